@@ -1,0 +1,91 @@
+import type { McpError } from "../../src/js/error.js";
+import type { RequestOptions } from "./options.js";
+import type * as wire from "./protocol.js";
+
+/** A connection to one server. Methods take the wire's params and give the wire's results. */
+export interface Client extends AsyncDisposable {
+  /** The negotiated revision. */
+  readonly protocolVersion: string;
+  /** The server's own account of itself. */
+  readonly serverInfo?: wire.Implementation;
+  /** What the server offers. */
+  readonly capabilities: wire.ServerCapabilities;
+  /** The server's advice to a model. */
+  readonly instructions?: string;
+  /** While `reconnecting`, calls wait for the new connection. */
+  readonly status: "connected" | "reconnecting" | "closed";
+
+  /** Without a cursor, returns every page. A broken tool is left out, with a warning. */
+  listTools(params?: wire.PaginatedRequestParams, options?: RequestOptions): Promise<wire.ListToolsResult>;
+  /** Resolves with the final result, through input rounds and tasks, checked against `outputSchema`. */
+  callTool(params: wire.CallToolRequestParams, options?: RequestOptions): Promise<wire.CallToolResult>;
+  /** Follows a task that `onTask` reported earlier. With the tool's `name`, the result is checked too. */
+  resumeTask(
+    params: { taskId: string; name?: string },
+    options?: RequestOptions,
+  ): Promise<wire.CallToolResult>;
+  /** Without a cursor, returns every page. */
+  listResources(
+    params?: wire.PaginatedRequestParams,
+    options?: RequestOptions,
+  ): Promise<wire.ListResourcesResult>;
+  /** Without a cursor, returns every page. Fill a template with `expandUriTemplate()`. */
+  listResourceTemplates(
+    params?: wire.PaginatedRequestParams,
+    options?: RequestOptions,
+  ): Promise<wire.ListResourceTemplatesResult>;
+  /** Reads one resource. */
+  readResource(
+    params: wire.ReadResourceRequestParams,
+    options?: RequestOptions,
+  ): Promise<wire.ReadResourceResult>;
+  /** Asks for `resourceUpdated` events. The subscription survives reconnects. */
+  subscribeResource(params: { uri: string }, options?: RequestOptions): Promise<wire.EmptyResult>;
+  /** Ends a subscription. */
+  unsubscribeResource(params: { uri: string }, options?: RequestOptions): Promise<wire.EmptyResult>;
+  /** Without a cursor, returns every page. */
+  listPrompts(
+    params?: wire.PaginatedRequestParams,
+    options?: RequestOptions,
+  ): Promise<wire.ListPromptsResult>;
+  /** Fills in one prompt. */
+  getPrompt(params: wire.GetPromptRequestParams, options?: RequestOptions): Promise<wire.GetPromptResult>;
+  /** Suggests values for an argument of a prompt or a resource template. */
+  complete(params: wire.CompleteRequestParams, options?: RequestOptions): Promise<wire.CompleteResult>;
+
+  /** Sends any other request. A method that the client does not know is never sent twice. */
+  request(request: { method: string; params?: object }, options?: RequestOptions): Promise<unknown>;
+  /** Resolves if the server answers. */
+  ping(options?: RequestOptions): Promise<void>;
+  /** Asks for `log` events at this level and above. The level survives reconnects. */
+  setLoggingLevel(level: wire.LoggingLevel): Promise<void>;
+  /** Replaces the roots. The client must have been given the `roots` option. */
+  setRoots(roots: wire.Root[]): Promise<void>;
+
+  /** Adds a listener and returns the function that removes it. Listening is what opens a stream. */
+  on<E extends keyof ClientEvents>(event: E, listener: (value: ClientEvents[E]) => void): () => void;
+  /** Rejects pending calls, ends the session and releases everything. Tasks go on running on the server. */
+  close(): Promise<void>;
+}
+
+/** What `on()` can listen to. */
+export interface ClientEvents {
+  /** The tools changed, or may have while the client could not hear. */
+  toolsChanged: undefined;
+  /** The prompts changed, or may have. */
+  promptsChanged: undefined;
+  /** The resources changed, or may have. */
+  resourcesChanged: undefined;
+  /** A subscribed resource changed. */
+  resourceUpdated: { uri: string };
+  /** The user finished at a URL that `onElicitUrl` showed. Only 2025-11-25 servers say so. */
+  elicitationComplete: { elicitationId: string };
+  /** A log message from the server. */
+  log: wire.LoggingMessageNotificationParams;
+  /** The new `status`. */
+  status: Client["status"];
+  /** Something was tolerated. The first listener also hears the last few from before it was added. */
+  warning: McpError;
+  /** Every JSON-RPC message, for debugging. */
+  message: { direction: "in" | "out"; message: wire.JSONRPCMessage };
+}

@@ -1,0 +1,107 @@
+import type { AuthProvider } from "./auth-provider.js";
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestFormParams,
+  ElicitRequestURLParams,
+  ElicitResult,
+  Implementation,
+  Progress,
+  Root,
+} from "./protocol.js";
+import type { MaybePromise } from "./transport.js";
+
+/** Options of `connect()`. A capability is declared exactly when its callback or option is given. */
+export interface ClientOptions {
+  /** How the client names itself to the server. */
+  clientInfo?: Implementation;
+  /** Pins one revision. The default negotiates. */
+  protocolVersion?: string;
+  /** Milliseconds of silence from the server before a call fails; 60,000. Time in a callback is not counted. */
+  timeout?: number;
+  /** Aborts connecting. */
+  signal?: AbortSignal;
+  /** Changes any of the default limits. */
+  limits?: Partial<Limits>;
+  /** Extensions to declare, with their settings. */
+  extensions?: Record<string, object>;
+  /** Sent with every HTTP request, and never to another origin. */
+  headers?: Record<string, string> | (() => MaybePromise<Record<string, string>>);
+  /** Every HTTP request goes through it, sign-in included. */
+  fetch?: typeof fetch;
+  /** Whether a browser sends cookies. */
+  credentials?: RequestCredentials;
+  /** Signs requests in: `oauth()` from `mcp-wasm-client/auth`, or your own. */
+  auth?: AuthProvider;
+  /** Answers a server's request for a model completion. Throw a `denied` error to refuse. */
+  onSampling?(
+    request: CreateMessageRequestParams,
+    context: HandlerContext,
+  ): MaybePromise<CreateMessageResult>;
+  /** Shows a form. Defaults are applied to the answer, which is validated before it is sent. */
+  onElicitForm?(request: ElicitRequestFormParams, context: HandlerContext): MaybePromise<ElicitResult>;
+  /** Asks the user's consent to open a URL. The client never opens or fetches it. */
+  onElicitUrl?(
+    request: ElicitRequestURLParams & CheckedUrl,
+    context: HandlerContext,
+  ): MaybePromise<ElicitResult>;
+  /** Whether `onSampling` can handle `tools` and `toolChoice`. */
+  samplingTools?: boolean;
+  /** The folders that the server may work in. Give `[]` to add them later with `setRoots()`. */
+  roots?: Root[];
+}
+
+/** What the client adds to a URL elicitation, whose `url` is https, or http on loopback. */
+export interface CheckedUrl {
+  /** The host, with its port, as a browser would resolve it. */
+  host: string;
+  /** Whether the host has non-ASCII letters, which can imitate another site's name. */
+  punycode: boolean;
+}
+
+/** The second argument of a callback. */
+export interface HandlerContext {
+  /** Who asks, by the server's own account. */
+  server?: Implementation;
+  /** Aborted when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+/** The last argument of every call. */
+export interface RequestOptions {
+  /** Cancels the call, which rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Replaces the client's `timeout` for this call. */
+  timeout?: number;
+  /** Hears progress. For a task it also hears each change of status, with `task` set. */
+  onProgress?(progress: Progress & { task?: TaskState }): void;
+  /** Called once if the call becomes a task. Keep `taskId` to use `resumeTask()` after a reload. */
+  onTask?(task: TaskState): void;
+}
+
+/** A long-running call on the server. */
+export interface TaskState {
+  taskId: string;
+  status: "working" | "input_required" | "completed" | "failed" | "cancelled";
+  statusMessage?: string;
+}
+
+/** Past a limit, the call fails with a `limit` error and the client stays usable. */
+export interface Limits {
+  /** The size of one incoming message; 64 MiB. All pages of a list may take four times this. */
+  maxMessageBytes: number;
+  /** How deeply an incoming message may nest; 512. */
+  maxDepth: number;
+  /** Pages in one list; 2,000. */
+  maxPages: number;
+  /** How often one call may be asked for input; 32. */
+  maxInputRounds: number;
+  /** The total time of one call, progress and callbacks included; 24 hours. */
+  maxTotalTimeMs: number;
+  /** Requests from the server that are being answered at once; 256. */
+  maxServerRequests: number;
+  /** The size of the result cache, from which the oldest entries leave; 32 MiB. 0 turns it off. */
+  maxCacheBytes: number;
+  /** Notification streams that a browser holds to one origin, across tabs, unless it is known to use HTTP/2; 3. */
+  maxStreamsPerOrigin: number;
+}

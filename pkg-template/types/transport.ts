@@ -1,0 +1,26 @@
+import type { JSONRPCMessage } from "./protocol.js";
+
+export type MaybePromise<T> = T | Promise<T>;
+
+/** A channel for messages, in the official SDK's shape: transports written for it plug in unchanged. */
+export interface Transport {
+  /** Opens the channel. The handlers below are set before this is called. */
+  start(): Promise<void>;
+  /** Sends one message. */
+  send(message: JSONRPCMessage): Promise<void>;
+  /** Closes the channel and releases what it holds. */
+  close(): Promise<void>;
+  /** Set by the client; call it with each message that arrives. */
+  onmessage?(message: JSONRPCMessage): void;
+  /** Set by the client. An error just before `onclose` is reported as the cause; any other is a warning. */
+  onerror?(error: Error): void;
+  /** Set by the client; call it when the channel has closed. */
+  onclose?(): void;
+  /** Told the revision once it is negotiated. */
+  setProtocolVersion?(version: string): void;
+  /** Told `limits.maxMessageBytes` before `start()`. */
+  setMaxMessageBytes?(bytes: number): void;
+}
+
+/** Makes a new transport each time that it is called, which lets the client reconnect. */
+export type TransportFactory = () => MaybePromise<Transport>;

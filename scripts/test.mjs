@@ -1,0 +1,14 @@
+// Installs what is missing, builds, and runs every test.
+import { run } from "./lib/run.mjs";
+import * as toolchain from "./lib/toolchain.mjs";
+
+toolchain.ensureBuildTools();
+toolchain.ensureRecentNode();
+toolchain.ensureWasmPack();
+toolchain.ensureChromium();
+toolchain.ensureDebian(["chromium-driver"], ["chromedriver"]);
+
+run("node", ["scripts/build.mjs"]);
+run("cargo", ["test", "--locked"]);
+run("wasm-pack", ["test", "--headless", "--chrome", "--mode", "no-install"]);
+run("node", ["--test", "--test-concurrency=1", "tests/**/*.test.mjs"]);

@@ -1,0 +1,20 @@
+//! Every wasm export, and no logic.
+
+#[cfg(feature = "auth")]
+mod auth;
+#[cfg(feature = "host")]
+mod host;
+
+use wasm_bindgen::prelude::*;
+
+/// Called once by the loader.
+#[wasm_bindgen]
+pub fn boot() {
+    std::panic::set_hook(Box::new(|panic| {
+        // Formatting the message would put `core::fmt` in every download.
+        if cfg!(debug_assertions) {
+            console_error_panic_hook::hook(panic);
+        }
+        crate::js::reject_all_promises();
+    }));
+}

@@ -1,0 +1,34 @@
+// The class lives beside the Rust that makes its instances, so that every wasm module shares it.
+
+/**
+ * What caused an {@link McpError}.
+ * @typedef {"rpc" | "timeout" | "closed" | "network" | "cors" | "http" | "auth" | "protocol" | "validation"
+ *   | "limit" | "unsupported" | "usage" | "denied" | "internal"} McpErrorKind
+ */
+
+/** The only error that this package throws. An aborted call rejects with its signal's reason instead. */
+export class McpError extends Error {
+  /**
+   * @param {McpErrorKind} kind
+   * @param {string} message
+   * @param {{ code?: number, data?: unknown, status?: number, cause?: unknown }} [details]
+   */
+  constructor(kind, message, details = {}) {
+    super(message, "cause" in details ? { cause: details.cause } : undefined);
+    this.name = "McpError";
+    /** The cause, for code to branch on. */
+    this.kind = kind;
+    /** The code of a JSON-RPC error. */
+    this.code = details.code;
+    /** The data of a JSON-RPC error, or the details of a `validation` error. */
+    this.data = details.data;
+    /** The status of an HTTP error. */
+    this.status = details.status;
+  }
+}
+
+/** @type {(kind: McpErrorKind, message: string) => McpError} */
+export const newError = (kind, message) => new McpError(kind, message);
+
+/** @type {(value: unknown) => boolean} */
+export const isError = (value) => value instanceof McpError;

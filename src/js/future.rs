@@ -1,0 +1,197 @@
+//! The few single-threaded async tools that the crate needs, each compiled once where it can be.
+
+use super::Result;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+
+pub type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
+
+/// Runs a future in the background, from the next microtask.
+#[inline(never)]
+pub fn spawn(future: Boxed<'static, ()>) {
+    wasm_bindgen_futures::spawn_local(future);
+}
+
+/// The output of whichever is ready first; `left` wins a tie. The other is dropped with the result.
+pub fn first<'a, T: 'a>(mut left: Boxed<'a, T>, mut right: Boxed<'a, T>) -> impl Future<Output = T> + 'a {
+    poll_fn(move |context| match left.as_mut().poll(context) {
+        Poll::Pending => right.as_mut().poll(context),
+        ready => ready,
+    })
+}
+
+/// Runs the futures side by side. The first error drops the rest.
+pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<()>> {
+    poll_fn(move |context| {
+        let mut index = 0;
+        while let Some(future) = futures.get_mut(index) {
+            match future.as_mut().poll(context)? {
+                Poll::Ready(()) => drop(futures.remove(index)),
+                Poll::Pending => index += 1,
+            }
+        }
+        if futures.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending }
+    })
+}
+
+/// Runs `action` when the returned guard is dropped.
+#[must_use]
+pub fn on_drop(action: impl FnMut()) -> impl Drop {
+    struct Guard<F: FnMut()>(F);
+    impl<F: FnMut()> Drop for Guard<F> {
+        fn drop(&mut self) {
+            (self.0)();
+        }
+    }
+    Guard(action)
+}
+
+/// Hands one value to one waiting task.
+pub struct Slot<T> {
+    value: Cell<Option<T>>,
+    waker: Cell<Option<Waker>>,
+}
+
+impl<T> Default for Slot<T> {
+    fn default() -> Self {
+        Self { value: Cell::new(None), waker: Cell::new(None) }
+    }
+}
+
+impl<T> Slot<T> {
+    /// The first value stands until it is taken.
+    pub fn fill(&self, value: T) {
+        self.value.set(self.value.take().or(Some(value)));
+        if let Some(waker) = self.waker.take() {
+            waker.wake();
+        }
+    }
+
+    pub fn poll(&self, context: &Context) -> Poll<T> {
+        match self.value.take() {
+            Some(value) => Poll::Ready(value),
+            None => {
+                self.waker.set(Some(context.waker().clone()));
+                Poll::Pending
+            }
+        }
+    }
+}
+
+/// Wakes every task that waits for some shared state to change.
+#[derive(Default)]
+pub struct Changes {
+    waiting: Table<Waker>,
+}
+
+impl Changes {
+    pub fn notify(&self) {
+        for waker in self.waiting.take() {
+            waker.wake();
+        }
+    }
+
+    /// Resolves once `condition` holds. It is checked at once and after each [`notify`](Self::notify).
+    pub fn until<'a>(&'a self, condition: impl Fn() -> bool + 'a) -> Boxed<'a, ()> {
+        Box::pin(Until { waiting: &self.waiting, condition: Box::new(condition), id: 0 })
+    }
+}
+
+struct Until<'a> {
+    waiting: &'a Table<Waker>,
+    condition: Box<dyn Fn() -> bool + 'a>,
+    id: u32,
+}
+
+impl Future for Until<'_> {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
+        if (self.condition)() {
+            return Poll::Ready(());
+        }
+        self.waiting.remove(self.id);
+        self.id = self.waiting.insert(context.waker().clone());
+        Poll::Pending
+    }
+}
+
+impl Drop for Until<'_> {
+    fn drop(&mut self) {
+        self.waiting.remove(self.id);
+    }
+}
+
+/// Values under ids that count up from 1. No borrow outlives a method, so JS may re-enter at any time.
+pub struct Table<T> {
+    last_id: Cell<u32>,
+    entries: RefCell<VecDeque<(u32, T)>>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Table<T> {
+    pub const fn new() -> Self {
+        Self { last_id: Cell::new(0), entries: RefCell::new(VecDeque::new()) }
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.last_id.get().wrapping_add(1)
+    }
+
+    pub fn insert(&self, value: T) -> u32 {
+        let id = self.next_id();
+        self.last_id.set(id);
+        self.entries.borrow_mut().push_back((id, value));
+        id
+    }
+
+    pub fn remove(&self, id: u32) -> Option<T> {
+        let index = self.index_of(id)?;
+        self.entries.borrow_mut().remove(index).map(|(_, value)| value)
+    }
+
+    pub fn get(&self, id: u32) -> Option<T>
+    where
+        T: Clone,
+    {
+        self.entries.borrow().get(self.index_of(id)?).map(|(_, value)| value.clone())
+    }
+
+    /// A snapshot, oldest first.
+    pub fn values(&self) -> impl Iterator<Item = T> + use<T>
+    where
+        T: Clone,
+    {
+        let mut values = Vec::new();
+        for (_, value) in self.entries.borrow().iter() {
+            values.push(value.clone());
+        }
+        values.into_iter()
+    }
+
+    pub fn take(&self) -> impl Iterator<Item = T> + use<T> {
+        self.entries.take().into_iter().map(|(_, value)| value)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.borrow().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn index_of(&self, id: u32) -> Option<usize> {
+        // Ordered by age, which stays right when the counter wraps.
+        let age = |id: u32| self.last_id.get().wrapping_sub(id);
+        self.entries.borrow().binary_search_by(|(other, _)| age(id).cmp(&age(*other))).ok()
+    }
+}

@@ -1,0 +1,29 @@
+//! String literals as JS strings, each decoded once.
+
+use std::cell::Cell;
+use wasm_bindgen::JsValue;
+
+/// Several times the number of literals in the crate, so the table cannot fill.
+const SLOTS: usize = 4096;
+
+type Entry = Option<&'static (&'static str, JsValue)>;
+
+thread_local! {
+    static TABLE: [Cell<Entry>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
+}
+
+/// The JS string for a literal, found by the literal's address.
+#[inline(never)]
+pub fn literal(text: &'static str) -> &'static JsValue {
+    TABLE.with(|table| {
+        let mut index = text.as_ptr() as usize;
+        loop {
+            let slot = &table[index % SLOTS];
+            match slot.get() {
+                Some((known, value)) if std::ptr::eq(*known, text) => return value,
+                Some(_) => index += 1,
+                None => slot.set(Some(Box::leak(Box::new((text, JsValue::from_str(text)))))),
+            }
+        }
+    })
+}

@@ -1,0 +1,163 @@
+//! One platform timer for every sleep and deadline. It is cleared when nothing waits.
+
+use super::{JsValue, Table};
+use std::cell::Cell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Milliseconds on a clock that never jumps.
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> f64;
+    #[wasm_bindgen(js_name = setTimeout)]
+    fn set_timeout(callback: &JsValue, ms: f64) -> JsValue;
+    #[wasm_bindgen(js_name = clearTimeout)]
+    fn clear_timeout(timer: &JsValue);
+}
+
+/// `setTimeout` fires at once when given more.
+const LONGEST_TIMER_MS: f64 = i32::MAX as f64;
+
+struct Timers {
+    alarms: Table<Rc<(f64, Waker)>>,
+    armed_for: Cell<f64>,
+    timer: Cell<Option<JsValue>>,
+    on_fire: JsValue,
+}
+
+thread_local! {
+    static TIMERS: Timers = Timers {
+        alarms: Table::new(),
+        armed_for: Cell::new(f64::INFINITY),
+        timer: Cell::new(None),
+        on_fire: Closure::<dyn Fn()>::new(|| TIMERS.with(Timers::fire)).into_js_value(),
+    };
+}
+
+impl Timers {
+    fn arm(&self, at: f64, now: f64) {
+        if at < self.armed_for.get() {
+            self.disarm();
+            self.armed_for.set(at);
+            self.timer.set(Some(set_timeout(&self.on_fire, (at - now).ceil().min(LONGEST_TIMER_MS))));
+        }
+    }
+
+    fn disarm(&self) {
+        self.armed_for.set(f64::INFINITY);
+        if let Some(timer) = self.timer.take() {
+            clear_timeout(&timer);
+        }
+    }
+
+    fn fire(&self) {
+        self.disarm();
+        let now = now();
+        let mut next = f64::INFINITY;
+        for alarm in self.alarms.values() {
+            if alarm.0 <= now {
+                alarm.1.wake_by_ref();
+            } else {
+                next = next.min(alarm.0);
+            }
+        }
+        self.arm(next, now);
+    }
+}
+
+/// Resolves at a moment, which may be moved while it waits.
+pub struct Sleep {
+    at: f64,
+    alarm: Option<u32>,
+}
+
+pub fn sleep(ms: f64) -> Sleep {
+    Sleep { at: now() + ms, alarm: None }
+}
+
+impl Future for Sleep {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
+        let (at, now) = (self.at, now());
+        if at <= now {
+            return Poll::Ready(());
+        }
+        TIMERS.with(|timers| {
+            if let Some(old) =
+                self.alarm.replace(timers.alarms.insert(Rc::new((at, context.waker().clone()))))
+            {
+                timers.alarms.remove(old);
+            }
+            timers.arm(at, now);
+        });
+        Poll::Pending
+    }
+}
+
+impl Drop for Sleep {
+    fn drop(&mut self) {
+        let Some(alarm) = self.alarm else { return };
+        TIMERS.with(|timers| {
+            timers.alarms.remove(alarm);
+            if timers.alarms.is_empty() {
+                timers.disarm();
+            }
+        });
+    }
+}
+
+/// Measures silence: it restarts on every sign of life, and stands still while the app is being asked.
+pub struct Deadline {
+    pub silence_ms: f64,
+    started: f64,
+    last_heard: Cell<f64>,
+    pauses: Cell<u32>,
+}
+
+impl Deadline {
+    pub fn new(silence_ms: f64) -> Self {
+        let started = now();
+        Self { silence_ms, started, last_heard: Cell::new(started), pauses: Cell::new(0) }
+    }
+
+    pub fn restart(&self) {
+        self.last_heard.set(now());
+    }
+
+    pub fn pause(&self) {
+        self.pauses.set(self.pauses.get() + 1);
+    }
+
+    pub fn resume(&self) {
+        self.pauses.set(self.pauses.get() - 1);
+        self.restart();
+    }
+
+    /// Pauses until the guard is dropped.
+    #[must_use]
+    pub fn paused(&self) -> impl Drop {
+        self.pause();
+        super::on_drop(|| self.resume())
+    }
+
+    /// Resolves to `true` after too long a silence, or to `false` once `total_ms` have passed in all.
+    pub async fn expiry(&self, total_ms: f64) -> bool {
+        let end = self.started + total_ms;
+        loop {
+            let heard = self.last_heard.get();
+            let at = (heard + self.silence_ms).min(end);
+            Sleep { at, alarm: None }.await;
+            if at == end {
+                return false;
+            } else if self.pauses.get() > 0 {
+                self.restart();
+            } else if heard == self.last_heard.get() {
+                return true;
+            }
+        }
+    }
+}

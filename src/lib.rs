@@ -1,0 +1,15 @@
+//! A Model Context Protocol client for JavaScript runtimes.
+//!
+//! A module imports only from those declared above it. `docs/architecture.md` has the picture.
+
+pub mod error;
+
+pub mod js;
+
+#[cfg(feature = "auth")]
+pub mod auth;
+
+#[cfg(feature = "host")]
+pub mod host;
+
+mod bindings;
