@@ -1,0 +1,23 @@
+// The package with its defaults, in the short form that most cases use. `mcp` is the package itself.
+import * as mcp from "mcp-wasm-client";
+
+export { mcp };
+
+export async function connect(url, { onElicitation, onToolsChanged, onResourceUpdated, ...options } = {}) {
+  const client = await mcp.connect(url, {
+    ...options,
+    ...(onElicitation && { onElicitForm: onElicitation, onElicitUrl: onElicitation }),
+  });
+  if (onToolsChanged) client.on("toolsChanged", () => onToolsChanged());
+  if (onResourceUpdated) client.on("resourceUpdated", ({ uri }) => onResourceUpdated(uri));
+
+  return {
+    listTools: async () => (await client.listTools()).tools,
+    callTool: (name, args, { signal, timeoutMs, onProgress } = {}) =>
+      client.callTool({ name, arguments: args }, { signal, timeout: timeoutMs, onProgress }),
+    readResource: (uri) => client.readResource({ uri }),
+    subscribeResource: (uri) => client.subscribeResource({ uri }),
+    on: (event, listener) => client.on(event, listener),
+    close: () => client.close(),
+  };
+}
