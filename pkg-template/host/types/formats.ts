@@ -1,0 +1,153 @@
+// The parts of each vendor's request that the host writes. They are assignable to the vendors' own types.
+
+/** A model API. */
+export type ModelFormat = "openai-chat" | "openai-responses" | "anthropic" | "gemini";
+
+type Fields = Record<string, unknown>;
+type ObjectSchema = { type: "object"; properties: Fields; [keyword: string]: unknown };
+type Text = { type: "text"; text: string };
+
+type ChatPart =
+  | Text
+  | { type: "image_url"; image_url: { url: string } }
+  | { type: "input_audio"; input_audio: { data: string; format: "wav" | "mp3" } };
+type ChatResult = { role: "tool"; tool_call_id: string; content: string };
+type ChatUser = { role: "user"; content: string | ChatPart[] };
+type ChatCall = { type: "function"; id: string; function: { name: string; arguments: string } };
+
+type ResponsesPart =
+  { type: "input_text"; text: string } | { type: "input_image"; image_url: string; detail: "auto" };
+type ResponsesResult = { type: "function_call_output"; call_id: string; output: string | ResponsesPart[] };
+
+type AnthropicImage = {
+  type: "image";
+  source: {
+    type: "base64";
+    media_type: "image/jpeg" | "image/png" | "image/gif" | "image/webp";
+    data: string;
+  };
+};
+type AnthropicResult = {
+  type: "tool_result";
+  tool_use_id: string;
+  content: (Text | AnthropicImage)[];
+  is_error?: boolean;
+};
+type AnthropicCall = { type: "tool_use"; id: string; name: string; input: Fields };
+
+type GeminiMedia = { inlineData: { mimeType: string; data: string } };
+type GeminiResult = {
+  functionResponse: {
+    id?: string;
+    name: string;
+    response: { output?: string; error?: string };
+    parts?: GeminiMedia[];
+  };
+};
+type GeminiCall = { functionCall: { id?: string; name: string; args: Fields }; thoughtSignature?: string };
+
+/** An item of a request's `tools`, by format. */
+export interface ModelTools {
+  "openai-chat": {
+    type: "function";
+    function: { name: string; description?: string; parameters: ObjectSchema };
+  };
+  "openai-responses": {
+    type: "function";
+    name: string;
+    description?: string;
+    parameters: ObjectSchema;
+    strict: false;
+  };
+  anthropic: { name: string; description?: string; input_schema: ObjectSchema };
+  gemini: {
+    functionDeclarations: { name: string; description?: string; parametersJsonSchema: ObjectSchema }[];
+  };
+}
+
+/** An item that `runToolCalls()` gives for the conversation, by format. */
+export interface ModelResults {
+  "openai-chat": ChatResult | ChatUser;
+  "openai-responses": ResponsesResult;
+  anthropic: { role: "user"; content: AnthropicResult[] };
+  gemini: { role: "user"; parts: GeminiResult[] };
+}
+
+/** What `toModelRequest()` gives, by format: the argument of that vendor's SDK method. */
+export interface ModelRequests {
+  "openai-chat": {
+    model: string;
+    messages: (
+      | { role: "system"; content: string }
+      | { role: "assistant"; content: string | null; tool_calls?: ChatCall[] }
+      | ModelResults["openai-chat"]
+    )[];
+    max_completion_tokens: number;
+    temperature?: number;
+    stop?: string[];
+    tools?: ModelTools["openai-chat"][];
+    tool_choice?: "auto" | "required" | "none";
+  };
+  "openai-responses": {
+    model: string;
+    instructions?: string;
+    input: (
+      | { role: "user" | "assistant"; content: string | ResponsesPart[] }
+      | { type: "function_call"; call_id: string; name: string; arguments: string }
+      | ResponsesResult
+    )[];
+    max_output_tokens: number;
+    temperature?: number;
+    tools?: ModelTools["openai-responses"][];
+    tool_choice?: "auto" | "required" | "none";
+  };
+  anthropic: {
+    model: string;
+    system?: string;
+    messages: {
+      role: "user" | "assistant";
+      content: (Text | AnthropicImage | AnthropicCall | AnthropicResult)[];
+    }[];
+    max_tokens: number;
+    temperature?: number;
+    stop_sequences?: string[];
+    tools?: ModelTools["anthropic"][];
+    tool_choice?: { type: "auto" } | { type: "any" } | { type: "none" };
+  };
+  gemini: {
+    model: string;
+    contents: {
+      role: "user" | "model";
+      parts: ({ text: string } | GeminiMedia | GeminiCall | GeminiResult)[];
+    }[];
+    /** It also has `toolConfig`, left untyped because the SDK's type for its mode is an enum. */
+    config: {
+      systemInstruction?: string;
+      maxOutputTokens: number;
+      temperature?: number;
+      stopSequences?: string[];
+      tools?: ModelTools["gemini"][];
+    };
+  };
+}
+
+/** Options of `toModelRequest()`. */
+export interface SamplingOptions {
+  /** The model to ask. */
+  model: string;
+  /** The most tokens that a server may ask for; 4,096. */
+  maxTokens?: number;
+}
+
+/** One of the app's models, for `pickModel()`. Ratings run from 0 to 1; a missing one counts as 0.5. */
+export interface ModelChoice {
+  name: string;
+  /** Other names that a server's hint may match, such as another vendor's like model. */
+  aliases?: string[];
+  /** 1 is the dearest. */
+  cost?: number;
+  /** 1 is the fastest. */
+  speed?: number;
+  /** 1 is the most capable. */
+  intelligence?: number;
+}

@@ -1,0 +1,142 @@
+import type { McpError } from "../../../src/js/error.js";
+import type { Client } from "../../types/client.js";
+import type { ClientOptions } from "../../types/options.js";
+import type { CallToolResult, Prompt, Resource, ResourceTemplate, Tool } from "../../types/protocol.js";
+import type { MaybePromise, TransportFactory } from "../../types/transport.js";
+import type { ApprovalContext, ApprovalRequest, AuditEvent, CallOptions } from "./calls.js";
+import type { LocalServer, ServerConfig } from "./config.js";
+import type { ModelFormat, ModelResults, ModelTools } from "./formats.js";
+
+/** Options of `createHost()`. */
+export interface HostOptions {
+  /** By name. The name is shown to the model, in front of each tool's. */
+  servers: Record<string, ServerConfig>;
+  /** Asked before a call is sent. "always" holds for that tool until its definition changes. */
+  approve(call: ApprovalRequest, context: ApprovalContext): MaybePromise<boolean | "always">;
+  /** `stdio` from `mcp-wasm-client/node`. Without it, a `command` server is reported and never started. */
+  stdio?: (server: LocalServer) => TransportFactory;
+  /** Options for `connect()`. A function is called for every attempt to connect. */
+  clientOptions?: ClientOptions | ((server: string) => ClientOptions);
+  /**
+   * Milliseconds for which a slow server is waited for once another is ready; 2,500. It joins when it can.
+   * While none is ready, `createHost()` waits four times as long.
+   */
+  patience?: number;
+}
+
+/** Where a server stands. After `needs-auth`, sign in and call `reconnect()`. */
+export type ServerStatus = "connecting" | "connected" | "reconnecting" | "needs-auth" | "failed" | "disabled";
+
+/** A snapshot of one server. */
+export interface ServerState {
+  name: string;
+  status: ServerStatus;
+  /** The cause of `failed` or `needs-auth`. */
+  error?: McpError;
+  /** With the changes made by `setServerEnabled()` and `setToolEnabled()`: store this to keep them. */
+  config: ServerConfig;
+}
+
+/** A tool of a connected server. */
+export interface CatalogueEntry {
+  /** What models call it, in every format. */
+  name: string;
+  server: string;
+  tool: Tool;
+  /** Whether the server's filters let it through. */
+  enabled: boolean;
+  /** False for a tool that is meant only for an MCP App. */
+  forModel: boolean;
+  /** Whether an "always" holds. */
+  alwaysAllowed: boolean;
+}
+
+/** Narrows a list of tools. */
+export interface ToolQuery {
+  /** Ranks by relevance to this text, such as the user's last message. Tools that do not match come last. */
+  query?: string;
+  /** At most this many. */
+  limit?: number;
+}
+
+/** A call that does not come from the model. */
+export interface DirectCall {
+  server: string;
+  /** The server's own name for the tool. */
+  name: string;
+  arguments?: Record<string, unknown>;
+  /** `app` may call only tools that are visible to apps, and `user` only those that the model sees; `user`. */
+  origin?: "app" | "user";
+}
+
+/** An item, with the name of the server that has it. */
+export type FromServer<T> = T & { server: string };
+
+/** What `Host.on()` can listen to. */
+export interface HostEvents {
+  /** A server was added, or its status or config changed. */
+  status: ServerState;
+  /** A server was removed. */
+  removed: { server: string };
+  /** The catalogue changed. */
+  toolsChanged: { server: string };
+  /** `resources()` or `resourceTemplates()` may give something else now. */
+  resourcesChanged: { server: string };
+  /** `prompts()` may give something else now. */
+  promptsChanged: { server: string };
+  /** A call ended, allowed or not. */
+  audit: AuditEvent;
+  /** Something was tolerated: a client's warning, a list that failed, a listener that threw. */
+  warning: { server?: string; error: McpError };
+}
+
+/** Many servers behind one model. */
+export interface Host extends AsyncDisposable {
+  /** What goes in the `tools` field of that API's request. */
+  tools<F extends ModelFormat>(format: F, options?: ToolQuery): Promise<ModelTools[F][]>;
+  /**
+   * From the model's turn (message, output items or content) to what must be appended to the conversation;
+   * `[]` if it called nothing. Calls run in parallel. One that fails becomes an error for the model to read.
+   */
+  runToolCalls<F extends ModelFormat>(
+    format: F,
+    turn: unknown,
+    options?: CallOptions,
+  ): Promise<ModelResults[F][]>;
+  /** Runs one tool through validation, consent and audit. A refusal rejects with a `denied` error. */
+  callTool(call: DirectCall, options?: CallOptions): Promise<CallToolResult>;
+
+  /** Every tool known at this moment, hidden and switched-off ones included. */
+  catalogue(options?: ToolQuery): CatalogueEntry[];
+  /** Switches a tool on or off by changing its server's filters. */
+  setToolEnabled(server: string, tool: string, enabled: boolean): void;
+  /** Withdraws "always" from one tool, or from all of a server's. */
+  forgetApproval(server: string, tool?: string): void;
+
+  /** The resources of all connected servers. Read one through `client(server)`. */
+  resources(): Promise<FromServer<Resource>[]>;
+  /** The resource templates of all connected servers. */
+  resourceTemplates(): Promise<FromServer<ResourceTemplate>[]>;
+  /** The prompts of all connected servers. Fill one through `client(server)`. */
+  prompts(): Promise<FromServer<Prompt>[]>;
+
+  /** Every server, in the order added. It is the same array until something in it changes. */
+  servers(): readonly ServerState[];
+  /** Resolves once no server is `connecting`. */
+  settled(): Promise<void>;
+  /** Adds or replaces a server. Resolves once it has connected or failed to. */
+  addServer(name: string, config: ServerConfig): Promise<ServerState>;
+  /** Closes a server's client and forgets the server. */
+  removeServer(name: string): Promise<void>;
+  /** Switches a server on or off. Resolves once it has connected, failed to, or closed. */
+  setServerEnabled(name: string, enabled: boolean): Promise<ServerState>;
+  /** Connects afresh, as after a sign-in. Resolves once the server has connected or failed to. */
+  reconnect(name: string): Promise<ServerState>;
+  /** The client of a connected server. Calls made on it pass no consent and no audit. */
+  client(server: string): Client | undefined;
+
+  /** Adds a listener and returns the function that removes it. */
+  on<E extends keyof HostEvents>(event: E, listener: (value: HostEvents[E]) => void): () => void;
+  /** Closes every client. */
+  close(): Promise<void>;
+}
