@@ -6,6 +6,7 @@ toolchain.ensureBuildTools();
 toolchain.ensureRecentNode();
 toolchain.ensureWasmPack();
 toolchain.ensureChromium();
+toolchain.ensurePythonSdk();
 toolchain.ensureDebian(["chromium-driver"], ["chromedriver"]);
 
 run("node", ["scripts/build.mjs"]);

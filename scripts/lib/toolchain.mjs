@@ -81,6 +81,22 @@ export function ensureChromium() {
   ensureDebian(["chromium", "fonts-liberation"], ["chromium", "chromium-browser", "google-chrome"]);
 }
 
+/** Installs the official Python SDK, which some test servers run on, and returns its interpreter. */
+export function ensurePythonSdk() {
+  const version = "2.4.1";
+  const venv = join(TOOLS, `python-mcp-${version}`);
+  const python = join(venv, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+  if (output(python, ["-c", "import importlib.metadata as m; print(m.version('mcp'))"]) === version)
+    return python;
+  // Debian ships Python without the module that puts pip in a venv.
+  if (output("python3", ["-c", "import ensurepip, sys; print(sys.version_info >= (3, 11))"]) !== "True") {
+    ensureConda("python", ["python=3.12"], "python3", "Install Python 3.11 or later with its venv module");
+  }
+  run("python3", ["-m", "venv", "--clear", venv]);
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `mcp==${version}`]);
+  return python;
+}
+
 /** What building needs. */
 export function ensureBuildTools() {
   ensurePackages();
