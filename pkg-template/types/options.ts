@@ -94,7 +94,7 @@ export interface Limits {
   maxDepth: number;
   /** Pages in one list; 2,000. */
   maxPages: number;
-  /** How often one call may be asked for input; 32. */
+  /** How often one call may be asked for input; 50. */
   maxInputRounds: number;
   /** The total time of one call, progress and callbacks included; 24 hours. */
   maxTotalTimeMs: number;

@@ -165,6 +165,11 @@ impl<T> Table<T> {
         self.entries.borrow().get(self.index_of(id)?).map(|(_, value)| value.clone())
     }
 
+    /// The id of the oldest value that passes a test, which must not touch the table.
+    pub fn find(&self, test: &dyn Fn(&T) -> bool) -> Option<u32> {
+        self.entries.borrow().iter().find(|(_, value)| test(value)).map(|(id, _)| *id)
+    }
+
     /// A snapshot, oldest first.
     pub fn values(&self) -> impl Iterator<Item = T> + use<T>
     where

@@ -128,6 +128,10 @@ impl Deadline {
         self.last_heard.set(now());
     }
 
+    pub fn is_paused(&self) -> bool {
+        self.pauses.get() > 0
+    }
+
     pub fn pause(&self) {
         self.pauses.set(self.pauses.get() + 1);
     }
@@ -153,7 +157,7 @@ impl Deadline {
             Sleep { at, alarm: None }.await;
             if at == end {
                 return false;
-            } else if self.pauses.get() > 0 {
+            } else if self.is_paused() {
                 self.restart();
             } else if heard == self.last_heard.get() {
                 return true;

@@ -10,10 +10,10 @@ pub fn parse_url(url: &JsValue, base: &JsValue) -> Option<JsValue> {
 
 /// https, or http on loopback: the only addresses that may be shown to a user or sent a credential.
 pub fn is_secure(url: &JsValue) -> bool {
-    let loopback =
-        construct("RegExp", &[&r"^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$"]).unwrap_or_default();
     let protocol = url.get("protocol");
-    protocol.is("https:") || protocol.is("http:") && loopback.ask("test", &[&url.get("hostname")]).is_true()
+    protocol.is("https:")
+        || protocol.is("http:")
+            && url.get("hostname").matches(r"^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$")
 }
 
 /// For messages: without the query, which often holds a key.

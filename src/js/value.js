@@ -71,6 +71,15 @@ export function merge(base, extra) {
   }
 }
 
+/** @type {(holder: Fields, key: string) => Fields} */
+export function without(holder, key) {
+  const { [key]: _, ...rest } = holder;
+  return rest;
+}
+
+/** @type {(text: unknown, pattern: string) => boolean} */
+export const matches = (text, pattern) => typeof text === "string" && new RegExp(pattern, "i").test(text);
+
 /** @type {(callee: (...args: unknown[]) => unknown, self: unknown, args: unknown[]) => unknown} */
 export const apply = (callee, self, args) => callee.apply(self, args);
 
@@ -97,10 +106,11 @@ function show(value) {
 
 /** @type {(value: unknown) => unknown} */
 export function copy(value) {
+  if (typeof value === "bigint") return JSON.parse(JSON.stringify(value));
   if (!isObject(value) || typeof value.toJSON === "function") return value;
   if (Array.isArray(value)) return value.map(copy);
   const clone = { ...value };
-  for (const key in clone) if (isObject(clone[key])) clone[key] = copy(clone[key]);
+  for (const key in clone) if (typeof clone[key] !== "string") clone[key] = copy(clone[key]);
   return clone;
 }
 

@@ -26,6 +26,8 @@ mod raw {
         pub fn same(left: &JsValue, right: &JsValue) -> bool;
         pub fn number(value: &JsValue) -> f64;
         pub fn merge(base: &JsValue, extra: &JsValue) -> JsValue;
+        pub fn without(holder: &JsValue, key: &JsValue) -> JsValue;
+        pub fn matches(text: &JsValue, pattern: &JsValue) -> bool;
         #[wasm_bindgen(catch)]
         pub fn apply(callee: &JsValue, this: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
@@ -98,6 +100,9 @@ pub trait Json {
     /// Neither `undefined` nor `null`.
     fn is_present(&self) -> bool;
     fn is(&self, text: &'static str) -> bool;
+    fn is_any(&self, texts: &[&'static str]) -> bool;
+    /// Whether this is a string in which the regular expression finds a match, ignoring case.
+    fn matches(&self, pattern: &'static str) -> bool;
     fn is_true(&self) -> bool;
     fn same(&self, other: &JsValue) -> bool;
     fn number(&self) -> Option<f64>;
@@ -105,6 +110,8 @@ pub trait Json {
     fn or(self, fallback: &dyn ToJs) -> JsValue;
     /// `{ ...self, ...extra }`.
     fn merged(&self, extra: &JsValue) -> JsValue;
+    /// A shallow copy of an object, less one field.
+    fn without(&self, key: &'static str) -> JsValue;
     /// A deep copy that shares strings. Fails on a cycle.
     fn deep_copy(&self) -> Result;
     /// A lower bound on the length as JSON, or `None` if the value nests deeper than `depth`.
@@ -174,6 +181,14 @@ impl Json for JsValue {
         raw::same(self, literal(text))
     }
 
+    fn is_any(&self, texts: &[&'static str]) -> bool {
+        texts.iter().any(|text| self.is(text))
+    }
+
+    fn matches(&self, pattern: &'static str) -> bool {
+        raw::matches(self, literal(pattern))
+    }
+
     fn is_true(&self) -> bool {
         raw::same(self, &JsValue::TRUE)
     }
@@ -192,6 +207,10 @@ impl Json for JsValue {
 
     fn merged(&self, extra: &JsValue) -> JsValue {
         raw::merge(self, extra)
+    }
+
+    fn without(&self, key: &'static str) -> JsValue {
+        raw::without(self, literal(key))
     }
 
     fn deep_copy(&self) -> Result {
@@ -256,6 +275,15 @@ pub fn array(items: &[&dyn ToJs]) -> JsValue {
         list.push(&item.to_js());
     }
     list
+}
+
+/// A JS function of one argument. The garbage collector frees it.
+pub fn function(body: impl Fn(JsValue) + 'static) -> JsValue {
+    #[inline(never)]
+    fn wrap(body: Box<dyn Fn(JsValue)>) -> JsValue {
+        Closure::wrap(body).into_js_value()
+    }
+    wrap(Box::new(body))
 }
 
 pub fn global(name: &'static str) -> JsValue {
