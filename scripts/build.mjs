@@ -1,24 +1,27 @@
-// Builds the package into pkg/. `--quick` skips wasm-opt and the type declarations.
+// Builds the package into pkg/. `--quick` leaves out the optimiser and the licence notices.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, run } from "./lib/run.mjs";
+import { ROOT } from "./lib/run.mjs";
 import { ensureBuildTools } from "./lib/toolchain.mjs";
-import { compileModule, MODULES } from "./lib/wasm.mjs";
 
 const quick = process.argv.includes("--quick");
 
 ensureBuildTools();
+// These need the npm packages that the line above installs.
+const { compileModule, MODULES } = await import("./lib/wasm.mjs");
 const { bundlePackage } = await import("./lib/bundle.mjs");
-const { downloadBytes } = await import("./lib/size.mjs");
+const { writeDeclarations } = await import("./lib/declarations.mjs");
+const { writeNotices } = await import("./lib/notices.mjs");
+const { DOWNLOADS, downloadBytes } = await import("./lib/size.mjs");
 
-for (const name of MODULES) compileModule(name, { quick });
+for (const name of MODULES) await compileModule(name, { quick });
 rmSync(join(ROOT, "pkg"), { recursive: true, force: true });
-await bundlePackage();
+const bundledFiles = await bundlePackage();
+writeDeclarations();
 if (!quick) {
-  run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "."]);
-  for (const entry of ["", "/auth", "/host"]) {
-    const bytes = await downloadBytes(`export * from "mcp-wasm-client${entry}";`);
+  writeNotices(bundledFiles);
+  for (const { name, source } of DOWNLOADS) {
     // stdout is left to `npm pack`, whose callers read the tarball's name from it.
-    console.error(`mcp-wasm-client${entry}: ${(bytes / 1000).toFixed(1)} kB gzipped, wasm included`);
+    console.error(`${name}: ${((await downloadBytes(source)) / 1000).toFixed(1)} kB gzipped, wasm included`);
   }
 }

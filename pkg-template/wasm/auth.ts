@@ -1,6 +1,6 @@
-import embedded from "#embedded/auth";
-import init from "#wasm/auth";
+import binary from "#binary/auth";
+import { link } from "#wasm/auth";
 import { loader } from "./load.js";
 
-export * as wasm from "#wasm/auth";
-export const load = /* @__PURE__ */ loader(init, embedded);
+export { wasm } from "#wasm/auth";
+export const load = /* @__PURE__ */ loader(binary, link);

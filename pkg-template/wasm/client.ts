@@ -1,6 +1,6 @@
-import embedded from "#embedded/client";
-import init from "#wasm/client";
+import binary from "#binary/client";
+import { link } from "#wasm/client";
 import { loader } from "./load.js";
 
-export * as wasm from "#wasm/client";
-export const load = /* @__PURE__ */ loader(init, embedded);
+export { wasm } from "#wasm/client";
+export const load = /* @__PURE__ */ loader(binary, link);

@@ -1,6 +1,6 @@
-import embedded from "#embedded/host";
-import init from "#wasm/host";
+import binary from "#binary/host";
+import { link } from "#wasm/host";
 import { loader } from "./load.js";
 
-export * as wasm from "#wasm/host";
-export const load = /* @__PURE__ */ loader(init, embedded);
+export { wasm } from "#wasm/host";
+export const load = /* @__PURE__ */ loader(binary, link);

@@ -1,28 +1,20 @@
 import { McpError } from "../../src/js/error.js";
 
-type Init = (options: { module_or_path: WebAssembly.Module }) => Promise<{ boot(): void }>;
+/** Gives a module's bytes, or the module itself where the runtime has compiled it already. */
+export type Binary = () => Promise<BufferSource> | BufferSource | WebAssembly.Module;
+
+/** Instantiates a module and joins it to its JS glue. */
+type Link = (module: BufferSource | WebAssembly.Module) => Promise<void>;
 
 /** Returns the function that loads a module once. A failed load is tried again by the next caller. */
-export function loader(init: Init, embedded: string): () => Promise<void> {
+export function loader(binary: Binary, link: Link): () => Promise<void> {
   let loading: Promise<void> | undefined;
-  return () => {
-    loading ??= compile(embedded)
-      .then((module) => init({ module_or_path: module }))
-      .then((exports) => exports.boot())
-      .catch((cause: unknown) => {
-        loading = undefined;
-        throw explain(cause);
-      });
-    return loading;
-  };
-}
-
-async function compile(embedded: string): Promise<WebAssembly.Module> {
-  const binary = atob(embedded);
-  const gzipped = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
-  const inflated = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(inflated).arrayBuffer());
+  const start = async () => link(await binary());
+  return () =>
+    (loading ??= start().catch((cause: unknown) => {
+      loading = undefined;
+      throw explain(cause);
+    }));
 }
 
 function explain(cause: unknown): McpError {

@@ -1,52 +1,88 @@
 // Bundles pkg-template and the wasm modules into pkg/.
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+import { write } from "./files.mjs";
 import { ROOT } from "./run.mjs";
-import { moduleFolder } from "./wasm.mjs";
+import { VARIANTS } from "./variants.mjs";
+import { MODULES, moduleFolder } from "./wasm.mjs";
 
-const ENTRY_POINTS = {
-  index: "pkg-template/index.ts",
-  node: "pkg-template/node/index.ts",
-  auth: "pkg-template/auth/index.ts",
-  host: "pkg-template/host/index.ts",
-  ui: "pkg-template/ui/index.ts",
+/** The name of each entry point's file in pkg/, and its source in pkg-template/. */
+export const ENTRY_POINTS = {
+  index: "index",
+  node: "node/index",
+  auth: "auth/index",
+  host: "host/index",
+  ui: "ui/index",
 };
 
-const wasmModules = {
-  name: "wasm-modules",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^#wasm\// }, ({ path }) => ({
-      path: join(moduleFolder(path.split("/")[1]), "module.js"),
-    }));
-    bundler.onResolve({ filter: /^#embedded\// }, ({ path }) => ({
-      path: path.split("/")[1],
-      namespace: "embedded",
-    }));
-    // Base64 of gzip costs 1% once the bundle is gzipped; base64 of the plain module would cost 30%.
-    bundler.onLoad({ filter: /./, namespace: "embedded" }, ({ path }) => ({
-      contents: gzipSync(readFileSync(join(moduleFolder(path), "module_bg.wasm")), { level: 9 }),
-      loader: "base64",
-    }));
-    // wasm-bindgen copies src/js/*.js for each module. Using the originals leaves one McpError class.
-    bundler.onResolve({ filter: /^\.\/snippets\// }, ({ path }) => ({
-      path: join(ROOT, ...path.split("/").slice(3)),
-    }));
-  },
-};
+const APP_BRIDGE = "pkg-template/ui/app/bridge.ts";
+const COMMON = { absWorkingDir: ROOT, bundle: true, format: "esm", target: "es2022" };
 
-export const bundlePackage = () =>
-  build({
-    absWorkingDir: ROOT,
-    entryPoints: ENTRY_POINTS,
-    outdir: "pkg",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
+/** Returns the files that were bundled in from other packages. */
+export async function bundlePackage() {
+  for (const variant of VARIANTS) await bundleVariant(variant);
+  for (const name of MODULES) {
+    cpSync(join(moduleFolder(name), "module.wasm"), join(ROOT, `pkg/wasm/${name}.wasm`));
+  }
+  if (!existsSync(join(ROOT, APP_BRIDGE))) return [];
+  cpSync(join(ROOT, "pkg-template/ui/app/sandbox.html"), join(ROOT, "pkg/sandbox.html"));
+  return bundleAppBridge();
+}
+
+async function bundleVariant({ folder, binary, commonjs }) {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: Object.entries(ENTRY_POINTS).map(([out, file]) => ({ out, in: `pkg-template/${file}.ts` })),
+    outdir: folder,
+    // Code that entry points share is in one file, so there is one McpError and one instance of each module.
     splitting: true,
-    format: "esm",
+    chunkNames: "shared-[hash]",
     platform: "neutral",
-    target: "es2022",
     packages: "external",
-    plugins: [wasmModules],
+    write: false,
+    plugins: [{ name: "package", setup: (bundler) => resolveGenerated(bundler, folder, binary) }],
   });
+  for (const { path, text } of outputFiles) {
+    write(path, commonjs ? (await transform(text, { format: "cjs", platform: "node" })).code : text);
+  }
+  if (commonjs) write(join(folder, "package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
+}
+
+function resolveGenerated(bundler, folder, binary) {
+  const moduleName = (path) => path.split("/")[1];
+  bundler.onResolve({ filter: /^#wasm\// }, ({ path }) => ({
+    path: join(moduleFolder(moduleName(path)), "index.js"),
+  }));
+  bundler.onResolve({ filter: /^#binary\// }, ({ path }) => ({
+    path: moduleName(path),
+    namespace: "binary",
+  }));
+  bundler.onLoad({ filter: /./, namespace: "binary" }, ({ path }) => ({
+    contents: binary(path),
+    resolveDir: ROOT,
+  }));
+  bundler.onResolve({ filter: /\.wasm/, namespace: "binary" }, () => ({ external: true }));
+  // wasm-bindgen copies src/js/*.js for each module. The originals are shared between them.
+  bundler.onResolve({ filter: /^\.\/snippets\// }, ({ path }) => ({
+    path: join(ROOT, ...path.split("/").slice(3)),
+  }));
+  bundler.onResolve({ filter: /^\.\/bridge\.js$/ }, () => ({
+    path: `${folder === "pkg" ? "." : ".."}/app-bridge.js`,
+    external: true,
+  }));
+}
+
+// Loaded only when an MCP App is shown. Its libraries are inside it, so that users install none of them.
+async function bundleAppBridge() {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: [APP_BRIDGE],
+    outfile: "pkg/app-bridge.js",
+    platform: "browser",
+    minify: true,
+    metafile: true,
+  });
+  const { inputs } = metafile.outputs["pkg/app-bridge.js"];
+  return Object.keys(inputs).filter((file) => file.includes("node_modules/") && inputs[file].bytesInOutput);
+}

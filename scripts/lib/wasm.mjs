@@ -1,46 +1,79 @@
 // Compiles one cargo feature to an optimised wasm module with its JS glue, in target/modules/<name>.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, sep } from "node:path";
-import { fileURLToPath } from "node:url";
-import { ROOT, run } from "./run.mjs";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { linkedCrates } from "./crates.mjs";
+import { list, read, write } from "./files.mjs";
+import { writeGlue } from "./glue.mjs";
+import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
 export const MODULES = ["client", "auth", "host"];
 
-const SETTINGS = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"].map((file) => join(ROOT, file));
+const SETTINGS = [
+  "Cargo.toml",
+  "Cargo.lock",
+  ".cargo/config.toml",
+  ...["wasm", "glue", "optimize"].map((script) => `scripts/lib/${script}.mjs`),
+];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
 
-/** With `quick`, skips wasm-opt and keeps function names, for tests and profiles while developing. */
-export function compileModule(name, { quick }) {
+/** With `quick`, skips the optimiser and keeps function names, for tests and profiles while developing. */
+export async function compileModule(name, { quick }) {
   const folder = moduleFolder(name);
   const stampFile = join(folder, "stamp");
   const stamp = `${fingerprint(name)} ${quick}`;
-  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
+  if (existsSync(stampFile) && read(stampFile) === stamp) return;
+  write(stampFile, "");
 
   const cargo = `build --locked --lib --release --no-default-features --features ${name} --target ${WASM_TARGET}`;
-  run("cargo", [...cargo.split(" "), "--target-dir", "target"]);
+  run("cargo", [...cargo.split(" "), "--target-dir", "target", "--config", hideMachinePaths()]);
   const compiled = `target/${WASM_TARGET}/release/mcp_wasm_client.wasm`;
-  const bindgen = "--target web --out-name module --omit-default-module-path --remove-producers-section";
+  const bindgen = "--target bundler --out-name module --remove-producers-section";
   run("wasm-bindgen", [compiled, "--out-dir", folder, ...bindgen.split(" ")]);
+
+  const bound = readFileSync(join(folder, "module_bg.wasm"));
+  const module = asBound(bound);
   if (!quick) {
-    const wasm = join(folder, "module_bg.wasm");
-    run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", wasm, "-o", wasm, "-Oz", "--strip-debug"]);
+    module.gzipped = await (await import("./optimize.mjs")).optimize(
+      join(folder, "module_bg.wasm"),
+      join(folder, "module.wasm"),
+    );
+    module.bytes = readFileSync(join(folder, "module.wasm"));
   }
-  writeFileSync(stampFile, stamp);
+  write(join(folder, "module.wasm"), module.bytes);
+  write(join(folder, "module.gz"), module.gzipped);
+  writeGlue(folder, module);
+  write(stampFile, stamp);
+}
+
+function asBound(bytes) {
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
+  return {
+    bytes,
+    gzipped: gzipSync(bytes, { level: 1 }),
+    imports: imports.map(({ module, name }) => ({ from: module, name, module, field: name })),
+    exports: new Map(),
+  };
+}
+
+// Rust puts the path of each place that can panic into the module.
+function hideMachinePaths() {
+  const registries = linkedCrates().map(({ folder }) => dirname(folder));
+  const folders = new Set([output("rustc", ["--print", "sysroot"]), ...registries]);
+  const flags = [...folders].map((folder) => `--remap-path-prefix=${folder}=`);
+  return `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`;
 }
 
 // The modules share one cargo artefact, so cargo alone would rebuild all of them every time.
 function fingerprint(name) {
-  const inModule = (path, module) => path.split(sep).some((part) => part.replace(".rs", "") === module);
-  const sources = readdirSync(join(ROOT, "src"), { recursive: true })
-    .filter((path) => path.endsWith(".rs"))
-    .filter((path) => !MODULES.some((other) => other !== name && inModule(path, other)))
-    .map((path) => join(ROOT, "src", path));
+  const inModule = (path, module) => path.split("/").some((part) => part.replace(".rs", "") === module);
+  const sources = list("src", /\.rs$/).filter(
+    (path) => !MODULES.some((other) => other !== name && inModule(path, other)),
+  );
   const hash = createHash("sha256");
-  for (const file of [...sources.sort(), ...SETTINGS, fileURLToPath(import.meta.url)]) {
-    hash.update(readFileSync(file));
-  }
+  for (const file of [...sources, ...SETTINGS]) hash.update(read(file));
   return hash.digest("hex");
 }

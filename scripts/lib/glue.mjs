@@ -1,0 +1,43 @@
+// Joins a wasm module to wasm-bindgen's functions. wasm-bindgen's own loader would add a kilobyte of ways to fetch it.
+import { join } from "node:path";
+import { read, write } from "./files.mjs";
+
+/**
+ * Writes index.js, which is `#wasm/<name>`, and its types. `imports` has a `{ from, name, module, field }`
+ * for each of the module's imports: the file and export that supply it, and what the module calls it.
+ * `exports` maps wasm-bindgen's name for an export to the module's.
+ */
+export function writeGlue(folder, { imports, exports }) {
+  const renamed = (source) =>
+    source.replace(/\bwasm\.(\w+)/g, (_, name) => `wasm.${exports.get(name) ?? name}`);
+  write(join(folder, "glue.js"), renamed(read(join(folder, "module_bg.js"))));
+
+  const [, api] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
+  const supplied = imports.map((entry, index) => ({ ...entry, local: `import${index}` }));
+  const statements = supplied.map(
+    ({ from, name, local }) => `import { ${name} as ${local} } from "${from.replace("module_bg", "glue")}";`,
+  );
+  const modules = [...new Set(supplied.map(({ module }) => module))].map((name) => {
+    const fields = supplied.filter(({ module }) => module === name);
+    const unique = new Map(fields.map(({ field, local }) => [field, `"${field}": ${local}`]));
+    return `"${name}": { ${[...unique.values()]} }`;
+  });
+  write(
+    join(folder, "index.js"),
+    `import { __wbg_set_wasm, ${api} } from "./glue.js";
+    ${statements.join("\n")}
+    export const wasm = { ${api} };
+    export async function link(module) {
+      const result = await WebAssembly.instantiate(module, { ${modules} });
+      const { exports } = result.instance ?? result;
+      __wbg_set_wasm(exports);
+      exports.${exports.get("__wbindgen_start") ?? "__wbindgen_start"}();
+      boot();
+    }`,
+  );
+  write(
+    join(folder, "index.d.ts"),
+    `export * as wasm from "./module.js";
+    export function link(module: BufferSource | WebAssembly.Module): Promise<void>;`,
+  );
+}

@@ -1,0 +1,31 @@
+// The package is built once for each way that a runtime takes wasm. package.json's export conditions choose.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { moduleFolder } from "./wasm.mjs";
+
+const read = (name, file) => readFileSync(join(moduleFolder(name), file));
+
+// Base64 of gzip costs 1% once an app is gzipped; base64 of the plain module would cost 30%.
+const gzipped = (name) => `
+  import { inflate } from "./pkg-template/wasm/inflate.ts";
+  export default () => inflate("${read(name, "module.gz").toString("base64")}", ${read(name, "module.wasm").length});`;
+
+// Nothing is downloaded here, and merely starting Node's web streams takes 12 ms. A file would be lost by bundlers.
+const plain = (name) => `
+  export default () => Buffer.from("${read(name, "module.wasm").toString("base64")}", "base64");`;
+
+// These runtimes refuse to compile bytes. Their bundlers turn the import into a compiled module.
+const imported = (query) => (name) =>
+  `
+  import compiled from "../wasm/${name}.wasm${query}";
+  export default () => compiled;`;
+
+/** `binary` writes the source of `#binary/<name>`. */
+export const VARIANTS = [
+  { folder: "pkg", binary: gzipped },
+  { folder: "pkg/node", binary: plain },
+  { folder: "pkg/workerd", binary: imported("") },
+  { folder: "pkg/edge-light", binary: imported("?module") },
+  // For loaders that cannot require an ES module, such as Jest's. Node itself can, and so shares one instance.
+  { folder: "pkg/commonjs", binary: gzipped, commonjs: true },
+];
