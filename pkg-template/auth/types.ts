@@ -1,0 +1,111 @@
+import type { AuthProvider } from "../types/auth-provider.js";
+import type { MaybePromise } from "../types/transport.js";
+
+/** Keeps credentials. A `Map` is one. Values are JSON text with a format version, and hold secrets. */
+export interface CredentialStore {
+  get(key: string): MaybePromise<string | null | undefined>;
+  set(key: string, value: string): unknown;
+  delete(key: string): unknown;
+  /** For a store that several processes share: runs `work` while no one else holds `name`. */
+  lock?(name: string, work: () => Promise<void>): Promise<unknown>;
+}
+
+/** A PKCS #8 PEM, a JWK, or a WebCrypto key that may sign. */
+export type PrivateKey = string | JsonWebKey | CryptoKey;
+
+/** Parameters to set on a request. `null` removes one. */
+export type ParameterChanges = Record<string, string | null>;
+
+/** What every kind of sign-in accepts. */
+export interface SignInOptions {
+  /** Scopes to ask for, in place of those that the server lists. Those that a refusal names are added. */
+  scopes?: string[];
+  /** The only authorization server to use. Set it whenever you give a secret. */
+  issuer?: string;
+  /** Binds tokens to a key. By default this is done when both servers say that they support it. */
+  dpop?: boolean;
+  /** For providers that need other parameters than the standard ones. */
+  parameters?: { authorize?: ParameterChanges; token?: ParameterChanges; refresh?: ParameterChanges };
+  /** Replaces IndexedDB (`oauth()` in a browser) or memory (everywhere else). */
+  store?: CredentialStore;
+  /** Used where no client's `fetch` option applies, such as `signIn()` before connecting. */
+  fetch?: typeof fetch;
+}
+
+/** How a client that was registered in advance proves who it is. */
+export interface ClientIdentity {
+  clientId?: string;
+  /** Never put one in a web page. */
+  clientSecret?: string;
+  /** Signs a `private_key_jwt` assertion, in place of a secret. */
+  privateKey?: PrivateKey;
+  /** The JWS algorithm of `privateKey`, if the key does not settle it. RSA keys default to RS256. */
+  algorithm?: "ES256" | "ES384" | "ES512" | `${"RS" | "PS"}${256 | 384 | 512}` | "EdDSA";
+  /** The `kid` of `privateKey`. */
+  keyId?: string;
+}
+
+/** Options of `oauth()`. */
+export interface OAuthOptions extends SignInOptions, ClientIdentity {
+  /** A page of your app that calls `completeSignIn()`, or whatever `authorize` listens on. */
+  redirectUri: string;
+  /** The name that the user sees on the consent page of a server that registers clients on the fly. */
+  clientName?: string;
+  /** The https address of your client ID metadata document. Used where the server supports that. */
+  clientMetadataUrl?: string;
+  /** More fields for dynamic registration, such as `logo_uri`. */
+  clientMetadata?: Record<string, unknown>;
+  /** Where the user signs in: in a popup (the default), or by leaving this page and coming back. */
+  mode?: "popup" | "redirect";
+  /** Replaces the browser flow: have the user visit `url`, and return the callback URL. */
+  authorize?(url: URL, context: { signal: AbortSignal }): Promise<string | URL>;
+  /** Milliseconds that the user has to sign in; 10 minutes. */
+  timeout?: number;
+}
+
+/** What `oauth()` returns. One provider serves any number of clients and servers. */
+export interface OAuthProvider extends AuthProvider {
+  /** Signs in, unless that is done already. Call it straight from a click, so that its popup may open. */
+  signIn(server: string | URL, options?: { signal?: AbortSignal }): Promise<void>;
+  /** Deletes the tokens, in every tab, and asks the authorization server to revoke them. */
+  signOut(server: string | URL): Promise<void>;
+  /** Whether there are tokens for this server. It is not asked whether it still accepts them. */
+  isSignedIn(server: string | URL): Promise<boolean>;
+}
+
+/** The `data` of an `auth` error that `signIn(server)` can put right, such as a blocked popup. */
+export interface SignInNeeded {
+  signInNeeded: true;
+  server: string;
+}
+
+/** What `completeSignIn()` resolves to. */
+export interface CompletedSignIn {
+  /** The MCP server that the user signed in to. */
+  server: string;
+}
+
+/** Options of `clientCredentials()`. Give `clientSecret` or `privateKey`. */
+export interface ClientCredentialsOptions extends SignInOptions, ClientIdentity {
+  clientId: string;
+}
+
+/** A JWT, or a function that is asked for a current one each time that a token is needed. */
+export type Assertion = string | ((audience: { issuer: string; resource: string }) => MaybePromise<string>);
+
+/** Options of `jwtBearer()`. */
+export interface JwtBearerOptions extends SignInOptions, ClientIdentity {
+  /** The workload's identity, such as a Kubernetes service account token. */
+  assertion: Assertion;
+}
+
+/** Options of `enterpriseManaged()`. `clientId` is the one at the MCP server's authorization server. */
+export interface EnterpriseManagedOptions extends SignInOptions, ClientIdentity {
+  clientId: string;
+  /** The company's identity provider, and this app's registration there. */
+  identityProvider: { tokenEndpoint: string; clientId: string; clientSecret?: string };
+  /** What the identity provider issued when the user signed in to your app. */
+  idToken: Assertion;
+  /** `"saml2"` if `idToken` is a SAML assertion. */
+  idTokenType?: "id_token" | "saml2";
+}
