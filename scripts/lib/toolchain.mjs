@@ -97,6 +97,21 @@ export function ensurePythonSdk() {
   return python;
 }
 
+/** Installs a JS runtime and returns its path. PATH is left alone, so that `node` stays what it was. */
+export function ensureRuntime(folder, condaPackage, program) {
+  const { PATH } = process.env;
+  ensureConda(folder, [condaPackage], program, `Install micromamba, which the tests get ${folder} from`);
+  process.env.PATH = PATH;
+  return join(TOOLS, folder, "bin", program);
+}
+
+/** Puts Firefox and its driver on PATH, and returns the browser's path. */
+export function ensureFirefox() {
+  ensureConda("firefox", ["firefox", "geckodriver"], "geckodriver", "Install micromamba, for Firefox");
+  prependToPath(join(TOOLS, "firefox/bin/FirefoxApp"));
+  return which("firefox");
+}
+
 /** What building needs. */
 export function ensureBuildTools() {
   ensurePackages();
