@@ -6,6 +6,11 @@ pub mod error;
 
 pub mod js;
 
+#[cfg(feature = "client")]
+pub mod schema;
+#[cfg(feature = "client")]
+pub mod uri_template;
+
 #[cfg(feature = "auth")]
 pub mod auth;
 

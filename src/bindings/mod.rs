@@ -4,6 +4,8 @@
 mod auth;
 #[cfg(feature = "host")]
 mod host;
+#[cfg(feature = "client")]
+mod schema;
 
 use wasm_bindgen::prelude::*;
 

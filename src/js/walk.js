@@ -1,0 +1,162 @@
+// The schema checker's view of a value. The members of every open array and object lie on one stack, each
+// followed by its key, so wasm names a value by its slot and gets only numbers back.
+
+/** @typedef {Record<string, unknown>} Fields */
+/** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
+
+/**
+ * One bit for each kind, as in `src/schema/walk.rs`.
+ * @type {(stack: unknown[], slot: number) => number}
+ */
+export function kindAt(stack, slot) {
+  const value = stack[slot];
+  if (typeof value === "string") return 16;
+  if (typeof value === "number") return Number.isInteger(value) ? 4 : Number.isFinite(value) ? 8 : 128;
+  if (typeof value === "boolean") return 2;
+  if (typeof value !== "object") return 128;
+  try {
+    return value === null ? 1 : Array.isArray(value) ? 32 : 64;
+  } catch {
+    return 128;
+  }
+}
+
+/**
+ * Lays out the members from `top` on and returns where they end, or 0 if they cannot be read.
+ * @type {(stack: Fields[], slot: number, top: number) => number}
+ */
+export function openAt(stack, slot, top) {
+  const holder = stack[slot];
+  const slots = /** @type {unknown[]} */ (stack);
+  try {
+    if (Array.isArray(holder)) {
+      if (holder.length > 2 ** 24) return 0;
+      for (let index = 0; index < holder.length; index++) {
+        slots[top++] = holder[index];
+        slots[top++] = index;
+      }
+    } else {
+      for (const key in holder) {
+        // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 makes this spelling free inside for-in.
+        if (!Object.prototype.hasOwnProperty.call(holder, key)) continue;
+        const member = holder[key];
+        if (member === undefined) continue;
+        slots[top++] = member;
+        slots[top++] = key;
+      }
+    }
+    return top;
+  } catch {
+    return 0;
+  }
+}
+
+/** @type {(stack: number[], slot: number) => number | undefined} */
+export const numberAt = (stack, slot) => stack[slot];
+
+/** @type {(dividend: number, divisor: number) => number} */
+export const remainder = (dividend, divisor) => dividend % divisor;
+
+/**
+ * The length in code points, or in code units where both lie on the same side of `limit`.
+ * @type {(stack: string[], slot: number, limit: number) => number}
+ */
+export function lengthAt(stack, slot, limit) {
+  const text = /** @type {string} */ (stack[slot]);
+  if (text.length < limit || text.length > 2 * limit) return text.length;
+  let length = 0;
+  for (const _ of text) length++;
+  return length;
+}
+
+/** @type {(stack: string[], slot: number, index: number, unicode: boolean) => number} */
+export function codeAt(stack, slot, index, unicode) {
+  const text = /** @type {string} */ (stack[slot]);
+  if (index >= text.length) return 0x110000;
+  return unicode ? /** @type {number} */ (text.codePointAt(index)) : text.charCodeAt(index);
+}
+
+/** @type {(stack: string[], slot: number, index: number, sticky: RegExp) => boolean} */
+export function matchesAt(stack, slot, index, sticky) {
+  sticky.lastIndex = index;
+  try {
+    return sticky.test(/** @type {string} */ (stack[slot]));
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(holder: Fields | undefined) => Map<unknown, number>} */
+export const newPositions = (holder) => new Map(Object.keys(holder ?? {}).map((key, index) => [key, index]));
+
+/** @type {(stack: unknown[], slot: number, positions: Map<unknown, number>) => number} */
+export const positionAt = (stack, slot, positions) => positions.get(stack[slot]) ?? -1;
+
+/**
+ * The index of the first of `names`, from `next` on, that the open object lacks, or -1.
+ * @type {(stack: unknown[], slot: number, first: number, end: number, names: string[], next: number) => number}
+ */
+export function missingAt(stack, slot, first, end, names, next) {
+  // Keys usually come in the schema's order, and comparing them is much cheaper than looking them up.
+  for (let key = first + 1; key < end && next < names.length; key += 2)
+    if (stack[key] === names[next]) next++;
+  const holder = /** @type {Fields} */ (stack[slot]);
+  try {
+    for (; next < names.length; next++) {
+      const name = /** @type {string} */ (names[next]);
+      if (!Object.hasOwn(holder, name) || holder[name] === undefined) return next;
+    }
+    return -1;
+  } catch {
+    return next;
+  }
+}
+
+/** @type {(value: unknown) => value is Fields} */
+const isNested = (value) => typeof value === "object" && value !== null;
+
+/**
+ * The same text for equal values, whatever the order of their keys.
+ * @type {(value: unknown) => string}
+ */
+function canonical(value) {
+  if (!isNested(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys.sort().map((key) => canonical(key) + canonical(value[key]))}}`;
+}
+
+/** @type {(values: unknown[]) => Choices} */
+export const newChoices = (values) => ({
+  plain: new Set(values),
+  nested: new Set(values.filter(isNested).map(canonical)),
+});
+
+// The two comparisons below return the steps that they took, negated if the value fails.
+
+/** @type {(stack: unknown[], slot: number, choices: Choices) => number} */
+export function chosenAt(stack, slot, { plain, nested }) {
+  const value = stack[slot];
+  if (!isNested(value) || nested.size === 0) {
+    const steps = typeof value === "string" ? 1 + (value.length >> 4) : 1;
+    return plain.has(value) ? steps : -steps;
+  }
+  try {
+    const text = canonical(value);
+    return (nested.has(text) ? 4 : -4) * text.length;
+  } catch {
+    return Infinity;
+  }
+}
+
+/** @type {(stack: unknown[][], slot: number) => number} */
+export function uniqueAt(stack, slot) {
+  try {
+    // Sorted, because a server could choose items that all share one bucket of a Set.
+    const texts = /** @type {unknown[]} */ (stack[slot]).map(canonical).sort();
+    const steps = texts.reduce((sum, text) => sum + 12 + 2 * text.length, 1);
+    return texts.some((text, index) => text === texts[index + 1]) ? -steps : steps;
+  } catch {
+    return Infinity;
+  }
+}

@@ -1,0 +1,91 @@
+//! Runs the keywords that need no subschema.
+
+use super::budget::Bounded;
+use super::node::{Assertion, Sides, Test};
+use super::run::Run;
+use super::walk::{Value, chosen_at, kind, length_at, missing_at, number_at, remainder, unique_at};
+use crate::js::Json;
+
+impl Run<'_> {
+    pub fn assert_all(&mut self, assertions: &[Assertion], value: &Value, quiet: bool) -> Bounded<bool> {
+        let mut valid = true;
+        for assertion in assertions {
+            if value.is(assertion.kinds) && !self.holds(assertion, value)? {
+                if quiet {
+                    return Ok(false);
+                }
+                valid = false;
+                self.explain(assertion, value)?;
+            }
+        }
+        Ok(valid)
+    }
+
+    #[inline(always)]
+    fn holds(&mut self, assertion: &Assertion, value: &Value) -> Bounded<bool> {
+        let (stack, slot) = (&self.stack, value.slot);
+        let (holds, steps) = match &assertion.test {
+            Test::Bound { limit, allowed } => {
+                let (measure, steps) = match assertion.kinds {
+                    kind::NUMBER => (number_at(stack, slot), 1),
+                    kind::STRING => {
+                        let length = length_at(stack, slot, *limit);
+                        (f64::from(length), 1 + length / 4)
+                    }
+                    _ => (f64::from(value.count()), 1),
+                };
+                let holds = match allowed {
+                    Sides::AtLeast => measure >= *limit,
+                    Sides::Above => measure > *limit,
+                    Sides::AtMost => measure <= *limit,
+                    Sides::Below => measure < *limit,
+                };
+                (holds, steps)
+            }
+            Test::MultipleOf(divisor) => (is_multiple(number_at(stack, slot), *divisor), 2),
+            Test::Required { count } => {
+                let missing = missing_at(stack, slot, value.first, value.end, &assertion.operand, 0);
+                (missing < 0, count + value.count() / 4)
+            }
+            Test::Choice(choices) => return self.compared(chosen_at(stack, slot, choices)),
+            Test::Unique => return self.compared(unique_at(stack, slot)),
+            Test::Pattern(pattern) => return self.matches(*pattern, slot),
+            Test::Format(format) => {
+                (format.accepts(&stack.at(slot as u32)), 200 + length_at(stack, slot, 0.0))
+            }
+        };
+        self.budget.spend(steps)?;
+        Ok(holds)
+    }
+
+    pub fn matches(&mut self, pattern: usize, slot: i32) -> Bounded<bool> {
+        self.schema.patterns.test(pattern, &self.stack, slot, &mut self.budget)
+    }
+
+    fn compared(&mut self, signed_steps: f64) -> Bounded<bool> {
+        self.budget.spend_many(signed_steps.abs())?;
+        Ok(signed_steps > 0.0)
+    }
+
+    #[inline(never)]
+    fn explain(&mut self, assertion: &Assertion, value: &Value) -> Bounded<()> {
+        let Assertion { test, message, operand, .. } = assertion;
+        if !matches!(test, Test::Required { .. }) {
+            return self.report(value.slot, message, operand);
+        }
+        let mut next = 0;
+        while let missing @ 0.. = missing_at(&self.stack, value.slot, 0, 0, operand, next) {
+            self.report(value.slot, message, &operand.at(missing as u32))?;
+            next = missing + 1;
+        }
+        Ok(())
+    }
+}
+
+/// The schema means decimals: 19.99 is a multiple of 0.01, though their nearest doubles leave a remainder.
+fn is_multiple(number: f64, divisor: f64) -> bool {
+    let quotient = number / divisor;
+    let error = (quotient - quotient.round_ties_even()).abs();
+    divisor != divisor.trunc() && quotient != 0.0 && error <= quotient.abs() * 2.0 * f64::EPSILON
+        || remainder(number, divisor) == 0.0
+}
