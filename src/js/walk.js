@@ -121,9 +121,16 @@ const isNested = (value) => typeof value === "object" && value !== null;
  */
 function canonical(value) {
   if (!isNested(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  return `{${keys.sort().map((key) => canonical(key) + canonical(value[key]))}}`;
+  // Appending, unlike joining, does not copy a long string again at each level.
+  let text = "";
+  if (Array.isArray(value)) {
+    for (const item of value) text += `${canonical(item)},`;
+    return `[${text}]`;
+  }
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key])},`;
+  }
+  return `{${text}}`;
 }
 
 /** @type {(values: unknown[]) => Choices} */

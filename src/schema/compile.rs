@@ -9,6 +9,7 @@ use super::{Formats, Schema};
 use crate::js::{self, Error, JsValue, Json, Result};
 use crate::{error, object};
 
+/// `enum` and `const` count twice, since they are read again, and a `$ref` can lead into one.
 const MAX_BYTES: f64 = 16e6;
 const MAX_NODES: usize = 100_000;
 
@@ -24,6 +25,7 @@ pub struct Source {
 
 pub struct Compiler {
     pub formats: Formats,
+    pub bytes: f64,
     pub nodes: Vec<Node>,
     /// By node. Those past the end of `nodes` are still to be compiled.
     pub sources: Vec<Source>,
@@ -38,15 +40,14 @@ pub struct Compiler {
 }
 
 pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
-    if !schema.weigh(MAX_DEPTH).is_some_and(|bytes| bytes <= MAX_BYTES) {
-        return Err(too_large());
-    }
+    let bytes = add_bytes(0.0, schema)?;
     // A copy as JSON: nothing in it is shared, throws when read, or changes later.
     let json = js::stringify(schema).and_then(|text| js::parse_json(&text)).unwrap_or_default();
     let base = js::literal("https://schema.invalid/root").clone();
     let outside = Source { json: object! {}, base, resource: NOTHING + 1, draft7: false };
     let mut compiler = Compiler {
         formats,
+        bytes,
         nodes: Vec::new(),
         sources: vec![outside.clone(), outside.clone()],
         ids: js::construct("Map", &[])?,
@@ -104,6 +105,10 @@ impl Compiler {
         self.nodes.push(node);
         Ok(())
     }
+}
+
+pub fn add_bytes(total: f64, json: &JsValue) -> Result<f64> {
+    json.weigh(MAX_DEPTH).map(|bytes| total + bytes).filter(|total| *total <= MAX_BYTES).ok_or_else(too_large)
 }
 
 pub fn malformed(keyword: &'static str, value: &JsValue) -> Error {

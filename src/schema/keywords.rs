@@ -1,7 +1,7 @@
 //! Reads the keywords of one subschema. A keyword that is `null` counts as absent, except `const`.
 
 use super::Formats;
-use super::compile::{Compiler, Source, malformed, quote, too_large};
+use super::compile::{Compiler, Source, add_bytes, malformed, quote, too_large};
 use super::format::Format;
 use super::node::{ANYTHING, Applicator, Assertion, Id, Node, Rule, Sides, Test};
 use super::reference::Reference;
@@ -168,6 +168,7 @@ impl Reader<'_> {
     }
 
     fn choice(&mut self, values: &JsValue, message: &'static str, shown: &JsValue) -> Result<()> {
+        self.compiler.bytes = add_bytes(self.compiler.bytes, values)?;
         let choices = new_choices(values).map_err(|_| too_large())?;
         self.assert(ANY, Test::Choice(choices), message, quote(shown));
         Ok(())

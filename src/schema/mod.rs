@@ -18,6 +18,8 @@ mod node;
 mod pattern;
 mod reference;
 mod run;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod tests;
 mod walk;
 
 use crate::js::{self, JsValue};

@@ -75,9 +75,9 @@ impl Compiler {
         for token in fragment.ask("split", &[&"/"]).items().skip(1) {
             target =
                 target.get_key(&token.ask("replaceAll", &[&"~1", &"/"]).ask("replaceAll", &[&"~0", &"~"]));
-        }
-        if target.is_undefined() {
-            return Err(unresolved());
+            if target.is_undefined() {
+                return Err(unresolved());
+            }
         }
         let rule = if reference.dynamic && target.get("$dynamicAnchor").same(&fragment) {
             Rule::Dynamic(self.dynamic_anchors.get_key(&fragment))

@@ -91,7 +91,9 @@ impl<'a> Run<'a> {
             if value.end == 0 {
                 return Err(Limit::Unreadable);
             }
-            self.budget.spend(1 + value.count())?;
+            // Engines keep a large object as a hash table, and listing that is slow.
+            let steps_each = if value.is(kind::OBJECT) && value.count() > 127 { 8 } else { 1 };
+            self.budget.spend(1 + value.count() * steps_each)?;
         }
         let valid = self.assert_all(&node.assertions, value, trial.quiet)?;
         Ok(match (valid, node.applicators.is_empty()) {

@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { validate } from "mcp-wasm-client";
+
+const lines = async (...args) => (await validate(...args)).map(({ path, message }) => `${path} ${message}`);
+const accepts = async (...args) => (await validate(...args)).length === 0;
+
+test("each issue has a JSON Pointer and a reason", async () => {
+  const row = {
+    type: "object",
+    properties: { id: { type: ["integer", "null"] }, "a/b~": { enum: ["x", 1] }, name: { maxLength: 2 } },
+    required: ["id", "size", "name", "age"],
+    additionalProperties: false,
+  };
+  const rows = [{ id: 1.5, "a/b~": 2, name: "long", extra: true }];
+  assert.deepEqual(await lines({ properties: { rows: { items: row } } }, { rows }), [
+    '/rows/0 must have the required property "size"',
+    '/rows/0 must have the required property "age"',
+    "/rows/0/id must be of type integer or null",
+    '/rows/0/a~1b~0 must be one of ["x",1]',
+    "/rows/0/name must have at most 2 characters",
+    "/rows/0/extra is not allowed",
+  ]);
+  assert.deepEqual(await lines({ propertyNames: { maxLength: 1 } }, { a: 1, bc: 2 }), [
+    "/bc is not an allowed property name",
+  ]);
+});
+
+test("a nullable object reports what is wrong inside it", async () => {
+  const schema = { anyOf: [{ type: "object", properties: { age: { minimum: 0 } } }, { type: "null" }] };
+  assert.deepEqual(await lines(schema, { age: -1 }), ["/age must be at least 0"]);
+  assert.deepEqual(await lines(schema, "text"), [" must match one of its 2 alternatives"]);
+});
+
+test("the usual spellings of a dialect choose it", async () => {
+  // Only 2020-12 looks at what stands beside a $ref.
+  const schema = { definitions: { any: true }, $ref: "#/definitions/any", type: "string" };
+  for (const scheme of ["http", "https"]) {
+    for (const end of ["", "#"]) {
+      const named = (draft) => ({ $schema: `${scheme}://json-schema.org/${draft}/schema${end}`, ...schema });
+      assert.equal(await accepts(named("draft-07"), 1), true);
+      assert.equal(await accepts(named("draft/2020-12"), 1), false);
+    }
+  }
+  assert.equal(await accepts(schema, 1), false);
+});
+
+test("a schema that cannot be used is refused with its cause", async () => {
+  const cases = [
+    [{ $schema: "http://json-schema.org/draft-04/schema#" }, "unsupported", /draft-04/],
+    [{ $schema: "https://example.com/dialect" }, "unsupported", /example\.com/],
+    [{ properties: { unused: { $ref: "https://example.com/other.json" } } }, "validation", /other\.json/],
+    [{ $ref: "#/$defs/missing" }, "validation", /missing/],
+    [{ $ref: "#/constructor" }, "validation", /constructor/],
+    [{ $ref: "#nowhere" }, "validation", /nowhere/],
+    [{ type: "text" }, "validation", /type cannot be "text"/],
+    [{ minimum: "1" }, "validation", /minimum/],
+    [{ minLength: -1 }, "validation", /minLength/],
+    [{ multipleOf: 0 }, "validation", /multipleOf/],
+    [{ required: true }, "validation", /required/],
+    [{ properties: { a: "string" } }, "validation", /properties/],
+    [{ pattern: "(" }, "validation", /pattern/],
+    ...[undefined, null, "{}", 1, []].map((schema) => [schema, "usage", /takes a schema/]),
+  ];
+  for (const [schema, kind, message] of cases) {
+    await assert.rejects(validate(schema, {}), { name: "McpError", kind, message });
+  }
+});
+
+test("sloppy but unambiguous schemas are read as meant", async () => {
+  assert.equal(await accepts({ type: "object", required: null, properties: null }, {}), true);
+  assert.deepEqual(await lines({ items: [{ type: "string" }], additionalItems: false }, ["a", 1]), ["/1 is not allowed"]);
+  const components = { "100%": { type: "string" } };
+  assert.equal(await accepts({ components, $ref: "#/components/100%" }, 1), false);
+});
+
+test("keys that objects inherit are ordinary names", async () => {
+  for (const key of ["__proto__", "constructor", "toString", "toJSON"]) {
+    const own = (value) => JSON.parse(`{"${key}":${JSON.stringify(value)}}`);
+    assert.equal(await accepts({ required: [key] }, {}), false);
+    assert.equal(await accepts({ required: [key] }, own(1)), true);
+    assert.equal(await accepts({ properties: own(false), dependentSchemas: own(false) }, {}), true);
+    assert.equal(await accepts({ properties: own({ type: "string" }) }, own(1)), false);
+    assert.equal(await accepts({ properties: {}, additionalProperties: false }, own(1)), false);
+    assert.equal(await accepts({ const: own(1) }, own(2)), false);
+    assert.equal(await accepts({ $defs: own({ type: "string" }), $ref: `#/$defs/${key}` }, 1), false);
+    assert.equal(await accepts({ pattern: key }, "other"), false);
+  }
+});
+
+test("an undefined property is absent, and what JSON cannot hold has no type", async () => {
+  assert.equal(await accepts({ additionalProperties: false, const: {} }, { a: undefined }), true);
+  assert.equal(await accepts({ required: ["a"] }, { a: undefined }), false);
+  const type = ["object", "array", "string", "number", "boolean", "null"];
+  for (const value of [undefined, Number.NaN, Infinity, 1n, () => {}, Symbol()]) {
+    assert.equal(await accepts({ type }, value), false);
+  }
+});
+
+test("multipleOf means decimals", async () => {
+  const cents = Array.from({ length: 20_000 }, (_, count) => (count * 37) / 100);
+  assert.deepEqual(await validate({ items: { multipleOf: 0.01 } }, cents), []);
+  for (const [value, multipleOf] of [[19.991, 0.01], [1e-20, 0.1], [1e17, 3]]) {
+    assert.equal(await accepts({ multipleOf }, value), false);
+  }
+});
+
+test("formats are checked only on request", async () => {
+  const cases = [
+    ["email", "ada@example.com", "ada@"],
+    ["uri", "https://example.com/a?b#c", "example.com"],
+    ["date", "2024-02-29", "2023-02-29"],
+    ["date-time", "2024-01-01T10:00:00+01:00", "2024-01-01T10:00"],
+  ];
+  for (const [format, good, bad] of cases) {
+    assert.equal(await accepts({ format }, bad), true);
+    assert.equal(await accepts({ format }, good, { formats: true }), true);
+    for (const text of [bad, `a:${"a".repeat(200_000)} `, `a@${"a-".repeat(100_000)}`, `a://${":".repeat(200_000)} `]) {
+      assert.deepEqual(await lines({ format }, text, { formats: true }), [` must be a valid ${format}`]);
+    }
+  }
+  assert.equal(await accepts({ format: "colour" }, "x", { formats: true }), true);
+});
