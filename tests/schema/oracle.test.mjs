@@ -32,7 +32,8 @@ function schema(depth) {
     () => ({ [pick(["not", "items", "additionalProperties", "propertyNames"])]: inner() }),
     () => ({ [pick(["properties", "patternProperties", "dependentSchemas"])]: record(inner) }),
     () => ({ prefixItems: list() }),
-    () => ({ contains: inner(), minContains: below(3), maxContains: 2 }),
+    // Apart, because Ajv skips `contains` beside `prefixItems` for an empty array.
+    () => ({ allOf: [{ contains: inner(), minContains: below(3), maxContains: 2 }] }),
     () => ({ if: inner(), [pick(["then", "else"])]: inner() }),
   ];
   const keyword = () => pick(depth > 0 && below(3) > 0 ? applicators : assertions)();
