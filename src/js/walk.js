@@ -2,6 +2,7 @@
 // followed by its key, so wasm names a value by its slot and gets only numbers back.
 
 /** @typedef {Record<string, unknown>} Fields */
+/** @typedef {{ keys: string[], positions: Map<unknown, number> }} Names */
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
 
 /**
@@ -69,28 +70,21 @@ export function lengthAt(stack, slot, limit) {
   return length;
 }
 
-/** @type {(stack: string[], slot: number, index: number, unicode: boolean) => number} */
-export function codeAt(stack, slot, index, unicode) {
-  const text = /** @type {string} */ (stack[slot]);
-  if (index >= text.length) return 0x110000;
-  return unicode ? /** @type {number} */ (text.codePointAt(index)) : text.charCodeAt(index);
+/** @type {(holder: Fields | undefined) => Names} */
+export function newNames(holder) {
+  const keys = Object.keys(holder ?? {});
+  return { keys, positions: new Map(keys.map((key, index) => [key, index])) };
 }
 
-/** @type {(stack: string[], slot: number, index: number, sticky: RegExp) => boolean} */
-export function matchesAt(stack, slot, index, sticky) {
-  sticky.lastIndex = index;
-  try {
-    return sticky.test(/** @type {string} */ (stack[slot]));
-  } catch {
-    return false;
-  }
+/**
+ * The position of a member's key among `names`, or -1, above eight bits for the member's kind.
+ * @type {(stack: unknown[], slot: number, names: Names, guess: number) => number}
+ */
+export function memberAt(stack, slot, { keys, positions }, guess) {
+  const key = stack[slot + 1];
+  const position = guess < keys.length && keys[guess] === key ? guess : (positions.get(key) ?? -1);
+  return (position << 8) | kindAt(stack, slot);
 }
-
-/** @type {(holder: Fields | undefined) => Map<unknown, number>} */
-export const newPositions = (holder) => new Map(Object.keys(holder ?? {}).map((key, index) => [key, index]));
-
-/** @type {(stack: unknown[], slot: number, positions: Map<unknown, number>) => number} */
-export const positionAt = (stack, slot, positions) => positions.get(stack[slot]) ?? -1;
 
 /**
  * The index of the first of `names`, from `next` on, that the open object lacks, or -1.

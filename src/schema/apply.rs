@@ -3,8 +3,8 @@
 use super::budget::Bounded;
 use super::node::{Applicator, Id, Rule};
 use super::run::{Outcome, Run, Trial};
-use super::walk::{Value, kind, missing_at, position_at};
-use crate::js::Json;
+use super::walk::{Value, kind, member_at, missing_at};
+use crate::js::{JsValue, Json};
 
 /// A subschema in progress. It is set aside while one of its trials needs a frame too.
 pub struct Frame<'a> {
@@ -55,6 +55,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Goes on until a trial needs a frame of its own, which is returned, or to the verdict.
+    #[inline(never)]
     pub fn advance(&mut self, run: &mut Run<'a>) -> Bounded<Option<Self>> {
         while let [applicator, later @ ..] = self.applicators {
             if self.quiet && !self.valid {
@@ -129,34 +130,13 @@ impl<'a> Frame<'a> {
     fn take_turn(&mut self, run: &mut Run, applicator: &Applicator) -> Bounded<Turn> {
         let Applicator { rule, schemas, .. } = applicator;
         let (value, turn) = (self.value, self.turn);
-        let (mut schema, mut purpose) = (schemas.first().copied(), Purpose::Demand);
+        let mut purpose = Purpose::Demand;
         let mut slot = value.member_slot(turn);
         match rule {
-            Rule::Properties { positions, patterns, rest } => {
-                // When only the verdict counts, plain members go first: a wrong tag then rules out an
-                // alternative before it descends, which keeps recursive unions linear.
-                let second_round = self.quiet && slot >= value.end;
-                if second_round {
-                    slot -= value.end - value.first;
-                }
-                if slot >= value.end {
-                    return Ok(Turn::Done);
-                }
-                let member = Value::at(&run.stack, slot, value.end);
-                if self.quiet && member.is(kind::NESTED) != second_round {
-                    return Ok(Turn::Skip);
-                }
-                if let Some(&named) = schemas.get(position_at(&run.stack, slot + 1, positions) as usize) {
-                    return Ok(Turn::Try(named, member, purpose));
-                }
-                let Some(rest) = *rest else { return Ok(Turn::Skip) };
-                for &pattern in patterns {
-                    if run.matches(pattern, slot + 1)? {
-                        return Ok(Turn::Skip);
-                    }
-                }
-                return Ok(Turn::Try(rest, member, purpose));
+            Rule::Properties { names, patterns, rest } => {
+                return self.next_property(run, names, schemas, patterns, *rest);
             }
+            Rule::Items { rest } => return self.next_item(run, schemas, *rest),
             Rule::Contains { min, max } => {
                 let enough = self.passed >= *min;
                 if self.passed > *max {
@@ -168,7 +148,6 @@ impl<'a> Frame<'a> {
                 }
                 purpose = Purpose::Probe;
             }
-            Rule::Items { rest } => schema = schemas.get(turn as usize).copied().or(*rest),
             Rule::PatternProperties(pattern) => {
                 if slot < value.end && !run.matches(*pattern, slot + 1)? {
                     return Ok(Turn::Skip);
@@ -182,12 +161,67 @@ impl<'a> Frame<'a> {
             }
             _ => return self.take_turn_in_place(run, applicator),
         }
-        Ok(match schema {
-            Some(schema) if slot < value.end => {
+        Ok(match schemas.first() {
+            Some(&schema) if slot < value.end => {
                 Turn::Try(schema, Value::at(&run.stack, slot, value.end), purpose)
             }
             _ => Turn::Done,
         })
+    }
+
+    /// Most members pass on their type alone. This and `next_item` go past those without a trial.
+    #[inline(always)]
+    fn next_property(
+        &mut self,
+        run: &mut Run,
+        names: &JsValue,
+        schemas: &[Id],
+        patterns: &[usize],
+        rest: Option<Id>,
+    ) -> Bounded<Turn> {
+        let (count, top, untracked) = (self.value.count(), self.value.end, self.evaluated.is_empty());
+        // When only the verdict counts, there are two rounds, and plain members go first: a wrong tag then
+        // rules out an alternative before it descends, which keeps recursive unions linear.
+        while self.turn < count << u32::from(self.quiet) {
+            run.budget.spend(1)?;
+            let second_round = self.turn >= count;
+            let index = if second_round { self.turn - count } else { self.turn };
+            let slot = self.value.member_slot(index);
+            let found = member_at(&run.stack, slot, names, index as i32);
+            let member = Value { slot, kind: found as u32 & kind::ANY, first: top, end: top };
+            if !self.quiet || member.is(kind::NESTED) == second_round {
+                let position = (found >> 8) as usize;
+                let schema = match rest {
+                    _ if position < schemas.len() => Some(schemas[position]),
+                    Some(_) if run.matches_any(patterns, slot + 1)? => None,
+                    rest => rest,
+                };
+                if let Some(schema) = schema
+                    && !(untracked && member.is(run.node(schema).settled))
+                {
+                    return Ok(Turn::Try(schema, member, Purpose::Demand));
+                }
+            }
+            self.turn += 1;
+        }
+        Ok(Turn::Done)
+    }
+
+    #[inline(always)]
+    fn next_item(&mut self, run: &mut Run, schemas: &[Id], rest: Option<Id>) -> Bounded<Turn> {
+        while self.turn < self.value.count() {
+            run.budget.spend(1)?;
+            let position = self.turn as usize;
+            let Some(schema) = (if position < schemas.len() { Some(schemas[position]) } else { rest }) else {
+                break;
+            };
+            let item = Value::at(&run.stack, self.value.member_slot(self.turn), self.value.end);
+            if !(self.evaluated.is_empty() && item.is(run.node(schema).settled)) {
+                return Ok(Turn::Try(schema, item, Purpose::Demand));
+            }
+            self.turn += 1;
+        }
+        Ok(Turn::Done)
     }
 
     /// The keywords whose subschemas apply to the value itself.

@@ -1,6 +1,7 @@
 //! Runs the keywords that need no subschema.
 
 use super::budget::Bounded;
+use super::compile::quote;
 use super::node::{Assertion, Sides, Test};
 use super::run::Run;
 use super::walk::{Value, chosen_at, kind, length_at, missing_at, number_at, remainder, unique_at};
@@ -62,6 +63,15 @@ impl Run<'_> {
         self.schema.patterns.test(pattern, &self.stack, slot, &mut self.budget)
     }
 
+    pub fn matches_any(&mut self, patterns: &[usize], slot: i32) -> Bounded<bool> {
+        for &pattern in patterns {
+            if self.matches(pattern, slot)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn compared(&mut self, signed_steps: f64) -> Bounded<bool> {
         self.budget.spend_many(signed_steps.abs())?;
         Ok(signed_steps > 0.0)
@@ -74,8 +84,10 @@ impl Run<'_> {
             return self.report(value.slot, message, operand);
         }
         let mut next = 0;
-        while let missing @ 0.. = missing_at(&self.stack, value.slot, 0, 0, operand, next) {
-            self.report(value.slot, message, &operand.at(missing as u32))?;
+        while !self.has_enough_issues()
+            && let missing @ 0.. = missing_at(&self.stack, value.slot, 0, 0, operand, next)
+        {
+            self.report(value.slot, message, &quote(&operand.at(missing as u32)))?;
             next = missing + 1;
         }
         Ok(())

@@ -37,10 +37,15 @@ pub struct Compiler {
     pub dynamic_anchors: JsValue,
     pub references: Vec<Reference>,
     pub patterns: Patterns,
+    /// The first fault. It is kept here because an early return from each keyword costs a kilobyte.
+    pub fault: Option<Error>,
 }
 
 pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
-    let bytes = add_bytes(0.0, schema)?;
+    let mut bytes = 0.0;
+    if !add_bytes(&mut bytes, schema) {
+        return Err(too_large());
+    }
     // A copy as JSON: nothing in it is shared, throws when read, or changes later.
     let json = js::stringify(schema).and_then(|text| js::parse_json(&text)).unwrap_or_default();
     let base = js::literal("https://schema.invalid/root").clone();
@@ -55,11 +60,14 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         dynamic_anchors: object! {},
         references: Vec::new(),
         patterns: Patterns::new(),
+        fault: None,
     };
-    let root = compiler.subschema(&outside, "root", &json)?;
+    let root = compiler.subschema(&outside, "root", &json);
     // References wait until every `$id` is known. One may lead to a place that no keyword did.
     loop {
-        if let Some(source) = compiler.sources.get(compiler.nodes.len()) {
+        if let Some(fault) = compiler.fault {
+            return Err(fault);
+        } else if let Some(source) = compiler.sources.get(compiler.nodes.len()) {
             compiler.compile_next(source.clone())?;
         } else if let Some(reference) = compiler.references.pop() {
             compiler.link(&reference)?;
@@ -71,33 +79,37 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
 
 impl Compiler {
     /// The node that `json`, found under `keyword` of `parent`, has or will have.
-    pub fn subschema(&mut self, parent: &Source, keyword: &'static str, json: &JsValue) -> Result<Id> {
-        if let Some(accepts) = json.as_bool() {
-            return Ok(if accepts { ANYTHING } else { NOTHING });
-        }
-        if !json.is_record() {
-            return Err(malformed(keyword, json));
-        }
-        if let Some(id) = self.ids.ask("get", &[json]).number() {
-            return Ok(id as Id);
-        }
+    pub fn subschema(&mut self, parent: &Source, keyword: &'static str, json: &JsValue) -> Id {
         let id = self.sources.len();
-        if id > MAX_NODES {
-            return Err(too_large());
+        if let Some(accepts) = json.as_bool() {
+            return if accepts { ANYTHING } else { NOTHING };
+        } else if self.fault.is_some() {
+            return ANYTHING;
+        } else if !json.is_record() {
+            self.fail(malformed(keyword, json));
+        } else if let Some(known) = self.ids.ask("get", &[json]).number() {
+            return known as Id;
+        } else if id > MAX_NODES {
+            self.fail(too_large());
         }
         self.ids.ask("set", &[json, &id]);
         self.sources.push(Source { json: json.clone(), ..parent.clone() });
-        Ok(id)
+        id
+    }
+
+    pub fn fail(&mut self, fault: Error) {
+        self.fault.get_or_insert(fault);
     }
 
     fn compile_next(&mut self, mut source: Source) -> Result<()> {
         let id = self.nodes.len();
         let kinds = if id == NOTHING { 0 } else { kind::ANY };
-        let mut node = Node { kinds, resource: 0, assertions: Vec::new(), applicators: Vec::new() };
+        let mut node =
+            Node { kinds, settled: kinds, resource: 0, assertions: Vec::new(), applicators: Vec::new() };
         if id > NOTHING {
             self.identify(id, &mut source)?;
             node.resource = source.resource;
-            self.read_keywords(&source, &mut node)?;
+            self.read_keywords(&source, &mut node);
             if let Some(stored) = self.sources.get_mut(id) {
                 *stored = source;
             }
@@ -107,8 +119,10 @@ impl Compiler {
     }
 }
 
-pub fn add_bytes(total: f64, json: &JsValue) -> Result<f64> {
-    json.weigh(MAX_DEPTH).map(|bytes| total + bytes).filter(|total| *total <= MAX_BYTES).ok_or_else(too_large)
+/// Whether the total is still within the limit.
+pub fn add_bytes(total: &mut f64, json: &JsValue) -> bool {
+    *total += json.weigh(MAX_DEPTH).unwrap_or(f64::INFINITY);
+    *total <= MAX_BYTES
 }
 
 pub fn malformed(keyword: &'static str, value: &JsValue) -> Error {

@@ -1,13 +1,14 @@
-//! Reads the keywords of one subschema. A keyword that is `null` counts as absent, except `const`.
+//! What each keyword compiles to.
 
 use super::Formats;
-use super::compile::{Compiler, Source, add_bytes, malformed, quote, too_large};
+use super::compile::{Compiler, Source};
 use super::format::Format;
-use super::node::{ANYTHING, Applicator, Assertion, Id, Node, Rule, Sides, Test};
+use super::node::{ANYTHING, Node, Rule, Sides, Test};
+use super::reader::Reader;
 use super::reference::Reference;
 use super::walk::kind::{ANY, ARRAY, BOOLEAN, INTEGER, NULL, NUMBER, OBJECT, STRING};
-use super::walk::{kind_at, new_choices, new_positions};
-use crate::js::{JsValue, Json, Result, array};
+use super::walk::new_names;
+use crate::js::{Json, array};
 use crate::object;
 
 pub const TYPES: [(&str, u32); 7] = [
@@ -33,170 +34,105 @@ const BOUNDS: [(&str, u32, Sides, &str); 10] = [
     ("maxProperties", OBJECT, Sides::AtMost, "must have at most {} properties"),
 ];
 
-const SCHEMA: u32 = OBJECT | BOOLEAN;
-
 impl Compiler {
-    pub fn read_keywords(&mut self, source: &Source, node: &mut Node) -> Result<()> {
+    pub fn read_keywords(&mut self, source: &Source, node: &mut Node) {
         let mut reader = Reader { compiler: self, source, node };
-        reader.references()?;
+        reader.references();
         // In draft-07 a `$ref` stands alone.
-        if !(source.draft7 && source.json.get("$ref").is_present()) {
-            reader.types()?;
-            reader.assertions()?;
-            reader.properties()?;
-            reader.dependencies()?;
-            reader.items()?;
-            reader.combinations()?;
+        if !(source.draft7 && reader.has("$ref")) {
+            reader.types();
+            reader.assertions();
+            reader.properties();
+            reader.dependencies();
+            reader.items();
+            reader.combinations();
         }
-        Ok(())
     }
-}
-
-struct Reader<'a> {
-    compiler: &'a mut Compiler,
-    source: &'a Source,
-    node: &'a mut Node,
 }
 
 impl Reader<'_> {
-    /// The keyword's value, which must be of one of `kinds`.
-    fn read(&self, keyword: &'static str, kinds: u32) -> Result<Option<JsValue>> {
-        let value = self.source.json.get(keyword);
-        if !value.is_present() {
-            return Ok(None);
-        }
-        if kind_at(&array(&[&value]), 0) & kinds == 0 {
-            return Err(malformed(keyword, &value));
-        }
-        Ok(Some(value))
-    }
-
-    fn schema(&mut self, keyword: &'static str) -> Result<Option<Id>> {
-        let Some(json) = self.read(keyword, SCHEMA)? else { return Ok(None) };
-        self.compiler.subschema(self.source, keyword, &json).map(Some)
-    }
-
-    /// The subschemas in an array or an object, in the order of its keys.
-    fn schemas(&mut self, keyword: &'static str, kinds: u32) -> Result<Vec<Id>> {
-        let holder = self.read(keyword, kinds)?.unwrap_or_default();
-        let mut ids = Vec::new();
-        for key in holder.keys() {
-            ids.push(self.compiler.subschema(self.source, keyword, &holder.get_key(&key))?);
-        }
-        Ok(ids)
-    }
-
-    fn assert(&mut self, kinds: u32, test: Test, message: &'static str, operand: JsValue) {
-        self.node.assertions.push(Assertion { kinds, test, message, operand });
-    }
-
-    fn apply(&mut self, kinds: u32, rule: Rule, schemas: Vec<Id>) {
-        self.node.applicators.push(Applicator { kinds, rule, schemas });
-    }
-
-    fn apply_schema(&mut self, keyword: &'static str, kinds: u32, rule: Rule) -> Result<()> {
-        if let Some(schema) = self.schema(keyword)? {
-            self.apply(kinds, rule, vec![schema]);
-        }
-        Ok(())
-    }
-
-    fn references(&mut self) -> Result<()> {
-        self.schemas("$defs", OBJECT)?;
-        self.schemas("definitions", OBJECT)?;
-        for (keyword, dynamic) in [("$ref", false), ("$dynamicRef", true)] {
-            if let Some(uri) = self.read(keyword, STRING)?.filter(|_| !(dynamic && self.source.draft7)) {
+    fn references(&mut self) {
+        self.schemas("$defs", OBJECT);
+        self.schemas("definitions", OBJECT);
+        for &(keyword, dynamic) in &[("$ref", false), ("$dynamicRef", true)] {
+            if !(dynamic && self.source.draft7)
+                && let Some(uri) = self.read(keyword, STRING)
+            {
                 self.compiler.references.push(Reference { from: self.compiler.nodes.len(), uri, dynamic });
             }
         }
-        Ok(())
     }
 
-    fn types(&mut self) -> Result<()> {
-        let Some(names) = self.read("type", STRING | ARRAY)? else { return Ok(()) };
-        self.node.kinds = 0;
+    fn types(&mut self) {
+        let Some(names) = self.read("type", STRING | ARRAY) else { return };
+        let mut kinds = 0;
         for name in array(&[&names]).ask("flat", &[]).items() {
-            let known = TYPES.iter().find(|(known, _)| name.is(known));
-            self.node.kinds |= known.ok_or_else(|| malformed("type", &name))?.1;
-        }
-        Ok(())
-    }
-
-    fn assertions(&mut self) -> Result<()> {
-        for &(keyword, kinds, allowed, message) in &BOUNDS {
-            if let Some(operand) = self.read(keyword, NUMBER)? {
-                let limit = operand.number().unwrap_or(0.0);
-                if kinds != NUMBER && limit < 0.0 {
-                    return Err(malformed(keyword, &operand));
-                }
-                self.assert(kinds, Test::Bound { limit, allowed }, message, operand);
+            match TYPES.iter().find(|(known, _)| name.is(known)) {
+                Some((_, kind)) => kinds |= kind,
+                None => return self.refuse("type"),
             }
         }
-        if let Some(operand) = self.read("multipleOf", NUMBER)? {
-            let divisor = operand.number().filter(|divisor| *divisor > 0.0);
-            let divisor = divisor.ok_or_else(|| malformed("multipleOf", &operand))?;
-            self.assert(NUMBER, Test::MultipleOf(divisor), "must be a multiple of {}", operand);
+        (self.node.kinds, self.node.settled) = (kinds, kinds);
+    }
+
+    fn assertions(&mut self) {
+        for &(keyword, kinds, allowed, message) in &BOUNDS {
+            if let Some(limit) = self.number(keyword, if kinds == NUMBER { f64::MIN } else { 0.0 }) {
+                self.assert(keyword, kinds, Test::Bound { limit, allowed }, message);
+            }
+        }
+        if let Some(divisor) = self.number("multipleOf", f64::MIN_POSITIVE) {
+            self.assert("multipleOf", NUMBER, Test::MultipleOf(divisor), "must be a multiple of {}");
         }
         let constant = self.source.json.get("const");
         if !constant.is_undefined() {
-            self.choice(&array(&[&constant]), "must be {}", &constant)?;
+            self.choice("const", &array(&[&constant]), "must be {}");
         }
-        if let Some(values) = self.read("enum", ARRAY)? {
-            self.choice(&values, "must be one of {}", &values)?;
+        if let Some(values) = self.read("enum", ARRAY) {
+            self.choice("enum", &values, "must be one of {}");
         }
-        if let Some(names) = self.read("required", ARRAY)? {
+        if let Some(names) = self.read("required", ARRAY) {
             if names.items().any(|name| !name.is_string()) {
-                return Err(malformed("required", &names));
+                self.refuse("required");
             }
             let test = Test::Required { count: names.count() };
-            self.assert(OBJECT, test, "must have the required property \"{}\"", names);
+            self.assert("required", OBJECT, test, "must have the required property {}");
         }
-        if let Some(operand) = self.read("uniqueItems", BOOLEAN)?.filter(JsValue::is_true) {
-            self.assert(ARRAY, Test::Unique, "must not have duplicate items", operand);
+        if self.read("uniqueItems", BOOLEAN).is_some_and(|unique| unique.is_true()) {
+            self.assert("uniqueItems", ARRAY, Test::Unique, "must not have duplicate items");
         }
-        if let Some(source) = self.read("pattern", STRING)? {
-            let test = Test::Pattern(self.compiler.patterns.add(&source)?);
-            self.assert(STRING, test, "must match the pattern {}", quote(&source));
+        if let Some(source) = self.read("pattern", STRING) {
+            let test = Test::Pattern(self.pattern(&source));
+            self.assert("pattern", STRING, test, "must match the pattern {}");
         }
-        if self.compiler.formats == Formats::Assert {
-            let name = self.source.json.get("format");
-            if let Some(format) = Format::named(&name) {
-                self.assert(STRING, Test::Format(format), "must be a valid {}", name);
-            }
-        }
-        Ok(())
-    }
-
-    fn choice(&mut self, values: &JsValue, message: &'static str, shown: &JsValue) -> Result<()> {
-        self.compiler.bytes = add_bytes(self.compiler.bytes, values)?;
-        let choices = new_choices(values).map_err(|_| too_large())?;
-        self.assert(ANY, Test::Choice(choices), message, quote(shown));
-        Ok(())
-    }
-
-    fn properties(&mut self) -> Result<()> {
-        let json = &self.source.json;
-        let mut patterns = Vec::new();
-        for (schema, source) in
-            self.schemas("patternProperties", OBJECT)?.into_iter().zip(json.get("patternProperties").keys())
+        if self.compiler.formats == Formats::Assert
+            && let Some(format) = Format::named(&self.source.json.get("format"))
         {
-            let pattern = self.compiler.patterns.add(&source)?;
-            patterns.push(pattern);
-            self.apply(OBJECT, Rule::PatternProperties(pattern), vec![schema]);
+            self.assert("format", STRING, Test::Format(format), "must have the format {}");
         }
-        let schemas = self.schemas("properties", OBJECT)?;
-        let rest = self.schema("additionalProperties")?;
-        if !schemas.is_empty() || rest.is_some() {
-            let positions = new_positions(&json.get("properties"));
-            self.apply(OBJECT, Rule::Properties { positions, patterns, rest }, schemas);
-        }
-        self.apply_schema("propertyNames", OBJECT, Rule::PropertyNames)
     }
 
-    fn dependencies(&mut self) -> Result<()> {
-        let keywords = ["dependencies", "dependentRequired", "dependentSchemas"];
-        for keyword in keywords.into_iter().take(if self.source.draft7 { 1 } else { 3 }) {
-            let holder = self.read(keyword, OBJECT)?.unwrap_or_default();
+    fn properties(&mut self) {
+        let mut patterns = Vec::new();
+        let sources = self.read("patternProperties", OBJECT).unwrap_or_default();
+        for source in sources.keys() {
+            let pattern = self.pattern(&source);
+            patterns.push(pattern);
+            let schema = self.compiler.subschema(self.source, "patternProperties", &sources.get_key(&source));
+            self.apply_one(OBJECT, Rule::PatternProperties(pattern), schema);
+        }
+        let (schemas, rest) = (self.schemas("properties", OBJECT), self.schema("additionalProperties"));
+        if !schemas.is_empty() || rest.is_some() {
+            let names = new_names(&self.source.json.get("properties"));
+            self.apply(OBJECT, Rule::Properties { names, patterns, rest }, schemas);
+        }
+        self.apply_schema("propertyNames", OBJECT, Rule::PropertyNames);
+    }
+
+    fn dependencies(&mut self) {
+        let keywords = &["dependencies", "dependentRequired", "dependentSchemas"];
+        for keyword in &keywords[..if self.source.draft7 { 1 } else { 3 }] {
+            let holder = self.read(keyword, OBJECT).unwrap_or_default();
             for name in holder.keys() {
                 let json = holder.get_key(&name);
                 let json = if json.is_array() {
@@ -204,58 +140,46 @@ impl Reader<'_> {
                 } else {
                     json
                 };
-                let schema = self.compiler.subschema(self.source, keyword, &json)?;
-                self.apply(OBJECT, Rule::Dependent(array(&[&name])), vec![schema]);
+                let schema = self.compiler.subschema(self.source, keyword, &json);
+                self.apply_one(OBJECT, Rule::Dependent(array(&[&name])), schema);
             }
         }
-        Ok(())
     }
 
-    fn items(&mut self) -> Result<()> {
-        let Source { json, draft7, .. } = self.source;
+    fn items(&mut self) {
+        let draft7 = self.source.draft7;
         // An array in `items` has only draft-07's meaning, and servers send it without naming that dialect.
-        let (schemas, rest) = if json.get("items").is_array() {
-            (self.schemas("items", ARRAY)?, self.schema("additionalItems")?)
-        } else {
-            (if *draft7 { Vec::new() } else { self.schemas("prefixItems", ARRAY)? }, self.schema("items")?)
-        };
+        let is_tuple = self.source.json.get("items").is_array();
+        let (first, rest) = if is_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
+        let schemas = if is_tuple || !draft7 { self.schemas(first, ARRAY) } else { Vec::new() };
+        let rest = self.schema(rest);
         if !schemas.is_empty() || rest.is_some() {
             self.apply(ARRAY, Rule::Items { rest }, schemas);
         }
-        let (min, max) = (self.count("minContains", 1)?, self.count("maxContains", u32::MAX)?);
-        self.apply_schema("contains", ARRAY, Rule::Contains { min, max })
+        let (mut min, mut max) = (1, u32::MAX);
+        if !draft7 {
+            min = self.number("minContains", 0.0).map_or(min, |min| min as u32);
+            max = self.number("maxContains", 0.0).map_or(max, |max| max as u32);
+        }
+        self.apply_schema("contains", ARRAY, Rule::Contains { min, max });
     }
 
-    fn count(&self, keyword: &'static str, default: u32) -> Result<u32> {
-        let count = self.read(keyword, INTEGER)?.filter(|_| !self.source.draft7);
-        Ok(count.and_then(|count| count.number()).map_or(default, |count| count as u32))
-    }
-
-    fn combinations(&mut self) -> Result<()> {
-        self.combination("allOf", Rule::All)?;
-        self.combination("anyOf", Rule::Any)?;
-        self.combination("oneOf", Rule::One)?;
-        self.apply_schema("not", ANY, Rule::Not)?;
-        let (then, otherwise) = (self.schema("then")?, self.schema("else")?);
-        if let Some(condition) = self.schema("if")? {
+    fn combinations(&mut self) {
+        self.apply_list("allOf", Rule::All);
+        self.apply_list("anyOf", Rule::Any);
+        self.apply_list("oneOf", Rule::One);
+        self.apply_schema("not", ANY, Rule::Not);
+        let (then, otherwise) = (self.schema("then"), self.schema("else"));
+        if let Some(condition) = self.schema("if") {
             self.apply(
                 ANY,
                 Rule::If,
-                vec![condition, then.unwrap_or(ANYTHING), otherwise.unwrap_or(ANYTHING)],
+                [condition, then.unwrap_or(ANYTHING), otherwise.unwrap_or(ANYTHING)].to_vec(),
             );
         }
         if !self.source.draft7 {
-            self.apply_schema("unevaluatedProperties", OBJECT, Rule::Unevaluated)?;
-            self.apply_schema("unevaluatedItems", ARRAY, Rule::Unevaluated)?;
+            self.apply_schema("unevaluatedProperties", OBJECT, Rule::Unevaluated);
+            self.apply_schema("unevaluatedItems", ARRAY, Rule::Unevaluated);
         }
-        Ok(())
-    }
-
-    fn combination(&mut self, keyword: &'static str, rule: Rule) -> Result<()> {
-        if self.source.json.get(keyword).is_present() {
-            let schemas = self.schemas(keyword, ARRAY)?;
-            self.apply(ANY, rule, schemas);
-        }
-        Ok(())
     }
 }

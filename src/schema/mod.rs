@@ -16,6 +16,7 @@ mod format;
 mod keywords;
 mod node;
 mod pattern;
+mod reader;
 mod reference;
 mod run;
 #[cfg(all(test, target_arch = "wasm32"))]

@@ -13,6 +13,8 @@ pub const NOTHING: Id = 1;
 pub struct Node {
     /// The kinds of value that `type` admits.
     pub kinds: u32,
+    /// Those of `kinds` that no other keyword is about.
+    pub settled: u32,
     /// The nearest enclosing schema with an `$id`, or the root.
     pub resource: Id,
     pub assertions: Vec<Assertion>,
@@ -25,7 +27,8 @@ pub struct Assertion {
     /// Values of other kinds pass.
     pub kinds: u32,
     pub test: Test,
-    /// The text, whose `{}` is filled with `operand`.
+    /// The text, whose `{}` is filled with `operand`: the keyword's value as JSON, or one of the
+    /// names that `required` lists.
     pub message: &'static str,
     pub operand: JsValue,
 }
@@ -77,7 +80,7 @@ pub enum Rule {
     Dependent(JsValue),
     /// The schemas are those of the named properties; `rest` takes what neither they nor `patterns` do.
     Properties {
-        positions: JsValue,
+        names: JsValue,
         patterns: Vec<usize>,
         rest: Option<Id>,
     },

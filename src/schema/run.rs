@@ -15,6 +15,7 @@ const MAX_FRAMES: usize = 8192;
 
 pub struct Run<'a> {
     pub schema: &'a Schema,
+    nodes: &'a [Node],
     /// See [`super::walk`].
     pub stack: JsValue,
     pub budget: Budget<'a>,
@@ -44,8 +45,15 @@ pub enum Outcome {
 pub fn validate(schema: &Schema, value: &JsValue) -> Bounded<JsValue> {
     let (stack, issues) = (array(&[value, &""]), array(&[]));
     let mut root = Trial { schema: schema.root, value: Value::at(&stack, 0, 2), quiet: false };
-    let mut run =
-        Run { schema, stack, budget: Budget::new(value), scope: Vec::new(), issues, issue_count: 0 };
+    let mut run = Run {
+        schema,
+        nodes: &schema.nodes,
+        stack,
+        budget: Budget::new(value),
+        scope: Vec::new(),
+        issues,
+        issue_count: 0,
+    };
     let mut frames = Vec::new();
     if let Outcome::Pending { valid } = run.start(&mut root)? {
         frames.push(Frame::new(&mut run, &root, valid, false)?);
@@ -67,14 +75,19 @@ pub fn validate(schema: &Schema, value: &JsValue) -> Bounded<JsValue> {
 impl<'a> Run<'a> {
     #[inline(always)]
     pub fn node(&self, id: Id) -> &'a Node {
-        &self.schema.nodes[id]
+        &self.nodes[id]
+    }
+
+    #[inline(always)]
+    pub fn has_enough_issues(&self) -> bool {
+        self.issue_count == MAX_ISSUES
     }
 
     /// Does all of a trial that needs no subschema, which for most values is all of it.
     #[inline(always)]
     pub fn start(&mut self, trial: &mut Trial) -> Bounded<Outcome> {
         let node = self.node(trial.schema);
-        trial.quiet |= self.issue_count == MAX_ISSUES;
+        trial.quiet |= self.has_enough_issues();
         self.budget.spend(1)?;
         if !trial.value.is(node.kinds) {
             if !trial.quiet {
@@ -82,7 +95,7 @@ impl<'a> Run<'a> {
             }
             return Ok(Outcome::Failed);
         }
-        if node.assertions.is_empty() && node.applicators.is_empty() {
+        if trial.value.is(node.settled) {
             return Ok(Outcome::Passed);
         }
         let value = &mut trial.value;
@@ -95,7 +108,7 @@ impl<'a> Run<'a> {
             let steps_each = if value.is(kind::OBJECT) && value.count() > 127 { 8 } else { 1 };
             self.budget.spend(1 + value.count() * steps_each)?;
         }
-        let valid = self.assert_all(&node.assertions, value, trial.quiet)?;
+        let valid = node.assertions.is_empty() || self.assert_all(&node.assertions, value, trial.quiet)?;
         Ok(match (valid, node.applicators.is_empty()) {
             (true, true) => Outcome::Passed,
             (false, done) if done || trial.quiet => Outcome::Failed,
@@ -119,7 +132,7 @@ impl<'a> Run<'a> {
 
     /// Adds an issue about the value in `slot`: that of the innermost frame, or one of its members.
     pub fn report(&mut self, slot: i32, message: &'static str, operand: &dyn ToJs) -> Bounded<()> {
-        if self.issue_count == MAX_ISSUES {
+        if self.has_enough_issues() {
             return Ok(());
         }
         let (mut path, mut outer) = (text!(""), 0);

@@ -30,14 +30,10 @@ extern "C" {
     pub fn remainder(dividend: f64, divisor: f64) -> f64;
     #[wasm_bindgen(js_name = lengthAt)]
     pub fn length_at(stack: &JsValue, slot: i32, limit: f64) -> u32;
-    #[wasm_bindgen(js_name = codeAt)]
-    pub fn code_at(stack: &JsValue, slot: i32, index: i32, unicode: bool) -> u32;
-    #[wasm_bindgen(js_name = matchesAt)]
-    pub fn matches_at(stack: &JsValue, slot: i32, index: i32, sticky: &JsValue) -> bool;
-    #[wasm_bindgen(js_name = newPositions)]
-    pub fn new_positions(holder: &JsValue) -> JsValue;
-    #[wasm_bindgen(js_name = positionAt)]
-    pub fn position_at(stack: &JsValue, slot: i32, positions: &JsValue) -> i32;
+    #[wasm_bindgen(js_name = newNames)]
+    pub fn new_names(holder: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_name = memberAt)]
+    pub fn member_at(stack: &JsValue, slot: i32, names: &JsValue, guess: i32) -> i32;
     #[wasm_bindgen(js_name = missingAt)]
     pub fn missing_at(stack: &JsValue, slot: i32, first: i32, end: i32, names: &JsValue, next: i32) -> i32;
     #[wasm_bindgen(catch, js_name = newChoices)]
@@ -46,6 +42,23 @@ extern "C" {
     pub fn chosen_at(stack: &JsValue, slot: i32, choices: &JsValue) -> f64;
     #[wasm_bindgen(js_name = uniqueAt)]
     pub fn unique_at(stack: &JsValue, slot: i32) -> f64;
+}
+
+#[wasm_bindgen(module = "/src/js/scan.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = codeAt)]
+    pub fn code_at(stack: &JsValue, slot: i32, index: i32, unicode: bool) -> u32;
+    #[wasm_bindgen(js_name = matchesAt)]
+    pub fn matches_at(stack: &JsValue, slot: i32, index: i32, sticky: &JsValue) -> bool;
+    pub fn remember(moves: &JsValue, state: usize, character: u32, next: usize);
+    pub fn replay(
+        stack: &JsValue,
+        slot: i32,
+        index: i32,
+        unicode: bool,
+        moves: &JsValue,
+        state: usize,
+    ) -> f64;
 }
 
 /// A value on the stack. Its key or index is in the next slot.

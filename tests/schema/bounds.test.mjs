@@ -37,11 +37,26 @@ test("exponential fan-out is a limit", async () => {
 });
 
 test("a value that nests 512 deep is checked against a recursive schema", async () => {
-  const node = { type: "object", properties: { next: { anyOf: [{ $ref: "#/$defs/link" }, { type: "null" }] } } };
+  const node = {
+    type: "object",
+    properties: { next: { anyOf: [{ $ref: "#/$defs/link" }, { type: "null" }] } },
+  };
   const $defs = { link: { allOf: [{ $ref: "#/$defs/node" }], unevaluatedProperties: false }, node };
   const schema = { $defs, $ref: "#/$defs/link" };
-  assert.deepEqual(await paths(schema, nest(512, null, (next) => ({ next }))), []);
-  assert.deepEqual(await paths(schema, nest(512, 1, (next) => ({ next }))), ["/next".repeat(512)]);
+  assert.deepEqual(
+    await paths(
+      schema,
+      nest(512, null, (next) => ({ next })),
+    ),
+    [],
+  );
+  assert.deepEqual(
+    await paths(
+      schema,
+      nest(512, 1, (next) => ({ next })),
+    ),
+    ["/next".repeat(512)],
+  );
   const deep = () => nest(512, 1, (item) => [item]);
   assert.deepEqual(await paths({ const: deep() }, deep()), []);
   assert.deepEqual(await paths({ uniqueItems: true }, [deep(), deep()]), [""]);
@@ -50,7 +65,13 @@ test("a value that nests 512 deep is checked against a recursive schema", async 
 test("a recursive union whose tag comes last is not exponential", async () => {
   const variant = (op) => ({ type: "object", properties: { of: { $ref: "#" }, op: { const: op } } });
   const schema = { oneOf: [variant("abs"), variant("neg"), variant("sqrt"), { type: "number" }] };
-  assert.deepEqual(await paths(schema, nest(200, 1, (of) => ({ of, op: "sqrt" }))), []);
+  assert.deepEqual(
+    await paths(
+      schema,
+      nest(200, 1, (of) => ({ of, op: "sqrt" })),
+    ),
+    [],
+  );
 });
 
 test("values and schemas that are cyclic or absurdly deep are a limit", async () => {
@@ -62,9 +83,21 @@ test("values and schemas that are cyclic or absurdly deep are a limit", async ()
     }
   }
   await assert.rejects(validate({ allOf: cyclic }, 1), LIMIT);
-  await assert.rejects(validate(nest(100_000, {}, (not) => ({ not })), 1), LIMIT);
+  await assert.rejects(
+    validate(
+      nest(100_000, {}, (not) => ({ not })),
+      1,
+    ),
+    LIMIT,
+  );
   await assert.rejects(validate({ anyOf: times(200_000, () => ({})) }, 1), LIMIT);
-  await assert.rejects(validate(nest(900, {}, (not) => ({ $id: "long/", not })), 1), LIMIT);
+  await assert.rejects(
+    validate(
+      nest(900, {}, (not) => ({ $id: "long/", not })),
+      1,
+    ),
+    LIMIT,
+  );
 });
 
 test("references into a constant cannot multiply the work of compiling", async () => {
@@ -95,7 +128,9 @@ test("large honest results pass", async () => {
 
 test("a huge enum and a long unique array are not quadratic", async () => {
   const names = times(200_000, (index) => `name ${index}`);
-  assert.deepEqual(await paths({ uniqueItems: true, items: { enum: names } }, [...names, "other"]), ["/200000"]);
+  assert.deepEqual(await paths({ uniqueItems: true, items: { enum: names } }, [...names, "other"]), [
+    "/200000",
+  ]);
   const points = times(100_000, (x) => ({ x, y: 0 }));
   assert.deepEqual(await paths({ uniqueItems: true }, points), []);
   assert.deepEqual(await paths({ uniqueItems: true }, [...points, { y: 0, x: 7 }]), [""]);

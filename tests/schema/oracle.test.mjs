@@ -24,7 +24,8 @@ function schema(depth) {
     () => ({ type: pick(["object", "array", "string", "number", "integer", "boolean", "null"]) }),
     () => ({ [pick(["min", "max"]) + pick(["imum", "Length", "Items", "Properties"])]: below(3) }),
     () => ({ [pick(["exclusiveMinimum", "exclusiveMaximum", "multipleOf"])]: 1 + below(2) }),
-    () => pick([{ const: value(1) }, { enum: [value(1), value(0)] }, { uniqueItems: true }, { pattern: "^a" }]),
+    () =>
+      pick([{ const: value(1) }, { enum: [value(1), value(0)] }, { uniqueItems: true }, { pattern: "^a" }]),
     () => pick([{ required: names() }, { dependentRequired: record(names) }]),
   ];
   const applicators = [

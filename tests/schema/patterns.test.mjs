@@ -17,17 +17,43 @@ async function assertAgreesWithEngine(pattern, texts) {
   const issues = await validate({ items: { pattern } }, texts);
   const refused = issues.map(({ path }) => texts[path.slice(1)]);
   const engine = engineRegExp(pattern);
-  assert.deepEqual(refused, texts.filter((text) => !engine.test(text)), `pattern ${pattern}`);
+  assert.deepEqual(
+    refused,
+    texts.filter((text) => !engine.test(text)),
+    `pattern ${pattern}`,
+  );
 }
 
 test("random patterns give the engine's verdicts", async () => {
   const { below, pick, several } = seeded(1);
-  const ATOMS = String.raw`a b a b - . \d \w \W \s [ab] [^a] [\]a-] [] [^] é 😀 \u{1F600} \uD83D\uDE00 \p{L} \x61 \u0062 \. \n \cJ \0 \- \_ [\w-.] { } ]`.split(" ");
-  const QUANTIFIERS = ["", "", "", "", "*", "+", "?", "*?", "+?", "{2}", "{0}", "{1,}", "{0,2}", "{1,3}?", "{1,2000}"];
+  const ATOMS =
+    String.raw`a b a b - . \d \w \W \s [ab] [^a] [\]a-] [] [^] é 😀 \u{1F600} \uD83D\uDE00 \p{L} \x61 \u0062 \. \n \cJ \0 \- \_ [\w-.] { } ]`.split(
+      " ",
+    );
+  const QUANTIFIERS = [
+    "",
+    "",
+    "",
+    "",
+    "*",
+    "+",
+    "?",
+    "*?",
+    "+?",
+    "{2}",
+    "{0}",
+    "{1,}",
+    "{0,2}",
+    "{1,3}?",
+    "{1,2000}",
+  ];
   const GROUPS = ["(", "(", "(?:", "(?<n>", "(?=", "(?!", "(?<=", "(?<!"];
   const term = (depth) => {
     if (below(6) === 0) return pick(["^", "$", "\\b", "\\B"]);
-    return (depth > 0 && below(3) === 0 ? `${pick(GROUPS)}${alternatives(depth - 1)})` : pick(ATOMS)) + pick(QUANTIFIERS);
+    return (
+      (depth > 0 && below(3) === 0 ? `${pick(GROUPS)}${alternatives(depth - 1)})` : pick(ATOMS)) +
+      pick(QUANTIFIERS)
+    );
   };
   const sequence = (depth) => several(3, () => term(depth)).join("");
   const alternatives = (depth) => [sequence(depth), ...several(below(3), () => sequence(depth))].join("|");
@@ -36,7 +62,9 @@ test("random patterns give the engine's verdicts", async () => {
   while (compared < 4000) {
     const pattern = below(2) ? `^(?:${alternatives(3)})$` : alternatives(3);
     // V8 also tries an empty match between the halves of a surrogate pair, which the standard does not.
-    const texts = Array.from({ length: 30 }, text).filter((text) => !(/\\B|\(\?<?!/.test(pattern) && /😀/.test(text)));
+    const texts = Array.from({ length: 30 }, text).filter(
+      (text) => !(/\\B|\(\?<?!/.test(pattern) && /😀/.test(text)),
+    );
     if (!engineRegExp(pattern)) continue;
     await assertAgreesWithEngine(pattern, texts);
     compared++;
@@ -60,7 +88,8 @@ test("zod's patterns give the engine's verdicts on valid and damaged texts", asy
   for (const [type, valid] of samples) {
     const { pattern } = z.toJSONSchema(type);
     assert.deepEqual(await validate({ pattern }, valid), []);
-    const damage = () => [...valid].toSpliced(below(valid.length), below(2), pick([..."a0.-@:=! ", ""])).join("");
+    const damage = () =>
+      [...valid].toSpliced(below(valid.length), below(2), pick([..."a0.-@:=! ", ""])).join("");
     await assertAgreesWithEngine(pattern, Array.from({ length: 90 }, damage));
   }
 });
@@ -75,7 +104,16 @@ test("backreferences, long counts and old escapes work on everyday texts", async
 
 test("catastrophic patterns give verdicts on hostile texts", async () => {
   const hostile = `${"a".repeat(50_000)}!`;
-  const patterns = ["^(a+)+$", "^(a|a)*$", "(a|aa)+$", "a*a*a*a*a*b", "^(a*)*$", "(.*a){20}$", "^(?=(a+)+$)", String.raw`^(\w+\s?)*$`];
+  const patterns = [
+    "^(a+)+$",
+    "^(a|a)*$",
+    "(a|aa)+$",
+    "a*a*a*a*a*b",
+    "^(a*)*$",
+    "(.*a){20}$",
+    "^(?=(a+)+$)",
+    String.raw`^(\w+\s?)*$`,
+  ];
   for (const pattern of patterns) {
     assert.equal((await validate({ pattern }, hostile)).length, 1, pattern);
     assert.deepEqual(await validate({ patternProperties: { [pattern]: false } }, { [hostile]: 1 }), []);
@@ -111,6 +149,8 @@ test("a pattern with more states than are remembered stays right", async () => {
 test("long honest texts pass", async () => {
   const { pattern } = z.toJSONSchema(z.base64());
   assert.deepEqual(await validate({ pattern }, "QUJD".repeat(2_500_000)), []);
-  const chinese = Array.from({ length: 1_000_000 }, (_, index) => String.fromCharCode(0x4e00 + ((index * 31) % 5000)));
+  const chinese = Array.from({ length: 1_000_000 }, (_, index) =>
+    String.fromCharCode(0x4e00 + ((index * 31) % 5000)),
+  );
   assert.deepEqual(await validate({ pattern: "^[^<>]*$" }, chinese.join("")), []);
 });

@@ -4,14 +4,23 @@ import { expandUriTemplate } from "mcp-wasm-client";
 import { seeded } from "./random.mjs";
 
 test("each operator and modifier expands", async () => {
-  const variables = { path: "a b/[c]", n: 0, on: false, none: null, empty: "", list: ["x", null, "y"], map: { k: "", l: 1 } };
+  const variables = {
+    path: "a b/[c]",
+    n: 0,
+    on: false,
+    none: null,
+    empty: "",
+    list: ["x", null, "y"],
+    map: { k: "", l: 1 },
+  };
   const cases = {
     "file:///{path}": "file:///a%20b%2F%5Bc%5D",
     "file:///{+path}{#path:3}": "file:///a%20b/[c]#a%20b",
     "{?n,on,none,missing,constructor,empty}": "?n=0&on=false&empty=",
     "{/list*}{.list}{;empty,map*}{&map}": "/x/y.x,y;empty;k;l=1&map=k,,l,1",
   };
-  for (const [template, uri] of Object.entries(cases)) assert.equal(await expandUriTemplate(template, variables), uri);
+  for (const [template, uri] of Object.entries(cases))
+    assert.equal(await expandUriTemplate(template, variables), uri);
   assert.equal(await expandUriTemplate("{day:10}", { day: new Date(0) }), "1970-01-01");
 });
 
@@ -38,5 +47,6 @@ test("wrong arguments are usage errors", async () => {
     ["{a}", { a: () => {} }],
     ["{a}", { a: "\ud800" }],
   ];
-  for (const args of cases) await assert.rejects(expandUriTemplate(...args), { name: "McpError", kind: "usage" });
+  for (const args of cases)
+    await assert.rejects(expandUriTemplate(...args), { name: "McpError", kind: "usage" });
 });

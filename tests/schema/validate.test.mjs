@@ -69,7 +69,9 @@ test("a schema that cannot be used is refused with its cause", async () => {
 
 test("sloppy but unambiguous schemas are read as meant", async () => {
   assert.equal(await accepts({ type: "object", required: null, properties: null }, {}), true);
-  assert.deepEqual(await lines({ items: [{ type: "string" }], additionalItems: false }, ["a", 1]), ["/1 is not allowed"]);
+  assert.deepEqual(await lines({ items: [{ type: "string" }], additionalItems: false }, ["a", 1]), [
+    "/1 is not allowed",
+  ]);
   const components = { "100%": { type: "string" } };
   assert.equal(await accepts({ components, $ref: "#/components/100%" }, 1), false);
 });
@@ -100,7 +102,11 @@ test("an undefined property is absent, and what JSON cannot hold has no type", a
 test("multipleOf means decimals", async () => {
   const cents = Array.from({ length: 20_000 }, (_, count) => (count * 37) / 100);
   assert.deepEqual(await validate({ items: { multipleOf: 0.01 } }, cents), []);
-  for (const [value, multipleOf] of [[19.991, 0.01], [1e-20, 0.1], [1e17, 3]]) {
+  for (const [value, multipleOf] of [
+    [19.991, 0.01],
+    [1e-20, 0.1],
+    [1e17, 3],
+  ]) {
     assert.equal(await accepts({ multipleOf }, value), false);
   }
 });
@@ -115,8 +121,15 @@ test("formats are checked only on request", async () => {
   for (const [format, good, bad] of cases) {
     assert.equal(await accepts({ format }, bad), true);
     assert.equal(await accepts({ format }, good, { formats: true }), true);
-    for (const text of [bad, `a:${"a".repeat(200_000)} `, `a@${"a-".repeat(100_000)}`, `a://${":".repeat(200_000)} `]) {
-      assert.deepEqual(await lines({ format }, text, { formats: true }), [` must be a valid ${format}`]);
+    for (const text of [
+      bad,
+      `a:${"a".repeat(200_000)} `,
+      `a@${"a-".repeat(100_000)}`,
+      `a://${":".repeat(200_000)} `,
+    ]) {
+      assert.deepEqual(await lines({ format }, text, { formats: true }), [
+        ` must have the format "${format}"`,
+      ]);
     }
   }
   assert.equal(await accepts({ format: "colour" }, "x", { formats: true }), true);

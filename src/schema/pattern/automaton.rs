@@ -2,30 +2,27 @@
 //! reached. Moves between states are remembered, so a familiar text costs one look-up a character.
 
 use super::{Op, Patterns};
-use crate::js::{JsValue, Json};
+use crate::js::{JsValue, Json, array};
 use crate::schema::budget::{Bounded, Budget};
-use crate::schema::walk::{END_OF_TEXT, code_at, matches_at};
+use crate::schema::walk::{END_OF_TEXT, code_at, matches_at, remember, replay};
 
 const MAX_STATES: usize = 1024;
 /// Instructions in all states together.
 const MAX_THREADS: usize = 1 << 16;
-/// Moves remembered for each state. ASCII characters never displace each other.
-const ROW: usize = 128;
 /// Stands among the instructions of a state that is at the start of the text.
 const AT_START: usize = usize::MAX;
 
-/// The state that a move leads to; the bits that it takes in [`States::moves`]; and the ones for "no path is
-/// left" and for "a path matched before this character".
-const STATE_BITS: u32 = 11;
-const DEAD: usize = (1 << STATE_BITS) - 1;
+/// The range of states in `scan.js`. Its last two are "no path is left" and "a path matched before this
+/// character".
+const STATE_RANGE: usize = 2048;
+const DEAD: usize = STATE_RANGE - 1;
 const MATCHED: usize = DEAD - 1;
 
-#[derive(Default)]
 pub struct States {
     threads: Vec<Vec<usize>>,
     thread_count: usize,
-    /// A row for each state, of `character + 1` above the next state.
-    moves: Vec<usize>,
+    /// See `scan.js`.
+    moves: JsValue,
     /// The latest state with each hash.
     by_hash: Vec<usize>,
     /// For each instruction, the last step that reached it.
@@ -34,22 +31,21 @@ pub struct States {
 }
 
 impl States {
+    pub fn new(program_length: usize) -> Self {
+        let (by_hash, reached) = (vec![0; MAX_STATES], vec![0; program_length]);
+        Self { threads: Vec::new(), thread_count: 0, moves: array(&[]), by_hash, reached, step: 0 }
+    }
+
     fn find_or_add(&mut self, threads: &[usize]) -> usize {
-        let hash = threads.iter().fold(0usize, |hash, &thread| hash.wrapping_mul(31).wrapping_add(thread));
-        if self.by_hash.is_empty() {
-            self.by_hash = vec![0; MAX_STATES];
+        if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
+            (self.threads, self.thread_count, self.moves) = (Vec::new(), 0, array(&[]));
         }
+        let hash = threads.iter().fold(0usize, |hash, &thread| hash.wrapping_mul(31).wrapping_add(thread));
         let state = &mut self.by_hash[hash % MAX_STATES];
         if self.threads.get(*state).is_none_or(|known| known != threads) {
-            if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
-                self.threads.clear();
-                self.moves.clear();
-                self.thread_count = 0;
-            }
             *state = self.threads.len();
             self.threads.push(threads.to_vec());
             self.thread_count += threads.len();
-            self.moves.resize(self.threads.len() * ROW, 0);
         }
         *state
     }
@@ -57,7 +53,7 @@ impl States {
 
 pub struct Matcher<'a, 'b> {
     pub patterns: &'a Patterns,
-    pub states: States,
+    pub states: &'a mut States,
     pub stack: &'a JsValue,
     pub slot: i32,
     pub unicode: bool,
@@ -71,18 +67,20 @@ impl Matcher<'_, '_> {
         let threads = [entry, AT_START];
         let mut state = self.states.find_or_add(&threads[..1 + usize::from(position == 0)]);
         loop {
-            self.budget.spend(1)?;
-            let character = code_at(self.stack, self.slot, position, self.unicode) as usize;
-            let known = self.states.moves.get(state * ROW + character % ROW).map_or(0, |known| *known);
-            state = if known >> STATE_BITS == character + 1 {
-                known & DEAD
-            } else {
-                self.step(state, character, position, until.map(|until| (entry, until)))?
-            };
+            let reached =
+                replay(self.stack, self.slot, position, self.unicode, &self.states.moves, state) as u64;
+            let (replayed_to, known) =
+                ((reached / STATE_RANGE as u64) as i32, reached as usize % STATE_RANGE);
+            self.budget.spend(2 + (replayed_to - position) as u32 / 2)?;
+            state = known;
+            if state < MATCHED {
+                let character = code_at(self.stack, self.slot, replayed_to, self.unicode);
+                state = self.step(state, character, replayed_to, until.map(|until| (entry, until)))?;
+                position = replayed_to + 1 + i32::from(character > 0xFFFF);
+            }
             if state >= MATCHED {
                 return Ok(state == MATCHED);
             }
-            position += 1 + i32::from(character > 0xFFFF);
         }
     }
 
@@ -91,7 +89,7 @@ impl Matcher<'_, '_> {
     fn step(
         &mut self,
         state: usize,
-        character: usize,
+        character: u32,
         position: i32,
         behind: Option<(usize, i32)>,
     ) -> Bounded<usize> {
@@ -102,7 +100,6 @@ impl Matcher<'_, '_> {
         let mut matched = false;
         // Whether the state and the character alone decide the move.
         let mut repeatable = behind.is_none();
-        self.states.reached.resize(program.len(), 0);
         self.states.step = self.states.step.wrapping_add(1);
         let step = self.states.step;
         self.budget.spend(8)?;
@@ -116,14 +113,14 @@ impl Matcher<'_, '_> {
             self.budget.spend(2)?;
             let mut offset = 1;
             let passes = match op {
-                Op::Literal(literal) => literal as usize == character,
+                Op::Literal(literal) => literal == character,
                 Op::AnyCharacter => true,
                 Op::Class(atom) | Op::Boundary(atom) => {
                     repeatable &= matches!(op, Op::Class(_));
                     matches_at(self.stack, self.slot, position, &atoms.at(atom))
                 }
                 Op::Start => at_start,
-                Op::End => character == END_OF_TEXT as usize,
+                Op::End => character == END_OF_TEXT,
                 Op::Fork(other) => {
                     pending.push(index.wrapping_add_signed(other as isize));
                     true
@@ -147,7 +144,7 @@ impl Matcher<'_, '_> {
                     .push(index.wrapping_add_signed(offset as isize));
             }
         }
-        let mut over = character == END_OF_TEXT as usize;
+        let mut over = character == END_OF_TEXT;
         if let Some((entry, until)) = behind {
             next.push(entry);
             over |= position >= until;
@@ -160,10 +157,8 @@ impl Matcher<'_, '_> {
             () => self.states.find_or_add(&next),
         };
         // State 0 may be the first after all were forgotten.
-        if let Some(known) =
-            self.states.moves.get_mut(state * ROW + character % ROW).filter(|_| repeatable && target != 0)
-        {
-            *known = (character + 1) << STATE_BITS | target;
+        if repeatable && target != 0 {
+            remember(&self.states.moves, state, character, target);
         }
         Ok(target)
     }

@@ -60,7 +60,7 @@ pub struct Patterns {
     program: Vec<Op>,
     /// An array of sticky `RegExp`s.
     atoms: JsValue,
-    states: Cell<States>,
+    states: Cell<Option<Box<States>>>,
 }
 
 impl Patterns {
@@ -108,10 +108,11 @@ impl Patterns {
                 return verdict.as_bool().ok_or(Limit::Work);
             }
         }
-        let (states, unicode) = (self.states.take(), pattern.unicode);
-        let mut matcher = Matcher { patterns: self, states, stack, slot, unicode, budget };
+        let mut states = self.states.take().unwrap_or_else(|| Box::new(States::new(self.program.len())));
+        let mut matcher =
+            Matcher { patterns: self, states: &mut states, stack, slot, unicode: pattern.unicode, budget };
         let verdict = matcher.run(pattern.start, 0, None);
-        self.states.set(matcher.states);
+        self.states.set(Some(states));
         verdict
     }
 
