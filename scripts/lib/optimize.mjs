@@ -1,9 +1,73 @@
 // Makes a wasm module as small as it can be.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipAsync } from "@gfx/zopfli";
+import binaryen from "binaryen";
+import { read, write } from "./files.mjs";
+import { functionsOf, named, withoutPanicReports } from "./panics.mjs";
 import { run } from "./run.mjs";
 
-export async function optimize(input, output) {
-  run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", input, "-o", output, "-Oz", "--strip-debug"]);
-  return gzipAsync(readFileSync(output), { numiterations: 15 });
+// Zopfli adds these, and they would print its whole source beside any error of the build.
+process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
+
+// Functions with like names have like code, and gzip sees only the last 32 kB.
+const PASSES =
+  "--low-memory-unused --flatten --rereloop -Oz -Oz --reorder-functions-by-name --strip-target-features";
+
+/** Takes wasm-bindgen's output in `folder`. Returns what `writeGlue` needs, and the module plain and gzipped. */
+export async function optimize(folder) {
+  const module = withoutPanicReports(readFileSync(join(folder, "module_bg.wasm")));
+  const origins = shortenImports(module);
+  const exports = shortenExports(
+    module,
+    read(join(folder, "module_bg.js")) + read(join(folder, "module.js")),
+  );
+
+  const [input, output] = [join(folder, "named.wasm"), join(folder, "module.wasm")];
+  write(input, named(module));
+  run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", input, "-o", output, ...PASSES.split(" ")]);
+
+  const bytes = readFileSync(output);
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
+  return {
+    bytes,
+    gzipped: await gzipAsync(bytes, { numiterations: 15 }),
+    imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
+    exports,
+  };
+}
+
+const shortName = (index) => `_${index.toString(36)}`;
+
+/** Returns where each new name's import comes from. */
+function shortenImports(module) {
+  const origins = new Map();
+  const fields = new Map();
+  for (const { name, module: from, base, params, results } of functionsOf(module).filter(
+    ({ base }) => base,
+  )) {
+    const field = fields.get(`${from} ${base}`) ?? shortName(fields.size);
+    fields.set(`${from} ${base}`, field);
+    origins.set(field, { from, name: base });
+    module.addFunctionImport(name, "_", field, params, results);
+  }
+  return origins;
+}
+
+/** Returns the new name of each function that `glue` calls, and drops the rest. `memory` stays, for profilers. */
+function shortenExports(module, glue) {
+  const renamed = new Map();
+  const exports = Array.from({ length: module.getNumExports() }, (_, index) =>
+    binaryen.getExportInfo(module.getExportByIndex(index)),
+  );
+  for (const { name, value, kind } of exports) {
+    if (!new RegExp(`\\bwasm\\.${name}\\b`).test(glue)) {
+      if (name !== "memory") module.removeExport(name);
+    } else if (kind === binaryen.ExternalFunction) {
+      renamed.set(name, shortName(renamed.size));
+      module.removeExport(name);
+      module.addFunctionExport(value, renamed.get(name));
+    }
+  }
+  return renamed;
 }

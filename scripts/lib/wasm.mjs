@@ -15,7 +15,7 @@ const SETTINGS = [
   "Cargo.toml",
   "Cargo.lock",
   ".cargo/config.toml",
-  ...["wasm", "glue", "optimize"].map((script) => `scripts/lib/${script}.mjs`),
+  ...["wasm", "glue", "optimize", "panics"].map((script) => `scripts/lib/${script}.mjs`),
 ];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
@@ -34,22 +34,16 @@ export async function compileModule(name, { quick }) {
   const bindgen = "--target bundler --out-name module --remove-producers-section";
   run("wasm-bindgen", [compiled, "--out-dir", folder, ...bindgen.split(" ")]);
 
-  const bound = readFileSync(join(folder, "module_bg.wasm"));
-  const module = asBound(bound);
-  if (!quick) {
-    module.gzipped = await (await import("./optimize.mjs")).optimize(
-      join(folder, "module_bg.wasm"),
-      join(folder, "module.wasm"),
-    );
-    module.bytes = readFileSync(join(folder, "module.wasm"));
-  }
+  // Merely loading the optimiser takes a second.
+  const module = quick ? unoptimized(folder) : await (await import("./optimize.mjs")).optimize(folder);
   write(join(folder, "module.wasm"), module.bytes);
   write(join(folder, "module.gz"), module.gzipped);
   writeGlue(folder, module);
   write(stampFile, stamp);
 }
 
-function asBound(bytes) {
+function unoptimized(folder) {
+  const bytes = readFileSync(join(folder, "module_bg.wasm"));
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,

@@ -9,6 +9,11 @@ mod schema;
 
 use wasm_bindgen::prelude::*;
 
+/// A quarter of the default allocator's code.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Called once by the loader.
 #[wasm_bindgen]
 pub fn boot() {
