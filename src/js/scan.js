@@ -2,9 +2,13 @@
 // it has made are replayed here, because a call out of wasm for each character costs several times as much.
 
 /**
- * A row for each state. An entry is `character + 1` above 11 bits for the next state.
- * @typedef {(Int32Array | undefined)[]} Moves
+ * 128 entries for each state, so that ASCII characters never displace each other. An entry is
+ * `character + 1` above 11 bits for the next state.
+ * @typedef {{ table: Int32Array }} Moves
  */
+
+/** @type {() => Moves} */
+export const newMoves = () => ({ table: new Int32Array(1024) });
 
 /** @type {(stack: string[], slot: number, index: number, unicode: boolean) => number} */
 export function codeAt(stack, slot, index, unicode) {
@@ -25,20 +29,25 @@ export function matchesAt(stack, slot, index, sticky) {
 
 /** @type {(moves: Moves, state: number, character: number, next: number) => void} */
 export function remember(moves, state, character, next) {
-  moves[state] ??= new Int32Array(128);
-  moves[state][character & 127] = ((character + 1) << 11) | next;
+  if (state << 7 >= moves.table.length) {
+    // At most 1,024 states are kept, so the two that end a match always lie past the end.
+    const grown = new Int32Array(Math.min(state << 8, 1024 << 7));
+    grown.set(moves.table);
+    moves.table = grown;
+  }
+  moves.table[(state << 7) | (character & 127)] = ((character + 1) << 11) | next;
 }
 
 /**
  * Follows remembered moves as far as they go. Gives the index reached times 2048, plus the state.
  * @type {(stack: string[], slot: number, index: number, unicode: boolean, moves: Moves, state: number) => number}
  */
-export function replay(stack, slot, index, unicode, moves, state) {
+export function replay(stack, slot, index, unicode, { table }, state) {
   const text = /** @type {string} */ (stack[slot]);
-  while (state < moves.length) {
+  while (state << 7 < table.length) {
     let character = index < text.length ? text.charCodeAt(index) : 0x110000;
     if (character >= 0xd800) character = codeAt(stack, slot, index, unicode);
-    const move = moves[state]?.[character & 127] ?? 0;
+    const move = table[(state << 7) | (character & 127)] ?? 0;
     if (move >>> 11 !== character + 1) break;
     state = move & 2047;
     index += character > 0xffff ? 2 : 1;

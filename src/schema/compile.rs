@@ -1,7 +1,7 @@
 //! Turns a schema into nodes, one subschema at a time.
 
 use super::budget::MAX_DEPTH;
-use super::node::{ANYTHING, Id, NOTHING, Node};
+use super::node::{ANYTHING, Applicator, Id, NOTHING, Node, Rule};
 use super::pattern::Patterns;
 use super::reference::Reference;
 use super::walk::kind;
@@ -72,6 +72,7 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         } else if let Some(reference) = compiler.references.pop() {
             compiler.link(&reference)?;
         } else {
+            let root = [Applicator { kinds: kind::ANY, rule: Rule::All, schemas: [root].to_vec() }];
             return Ok(Schema { nodes: compiler.nodes, root, patterns: compiler.patterns });
         }
     }

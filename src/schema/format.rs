@@ -39,6 +39,7 @@ impl Format {
         formats.iter().find(|(known, _)| name.is(known)).map(|(_, format)| *format)
     }
 
+    #[inline(never)]
     pub fn accepts(self, text: &JsValue) -> bool {
         let expression = match self {
             Self::Email => EMAIL,

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! schema ─ compile, keywords, reference ─► nodes ─ run ─┬─ assert ─ pattern, format
-//!                                                       └─ apply
+//!                                                       └─ frame ─ apply
 //! ```
 //!
 //! A server chooses both the schema and the value. So neither is walked by recursion, and all work is
@@ -13,6 +13,7 @@ mod assert;
 mod budget;
 mod compile;
 mod format;
+mod frame;
 mod keywords;
 mod node;
 mod pattern;
@@ -37,7 +38,8 @@ pub enum Formats {
 
 pub struct Schema {
     nodes: Vec<node::Node>,
-    root: node::Id,
+    /// Applies the root node.
+    root: [node::Applicator; 1],
     patterns: pattern::Patterns,
 }
 

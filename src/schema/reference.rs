@@ -84,7 +84,7 @@ impl Compiler {
         } else {
             Rule::All
         };
-        let schemas = vec![self.subschema(&start, "$ref", &target)];
+        let schemas = [self.subschema(&start, "$ref", &target)].to_vec();
         if let Some(node) = self.nodes.get_mut(reference.from) {
             node.settled = 0;
             node.applicators.insert(0, Applicator { kinds: kind::ANY, rule, schemas });

@@ -1,8 +1,8 @@
 //! One check of a value: the stack of subschemas in progress, and the issues found.
 
 use super::Schema;
-use super::apply::Frame;
 use super::budget::{Bounded, Budget, Limit};
+use super::frame::Frame;
 use super::keywords::TYPES;
 use super::node::{Id, Node};
 use super::walk::{Value, kind, open_at};
@@ -19,57 +19,61 @@ pub struct Run<'a> {
     /// See [`super::walk`].
     pub stack: JsValue,
     pub budget: Budget<'a>,
-    /// The slot and the resource of each frame, outermost first.
-    pub scope: Vec<(i32, Id)>,
+    /// Outermost first, up to `depth`. The last of those is a copy from when that frame began.
+    pub frames: Vec<Frame<'a>>,
+    pub depth: usize,
+    /// For each tracked frame, a bit for each member that some keyword has evaluated.
+    pub evaluated: Vec<u32>,
     issues: JsValue,
     issue_count: u32,
 }
 
-/// A subschema to hold a value against.
-pub struct Trial {
-    pub schema: Id,
-    pub value: Value,
-    /// Only the verdict is wanted, so the first failure ends the trial and none is reported.
-    pub quiet: bool,
-}
-
 pub enum Outcome {
-    Passed,
-    Failed,
-    /// Its assertions are done, and its applicators need a frame.
+    Decided {
+        valid: bool,
+    },
+    /// The assertions are done, and the applicators need a frame.
     Pending {
         valid: bool,
     },
 }
 
 pub fn validate(schema: &Schema, value: &JsValue) -> Bounded<JsValue> {
-    let (stack, issues) = (array(&[value, &""]), array(&[]));
-    let mut root = Trial { schema: schema.root, value: Value::at(&stack, 0, 2), quiet: false };
+    let stack = array(&[value, &""]);
+    let root = Frame::new(&schema.root, Value::at(&stack, 0, 2));
     let mut run = Run {
         schema,
         nodes: &schema.nodes,
         stack,
         budget: Budget::new(value),
-        scope: Vec::new(),
-        issues,
+        frames: Vec::new(),
+        depth: 0,
+        evaluated: Vec::new(),
+        issues: array(&[]),
         issue_count: 0,
     };
-    let mut frames = Vec::new();
-    if let Outcome::Pending { valid } = run.start(&mut root)? {
-        frames.push(Frame::new(&mut run, &root, valid, false)?);
-    }
-    while let Some(frame) = frames.last_mut() {
+    let mut frame = root;
+    loop {
         if let Some(child) = frame.advance(&mut run)? {
-            if frames.len() == MAX_FRAMES {
-                return Err(Limit::Depth);
+            if run.depth + 1 >= run.frames.len() {
+                if run.frames.len() >= MAX_FRAMES {
+                    return Err(Limit::Depth);
+                }
+                run.frames.resize(run.frames.len() + 16, root);
             }
-            frames.push(child);
-        } else if let (Some(child), Some(parent)) = (frames.pop(), frames.last_mut()) {
-            run.scope.pop();
-            parent.resume(&mut run, &child)?;
+            run.frames[run.depth] = frame;
+            run.depth += 1;
+            run.frames[run.depth] = child;
+            frame = child;
+        } else if run.depth > 0 {
+            let child = frame;
+            run.depth -= 1;
+            frame = run.frames[run.depth];
+            frame.resume(&mut run, child)?;
+        } else {
+            return Ok(run.issues);
         }
     }
-    Ok(run.issues)
 }
 
 impl<'a> Run<'a> {
@@ -85,20 +89,17 @@ impl<'a> Run<'a> {
 
     /// Does all of a trial that needs no subschema, which for most values is all of it.
     #[inline(always)]
-    pub fn start(&mut self, trial: &mut Trial) -> Bounded<Outcome> {
-        let node = self.node(trial.schema);
-        trial.quiet |= self.has_enough_issues();
-        self.budget.spend(1)?;
-        if !trial.value.is(node.kinds) {
-            if !trial.quiet {
-                self.report_type(trial.value.slot, node.kinds)?;
+    pub fn start(&mut self, schema: Id, value: &mut Value, quiet: bool) -> Bounded<Outcome> {
+        let node = self.node(schema);
+        if value.is(node.settled) {
+            return Ok(Outcome::Decided { valid: true });
+        }
+        if !value.is(node.kinds) {
+            if !quiet {
+                self.report_type(value.slot, node.kinds)?;
             }
-            return Ok(Outcome::Failed);
+            return Ok(Outcome::Decided { valid: false });
         }
-        if trial.value.is(node.settled) {
-            return Ok(Outcome::Passed);
-        }
-        let value = &mut trial.value;
         if value.is(kind::NESTED) && value.end == value.first {
             value.end = open_at(&self.stack, value.slot, value.first);
             if value.end == 0 {
@@ -108,12 +109,9 @@ impl<'a> Run<'a> {
             let steps_each = if value.is(kind::OBJECT) && value.count() > 127 { 8 } else { 1 };
             self.budget.spend(1 + value.count() * steps_each)?;
         }
-        let valid = node.assertions.is_empty() || self.assert_all(&node.assertions, value, trial.quiet)?;
-        Ok(match (valid, node.applicators.is_empty()) {
-            (true, true) => Outcome::Passed,
-            (false, done) if done || trial.quiet => Outcome::Failed,
-            _ => Outcome::Pending { valid },
-        })
+        let valid = node.assertions.is_empty() || self.assert_all(&node.assertions, &{ *value }, quiet)?;
+        let decided = node.applicators.is_empty() || quiet && !valid;
+        Ok(if decided { Outcome::Decided { valid } } else { Outcome::Pending { valid } })
     }
 
     fn report_type(&mut self, slot: i32, mut kinds: u32) -> Bounded<()> {
@@ -136,7 +134,8 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let (mut path, mut outer) = (text!(""), 0);
-        for &(slot, _) in self.scope.iter().chain(&[(slot, 0)]) {
+        for depth in 1..self.depth + 2 {
+            let slot = if depth > self.depth { slot } else { self.frames[depth].value.slot };
             if slot != outer {
                 let key = text!("{}", self.stack.at(slot as u32 + 1));
                 self.budget.spend_many(key.get("length").number().unwrap_or(0.0))?;

@@ -50,6 +50,8 @@ extern "C" {
     pub fn code_at(stack: &JsValue, slot: i32, index: i32, unicode: bool) -> u32;
     #[wasm_bindgen(js_name = matchesAt)]
     pub fn matches_at(stack: &JsValue, slot: i32, index: i32, sticky: &JsValue) -> bool;
+    #[wasm_bindgen(js_name = newMoves)]
+    pub fn new_moves() -> JsValue;
     pub fn remember(moves: &JsValue, state: usize, character: u32, next: usize);
     pub fn replay(
         stack: &JsValue,

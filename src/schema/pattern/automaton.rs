@@ -2,9 +2,9 @@
 //! reached. Moves between states are remembered, so a familiar text costs one look-up a character.
 
 use super::{Op, Patterns};
-use crate::js::{JsValue, Json, array};
+use crate::js::{JsValue, Json};
 use crate::schema::budget::{Bounded, Budget};
-use crate::schema::walk::{END_OF_TEXT, code_at, matches_at, remember, replay};
+use crate::schema::walk::{END_OF_TEXT, code_at, matches_at, new_moves, remember, replay};
 
 const MAX_STATES: usize = 1024;
 /// Instructions in all states together.
@@ -33,12 +33,12 @@ pub struct States {
 impl States {
     pub fn new(program_length: usize) -> Self {
         let (by_hash, reached) = (vec![0; MAX_STATES], vec![0; program_length]);
-        Self { threads: Vec::new(), thread_count: 0, moves: array(&[]), by_hash, reached, step: 0 }
+        Self { threads: Vec::new(), thread_count: 0, moves: new_moves(), by_hash, reached, step: 0 }
     }
 
     fn find_or_add(&mut self, threads: &[usize]) -> usize {
         if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
-            (self.threads, self.thread_count, self.moves) = (Vec::new(), 0, array(&[]));
+            (self.threads, self.thread_count, self.moves) = (Vec::new(), 0, new_moves());
         }
         let hash = threads.iter().fold(0usize, |hash, &thread| hash.wrapping_mul(31).wrapping_add(thread));
         let state = &mut self.by_hash[hash % MAX_STATES];
