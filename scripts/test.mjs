@@ -8,6 +8,8 @@ toolchain.ensureWasmPack();
 toolchain.ensureChromium();
 toolchain.ensurePythonSdk();
 toolchain.ensureDebian(["chromium-driver"], ["chromedriver"]);
+toolchain.ensureDebian(["nginx"], ["nginx"]);
+toolchain.ensureDebian(["openssl"], ["openssl"]);
 
 run("node", ["scripts/build.mjs"]);
 run("cargo", ["test", "--locked"]);
