@@ -1,5 +1,7 @@
 export { McpError, type McpErrorKind } from "../src/js/error.js";
+export { connect } from "./client.js";
 export { type ValidateOptions, type ValidationIssue, validate } from "./schema.js";
+export { type MessageEndpoint, portTransport, streamTransport } from "./transports.js";
 export type * from "./types/auth-provider.js";
 export type * from "./types/client.js";
 export type * from "./types/options.js";

@@ -3,13 +3,35 @@
 //! A module imports only from those declared above it. `docs/architecture.md` has the picture.
 
 pub mod error;
+pub mod version;
+
+#[cfg(feature = "client")]
+pub mod wire;
 
 pub mod js;
+
+#[cfg(feature = "client")]
+pub mod protocol;
 
 #[cfg(feature = "client")]
 pub mod schema;
 #[cfg(feature = "client")]
 pub mod uri_template;
+
+#[cfg(feature = "client")]
+pub mod app;
+
+#[cfg(feature = "client")]
+pub mod transport;
+
+#[cfg(feature = "client")]
+pub mod rpc;
+
+#[cfg(feature = "client")]
+pub mod session;
+
+#[cfg(feature = "client")]
+pub mod client;
 
 #[cfg(feature = "auth")]
 pub mod auth;

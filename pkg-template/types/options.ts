@@ -30,7 +30,7 @@ export interface ClientOptions {
   /** Every HTTP request goes through it, sign-in included. */
   fetch?: typeof fetch;
   /** Whether a browser sends cookies. */
-  credentials?: RequestCredentials;
+  credentials?: RequestInit["credentials"];
   /** Signs requests in: `oauth()` from `mcp-wasm-client/auth`, or your own. */
   auth?: AuthProvider;
   /** Answers a server's request for a model completion. Throw a `denied` error to refuse. */

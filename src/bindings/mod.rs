@@ -2,6 +2,10 @@
 
 #[cfg(feature = "auth")]
 mod auth;
+#[cfg(feature = "client")]
+mod client;
+#[cfg(feature = "client")]
+mod framing;
 #[cfg(feature = "host")]
 mod host;
 #[cfg(feature = "client")]

@@ -7,6 +7,7 @@ mod body;
 mod error;
 mod future;
 mod literal;
+mod lock;
 mod promise;
 mod text;
 mod timer;
@@ -18,9 +19,12 @@ pub use body::{Body, Pieces, decode, fetch, header};
 pub use error::{Error, Result};
 pub use future::{Boxed, Changes, Slot, Table, all, first, on_drop, spawn};
 pub use literal::literal;
+pub use lock::try_lock;
 pub use promise::{promise, reject_all_promises, rejection, wait};
 pub use text::{excerpt, fill};
-pub use timer::{Deadline, now, sleep};
+pub use timer::{Deadline, now, sleep, within};
 pub use url::{describe_url, is_secure, page_origin, parse_url};
-pub use value::{Items, Json, ToJs, array, construct, function, global, object, parse_json, stringify};
+pub use value::{
+    Items, Json, ToJs, array, construct, function, global, list_of, map, object, parse_json, set, stringify,
+};
 pub use wasm_bindgen::JsValue;

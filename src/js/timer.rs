@@ -78,6 +78,15 @@ pub fn sleep(ms: f64) -> Sleep {
     Sleep { at: now() + ms, alarm: None }
 }
 
+/// The future's output, or `None` if `ms` pass first.
+pub fn within<T>(ms: f64, future: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
+    let (mut future, mut timeout) = (Box::pin(future), sleep(ms));
+    std::future::poll_fn(move |context| match future.as_mut().poll(context) {
+        Poll::Ready(output) => Poll::Ready(Some(output)),
+        Poll::Pending => Pin::new(&mut timeout).poll(context).map(|()| None),
+    })
+}
+
 impl Future for Sleep {
     type Output = ();
 
@@ -85,6 +94,8 @@ impl Future for Sleep {
         let (at, now) = (self.at, now());
         if at <= now {
             return Poll::Ready(());
+        } else if at == f64::INFINITY {
+            return Poll::Pending;
         }
         TIMERS.with(|timers| {
             if let Some(old) =
@@ -148,12 +159,12 @@ impl Deadline {
         super::on_drop(|| self.resume())
     }
 
-    /// Resolves to `true` after too long a silence, or to `false` once `total_ms` have passed in all.
-    pub async fn expiry(&self, total_ms: f64) -> bool {
+    /// Resolves to `true` after `silence_ms` of silence, or to `false` once `total_ms` have passed in all.
+    pub async fn expiry(&self, silence_ms: f64, total_ms: f64) -> bool {
         let end = self.started + total_ms;
         loop {
             let heard = self.last_heard.get();
-            let at = (heard + self.silence_ms).min(end);
+            let at = (heard + silence_ms).min(end);
             Sleep { at, alarm: None }.await;
             if at == end {
                 return false;

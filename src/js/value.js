@@ -2,8 +2,13 @@
 
 /** @typedef {Record<string, unknown>} Fields */
 
-/** @type {(value: unknown) => value is Fields} */
-const isObject = (value) => typeof value === "object" && value !== null;
+/**
+ * @param {unknown} value
+ * @returns {value is Fields}
+ */
+function isObject(value) {
+  return typeof value === "object" && value !== null;
+}
 
 /** @type {(value: unknown) => boolean} */
 export const isRecord = (value) => isObject(value) && !Array.isArray(value);

@@ -295,6 +295,21 @@ pub fn construct(class: &'static str, args: &[&dyn ToJs]) -> Result {
     raw::construct(&global(class), &array(args)).map_err(Error)
 }
 
+/// An empty `Map`.
+pub fn map() -> JsValue {
+    construct("Map", &[]).unwrap_or_default()
+}
+
+/// An empty `Set`.
+pub fn set() -> JsValue {
+    construct("Set", &[]).unwrap_or_default()
+}
+
+/// The members of a `Set`, as an array.
+pub fn list_of(members: &JsValue) -> JsValue {
+    global("Array").ask("from", &[members])
+}
+
 pub fn parse_json(text: &JsValue) -> Result {
     raw::parse(text).map_err(Error)
 }

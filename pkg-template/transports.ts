@@ -1,0 +1,95 @@
+import { McpError } from "../src/js/error.js";
+import type { JSONRPCMessage } from "./types/protocol.js";
+import type { Transport } from "./types/transport.js";
+import { load, wasm } from "./wasm/client.js";
+
+/** Splits bytes into lines, and gives each to the transport's `onmessage`, or to `onerror` if it is unfit. */
+export async function lineReader(
+  transport: Transport,
+  maxMessageBytes?: number,
+): Promise<{ push(chunk: Uint8Array): void; end(): void }> {
+  await load();
+  return new wasm.LineReader(transport, maxMessageBytes);
+}
+
+/** A transport over a pair of byte streams, with one JSON message per line, as on stdio. */
+export function streamTransport(streams: {
+  readable: ReadableStream<Uint8Array>;
+  writable: WritableStream<Uint8Array>;
+}): Transport {
+  if (!streams?.readable?.getReader || !streams.writable?.getWriter) {
+    throw new McpError("usage", "streamTransport() needs { readable, writable }, both web streams.");
+  }
+  const reader = streams.readable.getReader();
+  const writer = streams.writable.getWriter();
+  const encoder = new TextEncoder();
+  let maxMessageBytes: number | undefined;
+
+  const transport: Transport = {
+    async start() {
+      const lines = await lineReader(transport, maxMessageBytes);
+      const read = async () => {
+        for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+          if (!ArrayBuffer.isView(chunk.value)) throw new McpError("usage", "The stream must carry bytes.");
+          lines.push(chunk.value);
+        }
+        lines.end();
+      };
+      read()
+        .catch((error) => transport.onerror?.(error))
+        .finally(() => transport.onclose?.());
+    },
+    send: async (message) => writer.write(encoder.encode(`${JSON.stringify(message)}\n`)),
+    async close() {
+      // Closing waits for the other side to read what is queued, which it may never do.
+      writer.close().catch(() => {});
+      await reader.cancel().catch(() => {});
+    },
+    setMaxMessageBytes(bytes) {
+      maxMessageBytes = bytes;
+    },
+  };
+  return transport;
+}
+
+/** A `MessagePort`, a `Worker`, or a worker's own global scope. */
+export interface MessageEndpoint {
+  postMessage(message: unknown): void;
+  addEventListener(type: string, listener: (event: object) => void): void;
+  removeEventListener(type: string, listener: (event: object) => void): void;
+  start?(): void;
+}
+
+/**
+ * A transport to a server in a worker or an iframe, with one message per `postMessage`.
+ * Closing it closes a `MessagePort`, and leaves a `Worker` running.
+ */
+export function portTransport(port: MessageEndpoint): Transport {
+  if (!port?.postMessage || !port.addEventListener) {
+    throw new McpError("usage", "portTransport() needs a MessagePort or a web Worker.");
+  }
+  const listeners: Record<string, (event: { data?: JSONRPCMessage; message?: string }) => void> = {
+    message: ({ data }) => transport.onmessage?.(data as JSONRPCMessage),
+    // An exception in a running worker has a message. Without one, the script never loaded.
+    error({ message }) {
+      transport.onerror?.(
+        new McpError("network", `The worker failed: ${message ?? "it could not be loaded"}.`),
+      );
+      if (!message) transport.close();
+    },
+    close: () => transport.close(),
+  };
+  const transport: Transport = {
+    async start() {
+      for (const [type, listener] of Object.entries(listeners)) port.addEventListener(type, listener);
+      port.start?.();
+    },
+    send: async (message) => port.postMessage(message),
+    async close() {
+      for (const [type, listener] of Object.entries(listeners)) port.removeEventListener(type, listener);
+      if (port instanceof MessagePort) port.close();
+      transport.onclose?.();
+    },
+  };
+  return transport;
+}

@@ -1,0 +1,14 @@
+//! Calls, and the requests that they are made of.
+//!
+//! A [`Call`] is one thing that the app asked for, with its deadline and signal. It may take many requests,
+//! over several [`Link`]s. Every way for it to end drops its future, and drop guards do the rest.
+
+mod call;
+mod calls;
+mod inbox;
+mod link;
+mod serve;
+
+pub use call::{Call, State};
+pub use calls::Calls;
+pub use link::Link;

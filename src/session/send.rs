@@ -1,0 +1,113 @@
+//! Getting one request answered, and deciding when it may be sent again.
+
+use super::{Session, with_note};
+use crate::js::{self, Boxed};
+use crate::protocol::{Request, code};
+use crate::rpc::{Call, Link};
+use crate::transport::{Failure, Fate, Outcome};
+use crate::wire::backoff_ms;
+use std::rc::Rc;
+
+const MOST_REPEATS: u32 = 3;
+const FIRST_REPEAT_MS: f64 = 100.0;
+
+impl Session {
+    /// Sends a request, again if that is safe, and gives the server's first answer.
+    pub fn send<'a>(&'a self, call: &'a Rc<Call>, request: &'a Request) -> Boxed<'a, Outcome> {
+        Box::pin(async move {
+            let (mut repeats, mut has_renewed) = (0, false);
+            loop {
+                let link = match self.ready_link() {
+                    Some(link) => link,
+                    None => self.wait_for_link().await?,
+                };
+                // In a browser, the POST that answers the server needs a connection of its own.
+                let _seat = match link.transport.as_streamable() {
+                    Some(http)
+                        if request.method.interactive && !link.is_stateless() && self.app.has_callbacks() =>
+                    {
+                        Some(http.endpoint.take_call_seat().await)
+                    }
+                    _ => None,
+                };
+                let failure = match self.send_on(&link, call, request).await {
+                    Err(failure) => failure,
+                    result => return result,
+                };
+                if !has_renewed && self.renew(&link, &failure) {
+                    has_renewed = true;
+                } else if request.method.repeatable || failure.fate == Fate::Unsent {
+                    wait_to_repeat(call, failure, &mut repeats).await?;
+                } else if failure.fate == Fate::Lost && failure.error.status() != 429 {
+                    let note = "The outcome is unknown: the server may have run the request, so it was not sent again.";
+                    return Err(Fate::Lost.with(with_note(&failure.error, note)));
+                } else {
+                    return Err(failure);
+                }
+            }
+        })
+    }
+
+    pub(super) fn send_on<'a>(
+        &self,
+        link: &'a Rc<Link>,
+        call: &'a Rc<Call>,
+        request: &Request,
+    ) -> Boxed<'a, Outcome> {
+        match self.dress(link, call, request) {
+            Ok(request) => link.request(call, request),
+            Err(error) => Box::pin(std::future::ready(Err(error.into()))),
+        }
+    }
+
+    /// Sends a request in the background, once, even if the client is about to close.
+    pub fn send_farewell(self: &Rc<Self>, request: &Request) {
+        self.calls.farewell(&|call| {
+            let (session, request) = (self.clone(), request.clone());
+            Box::pin(async move {
+                let link = match session.link().filter(|link| link.lost().is_none()) {
+                    Some(link) => link,
+                    None => session.wait_for_link().await?,
+                };
+                Ok(session.send_on(&link, &call, &request).await?)
+            })
+        });
+    }
+
+    /// Starts negotiating afresh if the failure shows that this link will never do.
+    pub(super) fn renew(&self, link: &Link, failure: &Failure) -> bool {
+        let is_spent = match failure.fate {
+            // A server with both eras may allow the older one's headers.
+            Fate::Blocked if link.is_stateless() && self.app.pinned.is_none() => {
+                link.lost().is_some() || !self.prefers_sessions.replace(true)
+            }
+            Fate::Stale => true,
+            _ => failure.error.has_code(code::UNSUPPORTED_VERSION) && self.source.can_reopen(),
+        };
+        if is_spent {
+            link.retire(&failure.error);
+        }
+        is_spent
+    }
+}
+
+/// Waits before the next try, or gives the failure back if there is to be none.
+pub(super) fn wait_to_repeat<'a>(
+    call: &'a Call,
+    failure: Failure,
+    repeats: &mut u32,
+) -> Boxed<'a, Outcome<()>> {
+    let backoff = backoff_ms(FIRST_REPEAT_MS, *repeats, js_sys::Math::random());
+    let wait_ms = match failure.fate {
+        Fate::Lost | Fate::Unsent => Some(backoff),
+        Fate::Busy(ms) if ms <= call.deadline.silence_ms => Some(ms.max(backoff)),
+        _ => None,
+    };
+    *repeats += 1;
+    let wait_ms = wait_ms.filter(|_| *repeats <= MOST_REPEATS).ok_or(failure);
+    Box::pin(async move {
+        let _paused = call.deadline.paused();
+        js::sleep(wait_ms?).await;
+        Ok(())
+    })
+}

@@ -1,0 +1,99 @@
+//! Why `fetch` failed. A browser says "Failed to fetch" for an outage and for every CORS fault alike, so
+//! further, harmless requests tell them apart.
+
+use super::Endpoint;
+use crate::js::{self, Boxed, Error, JsValue, Json};
+use crate::transport::{Failure, Fate};
+use crate::{error, object, text};
+
+const PROTOCOL_HEADERS: &str =
+    "content-type, authorization, mcp-protocol-version, mcp-method, mcp-name, mcp-session-id, last-event-id";
+
+impl Endpoint {
+    pub(super) fn note_allowed(&self, headers: &JsValue) {
+        if self.foreign_page.is_some() {
+            let allowed = self.allowed_headers.take();
+            self.allowed_headers.replace(allowed.merged(headers));
+        }
+    }
+
+    pub(super) fn explain<'a>(
+        &'a self,
+        error: Error,
+        url: &'a JsValue,
+        headers: &'a JsValue,
+    ) -> Boxed<'a, Failure> {
+        Box::pin(async move {
+            if error.is_ours() {
+                return error.into();
+            }
+            let Some(page) = &self.foreign_page else { return self.unreachable(error, "") };
+            let server = js::describe_url(&self.url);
+            let is_first_contact = self.allowed_headers.borrow().is_undefined();
+            if is_first_contact {
+                // Without CORS the reply cannot be read, but its arrival shows that the server is up.
+                let init = object! { "method" => "HEAD", "mode" => "no-cors", "credentials" => "omit", "cache" => "no-store" };
+                if self.fetch(url, &init).await.is_err() {
+                    return self
+                        .unreachable(error, " If it is up, check its CORS headers and this page's CSP.");
+                }
+                let template = "{} is up, but CORS blocks this page. It must answer OPTIONS, and send \
+                                Access-Control-Allow-Origin: {}, Access-Control-Allow-Headers: {} and \
+                                Access-Control-Expose-Headers: mcp-session-id, www-authenticate.";
+                return Fate::Blocked.with(error!(Cors, template, server, page, headers_to_allow(headers)));
+            }
+            // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
+            let (known, _) = self.sort_headers(headers);
+            let is_blocked = self.sort_headers(headers).1.count() > 0
+                && !self.gets_through(url, headers).await
+                && self.gets_through(url, &known).await
+                && !self.gets_through(url, headers).await;
+            let (_, untried) = self.sort_headers(headers);
+            if !is_blocked || untried.count() == 0 {
+                return self.unreachable(error, "");
+            }
+            let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
+                            Access-Control-Allow-Headers.";
+            Fate::Blocked.with(error!(Cors, template, server, untried.ask("join", &[&", "])))
+        })
+    }
+
+    /// The headers that a preflight has allowed before, and the names of the others.
+    fn sort_headers(&self, headers: &JsValue) -> (JsValue, JsValue) {
+        let (allowed, known, untried) = (self.allowed_headers.borrow().clone(), object! {}, js::array(&[]));
+        for name in headers.keys() {
+            if allowed.get_key(&name).is_present() {
+                known.set_key(&name, &headers.get_key(&name));
+            } else {
+                untried.push(&name);
+            }
+        }
+        (known, untried)
+    }
+
+    fn gets_through<'a>(&'a self, url: &'a JsValue, headers: &'a JsValue) -> Boxed<'a, bool> {
+        Box::pin(async move { self.fetch(url, &self.harmless_init(headers)).await.is_ok() })
+    }
+
+    fn unreachable(&self, error: Error, advice: &'static str) -> Failure {
+        // Node keeps the real reason in the cause.
+        let code = error.0.get("cause").get("code");
+        let reason = code.clone().or(&error.0.get("cause").get("message")).or(&error.message());
+        let fate =
+            if code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) { Fate::Unsent } else { Fate::Lost };
+        let template = "Could not reach {} ({}). Check the URL, and that the server is running.{}";
+        fate.with(
+            error!(Network, template, js::describe_url(&self.url), reason, advice).with("cause", &error),
+        )
+    }
+}
+
+fn headers_to_allow(sent: &JsValue) -> JsValue {
+    let mut list = js::literal(PROTOCOL_HEADERS).clone();
+    let protocol = list.ask("split", &[&", "]);
+    for name in sent.keys().filter(|name| !name.is("accept") && !protocol.ask("includes", &[name]).is_true())
+    {
+        list = text!("{}, {}", list, name);
+    }
+    list
+}

@@ -1,0 +1,127 @@
+//! The reply to one POSTed request, resumed if it breaks off and can be.
+
+use super::stream::{Cursor, Listener, is_event_stream};
+use super::{Endpoint, Streamable, refusal};
+use crate::js::{self, Body, Deadline, Error, Json};
+use crate::transport::{Fate, Frame, Outcome, too_large};
+use crate::wire::{EventType, backoff_ms};
+use std::cell::Cell;
+
+/// Attempts in a row that may fail to reopen the stream.
+const MOST_FAILED_RESUMES: u32 = 5;
+const FIRST_RESUME_MS: f64 = 100.0;
+
+/// Reading a reply to its end lets the connection be used again; past this, it is hung up on.
+const DRAIN_MS: f64 = 100.0;
+
+pub struct Reply<'a> {
+    transport: &'a Streamable,
+    id: u32,
+    deadline: &'a Deadline,
+    overflow: Cell<Option<Error>>,
+    overflowed: Cell<bool>,
+}
+
+impl<'a> Reply<'a> {
+    pub fn new(transport: &'a Streamable, id: u32, deadline: &'a Deadline) -> Self {
+        Self { transport, id, deadline, overflow: Cell::new(None), overflowed: Cell::new(false) }
+    }
+
+    pub async fn read(&self, body: Body) -> Outcome<()> {
+        if is_event_stream(&body) { self.read_stream(body).await } else { self.read_json(body).await }
+    }
+
+    /// The content type is not trusted: servers label JSON in many ways.
+    async fn read_json(&self, mut body: Body) -> Outcome<()> {
+        let (endpoint, mailbox) = (&self.transport.endpoint, &self.transport.mailbox);
+        let max_bytes = endpoint.app.limits.message_bytes;
+        let text = body.text(max_bytes, &|| self.deadline.restart()).await.map_err(|_| endpoint.cut_off())?;
+        let text = text.ok_or_else(|| too_large(max_bytes))?;
+        match js::parse_json(&text) {
+            Ok(message) => mailbox.deliver(Ok(message), Some(self.id)),
+            // A proxy may end a reply cleanly although the server behind it broke off.
+            Err(_) if text.matches(r"^\s*[{\[]") => {
+                return Err(Fate::Lost.with(refusal::not_mcp(endpoint, &body)));
+            }
+            Err(_) => {}
+        }
+        if mailbox.awaits(self.id) { Err(refusal::not_mcp(endpoint, &body).into()) } else { Ok(()) }
+    }
+
+    async fn read_stream(&self, mut body: Body) -> Outcome<()> {
+        let Streamable { endpoint, headers, version, .. } = self.transport;
+        let mut cursor = Cursor::default();
+        let mut failures = 0;
+        loop {
+            let resumed_from = cursor.last_id().unwrap_or_default();
+            let ended = endpoint.read_events(&mut body, &mut cursor, self).await;
+            if let Some(error) = self.overflow.take() {
+                return Err(error.into());
+            }
+            let Err(cut) = ended else {
+                endpoint.drain(body);
+                return Ok(());
+            };
+            let Some(last_id) = cursor.last_id().filter(|_| !version.get().is_some_and(|v| v.is_stateless()))
+            else {
+                return Err(cut);
+            };
+            // A server that asks to be polled may have nothing new for a while; the timeout bounds that.
+            let is_polling = cursor.retry_ms().is_some();
+            failures = if last_id.same(&resumed_from) && !is_polling { failures + 1 } else { 0 };
+            body = loop {
+                if failures >= MOST_FAILED_RESUMES {
+                    return Err(cut);
+                }
+                let asked_ms = cursor.retry_ms().unwrap_or(0.0).max(10.0);
+                let backoff = backoff_ms(FIRST_RESUME_MS, failures, js_sys::Math::random());
+                js::sleep(if failures == 0 { asked_ms } else { asked_ms.max(backoff) }).await;
+                match endpoint.open_stream(headers, &cursor, self.deadline, true).await {
+                    Ok(body) => break body,
+                    Err(failure)
+                        if matches!(failure.fate, Fate::Final | Fate::Blocked)
+                            && failure.error.status() != 409 =>
+                    {
+                        return Err(Fate::Lost.with(cut.error.with("cause", &failure.error)));
+                    }
+                    Err(_) => failures += 1,
+                }
+            };
+        }
+    }
+}
+
+impl Listener for Reply<'_> {
+    fn frame(&self, frame: Frame) {
+        match frame {
+            Ok((EventType::Message, text)) => self.transport.mailbox.deliver_text(&text, Some(self.id)),
+            Ok(_) => {}
+            Err(error) => {
+                self.overflowed.set(true);
+                self.overflow.set(Some(error.with("data", &js::JsValue::UNDEFINED)));
+            }
+        }
+    }
+
+    fn active(&self) {
+        self.deadline.restart();
+    }
+
+    fn has_enough(&self) -> bool {
+        self.overflowed.get() || !self.transport.mailbox.awaits(self.id)
+    }
+
+    fn is_shared(&self) -> bool {
+        false
+    }
+}
+
+impl Endpoint {
+    pub(super) fn drain(&self, mut body: Body) {
+        let app = self.app.clone();
+        js::spawn(Box::pin(async move {
+            let read = Box::pin(async { while let Ok(Some(_)) = body.chunk().await {} });
+            js::within(DRAIN_MS, js::first(app.until_closed(), read)).await;
+        }));
+    }
+}
