@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { validate } from "mcp-wasm-client";
-import { seeded } from "./random.mjs";
+import { seeded } from "../support/seeded.mjs";
 
 const { below, pick, several } = seeded(4);
 const key = () => pick(["a", "b", "ab", "c"]);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { validate } from "mcp-wasm-client";
 import { z } from "zod";
-import { seeded } from "./random.mjs";
+import { seeded } from "../support/seeded.mjs";
 
 function engineRegExp(pattern) {
   for (const flags of ["u", ""]) {

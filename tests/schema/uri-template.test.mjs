@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expandUriTemplate } from "mcp-wasm-client";
-import { seeded } from "./random.mjs";
+import { seeded } from "../support/seeded.mjs";
 
 test("each operator and modifier expands", async () => {
   const variables = {

@@ -1,0 +1,17 @@
+// A Node process that runs rows for one client, as its parent tells it to.
+import { STDIO } from "../clients/stdio.mjs";
+import { createDriver } from "./driver.mjs";
+import { ROWS } from "./rows.mjs";
+
+const [name, origin] = process.argv.slice(2);
+const client = await import(`../clients/${name}.mjs`);
+const driver = createDriver(ROWS, { name, client, origin, stdio: STDIO[name] });
+
+process.on("message", async ({ method, argument }) => {
+  try {
+    process.send({ value: await driver[method](argument) });
+  } catch (error) {
+    process.send({ error: error.message });
+  }
+});
+process.on("disconnect", () => process.exit());

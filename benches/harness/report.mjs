@@ -1,0 +1,82 @@
+// Results as text: a result is `{ row, unit, cells }`.
+
+export const CLIENTS = {
+  floor: "Floor",
+  ours: "Ours",
+  official: "Official",
+  sdk: "SDK 1.x",
+  "ai-sdk": "ai-sdk",
+};
+export const PEERS = ["official", "sdk", "ai-sdk"];
+
+/** Ten times the input may cost this much more, which leaves room for caches and noise. */
+const MOST_GROWTH = 15;
+
+const rounded = (number) => Number(number.toPrecision(3)).toLocaleString("en");
+
+export function quantity(value, unit) {
+  if (unit === "ms") return value < 0.1 ? `${rounded(value * 1000)} µs` : `${rounded(value)} ms`;
+  if (unit !== "bytes") return String(value);
+  if (value < 1000) return `${rounded(value)} B`;
+  return value < 1e6 ? `${rounded(value / 1000)} kB` : `${rounded(value / 1e6)} MB`;
+}
+
+/** The target, what we reached and whether that holds. `holds` is undefined if a figure is missing. */
+function judge({ row, unit, cells }, results) {
+  if (!row.target) return { target: "", reached: "" };
+  const [most, base] = row.target;
+  const ours = cells.ours?.value;
+  if (!base)
+    return {
+      target: quantity(most, unit),
+      reached: "",
+      holds: ours === undefined ? undefined : ours <= most,
+    };
+
+  const target = `${most} × ${base}`;
+  const rivals = (base === "best peer" ? PEERS : [base]).map((name) => cells[name]?.value).filter(Boolean);
+  if (!ours || rivals.length === 0) return { target, reached: "" };
+  const ratio = ours / Math.min(...rivals);
+  const growth = ours / results.find((other) => other.row.id === row.tenTimes)?.cells.ours?.value;
+  const reached = `${ratio.toFixed(2)} ×${growth ? `; grew ${growth.toFixed(1)} ×` : ""}`;
+  return { target, reached, holds: ratio <= most && !(growth > MOST_GROWTH) };
+}
+
+function columns(result, results) {
+  const figures = Object.keys(CLIENTS).map((name) => {
+    const { value, note, error } = result.cells[name] ?? {};
+    if (value === undefined) return error ? "fails" : "";
+    return quantity(value, result.unit) + (note ? `, ${note}` : "");
+  });
+  const { target, reached, holds } = judge(result, results);
+  return [...figures, target, reached, { true: "yes", false: "no" }[holds] ?? ""];
+}
+
+const HEADINGS = [...Object.values(CLIENTS), "Ours at most", "Reached", "Holds"];
+const WIDTHS = [22, 11, 11, 11, 11, 11, 17, 22, 5];
+
+const aligned = (texts) =>
+  texts
+    .map((text, index) => text.replace(", unchecked", "*").padEnd(WIDTHS[index]))
+    .join("")
+    .trimEnd();
+
+export const terminalHeading = () => `${aligned(["Row (* unchecked)", ...HEADINGS])}`;
+
+export function terminalLines(result, results) {
+  const failures = Object.entries(result.cells).filter(([, { error }]) => error);
+  return [
+    aligned([result.row.id, ...columns(result, results)]),
+    ...failures.map(([name, { error }]) => `  ${name}: ${error}`),
+  ].join("\n");
+}
+
+export function markdownTable(results) {
+  const headings = ["Work", ...HEADINGS];
+  const lines = [
+    headings,
+    headings.map(() => "---"),
+    ...results.map((result) => [result.row.title, ...columns(result, results)]),
+  ];
+  return lines.map((texts) => `| ${texts.join(" | ")} |`).join("\n");
+}

@@ -1,0 +1,103 @@
+// Where the clients run: the server's process, a site with their bundles, pages and Node processes.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { ROOT } from "../../scripts/lib/run.mjs";
+import { launchBrowser } from "../../tests/support/browser.mjs";
+import { listen } from "../../tests/support/listen.mjs";
+import { ROW_FILES } from "./rows.mjs";
+
+// An isolated page has a finer clock.
+const ISOLATED = {
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-embedder-policy": "require-corp",
+};
+
+export const importsOf = (name, imports) => `export { ${imports} } from "./benches/clients/${name}.mjs";`;
+
+const SCRIPTS = {
+  client: (name) => importsOf(name, "connect, http"),
+  timer: () => 'export * from "./benches/first-result.mjs";',
+  driver: (name, origin) => `
+    import * as client from "./benches/clients/${name}.mjs";
+    import { createDriver } from "./benches/harness/driver.mjs";
+    ${ROW_FILES.map((file, index) => `import { rows as rows${index} } from "./benches/rows/${file}";`).join("")}
+    const rows = [${ROW_FILES.map((_, index) => `...rows${index}`)}];
+    globalThis.driver = createDriver(rows, { client, ...${JSON.stringify({ name, origin })} });`,
+};
+
+export async function openStage() {
+  const server = fork(new URL("../server/http.mjs", import.meta.url));
+  const [origin] = await once(server, "message");
+  const scripts = new Map();
+  const site = await listen((request, response) => {
+    const script = scripts.get(request.url);
+    if (script)
+      response.writeHead(200, { "content-type": "text/javascript", "content-encoding": "gzip" }).end(script);
+    else
+      response
+        .writeHead(200, { "content-type": "text/html", ...ISOLATED })
+        .end('<!doctype html><link rel="icon" href="data:,">');
+  });
+  const browser = await launchBrowser();
+
+  /** Bundles one of `SCRIPTS` and gives its path. A driver keeps its names, for profiles. */
+  async function script(kind, name = "") {
+    const path = `/${kind}/${name}`;
+    if (!scripts.has(path)) {
+      const stdin = { contents: SCRIPTS[kind](name, origin), resolveDir: ROOT };
+      const { outputFiles } = await build({
+        stdin,
+        bundle: true,
+        minify: kind === "client",
+        format: "esm",
+        platform: "browser",
+        write: false,
+      });
+      scripts.set(path, gzipSync(outputFiles[0].contents, { level: 9 }));
+    }
+    return path;
+  }
+
+  /** A page with its own process, caches and connections. */
+  async function newPage() {
+    const page = await browser.newPage();
+    await page.goto(site.origin);
+    const devtools = await page.context().newCDPSession(page);
+    return { page, devtools };
+  }
+
+  async function pageDriver(name) {
+    const { page, devtools } = await newPage();
+    await page.evaluate((path) => import(path).then(() => {}), await script("driver", name));
+    const ask = (method, argument) =>
+      page.evaluate(([method, argument]) => driver[method](argument), [method, argument]);
+    return { ask, devtools, close: () => page.close() };
+  }
+
+  function nodeDriver(name) {
+    const child = fork(new URL("node-driver.mjs", import.meta.url), [name, origin]);
+    const exited = once(child, "exit").then(() => [{ error: "the process ended" }]);
+    async function ask(method, argument) {
+      child.send({ method, argument }, () => {});
+      const [{ value, error }] = await Promise.race([once(child, "message"), exited]);
+      if (error) throw new Error(error);
+      return value;
+    }
+    return { ask, close: () => child.kill() };
+  }
+
+  return {
+    origin,
+    script,
+    newPage,
+    chromiumVersion: browser.version(),
+    newDriver: (name, runtime) => (runtime === "node" ? nodeDriver(name) : pageDriver(name)),
+    async close() {
+      await browser.close();
+      site.stop();
+      server.kill();
+    },
+  };
+}

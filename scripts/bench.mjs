@@ -1,0 +1,70 @@
+// Builds the package and measures it beside its peers. See docs/benchmarks.md.
+import { parseArgs } from "node:util";
+import { fail, run } from "./lib/run.mjs";
+import * as toolchain from "./lib/toolchain.mjs";
+
+const USAGE = `npm run bench -- [options]
+  --only a,b     these rows or sections; a trailing * matches any ending
+  --clients a,b  of floor, ours, official, sdk, ai-sdk
+  --no-peers     the same as --clients floor,ours
+  --no-build     measure pkg/ as it is
+  --profile      print where our client's time goes in a page; a --quick build has function names
+  --write        after a full run, rewrite the tables and the chart in docs/`;
+
+const [text, flag] = [{ type: "string" }, { type: "boolean" }];
+const { values: options } = parseArgs({
+  options: {
+    only: text,
+    clients: text,
+    "no-peers": flag,
+    "no-build": flag,
+    profile: flag,
+    write: flag,
+    help: flag,
+  },
+});
+
+toolchain.ensureBuildTools();
+toolchain.ensureChromium();
+if (Number.parseInt(process.versions.node, 10) < 22) {
+  // @ai-sdk/mcp needs a later Node than the package does.
+  toolchain.ensureRecentNode();
+  run("node", process.argv.slice(1));
+  process.exit();
+}
+if (!options["no-build"] && !options.help) run(process.execPath, ["scripts/build.mjs"]);
+
+const { writeDocument } = await import("../benches/harness/document.mjs");
+const { measureRow } = await import("../benches/harness/measure-row.mjs");
+const { startProfile } = await import("../benches/harness/profile.mjs");
+const { CLIENTS, terminalHeading, terminalLines } = await import("../benches/harness/report.mjs");
+const { ROWS } = await import("../benches/harness/rows.mjs");
+const { openStage } = await import("../benches/harness/stage.mjs");
+
+const usage = `${USAGE}\nRows: ${ROWS.map(({ id }) => id).join(", ")}`;
+const isNamed = (row, name) =>
+  name.endsWith("*") ? row.id.startsWith(name.slice(0, -1)) : [row.id, row.section].includes(name);
+const wanted = options.only?.split(",") ?? ["*"];
+const rows = ROWS.filter((row) => wanted.some((name) => isNamed(row, name)));
+const names = options["no-peers"] ? ["floor", "ours"] : (options.clients?.split(",") ?? Object.keys(CLIENTS));
+const unknown =
+  wanted.find((name) => !ROWS.some((row) => isNamed(row, name))) ?? names.find((name) => !(name in CLIENTS));
+if (options.help || unknown) fail(unknown ? `There is no "${unknown}".\n${usage}` : usage);
+if (options.write && Object.keys(options).length > 1)
+  fail("--write needs a full run of a full build: give it alone.");
+
+const onOpen = (name, { devtools }) =>
+  options.profile && name === "ours" && devtools ? startProfile(devtools) : undefined;
+const stage = await openStage();
+const results = [];
+try {
+  console.log(terminalHeading());
+  for (const row of rows) {
+    results.push({ row, ...(await measureRow(stage, row, names, { onOpen })) });
+    console.log(terminalLines(results.at(-1), results));
+  }
+} finally {
+  await stage.close();
+}
+if (results.some(({ cells }) => cells.ours?.error || cells.floor?.error)) fail("A row failed.");
+if (options.write) writeDocument(results, stage.chromiumVersion);
