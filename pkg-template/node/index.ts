@@ -1,1 +1,14 @@
-export {};
+import type { TransportFactory } from "../types/transport.js";
+import { checked, type StdioServer } from "./options.js";
+import { StdioTransport } from "./transport.js";
+
+export type { StdioServer };
+
+/**
+ * Runs a server as a child process: `await connect(stdio({ command: "npx", args: ["-y", "some-server"] }))`.
+ * If the process dies, the client starts another. `close()` ends it and every process that it started.
+ */
+export function stdio(server: StdioServer): TransportFactory {
+  const settings = checked(server);
+  return () => new StdioTransport(settings);
+}
