@@ -10,8 +10,8 @@ export interface CredentialStore {
   lock?(name: string, work: () => Promise<void>): Promise<unknown>;
 }
 
-/** A PKCS #8 PEM, a JWK, or a WebCrypto key that may sign. */
-export type PrivateKey = string | JsonWebKey | CryptoKey;
+/** A PKCS #8 PEM, a JWK, a `CryptoKey` that may sign, or a Node `KeyObject`. */
+export type PrivateKey = string | object;
 
 /** Parameters to set on a request. `null` removes one. */
 export type ParameterChanges = Record<string, string | null>;

@@ -1,0 +1,24 @@
+//! Sets of scopes, as the space-separated strings that OAuth uses.
+
+use super::values::regex;
+use crate::js::{JsValue, Json, array, construct, global};
+
+/// Each source is a string, an array of strings, or absent.
+pub fn union(sources: &[&JsValue]) -> JsValue {
+    let all = array(&[]);
+    for source in sources {
+        all.push(source);
+    }
+    let words = all.ask("flat", &[]).ask("join", &[&" "]).ask("match", &[&regex(r"\S+")]);
+    let distinct = construct("Set", &[&words]).unwrap_or_default();
+    global("Array").ask("from", &[&distinct]).ask("join", &[&" "])
+}
+
+pub fn covers(held: &JsValue, wanted: &JsValue) -> bool {
+    union(&[held, wanted]).same(&union(&[held]))
+}
+
+/// For a request, which leaves the parameter out when there is nothing to ask for.
+pub fn or_omit(scope: &JsValue) -> JsValue {
+    if scope.is("") { JsValue::UNDEFINED } else { scope.clone() }
+}
