@@ -1,0 +1,57 @@
+import type { Tool } from "../../types/protocol.js";
+import { asText, h, jsonBlock, revealed } from "../dom.js";
+import { ask } from "./queue.js";
+
+/** A call that waits for the user's word. */
+export interface PendingCall {
+  /** The name that your app knows the server by. */
+  server: string;
+  tool: Tool;
+  arguments: object;
+}
+
+/** The second argument of {@link approveTool}, as a host gives it. */
+export interface PendingCallContext {
+  /** Who wants the call. The dialog says so when it is an app. */
+  origin?: "model" | "app" | "user";
+  /** Closes the dialog, whose promise rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Asks whether a tool may run, showing its arguments. Give it as `approve`. */
+export function approveTool(
+  call: PendingCall,
+  { origin, signal }: PendingCallContext = {},
+): Promise<boolean | "always"> {
+  const { tool, server: name } = call;
+  return ask<boolean | "always">(
+    { name, signal },
+    {
+      kind: "approval",
+      dismissed: false,
+      render: ({ show, answer }) =>
+        show({
+          title: origin === "app" ? "Let the app run this tool?" : "Run this tool?",
+          // The arguments come before the description, which could be long enough to push them out of sight.
+          body: [
+            h("p", { class: "row" }, h("strong", {}, h("bdi", {}, revealed(asText(tool.name)))), claim(tool)),
+            jsonBlock("Arguments", call.arguments),
+            tool.description && h("p", { class: "hint prose" }, asText(tool.description)),
+          ],
+          actions: [
+            { label: "Always allow", look: "quiet", run: () => answer("always") },
+            { label: "Deny", run: () => answer(false) },
+            { label: "Allow once", look: "primary", run: () => answer(true) },
+          ],
+        }),
+    },
+  );
+}
+
+/** Annotations are the server's word and nothing more, so they are worded as that. */
+function claim({ annotations }: Tool) {
+  if (annotations?.readOnlyHint === true) return h("span", { class: "tag hint" }, "Says it only reads");
+  return (
+    annotations?.destructiveHint === true && h("span", { class: "tag danger" }, "May delete or overwrite")
+  );
+}

@@ -1,0 +1,64 @@
+import { McpError } from "../../src/js/error.js";
+
+/** Strings become text nodes, so nothing that a server sends can become markup. */
+export type Child = Node | string | false | undefined;
+
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+/** Builds an element. An attribute that is `false` or `undefined` is left out. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : `${value}`);
+  }
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/** Creates a custom element. Its class is made on first use, because `HTMLElement` may not exist at import. */
+export function create<Element extends HTMLElement>(
+  tag: string,
+  makeClass: () => new () => Element,
+): Element {
+  if (typeof document === "undefined") {
+    throw new McpError("unsupported", "mcp-wasm-client/ui needs a page: use it outside Node and workers.");
+  }
+  if (!customElements.get(tag)) customElements.define(tag, makeClass());
+  return document.createElement(tag) as Element;
+}
+
+const sheets = /* @__PURE__ */ new Map<string, CSSStyleSheet>();
+
+/** A shadow root styled by a constructed sheet, which a strict CSP allows where it would refuse `<style>`. */
+export function styledShadow(host: HTMLElement, css: string): ShadowRoot {
+  let sheet = sheets.get(css);
+  if (!sheet) {
+    sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    sheets.set(css, sheet);
+  }
+  const root = host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  return root;
+}
+
+/** A server's field as text, whatever type it really has. */
+export const asText = (value: unknown): string =>
+  typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : asText(error));
+
+/** Shows characters that are invisible or reorder text as escapes, so that what is read is what is sent. */
+export const revealed = (text: string): string =>
+  text.replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
+/** Long text that scrolls, and so must be reachable by keyboard. */
+export const codeBlock = (label: string, ...children: Child[]) =>
+  h("pre", { part: "code", tabindex: 0, role: "group", "aria-label": label, dir: "ltr" }, ...children);
+
+export const jsonBlock = (label: string, value: unknown) =>
+  codeBlock(label, revealed(JSON.stringify(value ?? {}, null, 2)));
