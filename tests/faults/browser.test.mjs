@@ -16,7 +16,7 @@ after(() => browser.close());
 // A tab is kept from case to case: starting a renderer costs more than most cases do.
 const idleTabs = [];
 
-async function runCase(t, { run, given, worker, csp, verdict, server: start }) {
+async function runCase(t, { run, given, worker, csp, insecure, verdict, server: start }) {
   const server = await start();
   const { promise: reported, resolve: finished, reject } = Promise.withResolvers();
   const site = await servePage({
@@ -31,13 +31,18 @@ async function runCase(t, { run, given, worker, csp, verdict, server: start }) {
   });
   t.signal.onabort = () => reject(t.signal.reason);
 
-  const tab = idleTabs.pop() ?? (await browser.newPage());
+  // Loopback counts as secure. With its own server as the proxy, the page can have any other name.
+  const proxy = insecure ? { server: site.origin, bypass: "127.0.0.1" } : undefined;
+  const tab = (!insecure && idleTabs.pop()) || (await browser.newPage({ proxy }));
   try {
-    tab.goto(`${site.origin}/index.html`, { waitUntil: "commit" }).catch(reject);
+    tab
+      .goto(`${insecure ? "http://lan.test" : site.origin}/index.html`, { waitUntil: "commit" })
+      .catch(reject);
     const { value, pageErrors } = await reported;
     assert.deepEqual([...server.bugs, ...pageErrors], []);
     verdict(value, server);
-    idleTabs.push(tab);
+    if (insecure) await tab.close();
+    else idleTabs.push(tab);
   } catch (error) {
     await tab.close();
     throw withRequestLog(error, server);

@@ -1,6 +1,9 @@
 // One HTTP request to a mock: its entry in the request log, and the ways to answer it.
 
 export class Exchange {
+  /** The mock that received it. */
+  server;
+
   constructor(req, res, body, elapsedMs) {
     this.res = res;
     this.at = elapsedMs;

@@ -17,6 +17,12 @@ export const echoResult = (x) => textResult(x.params.arguments?.text ?? "");
 export const unlessEcho = (handler) => (x, server) =>
   x.params.name === "echo" ? x.reply(echoResult(x)) : handler(x, server);
 
+/** A script in which every tool but `echo` runs `handler`. */
+export const otherTools = (handler) => ({ on: { "tools/call": unlessEcho(handler) } });
+
+export const webPage = (status, headers) => (x) =>
+  x.send(status, { "content-type": "text/html; charset=utf-8", ...headers }, "<!doctype html><h1>Hello</h1>");
+
 export function serveFeature(x, tools = [tool("echo")]) {
   switch (x.kind) {
     case "tools/list":

@@ -17,6 +17,7 @@ export async function startOrigin(route, cors = {}) {
     if (body === null) return; // the client hung up while sending
     try {
       const exchange = new Exchange(req, res, body, Date.now() - born);
+      exchange.server = server;
       log.push(exchange);
       if (cors) setCorsHeaders(req, res, cors);
       if (req.method === "OPTIONS") exchange.send(204);
@@ -28,7 +29,7 @@ export async function startOrigin(route, cors = {}) {
   });
 
   const seen = (kind) => log.filter((exchange) => exchange.kind === kind);
-  return {
+  const server = {
     ...listener,
     url: `${listener.origin}/mcp`,
     log,
@@ -37,6 +38,7 @@ export async function startOrigin(route, cors = {}) {
     count: (kind) => seen(kind).length,
     stillOpen: (kind) => (kind ? seen(kind) : log).filter(({ open }) => open).length,
   };
+  return server;
 }
 
 function setCorsHeaders(

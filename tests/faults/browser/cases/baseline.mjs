@@ -1,13 +1,9 @@
 // No faults. A failure here means a missing feature or a broken adapter.
 import { setTimeout as sleep } from "node:timers/promises";
 import { echoResult, textResult } from "../../mock/features.mjs";
+import { SAMPLING } from "../../mock/requests.mjs";
 import { check, hasTools, same, saysText } from "../check.mjs";
 import { inBothEras } from "../eras.mjs";
-
-const SAMPLING = {
-  method: "sampling/createMessage",
-  params: { messages: [{ role: "user", content: { type: "text", text: "Say a colour" } }], maxTokens: 5 },
-};
 
 export default [
   ...inBothEras({

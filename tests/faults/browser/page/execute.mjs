@@ -1,7 +1,7 @@
 // Runs the case and reports to Node. Works in a window and in a worker.
 import { config, run } from "./case.mjs";
 import { attempt, callNode, messageOf, sleep, until } from "./kit.mjs";
-import { connect, mcp } from "./subject.js";
+import { connect } from "./subject.js";
 
 const pageErrors = [];
 const cspViolations = [];
@@ -15,7 +15,7 @@ const server = (action, ...args) => callNode("server", action, ...args);
 const { url, given } = config;
 let value;
 try {
-  value = await run({ connect, mcp, url, given, server, attempt, sleep, until, cspViolations });
+  value = await run({ connect, url, given, server, attempt, sleep, until, cspViolations });
 } catch (error) {
   pageErrors.push(`threw: ${messageOf(error)}`);
 }

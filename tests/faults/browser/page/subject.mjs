@@ -1,7 +1,5 @@
-// The package with its defaults, in the short form that most cases use. `mcp` is the package itself.
+// The package with its defaults, in the short form that most cases use.
 import * as mcp from "mcp-wasm-client";
-
-export { mcp };
 
 export async function connect(url, { onElicitation, onToolsChanged, onResourceUpdated, ...options } = {}) {
   const client = await mcp.connect(url, {
