@@ -109,7 +109,6 @@ export interface ModelRequests {
       content: (Text | AnthropicImage | AnthropicCall | AnthropicResult)[];
     }[];
     max_tokens: number;
-    temperature?: number;
     stop_sequences?: string[];
     tools?: ModelTools["anthropic"][];
     tool_choice?: { type: "auto" } | { type: "any" } | { type: "none" };

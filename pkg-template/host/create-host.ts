@@ -1,0 +1,34 @@
+import { connect, validate } from "../index.js";
+import { load, wasm } from "../wasm/host.js";
+import type { Host, HostOptions } from "./types/host.js";
+
+/**
+ * Connects to all servers at once. One that fails, or takes longer than `patience`, holds up no other:
+ * `servers()` has its status and cause.
+ */
+export async function createHost(options: HostOptions): Promise<Host> {
+  await load();
+  const handle = new wasm.HostHandle(options, { connect, validate });
+  await handle.started();
+  return {
+    tools: (format, query) => handle.tools(format, query),
+    runToolCalls: (format, turn, callOptions) => handle.runToolCalls(format, turn, callOptions),
+    callTool: (call, callOptions) => handle.callTool(call, callOptions),
+    catalogue: (query) => handle.catalogue(query),
+    setToolEnabled: (server, tool, enabled) => handle.setToolEnabled(server, tool, enabled),
+    forgetApproval: (server, tool) => handle.forgetApproval(server, tool),
+    resources: () => handle.resources(),
+    resourceTemplates: () => handle.resourceTemplates(),
+    prompts: () => handle.prompts(),
+    servers: () => handle.servers(),
+    settled: () => handle.settled(),
+    addServer: (name, config) => handle.addServer(name, config),
+    removeServer: (name) => handle.removeServer(name),
+    setServerEnabled: (name, enabled) => handle.setServerEnabled(name, enabled),
+    reconnect: (name) => handle.reconnect(name),
+    client: (server) => handle.client(server),
+    on: (event, listener) => handle.on(event, listener),
+    close: () => handle.close(),
+    [Symbol.asyncDispose]: () => handle.close(),
+  };
+}

@@ -1,0 +1,32 @@
+import type { CreateMessageRequestParams, CreateMessageResult, ModelPreferences } from "../types/protocol.js";
+import { load, wasm } from "../wasm/host.js";
+import type { ModelChoice, ModelFormat, ModelRequests, SamplingOptions } from "./types/formats.js";
+
+/** Turns what `onSampling` receives into a request for a model's API, with its tokens capped. */
+export async function toModelRequest<F extends ModelFormat>(
+  format: F,
+  request: CreateMessageRequestParams,
+  options: SamplingOptions,
+): Promise<ModelRequests[F]> {
+  await load();
+  return wasm.toModelRequest(format, request, options);
+}
+
+/** Turns the API's whole response to `request` into what `onSampling` returns. */
+export async function fromModelReply(
+  format: ModelFormat,
+  reply: unknown,
+  request: CreateMessageRequestParams,
+): Promise<CreateMessageResult> {
+  await load();
+  return wasm.fromModelReply(format, reply, request);
+}
+
+/** Picks by the server's hints, then by its priorities. Without either, or in a tie, the earlier model wins. */
+export async function pickModel<M extends ModelChoice>(
+  models: readonly M[],
+  preferences?: ModelPreferences,
+): Promise<M> {
+  await load();
+  return wasm.pickModel(models, preferences);
+}

@@ -1,0 +1,90 @@
+//! Work on strings that stay in JS.
+
+use crate::js::{Items, JsValue, Json, ToJs, construct, global, literal};
+use crate::{object, text};
+
+thread_local! {
+    static COMPILED: [JsValue; 2] = [object! {}, object! {}];
+}
+
+/// Compiled once.
+fn regex(source: &'static str, every_match: bool) -> JsValue {
+    COMPILED.with(|compiled| {
+        let (compiled, key) = (&compiled[usize::from(every_match)], literal(source));
+        let mut regex = compiled.get_key(key);
+        if regex.is_undefined() {
+            regex = construct("RegExp", &[key, &if every_match { "gu" } else { "u" }]).unwrap_or_default();
+            compiled.set_key(key, &regex);
+        }
+        regex
+    })
+}
+
+pub trait Strings {
+    /// Like [`Json::matches`], but minding case and Unicode, as the other patterns here do.
+    fn matches_strictly(&self, pattern: &'static str) -> bool;
+    /// The groups of the first match, or `null`.
+    fn capture(&self, pattern: &'static str) -> JsValue;
+    fn capture_all(&self, pattern: &'static str) -> Items;
+    /// `replacement` is a template or a function.
+    fn replaced(&self, pattern: &'static str, replacement: &dyn ToJs) -> JsValue;
+    /// The start of a string or of an array.
+    fn head(&self, count: u32) -> JsValue;
+    fn length(&self) -> f64;
+    /// Whether a string has this substring, or an array this item.
+    fn includes(&self, part: &dyn ToJs) -> bool;
+    fn joined(&self, separator: &'static str) -> JsValue;
+    fn trimmed(&self) -> JsValue;
+    /// Whether this is a string with more than white space.
+    fn has_text(&self) -> bool;
+    /// Whether this name fits a pattern in which `*` stands for anything.
+    fn fits(&self, wildcard: &JsValue) -> bool;
+}
+
+impl Strings for JsValue {
+    fn matches_strictly(&self, pattern: &'static str) -> bool {
+        self.is_string() && regex(pattern, false).ask("test", &[self]).is_true()
+    }
+
+    fn capture(&self, pattern: &'static str) -> JsValue {
+        self.ask("match", &[&regex(pattern, false)])
+    }
+
+    fn capture_all(&self, pattern: &'static str) -> Items {
+        global("Array").ask("from", &[&self.ask("matchAll", &[&regex(pattern, true)])]).items()
+    }
+
+    fn replaced(&self, pattern: &'static str, replacement: &dyn ToJs) -> JsValue {
+        self.ask("replace", &[&regex(pattern, true), replacement])
+    }
+
+    fn head(&self, count: u32) -> JsValue {
+        self.ask("slice", &[&0, &count])
+    }
+
+    fn length(&self) -> f64 {
+        self.get("length").number().unwrap_or(0.0)
+    }
+
+    fn includes(&self, part: &dyn ToJs) -> bool {
+        self.ask("includes", &[part]).is_true()
+    }
+
+    fn joined(&self, separator: &'static str) -> JsValue {
+        self.ask("join", &[&separator])
+    }
+
+    fn trimmed(&self) -> JsValue {
+        self.ask("trim", &[])
+    }
+
+    fn has_text(&self) -> bool {
+        self.matches(r"\S")
+    }
+
+    fn fits(&self, wildcard: &JsValue) -> bool {
+        let source = wildcard.replaced(r"[^\w*]", &"\\$&").replaced(r"\*+", &".*");
+        construct("RegExp", &[&text!("^{}$", source), &"i"])
+            .is_ok_and(|regex| regex.ask("test", &[self]).is_true())
+    }
+}
