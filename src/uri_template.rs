@@ -1,8 +1,8 @@
 //! URI templates: RFC 6570, level 4.
 
-use crate::js::{self, JsValue, Json, Result, ToJs, array};
+use crate::js::{self, JsValue, Json, Result};
 use crate::schema::{regexp, search};
-use crate::{error, text};
+use crate::{array, error, text};
 
 /// A name, then the length of a prefix or the `*` that explodes.
 const VARIABLE: &str = r"^((?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*)(?::([1-9]\d{0,3})|(\*))?$";
@@ -33,9 +33,9 @@ pub fn expand(template: &JsValue, variables: &JsValue) -> Result {
     if !template.is_string() || !variables.is_record() {
         return Err(error!(Usage, "expandUriTemplate() takes a template string and an object of variables."));
     }
-    let uri = array(&[]);
+    let uri = array![];
     // Splitting on a group gives literals and expressions in turn.
-    for (index, part) in template.ask("split", &[&regexp(&r"\{([^{}]*)\}", "")]).items().enumerate() {
+    for (index, part) in template.ask("split", array![regexp(&r"\{([^{}]*)\}", "")]).items().enumerate() {
         if index % 2 == 1 {
             expand_expression(&part, variables, &uri)?;
         } else if part.matches("[{}]") {
@@ -44,14 +44,14 @@ pub fn expand(template: &JsValue, variables: &JsValue) -> Result {
             uri.push(&encode(&part, true)?);
         }
     }
-    Ok(uri.ask("join", &[&""]))
+    Ok(uri.ask("join", array![""]))
 }
 
 fn expand_expression(expression: &JsValue, variables: &JsValue, uri: &JsValue) -> Result<()> {
     let parts = search("^([+#./;?&]?)([^]*)", expression);
     let operator = OPERATORS.iter().find(|operator| parts.at(1).is(operator.symbol)).unwrap_or(&OPERATORS[0]);
-    let pieces = array(&[]);
-    for variable in parts.at(2).ask("split", &[&","]).items() {
+    let pieces = array![];
+    for variable in parts.at(2).ask("split", array![","]).items() {
         let variable = search(VARIABLE, &variable);
         if !variable.is_present() {
             return Err(error!(
@@ -69,7 +69,7 @@ fn expand_expression(expression: &JsValue, variables: &JsValue, uri: &JsValue) -
         )?;
     }
     if pieces.count() > 0 {
-        uri.push(&text!("{}{}", operator.first, pieces.ask("join", &[&operator.separator])));
+        uri.push(&text!("{}{}", operator.first, pieces.ask("join", array![operator.separator])));
     }
     Ok(())
 }
@@ -89,7 +89,7 @@ impl Operator {
         }
         if let Some(mut text) = as_text(value) {
             if prefix.is_present() {
-                text = regexp(&text!("^[^]{0,{}}", prefix), "u").ask("exec", &[&text]).at(0);
+                text = regexp(&text!("^[^]{0,{}}", prefix), "u").ask("exec", array![text]).at(0);
             }
             pieces.push(&self.piece(name, &encode(&text, self.keeps_reserved)?));
             return Ok(());
@@ -99,7 +99,7 @@ impl Operator {
         if prefix.is_present() || !value.is_object() {
             return Err(unfit());
         }
-        let joined = array(&[]);
+        let joined = array![];
         for key in value.keys() {
             let member = value.get_key(&key);
             if !member.is_present() {
@@ -115,7 +115,7 @@ impl Operator {
             }
         }
         if joined.count() > 0 {
-            pieces.push(&self.piece(name, &joined.ask("join", &[])));
+            pieces.push(&self.piece(name, &joined.ask("join", array![])));
         }
         Ok(())
     }
@@ -131,19 +131,19 @@ fn pair(name: &JsValue, value: &JsValue, if_empty: &'static str) -> JsValue {
 
 /// A string, a number or a boolean as text; also a `Date` or a `URL`, as JSON would have it.
 fn as_text(value: &JsValue) -> Option<JsValue> {
-    let value = value.ask("toJSON", &[]).or(value);
+    let value = value.ask("toJSON", array![]).or(value);
     (!value.is_object() && !value.is_function()).then(|| text!("{}", value))
 }
 
 fn encode(text: &JsValue, keep_reserved: bool) -> Result {
     // The two built-ins differ from the RFC in a few characters, which the replacement puts right.
-    let (encoder, wrong, correction): (_, _, &dyn ToJs) = if keep_reserved {
-        ("encodeURI", r"%5[BD]|%25(?=[\da-fA-F]{2})", &js::global("unescape"))
+    let (encoder, wrong, correction) = if keep_reserved {
+        ("encodeURI", r"%5[BD]|%25(?=[\da-fA-F]{2})", js::global("unescape"))
     } else {
-        ("encodeURIComponent", "[!'()]", &js::global("escape"))
+        ("encodeURIComponent", "[!'()]", js::global("escape"))
     };
-    let encoded = js::global(encoder).call(&[text]);
+    let encoded = js::global(encoder).call(array![text]);
     let encoded = encoded.map_err(|_| error!(Usage, "A URI cannot hold half of a surrogate pair."))?;
-    let encoded = encoded.ask("replace", &[&regexp(&wrong, "g"), correction]);
-    Ok(if keep_reserved { encoded } else { encoded.ask("replaceAll", &[&"*", &"%2A"]) })
+    let encoded = encoded.ask("replace", array![regexp(&wrong, "g"), correction]);
+    Ok(if keep_reserved { encoded } else { encoded.ask("replaceAll", array!["*", "%2A"]) })
 }

@@ -28,7 +28,8 @@ export async function compileModule(name, { quick }) {
   if (existsSync(stampFile) && read(stampFile) === stamp) return;
   write(stampFile, "");
 
-  const cargo = `build --locked --lib --release --no-default-features --features ${name} --target ${WASM_TARGET}`;
+  // Cargo leaves out link-time optimisation while the crate is also built as an rlib.
+  const cargo = `rustc --locked --lib --crate-type cdylib --release --no-default-features --features ${name} --target ${WASM_TARGET}`;
   run("cargo", [...cargo.split(" "), "--target-dir", "target", "--config", hideMachinePaths()]);
   const compiled = `target/${WASM_TARGET}/release/mcp_wasm_client.wasm`;
   const bindgen = "--target bundler --out-name module --remove-producers-section";

@@ -3,7 +3,7 @@
 use super::{App, callback_failed, copy_argument};
 use crate::js::{self, AbortOnDrop, Boxed, Error, JsValue, Json, Result};
 use crate::protocol::code;
-use crate::{error, object};
+use crate::{array, error, object};
 
 impl App {
     /// `announces_roots` is whether this era has a notification for changed roots.
@@ -47,7 +47,7 @@ impl App {
                     let mut abort = AbortOnDrop::default();
                     let context = object! { "server" => server, "signal" => abort.signal() };
                     let answer =
-                        js::wait(self.options.get(callback).call(&[&question.params, &context])).await;
+                        js::wait(self.options.get(callback).call(array![question.params, context])).await;
                     abort.finish();
                     answer.map_err(|thrown| callback_failed(callback, thrown))?
                 }

@@ -1,8 +1,8 @@
 //! Listeners. Whatever one does, the others and the client go on.
 
 use super::{App, callback_failed};
-use crate::error;
-use crate::js::{self, Error, JsValue, Json, Result, Table, ToJs};
+use crate::js::{self, Error, JsValue, Json, Result, Table};
+use crate::{array, error};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -58,7 +58,7 @@ impl App {
         let event = NAMES.iter().position(|known| name.is(known)).filter(|_| listener.is_function());
         let event =
             event.ok_or_else(|| error!(Usage, "on(\"{}\") needs a known event and a function.", name))?;
-        let entry = js::array(&[listener]);
+        let entry = array![listener];
         self.replace_listeners(event, Some(&entry));
         if event == Event::Warning as usize {
             let app = self.clone();
@@ -77,7 +77,7 @@ impl App {
 
     /// Leaves out the entries that were emptied.
     fn replace_listeners(&self, event: usize, added: Option<&JsValue>) {
-        let listeners = js::array(&[]);
+        let listeners = array![];
         for entry in self.events.listeners(event).unwrap_or_default().items().chain(added.cloned()) {
             if entry.count() > 0 {
                 listeners.push(&entry);
@@ -102,7 +102,7 @@ impl App {
         self.events.heard.get() & events.iter().fold(0, |bits, event| bits | 1 << *event as u16)
     }
 
-    pub fn emit(self: &Rc<Self>, event: Event, value: &dyn ToJs) {
+    pub fn emit(self: &Rc<Self>, event: Event, value: &JsValue) {
         let Some(listeners) = self.events.listeners(event as usize) else { return };
         // A warning about a warning listener would go round for ever.
         let name = (event != Event::Warning).then_some("listener");
@@ -113,14 +113,14 @@ impl App {
 
     pub fn warn(self: &Rc<Self>, warning: Error) {
         if self.is_heard(Event::Warning) {
-            return self.emit(Event::Warning, &warning);
+            return self.emit(Event::Warning, &warning.0);
         }
         let id = self.events.unheard.insert(warning.0);
         self.events.unheard.remove(id.wrapping_sub(KEPT_WARNINGS as u32));
     }
 
     /// Calls a function, if it is one, whose result nobody waits for. Its failure is a warning about `name`.
-    pub fn tell(self: &Rc<Self>, name: Option<&'static str>, listener: &JsValue, value: &dyn ToJs) {
+    pub fn tell(self: &Rc<Self>, name: Option<&'static str>, listener: &JsValue, value: &JsValue) {
         if !listener.is_function() {
             return;
         }
@@ -129,11 +129,11 @@ impl App {
                 app.warn(callback_failed(name, thrown));
             }
         };
-        match listener.call(&[value]) {
+        match listener.call(array![value]) {
             Err(thrown) => report(self, thrown),
             Ok(promise) if promise.is_object() && promise.get("catch").is_function() => {
                 let app = self.clone();
-                promise.ask("catch", &[&js::function(move |thrown| report(&app, Error(thrown)))]);
+                promise.ask("catch", array![js::function(move |thrown| report(&app, Error(thrown)))]);
             }
             Ok(_) => {}
         }

@@ -1,7 +1,7 @@
 //! Checking what JS passed in, so that a mistake is a `usage` error that names it.
 
 use crate::js::{self, JsValue, Json, Result};
-use crate::{error, object};
+use crate::{array, error, object};
 
 const CALLBACKS: [&str; 3] = ["onSampling", "onElicitForm", "onElicitUrl"];
 
@@ -42,8 +42,8 @@ pub fn timeout_of(options: &JsValue, default_ms: f64) -> Result<f64> {
 
 /// Headers by lower-case name. The platform's error is dropped, because it quotes the value.
 pub fn read_headers(headers: &JsValue) -> Result {
-    js::construct("Headers", &[headers])
-        .and_then(|headers| js::global("Object").invoke("fromEntries", &[&headers]))
+    js::construct("Headers", array![headers])
+        .and_then(|headers| js::global("Object").invoke("fromEntries", array![headers]))
         .map_err(|_| error!(Usage, "A header name or value, or a token, is not valid in HTTP."))
 }
 
@@ -64,7 +64,7 @@ pub(super) fn read(given: &JsValue) -> Result {
         options.set(name, &check_field(given, name, expected)?);
     }
     for name in CALLBACKS {
-        options.set(name, &check_field(given, name, "function")?.ask("bind", &[given]));
+        options.set(name, &check_field(given, name, "function")?.ask("bind", array![given]));
     }
     for name in ["clientInfo", "extensions"] {
         if given.get(name).is_present() {
@@ -73,7 +73,7 @@ pub(super) fn read(given: &JsValue) -> Result {
     }
     let headers = given.get("headers");
     if headers.is_function() {
-        options.set("headers", &headers.ask("bind", &[given]));
+        options.set("headers", &headers.ask("bind", array![given]));
     } else if headers.is_present() {
         options.set("headers", &read_headers(&headers)?);
     }

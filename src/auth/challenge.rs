@@ -2,7 +2,7 @@
 
 use super::values::{regex, replace};
 use crate::js::{JsValue, Json, global, header};
-use crate::object;
+use crate::{array, object};
 
 /// A scheme, or a parameter with its value. Servers leave out commas and quotes, so neither is required.
 const PART: &str = r#"([^\s,="]+)(?:\s*=(?:\s*"((?:[^"\\]|\\.)*)"|([^\s,]*)))?"#;
@@ -11,10 +11,10 @@ const PART: &str = r#"([^\s,="]+)(?:\s*=(?:\s*"((?:[^"\\]|\\.)*)"|([^\s,]*)))?"#
 /// Empty if CORS hides the header.
 pub fn read(response: &JsValue) -> JsValue {
     let challenge = object! {};
-    let parts = header(response, "www-authenticate").ask("matchAll", &[&regex(PART)]);
+    let parts = header(response, "www-authenticate").ask("matchAll", array![regex(PART)]);
     let mut ours = true;
-    for part in global("Array").ask("from", &[&parts]).items() {
-        let name = part.at(1).ask("toLowerCase", &[]);
+    for part in global("Array").ask("from", array![parts]).items() {
+        let name = part.at(1).ask("toLowerCase", array![]);
         let value = replace(&part.at(2), r"\\(.)", "$1").or(&part.at(3));
         if !value.is_present() {
             ours = name.is_any(&["bearer", "dpop"]);

@@ -1,5 +1,6 @@
 //! Messages between the tabs of an origin. They get through where COOP has severed `window.opener`.
 
+use crate::array;
 use crate::js::{JsValue, Json, Table, construct, function, on_drop, page_origin};
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ thread_local! {
 
 /// `undefined` outside a browser, where an open channel would keep the process alive.
 fn open() -> JsValue {
-    let channel = page_origin().and_then(|_| construct("BroadcastChannel", &[&"mcp-wasm-client"]).ok());
+    let channel = page_origin().and_then(|_| construct("BroadcastChannel", array!["mcp-wasm-client"]).ok());
     let channel = channel.unwrap_or_default();
     let deliver = function(|event| {
         for listener in LISTENERS.with(Table::values) {
@@ -25,7 +26,7 @@ fn open() -> JsValue {
 
 /// Reaches every other tab, and not this one.
 pub fn post(message: &JsValue) {
-    CHANNEL.with(|channel| channel.ask("postMessage", &[message]));
+    CHANNEL.with(|channel| channel.ask("postMessage", array![message]));
 }
 
 /// Listens until the guard is dropped.

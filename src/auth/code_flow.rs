@@ -9,7 +9,7 @@ use super::values::{is_text, parameter, set_parameters, url};
 use super::{plan, popup, redirect, registration, scope, session};
 use crate::error::Kind;
 use crate::js::{AbortOnDrop, Boxed, JsValue, Json, Result, excerpt, first, literal, sleep, wait};
-use crate::{error, object};
+use crate::{array, error, object};
 
 pub async fn sign_in(account: &Account, flight: &Flight, old: &JsValue) -> Result<()> {
     let settings = &account.settings;
@@ -64,7 +64,7 @@ fn authorization_url(account: &Account, flow: &JsValue, metadata: &JsValue) -> J
 async fn delegate(account: &Account, target: &JsValue) -> Result {
     let mut abort = AbortOnDrop::default();
     let context = object! { "signal" => abort.signal() };
-    let callback = wait(account.settings.options.invoke("authorize", &[target, &context])).await;
+    let callback = wait(account.settings.options.invoke("authorize", array![target, context])).await;
     abort.finish();
     callback.map_err(|error| error.or_wrap(Kind::Auth, "The authorize function failed: {}"))
 }

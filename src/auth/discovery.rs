@@ -4,8 +4,8 @@ use super::account::Account;
 use super::http;
 use super::values::{is_text, path, url};
 use crate::error::Kind;
-use crate::js::{Boxed, JsValue, Json, Result, array, describe_url, excerpt, is_secure};
-use crate::{error, object, text};
+use crate::js::{Boxed, JsValue, Json, Result, describe_url, excerpt, is_secure};
+use crate::{array, error, object, text};
 
 /// How many of a server's authorization servers are tried.
 const MAX_ISSUERS: usize = 4;
@@ -27,7 +27,7 @@ pub fn discover<'a>(
         let server = &account.server;
         check_address(account, &server.get("href"), "MCP server")?;
         let named = challenge.get("resource_metadata");
-        let addresses = array(&[]);
+        let addresses = array![];
         if is_text(&named) {
             let named = crate::js::parse_url(&named, server).map_or(named.clone(), |url| url.get("href"));
             check_address(account, &named, "resource metadata")?;
@@ -45,7 +45,7 @@ pub fn discover<'a>(
 
         let mut issuers = resource.get("authorization_servers");
         if let Some(issuer) = issuers.items().find(|issuer| same_issuer(issuer, &preferred)) {
-            issuers = array(&[&issuer]);
+            issuers = array![issuer];
         }
         let mut failure = None;
         for issuer in issuers.items().take(MAX_ISSUERS) {
@@ -69,7 +69,7 @@ async fn without_resource_metadata(account: &Account) -> Result<Discovered> {
             "authorization_endpoint" => text!("{}/authorize", origin),
             "token_endpoint" => text!("{}/token", origin),
             "registration_endpoint" => text!("{}/register", origin),
-            "code_challenge_methods_supported" => array(&[&"S256"]),
+            "code_challenge_methods_supported" => array!["S256"],
         },
         found => found?,
     };
@@ -81,11 +81,11 @@ fn issuer_metadata<'a>(account: &'a Account, issuer: &'a JsValue) -> Boxed<'a, R
     Box::pin(async move {
         check_address(account, issuer, "authorization server")?;
         let base = url(issuer);
-        let addresses = array(&[
-            &well_known(&base, "oauth-authorization-server"),
-            &well_known(&base, "openid-configuration"),
-            &text!("{}{}/.well-known/openid-configuration", base.get("origin"), path(&base)),
-        ]);
+        let addresses = array![
+            well_known(&base, "oauth-authorization-server"),
+            well_known(&base, "openid-configuration"),
+            text!("{}{}/.well-known/openid-configuration", base.get("origin"), path(&base))
+        ];
         let metadata = first_document(account, &addresses, "token_endpoint").await?;
         if !same_issuer(&metadata.get("issuer"), issuer) {
             let claimed = excerpt(&metadata.get("issuer"));
@@ -124,7 +124,7 @@ fn first_document<'a>(
     field: &'static str,
 ) -> Boxed<'a, Result> {
     Box::pin(async move {
-        let (tried, fetch) = (array(&[]), account.fetch());
+        let (tried, fetch) = (array![], account.fetch());
         let (mut outage, mut unreachable) = (None, None);
         for address in addresses.items() {
             if super::values::lists(&tried, &address) {
@@ -148,7 +148,7 @@ fn first_document<'a>(
             }
         }
         Err(outage.or(unreachable).unwrap_or_else(|| {
-            let places = excerpt(&tried.ask("join", &[&", "]));
+            let places = excerpt(&tried.ask("join", array![", "]));
             error!(Auth, "There is no sign-in metadata at {}. Check the server's address.", places)
                 .with("status", &404)
         }))
@@ -162,7 +162,7 @@ fn is_absence(error: &crate::js::Error) -> bool {
 /// A server may speak only for itself, or a token for another resource would be handed to it.
 fn check_resource(account: &Account, resource: &JsValue) -> Result<()> {
     let (claimed, server) = (url(resource), &account.server);
-    let within = text!("{}/", path(server)).ask("startsWith", &[&text!("{}/", path(&claimed))]).is_true();
+    let within = text!("{}/", path(server)).ask("startsWith", array![text!("{}/", path(&claimed))]).is_true();
     if resource.is_string() && within && claimed.get("origin").same(&server.get("origin")) {
         return Ok(());
     }

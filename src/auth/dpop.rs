@@ -3,17 +3,17 @@
 use super::crypto::{digest, subtle};
 use super::jwt;
 use super::values::url;
-use crate::js::{JsValue, Json, Result, array, describe_url, wait};
-use crate::{error, object};
+use crate::js::{JsValue, Json, Result, describe_url, wait};
+use crate::{array, error, object};
 
 pub const ALGORITHM: &str = "ES256";
 
 pub async fn new_key() -> Result {
-    let usages = array(&[&"sign"]);
-    let pair = wait(subtle().invoke("generateKey", &[&jwt::parameters(ALGORITHM), &false, &usages]))
+    let usages = array!["sign"];
+    let pair = wait(subtle().invoke("generateKey", array![jwt::parameters(ALGORITHM), false, usages]))
         .await
         .map_err(|_| error!(Unsupported, "DPoP needs WebCrypto, which a page has only over https."))?;
-    let jwk = wait(subtle().invoke("exportKey", &[&"jwk", &pair.get("publicKey")])).await?;
+    let jwk = wait(subtle().invoke("exportKey", array!["jwk", pair.get("publicKey")])).await?;
     Ok(object! { "privateKey" => pair.get("privateKey"), "jwk" => jwk.without("ext").without("key_ops") })
 }
 

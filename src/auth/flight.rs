@@ -2,7 +2,7 @@
 //! cut off a token request whose answer is the only copy of a rotated token.
 
 use crate::js::{Boxed, Changes, Error, JsValue, Json, Result, Table, function, on_drop, spawn};
-use crate::{error, object};
+use crate::{array, error, object};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -77,10 +77,10 @@ impl Flight {
         Box::pin(async move {
             let flight = self.clone();
             let wake = function(move |_| flight.changes.notify());
-            signal.ask("addEventListener", &[&"abort", &wake]);
+            signal.ask("addEventListener", array!["abort", wake]);
             self.waiters.set(self.waiters.get() + 1);
             let _leave = on_drop(|| {
-                signal.ask("removeEventListener", &[&"abort", &wake]);
+                signal.ask("removeEventListener", array!["abort", wake]);
                 self.waiters.set(self.waiters.get() - 1);
                 if self.waiters.get() == 0 {
                     self.cancel();

@@ -4,7 +4,7 @@ use super::values::url;
 use crate::js::{
     Boxed, Error, JsValue, Json, Result, describe_url, excerpt, fetch, first, page_origin, parse_json, sleep,
 };
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 const TIMEOUT_MS: f64 = 30_000.0;
 const MAX_BYTES: f64 = 1_048_576.0;
@@ -83,7 +83,7 @@ impl Reply {
         } else if code.is_string() {
             let mut reason = explain(&code, &self.json.get("error_description"));
             for secret in secrets.iter().filter(|secret| secret.is_present()) {
-                reason = reason.ask("replaceAll", &[secret, &"[hidden]"]);
+                reason = reason.ask("replaceAll", array![secret, "[hidden]"]);
             }
             error!(Auth, "{} refused {}: {}", self.place, what, excerpt(&reason))
         } else {

@@ -2,8 +2,8 @@
 
 use super::crypto::{base64url, from_base64, random, subtle, utf8};
 use super::values::{replace, wall_clock};
-use crate::js::{JsValue, Json, Result, array, stringify, wait};
-use crate::{error, object, text};
+use crate::js::{JsValue, Json, Result, stringify, wait};
+use crate::{array, error, object, text};
 
 /// In the order in which they are tried on a key that does not name one.
 const ALGORITHMS: [&str; 10] =
@@ -31,7 +31,7 @@ pub async fn sign(key: &JsValue, algorithm: &'static str, header: JsValue, claim
     claims.set("jti", &random()?);
     claims.set("iat", &seconds_from_now(0.0));
     let input = text!("{}.{}", encode(&header)?, encode(&claims)?);
-    let signature = wait(subtle().invoke("sign", &[&parameters(algorithm), key, &utf8(&input)]))
+    let signature = wait(subtle().invoke("sign", array![parameters(algorithm), key, utf8(&input)]))
         .await
         .map_err(|error| error.or_wrap(crate::error::Kind::Usage, "The private key could not sign: {}"))?;
     Ok(text!("{}.{}", input, base64url(&signature)))
@@ -78,9 +78,9 @@ async fn import(key: &JsValue, parameters: &JsValue) -> Option<JsValue> {
         // A PEM that came through an environment variable often has `\n` spelled out.
         ("pkcs8", from_base64(&replace(key, r"^[^]*?-BEGIN PRIVATE KEY-+|-----END[^]*|\\[nr]", "")))
     } else if key.get("asymmetricKeyType").is_present() {
-        ("jwk", key.ask("export", &[&object! { "format" => "jwk" }]))
+        ("jwk", key.ask("export", array![object! { "format" => "jwk" }]))
     } else {
         ("jwk", key.clone())
     };
-    wait(subtle().invoke("importKey", &[&format, &data, parameters, &false, &array(&[&"sign"])])).await.ok()
+    wait(subtle().invoke("importKey", array![format, data, parameters, false, array!["sign"]])).await.ok()
 }

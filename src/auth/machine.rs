@@ -6,7 +6,7 @@ use super::values::is_text;
 use super::{plan, scope, session, token_endpoint};
 use crate::error::Kind;
 use crate::js::{Boxed, JsValue, Json, Result, wait};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 const JWT_BEARER: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 
@@ -55,7 +55,7 @@ fn assertion<'a>(account: &'a Account, option: &'static str, plan: &'a JsValue) 
         let mut value = account.settings.options.get(option);
         if value.is_function() {
             let audience = object! { "issuer" => plan.get("issuer"), "resource" => plan.get("resource") };
-            value = wait(value.call(&[&audience]))
+            value = wait(value.call(array![audience]))
                 .await
                 .map_err(|error| error.or_wrap(Kind::Usage, "The app could not supply its identity: {}"))?;
         }
@@ -63,6 +63,6 @@ fn assertion<'a>(account: &'a Account, option: &'static str, plan: &'a JsValue) 
             return Err(error!(Usage, "The {} function must give a string.", option));
         }
         // One read from a file usually ends in a newline.
-        Ok(value.ask("trim", &[]))
+        Ok(value.ask("trim", array![]))
     })
 }

@@ -5,7 +5,7 @@ use super::flight::Flight;
 use super::values::parameter;
 use super::{channel, registration};
 use crate::js::{Boxed, JsValue, Json, Result, Slot, first, global, sleep};
-use crate::{error, object};
+use crate::{array, error, object};
 use std::future::poll_fn;
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ const RECEIPT_TIMEOUT_MS: f64 = 5000.0;
 pub async fn visit(account: &Account, flight: &Flight, flow: &JsValue, target: &JsValue) -> Result {
     let mut popup = flight.stage.get("popup");
     if !popup.is_present() {
-        popup = account.settings.platform.ask("openPopup", &[]);
+        popup = account.settings.platform.ask("openPopup", array![]);
     }
     if !popup.is_present() {
         registration::remember(account, flow).await?;
@@ -58,7 +58,7 @@ pub fn show(flight: &Flight, popup: &JsValue) {
 }
 
 pub fn close(flight: &Flight) {
-    flight.stage.get("popup").ask("close", &[]);
+    flight.stage.get("popup").ask("close", array![]);
 }
 
 /// Under COOP `closed` is true from the moment that the provider's page loads. It means something only if the
@@ -75,7 +75,7 @@ async fn closed_by_user(flight: &Flight) {
         if !gone && !popup.get("location").get("href").is_present() {
             seen_abroad += 1;
         }
-        let back_here = global("document").ask("hasFocus", &[]).is_true();
+        let back_here = global("document").ask("hasFocus", array![]).is_true();
         closed = if gone && seen_abroad > 1 && back_here { closed + 1 } else { 0 };
     }
 }
@@ -100,7 +100,7 @@ pub async fn hand_over(callback: &JsValue) -> Result {
             "No tab is waiting for this sign-in. Go back to the app and sign in again."
         ));
     }
-    global("window").ask("close", &[]);
+    global("window").ask("close", array![]);
     Ok(server)
 }
 

@@ -5,7 +5,7 @@ use super::settings::Settings;
 use super::values::parameter;
 use super::{dpop, popup, recovery, redirect, session};
 use crate::js::{JsValue, Json, Result, Table, construct, global, header, promise};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 use std::rc::Rc;
 
 pub struct Provider {
@@ -113,7 +113,7 @@ impl Provider {
 
 /// `completeSignIn()`.
 pub async fn complete_sign_in(platform: JsValue) -> Result {
-    let callback = construct("URL", &[&global("location").get("href")])
+    let callback = construct("URL", array![global("location").get("href")])
         .map_err(|_| error!(Usage, "completeSignIn() belongs on the page at redirectUri."))?;
     let has = |name| parameter(&callback, name).is_present();
     if !has("state") || !has("code") && !has("error") {

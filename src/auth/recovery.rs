@@ -7,7 +7,7 @@ use super::{
     challenge, code_flow, discovery, http, machine, popup, redirect, scope, session, token_endpoint,
 };
 use crate::js::{Boxed, JsValue, Json, Result, header, literal};
-use crate::{error, object};
+use crate::{array, error, object};
 use std::rc::Rc;
 
 /// How often one request may lead to new credentials.
@@ -23,7 +23,7 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
         return Ok(false);
     }
     let attempt = refusal.get("attempt").number().unwrap_or(1.0);
-    let sent = refusal.get("sent").get("authorization").ask("split", &[&" "]).at(1);
+    let sent = refusal.get("sent").get("authorization").ask("split", array![" "]).at(1);
     let mut session = account.load().await?;
     if session::has_moved_on(&session, &sent) {
         return Ok(true);
@@ -148,7 +148,7 @@ pub async fn sign_in_on_request(account: &Rc<Account>, window: &JsValue, signal:
         scope::union(&[&account.settings.options.get("scopes"), &account.challenge.get().get("scope")]);
     let suffices = scope::covers(&session.get("scope"), &wanted) && !token.same(&account.refused_token.get());
     if session::is_alive(&session) && suffices {
-        window.ask("close", &[]);
+        window.ask("close", array![]);
         return Ok(());
     }
     redirect::check_setback(account, true)?;

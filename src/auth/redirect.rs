@@ -8,12 +8,12 @@ use super::values::{parameter, url};
 use super::{code_flow, vault};
 use crate::error::Kind;
 use crate::js::{Error, JsValue, Json, Result, describe_url, global, literal};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 use std::rc::Rc;
 
 fn put(name: &JsValue, record: &JsValue) -> Result<()> {
     let name = text!("mcp-wasm-client {}", name);
-    global("sessionStorage").invoke("setItem", &[&name, &vault::encode(record)?]).map(drop).map_err(|_| {
+    global("sessionStorage").invoke("setItem", array![name, vault::encode(record)?]).map(drop).map_err(|_| {
         error!(Unsupported, "Redirect mode needs sessionStorage, which is blocked here. Use mode: \"popup\".")
     })
 }
@@ -21,8 +21,8 @@ fn put(name: &JsValue, record: &JsValue) -> Result<()> {
 /// Reads a record and removes it, so that it counts once.
 fn take(name: &JsValue) -> Result {
     let (storage, name) = (global("sessionStorage"), text!("mcp-wasm-client {}", name));
-    let record = vault::decode(&storage.ask("getItem", &[&name]))?;
-    storage.ask("removeItem", &[&name]);
+    let record = vault::decode(&storage.ask("getItem", array![name]))?;
+    storage.ask("removeItem", array![name]);
     Ok(record)
 }
 
@@ -47,7 +47,7 @@ pub async fn visit(account: &Account, flight: &Flight, flow: &JsValue, target: &
 pub fn leave(flight: &Flight) {
     let target = flight.stage.get("url");
     if target.is_present() {
-        global("location").ask("assign", &[&target]);
+        global("location").ask("assign", array![target]);
     }
 }
 
@@ -76,7 +76,7 @@ pub async fn come_back(callback: &JsValue, platform: JsValue) -> Result<Option<J
     if describe_url(&url(&return_to)).same(&describe_url(callback)) {
         show_address(&return_to);
     } else {
-        global("location").ask("replace", &[&return_to]);
+        global("location").ask("replace", array![return_to]);
     }
     outcome.map(|()| Some(flow.get("server")))
 }
@@ -84,7 +84,7 @@ pub async fn come_back(callback: &JsValue, platform: JsValue) -> Result<Option<J
 /// Changes the address bar and the history entry, and stays on the page.
 pub fn show_address(address: &JsValue) {
     let history = global("history");
-    history.ask("replaceState", &[&history.get("state"), &"", address]);
+    history.ask("replaceState", array![history.get("state"), "", address]);
 }
 
 /// On the page that started the flow: acts on the callback page's note, if there is one.
@@ -105,7 +105,7 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
         code_flow::finish(&account, &flow, &note.get("callback")).await
     } else if failure.is_present() {
         let kind = if failure.get("denied").is_true() { Kind::Denied } else { Kind::Auth };
-        Err(Error::new(kind, "{}", &[&failure.get("message")]))
+        Err(Error::new(kind, "{}", array![failure.get("message")]))
     } else {
         Ok(())
     };

@@ -4,8 +4,8 @@ use super::account::Account;
 use super::discovery::is_loopback;
 use super::values::{is_text, lists, url, wall_clock};
 use super::{http, scope};
-use crate::js::{Boxed, JsValue, Json, Result, array, global, stringify};
-use crate::{error, object, text};
+use crate::js::{Boxed, JsValue, Json, Result, global, stringify};
+use crate::{array, error, object, text};
 
 const BASIC: &str = "client_secret_basic";
 const POST: &str = "client_secret_post";
@@ -64,9 +64,9 @@ async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scop
     let public = methods.count() == 0 || lists(methods, &"none");
     let request = object! {
         "client_name" => options.get("clientName").or(&global("location").get("host")).or(&"MCP client"),
-        "redirect_uris" => array(&[&options.get("redirectUri")]),
-        "grant_types" => array(&[&"authorization_code", &"refresh_token"]),
-        "response_types" => array(&[&"code"]),
+        "redirect_uris" => array![options.get("redirectUri")],
+        "grant_types" => array!["authorization_code", "refresh_token"],
+        "response_types" => array!["code"],
         "application_type" => if native { "native" } else { "web" },
         "token_endpoint_auth_method" => if public { "none" } else { secret_method(methods) },
         "scope" => scope,

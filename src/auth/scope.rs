@@ -1,17 +1,18 @@
 //! Sets of scopes, as the space-separated strings that OAuth uses.
 
 use super::values::regex;
-use crate::js::{JsValue, Json, array, construct, global};
+use crate::array;
+use crate::js::{JsValue, Json, construct, global};
 
 /// Each source is a string, an array of strings, or absent.
 pub fn union(sources: &[&JsValue]) -> JsValue {
-    let all = array(&[]);
+    let all = array![];
     for source in sources {
         all.push(source);
     }
-    let words = all.ask("flat", &[]).ask("join", &[&" "]).ask("match", &[&regex(r"\S+")]);
-    let distinct = construct("Set", &[&words]).unwrap_or_default();
-    global("Array").ask("from", &[&distinct]).ask("join", &[&" "])
+    let words = all.ask("flat", array![]).ask("join", array![" "]).ask("match", array![regex(r"\S+")]);
+    let distinct = construct("Set", array![words]).unwrap_or_default();
+    global("Array").ask("from", array![distinct]).ask("join", array![" "])
 }
 
 pub fn covers(held: &JsValue, wanted: &JsValue) -> bool {

@@ -6,7 +6,7 @@ use super::values::{builtin, is_text, set_parameters, wall_clock};
 use super::{dpop, jwt, registration};
 use crate::error::Kind;
 use crate::js::{Boxed, Error, JsValue, Json, Result, construct, header};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 /// A token is renewed this long before it expires, or a tenth of its life if that is less.
 const EARLY_MS: f64 = 30_000.0;
@@ -148,7 +148,7 @@ fn post<'a>(
             fields.set("client_assertion_type", &"urn:ietf:params:oauth:client-assertion-type:jwt-bearer");
             fields.set("client_assertion", &assertion);
         }
-        let form = construct("URLSearchParams", &[])?;
+        let form = construct("URLSearchParams", array![])?;
         set_parameters(&form, fields);
         headers.set("content-type", &"application/x-www-form-urlencoded");
         http::post(&account.fetch(), endpoint, headers, &text!("{}", form)).await

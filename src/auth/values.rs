@@ -1,5 +1,6 @@
 //! Small readers for what servers and apps hand us.
 
+use crate::array;
 use crate::js::{JsValue, Json, ToJs, construct, global, parse_url};
 
 /// Milliseconds since 1970. Expiry times outlive a page, so the monotonic clock will not do.
@@ -13,23 +14,23 @@ pub fn is_text(value: &JsValue) -> bool {
 }
 
 /// Whether `list` is an array that has `item`.
-pub fn lists(list: &JsValue, item: &dyn ToJs) -> bool {
-    list.count() > 0 && list.ask("includes", &[item]).is_true()
+pub fn lists(list: &JsValue, item: &impl ToJs) -> bool {
+    list.count() > 0 && list.ask("includes", array![item]).is_true()
 }
 
 /// Replaces every match of a regular expression.
 pub fn replace(text: &JsValue, pattern: &'static str, replacement: &'static str) -> JsValue {
-    text.ask("replace", &[&regex(pattern), &replacement])
+    text.ask("replace", array![regex(pattern), replacement])
 }
 
 /// A regular expression that finds every match.
 pub fn regex(pattern: &'static str) -> JsValue {
-    construct("RegExp", &[&pattern, &"g"]).unwrap_or_default()
+    construct("RegExp", array![pattern, "g"]).unwrap_or_default()
 }
 
 /// Calls a global function such as `btoa`. Gives `undefined` if it throws.
 pub fn builtin(name: &'static str, argument: &JsValue) -> JsValue {
-    global(name).call(&[argument]).unwrap_or_default()
+    global(name).call(array![argument]).unwrap_or_default()
 }
 
 /// An absolute URL, or `undefined`.
@@ -47,14 +48,14 @@ pub fn set_parameters(parameters: &JsValue, fields: &JsValue) {
     for name in fields.keys() {
         let value = fields.get_key(&name);
         if value.is_present() {
-            parameters.ask("set", &[&name, &value]);
+            parameters.ask("set", array![name, value]);
         } else {
-            parameters.ask("delete", &[&name]);
+            parameters.ask("delete", array![name]);
         }
     }
 }
 
 /// A parameter in the query of a URL, or `null`.
 pub fn parameter(url: &JsValue, name: &'static str) -> JsValue {
-    url.get("searchParams").ask("get", &[&name])
+    url.get("searchParams").ask("get", array![name])
 }

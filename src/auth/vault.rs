@@ -2,8 +2,8 @@
 
 use super::channel;
 use crate::error::Kind;
-use crate::js::{Boxed, JsValue, Json, Result, ToJs, on_drop, parse_json, stringify, wait};
-use crate::{error, object};
+use crate::js::{Boxed, JsValue, Json, Result, on_drop, parse_json, stringify, wait};
+use crate::{array, error, object};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -65,7 +65,7 @@ impl Vault {
     }
 
     pub async fn read(&self, name: &JsValue) -> Result {
-        decode(&call(&self.store(), "get", &[name]).await?)
+        decode(&call(&self.store(), "get", array![name]).await?)
     }
 
     /// `undefined` deletes the record.
@@ -85,7 +85,7 @@ impl Vault {
 
     /// DPoP keys cannot be written as text, so they have a store of their own.
     pub fn read_key(&self, id: &JsValue) -> Boxed<'static, Result> {
-        call(&self.platform.get("keys"), "get", &[id])
+        call(&self.platform.get("keys"), "get", array![id])
     }
 
     /// `undefined` deletes the key.
@@ -95,16 +95,20 @@ impl Vault {
 
     /// Waits until no tab holds `name`, and holds it until the guard is dropped.
     pub async fn lock(&self, name: &JsValue) -> Result<impl Drop + use<>> {
-        let release = call(&self.platform, "lock", &[name]).await?;
-        Ok(on_drop(move || drop(release.call(&[]))))
+        let release = call(&self.platform, "lock", array![name]).await?;
+        Ok(on_drop(move || drop(release.call(array![]))))
     }
 }
 
 fn put(store: &JsValue, name: &JsValue, value: &JsValue) -> Boxed<'static, Result> {
-    if value.is_present() { call(store, "set", &[name, value]) } else { call(store, "delete", &[name]) }
+    if value.is_present() {
+        call(store, "set", array![name, value])
+    } else {
+        call(store, "delete", array![name])
+    }
 }
 
-fn call(store: &JsValue, method: &'static str, args: &[&dyn ToJs]) -> Boxed<'static, Result> {
+fn call(store: &JsValue, method: &'static str, args: JsValue) -> Boxed<'static, Result> {
     let outcome = wait(store.invoke(method, args));
     Box::pin(async {
         outcome.await.map_err(|error| error.or_wrap(Kind::Usage, "The credential store failed: {}"))

@@ -4,7 +4,7 @@ use super::Client;
 use crate::js::{self, Boxed, JsValue, Json, Result};
 use crate::protocol::{Request, Topic};
 use crate::rpc::Call;
-use crate::{object, text};
+use crate::{array, object, text};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -20,19 +20,20 @@ pub(super) struct Cache {
 
 impl Cache {
     fn remove(&self, entries: &JsValue, key: &JsValue) {
-        self.bytes.set(self.bytes.get() - entries.ask("get", &[key]).get("bytes").number().unwrap_or(0.0));
-        entries.ask("delete", &[key]);
+        self.bytes
+            .set(self.bytes.get() - entries.ask("get", array![key]).get("bytes").number().unwrap_or(0.0));
+        entries.ask("delete", array![key]);
     }
 
     fn insert(&self, key: &JsValue, entry: &JsValue, bytes: f64, max_bytes: f64) {
         let entries = self.entries.get_or_init(js::map);
         self.remove(entries, key);
-        let oldest_first = entries.ask("keys", &[]);
+        let oldest_first = entries.ask("keys", array![]);
         while self.bytes.get() + bytes > max_bytes && entries.get("size").is_truthy() {
-            self.remove(entries, &oldest_first.ask("next", &[]).get("value"));
+            self.remove(entries, &oldest_first.ask("next", array![]).get("value"));
         }
         entry.set("bytes", &bytes);
-        entries.ask("set", &[key, entry]);
+        entries.ask("set", array![key, entry]);
         self.bytes.set(self.bytes.get() + bytes);
     }
 }
@@ -47,7 +48,7 @@ impl Client {
                     endpoint.check_identity(&call.deadline).await?;
                 }
                 let key = key_of(&request)?;
-                let entry = entries.ask("get", &[&key]);
+                let entry = entries.ask("get", array![key]);
                 if entry.get("stamp").number() == Some(self.stamp(topic))
                     && entry.get("expires").number() > Some(js::now())
                 {
@@ -80,7 +81,7 @@ impl Client {
             return Ok(());
         }
         let (key, max_bytes) = (key_of(request)?, self.session.app.limits.cache_bytes);
-        let bytes = js::array(&[&key, result]).weigh(f64::INFINITY).map(|bytes| bytes + ENTRY_BYTES);
+        let bytes = array![key, result].weigh(f64::INFINITY).map(|bytes| bytes + ENTRY_BYTES);
         if let Some(bytes) = bytes.filter(|bytes| *bytes <= max_bytes) {
             let entry = object! { "result" => result.deep_copy()?, "stamp" => stamp, "expires" => js::now() + ttl_ms };
             self.cache.insert(&key, &entry, bytes, max_bytes);

@@ -4,7 +4,7 @@ use super::Client;
 use crate::js::{self, Boxed, JsValue, Json, Result};
 use crate::protocol::{Request, Topic, method};
 use crate::rpc::Call;
-use crate::{error, object};
+use crate::{array, error, object};
 use std::rc::Rc;
 
 /// All pages together may weigh this many messages.
@@ -53,20 +53,20 @@ impl Client {
     /// The items of the first page and all that follow.
     async fn later_pages(&self, call: &Rc<Call>, request: &Request, first: &JsValue) -> Result {
         let (app, (field, key)) = (&self.session.app, request.method.list.unwrap_or_default());
-        let (all, cursors, seen) = (js::array(&[]), js::set(), js::set());
+        let (all, cursors, seen) = (array![], js::set(), js::set());
         let (mut page, mut pages, mut bytes) = (first.clone(), 1.0, 0.0);
         loop {
             // A server that ignores its cursor, or whose list shifts, repeats items of earlier pages.
-            let fresh = keep(&page.get(field), &mut |item| !seen.ask("has", &[&item.get(key)]).is_true());
+            let fresh = keep(&page.get(field), &mut |item| !seen.ask("has", array![item.get(key)]).is_true());
             for item in fresh.items() {
-                seen.ask("add", &[&item.get(key)]);
+                seen.ask("add", array![item.get(key)]);
                 all.push(&item);
             }
             bytes += page.weigh(f64::INFINITY).unwrap_or(0.0);
             let cursor = page.get("nextCursor");
             if cursor.is_undefined() {
                 return Ok(all);
-            } else if cursors.ask("has", &[&cursor]).is_true() {
+            } else if cursors.ask("has", array![cursor]).is_true() {
                 app.warn(error!(
                     Protocol,
                     "The server repeated a cursor, so its list of {} ends there.", field
@@ -82,7 +82,7 @@ impl Client {
                     "The server's list of {} is too large. Raise limits.maxMessageBytes to read it.", field
                 ));
             }
-            cursors.ask("add", &[&cursor]);
+            cursors.ask("add", array![cursor]);
             let params = request.params.merged(&object! { "cursor" => cursor });
             // The cursor may have come from a cached page, and expired.
             let forget = |_: &_| request.method.topic.map_or((), |topic| self.session.outdate(topic));
@@ -106,7 +106,7 @@ impl Client {
 
 /// The items that pass the test, as a new array.
 pub(super) fn keep(items: &JsValue, test: &mut dyn FnMut(&JsValue) -> bool) -> JsValue {
-    let kept = js::array(&[]);
+    let kept = array![];
     items.items().filter(|item| test(item)).for_each(|item| kept.push(&item));
     kept
 }

@@ -1,8 +1,8 @@
 //! `x-mcp-header`: the arguments of a tool that are mirrored in `Mcp-Param-*` headers.
 
-use crate::js::{self, JsValue, Json};
+use crate::js::{JsValue, Json};
 use crate::wire::header;
-use crate::{object, text};
+use crate::{array, object, text};
 
 pub const KEYWORD: &str = "x-mcp-header";
 
@@ -21,7 +21,7 @@ type Checked<T> = Result<T, &'static str>;
 /// makes the tool invalid.
 pub fn find(input_schema: &JsValue) -> Checked<JsValue> {
     let paths = object! {};
-    collect(input_schema, Some(js::array(&[])), 0, &paths)?;
+    collect(input_schema, Some(array![]), 0, &paths)?;
     Ok(paths.keys().next().map(|_| paths).unwrap_or_default())
 }
 
@@ -33,7 +33,7 @@ pub fn values(paths: &JsValue, arguments: &JsValue) -> JsValue {
     let headers = object! {};
     for name in paths.keys() {
         let value = paths.get_key(&name).items().fold(arguments.clone(), |holder, key| holder.get_key(&key));
-        let value = if value.get("toJSON").is_function() { value.ask("toJSON", &[]) } else { value };
+        let value = if value.get("toJSON").is_function() { value.ask("toJSON", array![]) } else { value };
         if value.is_present() && !value.is_object() {
             headers.set_key(&name, &value);
         }
@@ -57,7 +57,7 @@ fn collect(schema: &JsValue, path: Option<JsValue>, depth: u32, paths: &JsValue)
                 let path = path
                     .as_ref()
                     .filter(|_| keyword.is("properties"))
-                    .map(|path| path.ask("concat", &[&name]));
+                    .map(|path| path.ask("concat", array![name]));
                 collect(&value.get_key(&name), path, depth + 1, paths)?;
             }
         } else if !keyword.is_any(&DATA) {
@@ -75,7 +75,7 @@ fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue
     } else if !is_primitive(schema) {
         return Err("an x-mcp-header is on a parameter that is not a string, an integer or a boolean");
     }
-    let header = text!("mcp-param-{}", name).ask("toLowerCase", &[]);
+    let header = text!("mcp-param-{}", name).ask("toLowerCase", array![]);
     if paths.get_key(&header).is_present() {
         return Err("two of its parameters have the same x-mcp-header");
     }
@@ -85,7 +85,7 @@ fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue
 
 /// A nullable parameter counts, written either as a list of types or as `anyOf`.
 fn is_primitive(schema: &JsValue) -> bool {
-    let types = js::array(&[]).ask("concat", &[&schema.get("type").or(&js::array(&[]))]);
+    let types = array![].ask("concat", array![schema.get("type").or(&array![])]);
     if types.count() == 0 {
         schema.get("anyOf").items().for_each(|branch| types.push(&branch.get("type")));
     }

@@ -6,7 +6,7 @@ use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
 use crate::protocol::{Method, Request, method, rpc_error};
 use crate::rpc::{Call, State};
 use crate::transport::Fate;
-use crate::{error, object};
+use crate::{array, error, object};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -70,8 +70,8 @@ impl Task<'_> {
                 return Err(self.ended_without_result());
             }
             // A request stays listed for a while after it has been answered.
-            let fresh = keep(&js::global("Object").ask("keys", &[&requests]), &mut |key| {
-                !answered.ask("has", &[key]).is_true()
+            let fresh = keep(&js::global("Object").ask("keys", array![requests]), &mut |key| {
+                !answered.ask("has", array![key]).is_true()
             });
             if fresh.count() > 0 {
                 let update = self.request(&method::UPDATE_TASK);
@@ -79,7 +79,7 @@ impl Task<'_> {
                     .params
                     .set("inputResponses", &session.answer_all(self.call, &requests, fresh.items()).await?);
                 self.insist(update).await?;
-                fresh.items().for_each(|key| drop(answered.ask("add", &[&key])));
+                fresh.items().for_each(|key| drop(answered.ask("add", array![key])));
             }
             self.poll().await?;
             is_polled = true;

@@ -6,7 +6,7 @@ use crate::error::Kind;
 use crate::js::{self, Boxed, JsValue, Json, Result};
 use crate::protocol::{Request, code};
 use crate::rpc::Call;
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 use std::rc::Rc;
 
 impl Client {
@@ -94,7 +94,7 @@ impl Client {
         listings: u32,
     ) -> Result {
         if !result.get("content").is_present() {
-            result.set("content", &js::array(&[]));
+            result.set("content", &array![]);
         }
         if result.get("isError").is_true() || !name.is_string() {
             return Ok(result);

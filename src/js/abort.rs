@@ -1,13 +1,14 @@
 //! An abort signal tied to a Rust scope.
 
 use super::{JsValue, Json, construct};
+use crate::array;
 
 /// Aborts its signal when dropped, unless the work was [`finish`](Self::finish)ed.
 pub struct AbortOnDrop(JsValue);
 
 impl Default for AbortOnDrop {
     fn default() -> Self {
-        Self(construct("AbortController", &[]).unwrap_or_default())
+        Self(construct("AbortController", array![]).unwrap_or_default())
     }
 }
 
@@ -24,7 +25,7 @@ impl AbortOnDrop {
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
         if self.0.is_present() {
-            self.0.ask("abort", &[]);
+            self.0.ask("abort", array![]);
         }
     }
 }

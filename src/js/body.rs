@@ -1,7 +1,7 @@
 //! `fetch`, and reading bytes without bringing them into wasm.
 
-use super::{AbortOnDrop, JsValue, Json, Result, array, construct, global, wait};
-use crate::error;
+use super::{AbortOnDrop, JsValue, Json, Result, construct, global, wait};
+use crate::{array, error};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -13,7 +13,7 @@ extern "C" {
 }
 
 thread_local! {
-    static DECODER: Decoder = construct("TextDecoder", &[]).unwrap_or_default().unchecked_into();
+    static DECODER: Decoder = construct("TextDecoder", array![]).unwrap_or_default().unchecked_into();
 }
 
 /// UTF-8 bytes as a JS string. Fails only past the engine's longest string.
@@ -28,7 +28,7 @@ pub fn decode(bytes: &JsValue) -> Result {
 pub async fn fetch(custom: &JsValue, url: &JsValue, init: &JsValue) -> Result<Body> {
     let abort = AbortOnDrop::default();
     init.set("signal", &abort.signal());
-    let response = wait(custom.clone().or(&global("fetch")).call(&[url, init])).await?;
+    let response = wait(custom.clone().or(&global("fetch")).call(array![url, init])).await?;
     let Some(status) = response.get("status").number() else {
         return Err(error!(Usage, "The fetch option must resolve to a Response."));
     };
@@ -37,7 +37,7 @@ pub async fn fetch(custom: &JsValue, url: &JsValue, init: &JsValue) -> Result<Bo
 
 /// A response header, or `null`.
 pub fn header(response: &JsValue, name: &'static str) -> JsValue {
-    response.get("headers").ask("get", &[&name])
+    response.get("headers").ask("get", array![name])
 }
 
 /// A response that is being read.
@@ -57,10 +57,11 @@ impl Body {
     pub async fn chunk(&mut self) -> Result<Option<Uint8Array>> {
         if self.reader.is_none() {
             let stream = self.response.get("body");
-            self.reader = if stream.is_present() { Some(stream.invoke("getReader", &[])?) } else { None };
+            self.reader =
+                if stream.is_present() { Some(stream.invoke("getReader", array![])?) } else { None };
         }
         if let Some(reader) = &self.reader
-            && let Ok(chunk) = wait(reader.invoke("read", &[])).await?.get("value").dyn_into()
+            && let Ok(chunk) = wait(reader.invoke("read", array![])).await?.get("value").dyn_into()
         {
             return Ok(Some(chunk));
         }
@@ -87,7 +88,7 @@ impl Drop for Body {
     fn drop(&mut self) {
         // A custom fetch may not pass the signal on.
         if let Some(reader) = &self.reader {
-            drop(wait(reader.invoke("cancel", &[])));
+            drop(wait(reader.invoke("cancel", array![])));
         }
     }
 }
@@ -106,7 +107,7 @@ impl Pieces {
         self.bytes += f64::from(piece.length());
         match self.head {
             None => self.head = Some(piece),
-            Some(_) => self.rest.get_or_insert_with(|| array(&[])).push(&piece),
+            Some(_) => self.rest.get_or_insert_with(|| array![]).push(&piece),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Errors as the JS values that the app will catch.
 
 use super::{Json, ToJs, fill, literal};
+use crate::array;
 use crate::error::Kind;
 use wasm_bindgen::prelude::*;
 
@@ -20,13 +21,13 @@ pub struct Error(pub JsValue);
 
 impl Error {
     /// See [`error!`](crate::error!).
-    pub fn new(kind: Kind, template: &'static str, values: &[&dyn ToJs]) -> Self {
+    pub fn new(kind: Kind, template: &'static str, values: JsValue) -> Self {
         Self(new_error(literal(kind.name()), &fill(template, values)))
     }
 
     /// Sets `code`, `data`, `status` or `cause`.
     #[must_use]
-    pub fn with(self, field: &'static str, value: &dyn ToJs) -> Self {
+    pub fn with(self, field: &'static str, value: &impl ToJs) -> Self {
         self.0.set(field, value);
         self
     }
@@ -34,7 +35,11 @@ impl Error {
     /// Makes an `McpError` of something foreign, whose message fills the one `{}` of `template`.
     #[must_use]
     pub fn or_wrap(self, kind: Kind, template: &'static str) -> Self {
-        if self.is_ours() { self } else { Self::new(kind, template, &[&self.message()]).with("cause", &self) }
+        if self.is_ours() {
+            self
+        } else {
+            Self::new(kind, template, array![self.message()]).with("cause", &self)
+        }
     }
 
     pub fn is_ours(&self) -> bool {
@@ -75,6 +80,6 @@ impl From<Error> for JsValue {
 #[macro_export]
 macro_rules! error {
     ($kind:ident, $template:expr $(, $value:expr)* $(,)?) => {
-        $crate::js::Error::new($crate::error::Kind::$kind, $template, &[$(&$value),*])
+        $crate::js::Error::new($crate::error::Kind::$kind, $template, $crate::array![$($value),*])
     };
 }

@@ -1,8 +1,7 @@
 //! The few single-threaded async tools that the crate needs, each compiled once where it can be.
 
-use super::Result;
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use super::{Result, Table};
+use std::cell::Cell;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -122,81 +121,5 @@ impl Future for Until<'_> {
 impl Drop for Until<'_> {
     fn drop(&mut self) {
         self.waiting.remove(self.id);
-    }
-}
-
-/// Values under ids that count up from 1. No borrow outlives a method, so JS may re-enter at any time.
-pub struct Table<T> {
-    last_id: Cell<u32>,
-    entries: RefCell<VecDeque<(u32, T)>>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T> Table<T> {
-    pub const fn new() -> Self {
-        Self { last_id: Cell::new(0), entries: RefCell::new(VecDeque::new()) }
-    }
-
-    pub fn next_id(&self) -> u32 {
-        self.last_id.get().wrapping_add(1)
-    }
-
-    pub fn insert(&self, value: T) -> u32 {
-        let id = self.next_id();
-        self.last_id.set(id);
-        self.entries.borrow_mut().push_back((id, value));
-        id
-    }
-
-    pub fn remove(&self, id: u32) -> Option<T> {
-        let index = self.index_of(id)?;
-        self.entries.borrow_mut().remove(index).map(|(_, value)| value)
-    }
-
-    pub fn get(&self, id: u32) -> Option<T>
-    where
-        T: Clone,
-    {
-        self.entries.borrow().get(self.index_of(id)?).map(|(_, value)| value.clone())
-    }
-
-    /// The id of the oldest value that passes a test, which must not touch the table.
-    pub fn find(&self, test: &dyn Fn(&T) -> bool) -> Option<u32> {
-        self.entries.borrow().iter().find(|(_, value)| test(value)).map(|(id, _)| *id)
-    }
-
-    /// A snapshot, oldest first.
-    pub fn values(&self) -> impl Iterator<Item = T> + use<T>
-    where
-        T: Clone,
-    {
-        let mut values = Vec::new();
-        for (_, value) in self.entries.borrow().iter() {
-            values.push(value.clone());
-        }
-        values.into_iter()
-    }
-
-    pub fn take(&self) -> impl Iterator<Item = T> + use<T> {
-        self.entries.take().into_iter().map(|(_, value)| value)
-    }
-
-    pub fn len(&self) -> usize {
-        self.entries.borrow().len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    fn index_of(&self, id: u32) -> Option<usize> {
-        // Ordered by age, which stays right when the counter wraps.
-        let age = |id: u32| self.last_id.get().wrapping_sub(id);
-        self.entries.borrow().binary_search_by(|(other, _)| age(id).cmp(&age(*other))).ok()
     }
 }

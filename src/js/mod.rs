@@ -9,6 +9,7 @@ mod future;
 mod literal;
 mod lock;
 mod promise;
+mod table;
 mod text;
 mod timer;
 mod url;
@@ -17,14 +18,15 @@ mod value;
 pub use abort::AbortOnDrop;
 pub use body::{Body, Pieces, decode, fetch, header};
 pub use error::{Error, Result};
-pub use future::{Boxed, Changes, Slot, Table, all, first, on_drop, spawn};
+pub use future::{Boxed, Changes, Slot, all, first, on_drop, spawn};
 pub use literal::literal;
 pub use lock::try_lock;
 pub use promise::{promise, reject_all_promises, rejection, wait};
+pub use table::Table;
 pub use text::{excerpt, fill};
 pub use timer::{Deadline, now, sleep, within};
 pub use url::{describe_url, is_secure, page_origin, parse_url};
 pub use value::{
-    Items, Json, ToJs, array, construct, function, global, list_of, map, object, parse_json, set, stringify,
+    Items, Json, ToJs, build, construct, function, global, list_of, map, parse_json, set, stringify,
 };
 pub use wasm_bindgen::JsValue;

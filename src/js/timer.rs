@@ -3,7 +3,6 @@
 use super::{JsValue, Table};
 use std::cell::Cell;
 use std::pin::Pin;
-use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use wasm_bindgen::prelude::*;
 
@@ -22,7 +21,7 @@ extern "C" {
 const LONGEST_TIMER_MS: f64 = i32::MAX as f64;
 
 struct Timers {
-    alarms: Table<Rc<(f64, Waker)>>,
+    alarms: Table<(f64, Waker)>,
     armed_for: Cell<f64>,
     timer: Cell<Option<JsValue>>,
     on_fire: JsValue,
@@ -98,9 +97,7 @@ impl Future for Sleep {
             return Poll::Pending;
         }
         TIMERS.with(|timers| {
-            if let Some(old) =
-                self.alarm.replace(timers.alarms.insert(Rc::new((at, context.waker().clone()))))
-            {
+            if let Some(old) = self.alarm.replace(timers.alarms.insert((at, context.waker().clone()))) {
                 timers.alarms.remove(old);
             }
             timers.arm(at, now);

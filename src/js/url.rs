@@ -1,11 +1,11 @@
 //! URLs, parsed by the platform. They stay `URL` objects, read through [`Json`].
 
 use super::{JsValue, Json, construct, global};
-use crate::text;
+use crate::{array, text};
 
 /// `base` may be `undefined`.
 pub fn parse_url(url: &JsValue, base: &JsValue) -> Option<JsValue> {
-    construct("URL", &[url, base]).ok()
+    construct("URL", array![url, base]).ok()
 }
 
 /// https, or http on loopback: the only addresses that may be shown to a user or sent a credential.

@@ -34,6 +34,11 @@ export function set(holder, key, value) {
   } catch {}
 }
 
+/** @type {(fresh: Fields, literalKey: string, value: unknown) => void} */
+export function setDefined(fresh, literalKey, value) {
+  if (value !== undefined) fresh[literalKey] = value;
+}
+
 /** @type {(holder: Fields, key: string) => void} */
 export function remove(holder, key) {
   try {

@@ -14,6 +14,8 @@ mod raw {
         #[wasm_bindgen(js_name = getOwn)]
         pub fn get_own(holder: &JsValue, key: &JsValue) -> JsValue;
         pub fn set(holder: &JsValue, key: &JsValue, value: &JsValue);
+        #[wasm_bindgen(js_name = setDefined)]
+        pub fn set_defined(holder: &JsValue, key: &JsValue, value: &JsValue);
         pub fn remove(holder: &JsValue, key: &JsValue);
         pub fn keys(value: &JsValue) -> JsValue;
         pub fn count(list: &JsValue) -> u32;
@@ -52,9 +54,18 @@ mod raw {
 }
 pub(super) use raw::fill as fill_template;
 
-/// Anything that can be handed to JS. Used as `&dyn ToJs`, which keeps call sites small.
+/// Anything that can be handed to JS.
+///
+/// Never use it as `dyn ToJs`. A vtable takes the address of `JsValue`'s destructor, and every `JsValue` in
+/// the crate must then live in memory instead of a register, which costs a tenth of the download.
 pub trait ToJs {
     fn to_js(&self) -> JsValue;
+}
+
+impl<T: ToJs> ToJs for &T {
+    fn to_js(&self) -> JsValue {
+        (*self).to_js()
+    }
 }
 
 macro_rules! to_js {
@@ -70,7 +81,6 @@ macro_rules! to_js {
 
 to_js! {
     JsValue => |value| value.clone(),
-    &JsValue => |value| (*value).clone(),
     &'static str => |text| literal(text).clone(),
     String => |text| JsValue::from_str(text),
     bool => |flag| JsValue::from_bool(*flag),
@@ -85,7 +95,7 @@ pub trait Json {
     fn get(&self, key: &'static str) -> JsValue;
     /// An own property, for a key that a server or a user chose.
     fn get_key(&self, key: &JsValue) -> JsValue;
-    fn set(&self, key: &'static str, value: &dyn ToJs);
+    fn set(&self, key: &'static str, value: &impl ToJs);
     fn set_key(&self, key: &JsValue, value: &JsValue);
     fn remove(&self, key: &'static str);
     fn remove_key(&self, key: &JsValue);
@@ -107,7 +117,7 @@ pub trait Json {
     fn same(&self, other: &JsValue) -> bool;
     fn number(&self) -> Option<f64>;
     /// This value if it is present, else `fallback`.
-    fn or(self, fallback: &dyn ToJs) -> JsValue;
+    fn or(self, fallback: &impl ToJs) -> JsValue;
     /// `{ ...self, ...extra }`.
     fn merged(&self, extra: &JsValue) -> JsValue;
     /// A shallow copy of an object, less one field.
@@ -118,10 +128,10 @@ pub trait Json {
     fn weigh(&self, depth: f64) -> Option<f64>;
     /// Whether any object within has this key.
     fn mentions(&self, key: &'static str) -> bool;
-    fn call(&self, args: &[&dyn ToJs]) -> Result;
-    fn invoke(&self, method: &'static str, args: &[&dyn ToJs]) -> Result;
+    fn call(&self, args: JsValue) -> Result;
+    fn invoke(&self, method: &'static str, args: JsValue) -> Result;
     /// Calls a built-in method that has no reason to throw. Gives `undefined` if it does.
-    fn ask(&self, method: &'static str, args: &[&dyn ToJs]) -> JsValue;
+    fn ask(&self, method: &'static str, args: JsValue) -> JsValue;
 }
 
 impl Json for JsValue {
@@ -133,7 +143,7 @@ impl Json for JsValue {
         raw::get_own(self, key)
     }
 
-    fn set(&self, key: &'static str, value: &dyn ToJs) {
+    fn set(&self, key: &'static str, value: &impl ToJs) {
         raw::set(self, literal(key), &value.to_js());
     }
 
@@ -201,7 +211,7 @@ impl Json for JsValue {
         Some(raw::number(self)).filter(|number| !number.is_nan())
     }
 
-    fn or(self, fallback: &dyn ToJs) -> JsValue {
+    fn or(self, fallback: &impl ToJs) -> JsValue {
         if self.is_present() { self } else { fallback.to_js() }
     }
 
@@ -225,15 +235,15 @@ impl Json for JsValue {
         raw::mentions(self, literal(key)).unwrap_or(true)
     }
 
-    fn call(&self, args: &[&dyn ToJs]) -> Result {
-        raw::apply(self, &JsValue::UNDEFINED, &array(args)).map_err(Error)
+    fn call(&self, args: JsValue) -> Result {
+        raw::apply(self, &JsValue::UNDEFINED, &args).map_err(Error)
     }
 
-    fn invoke(&self, method: &'static str, args: &[&dyn ToJs]) -> Result {
-        raw::apply(&self.get(method), self, &array(args)).map_err(Error)
+    fn invoke(&self, method: &'static str, args: JsValue) -> Result {
+        raw::apply(&self.get(method), self, &args).map_err(Error)
     }
 
-    fn ask(&self, method: &'static str, args: &[&dyn ToJs]) -> JsValue {
+    fn ask(&self, method: &'static str, args: JsValue) -> JsValue {
         self.invoke(method, args).unwrap_or(JsValue::UNDEFINED)
     }
 }
@@ -251,30 +261,43 @@ impl Iterator for Items {
     }
 }
 
-/// Builds an object, leaving out fields that are `undefined`. See [`object!`](crate::object).
-pub fn object(fields: &[(&'static str, &dyn ToJs)]) -> JsValue {
-    let object = raw::new_object();
-    for (key, value) in fields {
-        let value = value.to_js();
-        if !value.is_undefined() {
-            raw::set(&object, literal(key), &value);
-        }
+/// The steps of [`object!`](crate::object) and [`array!`](crate::array).
+#[doc(hidden)]
+pub mod build {
+    pub use super::raw::{new_array, new_object};
+    use super::{JsValue, Json, ToJs};
+
+    #[inline(never)]
+    pub fn field(object: JsValue, key: &'static str, value: &impl ToJs) -> JsValue {
+        super::raw::set_defined(&object, super::literal(key), &value.to_js());
+        object
     }
-    object
+
+    #[inline(never)]
+    pub fn item(array: JsValue, value: &impl ToJs) -> JsValue {
+        array.push(&value.to_js());
+        array
+    }
 }
 
-/// `object! { "name" => name, "count" => 2 }`. The values are borrowed.
+/// `object! { "name" => name, "count" => 2 }`. The values are borrowed, and `undefined` ones are left out.
 #[macro_export]
 macro_rules! object {
-    ($($key:expr => $value:expr),* $(,)?) => { $crate::js::object(&[$(($key, &$value)),*]) };
+    ($($key:expr => $value:expr),* $(,)?) => {{
+        let object = $crate::js::build::new_object();
+        $(let object = $crate::js::build::field(object, $key, &$value);)*
+        object
+    }};
 }
 
-pub fn array(items: &[&dyn ToJs]) -> JsValue {
-    let list = raw::new_array();
-    for item in items {
-        list.push(&item.to_js());
-    }
-    list
+/// `array![name, 2]`. The values are borrowed.
+#[macro_export]
+macro_rules! array {
+    ($($value:expr),* $(,)?) => {{
+        let array = $crate::js::build::new_array();
+        $(let array = $crate::js::build::item(array, &$value);)*
+        array
+    }};
 }
 
 /// A JS function of one argument. The garbage collector frees it.
@@ -291,23 +314,23 @@ pub fn global(name: &'static str) -> JsValue {
 }
 
 /// `new globalThis[class](...args)`.
-pub fn construct(class: &'static str, args: &[&dyn ToJs]) -> Result {
-    raw::construct(&global(class), &array(args)).map_err(Error)
+pub fn construct(class: &'static str, args: JsValue) -> Result {
+    raw::construct(&global(class), &args).map_err(Error)
 }
 
 /// An empty `Map`.
 pub fn map() -> JsValue {
-    construct("Map", &[]).unwrap_or_default()
+    construct("Map", array![]).unwrap_or_default()
 }
 
 /// An empty `Set`.
 pub fn set() -> JsValue {
-    construct("Set", &[]).unwrap_or_default()
+    construct("Set", array![]).unwrap_or_default()
 }
 
 /// The members of a `Set`, as an array.
 pub fn list_of(members: &JsValue) -> JsValue {
-    global("Array").ask("from", &[members])
+    global("Array").ask("from", array![members])
 }
 
 pub fn parse_json(text: &JsValue) -> Result {

@@ -2,8 +2,8 @@
 
 use super::{Call, State};
 use crate::app::{App, check_field, timeout_of};
-use crate::error;
 use crate::js::{self, Boxed, Error, JsValue, Json, Result, Table};
+use crate::{array, error};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -88,18 +88,18 @@ impl Calls {
             });
             Signals { calls: js::map(), listener }
         });
-        let mut ids = signals.calls.ask("get", &[&call.signal]);
+        let mut ids = signals.calls.ask("get", array![call.signal]);
         if ids.is_undefined() {
             ids = js::set();
-            signals.calls.ask("set", &[&call.signal, &ids]);
-            call.signal.ask("addEventListener", &[&"abort", &signals.listener]);
+            signals.calls.ask("set", array![call.signal, ids]);
+            call.signal.ask("addEventListener", array!["abort", signals.listener]);
         }
-        ids.ask("add", &[&call.id]);
+        ids.ask("add", array![call.id]);
     }
 
     fn abort(&self, signal: &JsValue) {
         let Some(signals) = self.signals.get() else { return };
-        for id in js::list_of(&signals.calls.ask("get", &[signal])).items() {
+        for id in js::list_of(&signals.calls.ask("get", array![signal])).items() {
             if let Some(call) = self.running.get(id.number().unwrap_or(0.0) as u32) {
                 call.interrupt(State::Abandoned, Error(signal.get("reason")));
             }
@@ -109,11 +109,11 @@ impl Calls {
     pub(super) fn release(&self, call: &Call) {
         self.running.remove(call.id);
         if let Some(signals) = self.signals.get().filter(|_| call.signal.is_present()) {
-            let ids = signals.calls.ask("get", &[&call.signal]);
-            ids.ask("delete", &[&call.id]);
+            let ids = signals.calls.ask("get", array![call.signal]);
+            ids.ask("delete", array![call.id]);
             if ids.get("size").is_falsy() {
-                signals.calls.ask("delete", &[&call.signal]);
-                call.signal.ask("removeEventListener", &[&"abort", &signals.listener]);
+                signals.calls.ask("delete", array![call.signal]);
+                call.signal.ask("removeEventListener", array!["abort", signals.listener]);
             }
         }
         if call.state() != State::Succeeded || self.app.is_closed() {

@@ -65,7 +65,7 @@ impl Link {
             (Incoming::Response { id, outcome }, excess) => {
                 let outcome = excess.map_or(outcome, Err).map_err(Failure::from);
                 match (if id.is_present() { numeric_id(&id) } else { cause }, outcome) {
-                    (Some(id), outcome) => drop(self.answer(id, outcome)),
+                    (Some(id), outcome) => _ = self.answer(id, outcome),
                     (None, Err(failure)) if !id.is_present() => self.unaddressed(failure),
                     // A response to nothing is most likely a late one.
                     (None, _) => {}
@@ -92,13 +92,14 @@ impl Link {
     }
 
     fn answer(&self, id: u32, outcome: Outcome) -> bool {
-        self.pending.remove(id).map(|pending| pending.response.fill(outcome)).is_some()
+        self.pending.get(id).inspect(|pending| pending.response.fill(outcome));
+        self.pending.remove(id)
     }
 
     /// An error without an id. While negotiating there is only one request that it can be about.
     fn unaddressed(&self, failure: Failure) {
         match self.pending.find(&|_| self.version.get().is_none()) {
-            Some(id) => drop(self.answer(id, Err(failure))),
+            Some(id) => _ = self.answer(id, Err(failure)),
             None => self.calls.app.warn(failure.error),
         }
     }

@@ -155,7 +155,8 @@ impl Link {
     }
 
     fn cancel(self: &Rc<Self>, id: u32) {
-        let Some(pending) = self.pending.remove(id) else { return };
+        let Some(pending) = self.pending.get(id) else { return };
+        self.pending.remove(id);
         // Hanging up on its reply has already cancelled a stateless HTTP request.
         let has_hung_up = self.is_stateless() && self.transport.as_streamable().is_some();
         let is_closing = match pending.call.state() {

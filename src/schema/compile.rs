@@ -7,7 +7,7 @@ use super::reference::Reference;
 use super::walk::kind;
 use super::{Formats, Schema};
 use crate::js::{self, Error, JsValue, Json, Result};
-use crate::{error, object};
+use crate::{array, error, object};
 
 /// `enum` and `const` count twice, since they are read again, and a `$ref` can lead into one.
 const MAX_BYTES: f64 = 16e6;
@@ -55,7 +55,7 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         bytes,
         nodes: Vec::new(),
         sources: vec![outside.clone(), outside.clone()],
-        ids: js::construct("Map", &[])?,
+        ids: js::construct("Map", array![])?,
         named: object! {},
         dynamic_anchors: object! {},
         references: Vec::new(),
@@ -88,12 +88,12 @@ impl Compiler {
             return ANYTHING;
         } else if !json.is_record() {
             self.fail(malformed(keyword, json));
-        } else if let Some(known) = self.ids.ask("get", &[json]).number() {
+        } else if let Some(known) = self.ids.ask("get", array![json]).number() {
             return known as Id;
         } else if id > MAX_NODES {
             self.fail(too_large());
         }
-        self.ids.ask("set", &[json, &id]);
+        self.ids.ask("set", array![json, id]);
         self.sources.push(Source { json: json.clone(), ..parent.clone() });
         id
     }

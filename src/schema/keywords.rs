@@ -8,8 +8,8 @@ use super::reader::Reader;
 use super::reference::Reference;
 use super::walk::kind::{ANY, ARRAY, BOOLEAN, INTEGER, NULL, NUMBER, OBJECT, STRING};
 use super::walk::new_names;
-use crate::js::{Json, array};
-use crate::object;
+use crate::js::Json;
+use crate::{array, object};
 
 pub const TYPES: [(&str, u32); 7] = [
     ("object", OBJECT),
@@ -66,7 +66,7 @@ impl Reader<'_> {
     fn types(&mut self) {
         let Some(names) = self.read("type", STRING | ARRAY) else { return };
         let mut kinds = 0;
-        for name in array(&[&names]).ask("flat", &[]).items() {
+        for name in array![names].ask("flat", array![]).items() {
             match TYPES.iter().find(|(known, _)| name.is(known)) {
                 Some((_, kind)) => kinds |= kind,
                 None => return self.refuse("type"),
@@ -86,7 +86,7 @@ impl Reader<'_> {
         }
         let constant = self.source.json.get("const");
         if !constant.is_undefined() {
-            self.choice("const", &array(&[&constant]), "must be {}");
+            self.choice("const", &array![constant], "must be {}");
         }
         if let Some(values) = self.read("enum", ARRAY) {
             self.choice("enum", &values, "must be one of {}");
@@ -141,7 +141,7 @@ impl Reader<'_> {
                     json
                 };
                 let schema = self.compiler.subschema(self.source, keyword, &json);
-                self.apply_one(OBJECT, Rule::Dependent(array(&[&name])), schema);
+                self.apply_one(OBJECT, Rule::Dependent(array![name]), schema);
             }
         }
     }

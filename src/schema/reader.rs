@@ -4,7 +4,8 @@ use super::compile::{Compiler, Source, add_bytes, malformed, quote, too_large};
 use super::node::{Applicator, Assertion, Id, Node, Rule, Test};
 use super::walk::kind::{ANY, ARRAY, BOOLEAN, NUMBER, OBJECT};
 use super::walk::{kind_at, new_choices};
-use crate::js::{JsValue, Json, array};
+use crate::array;
+use crate::js::{JsValue, Json};
 
 pub struct Reader<'a> {
     pub compiler: &'a mut Compiler,
@@ -24,7 +25,7 @@ impl Reader<'_> {
     /// The keyword's value, which must be of one of `kinds`.
     pub fn read(&mut self, keyword: &'static str, kinds: u32) -> Option<JsValue> {
         let value = Some(self.source.json.get(keyword)).filter(JsValue::is_present)?;
-        if kind_at(&array(&[&value]), 0) & kinds == 0 {
+        if kind_at(&array![value], 0) & kinds == 0 {
             self.refuse(keyword);
             return None;
         }

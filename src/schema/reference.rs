@@ -5,7 +5,7 @@ use super::node::{Applicator, Id, Rule};
 use super::pattern::search;
 use super::walk::kind;
 use crate::js::{self, JsValue, Json, Result, ToJs};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 const MAX_URI_LENGTH: f64 = 2048.0;
 const DIALECTS: &str = r"^(?:https?://)?json-schema\.org/(?:(draft[-/]0?7/)|draft[-/]2020-12/)?schema/?#?$";
@@ -51,8 +51,8 @@ impl Compiler {
         Ok(())
     }
 
-    fn name(&self, document: &JsValue, anchor: &dyn ToJs, id: Id) {
-        self.named.set_key(&js::fill("{}#{}", &[document, anchor]), &id.to_js());
+    fn name(&self, document: &JsValue, anchor: &impl ToJs, id: Id) {
+        self.named.set_key(&js::fill("{}#{}", array![document, anchor]), &id.to_js());
     }
 
     /// Adds a reference to the node that makes it.
@@ -66,15 +66,15 @@ impl Compiler {
         };
         let base = &self.sources.get(reference.from).ok_or_else(unresolved)?.base;
         let (document, fragment) = resolve(&reference.uri, base)?.ok_or_else(unresolved)?;
-        let is_pointer = fragment.ask("startsWith", &[&"/"]).is_true();
+        let is_pointer = fragment.ask("startsWith", array!["/"]).is_true();
         let name = if is_pointer { text!("{}#", document) } else { text!("{}#{}", document, fragment) };
         let start = self.named.get_key(&name).number().and_then(|id| self.sources.get(id as Id));
         let start = start.ok_or_else(unresolved)?.clone();
 
         let mut target = start.json.clone();
-        for token in fragment.ask("split", &[&"/"]).items().skip(1) {
-            target =
-                target.get_key(&token.ask("replaceAll", &[&"~1", &"/"]).ask("replaceAll", &[&"~0", &"~"]));
+        for token in fragment.ask("split", array!["/"]).items().skip(1) {
+            target = target
+                .get_key(&token.ask("replaceAll", array!["~1", "/"]).ask("replaceAll", array!["~0", "~"]));
             if target.is_undefined() {
                 return Err(unresolved());
             }
@@ -113,6 +113,6 @@ fn resolve(uri: &JsValue, base: &JsValue) -> Result<Option<(JsValue, JsValue)>> 
         return Err(too_large());
     }
     // Generators often leave a `%` in a name unescaped.
-    let fragment = js::global("decodeURIComponent").call(&[&parts.at(2)]).unwrap_or(parts.at(2));
+    let fragment = js::global("decodeURIComponent").call(array![parts.at(2)]).unwrap_or(parts.at(2));
     Ok(Some((document, fragment)))
 }

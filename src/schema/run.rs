@@ -6,8 +6,8 @@ use super::frame::Frame;
 use super::keywords::TYPES;
 use super::node::{Id, Node};
 use super::walk::{Value, kind, open_at};
-use crate::js::{self, JsValue, Json, ToJs, array};
-use crate::{object, text};
+use crate::js::{self, JsValue, Json, ToJs};
+use crate::{array, object, text};
 
 const MAX_ISSUES: u32 = 100;
 /// Lets each level of a message that nests 512 deep pass through 16 subschemas.
@@ -39,7 +39,7 @@ pub enum Outcome {
 }
 
 pub fn validate(schema: &Schema, value: &JsValue) -> Bounded<JsValue> {
-    let stack = array(&[value, &""]);
+    let stack = array![value, ""];
     let root = Frame::new(&schema.root, Value::at(&stack, 0, 2));
     let mut run = Run {
         schema,
@@ -49,7 +49,7 @@ pub fn validate(schema: &Schema, value: &JsValue) -> Bounded<JsValue> {
         frames: Vec::new(),
         depth: 0,
         evaluated: Vec::new(),
-        issues: array(&[]),
+        issues: array![],
         issue_count: 0,
     };
     let mut frame = root;
@@ -118,18 +118,18 @@ impl<'a> Run<'a> {
         if kinds == 0 {
             return self.report(slot, "is not allowed", &"");
         }
-        let names = array(&[]);
+        let names = array![];
         for (name, bits) in &TYPES {
             if kinds & bits == *bits {
                 kinds &= !bits;
                 names.push(js::literal(name));
             }
         }
-        self.report(slot, "must be of type {}", &names.ask("join", &[&" or "]))
+        self.report(slot, "must be of type {}", &names.ask("join", array![" or "]))
     }
 
     /// Adds an issue about the value in `slot`: that of the innermost frame, or one of its members.
-    pub fn report(&mut self, slot: i32, message: &'static str, operand: &dyn ToJs) -> Bounded<()> {
+    pub fn report(&mut self, slot: i32, message: &'static str, operand: &impl ToJs) -> Bounded<()> {
         if self.has_enough_issues() {
             return Ok(());
         }
@@ -142,13 +142,13 @@ impl<'a> Run<'a> {
                 path = text!(
                     "{}/{}",
                     path,
-                    key.ask("replaceAll", &[&"~", &"~0"]).ask("replaceAll", &[&"/", &"~1"])
+                    key.ask("replaceAll", array!["~", "~0"]).ask("replaceAll", array!["/", "~1"])
                 );
                 outer = slot;
             }
         }
         self.issue_count += 1;
-        self.issues.push(&object! { "path" => path, "message" => js::fill(message, &[operand]) });
+        self.issues.push(&object! { "path" => path, "message" => js::fill(message, array![operand]) });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use crate::protocol::Request;
 use crate::rpc::{Call, Link};
 use crate::version::Version;
 use crate::wire::header;
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
@@ -85,5 +85,5 @@ fn header_value(value: &JsValue) -> Result {
     if header::is_plain_value(&bytes) {
         return Ok(value);
     }
-    Ok(text!("=?base64?{}?=", js::global("btoa").call(&[&header::byte_string(&bytes).to_js()])?))
+    Ok(text!("=?base64?{}?=", js::global("btoa").call(array![header::byte_string(&bytes).to_js()])?))
 }

@@ -143,7 +143,7 @@ impl Session {
     fn set_status(&self, status: Status) {
         if self.status() != Status::Closed {
             self.status.set(status);
-            self.app.emit(Event::Status, &status.name());
+            self.app.emit(Event::Status, js::literal(status.name()));
         }
     }
 

@@ -5,7 +5,7 @@ use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
 use crate::transport::Fate;
-use crate::{error, object};
+use crate::{array, error, object};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -51,7 +51,7 @@ impl Session {
 
     pub async fn subscribe(&self, call: &Rc<Call>, request: Request) -> Result {
         let uri = request.params.get("uri");
-        let is_kept = Cell::new(self.subscriptions.ask("has", &[&uri]).is_true());
+        let is_kept = Cell::new(self.subscriptions.ask("has", array![uri]).is_true());
         self.change_subscriptions("add", &uri);
         let _undo = on_drop(|| {
             if !is_kept.get() {
@@ -77,7 +77,7 @@ impl Session {
     }
 
     fn change_subscriptions(&self, change: &'static str, uri: &JsValue) {
-        self.subscriptions.ask(change, &[uri]);
+        self.subscriptions.ask(change, array![uri]);
         self.watch.restart();
         self.app.changes.notify();
     }

@@ -2,11 +2,11 @@
 
 use super::Session;
 use crate::app::App;
-use crate::error;
 use crate::js::{self, JsValue, Json, Result, on_drop};
 use crate::rpc::{Call, Link};
 use crate::transport::http::{Endpoint, HttpSse, Streamable};
 use crate::transport::{Injected, Mailbox, Outcome, Transport, WebSocket};
+use crate::{array, error};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -81,13 +81,13 @@ impl Session {
 }
 
 async fn make_transport(factory: &JsValue) -> Result {
-    let made = js::global("Promise").ask("resolve", &[&factory.call(&[]).map_err(factory_failed)?]);
+    let made = js::global("Promise").ask("resolve", array![factory.call(array![]).map_err(factory_failed)?]);
     // A transport that arrives after connecting was given up may already hold a process.
     let is_wanted = Cell::new(false);
     let _close_late = on_drop(|| {
         if !is_wanted.get() {
-            let close = js::function(|transport| drop(js::wait(transport.invoke("close", &[]))));
-            drop(js::wait(made.invoke("then", &[&close])));
+            let close = js::function(|transport| drop(js::wait(transport.invoke("close", array![]))));
+            drop(js::wait(made.invoke("then", array![close])));
         }
     });
     let transport = js::wait(Ok(made.clone())).await.map_err(factory_failed)?;

@@ -1,6 +1,7 @@
 //! 2025-11-25's error -32042: the user must visit a URL before the request can succeed.
 
 use super::Session;
+use crate::array;
 use crate::js::{self, Boxed, Error, JsValue, Json, Result};
 use crate::rpc::Call;
 
@@ -27,7 +28,7 @@ impl Session {
                     .await;
                 return Ok(());
             }
-            let (data, safe) = (error.0.get("data"), js::array(&[]));
+            let (data, safe) = (error.0.get("data"), array![]);
             let asked = data.get("elicitations");
             for params in asked.items().filter_map(|params| self.app.checked_url(&params)) {
                 safe.push(&params.merged(&crate::object! { "mode" => "url" }));
@@ -40,7 +41,7 @@ impl Session {
             let server = self.server().get("serverInfo");
             for params in safe.items() {
                 call.count_round()?;
-                let alone = js::array(&[&params]);
+                let alone = array![params];
                 let done = Box::pin(async {
                     self.app.changes.until(|| self.are_complete(&alone)).await;
                     Ok(crate::object! { "action" => "accept" })

@@ -5,7 +5,7 @@ use super::notifications::LISTS;
 use crate::app::Event;
 use crate::js::{self, Boxed, JsValue, Json, Result};
 use crate::rpc::Link;
-use crate::{error, object};
+use crate::{array, error, object};
 use std::cell::{Cell, RefCell};
 
 /// A call waits this long for a stream that is opening, so that what the call causes is heard.
@@ -82,7 +82,7 @@ impl Session {
             return Ok(());
         }
         let agreed = self.watch.answer.borrow().clone().unwrap_or(Ok(JsValue::UNDEFINED))?;
-        if agreed.is_record() && !agreed.get("resourceSubscriptions").ask("includes", &[uri]).is_true() {
+        if agreed.is_record() && !agreed.get("resourceSubscriptions").ask("includes", array![uri]).is_true() {
             return Err(error!(Unsupported, "The server does not offer updates of {}.", uri));
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! A transport that the app supplied, in the official SDK's shape.
 
 use super::{Fate, Mailbox, Outcome, Outgoing, Transport};
-use crate::error;
 use crate::error::Kind;
 use crate::js::{self, Boxed, Deadline, Error, JsValue, Json};
 use crate::version::Version;
+use crate::{array, error};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -21,7 +21,7 @@ impl Injected {
     }
 
     pub fn new(transport: JsValue, max_message_bytes: f64, mailbox: Mailbox) -> Self {
-        transport.ask("setMaxMessageBytes", &[&max_message_bytes]);
+        transport.ask("setMaxMessageBytes", array![max_message_bytes]);
         Self { transport, mailbox, last_error: Cell::new(None) }
     }
 
@@ -31,7 +31,7 @@ impl Injected {
             (Rc::downgrade(self), Some(self.transport.get(name)).filter(JsValue::is_function));
         let handle = js::function(move |value| {
             if let Some(earlier) = &earlier {
-                drop(earlier.call(&[&value]));
+                drop(earlier.call(array![value]));
             }
             if let Some(this) = this.upgrade() {
                 handler(&this, value);
@@ -61,7 +61,7 @@ impl Transport for Injected {
                 None => error!(Closed, "The connection closed."),
             });
         });
-        let started = js::wait(self.transport.invoke("start", &[]));
+        let started = js::wait(self.transport.invoke("start", array![]));
         Box::pin(async {
             started
                 .await
@@ -71,7 +71,7 @@ impl Transport for Injected {
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
-        let sent = self.transport.invoke("send", &[&outgoing.message]);
+        let sent = self.transport.invoke("send", array![outgoing.message]);
         let sent = if outgoing.request.is_some() { js::rejection(sent) } else { js::wait(sent) };
         Box::pin(async {
             let failed = |error: Error| {
@@ -82,11 +82,11 @@ impl Transport for Injected {
     }
 
     fn close(&self) -> Boxed<'_, ()> {
-        let closed = js::wait(self.transport.invoke("close", &[]));
+        let closed = js::wait(self.transport.invoke("close", array![]));
         Box::pin(async { drop(closed.await) })
     }
 
     fn set_version(&self, version: Version) {
-        self.transport.ask("setProtocolVersion", &[&version.name()]);
+        self.transport.ask("setProtocolVersion", array![version.name()]);
     }
 }

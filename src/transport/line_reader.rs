@@ -2,6 +2,7 @@
 
 use super::{Frame, Framer};
 use crate::app::DEFAULT_MESSAGE_BYTES;
+use crate::array;
 use crate::js::{JsValue, Json};
 use crate::protocol::read_text;
 use crate::wire::{EventType, Lines};
@@ -32,8 +33,8 @@ impl LineReader {
 
 fn deliver(transport: &JsValue, frame: Frame) {
     match frame.map_or_else(|error| Some(Err(error)), |(_, text)| read_text(&text)) {
-        Some(Ok(message)) => transport.ask("onmessage", &[&message]),
-        Some(Err(error)) => transport.ask("onerror", &[&error]),
+        Some(Ok(message)) => transport.ask("onmessage", array![message]),
+        Some(Err(error)) => transport.ask("onerror", array![error]),
         None => return,
     };
 }

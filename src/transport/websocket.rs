@@ -4,7 +4,7 @@ use super::http::Endpoint;
 use super::{Fate, Mailbox, Outcome, Outgoing, Transport};
 use crate::error::Kind;
 use crate::js::{self, Boxed, Deadline, JsValue, Json, Slot};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 use std::cell::OnceCell;
 use std::future::{poll_fn, ready};
 use std::rc::Rc;
@@ -41,7 +41,7 @@ impl WebSocket {
         let refused =
             "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".";
         self.opened.fill(Err(error!(Network, refused, url).into()));
-        let reason = text!("{} {}", code, event.get("reason").or(&"")).ask("trim", &[]);
+        let reason = text!("{} {}", code, event.get("reason").or(&"")).ask("trim", array![]);
         self.mailbox.closed(error!(Closed, "The WebSocket to {} closed ({}).", url, reason));
     }
 
@@ -50,7 +50,7 @@ impl WebSocket {
         if headers.keys().next().is_none() {
             Ok(js::literal("mcp").clone())
         } else if js::page_origin().is_none() {
-            Ok(object! { "protocols" => js::array(&[&"mcp"]), "headers" => headers })
+            Ok(object! { "protocols" => array!["mcp"], "headers" => headers })
         } else {
             Err(error!(Usage, "A browser cannot send headers or auth on a WebSocket. Use an https URL.")
                 .into())
@@ -68,7 +68,7 @@ impl Transport for WebSocket {
             }
             let url = self.endpoint.url.get("href");
             let protocols = Self::protocols(self.endpoint.credentials("GET", &url, deadline).await?.all)?;
-            let socket = js::construct("WebSocket", &[&url, &protocols])
+            let socket = js::construct("WebSocket", array![url, protocols])
                 .map_err(|error| error.or_wrap(Kind::Network, "Could not open a WebSocket: {}"))?;
             socket.set("binaryType", &"arraybuffer");
             self.handle(&socket, "onopen", |this, _| this.opened.fill(Ok(())));
@@ -85,7 +85,7 @@ impl Transport for WebSocket {
         let sent = match self.socket.get().filter(|socket| socket.get("readyState").number() == Some(OPEN)) {
             None => Err(Fate::Unsent.with(error!(Closed, "The WebSocket has closed."))),
             Some(socket) => {
-                super::serialize(&outgoing.message).map(|text| drop(socket.ask("send", &[&text])))
+                super::serialize(&outgoing.message).map(|text| drop(socket.ask("send", array![text])))
             }
         };
         Box::pin(ready(sent))
@@ -93,7 +93,7 @@ impl Transport for WebSocket {
 
     fn close(&self) -> Boxed<'_, ()> {
         if let Some(socket) = self.socket.get() {
-            socket.ask("close", &[&1000]);
+            socket.ask("close", array![1000]);
         }
         Box::pin(ready(()))
     }

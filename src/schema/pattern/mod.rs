@@ -11,7 +11,7 @@ use super::budget::{Bounded, Budget, Limit};
 use super::compile::{malformed, too_large};
 use super::walk::length_at;
 use crate::js::{self, JsValue, Json, Result, ToJs};
-use crate::object;
+use crate::{array, object};
 use automaton::{Matcher, States};
 use std::cell::Cell;
 
@@ -65,7 +65,7 @@ pub struct Patterns {
 
 impl Patterns {
     pub fn new() -> Self {
-        let (by_source, atoms) = (object! {}, js::array(&[]));
+        let (by_source, atoms) = (object! {}, array![]);
         Self {
             patterns: Vec::new(),
             by_source,
@@ -104,7 +104,7 @@ impl Patterns {
             let length = length_at(stack, slot, 0.0);
             if length >= pattern.exact_below {
                 budget.spend_many(self.backtracking_steps(pattern, f64::from(length)))?;
-                let verdict = pattern.native.ask("test", &[&stack.at(slot as u32)]);
+                let verdict = pattern.native.ask("test", array![stack.at(slot as u32)]);
                 return verdict.as_bool().ok_or(Limit::Work);
             }
         }
@@ -144,11 +144,11 @@ impl Patterns {
 }
 
 /// A `RegExp`, or `undefined` if the source is not one.
-pub fn regexp(source: &dyn ToJs, flags: &'static str) -> JsValue {
-    js::construct("RegExp", &[source, &flags]).unwrap_or_default()
+pub fn regexp(source: &impl ToJs, flags: &'static str) -> JsValue {
+    js::construct("RegExp", array![source, flags]).unwrap_or_default()
 }
 
 /// The groups of one of our own expressions in `text`, ignoring case. Not present if it does not match.
 pub fn search(expression: &'static str, text: &JsValue) -> JsValue {
-    regexp(&expression, "i").ask("exec", &[text])
+    regexp(&expression, "i").ask("exec", array![text])
 }

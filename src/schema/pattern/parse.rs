@@ -1,9 +1,9 @@
 //! Translates a pattern, whose syntax the engine has accepted, into instructions.
 
 use super::{Op, regexp, search};
-use crate::js::{JsValue, Json, array};
+use crate::js::{JsValue, Json};
 use crate::schema::walk::{END_OF_TEXT, code_at};
-use crate::text;
+use crate::{array, text};
 
 /// For all the patterns of one schema.
 const MAX_PROGRAM: usize = 100_000;
@@ -23,7 +23,7 @@ const NEEDS_ENGINE: &str = r"^(?:\\(?:[1-9k]|0\d|c$)|\(\?[\w-]+:)";
 /// Appends the instructions, and gives the length of text below which they are exact. `None` past a limit.
 pub fn parse(source: &JsValue, unicode: bool, program: &mut Vec<Op>, atoms: &JsValue) -> Option<u32> {
     let (escapes, flags, atom_flags) = if unicode { (UNICODE_ESCAPES, "gu", "yu") } else { ("", "g", "y") };
-    let tokens = source.ask("match", &[&regexp(&text!(TOKEN, escapes), flags)]).or(&array(&[]));
+    let tokens = source.ask("match", array![regexp(&text!(TOKEN, escapes), flags)]).or(&array![]);
     let count = tokens.count() as i32;
     let mut parser = Parser { tokens, count, next: 0, program, atoms, atom_flags, exact_below: u32::MAX };
     let start = parser.program.len();

@@ -4,7 +4,7 @@
 use super::Endpoint;
 use crate::js::{self, Boxed, Error, JsValue, Json};
 use crate::transport::{Failure, Fate};
-use crate::{error, object, text};
+use crate::{array, error, object, text};
 
 const PROTOCOL_HEADERS: &str =
     "content-type, authorization, mcp-protocol-version, mcp-method, mcp-name, mcp-session-id, last-event-id";
@@ -54,13 +54,13 @@ impl Endpoint {
             }
             let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
                             Access-Control-Allow-Headers.";
-            Fate::Blocked.with(error!(Cors, template, server, untried.ask("join", &[&", "])))
+            Fate::Blocked.with(error!(Cors, template, server, untried.ask("join", array![", "])))
         })
     }
 
     /// The headers that a preflight has allowed before, and the names of the others.
     fn sort_headers(&self, headers: &JsValue) -> (JsValue, JsValue) {
-        let (allowed, known, untried) = (self.allowed_headers.borrow().clone(), object! {}, js::array(&[]));
+        let (allowed, known, untried) = (self.allowed_headers.borrow().clone(), object! {}, array![]);
         for name in headers.keys() {
             if allowed.get_key(&name).is_present() {
                 known.set_key(&name, &headers.get_key(&name));
@@ -90,8 +90,9 @@ impl Endpoint {
 
 fn headers_to_allow(sent: &JsValue) -> JsValue {
     let mut list = js::literal(PROTOCOL_HEADERS).clone();
-    let protocol = list.ask("split", &[&", "]);
-    for name in sent.keys().filter(|name| !name.is("accept") && !protocol.ask("includes", &[name]).is_true())
+    let protocol = list.ask("split", array![", "]);
+    for name in
+        sent.keys().filter(|name| !name.is("accept") && !protocol.ask("includes", array![name]).is_true())
     {
         list = text!("{}, {}", list, name);
     }

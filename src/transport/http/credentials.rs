@@ -4,7 +4,7 @@ use super::endpoint::{Endpoint, HttpRequest};
 use crate::app::{callback_failed, read_headers};
 use crate::error::Kind;
 use crate::js::{self, AbortOnDrop, Body, Boxed, Deadline, JsValue, Json, Result};
-use crate::{object, text};
+use crate::{array, object, text};
 
 #[derive(Default)]
 pub struct Credentials {
@@ -46,7 +46,7 @@ impl Endpoint {
             let _paused = deadline.paused();
             let mut credentials = Credentials { all: headers, ..Credentials::default() };
             if credentials.all.is_function() {
-                let headers = js::wait(credentials.all.call(&[])).await;
+                let headers = js::wait(credentials.all.call(array![])).await;
                 credentials.all =
                     read_headers(&headers.map_err(|thrown| callback_failed("headers", thrown))?)?;
             }
@@ -57,7 +57,7 @@ impl Endpoint {
                     "method" => verb,
                     "fetch" => self.app.options.get("fetch"),
                 };
-                let token = js::wait(auth.invoke("token", &[&credentials.auth_request])).await;
+                let token = js::wait(auth.invoke("token", array![credentials.auth_request])).await;
                 credentials.from_provider = token_headers(token.map_err(provider_failed)?)?;
                 credentials.all = credentials.all.merged(&credentials.from_provider);
             }
@@ -73,7 +73,7 @@ impl Endpoint {
     pub(super) fn show_response(&self, credentials: &Credentials, body: &Body) {
         let auth = self.app.options.get("auth");
         if auth.get("onResponse").is_function() {
-            auth.ask("onResponse", &[&credentials.auth_request, &body.response]);
+            auth.ask("onResponse", array![credentials.auth_request, body.response]);
         }
     }
 
@@ -97,7 +97,7 @@ impl Endpoint {
             "interactive" => request.interactive,
             "signal" => abort.signal(),
         });
-        let handled = js::wait(auth.invoke("onUnauthorized", &[&challenge])).await;
+        let handled = js::wait(auth.invoke("onUnauthorized", array![challenge])).await;
         abort.finish();
         Ok(!handled.map_err(provider_failed)?.same(&JsValue::FALSE))
     }

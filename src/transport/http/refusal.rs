@@ -4,7 +4,7 @@ use super::Endpoint;
 use crate::js::{self, Body, Error, JsValue, Json};
 use crate::protocol::rpc_error;
 use crate::transport::{Failure, Fate};
-use crate::{error, text};
+use crate::{array, error, text};
 
 /// An error page is read for its reason, not kept.
 const LONGEST_BODY_BYTES: f64 = 1e6;
@@ -70,9 +70,9 @@ pub fn not_mcp(endpoint: &Endpoint, body: &Body) -> Error {
 fn retry_after_ms(body: &Body) -> Option<f64> {
     let value = Some(js::header(&body.response, "retry-after")).filter(JsValue::is_string)?;
     let date = js::global("Date");
-    let ms = match js::global("Number").call(&[&value]).ok()?.number() {
+    let ms = match js::global("Number").call(array![value]).ok()?.number() {
         Some(seconds) => seconds * 1000.0,
-        None => date.ask("parse", &[&value]).number()? - date.ask("now", &[]).number()?,
+        None => date.ask("parse", array![value]).number()? - date.ask("now", array![]).number()?,
     };
     Some(ms.max(0.0))
 }

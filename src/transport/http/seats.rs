@@ -2,7 +2,7 @@
 
 use super::Endpoint;
 use crate::js::{self, AbortOnDrop, Changes, JsValue, Json, Table};
-use crate::text;
+use crate::{array, text};
 
 /// One of the six stays free, for answering what the server asks in the middle of a call.
 const SEATS_IN_ALL: usize = 5;
@@ -70,7 +70,7 @@ impl Endpoint {
             return js::literal("http/1.1").clone();
         }
         js::global("performance")
-            .ask("getEntriesByName", &[&self.url.get("href")])
+            .ask("getEntriesByName", array![self.url.get("href")])
             .at(0)
             .get("nextHopProtocol")
     }

@@ -8,7 +8,7 @@ use crate::protocol::{code, method};
 use crate::transport::{Failure, Fate, Frame, Mailbox, Outcome, Outgoing, Transport, serialize};
 use crate::version::Version;
 use crate::wire::EventType;
-use crate::{error, object};
+use crate::{array, error, object};
 use std::cell::Cell;
 use std::future::ready;
 use std::rc::Rc;
@@ -73,7 +73,7 @@ impl Streamable {
             .into_iter()
             .any(|code| error.has_code(code));
         // The URL is cut out of the message first, since it may have the word too.
-        let said = error.message().ask("replace", &[&js::describe_url(&self.endpoint.url), &""]);
+        let said = error.message().ask("replace", array![js::describe_url(&self.endpoint.url), ""]);
         let mentions_session = said.matches("session|not initiali[sz]ed");
         let is_about_session = match error.status() {
             400 => mentions_session && !was_handled,
