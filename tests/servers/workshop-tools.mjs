@@ -100,6 +100,7 @@ export const TOOLS = {
     },
   },
   history: { run: ({ key }, { state }) => json(state.calls.get(key) ?? []) },
+  /** Announces an event. A `tool` is added first, and behaves as `reply` does. */
   announce: {
     async run({ event, uri, tool }, { notify, state }) {
       if (tool) state.added.push(tool);

@@ -73,8 +73,9 @@ export function workshop({ revision, replies, cache }) {
       COLOURS.map((name) => ({ name, uriTemplate: `paint://${name}/{shade}{?finish}` })),
     );
     handle("tools/call", ({ params }, context) => {
-      if (!TOOLS[params.name]) throw new ProtocolError(-32602, `Unknown tool: ${params.name}`);
-      return TOOLS[params.name].run(params.arguments ?? {}, context);
+      const tool = state.added.some(({ name }) => name === params.name) ? TOOLS.reply : TOOLS[params.name];
+      if (!tool) throw new ProtocolError(-32602, `Unknown tool: ${params.name}`);
+      return tool.run(params.arguments ?? {}, context);
     });
     handle("resources/read", ({ params: { uri } }, context) => {
       const contents = (content) => ({ contents: [{ uri, ...content }], ...cache });
