@@ -34,5 +34,5 @@ pub fn post(message: &JsValue) {
 pub fn listen(listener: Listener) -> impl Drop {
     CHANNEL.with(|_| ());
     let id = LISTENERS.with(|listeners| listeners.insert(listener));
-    on__ = move || drop(LISTENERS.with(|listeners| listeners.remove(id)))
+    on_drop(move || _ = LISTENERS.with(|listeners| listeners.remove(id)))
 }
