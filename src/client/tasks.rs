@@ -127,7 +127,7 @@ impl Task<'_> {
             loop {
                 match self.client.session.send(self.call, &request).await {
                     Err(failure)
-                        if matches!(failure.fate, Fate::Lost | Fate::Unsent | Fate::Busy(_))
+                        if matches!(failure.fate, Fate::Lost | Fate::Unsent | Fate::Busy)
                             && js::now() - *down_since.get_or_insert_with(js::now)
                                 < self.call.deadline.silence_ms => {}
                     outcome => return Ok(outcome?),

@@ -8,6 +8,14 @@ use std::rc::Rc;
 type Value = Rc<dyn Any>;
 type Entries = std::vec::IntoIter<(u32, Option<Value>)>;
 
+/// Keeps `T`'s own destructor out of a vtable; see [`ToJs`](super::ToJs).
+#[repr(C)]
+struct Stored<T>(u8, T);
+
+fn stored<T: 'static>(value: &dyn Any) -> Option<&T> {
+    value.downcast_ref().map(|Stored(_, value)| value)
+}
+
 pub struct Table<T>(Untyped, PhantomData<T>);
 
 impl<T> Default for Table<T> {
@@ -44,16 +52,16 @@ impl<T> Table<T> {
 
 impl<T: Clone + 'static> Table<T> {
     pub fn insert(&self, value: T) -> u32 {
-        self.0.insert(Rc::new(value))
+        self.0.insert(Rc::new(Stored(0, value)))
     }
 
     pub fn get(&self, id: u32) -> Option<T> {
-        self.0.get(id)?.downcast_ref().cloned()
+        stored(&*self.0.get(id)?).cloned()
     }
 
     /// The id of the oldest value that passes a test, which must not touch the table.
     pub fn find(&self, test: &dyn Fn(&T) -> bool) -> Option<u32> {
-        self.0.find(&|value| value.downcast_ref().is_some_and(test))
+        self.0.find(&|value| stored(value).is_some_and(test))
     }
 
     /// A snapshot, oldest first.
@@ -67,7 +75,7 @@ impl<T: Clone + 'static> Table<T> {
 }
 
 fn typed<T: Clone + 'static>(mut values: Entries) -> impl Iterator<Item = T> {
-    std::iter::from_fn(move || next(&mut values)?.downcast_ref().cloned())
+    std::iter::from_fn(move || stored(&*next(&mut values)?).cloned())
 }
 
 fn next(entries: &mut Entries) -> Option<Value> {

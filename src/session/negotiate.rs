@@ -174,7 +174,7 @@ fn ask<'a>(link: &'a Rc<Link>, call: &'a Rc<Call>, request: Request) -> Boxed<'a
         let mut repeats = 0;
         loop {
             match link.request(call, request.clone()).await {
-                Err(failure) if matches!(failure.fate, Fate::Busy(_)) => {
+                Err(failure) if failure.fate == Fate::Busy => {
                     wait_to_repeat(call, failure, &mut repeats).await?
                 }
                 outcome => return outcome,

@@ -100,8 +100,7 @@ pub(super) fn wait_to_repeat<'a>(
     let backoff = backoff_ms(FIRST_REPEAT_MS, *repeats, js_sys::Math::random());
     let wait_ms = match failure.fate {
         Fate::Lost | Fate::Unsent => Some(backoff),
-        Fate::Busy(ms) if ms <= call.deadline.silence_ms => Some(ms.max(backoff)),
-        _ => None,
+        _ => failure.rest_ms().filter(|ms| *ms <= call.deadline.silence_ms).map(|ms| ms.max(backoff)),
     };
     *repeats += 1;
     let wait_ms = wait_ms.filter(|_| *repeats <= MOST_REPEATS).ok_or(failure);

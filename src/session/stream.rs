@@ -235,8 +235,7 @@ impl<'a> Keeper<'a> {
         }
         (self.previous, self.has_gap) = (None, true);
         session.settle_stream(interest, Ok(JsValue::UNDEFINED));
-        let asked_ms =
-            if let Fate::Busy(ms) = failure.fate { ms } else { self.cursor.retry_ms().unwrap_or(0.0) };
+        let asked_ms = failure.rest_ms().or(self.cursor.retry_ms()).unwrap_or(0.0);
         self.failures += 1;
         backoff_ms(FIRST_REOPEN_MS, self.failures - 1, js_sys::Math::random()).max(asked_ms)
     }

@@ -12,7 +12,7 @@ pub use line_reader::LineReader;
 pub use websocket::WebSocket;
 
 use crate::error::Kind;
-use crate::js::{Boxed, Deadline, Error, JsValue, Result};
+use crate::js::{Boxed, Deadline, Error, JsValue, Json, Result};
 use crate::protocol::{Request, read_text};
 use crate::version::Version;
 use std::rc::{Rc, Weak};
@@ -32,8 +32,8 @@ pub enum Fate {
     Final,
     /// No answer came. The server may have run the request.
     Lost,
-    /// The server asked for this many milliseconds of rest.
-    Busy(f64),
+    /// The server asked for a rest, of [`Failure::rest_ms`].
+    Busy,
     /// The request never left.
     Unsent,
     /// The server refused the request because it no longer knows this connection's session or revision.
@@ -45,6 +45,12 @@ pub enum Fate {
 impl Fate {
     pub fn with(self, error: Error) -> Failure {
         Failure { error, fate: self }
+    }
+}
+
+impl Failure {
+    pub fn rest_ms(&self) -> Option<f64> {
+        self.error.0.get("data").get("retryAfterMs").number().filter(|_| self.fate == Fate::Busy)
     }
 }
 

@@ -4,7 +4,7 @@ use super::Endpoint;
 use crate::js::{self, Body, Error, JsValue, Json};
 use crate::protocol::rpc_error;
 use crate::transport::{Failure, Fate};
-use crate::{array, error, text};
+use crate::{array, error, object, text};
 
 /// An error page is read for its reason, not kept.
 const LONGEST_BODY_BYTES: f64 = 1e6;
@@ -48,7 +48,10 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
             error!(Http, "{} answered HTTP {} ({}).{}", url, status, content_type(body), detail)
         };
     let fate = match (wait_ms, status) {
-        (Some(ms), _) => Fate::Busy(ms),
+        (Some(ms), _) => {
+            error.0.set("data", &object! { "retryAfterMs" => ms });
+            Fate::Busy
+        }
         (_, 408 | 429 | 502..=504) => Fate::Lost,
         _ => Fate::Final,
     };
