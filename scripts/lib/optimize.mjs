@@ -10,11 +10,9 @@ import { run } from "./run.mjs";
 // Zopfli adds these, and they would print its whole source beside any error of the build.
 process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
 
-// Functions with like names have like code, and gzip sees only the last 32 kB.
-const PASSES =
-  "--low-memory-unused --flatten --rereloop -Oz -Oz --reorder-functions-by-name --strip-target-features";
+const PASSES = "--low-memory-unused --flatten --rereloop -Oz -Oz --strip-target-features";
 
-/** Takes wasm-bindgen's output in `folder`. Returns what `writeGlue` needs, and the module plain and gzipped. */
+/** Takes wasm-bindgen's output in `folder`. Returns what `writeGlue` needs, the module, and the best gzip. */
 export async function optimize(folder) {
   const module = withoutPanicReports(readFileSync(join(folder, "module_bg.wasm")));
   const origins = shortenImports(module);
@@ -31,7 +29,7 @@ export async function optimize(folder) {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,
-    gzipped: await gzipAsync(bytes, { numiterations: 15 }),
+    gzip: (data) => gzipAsync(data, { numiterations: 15, blocksplittingmax: 0 }),
     imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
     exports,
   };

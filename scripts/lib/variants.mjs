@@ -7,8 +7,8 @@ const read = (name, file) => readFileSync(join(moduleFolder(name), file));
 
 // Base64 of gzip costs 1% once an app is gzipped; base64 of the plain module would cost 30%.
 const gzipped = (name) => `
-  import { inflate } from "./pkg-template/wasm/inflate.ts";
-  export default () => inflate("${read(name, "module.gz").toString("base64")}", ${read(name, "module.wasm").length});`;
+  import { unpack } from "./pkg-template/wasm/unpack.ts";
+  export default () => unpack(...${read(name, "packed.json")});`;
 
 // Nothing is downloaded here, and merely starting Node's web streams takes 12 ms. A file would be lost by bundlers.
 const plain = (name) => `

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 import { linkedCrates } from "./crates.mjs";
 import { list, read, write } from "./files.mjs";
 import { writeGlue } from "./glue.mjs";
+import { pack } from "./pack.mjs";
 import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
@@ -15,7 +16,8 @@ const SETTINGS = [
   "Cargo.toml",
   "Cargo.lock",
   ".cargo/config.toml",
-  ...["wasm", "glue", "optimize", "panics"].map((script) => `scripts/lib/${script}.mjs`),
+  "pkg-template/wasm/streams.js",
+  ...["wasm", "glue", "optimize", "panics", "pack"].map((script) => `scripts/lib/${script}.mjs`),
 ];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
@@ -38,7 +40,7 @@ export async function compileModule(name, { quick }) {
   // Merely loading the optimiser takes a second.
   const module = quick ? unoptimized(folder) : await (await import("./optimize.mjs")).optimize(folder);
   write(join(folder, "module.wasm"), module.bytes);
-  write(join(folder, "module.gz"), module.gzipped);
+  write(join(folder, "packed.json"), JSON.stringify(await pack(module.bytes, module.gzip)));
   writeGlue(folder, module);
   write(stampFile, stamp);
 }
@@ -48,7 +50,7 @@ function unoptimized(folder) {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,
-    gzipped: gzipSync(bytes, { level: 1 }),
+    gzip: gzipSync,
     imports: imports.map(({ module, name }) => ({ from: module, name, module, field: name })),
     exports: new Map(),
   };

@@ -1,9 +1,18 @@
-/** Undoes base64 and then gzip. `length` is the size of the result. */
-export async function inflate(base64: string, length: number): Promise<BufferSource> {
-  const text = atob(base64);
-  const gzipped = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) gzipped[index] = text.charCodeAt(index);
+import { join } from "./streams.js";
 
+/** The module that scripts/lib/pack.mjs embedded. */
+export async function unpack(base64: string, length: number, starts: number[]): Promise<BufferSource> {
+  return join(await gunzip(decode(base64), length), starts);
+}
+
+function decode(base64: string): BufferSource {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+async function gunzip(gzipped: BufferSource, length: number): Promise<Uint8Array> {
   // Going through a Blob and a Response would take twice as long.
   const { readable, writable } = new DecompressionStream("gzip");
   const reader = readable.getReader();
