@@ -4,7 +4,7 @@ import { MEASURES } from "./measures.mjs";
 /** A client that has had this much time in a row takes no more samples than `FEWEST_SAMPLES`. */
 const PATIENCE_MS = 2500;
 const FEWEST_SAMPLES = 3;
-const HUNG_MS = 60_000;
+const HUNG_MS = 30_000;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

@@ -57,7 +57,7 @@ export const MEASURES = {
   },
   download: {
     unit: "bytes",
-    open: (_, row, name) => ({ sample: () => downloadBytes(importsOf(name, row.imports)) }),
+    open: (_, row, name) => ({ sample: () => downloadBytes(importsOf(name, row.oauth)) }),
   },
   pageStart: {
     unit: "ms",

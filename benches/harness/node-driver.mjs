@@ -4,7 +4,7 @@ import { createDriver } from "./driver.mjs";
 import { ROWS } from "./rows.mjs";
 
 const [name, origin] = process.argv.slice(2);
-const client = await import(`../clients/${name}.mjs`);
+const client = await import(`../clients/${name}/full.mjs`);
 const driver = createDriver(ROWS, { name, client, origin, stdio: STDIO[name] });
 
 process.on("message", async ({ method, argument }) => {

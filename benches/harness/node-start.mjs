@@ -4,7 +4,7 @@ import { timeToFirstResult } from "../first-result.mjs";
 
 const [name, url] = process.argv.slice(2);
 const { elapsed, close } = await timeToFirstResult(async () => {
-  const { connect, http } = await import(`../clients/${name}.mjs`);
+  const { connect, http } = await import(`../clients/${name}/basic.mjs`);
   return { connect, transport: url ? http(url) : await STDIO[name]() };
 });
 console.log(elapsed);

@@ -14,13 +14,16 @@ const ISOLATED = {
   "cross-origin-embedder-policy": "require-corp",
 };
 
-export const importsOf = (name, imports) => `export { ${imports} } from "./benches/clients/${name}.mjs";`;
+/** What an app imports to connect, list and call; with `oauth`, also to sign in. */
+export const importsOf = (name, oauth) =>
+  `export * from "./benches/clients/${name}/basic.mjs";
+  ${oauth ? `export { oauth } from "./benches/clients/${name}/full.mjs";` : ""}`;
 
 const SCRIPTS = {
-  client: (name) => importsOf(name, "connect, http"),
+  client: (name) => importsOf(name),
   timer: () => 'export * from "./benches/first-result.mjs";',
   driver: (name, origin) => `
-    import * as client from "./benches/clients/${name}.mjs";
+    import * as client from "./benches/clients/${name}/full.mjs";
     import { createDriver } from "./benches/harness/driver.mjs";
     ${ROW_FILES.map((file, index) => `import { rows as rows${index} } from "./benches/rows/${file}";`).join("")}
     const rows = [${ROW_FILES.map((_, index) => `...rows${index}`)}];

@@ -12,5 +12,5 @@ export function pieces(before, envelope, field, body, after) {
 export function writeAll(stream, all) {
   stream.cork();
   for (const piece of all) stream.write(piece);
-  process.nextTick(() => stream.uncork());
+  stream.uncork();
 }

@@ -1,13 +1,6 @@
-import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { signedIn } from "./signed-in.mjs";
-
-export { auth as oauth } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 
 export const http = (url) => new StreamableHTTPClientTransport(new URL(url));
-export const sse = (url) => new SSEClientTransport(new URL(url));
-export const authorized = (url) =>
-  new StreamableHTTPClientTransport(new URL(url), { authProvider: signedIn });
-
 export async function connect(transport, { onSampling, onElicit } = {}) {
   const capabilities = {
     ...(onSampling && { sampling: {} }),

@@ -1,12 +1,6 @@
 import { createMCPClient, ElicitationRequestSchema } from "@ai-sdk/mcp";
-import { signedIn } from "./signed-in.mjs";
-
-export { auth as oauth } from "@ai-sdk/mcp";
 
 export const http = (url) => ({ type: "http", url });
-export const sse = (url) => ({ type: "sse", url });
-export const authorized = (url) => ({ type: "http", url, authProvider: signedIn });
-
 export async function connect(transport, { onElicit } = {}) {
   const client = await createMCPClient({ transport, capabilities: onElicit && { elicitation: {} } });
   if (onElicit) client.onElicitationRequest(ElicitationRequestSchema, ({ params }) => onElicit(params));
