@@ -2,8 +2,8 @@
 // Each message names an action, and is answered with its result.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
-import { seeded } from "../schema/random.mjs";
 import { serveHttp } from "../servers/http.mjs";
+import { seeded } from "../support/seeded.mjs";
 import { ledger } from "./ledger.mjs";
 import { chaosProxy } from "./proxy.mjs";
 

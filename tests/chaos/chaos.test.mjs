@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { connect, McpError } from "mcp-wasm-client";
 import { inTime } from "../faults/scenario.mjs";
-import { seeded } from "../schema/random.mjs";
+import { seeded } from "../support/seeded.mjs";
 import { measureMemory } from "./memory.mjs";
 
 const CALLS = Number(process.env.CHAOS_CALLS ?? 2500);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, McpError } from "mcp-wasm-client";
-import { seeded } from "../schema/random.mjs";
+import { seeded } from "../support/seeded.mjs";
 import { CALLBACKS, CALLS } from "./garbage/dialogue.mjs";
 import { spoilBytes, spoilHead, spoilJson } from "./garbage/spoil.mjs";
 import { WIRES } from "./garbage/wires.mjs";

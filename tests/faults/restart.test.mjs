@@ -107,22 +107,26 @@ theme("after a restart", () => {
     },
   );
 
-  const subscribesOnce = {
-    "resources/subscribe": (x, server) =>
-      server.count(x.kind) > 1 ? x.fail(-32002, "Gone") : server.serve(x),
-  };
-  scenario(
-    "a subscription that cannot be restored is a warning",
-    WITH_SESSIONS,
-    { on: subscribesOnce },
-    async ({ open, server, warnings }) => {
-      const client = await open();
-      await client.subscribeResource({ uri: "mock://note" });
-      server.sessions.clear();
-      await works(client);
-      await until(() => warnings.length);
-    },
-  );
+  for (const [name, refuse] of Object.entries({
+    "is gone": (x) => x.fail(-32002, "Gone"),
+    "gets a 502": webPage(502),
+  })) {
+    const on = {
+      "resources/subscribe": (x, server) => (server.count(x.kind) > 1 ? refuse(x) : server.serve(x)),
+    };
+    scenario(
+      `a subscription that ${name} is a warning`,
+      WITH_SESSIONS,
+      { on },
+      async ({ open, server, warnings }) => {
+        const client = await open();
+        await client.subscribeResource({ uri: "mock://note" });
+        server.sessions.clear();
+        await works(client);
+        await until(() => warnings.length);
+      },
+    );
+  }
 
   scenario("a client that only listens finds its way back", EVERY_WIRE, {}, async ({ open, server }) => {
     const client = await open();

@@ -14,6 +14,28 @@ const greets = (capabilities) => (x) =>
   x.reply({ protocolVersion: "2025-11-25", capabilities, serverInfo: SERVER_INFO });
 const expired = (x) => x.fail(-32000, "Checkout session expired", 400);
 
+theme("the result of a tool that ran is not lost", () => {
+  const FAILURES = {
+    silence: () => {},
+    "a 500": (x) => x.send(500),
+    "a long rest": (x) => x.send(429, { "retry-after": "50" }),
+  };
+  for (const [name, failure] of Object.entries(FAILURES)) {
+    const on = {
+      "tools/list": failure,
+      "tools/call": (x) => x.reply({ content: [], structuredContent: { paid: true } }),
+    };
+    scenario(`when looking up its schema meets ${name}`, STREAMABLE, { on }, async ({ open, warnings }) => {
+      const { structuredContent } = await call(
+        await open(),
+        "pay",
+        name === "silence" ? { timeout: 3000 } : {},
+      );
+      assert.deepEqual([structuredContent, warnings.length], [{ paid: true }, 1]);
+    });
+  }
+});
+
 theme("a tool call is sent once, though", () => {
   sentOnce("a modern server's 400 mentions a session", ["modern"], otherTools(expired));
 

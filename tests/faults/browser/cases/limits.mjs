@@ -1,6 +1,7 @@
 // Replies too big to keep. The mock stops at 300 MB.
 
 import { textResult, unlessEcho } from "../../mock/features.mjs";
+import { httpSse } from "../../mock/http-sse.mjs";
 import { legacy } from "../../mock/legacy.mjs";
 import { check, namesCause, saysText } from "../check.mjs";
 
@@ -13,8 +14,9 @@ const MEGABYTE = Buffer.alloc(1e6, "x");
 const flood = unlessEcho(async (x, server) => {
   const [head] = JSON.stringify(x.envelope(textResult("@"))).split("@");
   x.startStream().write(`data: ${head}`);
-  for (server.sentMb = 0; x.open && server.sentMb < LIMIT_MB; server.sentMb++) {
-    await new Promise((flushed) => x.res.write(MEGABYTE, flushed));
+  const stream = x.hasOwnSession ? x.session.streams[0] : x;
+  for (server.sentMb = 0; stream.open && server.sentMb < LIMIT_MB; server.sentMb++) {
+    await new Promise((flushed) => stream.res.write(MEGABYTE, flushed));
   }
 });
 
@@ -36,5 +38,15 @@ export default [
       check(hungUp, "rejected the call but kept the download open");
       saysText(next, "hello");
     },
+  },
+  {
+    name: "endless-sse-line-http-sse",
+    expect: "So is one on the stream that every call shares.",
+    server: () => httpSse({ on: { "tools/call": flood } }),
+    run: async ({ connect, url, attempt }) => {
+      const client = await connect(url, { limits: { maxMessageBytes: 1e6 } });
+      return attempt(client.callTool("flood", {}));
+    },
+    verdict: (outcome) => namesCause(outcome, /maxMessageBytes/),
   },
 ];

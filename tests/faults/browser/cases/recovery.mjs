@@ -94,6 +94,26 @@ export default [
       check(new Set(ids).size === ids.length, "a request id was used twice");
     },
   },
+  ...inBothEras({
+    name: "cut-before-headers",
+    expect:
+      "The client sends the call once. Chromium itself repeats a POST whose reused connection gave no byte.",
+    script: { on: { "tools/call": (x) => x.cut() } },
+    run: async ({ connect, url, attempt }) => {
+      let sent = 0;
+      const counting = (address, init) => {
+        if (init.body?.includes("tools/call")) sent++;
+        return fetch(address, init);
+      };
+      const outcome = await attempt((await connect(url, { fetch: counting })).callTool("pay", {}));
+      return { outcome, sent };
+    },
+    verdict: ({ outcome, sent }) => {
+      rejected(outcome);
+
+      same(sent, 1, "requests");
+    },
+  }),
   {
     name: "cut-with-ids",
     expect: "A reply cut after events with ids resumes from the last whole event, with no gap or duplicate.",
