@@ -56,8 +56,11 @@ impl App {
     /// Returns the function that removes the listener.
     pub fn listen(self: &Rc<Self>, name: &JsValue, listener: &JsValue) -> Result {
         let event = NAMES.iter().position(|known| name.is(known)).filter(|_| listener.is_function());
-        let event =
-            event.ok_or_else(|| error!(Usage, "on(\"{}\") needs a known event and a function.", name))?;
+        let event = event.ok_or_else(|| {
+            let names = array![];
+            NAMES.iter().for_each(|known| names.push(js::literal(known)));
+            error!(Usage, "on(\"{}\") needs a function, and one of these events: {}.", name, names)
+        })?;
         let entry = array![listener];
         self.replace_listeners(event, Some(&entry));
         if event == Event::Warning as usize {

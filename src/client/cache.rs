@@ -45,7 +45,7 @@ impl Client {
             if let Some(entries) = self.cache.entries.get() {
                 // The app's token may have changed since the last request.
                 if let Some(endpoint) = self.session.endpoint() {
-                    endpoint.check_identity(&call.deadline).await?;
+                    endpoint.check_identity().await?;
                 }
                 let key = key_of(&request)?;
                 let entry = entries.ask("get", array![key]);

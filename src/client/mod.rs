@@ -92,6 +92,9 @@ fn read_request(name: JsValue, params: &JsValue) -> Result<Request> {
             check_field(&params, field, "object")?;
         }
     }
+    if method.list.is_some() {
+        check_field(&params, "cursor", "string")?;
+    }
     if let Some(subject) = method.subject.filter(|subject| !params.get(subject).is_string()) {
         return Err(error!(Usage, "{} needs params with a string {}.", name, subject));
     } else if method.is(&method::COMPLETE)

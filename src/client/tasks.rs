@@ -39,6 +39,7 @@ impl Client {
                 return Err(error!(Protocol, "The server made a task without a taskId."));
             }
             let task = Task { client: self, call, id, state: RefCell::default(), reports: Cell::new(0) };
+            call.has_task.set(true);
             let _cancel = on_drop(|| {
                 if call.state() != State::Closed && !task.is_over() {
                     self.session.send_farewell(&task.request(&method::CANCEL_TASK));
@@ -102,7 +103,12 @@ impl Task<'_> {
                 std::future::pending().await
             }
         });
-        let result = js::first(self.insist(self.request(&method::TASK_RESULT)), keep_polling).await?;
+        let result = js::first(self.insist(self.request(&method::TASK_RESULT)), keep_polling).await;
+        // Some servers keep the reason for a failure only in the status.
+        let reason = Some(self.field("statusMessage"))
+            .filter(|reason| reason.is_string() && self.field("status").is("failed"));
+        let result = result
+            .map_err(|error| reason.map_or(error.clone(), |reason| error.noting(&js::excerpt(&reason))))?;
         if !self.is_over() {
             let status = if result.get("isError").is_true() { "failed" } else { "completed" };
             self.update(object! { "taskId" => self.id, "status" => status });

@@ -42,6 +42,15 @@ impl Error {
         }
     }
 
+    /// The same error with more said. The original may be shared between calls, so it is left as it is.
+    #[must_use]
+    pub fn noting(&self, note: &JsValue) -> Self {
+        let noted = crate::error!(Internal, "{} {}", self.message(), note).with("cause", self);
+        ["kind", "code", "data", "status"]
+            .iter()
+            .fold(noted, |noted, field| noted.with(field, &self.0.get(field)))
+    }
+
     pub fn is_ours(&self) -> bool {
         is_error(&self.0)
     }

@@ -21,12 +21,12 @@ pub enum Incoming {
 }
 
 impl Incoming {
-    /// `None` if this is not JSON-RPC.
-    pub fn read(message: &JsValue) -> Option<Self> {
+    /// `None` if this is not JSON-RPC. `is_reply` says that it came in the reply to a POST, where no log lines are.
+    pub fn read(message: &JsValue, is_reply: bool) -> Option<Self> {
         let (id, result, error) = (message.get("id"), message.get("result"), message.get("error"));
         // A log line in JSON may have a `method` or an `error` too, and must not be answered.
         let is_marked = || message.get("jsonrpc").is_present();
-        if error.is_present() && (id.is_present() || is_marked()) {
+        if error.is_present() && (id.is_present() || is_reply || is_marked()) {
             return Some(Self::Response { id, outcome: Err(rpc_error(&error)) });
         }
         let method = if result.is_present() { JsValue::UNDEFINED } else { message.get("method") };

@@ -34,6 +34,9 @@ pub struct Call {
     /// For a stream: what the server agreed to send on it.
     pub acknowledged: OnceCell<JsValue>,
     pub last_progress: Cell<Option<JsValue>>,
+    /// Progress that follows the answer is dropped, unless that answer was a task.
+    pub(super) is_answered: Cell<bool>,
+    pub has_task: Cell<bool>,
     rounds: Cell<u32>,
     state: Cell<State>,
     interruption: Slot<Error>,
@@ -53,6 +56,8 @@ impl Call {
             is_farewell: false,
             acknowledged: OnceCell::new(),
             last_progress: Cell::new(None),
+            is_answered: Cell::new(false),
+            has_task: Cell::new(false),
             rounds: Cell::new(0),
             state: Cell::new(State::Running),
             interruption: Slot::default(),
@@ -92,7 +97,7 @@ impl Call {
 
     pub(super) fn hear_progress(&self, params: &JsValue) {
         self.deadline.restart();
-        if self.on_progress.is_function() {
+        if self.on_progress.is_function() && (!self.is_answered.get() || self.has_task.get()) {
             let progress = params.without("progressToken");
             self.report_progress(&progress);
             self.last_progress.set(Some(progress));
@@ -107,14 +112,15 @@ impl Call {
             let mut expiry =
                 pin!(call.deadline.expiry(call.deadline.silence_ms, call.calls.app.limits.total_time_ms));
             let outcome = poll_fn(|context| {
-                if let Poll::Ready(error) = call.interruption.poll(context) {
-                    return Poll::Ready(Err(error));
-                }
-                match work.as_mut().poll(context) {
-                    Poll::Pending => {
+                // The app may also interrupt from within the work, in a listener.
+                let polled =
+                    if call.state() == State::Running { work.as_mut().poll(context) } else { Poll::Pending };
+                match (call.interruption.poll(context), polled) {
+                    (Poll::Ready(error), _) => Poll::Ready(Err(error)),
+                    (_, Poll::Pending) => {
                         expiry.as_mut().poll(context).map(|was_silent| Err(call.out_of_time(was_silent)))
                     }
-                    ready => ready,
+                    (_, ready) => ready,
                 }
             })
             .await;

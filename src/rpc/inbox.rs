@@ -56,7 +56,7 @@ impl Inbox for Link {
 impl Link {
     /// `false` if the message is not JSON-RPC.
     fn route(self: &Rc<Self>, message: &JsValue, cause: Option<u32>) -> bool {
-        let Some(incoming) = Incoming::read(message) else { return false };
+        let Some(incoming) = Incoming::read(message, cause.is_some()) else { return false };
         let excess = self.excess(message);
         if excess.is_none() {
             self.show("in", message);
@@ -92,7 +92,10 @@ impl Link {
     }
 
     fn answer(&self, id: u32, outcome: Outcome) -> bool {
-        self.pending.get(id).inspect(|pending| pending.response.fill(outcome));
+        if let Some(pending) = self.pending.get(id) {
+            pending.call.is_answered.set(true);
+            pending.response.fill(outcome);
+        }
         self.pending.remove(id)
     }
 

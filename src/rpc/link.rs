@@ -14,6 +14,7 @@ use std::task::Poll;
 
 /// Long enough for a process to be asked, told and then made to exit.
 const CLOSE_PATIENCE_MS: f64 = 5000.0;
+const DELIVERY_PATIENCE_MS: f64 = 1000.0;
 
 pub struct Link {
     pub(super) calls: Rc<Calls>,
@@ -65,6 +66,10 @@ impl Link {
         self.lost.get()
     }
 
+    pub fn is_serving(&self) -> bool {
+        !self.serving.is_empty()
+    }
+
     pub fn is_closed(&self) -> bool {
         self.is_closed.get()
     }
@@ -105,10 +110,11 @@ impl Link {
             let pending =
                 Rc::new(Pending { call: call.clone(), method: request.method, response: Slot::default() });
             let id = self.pending.insert(pending.clone());
+            call.is_answered.set(false);
             let _cancel = on_drop(|| self.cancel(id));
             let message = object! { "jsonrpc" => "2.0", "id" => id, "method" => request.name, "params" => request.params };
             let mut sending = Some(self.send(call, message, Some((&request, id))));
-            let outcome = poll_fn(|context| {
+            let mut outcome = poll_fn(|context| {
                 let mut failure = None;
                 if let Some(Poll::Ready(sent)) =
                     sending.as_mut().map(|sending| sending.as_mut().poll(context))
@@ -121,6 +127,13 @@ impl Link {
                 }
             })
             .await;
+            // The POST's own answer may yet show that the request never ran.
+            if let Some(sending) =
+                sending.filter(|_| outcome.is_err() && self.is_closed() && self.transport.confirms_delivery())
+                && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
+            {
+                outcome = Err(failure);
+            }
             // A reply that was refused as too large may still be in the making.
             if !outcome.as_ref().is_err_and(|failure| failure.error.is(crate::error::Kind::Limit)) {
                 self.pending.remove(id);

@@ -10,6 +10,8 @@ use std::rc::Rc;
 /// Requests past the limit are refused, and past this many more are not even answered.
 const MOST_REFUSALS: f64 = 1024.0;
 
+const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
+
 impl Link {
     pub(super) fn serve(self: &Rc<Self>, id: JsValue, method: JsValue, params: Result, cause: Option<u32>) {
         let app = &self.calls.app;
@@ -25,12 +27,13 @@ impl Link {
             return;
         }
         let callers = if params.is_ok() && !method.is("ping") { self.callers(cause) } else { Vec::new() };
+        let task = params.as_ref().map(|params| params.get("_meta").get(RELATED_TASK)).unwrap_or_default();
         let (link, call) = (self.clone(), self.calls.begin_own(&method, f64::INFINITY));
         let entry = self.serving.insert((id.clone(), call.clone()));
         js::spawn(Box::pin(async move {
             let answer = call.clone().run(Box::pin(link.respond(method, params, &callers))).await;
             if call.state() != State::Closed {
-                link.reply(&id, answer).await;
+                link.reply(&id, answer.inspect(|result| relate(result, &task))).await;
             }
             link.serving.remove(entry);
         }));
@@ -94,6 +97,13 @@ impl Link {
         {
             app.warn(error);
         }
+    }
+}
+
+/// The answer to a request that belongs to a task must name the task too.
+fn relate(result: &JsValue, task: &JsValue) {
+    if task.is_present() {
+        result.set("_meta", &result.get("_meta").merged(&object! { RELATED_TASK => task }));
     }
 }
 

@@ -169,7 +169,8 @@ impl Session {
         js::spawn(Box::pin(async move {
             this.calls.finish_farewells().await;
             if let Some(link) = this.link() {
-                link.close(&reason);
+                // Not `reason`: the link keeps this, and that one's stack would keep the app's client alive.
+                link.close(&error!(Closed, "The client is closed."));
             }
             this.calls.until_transports_closed().await;
             this.app.release();

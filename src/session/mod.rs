@@ -7,6 +7,7 @@
 //! ```
 
 mod dress;
+mod handshake;
 mod lifecycle;
 mod negotiate;
 mod notifications;
@@ -19,7 +20,7 @@ mod url_required;
 mod watch;
 
 use crate::app::App;
-use crate::js::{self, Error, JsValue, Json, Result};
+use crate::js::{self, JsValue, Json, Result};
 use crate::rpc::{Calls, Link};
 use crate::transport::http::Endpoint;
 use source::Source;
@@ -120,12 +121,4 @@ impl Session {
         let tasks = self.server().get("capabilities").get("tasks");
         !self.is_stateless() && tasks.get("requests").get("tools").get("call").is_present()
     }
-}
-
-/// The same error with more said. The original may be shared between calls, so it is left as it is.
-fn with_note(error: &Error, note: &'static str) -> Error {
-    let noted = crate::error!(Internal, "{} {}", error.message(), note).with("cause", error);
-    ["kind", "code", "data", "status"]
-        .into_iter()
-        .fold(noted, |noted, field| noted.with(field, &error.0.get(field)))
 }

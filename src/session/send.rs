@@ -1,6 +1,6 @@
 //! Getting one request answered, and deciding when it may be sent again.
 
-use super::{Session, with_note};
+use super::Session;
 use crate::js::{self, Boxed};
 use crate::protocol::{Request, code};
 use crate::rpc::{Call, Link};
@@ -11,41 +11,56 @@ use std::rc::Rc;
 const MOST_REPEATS: u32 = 3;
 const FIRST_REPEAT_MS: f64 = 100.0;
 
+const OUTCOME_UNKNOWN: &str =
+    "The outcome is unknown: the server may have run the request, so it was not sent again.";
+
 impl Session {
     /// Sends a request, again if that is safe, and gives the server's first answer.
     pub fn send<'a>(&'a self, call: &'a Rc<Call>, request: &'a Request) -> Boxed<'a, Outcome> {
         Box::pin(async move {
             let (mut repeats, mut has_renewed) = (0, false);
+            let mut suspect: Option<(Rc<Link>, Failure)> = None;
             loop {
                 let link = match self.ready_link() {
                     Some(link) => link,
                     None => self.wait_for_link().await?,
                 };
-                // In a browser, the POST that answers the server needs a connection of its own.
+                if let Some((_, failure)) = suspect.take().filter(|(old, _)| is_same_kind(old, &link)) {
+                    return Err(failure);
+                }
                 let _seat = match link.transport.as_streamable() {
-                    Some(http)
-                        if request.method.interactive && !link.is_stateless() && self.app.has_callbacks() =>
-                    {
+                    Some(http) if self.needs_seat(&link, request) => {
                         Some(http.endpoint.take_call_seat().await)
                     }
                     _ => None,
                 };
-                let failure = match self.send_on(&link, call, request).await {
+                let mut failure = match self.send_on(&link, call, request).await {
                     Err(failure) => failure,
                     result => return result,
                 };
+                if failure.fate == Fate::Expired {
+                    self.renew(&link, &failure);
+                    failure.fate = Fate::Lost;
+                }
                 if !has_renewed && self.renew(&link, &failure) {
                     has_renewed = true;
+                    let has_not_run = matches!(failure.fate, Fate::Stale | Fate::Blocked);
+                    suspect = (!has_not_run && !request.method.repeatable).then_some((link, failure));
                 } else if request.method.repeatable || failure.fate == Fate::Unsent {
                     wait_to_repeat(call, failure, &mut repeats).await?;
                 } else if failure.fate == Fate::Lost && failure.error.status() != 429 {
-                    let note = "The outcome is unknown: the server may have run the request, so it was not sent again.";
-                    return Err(Fate::Lost.with(with_note(&failure.error, note)));
+                    return Err(Fate::Lost.with(failure.error.noting(js::literal(OUTCOME_UNKNOWN))));
                 } else {
                     return Err(failure);
                 }
             }
         })
+    }
+
+    /// In a browser, the POST that answers the server needs a connection of its own. A call that a callback
+    /// makes cannot wait for a seat, since the call that holds one waits for it.
+    fn needs_seat(&self, link: &Link, request: &Request) -> bool {
+        request.method.interactive && !link.is_stateless() && self.app.has_callbacks() && !link.is_serving()
     }
 
     pub(super) fn send_on<'a>(
@@ -81,7 +96,7 @@ impl Session {
             Fate::Blocked if link.is_stateless() && self.app.pinned.is_none() => {
                 link.lost().is_some() || !self.prefers_sessions.replace(true)
             }
-            Fate::Stale => true,
+            Fate::Stale | Fate::Suspect | Fate::Expired => true,
             _ => failure.error.has_code(code::UNSUPPORTED_VERSION) && self.source.can_reopen(),
         };
         if is_spent {
@@ -89,6 +104,12 @@ impl Session {
         }
         is_spent
     }
+}
+
+/// If so, the server was not replaced, and its refusal was about the request.
+fn is_same_kind(old: &Link, new: &Link) -> bool {
+    let has_session = |link: &Link| link.transport.as_streamable().is_some_and(|http| http.has_session());
+    old.version.get() == new.version.get() && has_session(old) == has_session(new)
 }
 
 /// Waits before the next try, or gives the failure back if there is to be none.

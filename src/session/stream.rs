@@ -1,7 +1,7 @@
 //! Keeping a notification stream open for as long as one is wanted: a GET, or `subscriptions/listen`.
 
+use super::Session;
 use super::watch::Interest;
-use super::{Session, with_note};
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, JsValue, Json};
 use crate::protocol::{Request, method};
@@ -205,18 +205,18 @@ impl<'a> Keeper<'a> {
         lasted_ms: Option<f64>,
     ) -> f64 {
         let session = self.session;
-        if failure.fate == Fate::Stale && !self.link.is_stateless() {
+        if matches!(failure.fate, Fate::Stale | Fate::Suspect) && !self.link.is_stateless() {
             session.settle_stream(interest, Ok(JsValue::UNDEFINED));
             // A server with no GET route says 404 too. A request tells the two apart, and renews the session.
             let call = session.calls.begin_own(js::literal("ping"), session.app.timeout_ms);
             let is_alive = call.clone().run(Box::pin(session.ping(&call))).await.is_ok();
             failure.fate = if is_alive { Fate::Final } else { Fate::Lost };
-        } else if self.link.is_stateless() && self.has_opened {
+        } else if failure.fate == Fate::Expired || self.link.is_stateless() && self.has_opened {
             session.renew(self.link, &failure);
         }
         let error = &failure.error;
         let is_refusal = lasted_ms.is_none()
-            && matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Stale)
+            && matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Suspect)
             && !matches!(error.status(), 409 | 500..)
             && !error.is(Kind::Auth);
         if is_refusal {
@@ -242,7 +242,7 @@ impl<'a> Keeper<'a> {
 
     fn warn_once(&mut self, cause: &Error) {
         if !std::mem::replace(&mut self.has_warned, true) {
-            self.session.app.warn(with_note(cause, UNHEARD));
+            self.session.app.warn(cause.noting(js::literal(UNHEARD)));
         }
     }
 }

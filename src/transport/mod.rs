@@ -36,8 +36,12 @@ pub enum Fate {
     Busy,
     /// The request never left.
     Unsent,
-    /// The server refused the request because it no longer knows this connection's session or revision.
+    /// The server refused the request because it no longer knows the session.
     Stale,
+    /// The refusal reads as if the server had been replaced by one of another kind, but may be a tool's own.
+    Suspect,
+    /// Lost, and the session has gone too.
+    Expired,
     /// The browser's preflight refused a header, so the request never left.
     Blocked,
 }
@@ -124,6 +128,11 @@ pub trait Transport {
     fn close(&self) -> Boxed<'_, ()>;
 
     fn set_version(&self, _version: Version) {}
+
+    /// Whether `send` resolves, for a request too, once the server has taken the message.
+    fn confirms_delivery(&self) -> bool {
+        false
+    }
 
     /// `Some` if each request has a reply of its own, so that nothing arrives unasked.
     fn as_streamable(&self) -> Option<&http::Streamable> {

@@ -59,7 +59,7 @@ impl WebSocket {
 }
 
 impl Transport for WebSocket {
-    fn start<'a>(self: Rc<Self>, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>> {
+    fn start<'a>(self: Rc<Self>, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
             if !js::global("WebSocket").is_function() {
                 let advice =
@@ -67,7 +67,7 @@ impl Transport for WebSocket {
                 return Err(error!(Unsupported, advice).into());
             }
             let url = self.endpoint.url.get("href");
-            let protocols = Self::protocols(self.endpoint.credentials("GET", &url, deadline).await?.all)?;
+            let protocols = Self::protocols(self.endpoint.credentials("GET", &url).await?.all)?;
             let socket = js::construct("WebSocket", array![url, protocols])
                 .map_err(|error| error.or_wrap(Kind::Network, "Could not open a WebSocket: {}"))?;
             socket.set("binaryType", &"arraybuffer");

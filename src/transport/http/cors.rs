@@ -37,38 +37,70 @@ impl Endpoint {
                     return self
                         .unreachable(error, " If it is up, check its CORS headers and this page's CSP.");
                 }
+                let with_cookies = self.app.options.get("credentials").is("include");
+                let cookies = if with_cookies { " Access-Control-Allow-Credentials: true," } else { "" };
                 let template = "{} is up, but CORS blocks this page. It must answer OPTIONS, and send \
-                                Access-Control-Allow-Origin: {}, Access-Control-Allow-Headers: {} and \
+                                Access-Control-Allow-Origin: {},{} Access-Control-Allow-Headers: {} and \
                                 Access-Control-Expose-Headers: mcp-session-id, www-authenticate.";
-                return Fate::Blocked.with(error!(Cors, template, server, page, headers_to_allow(headers)));
+                return Fate::Blocked.with(error!(
+                    Cors,
+                    template,
+                    server,
+                    page,
+                    cookies,
+                    headers_to_allow(headers)
+                ));
             }
-            // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
-            let (known, _) = self.sort_headers(headers);
-            let is_blocked = self.sort_headers(headers).1.count() > 0
-                && !self.gets_through(url, headers).await
-                && self.gets_through(url, &known).await
-                && !self.gets_through(url, headers).await;
-            let (_, untried) = self.sort_headers(headers);
-            if !is_blocked || untried.count() == 0 {
-                return self.unreachable(error, "");
+            let (known, untried) = self.sort_headers(headers);
+            if untried.keys().next().is_some() {
+                // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
+                let all = known.merged(&untried);
+                if !self.gets_through(url, &all).await && self.is_only_obstacle(url, &known, &all).await {
+                    let names = js::global("Object").ask("keys", array![self.sort_headers(headers).1]);
+                    let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
+                                    Access-Control-Allow-Headers.";
+                    if names.count() > 0 {
+                        return Fate::Blocked.with(error!(
+                            Cors,
+                            template,
+                            server,
+                            names.ask("join", array![", "])
+                        ));
+                    }
+                }
             }
-            let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
-                            Access-Control-Allow-Headers.";
-            Fate::Blocked.with(error!(Cors, template, server, untried.ask("join", array![", "])))
+            // The 404 for an unknown session often comes from a router, without CORS headers.
+            let failure = self.unreachable(error, "");
+            if known.get("mcp-session-id").is_present()
+                && self.is_only_obstacle(url, &known.without("mcp-session-id"), &known).await
+            {
+                return Fate::Expired.with(failure.error);
+            }
+            failure
         })
     }
 
-    /// The headers that a preflight has allowed before, and the names of the others.
+    /// The headers that a preflight has allowed before, and the others. A preflight sees only names, so those
+    /// get a value that no gateway acts on.
     fn sort_headers(&self, headers: &JsValue) -> (JsValue, JsValue) {
-        let (allowed, known, untried) = (self.allowed_headers.borrow().clone(), object! {}, array![]);
+        let (allowed, known, untried) = (self.allowed_headers.borrow().clone(), object! {}, object! {});
         for name in headers.keys() {
             if allowed.get_key(&name).is_present() {
                 known.set_key(&name, &headers.get_key(&name));
             } else {
-                untried.push(&name);
+                untried.set_key(&name, js::literal("ping"));
             }
         }
         (known, untried)
+    }
+
+    fn is_only_obstacle<'a>(
+        &'a self,
+        url: &'a JsValue,
+        without: &'a JsValue,
+        with: &'a JsValue,
+    ) -> Boxed<'a, bool> {
+        Box::pin(async move { self.gets_through(url, without).await && !self.gets_through(url, with).await })
     }
 
     fn gets_through<'a>(&'a self, url: &'a JsValue, headers: &'a JsValue) -> Boxed<'a, bool> {

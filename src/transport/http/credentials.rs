@@ -3,7 +3,7 @@
 use super::endpoint::{Endpoint, HttpRequest};
 use crate::app::{callback_failed, read_headers};
 use crate::error::Kind;
-use crate::js::{self, AbortOnDrop, Body, Boxed, Deadline, JsValue, Json, Result};
+use crate::js::{self, AbortOnDrop, Body, Boxed, JsValue, Json, Result};
 use crate::{array, object, text};
 
 #[derive(Default)]
@@ -27,23 +27,17 @@ impl Endpoint {
     }
 
     /// Brings [`identity`](Self::identity) up to date.
-    pub async fn check_identity(&self, deadline: &Deadline) -> Result<()> {
+    pub async fn check_identity(&self) -> Result<()> {
         let url = self.target.borrow().clone();
-        self.credentials("POST", &url, deadline).await.map(drop)
+        self.credentials("POST", &url).await.map(drop)
     }
 
-    pub fn credentials<'a>(
-        &'a self,
-        verb: &'static str,
-        url: &'a JsValue,
-        deadline: &'a Deadline,
-    ) -> Boxed<'a, Result<Credentials>> {
+    pub fn credentials<'a>(&'a self, verb: &'static str, url: &'a JsValue) -> Boxed<'a, Result<Credentials>> {
         Box::pin(async move {
             let (headers, auth) = (self.app.options.get("headers"), self.app.options.get("auth"));
             if !headers.is_function() && !auth.is_present() {
                 return Ok(Credentials { all: headers, ..Credentials::default() });
             }
-            let _paused = deadline.paused();
             let mut credentials = Credentials { all: headers, ..Credentials::default() };
             if credentials.all.is_function() {
                 let headers = js::wait(credentials.all.call(array![])).await;

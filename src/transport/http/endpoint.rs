@@ -23,6 +23,7 @@ pub struct Endpoint {
     pub(super) foreign_page: Option<JsValue>,
     /// Its keys are the headers that a preflight has let through.
     pub(super) allowed_headers: RefCell<JsValue>,
+    pub(super) has_succeeded: Cell<bool>,
     pub(super) fingerprint: RefCell<JsValue>,
     /// Counts changes of credentials.
     pub identity: Cell<u32>,
@@ -66,6 +67,7 @@ impl Endpoint {
             foreign_page: js::page_origin().filter(|page| !page.same(&url.get("origin"))),
             url,
             allowed_headers: RefCell::default(),
+            has_succeeded: Cell::new(false),
             fingerprint: RefCell::default(),
             identity: Cell::new(0),
         })
@@ -87,7 +89,7 @@ impl Endpoint {
             let mut url = request.url.cloned().unwrap_or_else(|| self.target.borrow().clone());
             let (mut challenges, mut redirects) = (0, 0);
             loop {
-                let credentials = self.credentials(request.verb, &url, request.deadline).await?;
+                let credentials = self.credentials(request.verb, &url).await?;
                 let headers = credentials.all.merged(&request.headers);
                 let mut body = match self.fetch(&url, &self.init(request.verb, &headers, &request.body)).await
                 {
@@ -96,12 +98,21 @@ impl Endpoint {
                 };
                 self.note_allowed(&headers);
                 self.show_response(&credentials, &body);
-                if self.is_redirect(&body) && redirects < MOST_REDIRECTS {
+                if self.is_redirect(&body) {
                     redirects += 1;
+                    if redirects > MOST_REDIRECTS {
+                        return Err(error!(
+                            Http,
+                            "{} answers with too many redirects.",
+                            js::describe_url(&self.url)
+                        )
+                        .into());
+                    }
                     url = self.redirect_target(&url, &body, request.verb).await?;
                     continue;
                 }
                 if body.is_ok() {
+                    self.has_succeeded.set(true);
                     if redirects > 0 && request.url.is_none() && !refusal::is_html(&body) {
                         self.target.replace(url);
                     }

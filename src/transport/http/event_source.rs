@@ -2,8 +2,7 @@
 
 use super::Endpoint;
 use super::stream::Listener;
-use crate::error;
-use crate::js::{self, JsValue, Json};
+use crate::js::{JsValue, Json};
 use crate::transport::Failure;
 use crate::wire::EventType;
 use futures_core::Stream;
@@ -17,14 +16,11 @@ use std::task::Poll;
 /// reconnect by itself, and the gap would go unnoticed.
 const EVENTS: [&str; 4] = ["open", "endpoint", "message", "error"];
 
-pub async fn follow(endpoint: &Endpoint, listener: &dyn Listener) -> Failure {
-    let refused =
-        || error!(Http, "{} refused to open an event stream.", js::describe_url(&endpoint.url)).into();
+/// `None` if the stream was refused, for which `EventSource` gives no reason.
+pub async fn follow(endpoint: &Endpoint, listener: &dyn Listener) -> Option<Failure> {
     let url = endpoint.target.borrow().as_string().unwrap_or_default();
     let with_cookies = endpoint.app.options.get("credentials").is("include");
-    let Ok(mut source) = EventSourceBuilder::new().with_credentials(with_cookies).build(&url) else {
-        return refused();
-    };
+    let mut source = EventSourceBuilder::new().with_credentials(with_cookies).build(&url).ok()?;
     let mut subscriptions = Vec::new();
     for name in EVENTS {
         subscriptions.extend(source.subscribe(name).ok());
@@ -39,8 +35,8 @@ pub async fn follow(endpoint: &Endpoint, listener: &dyn Listener) -> Failure {
                     "message" => listener.frame(Ok((EventType::Message, data))),
                     // The server named an event "error".
                     _ if data.is_string() => {}
-                    _ if source.state() == State::Closed => return Poll::Ready(refused()),
-                    _ => return Poll::Ready(endpoint.cut_off()),
+                    _ if source.state() == State::Closed => return Poll::Ready(None),
+                    _ => return Poll::Ready(Some(endpoint.cut_off())),
                 }
             }
         }

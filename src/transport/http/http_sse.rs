@@ -105,7 +105,12 @@ impl Transport for HttpSse {
             match (self.ended.get(), self.post_url.get()) {
                 (Some(failure), _) => Err(failure.clone()),
                 (None, Some(_)) => Ok(()),
-                (None, None) => Err(self.endpoint.cut_off()),
+                (None, None) => Err(error!(
+                    Timeout,
+                    "{} sent no endpoint event to say where to POST.",
+                    js::describe_url(&self.endpoint.url)
+                )
+                .into()),
             }
         })
     }
@@ -127,6 +132,10 @@ impl Transport for HttpSse {
             }
             Ok(())
         })
+    }
+
+    fn confirms_delivery(&self) -> bool {
+        true
     }
 
     fn close(&self) -> Boxed<'_, ()> {

@@ -9,7 +9,10 @@ use crate::{error, object};
 
 impl Endpoint {
     pub(super) fn is_redirect(&self, body: &Body) -> bool {
-        matches!(body.status, 0 | 301 | 302 | 307 | 308) && self.has_credentials()
+        // From an address that has worked, a 302 may mean "done, see here", and the request must not be repeated.
+        let has_moved =
+            matches!(body.status, 0 | 301 | 307 | 308) || body.status == 302 && !self.has_succeeded.get();
+        has_moved && self.has_credentials()
     }
 
     pub(super) async fn redirect_target(&self, from: &JsValue, body: &Body, verb: &'static str) -> Result {

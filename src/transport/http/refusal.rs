@@ -9,7 +9,7 @@ use crate::{array, error, object, text};
 /// An error page is read for its reason, not kept.
 const LONGEST_BODY_BYTES: f64 = 1e6;
 /// Its status has already said what matters, so a body that never ends is not waited for.
-const BODY_PATIENCE_MS: f64 = 1000.0;
+pub const BODY_PATIENCE_MS: f64 = 1000.0;
 
 pub fn content_type(body: &Body) -> JsValue {
     js::header(&body.response, "content-type").or(&"no content type")
@@ -27,26 +27,32 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
     let url = js::describe_url(&endpoint.url);
     let wait_ms = retry_after_ms(body).filter(|_| matches!(status, 429 | 503));
 
-    let error =
-        if status == 401 || status == 403 && js::header(&body.response, "www-authenticate").is_string() {
-            // The body is left out, because some servers quote the token in it.
-            let advice = match endpoint.has_credentials() {
-                true => "It refused the credentials: sign in again, or check the token and its scopes.",
-                false => "Give connect() the auth option, or an Authorization header.",
-            };
-            error!(Auth, "{} needs sign-in (HTTP {}). {}", url, status, advice)
-        } else if is_rpc && wait_ms.is_none() {
-            rpc_error(&rpc)
-        } else {
-            let detail = match wait_ms {
-                Some(ms) => text!(" Try again in {} s.", (ms / 1000.0).ceil()),
-                None if is_html(body) || text.is("") => {
-                    js::literal(" Check the URL, and that the server is up.").clone()
-                }
-                None => text!(" {}", js::excerpt(&text)),
-            };
-            error!(Http, "{} answered HTTP {} ({}).{}", url, status, content_type(body), detail)
+    let has_challenge = js::header(&body.response, "www-authenticate").is_string();
+    let error = if status == 401 || status == 403 && has_challenge {
+        // The body is left out, because some servers quote the token in it.
+        let advice = match endpoint.has_credentials() {
+            true => "It refused the credentials: sign in again, or check the token and its scopes.",
+            false => "Give connect() the auth option, or an Authorization header.",
         };
+        let is_hidden = !has_challenge && endpoint.foreign_page.is_some();
+        let exposure = if is_hidden {
+            " The server should add www-authenticate to Access-Control-Expose-Headers."
+        } else {
+            ""
+        };
+        error!(Auth, "{} needs sign-in (HTTP {}). {}{}", url, status, advice, exposure)
+    } else if is_rpc && wait_ms.is_none() {
+        rpc_error(&rpc)
+    } else {
+        let detail = match wait_ms {
+            Some(ms) => text!(" Try again in {} s.", (ms / 1000.0).ceil()),
+            None if is_html(body) || text.is("") => {
+                js::literal(" Check the URL, and that the server is up.").clone()
+            }
+            None => text!(" {}", js::excerpt(&text)),
+        };
+        error!(Http, "{} answered HTTP {} ({}).{}", url, status, content_type(body), detail)
+    };
     let fate = match (wait_ms, status) {
         (Some(ms), _) => {
             error.0.set("data", &object! { "retryAfterMs" => ms });

@@ -2,14 +2,16 @@
 
 use super::stream::{Cursor, Listener, is_event_stream};
 use super::{Endpoint, Streamable, refusal};
+use crate::error;
 use crate::js::{self, Body, Deadline, Error, Json};
 use crate::transport::{Fate, Frame, Outcome, too_large};
 use crate::wire::{EventType, backoff_ms};
-use std::cell::Cell;
+use std::cell::OnceCell;
 
 /// Attempts in a row that may fail to reopen the stream.
 const MOST_FAILED_RESUMES: u32 = 5;
-const FIRST_RESUME_MS: f64 = 100.0;
+const FIRST_RESUME_MS: f64 = 60.0;
+const LONGEST_RESUME_MS: f64 = 1000.0;
 
 /// Reading a reply to its end lets the connection be used again; past this, it is hung up on.
 const DRAIN_MS: f64 = 100.0;
@@ -18,13 +20,13 @@ pub struct Reply<'a> {
     transport: &'a Streamable,
     id: u32,
     deadline: &'a Deadline,
-    overflow: Cell<Option<Error>>,
-    overflowed: Cell<bool>,
+    /// Why the stream is not worth reading on.
+    fault: OnceCell<Error>,
 }
 
 impl<'a> Reply<'a> {
     pub fn new(transport: &'a Streamable, id: u32, deadline: &'a Deadline) -> Self {
-        Self { transport, id, deadline, overflow: Cell::new(None), overflowed: Cell::new(false) }
+        Self { transport, id, deadline, fault: OnceCell::new() }
     }
 
     pub async fn read(&self, body: Body) -> Outcome<()> {
@@ -35,7 +37,11 @@ impl<'a> Reply<'a> {
     async fn read_json(&self, mut body: Body) -> Outcome<()> {
         let (endpoint, mailbox) = (&self.transport.endpoint, &self.transport.mailbox);
         let max_bytes = endpoint.app.limits.message_bytes;
-        let text = body.text(max_bytes, &|| self.deadline.restart()).await.map_err(|_| endpoint.cut_off())?;
+        let patience = if refusal::is_html(&body) { refusal::BODY_PATIENCE_MS } else { f64::INFINITY };
+        let Some(text) = js::within(patience, body.text(max_bytes, &|| self.deadline.restart())).await else {
+            return Err(refusal::not_mcp(endpoint, &body).into());
+        };
+        let text = text.map_err(|_| endpoint.cut_off())?;
         let text = text.ok_or_else(|| too_large(max_bytes))?;
         match js::parse_json(&text) {
             Ok(message) => mailbox.deliver(Ok(message), Some(self.id)),
@@ -51,12 +57,12 @@ impl<'a> Reply<'a> {
     async fn read_stream(&self, mut body: Body) -> Outcome<()> {
         let Streamable { endpoint, headers, version, .. } = self.transport;
         let mut cursor = Cursor::default();
-        let mut failures = 0;
+        let mut fruitless = 0;
         loop {
             let resumed_from = cursor.last_id().unwrap_or_default();
             let ended = endpoint.read_events(&mut body, &mut cursor, self).await;
-            if let Some(error) = self.overflow.take() {
-                return Err(error.into());
+            if let Some(error) = self.fault.get() {
+                return Err(error.clone().into());
             }
             let Err(cut) = ended else {
                 endpoint.drain(body);
@@ -66,20 +72,19 @@ impl<'a> Reply<'a> {
             else {
                 return Err(cut);
             };
+            fruitless = if last_id.same(&resumed_from) { fruitless + 1 } else { 0 };
             // A server that asks to be polled may have nothing new for a while; the timeout bounds that.
-            let is_polling = cursor.retry_ms().is_some();
-            failures = if last_id.same(&resumed_from) && !is_polling { failures + 1 } else { 0 };
+            let mut failures = if cursor.retry_ms().is_some() { 0 } else { fruitless };
             body = loop {
                 if failures >= MOST_FAILED_RESUMES {
                     return Err(cut);
                 }
-                let asked_ms = cursor.retry_ms().unwrap_or(0.0).max(10.0);
-                let backoff = backoff_ms(FIRST_RESUME_MS, failures, js_sys::Math::random());
-                js::sleep(if failures == 0 { asked_ms } else { asked_ms.max(backoff) }).await;
+                let backoff = backoff_ms(FIRST_RESUME_MS, failures.max(fruitless), js_sys::Math::random());
+                js::sleep(cursor.retry_ms().unwrap_or(0.0).max(backoff.min(LONGEST_RESUME_MS))).await;
                 match endpoint.open_stream(headers, &cursor, self.deadline, true).await {
                     Ok(body) => break body,
                     Err(failure)
-                        if matches!(failure.fate, Fate::Final | Fate::Blocked)
+                        if matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Expired)
                             && failure.error.status() != 409 =>
                     {
                         return Err(Fate::Lost.with(cut.error.with("cause", &failure.error)));
@@ -95,11 +100,15 @@ impl Listener for Reply<'_> {
     fn frame(&self, frame: Frame) {
         match frame {
             Ok((EventType::Message, text)) => self.transport.mailbox.deliver_text(&text, Some(self.id)),
-            Ok(_) => {}
-            Err(error) => {
-                self.overflowed.set(true);
-                self.overflow.set(Some(error.with("data", &js::JsValue::UNDEFINED)));
+            // An HTTP+SSE server that opens its stream whatever the verb.
+            Ok((EventType::Endpoint, _)) if self.transport.version.get().is_none() => {
+                _ = self.fault.set(
+                    error!(Protocol, "The server answered a POST with an HTTP+SSE stream.")
+                        .with("status", &200),
+                );
             }
+            Ok(_) => {}
+            Err(error) => _ = self.fault.set(error.with("data", &js::JsValue::UNDEFINED)),
         }
     }
 
@@ -108,7 +117,7 @@ impl Listener for Reply<'_> {
     }
 
     fn has_enough(&self) -> bool {
-        self.overflowed.get() || !self.transport.mailbox.awaits(self.id)
+        self.fault.get().is_some() || !self.transport.mailbox.awaits(self.id)
     }
 
     fn is_shared(&self) -> bool {

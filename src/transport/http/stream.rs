@@ -130,10 +130,10 @@ impl Endpoint {
             || self.app.options.get("credentials").is("omit")
             || headers.keys().next().is_some()
             || !js::global("EventSource").is_function();
-        if !needs_fetch {
-            return Box::pin(async move { Err(event_source::follow(self, listener).await) });
-        }
         Box::pin(async move {
+            if !needs_fetch && let Some(failure) = event_source::follow(self, listener).await {
+                return Err(failure);
+            }
             let mut body = self.open_stream(&headers, cursor, deadline, interactive).await?;
             listener.opened();
             self.read_events(&mut body, cursor, listener).await

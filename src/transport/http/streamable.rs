@@ -36,7 +36,7 @@ impl Streamable {
         ended.map_err(|failure| self.judge(failure))
     }
 
-    fn has_session(&self) -> bool {
+    pub fn has_session(&self) -> bool {
         self.headers.get("mcp-session-id").is_present()
     }
 
@@ -85,8 +85,10 @@ impl Streamable {
         };
         if !is_about_session {
             failure
-        } else if self.has_session() || version.is_stateless() || self.endpoint.foreign_page.is_none() {
+        } else if self.has_session() {
             Fate::Stale.with(failure.error)
+        } else if version.is_stateless() || self.endpoint.foreign_page.is_none() {
+            Fate::Suspect.with(failure.error)
         } else {
             let template = "{} needs a session, but CORS hides its id from this page. Add mcp-session-id to its \
                             Access-Control-Expose-Headers.";
