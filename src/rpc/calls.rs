@@ -15,6 +15,8 @@ pub struct Calls {
     pub(super) running: Table<Rc<Call>>,
     /// Transports that are still closing.
     pub(super) closing: Cell<u32>,
+    /// The cause, as the start of a message, if it was not the app that closed the client.
+    pub closed_because: OnceCell<JsValue>,
     signals: OnceCell<Signals>,
 }
 
@@ -27,7 +29,13 @@ struct Signals {
 
 impl Calls {
     pub fn new(app: Rc<App>) -> Rc<Self> {
-        Rc::new(Self { app, running: Table::new(), closing: Cell::new(0), signals: OnceCell::new() })
+        Rc::new(Self {
+            app,
+            running: Table::new(),
+            closing: Cell::new(0),
+            closed_because: OnceCell::new(),
+            signals: OnceCell::new(),
+        })
     }
 
     /// Starts a call with the app's `RequestOptions`. It must then be [`run`](Call::run).
@@ -72,9 +80,10 @@ impl Calls {
             self.watch_signal(&call);
         }
         if self.app.is_closed() && !call.is_farewell {
+            let cause = self.closed_because.get().cloned().unwrap_or_default().or(&"");
             call.interrupt(
                 State::Closed,
-                error!(Closed, "The client is closed. Use connect() for a new one."),
+                error!(Closed, "The client is closed. {}Use connect() for a new one.", cause),
             );
         }
         call

@@ -7,7 +7,7 @@ use crate::js::{self, Boxed, Error, JsValue, Json, Result, on_drop};
 use crate::rpc::{Call, Link};
 use crate::transport::{Fate, Outcome};
 use crate::wire::backoff_ms;
-use crate::{error, object};
+use crate::{error, object, text};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -67,6 +67,7 @@ impl Session {
             js::first(self.app.changes.until(|| link.lost().is_some()), self.keep_stream(&link)).await;
             let Some(reason) = link.lost() else { return };
             if !self.source.can_reopen() {
+                self.calls.closed_because.get_or_init(|| text!("{} ", reason.message()));
                 return self.begin_closing(reason.clone());
             } else if link.transport.as_streamable().is_none() {
                 link.close(reason);
