@@ -6,8 +6,8 @@ use super::lists::{ListKind, refresh_all};
 use super::model::{Format, ToolCall, parse_arguments, schema};
 use super::turn::Turn;
 use crate::error::Kind;
-use crate::js::{Error, JsValue, Json, Result, array, function, now, wait};
-use crate::{error, object, text};
+use crate::js::{Error, JsValue, Json, Result, function, now, wait};
+use crate::{array, error, object, text};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -127,7 +127,7 @@ impl Call {
         };
         let server = match &self.origin {
             Origin::Model(_) => {
-                host.servers.values().find(|server| name.ask("startsWith", &[&server.prefix]).is_true())
+                host.servers.values().find(|server| name.ask("startsWith", array![server.prefix]).is_true())
             }
             Origin::App(server) | Origin::User(server) => host.find(server),
         };
@@ -156,7 +156,7 @@ impl Call {
     }
 
     async fn validate(&self, linked: &Linked, schema: &JsValue, arguments: &JsValue) -> Result<()> {
-        let problems = match wait(linked.host.library.invoke("validate", &[schema, arguments])).await {
+        let problems = match wait(linked.host.library.invoke("validate", array![schema, arguments])).await {
             Ok(problems) => problems,
             Err(error) if error.is(Kind::Limit) => return Err(error),
             // The schema is at fault, not the call. The user is still asked, and the server still checks.
@@ -168,11 +168,11 @@ impl Call {
         if problems.count() == 0 {
             return Ok(());
         }
-        let lines = array(&[]);
+        let lines = array![];
         for problem in problems.items().take(MAX_PROBLEMS_TOLD) {
             lines.push(&text!("arguments{}: {}", problem.get("path"), problem.get("message")));
         }
-        let told = lines.ask("join", &[&"; "]);
+        let told = lines.ask("join", array!["; "]);
         Err(error!(Validation, "Invalid arguments for \"{}\": {}", self.state.get("name"), told)
             .with("data", &problems))
     }
@@ -191,7 +191,7 @@ impl Call {
         let options =
             self.turn.options.merged(&object! { "timeout" => timeout, "onProgress" => on_progress });
         self.report("running");
-        let outcome = wait(link.client().invoke("callTool", &[params, &options])).await;
+        let outcome = wait(link.client().invoke("callTool", array![params, options])).await;
         // A sign-in can lapse in the middle of a session.
         match &outcome {
             Err(error) if link.is_live() && error.is(Kind::Auth) => host.set_failed(server, error),

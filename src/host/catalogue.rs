@@ -7,8 +7,8 @@ use super::server::Server;
 use super::strings::Strings;
 use super::values::as_list;
 use super::{Host, model, names};
-use crate::js::{JsValue, Json, Result, array};
-use crate::{error, object};
+use crate::js::{JsValue, Json, Result};
+use crate::{array, error, object};
 use std::rc::Rc;
 
 /// One listing of one server.
@@ -30,7 +30,7 @@ pub struct Entry {
 
 impl Catalogue {
     pub fn new(server: &Server, listed: &JsValue) -> Self {
-        let (tools, by_model_name, by_own_name) = (array(&[]), object! {}, object! {});
+        let (tools, by_model_name, by_own_name) = (array![], object! {}, object! {});
         for tool in listed.items() {
             // A call names only the tool, so of two with one name the second could never be told apart.
             if !by_own_name.get_key(&tool.get("name")).is_present() {
@@ -83,7 +83,7 @@ impl Host {
         let format = model::format(format)?;
         self.check_open()?;
         refresh_all(&self.live_links(), ListKind::Tools).await;
-        let tools = array(&[]);
+        let tools = array![];
         for Row { entry, .. } in self.select(options, true)? {
             tools.push(&model::declare(format, &entry.model_name, &entry.tool));
         }
@@ -91,7 +91,7 @@ impl Host {
     }
 
     pub fn catalogue(self: &Rc<Self>, options: &JsValue) -> Result {
-        let entries = array(&[]);
+        let entries = array![];
         for Row { server, entry, enabled } in self.select(options, false)? {
             entries.push(&object! {
                 "name" => entry.model_name,

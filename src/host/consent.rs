@@ -4,12 +4,12 @@ use super::Host;
 use super::call::Call;
 use super::catalogue::{Catalogue, Entry};
 use super::link::Linked;
-use super::lists::ListKind;
+use super::lists::{ListKind, refresh_all};
 use super::server::Server;
 use super::values::equal;
 use crate::error::Kind;
 use crate::js::{AbortOnDrop, JsValue, Json, Result, first, on_drop, wait};
-use crate::{error, object};
+use crate::{array, error, object};
 
 impl Call {
     pub async fn consent(&self, linked: &Linked, entry: &Entry) -> Result<()> {
@@ -36,6 +36,9 @@ impl Call {
             Ok(())
         };
         first(Box::pin(moot), Box::pin(self.ask(linked, entry))).await?;
+        if !is_moot() {
+            refresh_all(std::slice::from_ref(linked), ListKind::Tools).await;
+        }
         self.check_unchanged(linked, entry)?;
         if self.decision.get() == "always" {
             linked.server.approved.set_key(&entry.own_name, &entry.tool.deep_copy()?);
@@ -50,7 +53,7 @@ impl Call {
         let request = object! { "server" => linked.server.name, "tool" => entry.tool.deep_copy()?, "arguments" => arguments };
         let context =
             object! { "id" => state.get("id"), "origin" => state.get("origin"), "signal" => abort.signal() };
-        let answer = wait(linked.host.options.invoke("approve", &[&request, &context])).await;
+        let answer = wait(linked.host.options.invoke("approve", array![request, context])).await;
         abort.finish();
         // Only these two allow: not "no", not a dialog's result object, not an exception.
         let decision = match &answer {

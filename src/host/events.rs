@@ -3,8 +3,8 @@
 use super::Host;
 use super::values::as_list;
 use crate::error::Kind;
-use crate::js::{Error, JsValue, Json, Result, array, function};
-use crate::{error, object};
+use crate::js::{Error, JsValue, Json, Result, function};
+use crate::{array, error, object};
 
 const NAMES: [&str; 7] =
     ["status", "removed", "toolsChanged", "resourcesChanged", "promptsChanged", "audit", "warning"];
@@ -19,7 +19,7 @@ pub struct Events {
 
 impl Default for Events {
     fn default() -> Self {
-        Self { listeners: object! {}, unheard: array(&[]) }
+        Self { listeners: object! {}, unheard: array![] }
     }
 }
 
@@ -33,7 +33,7 @@ impl Events {
     /// Calls the app, if it gave a function. What that throws changes nothing but is not lost.
     pub fn tell(&self, listener: &JsValue, value: &JsValue) {
         if listener.is_function()
-            && let Err(error) = listener.call(&[value])
+            && let Err(error) = listener.call(array![value])
         {
             self.warn(&JsValue::UNDEFINED, &error.or_wrap(Kind::Usage, "A listener threw: {}"));
         }
@@ -45,7 +45,7 @@ impl Events {
         if listeners.count() == 0 && self.unheard.count() < WARNINGS_KEPT {
             self.unheard.push(&warning);
         }
-        as_list(&listeners).items().for_each(|entry| drop(entry.get("listener").call(&[&warning])));
+        as_list(&listeners).items().for_each(|entry| drop(entry.get("listener").call(array![warning])));
     }
 }
 
@@ -58,21 +58,21 @@ impl Host {
                 "on() takes the name of a host event and a function, but got \"{}\".", name
             ));
         }
-        let list = self.events.listeners.get_key(name).or(&array(&[]));
+        let list = self.events.listeners.get_key(name).or(&array![]);
         self.events.listeners.set_key(name, &list);
         let entry = object! { "listener" => listener };
         list.push(&entry);
         if name.is("warning") {
             self.events
                 .unheard
-                .ask("splice", &[&0])
+                .ask("splice", array![0])
                 .items()
-                .for_each(|warning| drop(listener.call(&[&warning])));
+                .for_each(|warning| drop(listener.call(array![warning])));
         }
         Ok(function(move |_| {
             entry.remove("listener");
             if let Some(index) = list.items().position(|other| other.same(&entry)) {
-                list.ask("splice", &[&index, &1]);
+                list.ask("splice", array![index, 1]);
             }
         }))
     }

@@ -6,8 +6,8 @@ use super::lists::{List, ListKind};
 use super::server::Server;
 use super::values::set_header;
 use crate::error::Kind;
-use crate::js::{Error, JsValue, Json, Result, array, construct, function, global, promise, spawn, wait};
-use crate::{error, object};
+use crate::js::{Error, JsValue, Json, Result, construct, function, global, promise, spawn, wait};
+use crate::{array, error, object};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::closure::Closure;
@@ -73,7 +73,7 @@ impl Host {
             return self.set_status(server, "disabled", None);
         }
         let link = Rc::new(Link {
-            controller: construct("AbortController", &[]).unwrap_or_default(),
+            controller: construct("AbortController", array![]).unwrap_or_default(),
             ..Link::default()
         });
         // All state is settled before any listener runs, since one may call the host again.
@@ -103,7 +103,7 @@ impl Host {
         let was_live = link.phase.replace(Phase::Closing) == Phase::Live;
         self.changes.notify();
         if !was_live {
-            link.controller.ask("abort", &[]);
+            link.controller.ask("abort", array![]);
         } else if !self.closed.get() {
             CHANGE_EVENTS.iter().for_each(|event| self.announce(event, server));
         }
@@ -131,7 +131,7 @@ impl Linked {
         host.changes.until(|| link.has_ended()).await;
         let client = link.client.take();
         if client.is_present() {
-            drop(wait(client.invoke("close", &[])).await);
+            drop(wait(client.invoke("close", array![])).await);
         }
         link.phase.set(Phase::Closed);
         host.open_links.set(host.open_links.get() - 1);
@@ -149,7 +149,7 @@ impl Linked {
     async fn connect(&self) -> Result<()> {
         // The options come first: making them can fail, and must not leave a transport behind.
         let options = self.client_options()?;
-        let client = wait(self.host.library.invoke("connect", &[&self.target()?, &options])).await?;
+        let client = wait(self.host.library.invoke("connect", array![self.target()?, options])).await?;
         self.link.client.replace(client.clone());
         if self.link.has_ended() {
             return Ok(());
@@ -171,13 +171,13 @@ impl Linked {
                 listener(&this, value);
             }
         });
-        client.ask("on", &[&event, &listener]);
+        client.ask("on", array![event, listener]);
     }
 
     fn follow_status(&self, status: JsValue) {
         if status.is("closed") {
             // A call on a closed client fails with the reason why it closed.
-            let (this, cause) = (self.clone(), wait(self.link.client().invoke("ping", &[])));
+            let (this, cause) = (self.clone(), wait(self.link.client().invoke("ping", array![])));
             spawn(Box::pin(async move {
                 this.fail(cause.await.err().unwrap_or_else(|| error!(Closed, "The connection closed.")))
             }));
@@ -207,7 +207,7 @@ impl Linked {
             {
                 process.set(key, &config.get(key));
             }
-            stdio.call(&[&process])
+            stdio.call(array![process])
         } else {
             Err(error!(
                 Unsupported,
@@ -219,10 +219,10 @@ impl Linked {
 
     fn client_options(&self) -> Result {
         let (config, given) = (self.server.config(), self.host.options.get("clientOptions"));
-        let given = if given.is_function() { given.call(&[&self.server.name])? } else { given };
+        let given = if given.is_function() { given.call(array![self.server.name])? } else { given };
         let mut signal = self.link.controller.get("signal");
         if given.get("signal").is_present() {
-            signal = global("AbortSignal").invoke("any", &[&array(&[&signal, &given.get("signal")])])?;
+            signal = global("AbortSignal").invoke("any", array![array![signal, given.get("signal")]])?;
         }
         let options = given.merged(&object! { "signal" => signal });
         if let Some(timeout) = config.get("timeout").number().filter(|timeout| *timeout > CONNECT_TIMEOUT_MS)
@@ -244,7 +244,7 @@ fn with_headers(shared: JsValue, own: JsValue) -> JsValue {
         return headers;
     }
     let headers = Closure::<dyn Fn() -> JsValue>::new(move || {
-        let (shared, own) = (wait(shared.call(&[])), own.clone());
+        let (shared, own) = (wait(shared.call(array![])), own.clone());
         promise(Box::pin(async move { Ok(with_headers(shared.await?, own)) }))
     });
     headers.into_js_value()

@@ -5,8 +5,8 @@ use super::link::Linked;
 use super::values::equal;
 use super::{DEFAULT_PATIENCE_MS, Host, PATIENCE_WHILE_NONE_READY, by};
 use crate::error::Kind;
-use crate::js::{JsValue, Json, Result, array, now, spawn, wait};
-use crate::object;
+use crate::js::{JsValue, Json, Result, now, spawn, wait};
+use crate::{array, object};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -143,8 +143,10 @@ impl Linked {
             (client.get("capabilities").get(names.capability), list.announced.get());
         let mut result = JsValue::UNDEFINED;
         if capability.is_present() {
-            match wait(client.invoke(names.method, &[&JsValue::UNDEFINED, &object! { "signal" => signal }]))
-                .await
+            match wait(
+                client.invoke(names.method, array![JsValue::UNDEFINED, object! { "signal" => signal }]),
+            )
+            .await
             {
                 Ok(listed) => result = listed,
                 // Many servers with resources have no handler for templates.
@@ -200,7 +202,7 @@ impl Host {
     pub async fn gather(self: &Rc<Self>, kind: ListKind) -> Result {
         self.check_open()?;
         refresh_all(&self.live_links(), kind).await;
-        let gathered = array(&[]);
+        let gathered = array![];
         for linked in self.live_links() {
             let (items, source) = (linked.list(kind).items(), object! { "server" => linked.server.name });
             items.items().for_each(|item| gathered.push(&item.merged(&source)));

@@ -26,8 +26,8 @@ mod values;
 
 pub use lists::ListKind;
 
-use crate::js::{Boxed, Changes, JsValue, Json, Result, Table, array, first, now, promise, sleep};
-use crate::{error, object};
+use crate::js::{Boxed, Changes, JsValue, Json, Result, Table, first, now, promise, sleep};
+use crate::{array, error, object};
 use events::Events;
 use server::Server;
 use std::cell::{Cell, RefCell};
@@ -109,7 +109,7 @@ impl Host {
     pub fn servers(&self) -> JsValue {
         let mut snapshot = self.snapshot.take();
         if snapshot.is_undefined() {
-            snapshot = array(&[]);
+            snapshot = array![];
             self.servers.values().for_each(|server| snapshot.push(&server.state()));
         }
         self.snapshot.replace(snapshot.clone());

@@ -5,7 +5,7 @@
 
 use super::strings::Strings;
 use crate::js::{JsValue, Json};
-use crate::text;
+use crate::{array, text};
 
 const MAX_NAME: u32 = 63;
 const MAX_PREFIX: u32 = 24;
@@ -29,7 +29,7 @@ pub fn for_tools(prefix: &JsValue, tools: &JsValue, index: &JsValue) -> Vec<JsVa
     let mut names = Vec::new();
     // Names that need no change are settled first, so that an altered one can never displace them.
     for (position, tool) in tools.items().enumerate() {
-        let name = prefix.ask("concat", &[&tool.get("name")]);
+        let name = prefix.ask("concat", array![tool.get("name")]);
         let is_valid = name.matches_strictly(r"^[A-Za-z_][\w\-]{0,62}$");
         if is_valid {
             index.set_key(&name, &JsValue::from_f64(position as f64));
@@ -53,7 +53,7 @@ pub fn for_property(key: &JsValue) -> Option<JsValue> {
 fn altered(original: &JsValue, max_length: u32, is_taken: &dyn Fn(&JsValue) -> bool) -> JsValue {
     let original = text!("{}", original);
     let stem = original
-        .ask("normalize", &[&"NFKD"])
+        .ask("normalize", array!["NFKD"])
         .replaced(r"\p{M}", &"")
         .replaced(r"[^A-Za-z\d\-]+", &"_")
         .replaced("^_", &"")
@@ -62,8 +62,8 @@ fn altered(original: &JsValue, max_length: u32, is_taken: &dyn Fn(&JsValue) -> b
         .replaced("_$", &"");
     let mut hash = hash(original.as_string().unwrap_or_default().as_bytes());
     loop {
-        let digits = JsValue::from_f64(f64::from(hash >> 1)).ask("toString", &[&36]);
-        let name = text!("{}_{}", stem, digits.ask("padStart", &[&HASH_DIGITS, &"0"]));
+        let digits = JsValue::from_f64(f64::from(hash >> 1)).ask("toString", array![36]);
+        let name = text!("{}_{}", stem, digits.ask("padStart", array![HASH_DIGITS, "0"]));
         if !is_taken(&name) {
             return name;
         }

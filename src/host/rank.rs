@@ -2,7 +2,8 @@
 
 use super::names::hash;
 use super::strings::Strings;
-use crate::js::{JsValue, Json, array, global};
+use crate::array;
+use crate::js::{JsValue, Json, global};
 use std::collections::BinaryHeap;
 
 /// Only so much of a tool's text, or of a query, is read.
@@ -19,9 +20,10 @@ pub struct Document(Vec<u32>);
 impl Document {
     pub fn new(server: &JsValue, tool: &JsValue) -> Self {
         let title = tool.get("title").or(&tool.get("annotations").get("title"));
-        let mut words = words_of(&array(&[&tool.get("name"), &title])).repeat(NAME_WEIGHT);
-        let parameters = global("Object").ask("keys", &[&tool.get("inputSchema").get("properties").or(&"")]);
-        words.extend(words_of(&array(&[server, &tool.get("description"), &parameters])));
+        let mut words = words_of(&array![tool.get("name"), title]).repeat(NAME_WEIGHT);
+        let parameters =
+            global("Object").ask("keys", array![tool.get("inputSchema").get("properties").or(&"")]);
+        words.extend(words_of(&array![server, tool.get("description"), parameters]));
         Self(words)
     }
 }
@@ -36,10 +38,10 @@ fn words_of(texts: &JsValue) -> Vec<u32> {
 /// become overlapping pairs.
 fn fold(text: &JsValue) -> JsValue {
     text.replaced(r"(\p{Ll})(\p{Lu})", &"$1 $2")
-        .ask("toLowerCase", &[])
-        .ask("normalize", &[&"NFKD"])
+        .ask("toLowerCase", array![])
+        .ask("normalize", array!["NFKD"])
         .replaced(r"[\u0300-\u036F]", &"")
-        .ask("normalize", &[])
+        .ask("normalize", array![])
         .replaced(r"[^\p{L}\p{N}\p{M}]", &" ")
         .replaced(r"[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}](?=([^\0-\x7F])?)", &" $&$1 ")
 }
@@ -93,7 +95,7 @@ fn stem(word: &[u8]) -> &[u8] {
 pub fn best(query: &JsValue, documents: &[&Document], limit: usize) -> Vec<usize> {
     // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
     let terms =
-        words_of(&array(&[query])).into_iter().chain(words_of(&array(&[&query.ask("toLowerCase", &[])])));
+        words_of(&array![query]).into_iter().chain(words_of(&array![query.ask("toLowerCase", array![])]));
     order(&terms.collect::<Vec<_>>(), documents, limit)
 }
 

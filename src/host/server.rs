@@ -5,8 +5,8 @@ use super::link::Link;
 use super::strings::Strings;
 use super::values::as_list;
 use crate::error::Kind;
-use crate::js::{Error, JsValue, Json, Result, array};
-use crate::object;
+use crate::js::{Error, JsValue, Json, Result};
+use crate::{array, object};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -82,7 +82,7 @@ enum Mention {
 
 impl Names {
     fn new(list: &JsValue) -> Self {
-        let (exact, patterns) = (object! {}, array(&[]));
+        let (exact, patterns) = (object! {}, array![]);
         for name in as_list(list).items() {
             exact.set_key(&name, &JsValue::TRUE);
             if name.includes(&"*") {
@@ -113,7 +113,7 @@ impl Filter {
 impl Host {
     pub fn set_tool_enabled(&self, server: &JsValue, tool: &JsValue, enabled: bool) -> Result<()> {
         let server = self.server(server)?;
-        let (config, excluded) = (server.config(), array(&[]));
+        let (config, excluded) = (server.config(), array![]);
         as_list(&config.get("excludeTools"))
             .items()
             .filter(|name| !name.same(tool))

@@ -1,7 +1,7 @@
 //! Work on strings that stay in JS.
 
 use crate::js::{Items, JsValue, Json, ToJs, construct, global, literal};
-use crate::{object, text};
+use crate::{array, object, text};
 
 thread_local! {
     static COMPILED: [JsValue; 2] = [object! {}, object! {}];
@@ -13,7 +13,8 @@ fn regex(source: &'static str, every_match: bool) -> JsValue {
         let (compiled, key) = (&compiled[usize::from(every_match)], literal(source));
         let mut regex = compiled.get_key(key);
         if regex.is_undefined() {
-            regex = construct("RegExp", &[key, &if every_match { "gu" } else { "u" }]).unwrap_or_default();
+            regex =
+                construct("RegExp", array![key, if every_match { "gu" } else { "u" }]).unwrap_or_default();
             compiled.set_key(key, &regex);
         }
         regex
@@ -27,12 +28,12 @@ pub trait Strings {
     fn capture(&self, pattern: &'static str) -> JsValue;
     fn capture_all(&self, pattern: &'static str) -> Items;
     /// `replacement` is a template or a function.
-    fn replaced(&self, pattern: &'static str, replacement: &dyn ToJs) -> JsValue;
+    fn replaced(&self, pattern: &'static str, replacement: &impl ToJs) -> JsValue;
     /// The start of a string or of an array.
     fn head(&self, count: u32) -> JsValue;
     fn length(&self) -> f64;
     /// Whether a string has this substring, or an array this item.
-    fn includes(&self, part: &dyn ToJs) -> bool;
+    fn includes(&self, part: &impl ToJs) -> bool;
     fn joined(&self, separator: &'static str) -> JsValue;
     fn trimmed(&self) -> JsValue;
     /// Whether this is a string with more than white space.
@@ -43,39 +44,39 @@ pub trait Strings {
 
 impl Strings for JsValue {
     fn matches_strictly(&self, pattern: &'static str) -> bool {
-        self.is_string() && regex(pattern, false).ask("test", &[self]).is_true()
+        self.is_string() && regex(pattern, false).ask("test", array![self]).is_true()
     }
 
     fn capture(&self, pattern: &'static str) -> JsValue {
-        self.ask("match", &[&regex(pattern, false)])
+        self.ask("match", array![regex(pattern, false)])
     }
 
     fn capture_all(&self, pattern: &'static str) -> Items {
-        global("Array").ask("from", &[&self.ask("matchAll", &[&regex(pattern, true)])]).items()
+        global("Array").ask("from", array![self.ask("matchAll", array![regex(pattern, true)])]).items()
     }
 
-    fn replaced(&self, pattern: &'static str, replacement: &dyn ToJs) -> JsValue {
-        self.ask("replace", &[&regex(pattern, true), replacement])
+    fn replaced(&self, pattern: &'static str, replacement: &impl ToJs) -> JsValue {
+        self.ask("replace", array![regex(pattern, true), replacement])
     }
 
     fn head(&self, count: u32) -> JsValue {
-        self.ask("slice", &[&0, &count])
+        self.ask("slice", array![0, count])
     }
 
     fn length(&self) -> f64 {
         self.get("length").number().unwrap_or(0.0)
     }
 
-    fn includes(&self, part: &dyn ToJs) -> bool {
-        self.ask("includes", &[part]).is_true()
+    fn includes(&self, part: &impl ToJs) -> bool {
+        self.ask("includes", array![part]).is_true()
     }
 
     fn joined(&self, separator: &'static str) -> JsValue {
-        self.ask("join", &[&separator])
+        self.ask("join", array![separator])
     }
 
     fn trimmed(&self) -> JsValue {
-        self.ask("trim", &[])
+        self.ask("trim", array![])
     }
 
     fn has_text(&self) -> bool {
@@ -84,7 +85,7 @@ impl Strings for JsValue {
 
     fn fits(&self, wildcard: &JsValue) -> bool {
         let source = wildcard.replaced(r"[^\w*]", &"\\$&").replaced(r"\*+", &".*");
-        construct("RegExp", &[&text!("^{}$", source), &"i"])
-            .is_ok_and(|regex| regex.ask("test", &[self]).is_true())
+        construct("RegExp", array![text!("^{}$", source), "i"])
+            .is_ok_and(|regex| regex.ask("test", array![self]).is_true())
     }
 }

@@ -4,8 +4,8 @@ use super::Host;
 use super::call::{Call, Origin};
 use super::model::content::{Part, result_parts};
 use super::model::{self, Answer, ToolCall};
-use crate::js::{Error, JsValue, Json, Result, array, function, promise, wait};
-use crate::{error, object, text};
+use crate::js::{Error, JsValue, Json, Result, function, promise, wait};
+use crate::{array, error, object, text};
 use std::rc::Rc;
 
 /// What calls that were started together share.
@@ -24,7 +24,7 @@ impl Turn {
         if signal.is_present() {
             let host = host.clone();
             on_abort = function(move |_| host.changes.notify());
-            signal.ask("addEventListener", &[&"abort", &on_abort]);
+            signal.ask("addEventListener", array!["abort", on_abort]);
         }
         Ok(Rc::new(Self { host: host.clone(), options: options.clone(), asking: object! {}, on_abort }))
     }
@@ -41,7 +41,7 @@ impl Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         if self.on_abort.is_present() {
-            self.options.get("signal").ask("removeEventListener", &[&"abort", &self.on_abort]);
+            self.options.get("signal").ask("removeEventListener", array!["abort", self.on_abort]);
         }
     }
 }
@@ -69,7 +69,7 @@ impl Host {
             answers.push(Answer { call: written, parts, is_error });
         }
         turn.check_wanted()?;
-        let conversation = array(&[]);
+        let conversation = array![];
         if !answers.is_empty() {
             format.push_answers(&answers, &conversation);
         }

@@ -1,10 +1,11 @@
 //! Small operations on JS values that only the host needs.
 
-use crate::js::{JsValue, Json, array};
+use crate::array;
+use crate::js::{JsValue, Json};
 
 /// An array as it is, nothing as no items, and anything else as one item.
 pub fn as_list(value: &JsValue) -> JsValue {
-    if value.is_present() { array(&[]).ask("concat", &[value]) } else { array(&[]) }
+    if value.is_present() { array![].ask("concat", array![value]) } else { array![] }
 }
 
 pub fn is_list(value: &JsValue) -> bool {
@@ -33,9 +34,9 @@ pub fn equal(left: &JsValue, right: &JsValue) -> bool {
 
 /// Sets a header, in place of any that differs only in case.
 pub fn set_header(headers: &JsValue, name: &JsValue, value: &JsValue) {
-    let lower = name.ask("toLowerCase", &[]);
+    let lower = name.ask("toLowerCase", array![]);
     for other in headers.keys() {
-        if other.ask("toLowerCase", &[]).same(&lower) {
+        if other.ask("toLowerCase", array![]).same(&lower) {
             headers.remove_key(&other);
         }
     }

@@ -4,8 +4,11 @@ use super::variables::{Dialect, Env, Variables};
 use super::{Checked, mcp_remote, settings};
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, is_list, only_if, set_header, unless_empty};
-use crate::js::{JsValue, Json, array, construct, parse_url};
-use crate::{object, text};
+use crate::js::{JsValue, Json, parse_url};
+use crate::{array, object, text};
+
+/// For the arguments, the variables and the headers of one server.
+const MAX_ITEMS: usize = 1000;
 
 pub fn url_of(raw: &JsValue) -> JsValue {
     ["httpUrl", "serverUrl", "url"].iter().map(|key| raw.get(key)).find(Strings::has_text).unwrap_or_default()
@@ -20,6 +23,11 @@ pub fn read(raw: &JsValue, variables: &Variables, file_unit: Option<f64>, notes:
     let raw = &if raw.get("transport").is_record() { raw.merged(&raw.get("transport")) } else { raw.clone() };
     if !is_entry(raw) {
         return Err(text!("it needs a \"url\" or a \"command\"."));
+    }
+    for key in ["command", "args", "env", "headers", "http_headers", "env_http_headers"] {
+        if raw.get(key).keys().count() > MAX_ITEMS {
+            return Err(text!("\"{}\" has over {} items.", key, MAX_ITEMS));
+        }
     }
     let says_local = raw.get("type").matches("^(stdio|local)$") && raw.get("command").is_present();
     let config =
@@ -67,7 +75,10 @@ fn check_remote(config: &JsValue) -> Checked<()> {
     }
     let headers = config.get("headers");
     for name in headers.keys() {
-        if construct("Headers", &[&array(&[&array(&[&name, &headers.get_key(&name)])])]).is_err() {
+        // A no-break space comes along with text from a web page, and a server would refuse "Bearer" with one.
+        let value = headers.get_key(&name).replaced("\u{A0}", &" ").trimmed();
+        headers.set_key(&name, &value);
+        if !name.matches(r"^[\w!#$%&'*+.^`|~-]+$") || value.matches_strictly(r"[^\t -~\xA0-\xFF]") {
             return Err(text!("the header \"{}\" has a character that HTTP does not allow.", name));
         }
     }
@@ -92,9 +103,9 @@ fn local(raw: &JsValue, variables: &Variables) -> Checked {
         Dialect::Codex => word,
         _ => variables.expand(&word, Env::Inherited(&env)),
     };
-    let words = array(&[]);
+    let words = array![];
     written.items().for_each(|word| words.push(&fill(word)));
-    let command = words.ask("shift", &[]).trimmed();
+    let command = words.ask("shift", array![]).trimmed();
     if !command.has_text() {
         return Err(text!("its \"command\" is empty."));
     }
@@ -110,7 +121,7 @@ fn command_line(raw: &JsValue) -> Checked {
     if args.is_present() && !is_list(&args) {
         return Err(text!("\"args\" must be a list, such as [\"-y\", \"name\"]."));
     }
-    let words = array(&[]);
+    let words = array![];
     // Cursor takes a whole line as the command. A path with a space in it has a slash before that space.
     if command.matches(r"^\s*[\w.\-]+ +\S") {
         for word in command.capture_all(r#"(?:"[^"]*"|'[^']*'|\S)+"#) {

@@ -3,8 +3,8 @@
 use super::Checked;
 use crate::host::strings::Strings;
 use crate::host::values::{set_header, unless_empty};
-use crate::js::{JsValue, Json, array};
-use crate::{object, text};
+use crate::js::{JsValue, Json};
+use crate::{array, object, text};
 
 const PROXY: &str = r"(^|[\\\/]|^npm:)mcp-remote(@[^\\\/]*|\.cmd|\.exe)?$";
 /// What may come before it. Anything else, such as `docker` or `ssh`, reaches the URL from somewhere else.
@@ -16,11 +16,11 @@ const FLAG_WITH_URL: &str = "^--(resource|host|static-oauth-client-(metadata|inf
 pub fn arguments(words: &JsValue) -> Option<JsValue> {
     let launch = words.items().take_while(|word| word.matches(PROXY) || word.matches(LAUNCHER));
     let (position, _) = launch.enumerate().filter(|(_, word)| word.matches(PROXY)).last()?;
-    Some(words.ask("slice", &[&(position + 1)]))
+    Some(words.ask("slice", array![(position + 1)]))
 }
 
 pub fn unwrap(arguments: &JsValue, expand: &dyn Fn(&JsValue) -> JsValue) -> Checked {
-    let (headers, ignored) = (object! {}, array(&[]));
+    let (headers, ignored) = (object! {}, array![]);
     let mut url = JsValue::UNDEFINED;
     let mut words = arguments.items();
     while let Some(word) = words.next() {

@@ -8,8 +8,8 @@ mod variables;
 
 use super::strings::Strings;
 use super::values::{equal, is_list, only_if};
-use crate::js::{JsValue, Json, Result, array, parse_url};
-use crate::{error, object, text};
+use crate::js::{JsValue, Json, Result, parse_url};
+use crate::{array, error, object, text};
 use variables::{Dialect, Variables};
 
 /// Claude Code keeps its history in the same file as its servers, so this is generous.
@@ -29,7 +29,7 @@ pub fn parse(text: &JsValue, options: &JsValue) -> Result {
     if !text.is_string() {
         return Err(error!(Usage, "parseConfig() takes the text of a file, as a string."));
     }
-    let (servers, problems) = (object! {}, array(&[]));
+    let (servers, problems) = (object! {}, array![]);
     let result = object! { "servers" => servers, "problems" => problems };
     let document = if text.length() > MAX_LENGTH {
         Err(object! { "message" => "This text is over 16 MB, too long for a config file." })
@@ -64,7 +64,7 @@ impl File {
         groups.retain(|(group, _)| group.is_present());
         if groups.is_empty() {
             if entry::is_entry(document) {
-                groups.push((array(&[document]), dialect));
+                groups.push((array![document], dialect));
             } else if document.keys().any(|key| entry::is_entry(&document.get_key(&key))) {
                 groups.push((document.clone(), dialect));
             } else {
@@ -96,7 +96,7 @@ impl File {
                 self.problems.push(&object! { "server" => name, "message" => message, "missing" => missing });
             };
             let variables = Variables::new(&self.variables, dialect);
-            let notes = array(&[]);
+            let notes = array![];
             let config = entry::read(&raw, &variables, unit, &notes);
             let (missing, earlier) = (variables.missing(), self.servers.get_key(&name));
             match config {

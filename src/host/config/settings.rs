@@ -4,8 +4,8 @@ use super::Checked;
 use super::entry::as_text;
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, unless_empty};
-use crate::js::{JsValue, Json, array, global};
-use crate::text;
+use crate::js::{JsValue, Json, global};
+use crate::{array, text};
 
 const SECONDS: f64 = 1000.0;
 const MILLISECONDS: f64 = 1.0;
@@ -26,7 +26,8 @@ pub fn apply(raw: &JsValue, config: &JsValue, file_unit: Option<f64>, notes: &Js
         }
     }
     for key in ["excludeTools", "disabledTools", "disabled_tools"] {
-        let names = unless_empty(as_list(&config.get("excludeTools")).ask("concat", &[&names(raw, key)?]));
+        let names =
+            unless_empty(as_list(&config.get("excludeTools")).ask("concat", array![names(raw, key)?]));
         if names.is_present() {
             config.set("excludeTools", &names);
         }
@@ -54,7 +55,7 @@ pub fn timeout_unit(raw: &JsValue) -> Option<f64> {
 fn timeout(raw: &JsValue, file_unit: Option<f64>, notes: &JsValue) -> Option<f64> {
     let key = ["tool_timeout_sec", "timeout"].into_iter().find(|key| raw.get(key).is_present())?;
     let written = raw.get(key);
-    let number = global("Number").call(&[&written]).ok().and_then(|number| number.number());
+    let number = global("Number").call(array![written]).ok().and_then(|number| number.number());
     let Some(number) = number.filter(|number| written.is_string() && *number > 0.0 && number.is_finite())
     else {
         notes.push(&text!("has a \"{}\" that is not a positive number. The default is used.", key));
@@ -77,7 +78,7 @@ fn timeout(raw: &JsValue, file_unit: Option<f64>, notes: &JsValue) -> Option<f64
 
 fn flag(raw: &JsValue, key: &'static str) -> Checked<Option<bool>> {
     let value = raw.get(key);
-    let word = text!("{}", value).ask("toLowerCase", &[]);
+    let word = text!("{}", value).ask("toLowerCase", array![]);
     if !value.is_present() {
         Ok(None)
     } else if word.matches("^(true|false|1|0)$") {
@@ -89,8 +90,8 @@ fn flag(raw: &JsValue, key: &'static str) -> Checked<Option<bool>> {
 
 fn names(raw: &JsValue, key: &'static str) -> Checked {
     let given = raw.get(key);
-    let given = if given.is_string() { given.ask("split", &[&","]) } else { as_list(&given) };
-    let names = array(&[]);
+    let given = if given.is_string() { given.ask("split", array![","]) } else { as_list(&given) };
+    let names = array![];
     for name in given.items() {
         names.push(&as_text(&name, key)?.trimmed());
     }

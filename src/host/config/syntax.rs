@@ -3,8 +3,8 @@
 use super::Checked;
 use super::variables::Dialect;
 use crate::host::strings::Strings;
-use crate::js::{JsValue, Json, array};
-use crate::{object, text};
+use crate::js::{JsValue, Json};
+use crate::{array, object, text};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use std::collections::BinaryHeap;
@@ -37,7 +37,7 @@ pub fn read(text: &JsValue, problems: &JsValue) -> Checked<(JsValue, Dialect)> {
     let text = text.replaced(r"^\uFEFF+", &"").replaced(r"\r\n?", &"\n");
     let text = if text.matches(r"^\s*```") { text.replaced("```\\w*(?= *(\n|$))", &"") } else { text };
     if text.matches(r"^\s*https?://") {
-        let entries = array(&[]);
+        let entries = array![];
         text.capture_all(r"\S+").for_each(|url| entries.push(&object! { "url" => url.at(0) }));
         return Ok((object! { "mcpServers" => entries }, Dialect::VsCode));
     }
@@ -75,7 +75,7 @@ impl Source<'_> {
             ast::Value::BooleanLit(flag) => flag.value.into(),
             ast::Value::NullKeyword(_) => JsValue::NULL,
             ast::Value::Array(items) => {
-                let list = array(&[]);
+                let list = array![];
                 items.elements.iter().for_each(|item| list.push(&self.json(item)));
                 list
             }
@@ -141,7 +141,7 @@ fn toml_value(value: &DeValue) -> JsValue {
         DeValue::Boolean(flag) => (*flag).into(),
         DeValue::Table(table) => toml_table(table),
         DeValue::Array(items) => {
-            let list = array(&[]);
+            let list = array![];
             items.iter().for_each(|item| list.push(&toml_value(item.get_ref())));
             list
         }

@@ -2,8 +2,8 @@
 
 use crate::host::strings::Strings;
 use crate::host::values::only_if;
-use crate::js::{JsValue, Json, array, global};
-use crate::{object, text};
+use crate::js::{JsValue, Json, global};
+use crate::{array, object, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -16,7 +16,7 @@ pub enum Dialect {
 }
 
 /// Groups: the name in braces, its default, a bare name, and a whole value between percent signs.
-const PLACEHOLDER: &str = r"\$\{([^$\}]+?)(?::-((?:\$\{[^$\}]*\}|\$(?!\{)|[^$\}])*))?\}|(?<!\$)\$([A-Za-z_]\w*)|^%([A-Z_][A-Z\d_]+)%$";
+const PLACEHOLDER: &str = r"\$\{([^$\}]{1,256}?)(?::-((?:\$\{[^$\}]*\}|\$(?!\{)|[^$\}])*))?\}|(?<!\$)\$([A-Za-z_]\w*)|^%([A-Z_][A-Z\d_]+)%$";
 
 /// Fills in one entry's placeholders, and notes those that have no value.
 pub struct Variables<'a> {
@@ -41,7 +41,7 @@ impl<'a> Variables<'a> {
     }
 
     pub fn missing(&self) -> JsValue {
-        global("Object").ask("keys", &[&self.missing])
+        global("Object").ask("keys", array![self.missing])
     }
 
     pub fn optional(&self, name: &JsValue) -> JsValue {
@@ -59,16 +59,16 @@ impl<'a> Variables<'a> {
 
     /// Values are inserted once: a `$` within one stays as it is.
     pub fn expand(&self, text: &JsValue, env: Env) -> JsValue {
-        let pieces = array(&[]);
+        let pieces = array![];
         let mut end = 0.0;
         for found in text.capture_all(PLACEHOLDER) {
             let start = found.get("index").number().unwrap_or(0.0);
-            let before = text.ask("slice", &[&end, &start]);
+            let before = text.ask("slice", array![end, start]);
             end = start + found.at(0).length();
             pieces.push(&before);
             pieces.push(&self.value_of(&found, &before, end == text.length(), env).or(&found.at(0)));
         }
-        pieces.push(&text.ask("slice", &[&end]));
+        pieces.push(&text.ask("slice", array![end]));
         pieces.joined("")
     }
 

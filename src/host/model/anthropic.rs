@@ -5,8 +5,8 @@ use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, is_list, only_if};
-use crate::js::{JsValue, Json, array};
-use crate::{object, text};
+use crate::js::{JsValue, Json};
+use crate::{array, object, text};
 
 /// A longer base64 image fails the whole request.
 const MAX_IMAGE_LENGTH: f64 = 5.0 * 1024.0 * 1024.0;
@@ -34,7 +34,7 @@ impl Format for Anthropic {
     }
 
     fn push_answers(&self, answers: &[Answer], conversation: &JsValue) {
-        let results = array(&[]);
+        let results = array![];
         for answer in answers {
             results.push(&object! {
                 "type" => "tool_result",
@@ -64,7 +64,7 @@ impl Format for Anthropic {
         let mode = &settings.tool_choice;
         let choice = object! { "type" => if mode.is("required") { text!("any") } else { mode.clone() } };
         // It refuses a stop sequence that is only white space.
-        let stop = array(&[]);
+        let stop = array![];
         settings.stop.items().filter(Strings::has_text).for_each(|sequence| stop.push(&sequence));
         object! {
             "model" => settings.model,
@@ -78,7 +78,7 @@ impl Format for Anthropic {
     }
 
     fn reply(&self, response: &JsValue) -> Option<Reply> {
-        let (blocks, reason, content) = (response.get("content"), response.get("stop_reason"), array(&[]));
+        let (blocks, reason, content) = (response.get("content"), response.get("stop_reason"), array![]);
         for block in blocks.items().filter(|block| block.get("type").is("text")) {
             content.push(&text_block(&block.get("text")));
         }
@@ -89,7 +89,7 @@ impl Format for Anthropic {
 }
 
 fn blocks(parts: &[Part], with_images: bool) -> JsValue {
-    let list = array(&[]);
+    let list = array![];
     for part in parts {
         list.push(&match part.media(COMMON_IMAGES) {
             Some(image) if with_images && image.data.length() <= MAX_IMAGE_LENGTH => {

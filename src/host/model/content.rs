@@ -3,8 +3,8 @@
 use super::Answer;
 use crate::host::strings::Strings;
 use crate::host::values::as_list;
-use crate::js::{JsValue, Json, array, stringify};
-use crate::{object, text};
+use crate::js::{JsValue, Json, stringify};
+use crate::{array, object, text};
 
 /// The image types of OpenAI and Anthropic.
 pub const COMMON_IMAGES: &str = "^image/(png|jpeg|gif|webp)$";
@@ -53,7 +53,7 @@ pub fn text_block(text: &JsValue) -> JsValue {
 
 /// The text of all parts but the media that matches `except`.
 pub fn text_of(parts: &[Part], except: &'static str) -> JsValue {
-    let texts = array(&[]);
+    let texts = array![];
     parts.iter().filter(|part| part.media(except).is_none()).for_each(|part| texts.push(&part.text()));
     texts.joined("\n")
 }
@@ -95,7 +95,7 @@ pub fn push_block(block: &JsValue, parts: &mut Vec<Part>) {
         push_text(&text!("[Resource {}]", resource.get("uri")), parts);
         push_media(&resource, &resource.get("blob"), parts);
     } else if kind.is("resource_link") {
-        let about = array(&[&block.get("name"), &block.get("description")]).joined(" ").trimmed();
+        let about = array![block.get("name"), block.get("description")].joined(" ").trimmed();
         push_text(&text!("[Resource link {}] {}", block.get("uri"), about), parts);
     } else {
         push_text(&text!("[{} content that cannot be shown here]", kind), parts);
@@ -105,13 +105,16 @@ pub fn push_block(block: &JsValue, parts: &mut Vec<Part>) {
 fn push_text(text: &JsValue, parts: &mut Vec<Part>) {
     if text.has_text() {
         // Half of a surrogate pair, left by a server that cut its text short, makes an API refuse the request.
-        parts.push(Part::Text(text.ask("toWellFormed", &[]).or(text)));
+        parts.push(Part::Text(text.ask("toWellFormed", array![]).or(text)));
     }
 }
 
 fn push_media(holder: &JsValue, data: &JsValue, parts: &mut Vec<Part>) {
-    let declared =
-        holder.get("mimeType").ask("toLowerCase", &[]).capture(r"^\s*([\w.+\-]{1,64}/[\w.+\-]{1,128})").at(1);
+    let declared = holder
+        .get("mimeType")
+        .ask("toLowerCase", array![])
+        .capture(r"^\s*([\w.+\-]{1,64}/[\w.+\-]{1,128})")
+        .at(1);
     // An API refuses an image whose declared type is wrong, and its first bytes say what it is.
     let signatures = [("^iVBORw0K", "image/png"), ("^/9j/", "image/jpeg"), ("^R0lGOD", "image/gif")];
     let mime_type = match signatures.iter().find(|(start, _)| data.matches_strictly(start)) {

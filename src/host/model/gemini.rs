@@ -5,8 +5,8 @@ use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, only_if, unless_empty};
-use crate::js::{JsValue, Json, array};
-use crate::{object, text};
+use crate::js::{JsValue, Json};
+use crate::{array, object, text};
 
 const RESULT_MEDIA: &str = "^image/(png|jpeg|webp)$";
 const USER_MEDIA: &str = "^(image/(png|jpeg|webp|heic|heif)|audio/.+)$";
@@ -24,7 +24,7 @@ impl Format for Gemini {
     }
 
     fn tools(&self, tools: JsValue) -> JsValue {
-        if tools.count() == 0 { tools } else { array(&[&object! { "functionDeclarations" => tools }]) }
+        if tools.count() == 0 { tools } else { array![object! { "functionDeclarations" => tools }] }
     }
 
     fn calls(&self, turn: &JsValue) -> Vec<ToolCall> {
@@ -48,9 +48,9 @@ impl Format for Gemini {
 
     /// Results go as text, because the API takes a `$ref` key within one for a reference to a part.
     fn push_answers(&self, answers: &[Answer], conversation: &JsValue) {
-        let parts = array(&[]);
+        let parts = array![];
         for answer in answers {
-            let media = array(&[]);
+            let media = array![];
             answer
                 .parts
                 .iter()
@@ -69,7 +69,7 @@ impl Format for Gemini {
     }
 
     fn push_user(&self, parts: &[Part], conversation: &JsValue) {
-        let list = array(&[]);
+        let list = array![];
         for part in parts {
             list.push(&part.media(USER_MEDIA).map_or_else(|| object! { "text" => part.text() }, inline));
         }
@@ -87,7 +87,7 @@ impl Format for Gemini {
 
     fn request(&self, settings: &Settings, conversation: &JsValue) -> JsValue {
         let choice = &settings.tool_choice;
-        let mode = if choice.is("required") { text!("ANY") } else { choice.ask("toUpperCase", &[]) };
+        let mode = if choice.is("required") { text!("ANY") } else { choice.ask("toUpperCase", array![]) };
         let config = object! {
             "systemInstruction" => settings.system,
             "maxOutputTokens" => settings.max_tokens,
@@ -100,7 +100,7 @@ impl Format for Gemini {
     }
 
     fn reply(&self, response: &JsValue) -> Option<Reply> {
-        let (candidate, content) = (response.get("candidates").at(0), array(&[]));
+        let (candidate, content) = (response.get("candidates").at(0), array![]);
         for part in
             candidate.get("content").get("parts").items().filter(|part| !part.get("thought").is_true())
         {

@@ -5,8 +5,8 @@ use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, is_list, only_if, unless_empty};
-use crate::js::{JsValue, Json, array, stringify};
-use crate::{object, text};
+use crate::js::{JsValue, Json, stringify};
+use crate::{array, object, text};
 
 const MAX_STOP_SEQUENCES: u32 = 4;
 
@@ -39,7 +39,7 @@ impl Format for OpenAiChat {
 
     /// A tool message holds only text, and nothing may come between two of them: images follow in one more.
     fn push_answers(&self, answers: &[Answer], conversation: &JsValue) {
-        let images = array(&[]);
+        let images = array![];
         for answer in answers {
             let mut text = text_of(&answer.parts, COMMON_IMAGES);
             let mut own_images =
@@ -58,14 +58,14 @@ impl Format for OpenAiChat {
     }
 
     fn push_user(&self, parts: &[Part], conversation: &JsValue) {
-        let blocks = array(&[]);
+        let blocks = array![];
         parts.iter().for_each(|part| blocks.push(&user_part(part)));
         let is_text = blocks.items().all(|block| block.get("type").is("text"));
         conversation.push(&object! { "role" => "user", "content" => if is_text { text_of(parts, NO_MEDIA) } else { blocks } });
     }
 
     fn push_assistant(&self, text: &JsValue, calls: &[ToolCall], conversation: &JsValue) {
-        let tool_calls = array(&[]);
+        let tool_calls = array![];
         for call in calls {
             let function = object! { "name" => call.name, "arguments" => stringify(&call.arguments).unwrap_or_default() };
             tool_calls.push(&object! { "type" => "function", "id" => call.id, "function" => function });
@@ -76,7 +76,7 @@ impl Format for OpenAiChat {
 
     fn request(&self, settings: &Settings, conversation: &JsValue) -> JsValue {
         if settings.system.is_present() {
-            conversation.ask("unshift", &[&object! { "role" => "system", "content" => settings.system }]);
+            conversation.ask("unshift", array![object! { "role" => "system", "content" => settings.system }]);
         }
         object! {
             "model" => settings.model,

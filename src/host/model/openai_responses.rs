@@ -4,8 +4,8 @@ use super::content::{COMMON_IMAGES, NO_MEDIA, Part, text_block, text_of};
 use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
 use crate::host::values::{as_list, is_list};
-use crate::js::{JsValue, Json, array, stringify};
-use crate::{object, text};
+use crate::js::{JsValue, Json, stringify};
+use crate::{array, object, text};
 
 pub struct OpenAiResponses;
 
@@ -36,7 +36,7 @@ impl Format for OpenAiResponses {
             if output.is_string() {
                 output = answer.marked(&output);
             } else if answer.is_error {
-                output.ask("unshift", &[&input_text(&text!("Error:"))]);
+                output.ask("unshift", array![input_text(&text!("Error:"))]);
             }
             conversation.push(&object! { "type" => "function_call_output", "call_id" => answer.call.id, "output" => output });
         }
@@ -70,7 +70,7 @@ impl Format for OpenAiResponses {
     }
 
     fn reply(&self, response: &JsValue) -> Option<Reply> {
-        let (output, content) = (response.get("output"), array(&[]));
+        let (output, content) = (response.get("output"), array![]);
         for message in output.items().filter(|item| item.get("type").is("message")) {
             message
                 .get("content")
@@ -92,7 +92,7 @@ fn content(parts: &[Part]) -> JsValue {
     if parts.iter().all(|part| part.media(COMMON_IMAGES).is_none()) {
         return text_of(parts, NO_MEDIA);
     }
-    let list = array(&[]);
+    let list = array![];
     for part in parts {
         list.push(&match part.media(COMMON_IMAGES) {
             Some(image) => {

@@ -2,8 +2,8 @@
 
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, equal};
-use crate::js::{JsValue, Json, array, global};
-use crate::{object, text};
+use crate::js::{JsValue, Json, global};
+use crate::{array, object, text};
 
 const COMBINERS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 const REFUSED: [&str; 7] = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"];
@@ -12,7 +12,7 @@ const MAX_BRANCHES: u32 = 256;
 
 pub fn flatten(root: &JsValue) {
     if REFUSED.iter().any(|key| !root.get(key).is_undefined()) {
-        let mut merger = Merger { root, budget: MAX_BRANCHES, properties: object! {}, choices: array(&[]) };
+        let mut merger = Merger { root, budget: MAX_BRANCHES, properties: object! {}, choices: array![] };
         let required = merger.add(root, "allOf");
         root.set("properties", &merger.properties.deep_copy().unwrap_or_default());
         if required.count() > 0 {
@@ -35,7 +35,7 @@ pub fn moved(reference: &JsValue) -> JsValue {
 
 /// One step of a JSON Pointer in a URI fragment.
 pub fn unescape(step: &JsValue) -> JsValue {
-    let decoded = global("decodeURIComponent").call(&[step]).unwrap_or_else(|_| step.clone());
+    let decoded = global("decodeURIComponent").call(array![step]).unwrap_or_else(|_| step.clone());
     decoded.replaced("~1", &"/").replaced("~0", &"~")
 }
 
@@ -60,13 +60,13 @@ impl Merger<'_> {
     /// Takes in the properties of `schema`, and returns the names that it always requires.
     fn add(&mut self, schema: &JsValue, combiner: &'static str) -> JsValue {
         if self.budget == 0 {
-            return array(&[]);
+            return array![];
         }
         self.budget -= 1;
         let properties = schema.get("properties");
         properties.keys().for_each(|name| self.add_property(&name, properties.get_key(&name), combiner));
 
-        let required = array(&[]);
+        let required = array![];
         let require = |name: JsValue| {
             if name.is_string() && !required.includes(&name) {
                 required.push(&name);
@@ -74,19 +74,19 @@ impl Merger<'_> {
         };
         as_list(&schema.get("required")).items().for_each(require);
         if schema.get("$ref").matches("^#/") {
-            let steps = schema.get("$ref").ask("split", &[&"/"]).items().skip(1);
+            let steps = schema.get("$ref").ask("split", array!["/"]).items().skip(1);
             let target = steps.fold(self.root.clone(), |node, step| node.get_key(&unescape(&step)));
             self.add(&target, combiner).items().for_each(require);
         }
         for key in COMBINERS {
-            let (demands, spelled) = (array(&[]), array(&[]));
+            let (demands, spelled) = (array![], array![]);
             for branch in schema.get(key).items() {
                 let demand = self.add(&branch, if key == "allOf" { combiner } else { "anyOf" });
                 spelled.push(&text!("({})", demand.joined(", ")));
                 demands.push(&demand);
             }
             if key == "allOf" {
-                demands.ask("flat", &[]).items().for_each(require);
+                demands.ask("flat", array![]).items().for_each(require);
             } else if demands.count() > 0 {
                 demands
                     .at(0)

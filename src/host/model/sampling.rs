@@ -5,8 +5,8 @@ use super::{Answer, Format, Settings, ToolCall, declare, parse_arguments, schema
 use crate::host::names;
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, only_if, unless_empty};
-use crate::js::{JsValue, Json, Result, array};
-use crate::{error, object, text};
+use crate::js::{JsValue, Json, Result};
+use crate::{array, error, object, text};
 
 const DEFAULT_MAX_TOKENS: f64 = 4096.0;
 /// Servers give a block's `_meta` back with it, which is how a signature gets to the next request.
@@ -39,7 +39,7 @@ pub fn to_request(format: &dyn Format, request: &JsValue, options: &JsValue) -> 
             "toModelRequest() needs the name of a model, and a maxTokens of at least 1 if any."
         ));
     };
-    let (tools, declared) = (Tools::of(request), array(&[]));
+    let (tools, declared) = (Tools::of(request), array![]);
     for (tool, name) in tools.list.items().zip(&tools.names) {
         declared.push(&declare(format, name, &tool));
     }
@@ -58,7 +58,7 @@ pub fn to_request(format: &dyn Format, request: &JsValue, options: &JsValue) -> 
 }
 
 fn conversation(format: &dyn Format, messages: &JsValue, tools: &Tools) -> JsValue {
-    let (conversation, names_by_id) = (array(&[]), object! {});
+    let (conversation, names_by_id) = (array![], object! {});
     for message in messages.items() {
         let (mut parts, mut calls, mut answers) = (Vec::new(), Vec::new(), Vec::new());
         for block in as_list(&message.get("content")).items() {
@@ -105,18 +105,18 @@ pub fn from_reply(format: &dyn Format, response: &JsValue, request: &JsValue) ->
         return Err(error!(Usage, "fromModelReply() found no reply: {}.", cause));
     };
     // Servers that offer no tools, and all before 2025-11-25, take exactly one block.
-    let (texts, blocks) = (array(&[]), array(&[]));
+    let (texts, blocks) = (array![], array![]);
     for block in reply.content.items() {
         if block.get("data").is_present() { blocks.push(&block) } else { texts.push(&block.get("text")) }
     }
     let said = text_block(&texts.joined(""));
     if said.get("text").has_text() {
-        blocks.ask("unshift", &[&said]);
+        blocks.ask("unshift", array![said]);
     }
     let tools = Tools::of(request);
     let mut stop_reason = reply.stop_reason;
     if tools.names.is_empty() {
-        blocks.ask("splice", &[&1]);
+        blocks.ask("splice", array![1]);
     } else {
         for (index, call) in format.calls(response).iter().enumerate() {
             match tool_use(format, call, &tools) {
@@ -154,9 +154,9 @@ fn tool_use(format: &dyn Format, call: &ToolCall, tools: &Tools) -> Result {
 
 /// The first hint that matches any model narrows the choice, and the priorities decide within it.
 pub fn pick_model(models: &JsValue, preferences: &JsValue) -> Result {
-    let lower = |text: &JsValue| text.ask("toLowerCase", &[]);
+    let lower = |text: &JsValue| text.ask("toLowerCase", array![]);
     let matches = |model: &JsValue, hint: &JsValue| {
-        let names = as_list(&model.get("aliases")).ask("concat", &[&model.get("name")]);
+        let names = as_list(&model.get("aliases")).ask("concat", array![model.get("name")]);
         names.items().any(|name| lower(&name).includes(&lower(hint)))
     };
     let mut hints = preferences.get("hints").items().map(|hint| hint.get("name")).filter(Strings::has_text);

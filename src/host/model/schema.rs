@@ -6,8 +6,8 @@ use super::root;
 use crate::host::names;
 use crate::host::strings::Strings;
 use crate::host::values::is_list;
-use crate::js::{JsValue, Json, array};
-use crate::{object, text};
+use crate::js::{JsValue, Json};
+use crate::{array, object, text};
 
 /// What only some APIs refuse.
 #[derive(Clone, Copy, Default)]
@@ -56,7 +56,7 @@ thread_local! {
     static ROWS: JsValue = {
         let rows = object! {};
         for (row, (_, names)) in KEYWORDS.iter().enumerate() {
-            text!(names).ask("split", &[&" "]).items().for_each(|name| rows.set_key(&name, &(row as u32).into()));
+            text!(names).ask("split", array![" "]).items().for_each(|name| rows.set_key(&name, &(row as u32).into()));
         }
         rows
     };
@@ -84,7 +84,7 @@ fn rename(value: &JsValue, names: &JsValue) -> JsValue {
     let renamed = if is_record {
         object! {}
     } else {
-        array(&[])
+        array![]
     };
     for key in value.keys() {
         renamed.set_key(&names.get_key(&key).or(&key), &rename(&value.get_key(&key), names));
@@ -145,7 +145,7 @@ impl Walk<'_> {
             // Draft 3 put `required: true` on the property.
             Keyword::Required if !is_list(value) => node.remove_key(key),
             Keyword::Required if self.quirks.plain_keys => {
-                let renamed = array(&[]);
+                let renamed = array![];
                 value.items().for_each(|name| renamed.push(&self.plain_key(&name)));
                 node.set_key(key, &renamed);
             }
@@ -188,7 +188,7 @@ impl Walk<'_> {
     /// Follows what was moved or renamed.
     fn pointer(&self, reference: &JsValue) -> JsValue {
         let moved = root::moved(reference).replaced(r"(?<!/properties)/items/(?=\d+(/|$))", &"/prefixItems/");
-        let steps = moved.ask("split", &[&"/"]);
+        let steps = moved.ask("split", array!["/"]);
         let mut index = 1;
         while self.quirks.plain_keys && index + 1 < steps.count() {
             if steps.at(index).is("properties") {
