@@ -22,6 +22,12 @@ export async function startAuthorizationServer({
 } = {}) {
   const http = await listen((request, response) => {
     if (coop) response.setHeader("cross-origin-opener-policy", "same-origin");
+    if (request.url === "/reg") {
+      // oidc-provider does not let pages register by itself.
+      response.setHeader("access-control-allow-origin", "*");
+      response.setHeader("access-control-allow-headers", "content-type");
+      if (request.method === "OPTIONS") return response.writeHead(204).end();
+    }
     if (!request.url.startsWith("/interaction/")) return handle(request, response);
     interact(provider, request, response).catch((error) => response.writeHead(500).end(error.message));
   });
