@@ -9,3 +9,4 @@ for (const target of [[], ["--target", WASM_TARGET]]) {
 }
 run("biome", ["ci", "--error-on-warnings"]);
 run("tsc", ["-p", ".", "--noEmit"]);
+run("tsc", ["-p", "www"]);

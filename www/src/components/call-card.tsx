@@ -1,0 +1,104 @@
+import { Ban, Check, CircleAlert, LoaderCircle } from "lucide-preact";
+import type { CallToolResult } from "mcp-wasm-client";
+import type { CallState } from "mcp-wasm-client/host";
+import { createAppView, hasApp } from "mcp-wasm-client/ui";
+import type { Call } from "../state/calls.js";
+import { appContext } from "../state/chat.js";
+import { host, site } from "../state/servers.js";
+import { suggest } from "../state/view.js";
+import { asText, duration, messageOf, textIn, titleOf } from "../text.js";
+import { Block } from "./content.js";
+import { Code, Mount, Problem } from "./parts.js";
+
+function describe({ status, outcome }: CallState) {
+  if (status === "approving") return ["waiting", "Waiting for you", LoaderCircle] as const;
+  if (status === "running") return ["running", "Running", LoaderCircle] as const;
+  if (outcome === "ok") return ["ok", "Done", Check] as const;
+  if (outcome === "denied") return ["refused", "Denied", Ban] as const;
+  if (outcome === "cancelled") return ["refused", "Stopped", Ban] as const;
+  return ["failed", "Failed", CircleAlert] as const;
+}
+
+export function CallCard({ call }: { call: Call }) {
+  const state = call.state.value;
+  const { tool, result, progress, error } = state;
+  const [look, label, Icon] = describe(state);
+  const title = tool ? titleOf(tool) : asText(state.name);
+  const showsApp = state.outcome === "ok" && tool && hasApp(tool);
+  return (
+    <article class={`card call ${look}`} aria-label={title}>
+      <details>
+        <summary>
+          <Icon class="state" />
+          <strong>{title}</strong>
+          {state.server && <span class="tag">{state.server}</span>}
+          <small>{call.elapsed === undefined ? label : `${label} · ${duration(call.elapsed)}`}</small>
+        </summary>
+        <div class="call-body">
+          <p class="eyebrow">Arguments</p>
+          <Code value={state.arguments ?? {}} />
+          {showsApp && result && <p class="eyebrow">Result</p>}
+          {showsApp && result && <Result result={result} />}
+        </div>
+      </details>
+      {state.status === "running" && (
+        <div class="call-body progress">
+          {/* Another key, because a bar that has had a value cannot go back to having none. */}
+          {progress?.total && progress.total > 0 && Number.isFinite(progress.progress) ? (
+            <progress key="known" aria-label="Progress" value={progress.progress} max={progress.total} />
+          ) : (
+            <progress key="unknown" aria-label="Progress" />
+          )}
+          <small>{asText(progress?.message ?? progress?.task?.statusMessage)}</small>
+          <button type="button" class="button" onClick={call.stop}>
+            Stop
+          </button>
+        </div>
+      )}
+      {showsApp ? (
+        <Mount class="app" create={() => appView(call)} />
+      ) : (
+        (result || look === "failed") && (
+          <div class="call-body">
+            {result ? <Result result={result} /> : <Problem>{messageOf(error)}</Problem>}
+          </div>
+        )
+      )}
+    </article>
+  );
+}
+
+function Result({ result: { content = [], structuredContent } }: { result: CallToolResult }) {
+  // Servers repeat structured output as text, for older clients.
+  const copy = JSON.stringify(structuredContent);
+  const blocks = content.filter((block) => block?.type !== "text" || !copy || block.text !== copy);
+  return (
+    <>
+      {blocks.map((block, index) => (
+        <Block key={index} block={block} />
+      ))}
+      {copy && <Code value={structuredContent} />}
+      {!copy && blocks.length === 0 && <small>The tool returned nothing.</small>}
+    </>
+  );
+}
+
+function appView(call: Call) {
+  const { server, tool, result, arguments: values } = call.state.value as Required<CallState>;
+  return createAppView({
+    host,
+    server,
+    tool,
+    result,
+    arguments: values as Record<string, unknown>,
+    sandboxUrl: site.sandboxUrl,
+    onMessage: (content) => suggest(textIn(content)),
+    onModelContext({ content = [], structuredContent }) {
+      const report = JSON.stringify({ text: textIn(content), data: structuredContent });
+      appContext.set(
+        call,
+        `[Not from the user. An app of the server "${server}" reports its state: ${report}]`,
+      );
+    },
+  });
+}

@@ -1,0 +1,59 @@
+// The protocol's messages, with their timings.
+import { useSignal } from "@preact/signals";
+import { Activity, ArrowDownLeft, ArrowUpRight, TriangleAlert } from "lucide-preact";
+import { type TrafficEntry, traffic } from "../state/traffic.js";
+import { duration } from "../text.js";
+import { Code, set } from "./parts.js";
+
+const DIRECTIONS = {
+  out: ["Sent", ArrowUpRight],
+  in: ["Received", ArrowDownLeft],
+  warning: ["Warning", TriangleAlert],
+} as const;
+
+export function Messages() {
+  if (traffic.value.length === 0) {
+    return (
+      <div class="empty">
+        <Activity />
+        <p>Run a tool, and every message to and from its server appears here.</p>
+      </div>
+    );
+  }
+  return (
+    <section class="scroller" aria-label="Messages">
+      <div class="column traffic">
+        <div class="row">
+          <h2>Messages</h2>
+          <small>Newest first</small>
+          <button type="button" class="button" onClick={set(traffic, [])}>
+            Clear
+          </button>
+        </div>
+        <div class="card">
+          {traffic.value.map((entry) => (
+            <Message key={entry.key} entry={entry} />
+          ))}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Message({ entry }: { entry: TrafficEntry }) {
+  const open = useSignal(false);
+  const [direction, Icon] = DIRECTIONS[entry.direction];
+  return (
+    <details class={entry.direction} onToggle={(event) => set(open, event.currentTarget.open)()}>
+      <summary>
+        <Icon role="img" aria-label={direction} />
+        <code>{entry.label}</code>
+        {entry.outcome && <span class={`tag ${entry.outcome}`}>{entry.outcome}</span>}
+        <small class="from">{entry.server}</small>
+        <strong class="elapsed">{entry.elapsed !== undefined && duration(entry.elapsed)}</strong>
+        <time>{entry.time.toLocaleTimeString(undefined, { hour12: false })}</time>
+      </summary>
+      {open.value && <Code value={entry.text} />}
+    </details>
+  );
+}

@@ -1,0 +1,36 @@
+import { ChevronsUpDown, Plus, Sparkles } from "lucide-preact";
+import { PROVIDERS } from "../models/providers.js";
+import { model } from "../state/model.js";
+import { servers } from "../state/servers.js";
+import { openDialog } from "../state/view.js";
+import { Contained, set } from "./parts.js";
+import { ServerCard } from "./server-card.js";
+
+export function Sidebar() {
+  return (
+    <aside class="sidebar" aria-label="Servers and model">
+      <h2 class="eyebrow">Servers</h2>
+      <div class="servers">
+        {servers.value.map((server) => (
+          <Contained key={server.name}>
+            <ServerCard server={server} />
+          </Contained>
+        ))}
+        <button type="button" class="add-server" onClick={set(openDialog, "add-server")}>
+          <Plus /> Add a server
+        </button>
+      </div>
+      <h2 class="eyebrow">Model</h2>
+      <button type="button" class="card model" onClick={set(openDialog, "model")}>
+        <span class="tile">
+          <Sparkles />
+        </span>
+        <span class="lines">
+          <strong>{model.value?.name ?? "No model yet"}</strong>
+          <small>{model.value ? PROVIDERS[model.value.provider].label : "Local or hosted"}</small>
+        </span>
+        <ChevronsUpDown />
+      </button>
+    </aside>
+  );
+}

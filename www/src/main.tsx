@@ -1,0 +1,17 @@
+import { render } from "preact";
+import { App } from "./components/app.js";
+import { startHost } from "./state/servers.js";
+import { messageOf } from "./text.js";
+
+const root = document.querySelector("#app") as HTMLElement;
+try {
+  await startHost();
+  render(<App />, root);
+} catch (error) {
+  render(
+    <main class="empty">
+      <p role="alert">The page could not start. {messageOf(error)}</p>
+    </main>,
+    root,
+  );
+}
