@@ -19,8 +19,7 @@ export function writeGlue(folder, { imports, exports }) {
   );
   const modules = [...new Set(supplied.map(({ module }) => module))].map((name) => {
     const fields = supplied.filter(({ module }) => module === name);
-    const unique = new Map(fields.map(({ field, local }) => [field, `"${field}": ${local}`]));
-    return `"${name}": { ${[...unique.values()]} }`;
+    return `"${name}": ${importObject(new Map(fields.map(({ field, local }) => [field, local])))}`;
   });
   write(
     join(folder, "index.js"),
@@ -40,4 +39,9 @@ export function writeGlue(folder, { imports, exports }) {
     `export * as wasm from "./module.js";
     export function link(module: BufferSource | WebAssembly.Module): Promise<void>;`,
   );
+}
+
+function importObject(locals) {
+  if (!locals.has("0")) return `{ ${[...locals].map(([field, local]) => `"${field}": ${local}`)} }`;
+  return `[${Object.assign([], Object.fromEntries(locals))}]`;
 }

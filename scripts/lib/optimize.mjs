@@ -35,16 +35,14 @@ export async function optimize(folder) {
   };
 }
 
-const shortName = (index) => `_${index.toString(36)}`;
-
-/** Returns where each new name's import comes from. */
+/** Numbers the imports, so that an array can supply them. Returns where each comes from. */
 function shortenImports(module) {
   const origins = new Map();
   const fields = new Map();
   for (const { name, module: from, base, params, results } of functionsOf(module).filter(
     ({ base }) => base,
   )) {
-    const field = fields.get(`${from} ${base}`) ?? shortName(fields.size);
+    const field = fields.get(`${from} ${base}`) ?? `${fields.size}`;
     fields.set(`${from} ${base}`, field);
     origins.set(field, { from, name: base });
     module.addFunctionImport(name, "_", field, params, results);
@@ -62,7 +60,7 @@ function shortenExports(module, glue) {
     if (!new RegExp(`\\bwasm\\.${name}\\b`).test(glue)) {
       if (name !== "memory") module.removeExport(name);
     } else if (kind === binaryen.ExternalFunction) {
-      renamed.set(name, shortName(renamed.size));
+      renamed.set(name, `_${renamed.size.toString(36)}`);
       module.removeExport(name);
       module.addFunctionExport(value, renamed.get(name));
     }

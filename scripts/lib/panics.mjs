@@ -5,7 +5,7 @@ import binaryen from "binaryen";
 const HANDLER = /^mcp_wasm_client::js::promise::reject_all_promises\b/;
 const MAY_PANIC = /^<?(core|alloc|std)\b.*(panic|fail|overflow|handle_|oom)/;
 const PANIC_PAYLOAD = /as core\S*::panic::PanicPayload>|panicking::panic_handler/;
-const FORMATTING = /core\S*::fmt::|alloc\S*::fmt::|::to_string|ToString/;
+const FORMATTING = /(core|alloc)\S*::fmt::|alloc\S*::string::\w*ToString/;
 const FORMATTING_TRAIT = / as core\S*::fmt::|^core\S*::fmt::Write::/;
 
 export function functionsOf(module) {
