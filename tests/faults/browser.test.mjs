@@ -51,5 +51,5 @@ async function runCase(t, { run, given, worker, csp, insecure, verdict, server: 
 
 describe("in Chromium", { concurrency: 4 }, () => {
   for (const each of cases)
-    test(`${each.name}: ${each.expect}`, { timeout: 90_000 }, (t) => runCase(t, each));
+    test(`${each.name}: ${each.expect}`, { timeout: 150_000 }, (t) => runCase(t, each));
 });

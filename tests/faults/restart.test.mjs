@@ -31,12 +31,15 @@ const STALE = {
   "a 400 with an error string": (x) => x.json({ error: "Invalid or expired Session" }, 400),
   "a 400 with a null id": (x) =>
     x.json({ id: null, error: { code: -32000, message: "Unknown Mcp-Session-Id" } }, 400),
+  "a 400 with the code for bad params": (x) => x.fail(-32602, "Invalid or expired session ID", 400),
+  "a 404 with the code for an unknown method": (x) => x.fail(-32601, "Not found", 404),
   "a 400 that says it is not initialized": (x) => x.fail(-32000, "Bad Request: Server not initialized", 400),
 };
 
 const NOT_STALE = {
   "a 400 about something else": (x) => x.fail(-32602, "Bad arguments", 400),
   "a tool's error that mentions a session": (x) => x.fail(-32000, "Session not found"),
+  "a tool's 400 about a session of its own": (x) => x.fail(-32000, "Checkout session expired", 400),
   "a 500 that mentions a session": (x) => x.fail(-32603, "Session store is down", 500),
 };
 
@@ -59,6 +62,22 @@ theme("after a restart", () => {
       assert.deepEqual([sends(server, "pay"), server.count("initialize")], [1, 1]);
     });
   }
+
+  const forgetful = (x, proceed) =>
+    x.path.includes("=") && !x.server.sessions.has(x.path.split("=")[1])
+      ? x.send(400, {}, "No transport found for sessionId")
+      : proceed(x);
+  scenario(
+    "a 400 that mentions the session opens a new stream",
+    ["sse"],
+    { intercept: forgetful },
+    async ({ open, server }) => {
+      const client = await open();
+      server.sessions.clear();
+      await works(client);
+      await until(() => server.openStreams() === 1);
+    },
+  );
 
   const unevenly = async (x) => sleep((x.id % 5) * 60).then(() => x.send(404));
   scenario(

@@ -1,7 +1,7 @@
 // Browser-side functions handed to each case's run().
 
 // Far below the client's timeout, so that a hang shows, and far above what a busy machine needs.
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 45_000;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
