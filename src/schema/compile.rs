@@ -55,7 +55,7 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         bytes,
         nodes: Vec::new(),
         sources: vec![outside.clone(), outside.clone()],
-        ids: js::construct("Map", array![])?,
+        ids: js::map(),
         named: object! {},
         dynamic_anchors: object! {},
         references: Vec::new(),
@@ -68,9 +68,9 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         if let Some(fault) = compiler.fault {
             return Err(fault);
         } else if let Some(source) = compiler.sources.get(compiler.nodes.len()) {
-            compiler.compile_next(source.clone())?;
+            compiler.compile_next(source.clone());
         } else if let Some(reference) = compiler.references.pop() {
-            compiler.link(&reference)?;
+            compiler.link(&reference);
         } else {
             let root = [Applicator { kinds: kind::ANY, rule: Rule::All, schemas: [root].to_vec() }];
             return Ok(Schema { nodes: compiler.nodes, root, patterns: compiler.patterns });
@@ -102,13 +102,13 @@ impl Compiler {
         self.fault.get_or_insert(fault);
     }
 
-    fn compile_next(&mut self, mut source: Source) -> Result<()> {
+    fn compile_next(&mut self, mut source: Source) {
         let id = self.nodes.len();
         let kinds = if id == NOTHING { 0 } else { kind::ANY };
         let mut node =
             Node { kinds, settled: kinds, resource: 0, assertions: Vec::new(), applicators: Vec::new() };
         if id > NOTHING {
-            self.identify(id, &mut source)?;
+            self.identify(id, &mut source);
             node.resource = source.resource;
             self.read_keywords(&source, &mut node);
             if let Some(stored) = self.sources.get_mut(id) {
@@ -116,7 +116,6 @@ impl Compiler {
             }
         }
         self.nodes.push(node);
-        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use super::budget::Bounded;
 use super::node::{Applicator, Id, Rule};
 use super::run::{Outcome, Run};
 use super::walk::Value;
+use crate::js::{JsValue, ToJs};
 
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
@@ -81,7 +82,7 @@ impl<'a> Frame<'a> {
                 Turn::Fail(message, count) => {
                     self.valid = false;
                     if !self.quiet {
-                        run.report(self.value.slot, message, &count)?;
+                        run.report(self.value.slot, message, &count.to_js())?;
                     }
                 }
             }
@@ -131,7 +132,7 @@ impl<'a> Frame<'a> {
                 return if silent {
                     Ok(())
                 } else {
-                    run.report(slot - 1, "is not an allowed property name", &"")
+                    run.report(slot - 1, "is not an allowed property name", &JsValue::UNDEFINED)
                 };
             }
         }

@@ -22,10 +22,10 @@ mod reference;
 mod run;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
+pub(crate) mod text;
 mod walk;
 
 use crate::js::{self, JsValue};
-pub(crate) use pattern::{regexp, search};
 
 /// What the `format` keyword does.
 #[derive(Clone, Copy, PartialEq, Eq)]

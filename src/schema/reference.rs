@@ -2,9 +2,9 @@
 
 use super::compile::{Compiler, Source, malformed, quote, too_large};
 use super::node::{Applicator, Id, Rule};
-use super::pattern::search;
+use super::text::{replace_all, search};
 use super::walk::kind;
-use crate::js::{self, JsValue, Json, Result, ToJs};
+use crate::js::{self, JsValue, Json, ToJs};
 use crate::{array, error, object, text};
 
 const MAX_URI_LENGTH: f64 = 2048.0;
@@ -18,101 +18,97 @@ pub struct Reference {
 
 impl Compiler {
     /// Reads the dialect and the names of a subschema.
-    pub fn identify(&mut self, id: Id, source: &mut Source) -> Result<()> {
-        let json = source.json.clone();
+    pub fn identify(&mut self, id: Id, source: &mut Source) {
+        let json = &source.json;
         let (dialect, uri) = (json.get("$schema"), json.get("$id"));
         if dialect.is_present() && (id == source.resource || uri.is_present()) {
-            source.draft7 = is_draft7(&dialect)?;
-        }
-        if id == source.resource {
-            self.name(&source.base, &"", id);
+            let found = search(DIALECTS, &dialect);
+            source.draft7 = found.at(1).is_present();
+            if !found.is_present() {
+                let template =
+                    "The schema's dialect {} is not supported. Use JSON Schema 2020-12 or draft-07.";
+                self.fail(error!(Unsupported, template, quote(&dialect)));
+            }
         }
         if uri.is_present() && !(source.draft7 && json.get("$ref").is_present()) {
-            let (document, anchor) = resolve(&uri, &source.base)?.ok_or_else(|| malformed("$id", &uri))?;
+            let Some((document, anchor)) = self.resolve(&uri, &source.base) else {
+                return self.fail(malformed("$id", &uri));
+            };
             if !document.same(&source.base) {
-                self.name(&document, &"", id);
                 (source.base, source.resource) = (document, id);
             }
-            if anchor.is_truthy() {
-                self.name(&source.base, &anchor, id);
+            if !anchor.is("") {
+                self.name(source, &anchor, id);
             }
         }
-        let dynamic_anchor = json.get("$dynamicAnchor");
-        for anchor in [&json.get("$anchor"), &dynamic_anchor] {
-            if anchor.is_string() {
-                self.name(&source.base, anchor, id);
-            }
+        if id == source.resource {
+            self.name(source, js::literal(""), id);
         }
-        if dynamic_anchor.is_string() {
-            let offers = self.dynamic_anchors.get_key(&dynamic_anchor).or(&object! {});
+        self.name(source, &json.get("$anchor"), id);
+        let anchor = json.get("$dynamicAnchor");
+        if self.name(source, &anchor, id) {
+            let offers = self.dynamic_anchors.get_key(&anchor).or(&object! {});
             offers.set_key(&source.resource.to_js(), &id.to_js());
-            self.dynamic_anchors.set_key(&dynamic_anchor, &offers);
+            self.dynamic_anchors.set_key(&anchor, &offers);
         }
-        Ok(())
     }
 
-    fn name(&self, document: &JsValue, anchor: &impl ToJs, id: Id) {
-        self.named.set_key(&js::fill("{}#{}", array![document, anchor]), &id.to_js());
+    /// Whether `anchor` is a name at all.
+    fn name(&self, source: &Source, anchor: &JsValue, id: Id) -> bool {
+        let is_name = anchor.is_string();
+        if is_name {
+            self.named.set_key(&text!("{}#{}", source.base, anchor), &id.to_js());
+        }
+        is_name
     }
 
     /// Adds a reference to the node that makes it.
-    pub fn link(&mut self, reference: &Reference) -> Result<()> {
-        let unresolved = || {
-            error!(
-                Validation,
-                "The schema's $ref {} leads nowhere. Other documents are never fetched: put the target in $defs.",
-                quote(&reference.uri)
-            )
-        };
-        let base = &self.sources.get(reference.from).ok_or_else(unresolved)?.base;
-        let (document, fragment) = resolve(&reference.uri, base)?.ok_or_else(unresolved)?;
-        let is_pointer = fragment.ask("startsWith", array!["/"]).is_true();
-        let name = if is_pointer { text!("{}#", document) } else { text!("{}#{}", document, fragment) };
-        let start = self.named.get_key(&name).number().and_then(|id| self.sources.get(id as Id));
-        let start = start.ok_or_else(unresolved)?.clone();
+    pub fn link(&mut self, reference: &Reference) {
+        if let Some((rule, target)) = self.follow(reference)
+            && let Some(node) = self.nodes.get_mut(reference.from)
+        {
+            node.settled = 0;
+            node.applicators.insert(0, Applicator { kinds: kind::ANY, rule, schemas: [target].to_vec() });
+        } else {
+            let template = "The schema's $ref {} leads nowhere. Other documents are never fetched: put the target in $defs.";
+            self.fail(error!(Validation, template, quote(&reference.uri)));
+        }
+    }
 
+    fn follow(&mut self, reference: &Reference) -> Option<(Rule, Id)> {
+        let base = self.sources.get(reference.from)?.base.clone();
+        let (document, fragment) = self.resolve(&reference.uri, &base)?;
+        // An anchor is one token. A pointer starts with an empty one, which names the document.
+        let mut tokens = fragment.ask("split", array!["/"]).items();
+        let start = self.named.get_key(&text!("{}#{}", document, tokens.next()?)).number()?;
+        let start = self.sources.get(start as Id)?.clone();
         let mut target = start.json.clone();
-        for token in fragment.ask("split", array!["/"]).items().skip(1) {
-            target = target
-                .get_key(&token.ask("replaceAll", array!["~1", "/"]).ask("replaceAll", array!["~0", "~"]));
+        for token in tokens {
+            target = target.get_key(&replace_all(&replace_all(&token, "~1", "/"), "~0", "~"));
             if target.is_undefined() {
-                return Err(unresolved());
+                return None;
             }
         }
-        let rule = if reference.dynamic && target.get("$dynamicAnchor").same(&fragment) {
-            Rule::Dynamic(self.dynamic_anchors.get_key(&fragment))
-        } else {
-            Rule::All
-        };
-        let schemas = [self.subschema(&start, "$ref", &target)].to_vec();
-        if let Some(node) = self.nodes.get_mut(reference.from) {
-            node.settled = 0;
-            node.applicators.insert(0, Applicator { kinds: kind::ANY, rule, schemas });
+        let id = self.subschema(&start, "$ref", &target);
+        let is_dynamic = reference.dynamic && target.get("$dynamicAnchor").same(&fragment);
+        Some((
+            if is_dynamic { Rule::Dynamic(self.dynamic_anchors.get_key(&fragment)) } else { Rule::All },
+            id,
+        ))
+    }
+
+    /// The document that `uri` names, and its decoded fragment.
+    fn resolve(&mut self, uri: &JsValue, base: &JsValue) -> Option<(JsValue, JsValue)> {
+        if !uri.is_string() {
+            return None;
         }
-        Ok(())
+        let parts = search("^([^#]*)#?([^]*)", uri);
+        let (path, fragment) = (parts.at(1), parts.at(2));
+        let document = if path.is("") { base.clone() } else { js::parse_url(&path, base)?.get("href") };
+        if document.get("length").number()? > MAX_URI_LENGTH {
+            self.fail(too_large());
+        }
+        // Generators often leave a `%` in a name unescaped.
+        Some((document, js::global("decodeURIComponent").call(array![fragment]).unwrap_or(fragment)))
     }
-}
-
-fn is_draft7(dialect: &JsValue) -> Result<bool> {
-    let found = search(DIALECTS, dialect);
-    if !found.is_present() {
-        let template = "The schema's dialect {} is not supported. Use JSON Schema 2020-12 or draft-07.";
-        return Err(error!(Unsupported, template, quote(dialect)));
-    }
-    Ok(found.at(1).is_present())
-}
-
-/// The document that `uri` names, and its decoded fragment.
-fn resolve(uri: &JsValue, base: &JsValue) -> Result<Option<(JsValue, JsValue)>> {
-    let parts = search("^([^#]*)#?([^]*)", uri);
-    let path = parts.at(1);
-    let document =
-        if path.is("") { Some(base.clone()) } else { js::parse_url(&path, base).map(|url| url.get("href")) };
-    let Some(document) = document.filter(|_| uri.is_string()) else { return Ok(None) };
-    if document.get("length").number() > Some(MAX_URI_LENGTH) {
-        return Err(too_large());
-    }
-    // Generators often leave a `%` in a name unescaped.
-    let fragment = js::global("decodeURIComponent").call(array![parts.at(2)]).unwrap_or(parts.at(2));
-    Ok(Some((document, fragment)))
 }

@@ -5,8 +5,9 @@ use super::budget::{Bounded, Budget, Limit};
 use super::frame::Frame;
 use super::keywords::TYPES;
 use super::node::{Id, Node};
+use super::text::replace_all;
 use super::walk::{Value, kind, open_at};
-use crate::js::{self, JsValue, Json, ToJs};
+use crate::js::{self, JsValue, Json};
 use crate::{array, object, text};
 
 const MAX_ISSUES: u32 = 100;
@@ -116,7 +117,7 @@ impl<'a> Run<'a> {
 
     fn report_type(&mut self, slot: i32, mut kinds: u32) -> Bounded<()> {
         if kinds == 0 {
-            return self.report(slot, "is not allowed", &"");
+            return self.report(slot, "is not allowed", &JsValue::UNDEFINED);
         }
         let names = array![];
         for (name, bits) in &TYPES {
@@ -129,7 +130,7 @@ impl<'a> Run<'a> {
     }
 
     /// Adds an issue about the value in `slot`: that of the innermost frame, or one of its members.
-    pub fn report(&mut self, slot: i32, message: &'static str, operand: &impl ToJs) -> Bounded<()> {
+    pub fn report(&mut self, slot: i32, message: &'static str, operand: &JsValue) -> Bounded<()> {
         if self.has_enough_issues() {
             return Ok(());
         }
@@ -139,11 +140,7 @@ impl<'a> Run<'a> {
             if slot != outer {
                 let key = text!("{}", self.stack.at(slot as u32 + 1));
                 self.budget.spend_many(key.get("length").number().unwrap_or(0.0))?;
-                path = text!(
-                    "{}/{}",
-                    path,
-                    key.ask("replaceAll", array!["~", "~0"]).ask("replaceAll", array!["/", "~1"])
-                );
+                path = text!("{}/{}", path, replace_all(&replace_all(&key, "~", "~0"), "/", "~1"));
                 outer = slot;
             }
         }

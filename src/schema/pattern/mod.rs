@@ -9,8 +9,9 @@ mod parse;
 
 use super::budget::{Bounded, Budget, Limit};
 use super::compile::{malformed, too_large};
+use super::text::regexp;
 use super::walk::length_at;
-use crate::js::{self, JsValue, Json, Result, ToJs};
+use crate::js::{JsValue, Json, Result, ToJs};
 use crate::{array, object};
 use automaton::{Matcher, States};
 use std::cell::Cell;
@@ -141,14 +142,4 @@ impl Patterns {
         // The engine takes about 16 of its steps in one of ours.
         20.0 + steps / 16.0
     }
-}
-
-/// A `RegExp`, or `undefined` if the source is not one.
-pub fn regexp(source: &impl ToJs, flags: &'static str) -> JsValue {
-    js::construct("RegExp", array![source, flags]).unwrap_or_default()
-}
-
-/// The groups of one of our own expressions in `text`, ignoring case. Not present if it does not match.
-pub fn search(expression: &'static str, text: &JsValue) -> JsValue {
-    regexp(&expression, "i").ask("exec", array![text])
 }

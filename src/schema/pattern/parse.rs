@@ -1,7 +1,8 @@
 //! Translates a pattern, whose syntax the engine has accepted, into instructions.
 
-use super::{Op, regexp, search};
+use super::Op;
 use crate::js::{JsValue, Json};
+use crate::schema::text::{regexp, search};
 use crate::schema::walk::{END_OF_TEXT, code_at};
 use crate::{array, text};
 
