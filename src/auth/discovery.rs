@@ -141,9 +141,9 @@ fn first_document<'a>(
                 Ok(reply) if reply.is_outage() => {
                     outage = Some(reply.refusal("the request for metadata", &[]))
                 }
-                Err(error) if error.is(Kind::Timeout) => return Err(error),
+                Err(error) if !error.is(Kind::Network) => return Err(error),
                 // In a page, a 404 without CORS headers looks like this.
-                Err(error) if error.is(Kind::Network) => unreachable = unreachable.or(Some(error)),
+                Err(error) => unreachable = unreachable.or(Some(error)),
                 _ => {}
             }
         }

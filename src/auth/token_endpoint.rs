@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::http::{self, Reply};
-use super::values::{builtin, is_text, set_parameters, wall_clock};
+use super::values::{builtin, is_text, replace, set_parameters, wall_clock};
 use super::{dpop, jwt, registration};
 use crate::error::Kind;
 use crate::js::{Boxed, Error, JsValue, Json, Result, construct, header};
@@ -78,7 +78,7 @@ pub fn exchange<'a>(account: &'a Account, party: &'a JsValue, fields: &'a JsValu
             if code.is("invalid_client") {
                 registration::forget(account, party).await?;
             }
-            let mut secrets = vec![secret(account, party), headers.get("authorization")];
+            let mut secrets = vec![replace(&headers.get("authorization"), "^Basic ", ""), secret(account, party)];
             secrets.extend(SECRET_FIELDS.iter().map(|name| fields.get(name)));
             let error = reply.refusal("the token request", &secrets);
             // GitHub refuses under status 200.

@@ -1,0 +1,148 @@
+// In Chromium, against oidc-provider and a server on the official SDK.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { answer, call, connect, isSignedIn, popupFrom, setUp, signIn, stored } from "./support/app.mjs";
+
+const connectInPopup = (page) =>
+  popupFrom(page, () => page.evaluate(() => void Object.assign(app, { connected: app.connect() })));
+
+test("a popup under COOP signs in, though it reads as closed, and a reload stays signed in", async (t) => {
+  const { page, authorization } = await setUp(t, { coop: true }, () => {
+    const { open } = window;
+    window.open = (...args) => (window.opened = open(...args));
+  });
+  const popup = await connectInPopup(page);
+  await page.waitForFunction(() => opened.closed);
+  assert.equal(await popup.evaluate(() => opener), null);
+  // Longer than a popup that was really closed is given.
+  await page.waitForTimeout(3000);
+  await answer(popup);
+  assert.equal(await page.evaluate(() => app.connected), "done");
+
+  await page.reload();
+  assert.deepEqual([await connect(page), await call(page)], ["done", "read done"]);
+  assert.deepEqual([authorization.count("authorization"), authorization.count("token")], [1, 1]);
+});
+
+test("a blocked popup says so, and signIn() opens one within the click, step-up included", async (t) => {
+  // The strictest popup blocker: Playwright turns Chromium's own off.
+  const { page, server, authorization } = await setUp(t, {}, () => {
+    const { open } = window;
+    window.open = (...args) => (window.event?.type === "click" && !window.clickOver ? open(...args) : null);
+    addEventListener("click", () => (window.clickOver = false), true);
+    addEventListener("click", () => (window.clickOver = true));
+  });
+  const blocked = await connect(page);
+  assert.deepEqual([blocked.kind, blocked.data], ["auth", { signInNeeded: true, server: server.url }]);
+  assert.match(blocked.message, /blocked the popup\. Call signIn\(\) from a click/);
+  assert.deepEqual([await signIn(page), await connect(page)], ["done", "done"]);
+  assert.equal(
+    authorization.requests.filter(({ route, status }) => route === "registration" && status === 201).length,
+    1,
+  );
+
+  assert.equal((await call(page, "write")).data.signInNeeded, true);
+  assert.deepEqual([await signIn(page), await call(page, "write")], ["done", "write done"]);
+});
+
+test("refused consent is a denied error, and the next try works", async (t) => {
+  const { page } = await setUp(t, { coop: true });
+  await answer(await connectInPopup(page), "Deny");
+  assert.equal((await page.evaluate(() => app.connected)).kind, "denied");
+  assert.equal(await isSignedIn(page), false);
+  assert.equal(await signIn(page), "done");
+});
+
+test("the provider's page cannot reach the app, and closing it ends the wait", async (t) => {
+  const { page } = await setUp(t);
+  const popup = await popupFrom(page);
+  assert.equal(await popup.evaluate(() => opener), null);
+  // The app's own timer must have had time to see the popup open.
+  await page.evaluate(async () => {
+    for (let poll = 0; poll < 4; poll++) await new Promise((resolve) => setTimeout(resolve, 100));
+  });
+  await popup.close();
+  const { kind, message } = await page.evaluate(() => app.signedIn);
+  assert.deepEqual([kind, /was closed/.test(message)], ["denied", true]);
+});
+
+test("under COOP, a second click brings back a popup that the user closed", async (t) => {
+  const { page } = await setUp(t, { coop: true });
+  await (await connectInPopup(page)).close();
+  assert.equal(await signIn(page), "done");
+  assert.equal(await page.evaluate(() => app.connected), "done");
+});
+
+test("two flows overlap, and a callback counts once", async (t) => {
+  const { page, openTab, context, authorization } = await setUp(t, { coop: true });
+  const callbacks = [];
+  context.on("request", (request) => request.url().includes("/callback?") && callbacks.push(request.url()));
+  const other = await openTab();
+  const first = await popupFrom(page);
+  // A browser has one cookie for each interaction, so the provider keeps the two apart.
+  const second = await popupFrom(other);
+  await answer(second);
+  await answer(first);
+  assert.deepEqual(await Promise.all([page, other].map((tab) => tab.evaluate(() => app.signedIn))), [
+    "done",
+    "done",
+  ]);
+
+  const replay = await openTab(callbacks[0]);
+  assert.match((await replay.evaluate(() => app.completed)).message, /No tab is waiting/);
+  assert.doesNotMatch(replay.url(), /code=/);
+  assert.equal(authorization.count("token"), 2);
+});
+
+function asPlainHttp() {
+  for (const name of ["subtle", "randomUUID"]) delete Crypto.prototype[name];
+  delete Navigator.prototype.locks;
+}
+
+for (const [where, prepare] of [["with Web Locks"], ["without Web Locks or crypto.subtle", asPlainHttp]]) {
+  test(`two tabs with five calls each on an expired rotating token refresh once, ${where}`, async (t) => {
+    const { page, openTab, context, authorization, server } = await setUp(t, {}, prepare);
+    await signIn(page);
+    const tabs = [page, await openTab()];
+    for (const tab of tabs) await connect(tab);
+    await authorization.expireAccessTokens();
+    // The refresh is held until every call has been refused, so that the tabs do contend.
+    server.requests.length = 0;
+    await context.route("**/token", async (route) => {
+      while (server.requests.length < 10) await page.waitForTimeout(20);
+      await route.continue();
+    });
+    const fiveCalls = (tab) =>
+      tab.evaluate(() => Promise.all(Array.from({ length: 5 }, () => app.call("read"))));
+    assert.deepEqual((await Promise.all(tabs.map(fiveCalls))).flat(), Array(10).fill("read done"));
+    assert.equal(authorization.refreshes(), 1);
+  });
+}
+
+test("signing out revokes the tokens and reaches every tab", async (t) => {
+  const { page, openTab, authorization } = await setUp(t);
+  await signIn(page);
+  const other = await openTab();
+  await connect(other);
+  await page.evaluate(() => app.auth.signOut(settings.server));
+
+  const [{ access_token, refresh_token }] = authorization.issued;
+  assert.equal(await authorization.findToken(access_token), undefined);
+  assert.equal(await authorization.findRefreshToken(refresh_token), undefined);
+  assert.doesNotMatch(JSON.stringify(await stored(page)), /Token/);
+  await other.waitForFunction(() => app.auth.token({ serverUrl: settings.server }) === undefined);
+});
+
+test("with WWW-Authenticate hidden, sign-in and a DPoP nonce still work, and the key survives a reload", async (t) => {
+  const { page, server, authorization } = await setUp(t, { hideChallenge: true, dpop: true });
+  server.nonce = "needed";
+  await answer(await connectInPopup(page));
+  assert.equal(await page.evaluate(() => app.connected), "done");
+  await page.reload();
+  await authorization.expireAccessTokens();
+  assert.deepEqual([await connect(page), await call(page)], ["done", "read done"]);
+  assert.deepEqual(
+    (await stored(page)).filter((value) => typeof value !== "string"),
+    [{ extractable: false }],
+  );
+});
