@@ -11,10 +11,12 @@ export interface ProcessEntry {
 export async function runningProcesses(): Promise<ProcessEntry[] | undefined> {
   // Small Linux images have no `ps`, and other systems have no /proc.
   const rows = await (process.platform === "linux" ? fromProc() : fromPs()).catch(() => undefined);
-  return rows
+  const table = rows
     ?.map((row) => row.trim().split(/\s+/, 4))
     .filter(([, state]) => state !== undefined && !state.startsWith("Z"))
     .map(([pid, , parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
+  // In a sandbox, /proc may be empty or show the ids of another namespace.
+  return table?.some(({ pid, parent }) => pid === process.pid && parent === process.ppid) ? table : undefined;
 }
 
 async function fromProc(): Promise<string[]> {

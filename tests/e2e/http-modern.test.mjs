@@ -103,23 +103,17 @@ it("leaves out a tool whose header annotation is invalid, with a warning", async
   }
 });
 
-it("makes a plain call with one request once it knows the tool", async (t) => {
-  const { server, client } = await pair(t, serveHttp({ revision }));
-  await call(client, "echo");
-  server.requests.length = 0;
-  await call(client, "echo");
-  await client.callTool({ name: "weather", arguments: { result: { structuredContent: { degrees: 1 } } } });
-  assert.deepEqual(
-    traffic(server).filter((method) => method !== "tools/list"),
-    ["tools/call", "tools/call"],
-  );
-  assert.equal(traffic(server)[0], "tools/call");
-});
-
-it("spends no extra request on a first plain call", async (t) => {
+it("lists the tools only when a result needs checking, and only once", async (t) => {
   const { server, client } = await pair(t, serveHttp({ revision }));
   await call(client, "echo", { a: 1 });
   assert.deepEqual(traffic(server), ["server/discover", "tools/call"]);
+  const weather = () =>
+    client.callTool({ name: "weather", arguments: { result: { structuredContent: { degrees: 1 } } } });
+  await Promise.all([weather(), weather()]);
+  assert.equal(server.messages("tools/list").filter(({ params }) => !params.cursor).length, 1);
+  server.requests.length = 0;
+  await weather();
+  assert.deepEqual(traffic(server), ["tools/call"]);
 });
 
 it("retries an input round under a new id, echoing the state", async (t) => {

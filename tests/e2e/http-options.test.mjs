@@ -6,8 +6,9 @@ import { front } from "../servers/front.mjs";
 import { serveHttp } from "../servers/http.mjs";
 import { serveHttpSse } from "../servers/http-sse.mjs";
 import { LAST_LEGACY, MODERN } from "../servers/revisions.mjs";
+import { serveWebSocket } from "../servers/websocket.mjs";
 import { workshop } from "../servers/workshop.mjs";
-import { announceUntilHeard, call, collect, rejection } from "./support/helpers.mjs";
+import { announceUntilHeard, call, collect, rejection, until } from "./support/helpers.mjs";
 import { connected, pair, serving } from "./support/session.mjs";
 
 const SERVERS = {
@@ -36,6 +37,20 @@ for (const [name, serve] of Object.entries(SERVERS)) {
     assert.equal(new Set(serials).size, serials.length);
   });
 }
+
+it("WebSocket: Node sends the headers with the handshake, and close() ends the socket", {
+  skip: !globalThis.WebSocket && "this Node has no WebSocket",
+}, async (t) => {
+  const { server, client } = await pair(t, serveWebSocket({ revision: MODERN }), {
+    headers: { "x-api-key": "k" },
+  });
+  assert.deepEqual(
+    server.handshakes.map((headers) => headers["x-api-key"]),
+    ["k"],
+  );
+  await client.close();
+  await until(() => server.sockets.size === 0);
+});
 
 describe("a server that points at another origin", () => {
   const redirect = (to) => front((_, response) => response.writeHead(307, { location: to }).end());

@@ -79,17 +79,11 @@ for (const [name, link] of LINKS) {
 
     it("asks again for a read that was cut off", async (t) => {
       const { target, drop } = await link(t);
-      let asked = 0;
-      const onElicitForm = async () => {
-        if (asked++ === 0) await drop();
-        return { action: "accept", content: { name: "Ada" } };
-      };
-      const client = await connected(t, target, { onElicitForm });
-      if (name === "HTTP+SSE") {
-        const reading = client.readResource({ uri: "paint://amber" });
-        drop();
-        assert.equal((await reading).contents[0].uri, "paint://amber");
-      } else assert.equal((await client.readResource({ uri: "ask://name" })).contents[0].text, "Ada");
+      const client = await connected(t, target);
+      const reading = client.readResource({ uri: "hang://once" });
+      await until(async () => (await call(client, "history", { key: "hang://once" })).length);
+      await drop();
+      assert.equal((await reading).contents[0].text, "The second time");
     });
   });
 }

@@ -129,11 +129,12 @@ for (const revision of ERAS) {
           name: "job",
           arguments: { ask: samplingRequest() },
         });
-        const outcome = failure(result, "rpc", /cancelled/);
         await until(() => signal);
-        await call(client, "finish", { taskId, status: "cancelled" });
-        await until(() => signal.aborted);
-        await outcome;
+        await Promise.all([
+          failure(result, "rpc", /cancelled/),
+          call(client, "finish", { taskId, status: "cancelled" }),
+          until(() => signal.aborted),
+        ]);
       });
 
       it("rejects when the server cancels or fails the task, with its reason", async (t) => {

@@ -12,7 +12,9 @@ export async function serveWebSocket({ revision }) {
     port: 0,
     verifyClient: ({ req }) => req.headers["sec-websocket-protocol"] === "mcp",
   });
-  server.on("connection", (socket) => {
+  const handshakes = [];
+  server.on("connection", (socket, { headers }) => {
+    handshakes.push(headers);
     const transport = {
       async start() {
         socket.on("close", () => transport.onclose?.());
@@ -33,6 +35,7 @@ export async function serveWebSocket({ revision }) {
   return {
     url: `ws://127.0.0.1:${server.address().port}/mcp`,
     messages: () => received,
+    handshakes,
     sockets: server.clients,
     dropConnections,
     stop() {

@@ -81,6 +81,10 @@ export function workshop({ revision, replies, cache }) {
       const contents = (content) => ({ contents: [{ uri, ...content }], ...cache });
       if (uri === "binary://bytes") return contents({ blob: "AAEC/w==" });
       if (uri === "count://reads") return contents({ text: `${++state.reads}` });
+      if (uri === "hang://once") {
+        if (state.calls.has(uri)) return contents({ text: "The second time" });
+        return TOOLS.hang.run({ key: uri }, context).then(() => contents({ text: "The first time" }));
+      }
       if (uri === "ask://name") return askName(context, (name) => contents({ text: name }));
       if (uri.startsWith("paint://")) return contents({ text: `Contents of ${uri}` });
       throw new ProtocolError(-32602, "No such resource", { uri });

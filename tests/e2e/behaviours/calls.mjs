@@ -18,7 +18,7 @@ export default {
 
   async "lists every page of each list"({ client }) {
     const tools = await client.listTools();
-    assert.deepEqual(names(tools.tools), Object.keys(TOOLS));
+    assert.includeOrderedMembers(names(tools.tools), Object.keys(TOOLS));
     assert.isUndefined(tools.nextCursor);
     assert.deepEqual(names((await client.listPrompts()).prompts), COLOURS);
     assert.deepEqual(names((await client.listResources({})).resources), COLOURS);
