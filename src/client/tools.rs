@@ -9,6 +9,9 @@ use crate::rpc::Call;
 use crate::{array, error, object, text};
 use std::rc::Rc;
 
+/// A result that has arrived is not held back for longer than this while its schema is looked up.
+const LOOKUP_PATIENCE_MS: f64 = 5000.0;
+
 impl Client {
     pub(super) async fn call_tool(&self, call: &Rc<Call>, request: Request) -> Result {
         let (name, listings) = (request.params.get("name"), self.tools.listings());
@@ -105,7 +108,10 @@ impl Client {
             return Ok(result);
         }
         // Either the schema was never seen, or it may have changed since.
-        let listed = self.relist_tools(call, listings).await;
+        let patience = LOOKUP_PATIENCE_MS.min(call.deadline.silence_ms / 2.0);
+        let listed = js::within(patience, self.relist_tools(call, listings)).await;
+        let listed =
+            listed.unwrap_or_else(|| Err(error!(Timeout, "The server did not list its tools in time.")));
         self.check_output(name, &structured).map_err(|error| {
             let data = object! { "issues" => error.0.get("data").get("issues"), "result" => result };
             error.with("data", &data)

@@ -23,3 +23,11 @@ export function settle(open, id, fulfilled, value) {
 export function rejectAll(open, reason) {
   for (const id of open.keys()) settle(open, id, false, reason);
 }
+
+/**
+ * Calls back a few microtasks from now.
+ * @type {(callback: (value: number) => void, value: number) => void}
+ */
+export function soon(callback, value) {
+  Promise.resolve(value).then().then().then().then(callback);
+}

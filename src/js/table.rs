@@ -44,6 +44,15 @@ impl<T> Table<T> {
         self.len() == 0
     }
 
+    pub fn has(&self, id: u32) -> bool {
+        self.0.get(id).is_some()
+    }
+
+    /// A snapshot, oldest first. It may include ids whose values have been removed.
+    pub fn ids(&self) -> impl Iterator<Item = u32> + use<T> {
+        self.0.values().map(|(id, _)| id)
+    }
+
     /// Whether there was such a value.
     pub fn remove(&self, id: u32) -> bool {
         self.0.remove(id).is_some()

@@ -1,6 +1,6 @@
 //! One platform timer for every sleep and deadline. It is cleared when nothing waits.
 
-use super::{JsValue, Table};
+use super::{JsValue, Json, Table, function};
 use std::cell::Cell;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -17,6 +17,11 @@ extern "C" {
     fn clear_timeout(timer: &JsValue);
 }
 
+#[wasm_bindgen(module = "/src/js/promise.js")]
+extern "C" {
+    fn soon(callback: &JsValue, value: u32);
+}
+
 /// `setTimeout` fires at once when given more.
 const LONGEST_TIMER_MS: f64 = i32::MAX as f64;
 
@@ -25,6 +30,7 @@ struct Timers {
     armed_for: Cell<f64>,
     timer: Cell<Option<JsValue>>,
     on_fire: JsValue,
+    on_unanswered: JsValue,
 }
 
 thread_local! {
@@ -32,7 +38,8 @@ thread_local! {
         alarms: Table::new(),
         armed_for: Cell::new(f64::INFINITY),
         timer: Cell::new(None),
-        on_fire: Closure::<dyn Fn()>::new(|| TIMERS.with(Timers::fire)).into_js_value(),
+        on_fire: function(|_| TIMERS.with(Timers::fire)),
+        on_unanswered: function(|id| TIMERS.with(|timers| timers.arm_for(id.number().unwrap_or(0.0) as u32))),
     };
 }
 
@@ -41,7 +48,13 @@ impl Timers {
         if at < self.armed_for.get() {
             self.disarm();
             self.armed_for.set(at);
-            self.timer.set(Some(set_timeout(&self.on_fire, (at - now).ceil().min(LONGEST_TIMER_MS))));
+            self.timer.set(Some(set_timeout(&self.on_fire, (at - now).ceil().clamp(0.0, LONGEST_TIMER_MS))));
+        }
+    }
+
+    fn arm_for(&self, id: u32) {
+        if let Some((at, _)) = self.alarms.get(id) {
+            self.arm(at, now());
         }
     }
 
@@ -56,25 +69,28 @@ impl Timers {
         self.disarm();
         let now = now();
         let mut next = f64::INFINITY;
-        for alarm in self.alarms.values() {
-            if alarm.0 <= now {
-                alarm.1.wake_by_ref();
-            } else {
-                next = next.min(alarm.0);
+        for id in self.alarms.ids() {
+            match self.alarms.get(id) {
+                Some((at, _)) if at > now => next = next.min(at),
+                Some((_, waker)) => {
+                    self.alarms.remove(id);
+                    waker.wake();
+                }
+                None => {}
             }
         }
         self.arm(next, now);
     }
 }
 
-/// Resolves at a moment, which may be moved while it waits.
+/// Resolves at a moment. It must stay with the task that first polls it.
 pub struct Sleep {
     at: f64,
     alarm: Option<u32>,
 }
 
 pub fn sleep(ms: f64) -> Sleep {
-    Sleep { at: now() + ms, alarm: None }
+    Sleep { at: if ms > 0.0 { now() + ms } else { 0.0 }, alarm: None }
 }
 
 /// The future's output, or `None` if `ms` pass first.
@@ -90,19 +106,21 @@ impl Future for Sleep {
     type Output = ();
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<()> {
-        let (at, now) = (self.at, now());
-        if at <= now {
-            return Poll::Ready(());
-        } else if at == f64::INFINITY {
-            return Poll::Pending;
-        }
-        TIMERS.with(|timers| {
-            if let Some(old) = self.alarm.replace(timers.alarms.insert((at, context.waker().clone()))) {
-                timers.alarms.remove(old);
+        let at = self.at;
+        let is_due = TIMERS.with(|timers| match self.alarm {
+            Some(id) => !timers.alarms.has(id),
+            None if at == 0.0 || at == f64::INFINITY => at == 0.0,
+            None => {
+                let id = timers.alarms.insert((at, context.waker().clone()));
+                self.alarm = Some(id);
+                // Setting and clearing a timer costs more than a whole call to a server in the same thread.
+                if at < timers.armed_for.get() {
+                    soon(&timers.on_unanswered, id);
+                }
+                false
             }
-            timers.arm(at, now);
         });
-        Poll::Pending
+        if is_due { Poll::Ready(()) } else { Poll::Pending }
     }
 }
 

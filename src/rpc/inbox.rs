@@ -49,7 +49,7 @@ impl Inbox for Link {
     }
 
     fn awaits(&self, id: u32) -> bool {
-        self.pending.get(id).is_some()
+        self.pending.has(id)
     }
 }
 

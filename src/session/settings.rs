@@ -1,6 +1,7 @@
 //! What the app sets up on a server: requests in the eras with sessions, local state in the stateless one.
 
 use super::Session;
+use super::send::wait_to_repeat;
 use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
@@ -89,10 +90,23 @@ impl Session {
         }
         let mut steps: Vec<Boxed<Result<()>>> = Vec::new();
         let mut restore = |request: Request| {
-            let sent = self.send_on(link, call, &request);
-            steps.push(Box::pin(async {
-                match sent.await {
-                    Err(failure) if failure.fate != Fate::Final => return Err(failure.error),
+            steps.push(Box::pin(async move {
+                let mut repeats = 0;
+                let outcome = loop {
+                    match self.send_on(link, call, &request).await {
+                        Err(failure) if link.lost().is_none() => {
+                            match wait_to_repeat(call, failure, &mut repeats).await {
+                                Ok(()) => {}
+                                Err(failure) => break Err(failure),
+                            }
+                        }
+                        outcome => break outcome,
+                    }
+                };
+                match outcome {
+                    Err(failure) if failure.fate == Fate::Stale || link.lost().is_some() => {
+                        return Err(failure.error);
+                    }
                     outcome => tolerate_unknown_method(outcome.map_err(Into::into))
                         .map_or_else(|error| self.app.warn(error), drop),
                 }
