@@ -1,62 +1,61 @@
 // Markdown as elements. No HTML string is ever made, so there is nothing to sanitise.
 import { Image } from "lucide-preact";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { asText } from "../text.js";
 import { Code } from "./parts.js";
 
 /** Longer text is shown as it is: parsing it again for every streamed word would stall the page. */
 const MAX_LENGTH = 100_000;
 
+const parser = new MarkdownIt({ html: false, linkify: true });
+// Otherwise a file name such as main.rs would become a link.
+parser.linkify.set({ fuzzyLink: false });
+
 export function Markdown({ text }: { text: string }) {
   const content = useMemo(
-    () => (text.length > MAX_LENGTH ? <Code value={text} /> : renderAll(Lexer.lex(text))),
+    () => (text.length > MAX_LENGTH ? <Code value={text} /> : renderAll(parser.parse(text, {}).values())),
     [text],
   );
   return <div class="markdown">{content}</div>;
 }
 
-const renderAll = (tokens: Token[]) => (tokens as MarkedToken[]).map(render);
+/** Renders tokens up to the one that closes the current element. */
+function renderAll(tokens: Iterator<Token>): ComponentChildren[] {
+  const children = [];
+  for (let next = tokens.next(); !next.done && next.value.nesting >= 0; next = tokens.next()) {
+    children.push(next.value.nesting > 0 ? element(next.value, renderAll(tokens)) : leaf(next.value));
+  }
+  return children;
+}
 
-function render(token: MarkedToken): ComponentChildren {
+function element(token: Token, children: ComponentChildren): ComponentChildren {
+  if (token.hidden) return children;
+  if (token.tag === "a") return link(asText(token.attrGet("href")), children);
+  // The page has the only h1.
+  const tag = token.tag === "h1" ? "h2" : token.tag;
+  return h(tag, { start: token.attrGet("start"), style: token.attrGet("style") }, children);
+}
+
+function leaf(token: Token): ComponentChildren {
   switch (token.type) {
-    case "text":
-      return token.tokens ? renderAll(token.tokens) : decodeEntities(token.text);
-    case "paragraph":
-      return <p>{renderAll(token.tokens)}</p>;
-    case "heading":
-      return h(`h${Math.min(token.depth + 1, 6)}`, {}, renderAll(token.tokens));
-    case "strong":
-    case "em":
-    case "del":
-    case "blockquote":
-      return h(token.type, {}, renderAll(token.tokens));
-    case "br":
+    case "inline":
+      return renderAll((token.children ?? []).values());
+    case "code_inline":
+      return <code>{token.content}</code>;
+    case "code_block":
+    case "fence":
+      return <Code value={token.content} />;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
     case "hr":
-      return h(token.type, {});
-    case "codespan":
-      return <code>{token.text}</code>;
-    case "code":
-      return <Code value={token.text} />;
-    case "list":
-      return h(token.ordered ? "ol" : "ul", { start: token.start || undefined }, renderAll(token.items));
-    case "list_item":
-      return <li>{renderAll(token.tokens)}</li>;
-    case "checkbox":
-      return token.checked ? "☑ " : "☐ ";
-    case "table":
-      return <Table table={token} />;
-    case "link":
-      return link(token.href, renderAll(token.tokens));
+      return <hr />;
     case "image":
-      return image(token);
-    case "escape":
-      return token.text;
-    case "space":
-    case "def":
-      return null;
+      return image(asText(token.attrGet("src")), token.content);
     default:
-      return token.raw;
+      return token.content;
   }
 }
 
@@ -70,40 +69,13 @@ function link(href: string, children: ComponentChildren) {
 }
 
 /** Loading a remote image would tell its host whatever the model put in the address, so it is only a link. */
-function image({ href, text }: Tokens.Image) {
-  if (href.startsWith("data:image/")) return <img class="media" src={href} alt={text} />;
-  const host = URL.canParse(href) && new URL(href).host;
+function image(src: string, description: string) {
+  if (src.startsWith("data:image/")) return <img class="media" src={src} alt={description} />;
+  const host = URL.canParse(src) && new URL(src).host;
   return link(
-    href,
+    src,
     <span class="remote-image">
-      <Image /> {text || "Image"} {host && `(${host})`}
+      <Image /> {description || "Image"} {host && `(${host})`}
     </span>,
   );
 }
-
-function Table({ table: { header, rows } }: { table: Tokens.Table }) {
-  const row = (cells: Tokens.TableCell[]) =>
-    h(
-      "tr",
-      {},
-      cells.map((cell) => h(cell.header ? "th" : "td", { class: cell.align }, renderAll(cell.tokens))),
-    );
-  return (
-    <table>
-      <thead>{row(header)}</thead>
-      <tbody>{rows.map(row)}</tbody>
-    </table>
-  );
-}
-
-const ENTITIES: Record<string, string> = {
-  amp: "&",
-  lt: "<",
-  gt: ">",
-  quot: '"',
-  "#39": "'",
-  nbsp: "\u00a0",
-};
-
-const decodeEntities = (text: string) =>
-  text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (entity, name) => ENTITIES[name] ?? entity);
