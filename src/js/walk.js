@@ -70,6 +70,13 @@ export function lengthAt(stack, slot, limit) {
   return length;
 }
 
+/**
+ * A bit for each key, chosen as `Source::get` chooses it.
+ * @type {(holder: Fields) => number}
+ */
+export const keyBits = (holder) =>
+  Object.keys(holder).reduce((bits, key) => bits | (1 << (key.length + key.charCodeAt(0))), 0);
+
 /** @type {(holder: Fields | undefined) => Names} */
 export function newNames(holder) {
   const keys = Object.keys(holder ?? {});

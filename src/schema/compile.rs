@@ -4,7 +4,7 @@ use super::budget::MAX_DEPTH;
 use super::node::{ANYTHING, Applicator, Id, NOTHING, Node, Rule};
 use super::pattern::Patterns;
 use super::reference::Reference;
-use super::walk::kind;
+use super::walk::{key_bits, kind};
 use super::{Formats, Schema};
 use crate::js::{self, Error, JsValue, Json, Result};
 use crate::{array, error, object};
@@ -21,6 +21,18 @@ pub struct Source {
     pub base: JsValue,
     pub resource: Id,
     pub draft7: bool,
+    key_bits: i32,
+}
+
+impl Source {
+    /// Of some fifty keywords a subschema has a few, and most of the others are ruled out without a call.
+    pub fn get(&self, keyword: &'static str) -> Option<JsValue> {
+        let hash = keyword.len() as u32 + u32::from(*keyword.as_bytes().first()?);
+        if self.key_bits.wrapping_shr(hash) & 1 == 0 {
+            return None;
+        }
+        Some(self.json.get(keyword)).filter(JsValue::is_present)
+    }
 }
 
 pub struct Compiler {
@@ -49,7 +61,7 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
     // A copy as JSON: nothing in it is shared, throws when read, or changes later.
     let json = js::stringify(schema).and_then(|text| js::parse_json(&text)).unwrap_or_default();
     let base = js::literal("https://schema.invalid/root").clone();
-    let outside = Source { json: object! {}, base, resource: NOTHING + 1, draft7: false };
+    let outside = Source { json: object! {}, base, resource: NOTHING + 1, draft7: false, key_bits: 0 };
     let mut compiler = Compiler {
         formats,
         bytes,
@@ -108,6 +120,7 @@ impl Compiler {
         let mut node =
             Node { kinds, settled: kinds, resource: 0, assertions: Vec::new(), applicators: Vec::new() };
         if id > NOTHING {
+            source.key_bits = key_bits(&source.json);
             self.identify(id, &mut source);
             node.resource = source.resource;
             self.read_keywords(&source, &mut node);

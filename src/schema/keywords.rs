@@ -66,7 +66,8 @@ impl Reader<'_> {
     fn types(&mut self) {
         let Some(names) = self.read("type", STRING | ARRAY) else { return };
         let mut kinds = 0;
-        for name in array![names].ask("flat", array![]).items() {
+        let names = if names.is_string() { array![names] } else { names };
+        for name in names.items() {
             match TYPES.iter().find(|(known, _)| name.is(known)) {
                 Some((_, kind)) => kinds |= kind,
                 None => return self.refuse("type"),
@@ -106,7 +107,8 @@ impl Reader<'_> {
             self.assert("pattern", STRING, test, "must match the pattern {}");
         }
         if self.compiler.formats == Formats::Assert
-            && let Some(format) = Format::named(&self.source.json.get("format"))
+            && let Some(name) = self.source.get("format")
+            && let Some(format) = Format::named(&name)
         {
             self.assert("format", STRING, Test::Format(format), "must have the format {}");
         }
@@ -114,12 +116,14 @@ impl Reader<'_> {
 
     fn properties(&mut self) {
         let mut patterns = Vec::new();
-        let sources = self.read("patternProperties", OBJECT).unwrap_or_default();
-        for source in sources.keys() {
-            let pattern = self.pattern(&source);
-            patterns.push(pattern);
-            let schema = self.compiler.subschema(self.source, "patternProperties", &sources.get_key(&source));
-            self.apply_one(OBJECT, Rule::PatternProperties(pattern), schema);
+        if let Some(sources) = self.read("patternProperties", OBJECT) {
+            for source in sources.keys() {
+                let pattern = self.pattern(&source);
+                patterns.push(pattern);
+                let schema =
+                    self.compiler.subschema(self.source, "patternProperties", &sources.get_key(&source));
+                self.apply_one(OBJECT, Rule::PatternProperties(pattern), schema);
+            }
         }
         let (schemas, rest) = (self.schemas("properties", OBJECT), self.schema("additionalProperties"));
         if !schemas.is_empty() || rest.is_some() {
@@ -132,7 +136,7 @@ impl Reader<'_> {
     fn dependencies(&mut self) {
         let keywords = &["dependencies", "dependentRequired", "dependentSchemas"];
         for keyword in &keywords[..if self.source.draft7 { 1 } else { 3 }] {
-            let holder = self.read(keyword, OBJECT).unwrap_or_default();
+            let Some(holder) = self.read(keyword, OBJECT) else { continue };
             for name in holder.keys() {
                 let json = holder.get_key(&name);
                 let json = if json.is_array() {
@@ -149,7 +153,7 @@ impl Reader<'_> {
     fn items(&mut self) {
         let draft7 = self.source.draft7;
         // An array in `items` has only draft-07's meaning, and servers send it without naming that dialect.
-        let is_tuple = self.source.json.get("items").is_array();
+        let is_tuple = self.source.get("items").is_some_and(|items| items.is_array());
         let (first, rest) = if is_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
         let schemas = if is_tuple || !draft7 { self.schemas(first, ARRAY) } else { Vec::new() };
         let rest = self.schema(rest);

@@ -27,7 +27,7 @@ pub struct Assertion {
     /// Values of other kinds pass.
     pub kinds: u32,
     pub test: Test,
-    /// The text, whose `{}` is filled with `operand`: the keyword's value as JSON, or one of the
+    /// The text, whose `{}` is filled with `operand`: the keyword's value as text, or one of the
     /// names that `required` lists.
     pub message: &'static str,
     pub operand: JsValue,

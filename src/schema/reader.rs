@@ -15,7 +15,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     pub fn has(&self, keyword: &'static str) -> bool {
-        self.source.json.get(keyword).is_present()
+        self.source.get(keyword).is_some()
     }
 
     pub fn refuse(&mut self, keyword: &'static str) {
@@ -24,7 +24,7 @@ impl Reader<'_> {
 
     /// The keyword's value, which must be of one of `kinds`.
     pub fn read(&mut self, keyword: &'static str, kinds: u32) -> Option<JsValue> {
-        let value = Some(self.source.json.get(keyword)).filter(JsValue::is_present)?;
+        let value = self.source.get(keyword)?;
         if kind_at(&array![value], 0) & kinds == 0 {
             self.refuse(keyword);
             return None;
@@ -69,7 +69,8 @@ impl Reader<'_> {
     pub fn assert(&mut self, keyword: &'static str, kinds: u32, test: Test, message: &'static str) {
         self.node.settled &= !kinds;
         let value = self.source.json.get(keyword);
-        let operand = if matches!(test, Test::Required { .. }) { value } else { quote(&value) };
+        let operand =
+            if matches!(test, Test::Required { .. } | Test::Bound { .. }) { value } else { quote(&value) };
         self.node.assertions.push(Assertion { kinds, test, message, operand });
     }
 

@@ -19,9 +19,10 @@ pub struct Reference {
 impl Compiler {
     /// Reads the dialect and the names of a subschema.
     pub fn identify(&mut self, id: Id, source: &mut Source) {
-        let json = &source.json;
-        let (dialect, uri) = (json.get("$schema"), json.get("$id"));
-        if dialect.is_present() && (id == source.resource || uri.is_present()) {
+        let uri = source.get("$id");
+        if (id == source.resource || uri.is_some())
+            && let Some(dialect) = source.get("$schema")
+        {
             let found = search(DIALECTS, &dialect);
             source.draft7 = found.at(1).is_present();
             if !found.is_present() {
@@ -30,7 +31,9 @@ impl Compiler {
                 self.fail(error!(Unsupported, template, quote(&dialect)));
             }
         }
-        if uri.is_present() && !(source.draft7 && json.get("$ref").is_present()) {
+        if let Some(uri) = uri
+            && !(source.draft7 && source.get("$ref").is_some())
+        {
             let Some((document, anchor)) = self.resolve(&uri, &source.base) else {
                 return self.fail(malformed("$id", &uri));
             };
@@ -44,22 +47,19 @@ impl Compiler {
         if id == source.resource {
             self.name(source, js::literal(""), id);
         }
-        self.name(source, &json.get("$anchor"), id);
-        let anchor = json.get("$dynamicAnchor");
-        if self.name(source, &anchor, id) {
+        if let Some(anchor) = source.get("$anchor") {
+            self.name(source, &anchor, id);
+        }
+        if let Some(anchor) = source.get("$dynamicAnchor").filter(JsValue::is_string) {
+            self.name(source, &anchor, id);
             let offers = self.dynamic_anchors.get_key(&anchor).or(&object! {});
             offers.set_key(&source.resource.to_js(), &id.to_js());
             self.dynamic_anchors.set_key(&anchor, &offers);
         }
     }
 
-    /// Whether `anchor` is a name at all.
-    fn name(&self, source: &Source, anchor: &JsValue, id: Id) -> bool {
-        let is_name = anchor.is_string();
-        if is_name {
-            self.named.set_key(&text!("{}#{}", source.base, anchor), &id.to_js());
-        }
-        is_name
+    fn name(&self, source: &Source, anchor: &JsValue, id: Id) {
+        self.named.set_key(&text!("{}#{}", source.base, anchor), &id.to_js());
     }
 
     /// Adds a reference to the node that makes it.

@@ -30,6 +30,8 @@ extern "C" {
     pub fn remainder(dividend: f64, divisor: f64) -> f64;
     #[wasm_bindgen(js_name = lengthAt)]
     pub fn length_at(stack: &JsValue, slot: i32, limit: f64) -> u32;
+    #[wasm_bindgen(js_name = keyBits)]
+    pub fn key_bits(holder: &JsValue) -> i32;
     #[wasm_bindgen(js_name = newNames)]
     pub fn new_names(holder: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = memberAt)]
