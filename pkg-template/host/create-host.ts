@@ -10,6 +10,8 @@ export async function createHost(options: HostOptions): Promise<Host> {
   await load();
   const handle = new wasm.HostHandle(options, { connect, validate });
   await handle.started();
+  // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
+  const dispose: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
   return {
     tools: (format, query) => handle.tools(format, query),
     runToolCalls: (format, turn, callOptions) => handle.runToolCalls(format, turn, callOptions),
@@ -29,6 +31,6 @@ export async function createHost(options: HostOptions): Promise<Host> {
     client: (server) => handle.client(server),
     on: (event, listener) => handle.on(event, listener),
     close: () => handle.close(),
-    [Symbol.asyncDispose]: () => handle.close(),
+    [dispose]: () => handle.close(),
   };
 }

@@ -70,7 +70,11 @@ impl Host {
     pub(super) fn restart(self: &Rc<Self>, server: &Rc<Server>) {
         if server.is_disabled() {
             self.end_link(server);
-            return self.set_status(server, "disabled", None);
+            // A listener may just have switched it on again.
+            if server.is_disabled() {
+                self.set_status(server, "disabled", None);
+            }
+            return;
         }
         let link = Rc::new(Link {
             controller: construct("AbortController", array![]).unwrap_or_default(),

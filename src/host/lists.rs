@@ -3,9 +3,9 @@
 use super::catalogue::Catalogue;
 use super::link::Linked;
 use super::values::equal;
-use super::{DEFAULT_PATIENCE_MS, Host, PATIENCE_WHILE_NONE_READY, by};
+use super::{DEFAULT_PATIENCE_MS, Host, PATIENCE_WHILE_NONE_READY};
 use crate::error::Kind;
-use crate::js::{JsValue, Json, Result, now, spawn, wait};
+use crate::js::{JsValue, Json, Result, now, spawn, wait, within};
 use crate::{array, object};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -120,7 +120,7 @@ impl Linked {
                 0.0
             });
             let pause = ((list.streak.get() - FREE_LISTINGS) * BACKOFF_STEP_MS).min(RETRY_MS);
-            by(now() + pause, host.changes.until(|| link.has_ended())).await;
+            within(pause, host.changes.until(|| link.has_ended())).await;
             let outcome = self.load(kind, &JsValue::UNDEFINED).await;
             list.last_loaded.set(now());
             if let (Err(error), true) = (outcome, link.is_live()) {
@@ -179,12 +179,12 @@ pub async fn refresh_all(links: &[Linked], kind: ListKind) {
         let is_done = || list.loading_since.get().is_none();
         let any_ready = || links.iter().any(|other| other.list(kind).items().count() > 0);
         let changes = &linked.host.changes;
-        by(
-            since + DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY,
+        within(
+            since - now() + DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY,
             changes.until(|| is_done() || any_ready()),
         )
         .await;
-        by(since + DEFAULT_PATIENCE_MS, changes.until(is_done)).await;
+        within(since - now() + DEFAULT_PATIENCE_MS, changes.until(is_done)).await;
     }
 }
 

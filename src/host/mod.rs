@@ -26,7 +26,7 @@ mod values;
 
 pub use lists::ListKind;
 
-use crate::js::{Boxed, Changes, JsValue, Json, Result, Table, first, now, promise, sleep};
+use crate::js::{Changes, JsValue, Json, Result, Table, promise, within};
 use crate::{array, error, object};
 use events::Events;
 use server::Server;
@@ -89,8 +89,8 @@ impl Host {
         let ready = || self.servers.values().filter(|server| server.client().is_present()).count();
         loop {
             let known = ready();
-            let deadline = now() + if known == 0 { patience * PATIENCE_WHILE_NONE_READY } else { patience };
-            by(deadline, self.changes.until(|| self.is_settled() || ready() > known)).await;
+            let ms = if known == 0 { patience * PATIENCE_WHILE_NONE_READY } else { patience };
+            within(ms, self.changes.until(|| self.is_settled() || ready() > known)).await;
             if self.is_settled() || ready() <= known {
                 return Ok(JsValue::UNDEFINED);
             }
@@ -205,9 +205,4 @@ impl Host {
     fn check_open(&self) -> Result<()> {
         if self.closed.get() { Err(error!(Closed, "The host is closed.")) } else { Ok(()) }
     }
-}
-
-/// Waits for `future`, but not past `deadline`.
-async fn by(deadline: f64, future: Boxed<'_, ()>) {
-    first(future, Box::pin(sleep(deadline - now()))).await;
 }

@@ -3,8 +3,8 @@
 //! A prefix never holds `__` or ends in `_`, so no server can produce a name of another's. A name that had to
 //! be changed ends in a hash of the original, so it does not depend on what else is connected.
 
-use super::strings::Strings;
-use crate::js::{JsValue, Json};
+use super::strings::{Strings, regex};
+use crate::js::{JsValue, Json, names_match};
 use crate::{array, text};
 
 const MAX_NAME: u32 = 63;
@@ -16,7 +16,7 @@ const HASH_DIGITS: u32 = 6;
 pub fn prefix(server: &JsValue, is_taken: &dyn Fn(&JsValue) -> bool) -> JsValue {
     let plain = text!("{}__", server);
     if server.length() <= f64::from(MAX_PREFIX)
-        && server.matches_strictly(r"^[A-Za-z][A-Za-z\d\-]*(_[A-Za-z\d\-]+)*$")
+        && server.matches(r"^[A-Za-z][A-Za-z\d\-]*(_[A-Za-z\d\-]+)*$")
         && !is_taken(&plain)
     {
         return plain;
@@ -30,7 +30,7 @@ pub fn for_tools(prefix: &JsValue, tools: &JsValue, index: &JsValue) -> Vec<JsVa
     // Names that need no change are settled first, so that an altered one can never displace them.
     for (position, tool) in tools.items().enumerate() {
         let name = prefix.ask("concat", array![tool.get("name")]);
-        let is_valid = name.matches_strictly(r"^[A-Za-z_][\w\-]{0,62}$");
+        let is_valid = name.matches(r"^[A-Za-z_][\w\-]{0,62}$");
         if is_valid {
             index.set_key(&name, &JsValue::from_f64(position as f64));
         }
@@ -45,9 +45,13 @@ pub fn for_tools(prefix: &JsValue, tools: &JsValue, index: &JsValue) -> Vec<JsVa
     names
 }
 
-/// A stand-in for a property key that Anthropic refuses, or `None` if the key will do.
-pub fn for_property(key: &JsValue) -> Option<JsValue> {
-    (!key.matches_strictly(r"^[\w.\-]{1,64}$")).then(|| altered(key, MAX_PROPERTY, &|_| false))
+/// Whether Anthropic accepts all these property keys: those of an object, or a list of them.
+pub fn are_plain_properties(keys: &JsValue) -> bool {
+    names_match(keys, &regex(r"^[\w.-]{1,64}$", false))
+}
+
+pub fn for_property(key: &JsValue) -> JsValue {
+    altered(key, MAX_PROPERTY, &|_| false)
 }
 
 fn altered(original: &JsValue, max_length: u32, is_taken: &dyn Fn(&JsValue) -> bool) -> JsValue {

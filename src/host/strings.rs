@@ -1,6 +1,6 @@
 //! Work on strings that stay in JS.
 
-use crate::js::{Items, JsValue, Json, ToJs, construct, global, literal};
+use crate::js::{Items, JsValue, Json, ToJs, construct, list_of, literal};
 use crate::{array, object, text};
 
 thread_local! {
@@ -8,7 +8,7 @@ thread_local! {
 }
 
 /// Compiled once.
-fn regex(source: &'static str, every_match: bool) -> JsValue {
+pub fn regex(source: &'static str, every_match: bool) -> JsValue {
     COMPILED.with(|compiled| {
         let (compiled, key) = (&compiled[usize::from(every_match)], literal(source));
         let mut regex = compiled.get_key(key);
@@ -52,7 +52,7 @@ impl Strings for JsValue {
     }
 
     fn capture_all(&self, pattern: &'static str) -> Items {
-        global("Array").ask("from", array![self.ask("matchAll", array![regex(pattern, true)])]).items()
+        list_of(&self.ask("matchAll", array![regex(pattern, true)])).items()
     }
 
     fn replaced(&self, pattern: &'static str, replacement: &impl ToJs) -> JsValue {

@@ -11,9 +11,12 @@ pub mod schema;
 
 use super::strings::Strings;
 use super::values::only_if;
-use crate::error;
+use crate::error::Kind;
 use crate::js::{JsValue, Json, Result, parse_json};
+use crate::{error, object};
 use content::Part;
+
+const MAX_ARGUMENT_DEPTH: f64 = 256.0;
 
 /// A call as the model wrote it.
 #[derive(Clone, Default)]
@@ -106,7 +109,8 @@ pub fn calls_in(format: &dyn Format, turn: &JsValue) -> Result<Vec<ToolCall>> {
 /// An MCP tool under the name that the model will know it by.
 pub fn declare(format: &dyn Format, name: &JsValue, tool: &JsValue) -> JsValue {
     let description = tool.get("description");
-    let description = if description.is_truthy() { description } else { tool.get("title") };
+    let description =
+        if description.is_present() && !description.is("") { description } else { tool.get("title") };
     let schema = schema::portable(&tool.get("inputSchema"), format.quirks());
     format.tool(name, &only_if(description.is_string(), description), &schema)
 }
@@ -118,13 +122,14 @@ pub fn parse_arguments(written: &JsValue) -> Result {
         true => Ok(JsValue::NULL),
         false => written.deep_copy(),
     };
-    let parsed = parsed.map_err(|cause| {
-        cause.or_wrap(crate::error::Kind::Validation, "The arguments are not valid JSON: {}")
-    })?;
-    let parsed = parsed.or(&crate::object! {});
-    if parsed.is_record() {
-        Ok(parsed)
-    } else {
+    let parsed =
+        parsed.map_err(|cause| cause.or_wrap(Kind::Validation, "The arguments are not valid JSON: {}"))?;
+    let parsed = parsed.or(&object! {});
+    if !parsed.is_record() {
         Err(error!(Validation, "The arguments must be a JSON object."))
+    } else if parsed.weigh(MAX_ARGUMENT_DEPTH).is_none() {
+        Err(error!(Limit, "The arguments nest more than {} levels deep.", MAX_ARGUMENT_DEPTH))
+    } else {
+        Ok(parsed)
     }
 }

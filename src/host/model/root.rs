@@ -2,7 +2,7 @@
 
 use crate::host::strings::Strings;
 use crate::host::values::{as_list, equal};
-use crate::js::{JsValue, Json, global};
+use crate::js::{JsValue, Json, KeySet, global, stringify};
 use crate::{array, object, text};
 
 const COMBINERS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
@@ -10,8 +10,12 @@ const REFUSED: [&str; 7] = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "c
 /// Ends a cycle of references. Branches past it are left out, which only loosens the schema.
 const MAX_BRANCHES: u32 = 256;
 
+thread_local! {
+    static REFUSED_KEYS: KeySet = KeySet::new(REFUSED.into_iter());
+}
+
 pub fn flatten(root: &JsValue) {
-    if REFUSED.iter().any(|key| !root.get(key).is_undefined()) {
+    if REFUSED_KEYS.with(|keys| keys.found_in(root).next().is_some()) {
         let mut merger = Merger { root, budget: MAX_BRANCHES, properties: object! {}, choices: array![] };
         let required = merger.add(root, "allOf");
         root.set("properties", &merger.properties.deep_copy().unwrap_or_default());
@@ -40,7 +44,7 @@ pub fn unescape(step: &JsValue) -> JsValue {
 }
 
 fn keep_referenced_branches(root: &JsValue) {
-    let text = crate::js::stringify(root).unwrap_or_default();
+    let text = stringify(root).unwrap_or_default();
     for found in text.capture_all(r##""\$ref":"#/(allOf|anyOf|oneOf)/(\d+)"##) {
         root.set("$defs", &root.get("$defs").or(&object! {}));
         let branch = root.get_key(&found.at(1)).get_key(&found.at(2));

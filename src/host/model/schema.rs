@@ -6,7 +6,7 @@ use super::root;
 use crate::host::names;
 use crate::host::strings::Strings;
 use crate::host::values::is_list;
-use crate::js::{JsValue, Json};
+use crate::js::{JsValue, Json, KeySet, values_of};
 use crate::{array, object, text};
 
 /// What only some APIs refuse.
@@ -35,31 +35,37 @@ enum Keyword {
     NamedSubschemas,
 }
 
-const KEYWORDS: [(Keyword, &str); 10] = [
-    (Keyword::Type, "type"),
-    (Keyword::Properties, "properties"),
-    (Keyword::Required, "required"),
-    (Keyword::Items, "items"),
-    (Keyword::Pattern, "pattern"),
-    (Keyword::PatternProperties, "patternProperties"),
-    (Keyword::Reference, "$ref"),
-    (Keyword::Exclusive, "exclusiveMinimum exclusiveMaximum"),
-    (
-        Keyword::Subschemas,
-        "anyOf oneOf allOf not if then else prefixItems additionalItems contains additionalProperties propertyNames unevaluatedItems unevaluatedProperties",
-    ),
-    (Keyword::NamedSubschemas, "$defs definitions dependentSchemas dependencies"),
+const KEYWORDS: [(&str, Keyword); 26] = [
+    ("type", Keyword::Type),
+    ("properties", Keyword::Properties),
+    ("required", Keyword::Required),
+    ("items", Keyword::Items),
+    ("pattern", Keyword::Pattern),
+    ("patternProperties", Keyword::PatternProperties),
+    ("$ref", Keyword::Reference),
+    ("exclusiveMinimum", Keyword::Exclusive),
+    ("exclusiveMaximum", Keyword::Exclusive),
+    ("anyOf", Keyword::Subschemas),
+    ("oneOf", Keyword::Subschemas),
+    ("allOf", Keyword::Subschemas),
+    ("not", Keyword::Subschemas),
+    ("if", Keyword::Subschemas),
+    ("then", Keyword::Subschemas),
+    ("else", Keyword::Subschemas),
+    ("prefixItems", Keyword::Subschemas),
+    ("contains", Keyword::Subschemas),
+    ("additionalProperties", Keyword::Subschemas),
+    ("propertyNames", Keyword::Subschemas),
+    ("unevaluatedItems", Keyword::Subschemas),
+    ("unevaluatedProperties", Keyword::Subschemas),
+    ("$defs", Keyword::NamedSubschemas),
+    ("definitions", Keyword::NamedSubschemas),
+    ("dependentSchemas", Keyword::NamedSubschemas),
+    ("dependencies", Keyword::NamedSubschemas),
 ];
 
 thread_local! {
-    /// From each keyword to its row of [`KEYWORDS`].
-    static ROWS: JsValue = {
-        let rows = object! {};
-        for (row, (_, names)) in KEYWORDS.iter().enumerate() {
-            text!(names).ask("split", array![" "]).items().for_each(|name| rows.set_key(&name, &(row as u32).into()));
-        }
-        rows
-    };
+    static KEYS: KeySet = KeySet::new(KEYWORDS.iter().map(|(key, _)| *key));
 }
 
 /// A copy that the caller may keep and change.
@@ -95,34 +101,31 @@ fn rename(value: &JsValue, names: &JsValue) -> JsValue {
 fn convert(schema: &JsValue, quirks: Quirks, originals: &JsValue) -> JsValue {
     let copy = schema.deep_copy().ok().filter(Json::is_record).unwrap_or_else(|| object! {});
     root::flatten(&copy);
-    ROWS.with(|rows| Walk { quirks, rows, originals }.schema(&copy));
+    KEYS.with(|keys| Walk { quirks, keys, originals }.schema(&copy));
     copy
 }
 
 struct Walk<'a> {
     quirks: Quirks,
-    rows: &'a JsValue,
+    keys: &'a KeySet,
     /// Receives the original of each key that is replaced.
     originals: &'a JsValue,
 }
 
 impl Walk<'_> {
     fn schema(&self, node: &JsValue) {
-        for key in node.keys() {
-            let row = self.rows.get_key(&key).number();
-            if let Some((keyword, _)) = row.and_then(|row| KEYWORDS.get(row as usize)) {
-                self.keyword(node, *keyword, &key, &node.get_key(&key));
-            }
+        for (key, keyword) in self.keys.found_in(node).filter_map(|row| KEYWORDS.get(row)) {
+            self.keyword(node, *keyword, key, &node.get(key));
         }
     }
 
     fn each(&self, schemas: &JsValue) {
-        schemas.keys().for_each(|key| self.schema(&schemas.get_key(&key)));
+        values_of(schemas).items().for_each(|schema| self.schema(&schema));
     }
 
-    fn keyword(&self, node: &JsValue, keyword: Keyword, key: &JsValue, value: &JsValue) {
+    fn keyword(&self, node: &JsValue, keyword: Keyword, key: &'static str, value: &JsValue) {
         match keyword {
-            Keyword::Type if value.is("string") => {}
+            Keyword::Type if value.is_any(&["string", "number", "integer", "boolean"]) => {}
             Keyword::Type => {
                 let allows = |name| value.is(name) || value.is_object() && value.includes(&name);
                 if allows("object") && !node.get("properties").is_record() {
@@ -134,29 +137,30 @@ impl Walk<'_> {
             }
             Keyword::Properties => {
                 self.each(value);
-                if self.quirks.plain_keys && value.keys().any(|name| names::for_property(&name).is_some()) {
+                if self.quirks.plain_keys && !names::are_plain_properties(value) {
                     let renamed = object! {};
                     value
                         .keys()
                         .for_each(|name| renamed.set_key(&self.plain_key(&name), &value.get_key(&name)));
-                    node.set_key(key, &renamed);
+                    node.set(key, &renamed);
                 }
             }
             // Draft 3 put `required: true` on the property.
-            Keyword::Required if !is_list(value) => node.remove_key(key),
-            Keyword::Required if self.quirks.plain_keys => {
+            Keyword::Required if !is_list(value) => node.remove(key),
+            Keyword::Required if self.quirks.plain_keys && !names::are_plain_properties(value) => {
                 let renamed = array![];
                 value.items().for_each(|name| renamed.push(&self.plain_key(&name)));
-                node.set_key(key, &renamed);
+                node.set(key, &renamed);
             }
             // Draft 7 wrote a tuple this way.
             Keyword::Items if is_list(value) => {
                 self.each(value);
                 node.set("prefixItems", value);
                 node.set("items", &object! {});
+                node.remove("additionalItems");
             }
             Keyword::Pattern if self.quirks.plain_patterns && value.matches(FANCY_PATTERN) => {
-                node.remove_key(key);
+                node.remove(key);
                 let told =
                     text!("{} Must match the regular expression {}", node.get("description").or(&""), value);
                 node.set("description", &told.trimmed());
@@ -164,12 +168,12 @@ impl Walk<'_> {
             Keyword::PatternProperties
                 if self.quirks.plain_patterns && value.keys().any(|key| key.matches(FANCY_PATTERN)) =>
             {
-                node.remove_key(key);
+                node.remove(key);
                 node.remove("additionalProperties");
             }
-            Keyword::Reference if value.matches("^#/") => node.set_key(key, &self.pointer(value)),
+            Keyword::Reference if value.matches("^#/") => node.set(key, &self.pointer(value)),
             // Draft 4 made these flags on `minimum` and `maximum`.
-            Keyword::Exclusive if value.number().is_none() => node.remove_key(key),
+            Keyword::Exclusive if value.number().is_none() => node.remove(key),
             Keyword::Subschemas if is_list(value) => self.each(value),
             Keyword::Items | Keyword::Subschemas => self.schema(value),
             Keyword::PatternProperties | Keyword::NamedSubschemas => self.each(value),
@@ -178,7 +182,10 @@ impl Walk<'_> {
     }
 
     fn plain_key(&self, key: &JsValue) -> JsValue {
-        let Some(alias) = names::for_property(key) else { return key.clone() };
+        if names::are_plain_properties(&array![key]) {
+            return key.clone();
+        }
+        let alias = names::for_property(key);
         if self.originals.is_present() {
             self.originals.set_key(&alias, key);
         }
