@@ -1,0 +1,91 @@
+// The host, over 20 servers in memory. The floor is one JSON.parse of their tools.
+import { createHost } from "mcp-wasm-client/host";
+import { declared, FORMATS, fakeServer, said, tool, turnOf } from "../../tests/host/support.mjs";
+import * as inputs from "../inputs.mjs";
+import { expect } from "../workloads.mjs";
+
+const SERVERS = 20;
+const QUERY = { query: "please find the label of the newest order in my account", limit: 20 };
+
+const hostOver = (servers) => createHost({ servers, approve: () => true, patience: 60_000 });
+
+/** `work` gets a function that starts a host with `size` tools in all. */
+const withTools = (work) => (context) => {
+  const tools = inputs.tools(context.size + 8).slice(8);
+  if (context.name === "floor") {
+    const json = JSON.stringify(tools);
+    return { run: () => JSON.parse(json), check: ({ length }) => expect(length, context.size) };
+  }
+  const each = context.size / SERVERS;
+  const server = (_, index) => [`server${index}`, fakeServer(tools.slice(index * each, (index + 1) * each))];
+  return work(() => hostOver(Object.fromEntries(Array.from({ length: SERVERS }, server))), context.size);
+};
+
+const listing = (format, query) =>
+  withTools(async (start, size) => {
+    const host = await start();
+    return {
+      run: () => host.tools(format, query),
+      check: (tools) => expect(declared(tools).length, query?.limit ?? size),
+      close: host.close,
+    };
+  });
+
+const starting = withTools((start, size) => ({
+  run: start,
+  check(host) {
+    expect(host.catalogue().length, size);
+    host.close();
+  },
+}));
+
+async function largeResult({ size }) {
+  const text = inputs.foreignText(size);
+  const host = await hostOver({ big: fakeServer([tool("text")], { "tools/call": () => said(text) }) });
+  return {
+    run: () => host.runToolCalls("anthropic", turnOf("anthropic", [["big__text"]])),
+    check: ([{ content }]) => expect(content[0].content[0].text, text),
+    close: host.close,
+  };
+}
+
+const row = (id, title, prepare, most) => ({
+  id: `host-${id}`,
+  title,
+  size: 2000,
+  prepare,
+  target: most && [most, "floor"],
+});
+const tenfold = (base) => ({
+  ...base,
+  id: `${base.id}-x10`,
+  title: "The same, 20,000 tools",
+  size: 20_000,
+  tenTimes: base.id,
+});
+
+const converting = FORMATS.map((format) =>
+  row(format.replace("openai-", ""), `Convert 2,000 tools for ${format}`, listing(format), 3),
+);
+const ranking = row("query", "The best 20 of 2,000 tools for a query", listing("anthropic", QUERY), 1);
+
+export const rows = [
+  ...converting,
+  tenfold(converting.at(-1)),
+  ranking,
+  tenfold(ranking),
+  row("start", "Connect to 20 servers, then list and index their 2,000 tools", starting),
+  {
+    id: "host-memory",
+    title: "Wasm memory of client and host after a 10 MB result",
+    measure: "wasmMemory",
+    size: 10_000_000,
+    without: ["floor"],
+    prepare: largeResult,
+    target: [4_000_000],
+  },
+].map(({ without = [], ...rest }) => ({
+  section: "host",
+  without: [...without, "official", "sdk", "ai-sdk"],
+  ...rest,
+}));

@@ -1,0 +1,93 @@
+// The tool loop and sampling through each vendor's SDK. This file is both type-checked, with no cast, and run.
+import Anthropic from "@anthropic-ai/sdk";
+import { type Content, GoogleGenAI } from "@google/genai";
+import type { CreateMessageRequestParams } from "mcp-wasm-client";
+import { type Host, type ModelFormat, toModelRequest } from "mcp-wasm-client/host";
+import OpenAI from "openai";
+
+interface Vendor {
+  chat(host: Host, question: string): Promise<string | null | undefined>;
+  sample(request: CreateMessageRequestParams): Promise<unknown>;
+}
+
+const model = "scripted";
+const apiKey = "unused";
+
+export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
+  const openai = new OpenAI({ baseURL, apiKey });
+  const anthropic = new Anthropic({ baseURL, apiKey });
+  const google = new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl: baseURL } });
+  return {
+    "openai-chat": {
+      async chat(host, content) {
+        const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content }];
+        for (;;) {
+          const reply = await openai.chat.completions.create({
+            model,
+            messages,
+            tools: await host.tools("openai-chat"),
+          });
+          const message = reply.choices[0]?.message;
+          const results = await host.runToolCalls("openai-chat", message);
+          if (!message || results.length === 0) return message?.content;
+          messages.push(message, ...results);
+        }
+      },
+      sample: async (request) =>
+        openai.chat.completions.create(await toModelRequest("openai-chat", request, { model })),
+    },
+    "openai-responses": {
+      async chat(host, content) {
+        const input: OpenAI.Responses.ResponseInput = [{ role: "user", content }];
+        for (;;) {
+          const reply = await openai.responses.create({
+            model,
+            input,
+            tools: await host.tools("openai-responses"),
+          });
+          const results = await host.runToolCalls("openai-responses", reply.output);
+          if (results.length === 0) return reply.output_text;
+          input.push(...reply.output.filter((item) => item.type === "function_call"), ...results);
+        }
+      },
+      sample: async (request) =>
+        openai.responses.create(await toModelRequest("openai-responses", request, { model })),
+    },
+    anthropic: {
+      async chat(host, content) {
+        const messages: Anthropic.MessageParam[] = [{ role: "user", content }];
+        for (;;) {
+          const reply = await anthropic.messages.create({
+            model,
+            max_tokens: 99,
+            messages,
+            tools: await host.tools("anthropic"),
+          });
+          const results = await host.runToolCalls("anthropic", reply);
+          if (results.length === 0) return reply.content.find((block) => block.type === "text")?.text;
+          messages.push({ role: "assistant", content: reply.content }, ...results);
+        }
+      },
+      sample: async (request) =>
+        anthropic.messages.create(await toModelRequest("anthropic", request, { model })),
+    },
+    gemini: {
+      async chat(host, text) {
+        const contents: Content[] = [{ role: "user", parts: [{ text }] }];
+        for (;;) {
+          const reply = await google.models.generateContent({
+            model,
+            contents,
+            config: { tools: await host.tools("gemini") },
+          });
+          const content = reply.candidates?.[0]?.content;
+          const results = await host.runToolCalls("gemini", content);
+          if (!content || results.length === 0) return reply.text;
+          contents.push(content, ...results);
+        }
+      },
+      sample: async (request) =>
+        google.models.generateContent(await toModelRequest("gemini", request, { model })),
+    },
+  };
+}

@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { deferred, FORMATS, fakeServer, hostOf, run, said, tool, turnOf } from "./support.mjs";
+
+const memories = [];
+const instantiate = WebAssembly.instantiate;
+WebAssembly.instantiate = async (...parameters) => {
+  const result = await instantiate(...parameters);
+  const { exports } = result.instance ?? result;
+  // Node's own fetch is wasm too.
+  if (exports.boot) memories.push(exports.memory);
+  return result;
+};
+
+/** A host whose tool `s__echo` returns its argument as its result. */
+const echoing = async (t) =>
+  (await hostOf(t, { s: fakeServer([tool("echo")], { "tools/call": (params) => params.arguments }) })).host;
+
+const text = (text) => ({ type: "text", text });
+const png = { type: "image", mimeType: "image/png", data: "iVBORw0KGgo=" };
+const dataUrl = `data:image/png;base64,${png.data}`;
+
+const EXPECTED = {
+  "openai-chat": [
+    {
+      role: "tool",
+      tool_call_id: "c0",
+      content: "look\n[The images of this result follow in the next user message.]",
+    },
+    { role: "tool", tool_call_id: "c1", content: "Error: no" },
+    {
+      role: "user",
+      content: [text("Images returned by tool call c0:"), { type: "image_url", image_url: { url: dataUrl } }],
+    },
+  ],
+  "openai-responses": [
+    {
+      type: "function_call_output",
+      call_id: "c0",
+      output: [
+        { type: "input_text", text: "look" },
+        { type: "input_image", image_url: dataUrl, detail: "auto" },
+      ],
+    },
+    { type: "function_call_output", call_id: "c1", output: "Error: no" },
+  ],
+  anthropic: [
+    {
+      role: "user",
+      content: [
+        {
+          type: "tool_result",
+          tool_use_id: "c0",
+          content: [
+            text("look"),
+            { type: "image", source: { type: "base64", media_type: "image/png", data: png.data } },
+          ],
+        },
+        { type: "tool_result", tool_use_id: "c1", content: [text("no")], is_error: true },
+      ],
+    },
+  ],
+  gemini: [
+    {
+      role: "user",
+      parts: [
+        {
+          functionResponse: {
+            id: "c0",
+            name: "s__echo",
+            response: { output: "look" },
+            parts: [{ inlineData: { mimeType: "image/png", data: png.data } }],
+          },
+        },
+        { functionResponse: { id: "c1", name: "s__echo", response: { error: "no" } } },
+      ],
+    },
+  ],
+};
+
+for (const format of FORMATS) {
+  test(`${format}: images and errors`, async (t) => {
+    const host = await echoing(t);
+    const results = [
+      { content: [text("look"), text(" "), { ...png, mimeType: "image/JPG" }] },
+      { ...said("no"), isError: true },
+    ];
+    const turn = turnOf(
+      format,
+      results.map((result) => ["s__echo", result]),
+    );
+    assert.deepEqual(await host.runToolCalls(format, turn), EXPECTED[format]);
+    assert.deepEqual(
+      await host.runToolCalls(format, turn.tool_calls ?? turn.content ?? turn.parts ?? { output: turn }),
+      EXPECTED[format],
+    );
+    assert.deepEqual(await host.runToolCalls(format, turnOf(format, [])), []);
+    for (const other of FORMATS.filter((other) => other !== format)) {
+      await assert.rejects(host.runToolCalls(other, turn), { kind: "usage", message: new RegExp(format) });
+    }
+  });
+}
+
+test("every kind of content reaches the model, or a placeholder does", async (t) => {
+  const host = await echoing(t);
+  const blocks = (...content) => ({ content });
+  for (const [result, expected] of [
+    [blocks(), "The tool returned no content."],
+    [{ content: [], structuredContent: { $ref: 1 } }, '{"$ref":1}'],
+    [{ ...said('{ "a": "x\\ny" }'), structuredContent: { a: "x\ny" } }, '{ "a": "x\\ny" }'],
+    [{ ...said("The sum is 3"), structuredContent: { sum: 3 } }, "The sum is 3"],
+    [{ ...said("One row"), structuredContent: { rows: ["Ada"] } }, 'One row\n{"rows":["Ada"]}'],
+    [
+      blocks({ type: "audio", mimeType: "audio/wav", data: "AAAA" }),
+      "[audio/wav content that cannot be shown here]",
+    ],
+    [
+      blocks({ ...png, mimeType: "image/svg+xml", data: "PHN2" }),
+      "[image/svg+xml content that cannot be shown here]",
+    ],
+    [blocks({ type: "resource", resource: { uri: "a://1", text: "body" } }), "[Resource a://1]\nbody"],
+    [blocks({ type: "resource_link", uri: "a://2", name: "Two" }), "[Resource link a://2] Two"],
+    [blocks({ type: "hologram" }), "[hologram content that cannot be shown here]"],
+    [said("cut \ud83d"), "cut \uFFFD"],
+  ]) {
+    assert.deepEqual(await run(host, [["s__echo", result]]), [expected]);
+  }
+});
+
+test("calls run in parallel and come back in order", async (t) => {
+  const second = deferred();
+  const answer = async ({ name }) => {
+    await (name === "first" ? second.promise : setImmediate(second.resolve));
+    return said(name);
+  };
+  const { host } = await hostOf(t, {
+    s: fakeServer([tool("first"), tool("second")], { "tools/call": answer }),
+  });
+  assert.deepEqual(
+    await run(host, [
+      ["s__first", ""],
+      ["s__second", "null"],
+    ]),
+    ["first", "second"],
+  );
+});
+
+test("10 MB of arguments and of result never enter wasm memory", async (t) => {
+  const host = await echoing(t);
+  const big = "é".repeat(10_000_000);
+  for (const format of FORMATS) {
+    const results = await host.runToolCalls(format, turnOf(format, [["s__echo", said(big)]]));
+    assert.ok(JSON.stringify(results).includes(big));
+  }
+  assert.equal(memories.length, 2);
+  for (const { buffer } of memories) assert.ok(buffer.byteLength < 3_000_000, `${buffer.byteLength} bytes`);
+});

@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fromModelReply, pickModel, toModelRequest } from "mcp-wasm-client/host";
+import { responseOf } from "./model.mjs";
+import { declared, FORMATS, tool } from "./support.mjs";
+
+const text = (text) => ({ type: "text", text });
+const plain = { messages: [{ role: "user", content: text("Hi") }], maxTokens: 50 };
+
+test("a request takes each API's shape, with its tokens capped", async () => {
+  const request = {
+    messages: [...plain.messages, { role: "assistant", content: [text("Yes?")] }],
+    systemPrompt: "Be brief.",
+    maxTokens: 1e9,
+    temperature: 0,
+    stopSequences: ["END"],
+    metadata: { model: "dearest" },
+  };
+  const turns = [
+    { role: "user", content: "Hi" },
+    { role: "assistant", content: "Yes?" },
+  ];
+  const expected = {
+    "openai-chat": {
+      messages: [{ role: "system", content: "Be brief." }, ...turns],
+      max_completion_tokens: 99,
+      temperature: 0,
+      stop: ["END"],
+    },
+    "openai-responses": { instructions: "Be brief.", input: turns, max_output_tokens: 99, temperature: 0 },
+    anthropic: {
+      system: "Be brief.",
+      messages: turns.map(({ role, content }) => ({ role, content: [text(content)] })),
+      max_tokens: 99,
+      stop_sequences: ["END"],
+    },
+    gemini: {
+      contents: [
+        { role: "user", parts: [{ text: "Hi" }] },
+        { role: "model", parts: [{ text: "Yes?" }] },
+      ],
+      config: { systemInstruction: "Be brief.", maxOutputTokens: 99, temperature: 0, stopSequences: ["END"] },
+    },
+  };
+  for (const format of FORMATS) {
+    assert.deepEqual(await toModelRequest(format, request, { model: "m", maxTokens: 99 }), {
+      model: "m",
+      ...expected[format],
+    });
+  }
+  assert.equal((await toModelRequest("anthropic", request, { model: "m" })).max_tokens, 4096);
+  assert.equal((await toModelRequest("anthropic", plain, { model: "m" })).max_tokens, 50);
+  await assert.rejects(toModelRequest("anthropic", plain, {}), { kind: "usage" });
+});
+
+test("audio goes to the APIs that take it", async () => {
+  const request = {
+    ...plain,
+    messages: [{ role: "user", content: { type: "audio", mimeType: "audio/wav", data: "UklG" } }],
+  };
+  const sent = await Promise.all(FORMATS.map((format) => toModelRequest(format, request, { model: "m" })));
+  assert.deepEqual(
+    sent.map((body) => JSON.stringify(body).includes("UklG")),
+    [true, false, false, true],
+  );
+});
+
+for (const format of FORMATS) {
+  test(`${format}: a reply comes back as one block`, async () => {
+    assert.deepEqual(await fromModelReply(format, responseOf(format, "Hello"), plain), {
+      role: "assistant",
+      content: text("Hello"),
+      model: "scripted",
+      stopReason: "endTurn",
+    });
+    await assert.rejects(fromModelReply(format, { error: { message: "over quota" } }, plain), /over quota/);
+  });
+
+  test(`${format}: a server's own tool loop goes there and back`, async () => {
+    const request = { ...plain, tools: [tool("get.weather")], toolChoice: { mode: "required" } };
+    const first = await toModelRequest(format, request, { model: "m" });
+    assert.match(JSON.stringify(first.tool_choice ?? first.config.toolConfig), /required|any/i);
+    const [{ name }] = declared(first.tools ?? first.config.tools);
+    assert.match(name, /^get_weather_\w+$/);
+
+    const reply = await fromModelReply(format, responseOf(format, [[name, { city: "Oslo" }]]), request);
+    assert.deepEqual(
+      [reply.stopReason, reply.content],
+      ["toolUse", [{ type: "tool_use", id: "c0", name: "get.weather", input: { city: "Oslo" } }]],
+    );
+    const result = {
+      role: "user",
+      content: [{ type: "tool_result", toolUseId: "c0", content: [text("Rain")] }],
+    };
+    const second = await toModelRequest(
+      format,
+      { ...request, messages: [...plain.messages, reply, result] },
+      { model: "m" },
+    );
+    const [, call, answer] = (second.messages ?? second.input ?? second.contents).map((item) =>
+      JSON.stringify(item),
+    );
+    for (const part of ["c0", name, "Oslo"]) assert.ok(call.includes(part), call);
+    for (const part of ["c0", "Rain"]) assert.ok(answer.includes(part), answer);
+  });
+}
+
+test("Gemini's thoughts stay private, and its signatures go back to it", async () => {
+  const request = { ...plain, tools: [tool("a")] };
+  const parts = [
+    { text: "hmm", thought: true },
+    { functionCall: { name: "a" }, thoughtSignature: "sig" },
+  ];
+  const reply = await fromModelReply("gemini", { candidates: [{ content: { parts } }] }, request);
+  assert.deepEqual(
+    reply.content.map(({ type, id }) => [type, typeof id]),
+    [["tool_use", "string"]],
+  );
+  const next = await toModelRequest("gemini", { ...request, messages: [reply] }, { model: "m" });
+  assert.equal(next.contents[0].parts[0].thoughtSignature, "sig");
+});
+
+test("running out of tokens is reported", async () => {
+  const cut = {
+    "openai-chat": { choices: [{ message: { content: null }, finish_reason: "length" }] },
+    "openai-responses": { output: [], incomplete_details: { reason: "max_output_tokens" } },
+    anthropic: { content: [], stop_reason: "max_tokens" },
+    gemini: { candidates: [{ finishReason: "MAX_TOKENS" }] },
+  };
+  for (const format of FORMATS) {
+    const { content, stopReason } = await fromModelReply(format, cut[format], plain);
+    assert.deepEqual([content, stopReason], [text(""), "maxTokens"]);
+  }
+});
+
+test("a model is picked by the first hint that matches, then by priorities", async () => {
+  const models = [
+    { name: "acme-mid" },
+    { name: "acme-large", cost: 1, speed: 0.1, intelligence: 1, aliases: ["opus"] },
+    { name: "tiny", cost: 0, speed: 1, intelligence: 0.1 },
+  ];
+  const hints = (...names) => names.map((name) => ({ name }));
+  for (const [preferences, index] of [
+    [undefined, 0],
+    [{ hints: [{}, ...hints("none", "TINY", "acme")], intelligencePriority: 1 }, 2],
+    [{ hints: hints("opus") }, 1],
+    [{ hints: hints("acme"), costPriority: 1 }, 0],
+    [{ costPriority: 0.2, intelligencePriority: 0.9 }, 1],
+    [{ hints: hints("none"), speedPriority: 1 }, 2],
+  ]) {
+    assert.equal(await pickModel(models, preferences), models[index]);
+  }
+  await assert.rejects(pickModel([]), { kind: "usage" });
+});

@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createHost } from "mcp-wasm-client/host";
+import { serveHttp } from "../servers/http.mjs";
+import { listen } from "../support/listen.mjs";
+import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, tool } from "./support.mjs";
+
+const statuses = (host) => Object.fromEntries(host.servers().map(({ name, status }) => [name, status]));
+const never = () => new Promise(() => {});
+
+test("a dead, slow, signed-out or unstartable server holds up no other", async (t) => {
+  const gate = deferred();
+  const [dead, locked] = await Promise.all([
+    listen((_, response) => response.writeHead(500).end()),
+    listen((_, response) => response.writeHead(401).end()),
+  ]);
+  t.after(() => [dead.stop(), locked.stop()]);
+  const { host } = await hostOf(
+    t,
+    {
+      slow: fakeServer([], { "tools/list": () => gate.promise }),
+      good: fakeServer([tool("a")]),
+      dead: { url: dead.origin },
+      locked: { url: locked.origin },
+      local: { command: "anything" },
+      broken: { transport: () => assert.fail("no transport") },
+      empty: null,
+      off: { url: dead.origin, disabled: true },
+    },
+    { patience: 500 },
+  );
+  assert.deepEqual(await run(host, [["good__a"]]), ["a {}"]);
+  assert.deepEqual([await namesOf(host), statuses(host).slow], [["good__a"], "connecting"]);
+  assert.match((await run(host, [["slow__late"]]))[0], /not connected \(connecting\)/);
+
+  gate.resolve({ tools: [tool("late")] });
+  await host.settled();
+  assert.deepEqual(await namesOf(host), ["slow__late", "good__a"]);
+  assert.deepEqual(Object.values(statuses(host)).slice(2), [
+    "failed",
+    "needs-auth",
+    "failed",
+    "failed",
+    "failed",
+    "disabled",
+  ]);
+  const [, , http, auth, local, broken, empty] = host.servers().map(({ error }) => error);
+  assert.deepEqual([http.status, auth.kind, local.kind, empty.kind], [500, "auth", "unsupported", "usage"]);
+  assert.match(broken.message, /no transport/);
+  assert.equal(host.client("dead"), undefined);
+  assert.equal(host.client("good").serverInfo.name, "fake");
+});
+
+test("servers are added, switched off, replaced and removed while running", async (t) => {
+  const [first, second] = [fakeServer([tool("a")]), fakeServer([tool("b")])];
+  const { host } = await hostOf(t, {});
+  const heard = [];
+  host.on("status", ({ status }) => heard.push(status));
+  host.on("removed", () => heard.push("removed"));
+
+  assert.equal((await host.addServer("s", first)).status, "connected");
+  const snapshot = host.servers();
+  assert.equal(host.servers(), snapshot);
+  assert.equal((await host.setServerEnabled("s", false)).config.disabled, true);
+  assert.deepEqual([await namesOf(host), first.open.size, snapshot[0].status], [[], 0, "connected"]);
+  await host.setServerEnabled("s", true);
+  await host.addServer("s", second);
+  assert.deepEqual([await namesOf(host), first.open.size], [["s__b"], 0]);
+  await host.removeServer("s");
+  assert.deepEqual([host.servers(), second.open.size], [[], 0]);
+  const joined = ["connecting", "connected"];
+  assert.deepEqual(heard, [...joined, "disabled", ...joined, ...joined, "removed"]);
+  await assert.rejects(host.reconnect("s"), { kind: "usage" });
+});
+
+test("quick changes, from listeners too, leave one client open, and closing leaves none", async (t) => {
+  const [server, silent] = [fakeServer([tool("a")]), fakeServer([], { "tools/list": never })];
+  const { host } = await hostOf(t, { server, silent }, { patience: 0 });
+  const stop = host.on("toolsChanged", () => [stop(), host.reconnect("server")]);
+  await Promise.all([false, true, false, true].map((enabled) => host.setServerEnabled("server", enabled)));
+  await host.reconnect("server");
+  assert.deepEqual([statuses(host).server, server.open.size], ["connected", 1]);
+  await host.close();
+  assert.deepEqual([server.open.size, silent.open.size], [0, 0]);
+  await assert.rejects(host.tools("gemini"), { kind: "closed" });
+  await assert.rejects(host.addServer("late", server), { kind: "closed" });
+});
+
+test("after a sign-in, reconnect() brings a server back; each server gets only its own headers", async (t) => {
+  const server = await serveHttp({ revision: "2026-07-28" });
+  t.after(() => server.stop());
+  const sent = new Set();
+  let signedIn = false;
+  const clientOptions = (name) => ({
+    headers: async () => ({ "x-key": "shared", "x-app": "chat" }),
+    fetch(url, init) {
+      const headers = new Headers(init.headers);
+      sent.add(`${name} ${headers.get("x-key")} ${headers.get("x-app")}`);
+      return signedIn || name === "open" ? fetch(url, init) : new Response(null, { status: 401 });
+    },
+  });
+  const servers = { locked: { url: server.url, headers: { "X-Key": "own" } }, open: { url: server.url } };
+  const { host } = await hostOf(t, servers, { clientOptions });
+  await host.settled();
+  assert.deepEqual(statuses(host), { locked: "needs-auth", open: "connected" });
+  signedIn = true;
+  assert.equal((await host.reconnect("locked")).status, "connected");
+  assert.deepEqual([...sent].sort(), ["locked own chat", "open shared chat"]);
+
+  const echo = { server: "locked", name: "echo" };
+  signedIn = false;
+  await assert.rejects(host.callTool(echo), { kind: "auth" });
+  assert.equal(statuses(host).locked, "needs-auth");
+  signedIn = true;
+  await host.callTool(echo);
+  assert.equal(statuses(host).locked, "connected");
+});
+
+test("a connection that ends for good shows its cause and takes its tools along", async (t) => {
+  const transport = fakeServer([tool("a")]).transport();
+  const { host } = await hostOf(t, { s: { transport } });
+  const failed = nextEvent(host, "status", ({ status }) => status === "failed");
+  transport.onerror(new Error("cable cut"));
+  transport.onclose();
+  assert.match((await failed).error.message, /cable cut/);
+  assert.deepEqual(await namesOf(host), []);
+});
+
+test("the catalogue follows list changes, and keeps the last good list", async (t) => {
+  const server = fakeServer([tool("a")], {
+    "tools/list": () => ({ tools: server.tools ?? assert.fail("down") }),
+  });
+  const { host } = await hostOf(t, { s: server });
+  const changed = nextEvent(host, "toolsChanged");
+  server.setTools([tool("b")]);
+  assert.deepEqual([await namesOf(host), await changed], [["s__b"], { server: "s" }]);
+  const warned = nextEvent(host, "warning");
+  server.setTools(undefined);
+  assert.deepEqual([await namesOf(host), (await warned).error.kind], [["s__b"], "rpc"]);
+});
+
+test("resources and prompts are gathered, past a server that fails and one that hangs", async (t) => {
+  let uri = "a://1";
+  const a = fakeServer([], {
+    "resources/list": () => ({ resources: [{ uri, name: "r" }] }),
+    "resources/templates/list": () => ({ resourceTemplates: [{ uriTemplate: "a://{n}", name: "t" }] }),
+    "prompts/list": () => ({ prompts: [{ name: "p", server: "forged" }] }),
+  });
+  const b = fakeServer([], { "resources/list": () => assert.fail("down"), "prompts/list": never });
+  const { host } = await hostOf(t, { b, a });
+  assert.deepEqual(await host.resources(), [{ uri, name: "r", server: "a" }]);
+  assert.deepEqual(await host.resourceTemplates(), [{ uriTemplate: "a://{n}", name: "t", server: "a" }]);
+  assert.deepEqual(await host.prompts(), [{ name: "p", server: "a" }]);
+  const changed = nextEvent(host, "resourcesChanged");
+  uri = "a://2";
+  a.notify("resources/list_changed");
+  await changed;
+  assert.equal((await host.resources())[0].uri, "a://2");
+});
+
+test("wrong use is named", async (t) => {
+  await assert.rejects(createHost({ servers: {} }), { kind: "usage", message: /approve/ });
+  await assert.rejects(createHost({ approve: () => true }), { kind: "usage", message: /servers/ });
+  const { host } = await hostOf(t, {});
+  await assert.rejects(host.tools("openai"), { kind: "usage", message: /openai-chat/ });
+  await assert.rejects(host.tools("gemini", { limit: -1 }), { kind: "usage" });
+  assert.throws(() => host.on("tools", () => {}), { kind: "usage" });
+});
