@@ -1,5 +1,5 @@
 // Bundles pkg-template and the wasm modules into pkg/.
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { build, transform } from "esbuild";
 import { write } from "./files.mjs";
@@ -25,7 +25,6 @@ export async function bundlePackage() {
   for (const name of MODULES) {
     cpSync(join(moduleFolder(name), "module.wasm"), join(ROOT, `pkg/wasm/${name}.wasm`));
   }
-  if (!existsSync(join(ROOT, APP_BRIDGE))) return [];
   cpSync(join(ROOT, "pkg-template/ui/app/sandbox.html"), join(ROOT, "pkg/sandbox.html"));
   return bundleAppBridge();
 }
@@ -44,7 +43,9 @@ async function bundleVariant({ folder, binary, commonjs }) {
     plugins: [{ name: "package", setup: (bundler) => resolveGenerated(bundler, folder, binary) }],
   });
   for (const { path, text } of outputFiles) {
-    write(path, commonjs ? (await transform(text, { format: "cjs", platform: "node" })).code : text);
+    // No file has side effects, so an import of no names would only load code for nothing.
+    const code = text.replace(/^import "\.\/shared-\w+\.js";\n/gm, "");
+    write(path, commonjs ? (await transform(code, { format: "cjs", platform: "node" })).code : code);
   }
   if (commonjs) write(join(folder, "package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
 }

@@ -3,13 +3,27 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { ROOT } from "./run.mjs";
 
-export const DOWNLOADS = ["", "/auth", "/host"].map((entry) => ({
-  name: `mcp-wasm-client${entry}`,
-  source: `export * from "mcp-wasm-client${entry}";`,
-}));
+const CLIENT = 'export { connect } from "mcp-wasm-client";';
+
+/** The build prints these sizes, and a test fails if one is over its budget. */
+export const DOWNLOADS = [
+  { name: "connect", budget: 83_000, source: CLIENT },
+  {
+    name: "connect and oauth",
+    budget: 128_000,
+    source: `${CLIENT} export { oauth } from "mcp-wasm-client/auth";`,
+  },
+  { name: "oauth alone", budget: 45_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
+  {
+    name: "parseConfig alone",
+    budget: 90_000,
+    source: 'export { parseConfig } from "mcp-wasm-client/host";',
+  },
+  { name: "createHost", budget: 170_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+];
 
 /** `source` is a module that re-exports what the app uses. */
-export async function downloadBytes(source) {
+export async function bundleApp(source) {
   const { outputFiles } = await build({
     stdin: { contents: source, resolveDir: ROOT },
     bundle: true,
@@ -18,5 +32,8 @@ export async function downloadBytes(source) {
     platform: "browser",
     write: false,
   });
-  return gzipSync(outputFiles[0].contents, { level: 9 }).length;
+  return outputFiles[0];
 }
+
+export const downloadBytes = async (source) =>
+  gzipSync((await bundleApp(source)).contents, { level: 9 }).length;
