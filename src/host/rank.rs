@@ -82,8 +82,11 @@ fn stem(word: &[u8]) -> &[u8] {
         [stem @ .., b's'] if stem.len() > 1 => stem,
         _ => word,
     };
-    match word {
+    let word = match word {
         [stem @ .., b'e' | b'y'] if stem.len() > 2 => stem,
+        _ => word,
+    };
+    match word {
         [.., before, last] if before == last && word.len() > 3 && last.is_ascii_lowercase() => {
             &word[..word.len() - 1]
         }

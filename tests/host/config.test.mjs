@@ -266,6 +266,6 @@ test("a damaged file gives servers or problems, and never an exception", async (
     }
     const { servers, problems } = await parseConfig(text, { variables });
     assert.ok(Object.keys(servers).length + problems.length > 0, text);
-    for (const server of Object.values(servers)) assert.ok(URL.canParse(server.url) || server.command, text);
+    for (const server of Object.values(servers)) assert.ok(server.command ?? new URL(server.url).host, text);
   }
 });

@@ -7,8 +7,7 @@ const instantiate = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...parameters) => {
   const result = await instantiate(...parameters);
   const { exports } = result.instance ?? result;
-  // Node's own fetch is wasm too.
-  if (exports.boot) memories.push(exports.memory);
+  memories.push(...Object.values(exports).filter((value) => value instanceof WebAssembly.Memory));
   return result;
 };
 
@@ -152,6 +151,6 @@ test("10 MB of arguments and of result never enter wasm memory", async (t) => {
     const results = await host.runToolCalls(format, turnOf(format, [["s__echo", said(big)]]));
     assert.ok(JSON.stringify(results).includes(big));
   }
-  assert.equal(memories.length, 2);
+  assert.ok(memories.length >= 2, "both the client and the host are watched");
   for (const { buffer } of memories) assert.ok(buffer.byteLength < 3_000_000, `${buffer.byteLength} bytes`);
 });
