@@ -15,11 +15,15 @@ export type * from "./types.js";
 
 type Core = InstanceType<typeof wasm.AuthCore>;
 
+let completion: Promise<CompletedSignIn | undefined> | undefined;
+
 /** Loads the module, and checks the options, on first use. */
 function lazyProvider(factory: string, options: SignInOptions | undefined) {
   let core: Core | undefined;
   const ready = async (): Promise<Core> => {
     await load();
+    // An app that is its own callback page must not start a second sign-in while the first is finishing.
+    await completion?.catch(() => {});
     core ??= new wasm.AuthCore(factory, options, platform(options?.store, factory === "oauth"));
     return core;
   };
@@ -58,9 +62,11 @@ export function oauth(options: OAuthOptions): OAuthProvider {
  * The one call on the page at `redirectUri`. It closes the popup, or returns to the page that started a redirect.
  * Resolves to `undefined` if this page's URL is not a callback.
  */
-export async function completeSignIn(): Promise<CompletedSignIn | undefined> {
-  await load();
-  return wasm.completeSignIn(platform(undefined, true));
+export function completeSignIn(): Promise<CompletedSignIn | undefined> {
+  // Read at once, before a router can change it.
+  const address = globalThis.location?.href;
+  completion ??= load().then(() => wasm.completeSignIn(address, platform(undefined, true)));
+  return completion;
 }
 
 /** Signs a service in as itself, with a secret or a private key. */

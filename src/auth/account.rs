@@ -45,6 +45,7 @@ pub struct Account {
     /// Why the redirect that led to this page did not sign the user in, and whether the app has been told.
     pub setback: Latest,
     pub setback_reported: Cell<bool>,
+    pub sign_outs: Cell<u32>,
     session: Latest,
     read_at: Cell<Option<u32>>,
     renew_at: Cell<f64>,
@@ -70,6 +71,7 @@ impl Account {
             just_refreshed: Cell::new(false),
             setback: Latest::default(),
             setback_reported: Cell::new(false),
+            sign_outs: Cell::new(0),
             session: Latest::default(),
             read_at: Cell::new(None),
             renew_at: Cell::new(f64::INFINITY),

@@ -1,7 +1,7 @@
 //! Reading `WWW-Authenticate`.
 
 use super::values::{regex, replace};
-use crate::js::{JsValue, Json, global, header};
+use crate::js::{JsValue, Json, header, list_of};
 use crate::{array, object};
 
 /// A scheme, or a parameter with its value. Servers leave out commas and quotes, so neither is required.
@@ -13,7 +13,7 @@ pub fn read(response: &JsValue) -> JsValue {
     let challenge = object! {};
     let parts = header(response, "www-authenticate").ask("matchAll", array![regex(PART)]);
     let mut ours = true;
-    for part in global("Array").ask("from", array![parts]).items() {
+    for part in list_of(&parts).items() {
         let name = part.at(1).ask("toLowerCase", array![]);
         let value = replace(&part.at(2), r"\\(.)", "$1").or(&part.at(3));
         if !value.is_present() {

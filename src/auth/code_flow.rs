@@ -8,7 +8,9 @@ use super::settings::{Grant, has_window};
 use super::values::{is_text, parameter, set_parameters, url};
 use super::{plan, popup, redirect, registration, scope, session};
 use crate::error::Kind;
-use crate::js::{AbortOnDrop, Boxed, JsValue, Json, Result, excerpt, first, literal, sleep, wait};
+use crate::js::{
+    AbortOnDrop, Boxed, JsValue, Json, Result, excerpt, first, literal, parse_url, wait, within,
+};
 use crate::{array, error, object};
 
 pub async fn sign_in(account: &Account, flight: &Flight, old: &JsValue) -> Result<()> {
@@ -32,11 +34,9 @@ pub async fn sign_in(account: &Account, flight: &Flight, old: &JsValue) -> Resul
         Grant::Redirect => Box::pin(redirect::visit(account, flight, &flow, &target)),
         _ => Box::pin(popup::visit(account, flight, &flow, &target)),
     };
-    let timeout = async {
-        sleep(settings.timeout_ms()).await;
-        Err(account.sign_in_needed("that was not finished in time"))
-    };
-    let callback = first(flight.cancelled(), Box::pin(first(visit, Box::pin(timeout)))).await?;
+    let callback = within(settings.timeout_ms(), first(flight.cancelled(), visit)).await;
+    let callback =
+        callback.unwrap_or_else(|| Err(account.sign_in_needed("that was not finished in time")))?;
     finish(account, &flow, &callback).await
 }
 
@@ -73,7 +73,7 @@ async fn delegate(account: &Account, target: &JsValue) -> Result {
 pub fn finish<'a>(account: &'a Account, flow: &'a JsValue, callback: &'a JsValue) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
         let redirect_uri = account.settings.options.get("redirectUri");
-        let callback = crate::js::parse_url(callback, &redirect_uri).unwrap_or_default();
+        let callback = parse_url(callback, &redirect_uri).unwrap_or_default();
         check_origin(flow, &callback)?;
         let (code, error) = (parameter(&callback, "code"), parameter(&callback, "error"));
         if !error.is_any(&["invalid_client", "unauthorized_client"]) {

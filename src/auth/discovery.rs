@@ -2,9 +2,11 @@
 
 use super::account::Account;
 use super::http;
-use super::values::{is_text, path, url};
+use super::values::{is_text, lists, path, replace, url};
 use crate::error::Kind;
-use crate::js::{Boxed, JsValue, Json, Result, describe_url, excerpt, is_secure};
+use crate::js::{
+    Boxed, Error, JsValue, Json, Result, describe_url, excerpt, is_secure, page_origin, parse_url,
+};
 use crate::{array, error, object, text};
 
 /// How many of a server's authorization servers are tried.
@@ -29,7 +31,7 @@ pub fn discover<'a>(
         let named = challenge.get("resource_metadata");
         let addresses = array![];
         if is_text(&named) {
-            let named = crate::js::parse_url(&named, server).map_or(named.clone(), |url| url.get("href"));
+            let named = parse_url(&named, server).map_or(named.clone(), |url| url.get("href"));
             check_address(account, &named, "resource metadata")?;
             addresses.push(&named);
         }
@@ -66,6 +68,7 @@ async fn without_resource_metadata(account: &Account) -> Result<Discovered> {
     let metadata = match issuer_metadata(account, &origin).await {
         Err(error) if is_absence(&error) => object! {
             "issuer" => origin,
+            "guessed" => true,
             "authorization_endpoint" => text!("{}/authorize", origin),
             "token_endpoint" => text!("{}/token", origin),
             "registration_endpoint" => text!("{}/register", origin),
@@ -109,7 +112,7 @@ fn issuer_metadata<'a>(account: &'a Account, issuer: &'a JsValue) -> Boxed<'a, R
 
 /// Identical, but for the slash that URL libraries add to a bare origin.
 pub fn same_issuer(left: &JsValue, right: &JsValue) -> bool {
-    let bare = |issuer: &JsValue| super::values::replace(issuer, "^([^/]*//[^/]*)/$", "$1");
+    let bare = |issuer: &JsValue| replace(issuer, "^([^/]*//[^/]*)/$", "$1");
     left.is_string() && bare(left).same(&bare(right))
 }
 
@@ -127,7 +130,7 @@ fn first_document<'a>(
         let (tried, fetch) = (array![], account.fetch());
         let (mut outage, mut unreachable) = (None, None);
         for address in addresses.items() {
-            if super::values::lists(&tried, &address) {
+            if lists(&tried, &address) {
                 continue;
             }
             tried.push(&address);
@@ -141,7 +144,7 @@ fn first_document<'a>(
                 Ok(reply) if reply.is_outage() => {
                     outage = Some(reply.refusal("the request for metadata", &[]))
                 }
-                Err(error) if !error.is(Kind::Network) => return Err(error),
+                Err(error) if !is_unreachable(&error) => return Err(error),
                 // In a page, a 404 without CORS headers looks like this.
                 Err(error) => unreachable = unreachable.or(Some(error)),
                 _ => {}
@@ -155,8 +158,12 @@ fn first_document<'a>(
     })
 }
 
-fn is_absence(error: &crate::js::Error) -> bool {
-    error.status() == 404 || error.is(Kind::Network) && crate::js::page_origin().is_some()
+fn is_unreachable(error: &Error) -> bool {
+    error.is(Kind::Network) || error.is(Kind::Cors)
+}
+
+fn is_absence(error: &Error) -> bool {
+    error.status() == 404 || is_unreachable(error) && page_origin().is_some()
 }
 
 /// A server may speak only for itself, or a token for another resource would be handed to it.

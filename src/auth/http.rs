@@ -2,7 +2,7 @@
 
 use super::values::url;
 use crate::js::{
-    Boxed, Error, JsValue, Json, Result, describe_url, excerpt, fetch, first, page_origin, parse_json, sleep,
+    Boxed, Error, JsValue, Json, Result, describe_url, excerpt, fetch, page_origin, parse_json, within,
 };
 use crate::{array, error, object, text};
 
@@ -39,30 +39,40 @@ pub fn post<'a>(
 
 fn send<'a>(custom: &'a JsValue, address: &'a JsValue, init: JsValue) -> Boxed<'a, Result<Reply>> {
     init.set("credentials", &"omit");
-    let place = move || describe_url(&url(address));
-    let exchange = async move {
-        let mut body = fetch(custom, address, &init).await.map_err(|error| unreachable(error, &place()))?;
-        let text = body.text(MAX_BYTES, &|| ()).await.map_err(|error| unreachable(error, &place()))?;
-        let text = text.ok_or_else(|| error!(Limit, "The reply from {} is larger than 1 MiB.", place()))?;
-        let json = parse_json(&text).unwrap_or_default();
-        Ok(Reply { status: body.status, json, response: body.response.clone(), place: place() })
-    };
-    let timeout = async move {
-        sleep(TIMEOUT_MS).await;
-        Err(error!(Timeout, "{} did not answer within 30 seconds. Try again later.", place()))
-    };
-    Box::pin(first(Box::pin(exchange), Box::pin(timeout)))
+    Box::pin(async move {
+        let place = describe_url(&url(address));
+        let exchange = async {
+            let mut body = fetch(custom, address, &init).await?;
+            let text = body.text(MAX_BYTES, &|| ()).await?;
+            let text = text.ok_or_else(|| error!(Limit, "The reply from {} is larger than 1 MiB.", place))?;
+            let json = parse_json(&text).unwrap_or_default();
+            Ok(Reply { status: body.status, json, response: body.response.clone(), place: place.clone() })
+        };
+        let diagnosed = async {
+            match exchange.await {
+                Err(cause @ Error(_)) if !cause.is_ours() => {
+                    Err(unreachable(custom, &place).await.with("cause", &cause))
+                }
+                outcome => outcome,
+            }
+        };
+        let outcome = within(TIMEOUT_MS, diagnosed).await;
+        outcome.unwrap_or_else(|| Err(error!(Timeout, "{} did not answer within 30 seconds.", place)))
+    })
 }
 
-fn unreachable(cause: Error, place: &JsValue) -> Error {
-    if cause.is_ours() {
-        return cause;
+async fn unreachable(custom: &JsValue, place: &JsValue) -> Error {
+    // A reply that may not be read still shows that the server is up.
+    let probe = object! { "method" => "HEAD", "mode" => "no-cors", "credentials" => "omit" };
+    match page_origin() {
+        Some(origin) if fetch(custom, place, &probe).await.is_ok() => {
+            error!(
+                Cors,
+                "Signing in needs {}, which is up, but its CORS headers do not allow {}.", place, origin
+            )
+        }
+        _ => error!(Network, "Signing in could not reach {}. Check the network, and try again.", place),
     }
-    let advice = match page_origin() {
-        Some(origin) => text!("Either it is down, or its CORS headers do not allow {}.", origin),
-        None => text!("Check the address and the network."),
-    };
-    error!(Network, "Signing in could not reach {}. {}", place, advice).with("cause", &cause)
 }
 
 impl Reply {

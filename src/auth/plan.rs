@@ -5,7 +5,8 @@ use super::crypto::subtle;
 use super::discovery::{Discovered, discover, same_issuer};
 use super::values::lists;
 use super::{dpop, registration, scope};
-use crate::js::{Boxed, JsValue, Json, Result};
+use crate::error::Kind;
+use crate::js::{Boxed, Error, JsValue, Json, Result, literal};
 use crate::{error, object};
 
 /// Gives a session's binding with `dpop`, and the authorization server's metadata. `old` is the session so far.
@@ -30,7 +31,8 @@ pub fn make<'a>(account: &'a Account, old: &'a JsValue) -> Boxed<'a, Result<(JsV
             "scope" => choose_scope(account, &found, &earlier),
             "dpop" => settings.options.get("dpop").or(&both_take_dpop(&found, &challenge)),
         };
-        plan.set("client", &registration::client(account, &plan, metadata).await?);
+        let client = registration::client(account, &plan, metadata).await;
+        plan.set("client", &client.map_err(|error| explain_guess(account, metadata, error))?);
         Ok((plan, found.metadata))
     })
 }
@@ -58,6 +60,21 @@ fn bind_credentials(account: &Account, known: &JsValue, issuer: &JsValue) -> Res
     Ok(())
 }
 
+/// Where even the fixed paths of 2025-03-26 lead nowhere, the likely cause is that the server has no OAuth.
+fn explain_guess(account: &Account, metadata: &JsValue, error: Error) -> Error {
+    if !metadata.get("guessed").is_true() || !matches!(error.status(), 401..=405) && !error.is(Kind::Cors) {
+        return error;
+    }
+    error!(
+        Auth,
+        "{} wants credentials, but no OAuth metadata could be read. If it takes an API key, send that in the \
+         headers option. For a page, its /.well-known/ addresses need CORS.",
+        account.place()
+    )
+    .with("status", &401)
+    .with("cause", &error)
+}
+
 fn check_code_flow(metadata: &JsValue) -> Result<()> {
     let lack = if !metadata.get("authorization_endpoint").is_present() {
         "an authorization_endpoint"
@@ -78,7 +95,7 @@ fn choose_scope(account: &Account, found: &Discovered, earlier: &JsValue) -> JsV
     let offline = account.settings.grant.involves_user()
         && !wanted.is("")
         && lists(&found.metadata.get("scopes_supported"), &"offline_access");
-    if offline { scope::union(&[&wanted, crate::js::literal("offline_access")]) } else { wanted }
+    if offline { scope::union(&[&wanted, literal("offline_access")]) } else { wanted }
 }
 
 /// Many authorization servers can bind a token that their MCP servers would then refuse, so both must say so.

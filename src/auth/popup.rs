@@ -4,7 +4,7 @@ use super::account::Account;
 use super::flight::Flight;
 use super::values::parameter;
 use super::{channel, registration};
-use crate::js::{Boxed, JsValue, Json, Result, Slot, first, global, sleep};
+use crate::js::{Boxed, Error, JsValue, Json, Result, Slot, first, global, sleep, within};
 use crate::{array, error, object};
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -57,6 +57,7 @@ pub fn show(flight: &Flight, popup: &JsValue) {
     }
 }
 
+/// Works only while the popup is blank: one that has lost its opener takes no more orders.
 pub fn close(flight: &Flight) {
     flight.stage.get("popup").ask("close", array![]);
 }
@@ -80,7 +81,7 @@ async fn closed_by_user(flight: &Flight) {
     }
 }
 
-fn closed_error(account: &Account) -> crate::js::Error {
+fn closed_error(account: &Account) -> Error {
     error!(Denied, "The window for signing in to {} was closed.", account.place())
 }
 
@@ -89,11 +90,7 @@ pub async fn hand_over(callback: &JsValue) -> Result {
     let state = parameter(callback, "state");
     let receipt = receive("received", state.clone());
     channel::post(&object! { "state" => state, "callback" => callback.get("href") });
-    let timeout = async {
-        sleep(RECEIPT_TIMEOUT_MS).await;
-        JsValue::UNDEFINED
-    };
-    let server = first(receipt, Box::pin(timeout)).await.get("server");
+    let server = within(RECEIPT_TIMEOUT_MS, receipt).await.unwrap_or_default().get("server");
     if !server.is_present() {
         return Err(error!(
             Auth,

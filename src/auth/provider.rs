@@ -2,10 +2,10 @@
 
 use super::account::Account;
 use super::settings::Settings;
-use super::values::parameter;
+use super::values::{parameter, url};
 use super::{dpop, popup, recovery, redirect, session};
-use crate::js::{JsValue, Json, Result, Table, construct, global, header, promise};
-use crate::{array, error, object, text};
+use crate::js::{JsValue, Json, Result, Table, describe_url, header, promise};
+use crate::{error, object, text};
 use std::rc::Rc;
 
 pub struct Provider {
@@ -94,6 +94,7 @@ impl Provider {
     pub fn sign_out(&self, server: &JsValue) -> Result {
         let account = self.account(server)?;
         Ok(promise(Box::pin(async move {
+            account.sign_outs.set(account.sign_outs.get() + 1);
             if let Some(flight) = account.flight("sign-in") {
                 flight.cancel();
             }
@@ -112,15 +113,17 @@ impl Provider {
 }
 
 /// `completeSignIn()`.
-pub async fn complete_sign_in(platform: JsValue) -> Result {
-    let callback = construct("URL", array![global("location").get("href")])
-        .map_err(|_| error!(Usage, "completeSignIn() belongs on the page at redirectUri."))?;
+pub async fn complete_sign_in(address: JsValue, platform: JsValue) -> Result {
+    let callback = url(&address);
+    if !callback.is_present() {
+        return Err(error!(Usage, "completeSignIn() belongs on the page at redirectUri."));
+    }
     let has = |name| parameter(&callback, name).is_present();
     if !has("state") || !has("code") && !has("error") {
         return Ok(JsValue::UNDEFINED);
     }
     // The code should stay neither in the history nor in a Referer header.
-    redirect::show_address(&crate::js::describe_url(&callback));
+    redirect::show_address(&describe_url(&callback));
     let server = match redirect::come_back(&callback, platform).await? {
         Some(server) => server,
         None => popup::hand_over(&callback).await?,

@@ -6,7 +6,7 @@ use super::settings::Grant;
 use super::{
     challenge, code_flow, discovery, http, machine, popup, redirect, scope, session, token_endpoint,
 };
-use crate::js::{Boxed, JsValue, Json, Result, header, literal};
+use crate::js::{Boxed, JsValue, Json, Result, excerpt, header, literal, on_drop};
 use crate::{array, error, object};
 use std::rc::Rc;
 
@@ -58,7 +58,7 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
     let asked_before = scope::covers(&session.get("scope"), &demanded);
     if needs_scope && (asked_before && sent.is_present() || attempt > MAX_ATTEMPTS) {
         let advice = "The account may lack that permission.";
-        let demanded = crate::js::excerpt(&demanded);
+        let demanded = excerpt(&demanded);
         return Err(error!(
             Auth,
             "{} needs the scope \"{}\", and asking for it did not help. {}",
@@ -127,7 +127,7 @@ fn start_sign_in(account: &Rc<Account>, seen: &JsValue) -> Rc<Flight> {
     account.share("sign-in", &|flight| {
         let (account, seen) = (account.clone(), seen.clone());
         Box::pin(async move {
-            let _popup = crate::js::on_drop(|| popup::close(&flight));
+            let _popup = on_drop(|| popup::close(&flight));
             let old = account.load().await?;
             if session::has_moved_on(&old, &seen) {
                 Ok(())

@@ -9,7 +9,13 @@ use super::{code_flow, vault};
 use crate::error::Kind;
 use crate::js::{Error, JsValue, Json, Result, describe_url, global, literal};
 use crate::{array, error, object, text};
+use std::cell::Cell;
 use std::rc::Rc;
+
+thread_local! {
+    /// Set while the callback page gives way to the one that started the flow.
+    static LEAVING: Cell<bool> = const { Cell::new(false) };
+}
 
 fn put(name: &JsValue, record: &JsValue) -> Result<()> {
     let name = text!("mcp-wasm-client {}", name);
@@ -76,6 +82,7 @@ pub async fn come_back(callback: &JsValue, platform: JsValue) -> Result<Option<J
     if describe_url(&url(&return_to)).same(&describe_url(callback)) {
         show_address(&return_to);
     } else {
+        LEAVING.set(true);
         global("location").ask("replace", array![return_to]);
     }
     outcome.map(|()| Some(flow.get("server")))
@@ -89,6 +96,10 @@ pub fn show_address(address: &JsValue) {
 
 /// On the page that started the flow: acts on the callback page's note, if there is one.
 pub async fn resume(account: &Rc<Account>) -> Result<()> {
+    // A single-page app also starts up on its callback page, and must leave the note for the next page.
+    if LEAVING.get() {
+        std::future::pending::<()>().await;
+    }
     let note = take(&account.name)?;
     if note.is_present() {
         account.share("return", &|_| Box::pin(read_note(account.clone(), note.clone())));

@@ -2,7 +2,7 @@
 
 use super::values::regex;
 use crate::array;
-use crate::js::{JsValue, Json, construct, global};
+use crate::js::{JsValue, Json, construct, list_of};
 
 /// Each source is a string, an array of strings, or absent.
 pub fn union(sources: &[&JsValue]) -> JsValue {
@@ -12,7 +12,7 @@ pub fn union(sources: &[&JsValue]) -> JsValue {
     }
     let words = all.ask("flat", array![]).ask("join", array![" "]).ask("match", array![regex(r"\S+")]);
     let distinct = construct("Set", array![words]).unwrap_or_default();
-    global("Array").ask("from", array![distinct]).ask("join", array![" "])
+    list_of(&distinct).ask("join", array![" "])
 }
 
 pub fn covers(held: &JsValue, wanted: &JsValue) -> bool {

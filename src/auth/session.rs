@@ -5,6 +5,7 @@
 //! In memory it also has the DPoP `key`.
 
 use super::account::Account;
+use super::discovery::same_issuer;
 use super::dpop;
 use super::token_endpoint::{self, request_tokens};
 use super::values::wall_clock;
@@ -17,7 +18,7 @@ pub fn read(account: &Account) -> Boxed<'_, Result> {
         let vault = &account.settings.vault;
         let session = vault.read(&account.name).await?;
         let pinned = account.settings.options.get("issuer");
-        if pinned.is_present() && !super::discovery::same_issuer(&pinned, &session.get("issuer")) {
+        if pinned.is_present() && !same_issuer(&pinned, &session.get("issuer")) {
             return Ok(JsValue::UNDEFINED);
         }
         let key_id = session.get("dpopKeyId");
@@ -73,7 +74,7 @@ fn replace<'a>(account: &'a Account, old: &'a JsValue, new: JsValue) -> Boxed<'a
 /// Trades a grant for tokens and stores them. `plan` is a binding, with `dpop` set if they are to be bound.
 pub fn establish<'a>(account: &'a Account, plan: &'a JsValue, grant: JsValue) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
-        let session = binding(plan);
+        let (session, sign_outs) = (binding(plan), account.sign_outs.get());
         if plan.get("dpop").is_true() {
             let key = dpop::new_key().await?;
             session.set("dpopKeyId", &dpop::key_id(&key));
@@ -81,6 +82,9 @@ pub fn establish<'a>(account: &'a Account, plan: &'a JsValue, grant: JsValue) ->
         }
         let session = request_tokens(account, &session, "token", &grant).await?;
         let _lock = account.settings.vault.lock(&account.name).await?;
+        if account.sign_outs.get() != sign_outs {
+            return revoke(account, &session).await;
+        }
         let old = account.settings.vault.read(&account.name).await?;
         replace(account, &old, session).await?;
         account.just_signed_in.set(true);
@@ -118,9 +122,12 @@ pub async fn end(account: &Account) -> Result<()> {
     let session = account.settings.vault.read(&account.name).await?;
     replace(account, &session, JsValue::UNDEFINED).await?;
     drop(lock);
+    revoke(account, &session).await
+}
+
+fn revoke<'a>(account: &'a Account, session: &'a JsValue) -> impl Future<Output = Result<()>> {
     all(vec![
-        token_endpoint::revoke(account, &session, "refreshToken", "refresh_token"),
-        token_endpoint::revoke(account, &session, "accessToken", "access_token"),
+        token_endpoint::revoke(account, session, "refreshToken", "refresh_token"),
+        token_endpoint::revoke(account, session, "accessToken", "access_token"),
     ])
-    .await
 }

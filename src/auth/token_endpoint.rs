@@ -78,11 +78,13 @@ pub fn exchange<'a>(account: &'a Account, party: &'a JsValue, fields: &'a JsValu
             if code.is("invalid_client") {
                 registration::forget(account, party).await?;
             }
-            let mut secrets = vec![replace(&headers.get("authorization"), "^Basic ", ""), secret(account, party)];
+            let mut secrets =
+                vec![replace(&headers.get("authorization"), "^Basic ", ""), secret(account, party)];
             secrets.extend(SECRET_FIELDS.iter().map(|name| fields.get(name)));
             let error = reply.refusal("the token request", &secrets);
-            // GitHub refuses under status 200.
-            return Err(if reply.is_ok() && code.is_present() { error.with("status", &400) } else { error });
+            // GitHub says this under status 200, and Auth0 under 403.
+            let spent = code.is_any(&["invalid_grant", "bad_refresh_token"]) && !reply.is_outage();
+            return Err(if spent { error.with("status", &400) } else { error });
         }
     })
 }

@@ -45,6 +45,6 @@ impl AuthCore {
 }
 
 #[wasm_bindgen(js_name = completeSignIn)]
-pub fn complete(platform: JsValue) -> JsValue {
-    promise(Box::pin(complete_sign_in(platform)))
+pub fn complete(address: JsValue, platform: JsValue) -> JsValue {
+    promise(Box::pin(complete_sign_in(address, platform)))
 }

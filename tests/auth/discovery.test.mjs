@@ -76,6 +76,13 @@ test("an outage is reported, and not taken for a server without metadata", async
   assert.deepEqual(world.sentTo("https://mcp.example/register"), []);
 });
 
+test("a server with no OAuth at all gets advice about API keys", async () => {
+  const world = scripted();
+  world.challenge = undefined;
+  delete world.routes[RESOURCE_METADATA];
+  await assert.rejects(world.connect(), { kind: "auth", message: /no OAuth metadata.*API key/ });
+});
+
 test("endless metadata is refused", async () => {
   const world = scripted();
   const pull = (stream) => stream.enqueue(new Uint8Array(65_536));

@@ -1,7 +1,17 @@
 // In Chromium, against oidc-provider and a server on the official SDK.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, call, connect, isSignedIn, popupFrom, setUp, signIn, stored } from "./support/app.mjs";
+import {
+  answer,
+  call,
+  connect,
+  isSignedIn,
+  popupFrom,
+  press,
+  setUp,
+  signIn,
+  stored,
+} from "./support/app.mjs";
 
 const connectInPopup = (page) =>
   popupFrom(page, () => page.evaluate(() => void Object.assign(app, { connected: app.connect() })));
@@ -71,6 +81,30 @@ test("under COOP, a second click brings back a popup that the user closed", asyn
   await (await connectInPopup(page)).close();
   assert.equal(await signIn(page), "done");
   assert.equal(await page.evaluate(() => app.connected), "done");
+});
+
+test("an authorization server without CORS is named, and the blank popup is closed", async (t) => {
+  const { page, context, authorization } = await setUp(t);
+  authorization.letsPagesRegister = false;
+  const [popup] = await Promise.all([context.waitForEvent("page"), press(page, "Sign in")]);
+  const { kind, message } = await page.evaluate(() => app.signedIn);
+  assert.equal(kind, "cors");
+  assert.ok(
+    message.includes(`${authorization.issuer}/reg`) && message.includes(new URL(page.url()).origin),
+    message,
+  );
+  if (!popup.isClosed()) await popup.waitForEvent("close");
+});
+
+test("signing out ends a sign-in that is under way", async (t) => {
+  const { page, authorization } = await setUp(t);
+  const popup = await popupFrom(page);
+  await page.evaluate(() => app.auth.signOut(settings.server));
+  assert.equal((await page.evaluate(() => app.signedIn)).kind, "denied");
+  await press(popup, "Allow");
+  await popup.waitForURL("/callback");
+  assert.match((await popup.evaluate(() => app.completed)).message, /No tab is waiting/);
+  assert.equal(authorization.count("token"), 0);
 });
 
 test("two flows overlap, and a callback counts once", async (t) => {

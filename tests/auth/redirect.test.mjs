@@ -41,6 +41,18 @@ for (const [name, options] of Object.entries({
   });
 }
 
+for (const [answer, outcome] of [
+  ["Allow", "done"],
+  ["Deny", "denied"],
+]) {
+  test(`an app that connects as any of its pages loads is sent away once: ${answer}`, async (t) => {
+    const { page, authorization } = await setUp(t, { oauth, ownStore: true, connectOnLoad: true });
+    await answerAndReturn(page, answer);
+    assert.equal(await page.evaluate(() => app.connected.then((result) => result.kind ?? result)), outcome);
+    assert.equal(authorization.count("authorization"), 1);
+  });
+}
+
 test("the callback page trades the code itself, so that another tab is signed in too", async (t) => {
   const { page, openTab } = await setUp(t, { oauth });
   await press(page, "Sign in");

@@ -26,7 +26,7 @@ function onRefresh(world, reply) {
   world.routes[TOKEN_ENDPOINT] = (request) => (request.form.refresh_token ? reply(request) : world.issue());
 }
 
-for (const status of [400, 401, 200]) {
+for (const status of [400, 401, 403, 200]) {
   test(`a refresh refused under status ${status} means signing in again`, async () => {
     const world = scripted();
     const client = await connectAndExpire(world);
@@ -254,4 +254,44 @@ test("signing out forgets the tokens even when they cannot be revoked", async ()
   world.routes[`${ISSUER}/revoke`] = () => Promise.reject(new TypeError("fetch failed"));
   await auth.signOut(SERVER);
   assert.equal(await tokenOf(auth), undefined);
+});
+
+test("signing out while the code is being traded leaves no tokens behind", async () => {
+  const world = scripted();
+  const auth = world.oauth();
+  const revoked = new Promise((resolve) => {
+    world.routes[`${ISSUER}/revoke`] = () => resolve() ?? new Response();
+  });
+  world.routes[TOKEN_ENDPOINT] = () => auth.signOut(SERVER).then(() => world.issue());
+  await assert.rejects(auth.signIn(SERVER), { kind: "denied" });
+  await revoked;
+  assert.equal(await auth.isSignedIn(SERVER), false);
+});
+
+for (const [kind, reply] of [
+  ["http", () => new Response("", { status: 500 })],
+  ["network", () => Promise.reject(new TypeError("fetch failed"))],
+]) {
+  test(`the user is asked once when the token endpoint fails with a ${kind} error`, async () => {
+    const world = scripted();
+    world.routes[TOKEN_ENDPOINT] = reply;
+    await assert.rejects(world.connect(), { kind, message: /login\.example\/token/ });
+    assert.equal(world.visits.length, 1);
+  });
+}
+
+test("a server that moves away from a dead authorization server is followed", async () => {
+  const world = scripted();
+  const client = await connectAndExpire(world);
+  const issuer = "https://new.example";
+  world.resource.authorization_servers = [issuer];
+  world.routes[TOKEN_ENDPOINT] = () => Promise.reject(new TypeError("fetch failed"));
+  world.routes[`${issuer}/token`] = () => world.issue();
+  world.routes[`${issuer}/.well-known/oauth-authorization-server`] = () =>
+    json({ ...world.metadata, issuer, token_endpoint: `${issuer}/token` });
+  await call(client);
+  assert.deepEqual(
+    world.sentTo(`${issuer}/token`).map(({ form }) => form.grant_type),
+    ["authorization_code"],
+  );
 });

@@ -23,6 +23,7 @@ window.app = {
   connect: () => outcome(connect(settings.server, { auth }).then((connected) => void (client = connected))),
   call: (name) => outcome(client.callTool({ name, arguments: {} }).then(({ content }) => content[0].text)),
 };
+if (settings.connectOnLoad) app.connected = app.connect();
 const button = document.body.appendChild(document.createElement("button"));
 button.textContent = "Sign in";
 button.onclick = () => (app.signedIn = outcome(auth.signIn(settings.server)));
@@ -43,7 +44,7 @@ export async function setUp(t, options = {}, prepare = () => {}) {
   await context.addInitScript(prepare);
   const openTab = async (path = "/") => {
     const page = await context.newPage();
-    await page.goto(path);
+    await page.goto(path, { waitUntil: "domcontentloaded" });
     return page;
   };
   return { authorization, server, context, openTab, page: await openTab("/notes?page=2#top") };

@@ -22,7 +22,7 @@ export async function startAuthorizationServer({
 } = {}) {
   const http = await listen((request, response) => {
     if (coop) response.setHeader("cross-origin-opener-policy", "same-origin");
-    if (request.url === "/reg") {
+    if (request.url === "/reg" && server.letsPagesRegister) {
       // oidc-provider does not let pages register by itself.
       response.setHeader("access-control-allow-origin", "*");
       response.setHeader("access-control-allow-headers", "content-type");
@@ -70,6 +70,7 @@ export async function startAuthorizationServer({
   const server = {
     issuer: http.origin,
     tokenSeconds,
+    letsPagesRegister: true,
     /** `{ route, params, status }` of each request. */
     requests: [],
     /** The body of each successful token response. */
