@@ -26,16 +26,19 @@ function idleClients(context) {
   };
 }
 
-const beforeFirstResult = (era) => [
-  {
-    id: `requests-${era}`,
-    title: `Requests to connect, list and call, ${era} era`,
-    measure: "requests",
-    era,
-    preflights: false,
-  },
-  { id: `preflights-${era}`, title: "Preflights besides", measure: "requests", era, preflights: true },
-];
+function beforeFirstResult(era) {
+  // The floor has no handshake, which the 2025 era needs.
+  const row = { measure: "requests", era, without: era === 2025 ? ["floor"] : [] };
+  return [
+    {
+      ...row,
+      id: `requests-${era}`,
+      title: `Requests to connect, list and call, ${era} era`,
+      preflights: false,
+    },
+    { ...row, id: `preflights-${era}`, title: "Preflights besides", preflights: true },
+  ];
+}
 
 export const rows = [
   afterLargeMessage("json", "as JSON", connected(over.http, foreignText)),

@@ -2,7 +2,7 @@
 // followed by its key, so wasm names a value by its slot and gets only numbers back.
 
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {{ keys: string[], positions: Map<unknown, number> }} Names */
+/** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[] }} Names */
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
 
 /**
@@ -80,17 +80,33 @@ export const keyBits = (holder) =>
 /** @type {(holder: Fields | undefined) => Names} */
 export function newNames(holder) {
   const keys = Object.keys(holder ?? {});
-  return { keys, positions: new Map(keys.map((key, index) => [key, index])) };
+  return { keys, positions: new Map(keys.map((key, index) => [key, index])), settled: [] };
 }
 
+// The two functions below go past members whose kind is one that wasm has said needs no more checking, but no
+// further than `last`, which is at most 63 members on. They give the kind of the member that they stop at, in
+// eight bits, and above that how many they went past, in six.
+
 /**
- * The position of a member's key among `names`, or -1, above eight bits for the member's kind.
- * @type {(stack: unknown[], slot: number, names: Names, guess: number) => number}
+ * Above those comes the position of its key among `names`, or -1. `index` is the likely one for `slot`.
+ * @type {(stack: unknown[], slot: number, last: number, names: Names, index: number) => number}
  */
-export function memberAt(stack, slot, { keys, positions }, guess) {
-  const key = stack[slot + 1];
-  const position = guess < keys.length && keys[guess] === key ? guess : (positions.get(key) ?? -1);
-  return (position << 8) | kindAt(stack, slot);
+export function nextProperty(stack, slot, last, { keys, positions, settled }, index) {
+  for (let passed = 0; ; passed++, index++, slot += 2) {
+    const key = stack[slot + 1];
+    if (index >= keys.length || keys[index] !== key) index = positions.get(key) ?? -1;
+    const kind = kindAt(stack, slot);
+    if (slot === last || index < 0 || !(kind & (settled[index] ?? 0)))
+      return (index << 14) | (passed << 8) | kind;
+  }
+}
+
+/** @type {(stack: unknown[], slot: number, last: number, settled: number) => number} */
+export function nextItem(stack, slot, last, settled) {
+  for (let passed = 0; ; passed++, slot += 2) {
+    const kind = kindAt(stack, slot);
+    if (slot === last || !(kind & settled)) return (passed << 8) | kind;
+  }
 }
 
 /**

@@ -4,7 +4,7 @@ use super::budget::Bounded;
 use super::frame::{Frame, Purpose, Turn};
 use super::node::{Applicator, Id, Rule};
 use super::run::Run;
-use super::walk::{Value, kind, member_at, missing_at};
+use super::walk::{self, Value, kind, missing_at};
 use crate::js::{JsValue, Json};
 
 impl Frame<'_> {
@@ -61,21 +61,23 @@ impl Frame<'_> {
         patterns: &[usize],
         rest: Option<Id>,
     ) -> Bounded<Turn> {
-        let (count, top) = (self.value.count(), self.value.end);
+        let count = self.value.count();
         // When only the verdict counts, there are two rounds, and plain members go first: a wrong tag then
         // rules out an alternative before it descends, which keeps recursive unions linear.
         while self.turn < count << u32::from(self.quiet) {
-            run.budget.spend(1)?;
             let second_round = self.turn >= count;
             let index = if second_round { self.turn - count } else { self.turn };
             let slot = self.value.member_slot(index);
-            let found = member_at(&run.stack, slot, names, index as i32);
-            let member = Value { slot, kind: found as u32 & kind::ANY, first: top, end: top };
+            let last = if self.tracked { slot } else { self.value.reach(slot) };
+            let found = walk::next_property(&run.stack, slot, last, names, index as i32);
+            let (member, passed) = self.value.found_member(slot, found);
+            self.turn += passed;
+            run.budget.spend(1 + passed)?;
             if !self.quiet || member.is(kind::NESTED) == second_round {
-                let position = (found >> 8) as usize;
+                let position = (found >> 14) as usize;
                 let schema = match rest {
                     _ if position < schemas.len() => Some(schemas[position]),
-                    Some(_) if run.matches_any(patterns, slot + 1)? => None,
+                    Some(_) if run.matches_any(patterns, member.slot + 1)? => None,
                     rest => rest,
                 };
                 if let Some(schema) = schema
@@ -92,13 +94,17 @@ impl Frame<'_> {
     #[inline(always)]
     fn next_item(&mut self, run: &mut Run, schemas: &[Id], rest: Option<Id>) -> Bounded<Turn> {
         while self.turn < self.value.count() {
-            run.budget.spend(1)?;
             let position = self.turn as usize;
             let Some(schema) = (if position < schemas.len() { Some(schemas[position]) } else { rest }) else {
                 break;
             };
-            let item = Value::at(&run.stack, self.value.member_slot(self.turn), self.value.end);
-            if self.tracked || !item.is(run.node(schema).settled) {
+            let (slot, settled) = (self.value.member_slot(self.turn), run.node(schema).settled);
+            let last = if self.tracked || position < schemas.len() { slot } else { self.value.reach(slot) };
+            let (item, passed) =
+                self.value.found_member(slot, walk::next_item(&run.stack, slot, last, settled as i32));
+            self.turn += passed;
+            run.budget.spend(1 + passed)?;
+            if self.tracked || !item.is(settled) {
                 return Ok(Turn::Try(schema, item, Purpose::Demand));
             }
             self.turn += 1;

@@ -6,12 +6,12 @@ use super::pattern::Patterns;
 use super::reference::Reference;
 use super::walk::{key_bits, kind};
 use super::{Formats, Schema};
-use crate::js::{self, Error, JsValue, Json, Result};
+use crate::js::{self, Error, JsValue, Json, Result, ToJs};
 use crate::{array, error, object};
 
 /// `enum` and `const` count twice, since they are read again, and a `$ref` can lead into one.
 const MAX_BYTES: f64 = 16e6;
-const MAX_NODES: usize = 100_000;
+pub const MAX_NODES: usize = 100_000;
 
 /// A subschema, and what it inherits from those around it.
 #[derive(Clone)]
@@ -84,8 +84,23 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         } else if let Some(reference) = compiler.references.pop() {
             compiler.link(&reference);
         } else {
+            share_settled_kinds(&compiler.nodes);
             let root = [Applicator { kinds: kind::ANY, rule: Rule::All, schemas: [root].to_vec() }];
             return Ok(Schema { nodes: compiler.nodes, root, patterns: compiler.patterns });
+        }
+    }
+}
+
+/// Tells each list of property names which kinds need no trial. That is known only once references are linked.
+fn share_settled_kinds(nodes: &[Node]) {
+    for node in nodes {
+        for Applicator { rule, schemas, .. } in &node.applicators {
+            if let Rule::Properties { names, .. } = rule {
+                let settled = names.get("settled");
+                for &schema in schemas {
+                    settled.push(&nodes[schema].settled.to_js());
+                }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the keywords of one subschema into its node. A keyword that is `null` counts as absent.
 
-use super::compile::{Compiler, Source, add_bytes, malformed, quote, too_large};
+use super::compile::{Compiler, MAX_NODES, Source, add_bytes, malformed, quote, too_large};
 use super::node::{Applicator, Assertion, Id, Node, Rule, Test};
 use super::walk::kind::{ANY, ARRAY, BOOLEAN, NUMBER, OBJECT};
 use super::walk::{kind_at, new_choices};
@@ -62,6 +62,9 @@ impl Reader<'_> {
             for key in holder.keys() {
                 ids.push(self.compiler.subschema(self.source, keyword, &holder.get_key(&key)));
             }
+        }
+        if ids.len() > MAX_NODES {
+            self.compiler.fail(too_large());
         }
         ids
     }

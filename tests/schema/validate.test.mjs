@@ -26,6 +26,22 @@ test("each issue has a JSON Pointer and a reason", async () => {
   ]);
 });
 
+test("a wrong member is found wherever it stands among many", async () => {
+  const indices = Array.from({ length: 200 }, (_, index) => index);
+  const properties = Object.fromEntries(indices.map((index) => [`p${index}`, { type: "integer" }]));
+  for (const wrong of indices) {
+    const items = indices.map((index) => (index === wrong ? "text" : index));
+    const entries = items.map((item, index) => [`p${index}`, item]);
+    assert.deepEqual(await lines({ items: { type: "integer" } }, items), [
+      `/${wrong} must be of type integer`,
+    ]);
+    for (const value of [entries, entries.toReversed()].map(Object.fromEntries)) {
+      assert.deepEqual(await lines({ properties }, value), [`/p${wrong} must be of type integer`]);
+      assert.equal(await accepts({ not: { properties } }, value), true);
+    }
+  }
+});
+
 test("a nullable object reports what is wrong inside it", async () => {
   const schema = { anyOf: [{ type: "object", properties: { age: { minimum: 0 } } }, { type: "null" }] };
   assert.deepEqual(await lines(schema, { age: -1 }), ["/age must be at least 0"]);
