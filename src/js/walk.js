@@ -129,7 +129,10 @@ export function missingAt(stack, slot, first, end, names, next) {
   }
 }
 
-/** @type {(value: unknown) => value is Fields} */
+/**
+ * @param {unknown} value
+ * @returns {value is Fields}
+ */
 const isNested = (value) => typeof value === "object" && value !== null;
 
 /**
@@ -178,7 +181,7 @@ export function uniqueAt(stack, slot) {
   try {
     // Sorted, because a server could choose items that all share one bucket of a Set.
     const texts = /** @type {unknown[]} */ (stack[slot]).map(canonical).sort();
-    const steps = texts.reduce((sum, text) => sum + 12 + 2 * text.length, 1);
+    const steps = texts.reduce((sum, text) => sum + 8 + text.length, 1);
     return texts.some((text, index) => text === texts[index + 1]) ? -steps : steps;
   } catch {
     return Infinity;

@@ -131,6 +131,13 @@ test("a huge enum and a long unique array are not quadratic", async () => {
   assert.deepEqual(await paths({ uniqueItems: true, items: { enum: names } }, [...names, "other"]), [
     "/200000",
   ]);
+  assert.deepEqual(
+    await paths(
+      { uniqueItems: true },
+      times(700_000, (index) => index / 7),
+    ),
+    [],
+  );
   const points = times(100_000, (x) => ({ x, y: 0 }));
   assert.deepEqual(await paths({ uniqueItems: true }, points), []);
   assert.deepEqual(await paths({ uniqueItems: true }, [...points, { y: 0, x: 7 }]), [""]);
