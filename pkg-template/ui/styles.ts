@@ -35,10 +35,18 @@ dialog {
 }
 dialog[open], dialog > form { display: flex; flex-direction: column; min-height: 0 }
 dialog::backdrop { background: #0b0b1280 }
-header { padding: 1.2rem 1.4rem 0.8rem }
+.head { padding: 1.2rem 1.4rem 0.8rem }
 h2 { font-size: 1.15rem; font-weight: 620; letter-spacing: -0.01em; line-height: 1.3 }
 h2:focus-visible { outline: none }
-[part=asker] { display: flex; gap: 0.5rem; align-items: center; margin-bottom: 0.6rem; font-size: 0.8rem }
+[part=asker] {
+  display: flex;
+  gap: 0.45rem;
+  align-items: center;
+  margin-bottom: 0.6rem;
+  color: var(--_muted);
+  font-size: 0.8rem;
+  white-space: nowrap;
+}
 [part=server], .tag {
   padding: 0.1rem 0.6rem;
   border-radius: 1rem;
@@ -46,13 +54,13 @@ h2:focus-visible { outline: none }
   font-size: 0.8rem;
   font-weight: 560;
 }
-[part=server] { color: var(--_accent); overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
-[part=waiting] { margin-inline-start: auto; flex: none; color: var(--_muted) }
+[part=server] { color: var(--_accent); overflow: hidden; text-overflow: ellipsis }
+[part=waiting] { margin-inline-start: auto; flex: none }
 [part=body], .fields, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.95rem }
 [part=body] { padding: 0.25rem 1.4rem 1.3rem; overflow: auto }
-.fields:empty, .error:empty { display: none }
-footer, .row { display: flex; flex-wrap: wrap; gap: 0.5rem }
-footer { justify-content: end; padding: 0.85rem 1.4rem; border-top: 1px solid var(--_border) }
+.fields:empty, .error:empty, .prose:empty { display: none }
+[part=actions], .row { display: flex; flex-wrap: wrap; gap: 0.5rem }
+[part=actions] { justify-content: end; padding: 0.85rem 1.4rem; border-top: 1px solid var(--_border) }
 .prose { white-space: pre-wrap }
 .hint, .optional { color: var(--_muted); font-size: 0.82rem; font-weight: 400 }
 .error { color: var(--_danger); font-size: 0.82rem }
@@ -94,8 +102,18 @@ input[type=checkbox] { flex: none; width: 1.1rem; height: 1.1rem; margin: 0; acc
 textarea { max-height: 16rem; resize: vertical; field-sizing: content }
 textarea.reply, textarea.json { min-height: 4.5rem }
 textarea.json { font-family: var(--_mono) }
+textarea[rows="1"] { resize: none }
 textarea[readonly] { border-color: transparent; background: var(--_inset); resize: none }
-[aria-invalid=true] { border-color: var(--_danger) !important }
+select {
+  padding-inline-end: 2rem;
+  background:
+    linear-gradient(45deg, #0000 50%, var(--_muted) 0) right 1.05rem center / 5px 5px no-repeat,
+    linear-gradient(-45deg, #0000 50%, var(--_muted) 0) right calc(1.05rem - 5px) center / 5px 5px no-repeat,
+    var(--_surface);
+  appearance: none;
+}
+:is(input:not([type=checkbox]), select, textarea):focus-visible { outline-offset: -1px }
+[aria-invalid=true] { border-color: var(--_danger) !important; outline-color: var(--_danger) }
 button {
   min-height: 2.35rem;
   padding: 0 1rem;
@@ -118,7 +136,7 @@ iframe { display: block; width: 100%; height: 12rem; border: 0 }
 }
 @media (max-width: 30rem) {
   dialog { margin-bottom: 0.75rem }
-  header, footer, [part=body] { padding-inline: 1rem }
+  .head, [part=actions], [part=body] { padding-inline: 1rem }
   input, select, textarea { font-size: 1rem }
 }
 `;

@@ -111,6 +111,22 @@ test("an app may call only the tools that are visible to apps", async (t) => {
   );
 });
 
+test("an app that keeps asking cannot lock the user out of the page", async (t) => {
+  const { page, app } = await blankApp(t);
+  await app.getByText("Blank é").evaluate(() => {
+    const ask = (id) =>
+      parent.postMessage({ jsonrpc: "2.0", id, method: "tools/call", params: { name: "forApp" } }, "*");
+    for (let id = 1; id <= 10; id++) ask(id);
+    addEventListener("message", ({ data }) => {
+      if (data.id <= 10) ask(data.id + 10);
+      else if (data.error) document.body.append(data.error.message);
+    });
+  });
+  for (let refusal = 0; refusal < 3; refusal++) await button(page, "Deny").click();
+  await sees(app, "may ask no more");
+  assert.equal(await page.getByRole("dialog").count(), 0);
+});
+
 test("an app reaches only the origins that it declares, and neither the page nor the sandbox", async (t) => {
   const reached = [];
   const peer = async (name) => {

@@ -48,8 +48,11 @@ function juliaSet([real, imaginary], zoom) {
   for (let row = 0; row < height; row++) {
     for (let column = 0; column < width; column++) {
       let [x, y, steps] = [(column - width / 2) * scale, (row - height / 2) * scale, 0];
-      for (; steps < 255 && x * x + y * y < 64; steps++)
-        [x, y] = [x * x - y * y + real, 2 * x * y + imaginary];
+      for (; steps < 255 && x * x + y * y < 64; steps++) {
+        const nextX = x * x - y * y + real;
+        y = 2 * x * y + imaginary;
+        x = nextX;
+      }
       rows[row * (width + 1) + 1 + column] = steps;
     }
   }

@@ -5,6 +5,7 @@ import { confirmUrl } from "../dialogs/url.js";
 import { messageOf } from "../dom.js";
 import type * as Library from "./bridge.js";
 import type { AppViewOptions } from "./options.js";
+import { limitRefusals } from "./refusals.js";
 import { clientOf, toolCaller } from "./server.js";
 
 const MAX_HEIGHT = 1200;
@@ -85,18 +86,22 @@ async function sendCall(bridge: Library.AppBridge, options: AppViewOptions) {
 function answerRequests(bridge: Library.AppBridge, options: AppViewOptions) {
   const callTool = toolCaller(options);
   const { onMessage, onModelContext } = options;
-  bridge.oncalltool = (params, { mcpReq }) => callTool(params, mcpReq.signal) as Wire;
+  const withConsent = limitRefusals();
+  bridge.oncalltool = (params, { mcpReq }) =>
+    withConsent(mcpReq.signal, (signal) => callTool(params, signal)) as Wire;
   bridge.onreadresource = ({ uri }, { mcpReq: { signal } }) =>
     clientOf(options).readResource({ uri }, { signal }) as Wire;
   bridge.onlistresources = (_, { mcpReq: { signal } }) =>
     clientOf(options).listResources({}, { signal }) as Wire;
   bridge.onlistresourcetemplates = (_, { mcpReq: { signal } }) =>
     clientOf(options).listResourceTemplates({}, { signal }) as Wire;
-  bridge.onopenlink = async ({ url }, { mcpReq: { signal } }) => {
-    const message = "This server's app wants to open a page.";
-    const { action } = await confirmUrl({ url, message }, { name: options.server, signal });
-    return { isError: action !== "accept" };
-  };
+  bridge.onopenlink = ({ url }, { mcpReq }) =>
+    withConsent(mcpReq.signal, async (signal) => {
+      const message = "This server's app wants to open a page.";
+      const { action } = await confirmUrl({ url, message }, { name: options.server, signal });
+      if (action !== "accept") throw new McpError("denied", "The link was not opened.");
+      return {};
+    }).catch(() => ({ isError: true }));
   bridge.onmessage = async ({ content }) => {
     onMessage?.(content as ContentBlock[]);
     return { isError: !onMessage };

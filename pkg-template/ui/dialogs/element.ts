@@ -43,9 +43,14 @@ const dialogClass = () =>
       this.#title.textContent = title;
       const content = h("div", { part: "body" }, ...body);
       this.#form.replaceChildren(
-        h("header", {}, h("div", { part: "asker" }, this.#server, this.#waiting), this.#title),
+        h(
+          "div",
+          { class: "head" },
+          h("div", { part: "asker" }, "Server", this.#server, this.#waiting),
+          this.#title,
+        ),
         content,
-        h("footer", { part: "actions" }, ...actions.map(button)),
+        h("div", { part: "actions" }, ...actions.map(button)),
       );
       if (content.scrollHeight > content.clientHeight) content.tabIndex = 0;
       this.#form.onsubmit = (event) => {

@@ -33,15 +33,21 @@ function typed(input: HTMLInputElement, complaint: string): string | undefined {
 
 function text(schema: FieldSchema): Control {
   const initial = asText(schema.default);
-  // A cleared default is an answer. Left out, it would come back as the default.
-  const blank = initial && !schema.format ? "" : undefined;
-  if (initial.includes("\n")) {
-    const element = h("textarea", {}, initial);
-    return { element, read: () => element.value || blank };
+
+  const type = INPUT_TYPES.get(schema.format ?? "");
+  if (type) {
+    const element = h("input", { type, value: initial });
+    return { element, read: () => typed(element, `Enter a valid ${type}.`) };
   }
-  const type = INPUT_TYPES.get(schema.format ?? "") ?? "text";
-  const element = h("input", { type, value: initial, autocomplete: "off" });
-  return { element, read: () => typed(element, `Enter a valid ${type}.`) ?? blank };
+  // An input would drop the line breaks of pasted text. Enter still submits, and Shift+Enter breaks the line.
+  const element = h("textarea", { rows: 1, autocapitalize: "off" }, initial);
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    element.form?.requestSubmit();
+  });
+  // A cleared default is an answer. Left out, it would come back as the default.
+  return { element, read: () => element.value || (initial ? "" : undefined) };
 }
 
 function dateTime(schema: FieldSchema): Control {

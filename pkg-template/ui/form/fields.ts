@@ -1,7 +1,7 @@
 import { validate } from "../../index.js";
 import { asText, h, messageOf } from "../dom.js";
 import { controlFor, json } from "./controls.js";
-import { type FieldSchema, listOf, withoutNull } from "./schema.js";
+import { type FieldSchema, listOf, simplified } from "./schema.js";
 
 /** The inputs for an object's schema. */
 export interface Fields {
@@ -13,7 +13,7 @@ export interface Fields {
 export function buildFields(schema: FieldSchema): Fields {
   const required = new Set(listOf(schema.required));
   const fields = Object.entries(schema.properties ?? {}).map(([name, property], index) =>
-    buildField(name, `field-${index}`, withoutNull(property), required.has(name)),
+    buildField(name, `field-${index}`, simplified(property, schema), required.has(name)),
   );
   // Properties that are declared only in branches or references have no fields of their own.
   const whole =

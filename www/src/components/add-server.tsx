@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { type ConfigProblem, type ParsedConfig, parseConfig, type ServerConfig } from "mcp-wasm-client/host";
+import { type ConfigProblem, parseConfig } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
 import { addServer, urlOf } from "../state/servers.js";
 import { count } from "../text.js";
@@ -10,9 +10,8 @@ const PLACEHOLDER = 'https://example.com/mcp\n\nor\n\n{ "mcpServers": { … } }'
 /** What can be added of a config, and what cannot. */
 async function read(text: string, variables: Map<string, string>) {
   const given = Object.fromEntries([...variables].filter(([, value]) => value));
-  const parsed: ParsedConfig = text.trim()
-    ? await parseConfig(text, { variables: given })
-    : { servers: {}, problems: [] };
+  if (!text.trim()) return { servers: [], problems: [] };
+  const [parsed, bare] = await Promise.all([parseConfig(text, { variables: given }), parseConfig(text)]);
   const entries = Object.entries(parsed.servers);
   const local = entries
     .filter(([, config]) => !urlOf(config))
@@ -22,7 +21,14 @@ async function read(text: string, variables: Map<string, string>) {
         message: "It runs as a local program, which a web page cannot start.",
       }),
     );
-  return { servers: entries.filter(([, config]) => urlOf(config)), problems: [...parsed.problems, ...local] };
+  const servers = entries
+    .filter(([, config]) => urlOf(config))
+    .map(([name, config]) => {
+      const hasHeaders = "headers" in config && Object.keys(config.headers ?? {}).length > 0;
+      const usesVariables = JSON.stringify(config) !== JSON.stringify(bare.servers[name]);
+      return { name, config, mayHoldSecret: hasHeaders || usesVariables };
+    });
+  return { servers, problems: [...parsed.problems, ...local] };
 }
 
 export function AddServer() {
@@ -41,14 +47,12 @@ export function AddServer() {
 
   const { servers, problems } = found.value;
   const needed = new Set([...variables.value.keys(), ...problems.flatMap(({ missing }) => missing ?? [])]);
-  const mayHoldSecret = (config: ServerConfig) =>
-    variables.value.size > 0 || ("headers" in config && Object.keys(config.headers ?? {}).length > 0);
 
   async function add() {
     // Read again, in case the last keystroke is still being parsed.
     found.value = await read(text.value, variables.value);
-    for (const [name, config] of found.value.servers) {
-      addServer(name, config, { remember: storeSecrets.value || !mayHoldSecret(config) });
+    for (const { name, config, mayHoldSecret } of found.value.servers) {
+      addServer(name, config, { remember: storeSecrets.value || !mayHoldSecret });
     }
     if (found.value.servers.length > 0) closeModal();
   }
@@ -87,7 +91,7 @@ export function AddServer() {
       ))}
       {servers.length > 0 && (
         <ul class="found" aria-label="Servers found">
-          {servers.map(([name, config]) => (
+          {servers.map(({ name, config }) => (
             <li key={name}>
               <strong>{name}</strong> <code>{urlOf(config).split("?")[0]}</code>
             </li>
@@ -104,7 +108,7 @@ export function AddServer() {
           ))}
         </Problem>
       )}
-      {servers.some(([, config]) => mayHoldSecret(config)) && (
+      {servers.some(({ mayHoldSecret }) => mayHoldSecret) && (
         <label class="check">
           <input
             type="checkbox"

@@ -54,7 +54,7 @@ export function App() {
           </button>
         )}
         {/* These two stay mounted, so that their apps and half-filled forms do. */}
-        <Chat hidden={shown === "explore" || shown === "messages"} />
+        <Chat hidden={shown !== "chat"} />
         <Explorer hidden={shown !== "explore"} />
         {shown === "messages" && <Messages />}
       </main>

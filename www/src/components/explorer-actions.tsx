@@ -27,6 +27,11 @@ const Form = (options: FormOptions) => (
 const runs = signal<Call[]>([]);
 const MAX_RUNS = 20;
 
+/** A long form would leave its result below the edge of the window. */
+const reveal = (card: HTMLElement | null) => {
+  if (card && !card.querySelector(".ok, .failed, .refused")) card.scrollIntoView({ block: "center" });
+};
+
 export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   const { server, tool } = entry;
   function run(values: Record<string, unknown>) {
@@ -63,9 +68,11 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
     <>
       <Form schema={tool.inputSchema} submitLabel="Run" onSubmit={run} />
       {own.map((call) => (
-        <Contained key={call}>
-          <CallCard call={call} />
-        </Contained>
+        <div key={call} ref={call === own[0] ? reveal : undefined}>
+          <Contained>
+            <CallCard call={call} />
+          </Contained>
+        </div>
       ))}
     </>
   );

@@ -104,8 +104,13 @@ export function Explorer({ hidden }: { hidden: boolean }) {
         />
         <div class="entries">
           {shown.flatMap((entry, index) => [
-            entry.server !== shown[index - 1]?.server && <h2 class="eyebrow">{entry.server}</h2>,
+            entry.server !== shown[index - 1]?.server && (
+              <h2 key={entry.server} class="eyebrow">
+                {entry.server}
+              </h2>
+            ),
             <button
+              key={JSON.stringify([entry.server, entry.id])}
               type="button"
               class="lines"
               aria-current={entry === chosen}

@@ -48,7 +48,9 @@ function Message({ entry }: { entry: TrafficEntry }) {
       <summary>
         <Icon role="img" aria-label={direction} />
         <code>{entry.label}</code>
-        {entry.outcome && <span class={`tag ${entry.outcome}`}>{entry.outcome}</span>}
+        {entry.outcome && (
+          <span class={entry.outcome === "error" ? "tag error" : "tag"}>{entry.outcome}</span>
+        )}
         <small class="from">{entry.server}</small>
         <strong class="elapsed">{entry.elapsed !== undefined && duration(entry.elapsed)}</strong>
         <time>{entry.time.toLocaleTimeString(undefined, { hour12: false })}</time>

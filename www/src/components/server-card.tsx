@@ -40,7 +40,9 @@ export function ServerCard({ server }: { server: ServerState }) {
         <button type="button" aria-expanded={open.value} onClick={set(open, !open.value)}>
           <ChevronRight class="chevron" />
           <span class="lines">
-            <strong>{name}</strong>
+            <span>
+              <strong>{name}</strong> {state.isExample(name) && <small>example</small>}
+            </span>
             <small>
               <span class={`dot ${status}`} role="img" aria-label={STATUS[status]} /> {summary}
             </small>

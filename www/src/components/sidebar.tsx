@@ -2,13 +2,18 @@ import { ChevronsUpDown, Plus, Sparkles } from "lucide-preact";
 import { PROVIDERS } from "../models/providers.js";
 import { model } from "../state/model.js";
 import { servers } from "../state/servers.js";
-import { openDialog } from "../state/view.js";
+import { openDialog, view } from "../state/view.js";
 import { Contained, set } from "./parts.js";
 import { ServerCard } from "./server-card.js";
 
 export function Sidebar() {
   return (
-    <aside class="sidebar" aria-label="Servers and model">
+    // On a phone it takes the place of the main view.
+    <section
+      role={view.value === "servers" ? "main" : "complementary"}
+      class="sidebar"
+      aria-label="Servers and model"
+    >
       <h2 class="eyebrow">Servers</h2>
       <div class="servers">
         {servers.value.map((server) => (
@@ -31,6 +36,6 @@ export function Sidebar() {
         </span>
         <ChevronsUpDown />
       </button>
-    </aside>
+    </section>
   );
 }

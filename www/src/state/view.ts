@@ -4,6 +4,11 @@ import { signal } from "@preact/signals";
 /** On a wide screen the servers are always shown, beside the others. */
 export const view = signal<"chat" | "explore" | "messages" | "servers">("chat");
 
+// The width at which the styles change layout.
+matchMedia("(max-width: 48rem)").addEventListener("change", () => {
+  if (view.value === "servers") view.value = "chat";
+});
+
 export const openDialog = signal<"add-server" | "model" | undefined>();
 
 export type Kind = "tools" | "resources" | "prompts";
