@@ -13,9 +13,28 @@ export async function connect(
   server: string | URL | Transport | TransportFactory,
   options?: ClientOptions,
 ): Promise<Client> {
-  await load();
-  const connection: wasm.Connection = await wasm.connect(server, options);
-  return new WasmClient(connection) as WasmClient & AsyncDisposable;
+  const early = typeof server === "function" && !options?.signal?.aborted ? startEarly(server) : undefined;
+  try {
+    await load();
+    const connection: wasm.Connection = await wasm.connect(early?.factory ?? server, options);
+    return new WasmClient(connection) as WasmClient & AsyncDisposable;
+  } finally {
+    await early?.closeUnused();
+  }
+}
+
+/** Makes the first transport now, so that a process boots while the wasm loads. */
+function startEarly(factory: TransportFactory) {
+  const unused = [(async () => factory())()];
+  unused[0]?.catch(() => {});
+  return {
+    factory: () => unused.pop() ?? factory(),
+    closeUnused: () =>
+      unused
+        .pop()
+        ?.then((transport) => transport.close())
+        .catch(() => {}),
+  };
 }
 
 /** Names the wire's method for each verb; `Client` has the types and the documentation. */

@@ -8,6 +8,7 @@ use crate::rpc::{Call, State};
 use crate::transport::Fate;
 use crate::{array, error, object};
 use std::cell::{Cell, RefCell};
+use std::future::pending;
 use std::rc::Rc;
 
 const USUAL_POLL_MS: f64 = 1000.0;
@@ -75,12 +76,15 @@ impl Task<'_> {
                 !answered.ask("has", array![key]).is_true()
             });
             if fresh.count() > 0 {
-                let update = self.request(&method::UPDATE_TASK);
-                update
-                    .params
-                    .set("inputResponses", &session.answer_all(self.call, &requests, fresh.items()).await?);
-                self.insist(update).await?;
-                fresh.items().for_each(|key| drop(answered.ask("add", array![key])));
+                let answers =
+                    js::first(session.answer_all(self.call, &requests, fresh.items()), self.until_over());
+                let answers = answers.await?;
+                if answers.is_present() {
+                    let update = self.request(&method::UPDATE_TASK);
+                    update.params.set("inputResponses", &answers);
+                    self.insist(update).await?;
+                    fresh.items().for_each(|key| drop(answered.ask("add", array![key])));
+                }
             }
             self.poll().await?;
             is_polled = true;
@@ -95,25 +99,42 @@ impl Task<'_> {
         if self.field("status").is("cancelled") {
             return Err(self.ended_without_result());
         }
-        let keep_polling = Box::pin(async {
-            while !self.is_over() && self.poll().await.is_ok() {}
+        let cancellation = Box::pin(async {
+            self.until_over().await?;
             if self.field("status").is("cancelled") {
                 Err(self.ended_without_result())
             } else {
-                std::future::pending().await
+                pending().await
             }
         });
-        let result = js::first(self.insist(self.request(&method::TASK_RESULT)), keep_polling).await;
-        // Some servers keep the reason for a failure only in the status.
-        let reason = Some(self.field("statusMessage"))
-            .filter(|reason| reason.is_string() && self.field("status").is("failed"));
-        let result = result
-            .map_err(|error| reason.map_or(error.clone(), |reason| error.noting(&js::excerpt(&reason))))?;
+        let result = match js::first(self.insist(self.request(&method::TASK_RESULT)), cancellation).await {
+            // Some servers keep the reason only in the task's status.
+            Err(error) if error.0.get("code").is_present() => {
+                if let Ok(state) = self.client.session.send(self.call, &self.request(&method::GET_TASK)).await
+                {
+                    self.update(state);
+                }
+                return Err(error.noting(&self.ended_without_result().message()));
+            }
+            result => result?,
+        };
         if !self.is_over() {
             let status = if result.get("isError").is_true() { "failed" } else { "completed" };
             self.update(object! { "taskId" => self.id, "status" => status });
         }
         Ok(result)
+    }
+
+    /// Polls beside other work, which a failure to poll is left to meet for itself.
+    fn until_over(&self) -> Boxed<'_, Result> {
+        Box::pin(async {
+            while !self.is_over() {
+                if self.poll().await.is_err() {
+                    return pending().await;
+                }
+            }
+            Ok(JsValue::UNDEFINED)
+        })
     }
 
     fn poll(&self) -> Boxed<'_, Result<()>> {
@@ -188,7 +209,7 @@ impl Task<'_> {
     fn ended_without_result(&self) -> js::Error {
         let (status, detail) =
             (self.field("status"), js::excerpt(&self.field("statusMessage").or(&"No reason was given.")));
-        error!(Rpc, "The task {} was {} on the server, with no result. {}", self.id, status, detail)
+        error!(Rpc, "The task {} has no result; its status is {}. {}", self.id, status, detail)
     }
 }
 

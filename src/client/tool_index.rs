@@ -13,7 +13,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub(super) struct ToolIndex {
     /// By tool name: `{ outputSchema, headers, taskSupport }`, copied so that the app may edit its list.
-    /// A tool with none of these has no entry.
+    /// A tool with none of these has `true`.
     notes: RefCell<JsValue>,
     /// A note's `compiled` is a position here; `None` is a schema that cannot be used.
     schemas: RefCell<Vec<Option<Rc<Schema>>>>,
@@ -26,6 +26,13 @@ pub(super) struct ToolIndex {
 impl ToolIndex {
     pub fn note(&self, name: &JsValue) -> JsValue {
         self.notes.borrow().clone().get_key(name)
+    }
+
+    /// For a tool that the server runs but does not list, so that each call does not list again.
+    pub fn note_unlisted(&self, name: &JsValue) {
+        if !self.note(name).is_present() {
+            self.notes.borrow().clone().set_key(name, &JsValue::TRUE);
+        }
     }
 
     /// Counts whole listings, so that a call can tell whether one has happened since it began.
@@ -82,6 +89,8 @@ impl Client {
             let output = output.deep_copy().unwrap_or_default();
             let note = object! { "outputSchema" => output, "headers" => headers, "taskSupport" => execution.get("taskSupport") };
             notes.set_key(&tool.get("name"), &note);
+        } else {
+            notes.set_key(&tool.get("name"), &JsValue::TRUE);
         }
         Ok(())
     }

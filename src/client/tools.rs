@@ -103,7 +103,8 @@ impl Client {
             return Ok(result);
         }
         let structured = result.get("structuredContent");
-        let is_unknown = structured.is_present() && !self.are_tools_known();
+        let is_unknown =
+            structured.is_present() && !(self.are_tools_known() && self.tools.note(name).is_present());
         if !is_unknown && self.check_output(name, &structured).is_ok() {
             return Ok(result);
         }
@@ -116,8 +117,9 @@ impl Client {
             let data = object! { "issues" => error.0.get("data").get("issues"), "result" => result };
             error.with("data", &data)
         })?;
-        if let Err(cause) = listed {
-            self.warn_unchecked(name, &cause);
+        match listed {
+            Ok(()) => self.tools.note_unlisted(name),
+            Err(cause) => self.warn_unchecked(name, &cause),
         }
         Ok(result)
     }

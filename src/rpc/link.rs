@@ -16,6 +16,9 @@ use std::task::Poll;
 const CLOSE_PATIENCE_MS: f64 = 5000.0;
 const DELIVERY_PATIENCE_MS: f64 = 1000.0;
 
+/// Takes a method and its params.
+pub type OnNotification = Box<dyn Fn(&JsValue, &JsValue)>;
+
 pub struct Link {
     pub(super) calls: Rc<Calls>,
     pub transport: Rc<dyn Transport>,
@@ -24,7 +27,7 @@ pub struct Link {
     /// What the server said of itself: `serverInfo`, `capabilities` and so on.
     pub server: JsValue,
     /// Hears the notifications that are not about a request.
-    pub(super) on_notification: Box<dyn Fn(&JsValue, &JsValue)>,
+    pub(super) on_notification: OnNotification,
     pub(super) pending: Table<Rc<Pending>>,
     /// The server's requests that are being answered, with the ids that it gave them.
     pub(super) serving: Table<(JsValue, Rc<Call>)>,
@@ -42,7 +45,7 @@ pub(super) struct Pending {
 impl Link {
     pub fn new(
         calls: Rc<Calls>,
-        on_notification: Box<dyn Fn(&JsValue, &JsValue)>,
+        on_notification: OnNotification,
         transport: &dyn Fn(Mailbox) -> Rc<dyn Transport>,
     ) -> Rc<Self> {
         Rc::new_cyclic(|link: &Weak<Self>| Self {

@@ -5,12 +5,16 @@ use crate::array;
 use crate::js::{self, Boxed, Error, JsValue, Json, Result};
 use crate::rpc::Call;
 
-/// Servers need not say when the user is done, so after this long the request is tried once regardless.
+/// Servers need not say when the user is done, so the request is also tried at growing intervals.
 const FIRST_WAIT_MS: f64 = 2000.0;
+const LONGEST_WAIT_MS: f64 = 8000.0;
 
 /// The elicitations that the user accepted, while they may still be at work on them.
 #[derive(Default)]
-pub(super) struct Visits(Option<JsValue>);
+pub(super) struct Visits {
+    accepted: Option<JsValue>,
+    waited_ms: f64,
+}
 
 impl Session {
     /// Resolves when the request is worth sending again.
@@ -22,10 +26,9 @@ impl Session {
     ) -> Boxed<'a, Result<()>> {
         Box::pin(async move {
             let _paused = call.deadline.paused();
-            if let Some(accepted) = visits.0.take() {
-                // The early try came too soon. Asking again would show the user the same link.
-                js::within(call.deadline.silence_ms, self.app.changes.until(|| self.are_complete(&accepted)))
-                    .await;
+            // Until the timeout is spent, asking again would only show the user the same link.
+            if visits.accepted.is_some() && visits.waited_ms < call.deadline.silence_ms {
+                self.wait_for_visits(visits).await;
                 return Ok(());
             }
             let (data, safe) = (error.0.get("data"), array![]);
@@ -51,10 +54,19 @@ impl Session {
                     return Err(error);
                 }
             }
-            js::within(FIRST_WAIT_MS, self.app.changes.until(|| self.are_complete(&safe))).await;
-            visits.0 = Some(safe).filter(|safe| !self.are_complete(safe));
+            *visits = Visits { accepted: Some(safe), waited_ms: 0.0 };
+            self.wait_for_visits(visits).await;
             Ok(())
         })
+    }
+
+    async fn wait_for_visits(&self, visits: &mut Visits) {
+        let Some(accepted) = visits.accepted.take() else { return };
+        let wait_ms = visits.waited_ms.clamp(FIRST_WAIT_MS, LONGEST_WAIT_MS);
+        visits.waited_ms += wait_ms;
+        if js::within(wait_ms, self.app.changes.until(|| self.are_complete(&accepted))).await.is_none() {
+            visits.accepted = Some(accepted);
+        }
     }
 
     fn are_complete(&self, elicitations: &JsValue) -> bool {
