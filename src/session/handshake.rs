@@ -8,6 +8,7 @@ use crate::js::{self, Boxed, Error, JsValue, Json, Result};
 use crate::protocol::{Request, code, method, version_named};
 use crate::rpc::{Call, Link};
 use crate::transport::Fate;
+use crate::transport::http::is_from_provider;
 use crate::version::Version;
 use crate::{error, object};
 use std::rc::Rc;
@@ -154,6 +155,7 @@ fn adopt(link: &Link, version: Version, result: &JsValue) {
 /// Falling back would only hide these.
 fn stops_negotiation(error: &Error) -> bool {
     [Kind::Auth, Kind::Denied, Kind::Usage, Kind::Limit].iter().any(|kind| error.is(*kind))
+        || is_from_provider(error)
         || error.has_code(code::HEADER_MISMATCH)
         || error.has_code(code::MISSING_CAPABILITY)
 }

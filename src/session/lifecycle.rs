@@ -5,6 +5,7 @@ use crate::app::{App, Event};
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, JsValue, Json, Result, on_drop};
 use crate::rpc::{Call, Link};
+use crate::transport::http::is_from_provider;
 use crate::transport::{Fate, Outcome};
 use crate::wire::backoff_ms;
 use crate::{error, object, text};
@@ -101,7 +102,7 @@ impl Session {
             *setbacks += 1;
             let call = self.calls.begin_own(js::literal("Reconnecting"), self.app.timeout_ms);
             let Err(error) = self.establish(call).await else { return };
-            needs_user = error.is(Kind::Auth) || error.is(Kind::Denied);
+            needs_user = error.is(Kind::Auth) || is_from_provider(&error);
             attempts.failures.set(attempts.failures.get() + if needs_user { ATTEMPTS_PER_CALL } else { 1 });
             attempts.last_error.replace(Some(error.clone()));
             self.app.changes.notify();

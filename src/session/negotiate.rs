@@ -15,6 +15,7 @@ use crate::error::Kind;
 use crate::js::{Boxed, Error, Json, Result};
 use crate::protocol::code;
 use crate::rpc::{Call, Link};
+use crate::transport::http::is_from_provider;
 use crate::version::Version;
 use std::rc::Rc;
 
@@ -41,7 +42,7 @@ impl Session {
                 outcome = self.initialize(&link, call, version).await;
             }
             let Err(error) = outcome else { return Ok(link) };
-            if link.version.get().is_some() {
+            if link.version.get().is_some() || is_from_provider(&error) {
                 return Err(error);
             }
 
@@ -79,7 +80,9 @@ impl Session {
             Ok(link) => return self.initialize(&link, call, version).await.map(|()| link),
             Err(failure) => failure.error,
         };
-        let has_met_stream = error.is(Kind::Auth) || error.is(Kind::Protocol) && error.status() == 0;
+        let has_met_stream = is_from_provider(&error)
+            || error.is(Kind::Auth)
+            || error.is(Kind::Protocol) && error.status() == 0;
         let takes_no_post = refusal.is(Kind::Http) && matches!(refusal.status(), 404 | 405);
         Err(if has_met_stream || takes_no_post && !is_refusal(&error) { error } else { refusal })
     }

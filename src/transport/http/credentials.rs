@@ -107,6 +107,17 @@ fn token_headers(token: JsValue) -> Result {
     }
 }
 
+thread_local! {
+    static PROVIDER_ERRORS: JsValue = js::construct("WeakSet", array![]).unwrap_or_default();
+}
+
 fn provider_failed(thrown: js::Error) -> js::Error {
-    thrown.or_wrap(Kind::Auth, "Signing in failed: {}")
+    let error = thrown.or_wrap(Kind::Auth, "Signing in failed: {}");
+    PROVIDER_ERRORS.with(|errors| errors.ask("add", array![error]));
+    error
+}
+
+/// Such an error may have any kind or status, and says nothing about the MCP server.
+pub fn is_from_provider(error: &js::Error) -> bool {
+    PROVIDER_ERRORS.with(|errors| errors.ask("has", array![error]).is_true())
 }

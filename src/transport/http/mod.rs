@@ -19,6 +19,7 @@ mod seats;
 mod stream;
 mod streamable;
 
+pub use credentials::is_from_provider;
 pub use endpoint::Endpoint;
 pub use http_sse::HttpSse;
 pub use seats::Seat;

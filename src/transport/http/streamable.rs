@@ -66,7 +66,9 @@ impl Streamable {
 
     /// Recognises a refusal that is about the session rather than the request.
     fn judge(&self, failure: Failure) -> Failure {
-        let Some(version) = self.version.get() else { return failure };
+        let Some(version) = self.version.get().filter(|_| !super::is_from_provider(&failure.error)) else {
+            return failure;
+        };
         let error = &failure.error;
         // These say that the request was looked at, and so may have run.
         let was_handled = [code::INVALID_PARAMS, code::INTERNAL, code::RESOURCE_NOT_FOUND]
