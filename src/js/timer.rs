@@ -1,6 +1,6 @@
 //! One platform timer for every sleep and deadline. It is cleared when nothing waits.
 
-use super::{JsValue, Json, Table, function};
+use super::{JsValue, Json, Table, function, global};
 use std::cell::Cell;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -12,7 +12,7 @@ extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
     pub fn now() -> f64;
     #[wasm_bindgen(js_name = setTimeout)]
-    fn set_timeout(callback: &JsValue, ms: f64) -> JsValue;
+    fn set_timeout(callback: &JsValue, ms: f64, own_alarm: u32) -> JsValue;
     #[wasm_bindgen(js_name = clearTimeout)]
     fn clear_timeout(timer: &JsValue);
 }
@@ -31,6 +31,8 @@ struct Timers {
     timer: Cell<Option<JsValue>>,
     on_fire: JsValue,
     on_unanswered: JsValue,
+    /// In workerd a timer dies with the request that set it, and may not act for another, so none is shared.
+    shared: bool,
 }
 
 thread_local! {
@@ -38,17 +40,29 @@ thread_local! {
         alarms: Table::new(),
         armed_for: Cell::new(f64::INFINITY),
         timer: Cell::new(None),
-        on_fire: function(|_| TIMERS.with(Timers::fire)),
+        on_fire: function(|id| TIMERS.with(|timers| timers.fire(id.number().unwrap_or(0.0) as u32))),
+        shared: global("WebSocketPair").is_undefined(),
         on_unanswered: function(|id| TIMERS.with(|timers| timers.arm_for(id.number().unwrap_or(0.0) as u32))),
     };
 }
 
 impl Timers {
+    fn start(&self, ms: f64, own_alarm: u32) -> JsValue {
+        set_timeout(&self.on_fire, ms.ceil().clamp(0.0, LONGEST_TIMER_MS), own_alarm)
+    }
+
+    fn ring(&self, id: u32) {
+        if let Some((_, waker)) = self.alarms.get(id) {
+            self.alarms.remove(id);
+            waker.wake();
+        }
+    }
+
     fn arm(&self, at: f64, now: f64) {
         if at < self.armed_for.get() {
             self.disarm();
             self.armed_for.set(at);
-            self.timer.set(Some(set_timeout(&self.on_fire, (at - now).ceil().clamp(0.0, LONGEST_TIMER_MS))));
+            self.timer.set(Some(self.start(at - now, 0)));
         }
     }
 
@@ -65,18 +79,17 @@ impl Timers {
         }
     }
 
-    fn fire(&self) {
+    fn fire(&self, own_alarm: u32) {
+        if !self.shared {
+            return self.ring(own_alarm);
+        }
         self.disarm();
         let now = now();
         let mut next = f64::INFINITY;
         for id in self.alarms.ids() {
             match self.alarms.get(id) {
                 Some((at, _)) if at > now => next = next.min(at),
-                Some((_, waker)) => {
-                    self.alarms.remove(id);
-                    waker.wake();
-                }
-                None => {}
+                _ => self.ring(id),
             }
         }
         self.arm(next, now);
@@ -87,10 +100,11 @@ impl Timers {
 pub struct Sleep {
     at: f64,
     alarm: Option<u32>,
+    own_timer: Option<JsValue>,
 }
 
 pub fn sleep(ms: f64) -> Sleep {
-    Sleep { at: if ms > 0.0 { now() + ms } else { 0.0 }, alarm: None }
+    Sleep { at: if ms > 0.0 { now() + ms } else { 0.0 }, alarm: None, own_timer: None }
 }
 
 /// The future's output, or `None` if `ms` pass first.
@@ -113,8 +127,10 @@ impl Future for Sleep {
             None => {
                 let id = timers.alarms.insert((at, context.waker().clone()));
                 self.alarm = Some(id);
-                // Setting and clearing a timer costs more than a whole call to a server in the same thread.
-                if at < timers.armed_for.get() {
+                if !timers.shared {
+                    self.own_timer = Some(timers.start(at - now(), id));
+                } else if at < timers.armed_for.get() {
+                    // Setting and clearing a timer costs more than a whole call to a server in the same thread.
                     soon(&timers.on_unanswered, id);
                 }
                 false
@@ -127,6 +143,9 @@ impl Future for Sleep {
 impl Drop for Sleep {
     fn drop(&mut self) {
         let Some(alarm) = self.alarm else { return };
+        if let Some(timer) = &self.own_timer {
+            clear_timeout(timer);
+        }
         TIMERS.with(|timers| {
             timers.alarms.remove(alarm);
             if timers.alarms.is_empty() {
@@ -180,7 +199,7 @@ impl Deadline {
         loop {
             let heard = self.last_heard.get();
             let at = (heard + silence_ms).min(end);
-            Sleep { at, alarm: None }.await;
+            Sleep { at, alarm: None, own_timer: None }.await;
             if at == end {
                 return false;
             } else if self.is_paused() {
