@@ -77,3 +77,18 @@ for (const protocolVersion of [MODERN, "2025-11-25"]) {
     assert.ok(nginx.posts().filter(({ encoding }) => encoding === "gzip").length >= 80);
   });
 }
+
+test("over HTTP/2 every client gets its notification stream", { timeout: 120_000 }, async (t) => {
+  const server = await serveHttp({ revision: MODERN }, ledger(MODERN, []));
+  const nginx = await startNginx([server.url]);
+  const page = await browser.newPage({ ignoreHTTPSErrors: true });
+  t.after(() => Promise.all([page.close(), nginx.stop(), server.stop()]));
+
+  await page.goto(app.origin);
+  await page.evaluate(async (url) => {
+    for (let count = 0; count < 10; count++) (await mcp.connect(url)).on("toolsChanged", () => {});
+  }, nginx.url);
+  await until(
+    () => server.requests.filter(({ message }) => message?.method === "subscriptions/listen").length === 10,
+  );
+});

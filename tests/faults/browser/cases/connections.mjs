@@ -120,6 +120,24 @@ export default [
       for (const result of resolved(outcome)) saysText(result, "answered");
     },
   },
+  ...inBothEras({
+    name: "eight-workers",
+    expect: "Clients that share no memory, as in tabs, still share out the streams.",
+    run: async ({ connect, url, attempt }) => {
+      const source = `import { connect } from "${new URL("subject.js", location)}";
+        await (await connect("${url}", { onToolsChanged() {} })).listTools();
+        postMessage("listening");`;
+      const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+      const start = () =>
+        new Promise((onmessage) => Object.assign(new Worker(script, { type: "module" }), { onmessage }));
+      const workers = Promise.all(Array.from({ length: 8 }, start));
+      return attempt(workers.then(async () => (await connect(url)).callTool("echo", { text: "hello" })));
+    },
+    verdict(outcome, server) {
+      saysText(resolved(outcome), "hello");
+      check(server.openStreams() <= 3, `${server.openStreams()} streams`);
+    },
+  }),
   {
     name: "eight-clients-http-sse",
     expect: "Clients that cannot do without a stream are refused before they starve the others.",
