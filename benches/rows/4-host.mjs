@@ -1,10 +1,12 @@
 // The host, over 20 servers in memory. The floor is one JSON.parse of their tools.
 import { createHost } from "mcp-wasm-client/host";
-import { declared, FORMATS, fakeServer, said, tool, turnOf } from "../../tests/host/support.mjs";
+import { FORMATS, fakeServer, said, tool, turnOf } from "../../tests/host/support.mjs";
 import * as inputs from "../inputs.mjs";
-import { expect } from "../workloads.mjs";
+import { expect, repeated } from "../workloads.mjs";
 
 const SERVERS = 20;
+/** Smaller inputs are repeated up to this, so that all samples are as long and a busy machine slows them alike. */
+const TOOLS_PER_SAMPLE = 20_000;
 const QUERY = { query: "please find the label of the newest order in my account", limit: 20 };
 
 const hostOver = (servers) => createHost({ servers, approve: () => true, patience: 60_000 });
@@ -14,7 +16,11 @@ const withTools = (work) => (context) => {
   const tools = inputs.tools(context.size + 8).slice(8);
   if (context.name === "floor") {
     const json = JSON.stringify(tools);
-    return { run: () => JSON.parse(json), check: ({ length }) => expect(length, context.size) };
+    return repeated(
+      TOOLS_PER_SAMPLE / context.size,
+      () => JSON.parse(json).length,
+      (length) => expect(length, context.size),
+    );
   }
   const each = context.size / SERVERS;
   const server = (_, index) => [`server${index}`, fakeServer(tools.slice(index * each, (index + 1) * each))];
@@ -24,11 +30,12 @@ const withTools = (work) => (context) => {
 const listing = (format, query) =>
   withTools(async (start, size) => {
     const host = await start();
-    return {
-      run: () => host.tools(format, query),
-      check: (tools) => expect(declared(tools).length, query?.limit ?? size),
-      close: host.close,
+    const list = async () => {
+      const tools = await host.tools(format, query);
+      return (tools[0].functionDeclarations ?? tools).length;
     };
+    const check = (length) => expect(length, query?.limit ?? size);
+    return { ...repeated(TOOLS_PER_SAMPLE / size, list, check), close: host.close };
   });
 
 const starting = withTools((start, size) => ({
