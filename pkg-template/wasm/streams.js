@@ -1,51 +1,81 @@
-// Wasm code gzips an eighth smaller once each kind of operand is gathered in a stream of its own. The build
-// splits a module and the loader joins it. Any bytes survive the trip, whether or not they are instructions.
+// A wasm module gzips a seventh smaller once each kind of byte is gathered in a stream of its own. The build
+// splits a module and the loader joins it, by the same walk, so an opcode that it misreads costs only size.
 
-const STREAMS = 8;
+const OPCODES = 0;
+const HEADERS = 1;
+const BINARY = 2;
+const TEXT = 3;
+/** From here on are loads and stores, whose offset comes after an alignment that stays with the opcode. */
+const OFFSETS = 9;
+const STREAMS = 11;
+
+/** The stream for the number that follows each opcode, or 0 if it is not moved. */
+const operandStreams = () =>
+  new Uint8Array(256)
+    .fill(4, 0x0c, 0x0e) // br, br_if
+    .fill(5, 0x20, 0x21) // local.get
+    .fill(6, 0x21, 0x23) // local.set, local.tee
+    .fill(7, 0x41, 0x42) // i32.const
+    .fill(8, 0x42, 0x43) // i64.const
+    .fill(OFFSETS, 0x28, 0x3f)
+    .fill(OFFSETS + 1, 0x2d, 0x2e) // i32.load8_u
+    .fill(OFFSETS + 1, 0x3a, 0x3b); // i32.store8
+
+const CODE_SECTION = 10;
 
 /**
- * The stream for the number that follows each opcode, or 0 to leave it among the opcodes.
- * @returns {Uint8Array}
+ * Visits each byte of a module in order.
+ * @param {number} length
+ * @param {(stream: number, at: number) => number} move Moves the byte at `at` to or from `stream`, and returns it.
  */
-function streamTable() {
-  return new Uint8Array(256)
-    .fill(1, 0x0c, 0x0e) // br, br_if
-    .fill(2, 0x20, 0x21) // local.get
-    .fill(3, 0x21, 0x23) // local.set, local.tee
-    .fill(4, 0x41, 0x42) // i32.const
-    .fill(5, 0x42, 0x43) // i64.const
-    .fill(FIRST_MEMORY_STREAM, 0x28, 0x3f) // loads and stores
-    .fill(7, 0x2d, 0x2e) // i32.load8_u
-    .fill(7, 0x3a, 0x3b); // i32.store8
+function walk(length, move) {
+  const operands = operandStreams();
+  let at = 0;
+  /** @type {(stream: number) => number} */
+  const number = (stream) => {
+    const byte = move(stream, at++);
+    return byte < 0x80 ? byte : byte - 0x80 + number(stream) * 0x80;
+  };
+  /** @type {(end: number) => void} */
+  const data = (end) => {
+    for (let letters = 0; at < end; ) {
+      const byte = move(letters > 1 ? TEXT : BINARY, at++);
+      letters = byte >= 0x20 && byte < 0x7f ? letters + 1 : 0;
+    }
+  };
+  const body = () => {
+    const end = number(HEADERS) + at;
+    for (let locals = 2 * number(HEADERS); locals > 0; locals--) number(HEADERS);
+    while (at < end) {
+      const stream = operands[move(OPCODES, at++)];
+      if (!stream) continue;
+      if (stream >= OFFSETS) move(OPCODES, at++);
+      while (at < end && move(stream, at++) & 0x80);
+    }
+  };
+
+  // After an 8-byte header, each section is an id, a size and its contents.
+  for (data(8); at < length; ) {
+    const id = move(HEADERS, at++);
+    const end = number(HEADERS) + at;
+    if (id !== CODE_SECTION) data(end);
+    else for (let functions = number(HEADERS); functions > 0; functions--) body();
+  }
 }
 
-/** A load or a store has its alignment before its number, and that stays with the opcode. */
-const FIRST_MEMORY_STREAM = 6;
-
 /**
- * Splits the first `end` bytes of `module`, and leaves the rest as they are.
  * @param {Uint8Array} module
- * @param {number} end
- * @returns {{ bytes: Uint8Array, starts: number[] }} `starts` has where each stream begins, and then the rest.
+ * @returns {{ bytes: Uint8Array, starts: number[] }} The streams end to end, and where each one starts.
  */
-export function split(module, end) {
-  const table = streamTable();
+export function split(module) {
   const streams = Array.from({ length: STREAMS }, () => /** @type {number[]} */ ([]));
-  let read = 0;
-  const move = (/** @type {number} */ stream) => {
-    const byte = module[read++] ?? 0;
+  walk(module.length, (stream, at) => {
+    const byte = module[at] ?? 0;
     streams[stream]?.push(byte);
     return byte;
-  };
-  while (read < end) {
-    const stream = table[move(0)];
-    if (!stream) continue;
-    if (stream >= FIRST_MEMORY_STREAM) move(0);
-    while (move(stream) & 0x80);
-  }
-  const starts = [0];
-  for (const stream of streams) starts.push((starts.at(-1) ?? 0) + stream.length);
-  return { bytes: Uint8Array.from([...streams.flat(), ...module.subarray(read)]), starts };
+  });
+  const starts = streams.map((_, index) => streams.slice(0, index).flat().length);
+  return { bytes: Uint8Array.from(streams.flat()), starts };
 }
 
 /**
@@ -55,24 +85,14 @@ export function split(module, end) {
  * @returns {Uint8Array<ArrayBuffer>}
  */
 export function join(bytes, starts) {
-  const table = streamTable();
+  const module = new Uint8Array(bytes.length);
   const cursors = [...starts];
-  const [, opcodesEnd = 0] = starts;
-  // The copy already ends with the part that was not split.
-  const module = bytes.slice();
-  for (let read = 0, written = 0; read < opcodesEnd; ) {
-    const opcode = bytes[read++] ?? 0;
-    module[written++] = opcode;
-    const stream = table[opcode];
-    if (!stream) continue;
-    if (stream >= FIRST_MEMORY_STREAM) module[written++] = bytes[read++] ?? 0;
-    let cursor = cursors[stream] ?? 0;
-    let byte;
-    do {
-      byte = bytes[cursor++] ?? 0;
-      module[written++] = byte;
-    } while (byte & 0x80);
-    cursors[stream] = cursor;
-  }
+  walk(bytes.length, (stream, at) => {
+    const cursor = cursors[stream] ?? 0;
+    const byte = bytes[cursor] ?? 0;
+    cursors[stream] = cursor + 1;
+    module[at] = byte;
+    return byte;
+  });
   return module;
 }

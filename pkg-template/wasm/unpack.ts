@@ -1,6 +1,6 @@
 import { join } from "./streams.js";
 
-/** The module that scripts/lib/pack.mjs embedded. */
+/** The module that scripts/lib/wasm.mjs embedded. */
 export async function unpack(base64: string, length: number, starts: number[]): Promise<BufferSource> {
   return join(await gunzip(decode(base64), length), starts);
 }

@@ -29,7 +29,7 @@ export async function optimize(folder) {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,
-    gzip: (data) => gzipAsync(data, { numiterations: 15, blocksplittingmax: 0 }),
+    gzip: (data) => gzipAsync(data, { numiterations: 50, blocksplittingmax: 0 }),
     imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
     exports,
   };

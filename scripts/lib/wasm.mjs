@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { split } from "../../pkg-template/wasm/streams.js";
 import { linkedCrates } from "./crates.mjs";
 import { list, read, write } from "./files.mjs";
 import { writeGlue } from "./glue.mjs";
-import { pack } from "./pack.mjs";
 import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
@@ -17,7 +17,7 @@ const SETTINGS = [
   "Cargo.lock",
   ".cargo/config.toml",
   "pkg-template/wasm/streams.js",
-  ...["wasm", "glue", "optimize", "panics", "pack"].map((script) => `scripts/lib/${script}.mjs`),
+  ...["wasm", "glue", "optimize", "panics"].map((script) => `scripts/lib/${script}.mjs`),
 ];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
@@ -40,9 +40,15 @@ export async function compileModule(name, { quick }) {
   // Merely loading the optimiser takes a second.
   const module = quick ? unoptimized(folder) : await (await import("./optimize.mjs")).optimize(folder);
   write(join(folder, "module.wasm"), module.bytes);
-  write(join(folder, "packed.json"), JSON.stringify(await pack(module.bytes, module.gzip)));
+  write(join(folder, "packed.json"), JSON.stringify(await pack(module)));
   writeGlue(folder, module);
   write(stampFile, stamp);
+}
+
+/** A module as it is embedded: the arguments of `unpack` in pkg-template/wasm. */
+async function pack(module) {
+  const { bytes, starts } = split(module.bytes);
+  return [Buffer.from(await module.gzip(bytes)).toString("base64"), bytes.length, starts];
 }
 
 function unoptimized(folder) {

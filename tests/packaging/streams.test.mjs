@@ -2,26 +2,32 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join as joinPath } from "node:path";
 import { test } from "node:test";
 import { join, split } from "../../pkg-template/wasm/streams.js";
-import { ROOT } from "../../scripts/lib/run.mjs";
+import { MODULES } from "../../scripts/lib/wasm.mjs";
 
-function roundTrip(original, end) {
-  const { bytes, starts } = split(original, end);
+function roundTrip(original) {
+  const { bytes, starts } = split(original);
+  assert.notDeepEqual(bytes, original);
   assert.deepEqual(join(bytes, starts), original);
-  return bytes;
 }
 
-test("the client's module is rearranged, and comes back the same", () => {
-  const module = new Uint8Array(readFileSync(joinPath(ROOT, "pkg/wasm/client.wasm")));
-  assert.notDeepEqual(roundTrip(module, module.length - 100), module);
+test("each module is rearranged, and comes back the same", () => {
+  for (const name of MODULES) {
+    roundTrip(new Uint8Array(readFileSync(new URL(`../../pkg/wasm/${name}.wasm`, import.meta.url))));
+  }
 });
 
-test("so do random bytes, wherever the split ends", () => {
-  for (let seed = 0; seed < 500; seed++) {
-    const random = createHash("shake128", { outputLength: 300 }).update(`${seed}`).digest();
-    // Zeros end a number that starts just before the end, as a module's later sections do.
-    roundTrip(Uint8Array.from([...random, 0, 0]), seed % 301);
+test("so is a module whose instructions are random bytes", () => {
+  const random = (seed) =>
+    createHash("shake128", { outputLength: seed % 50 })
+      .update(`${seed}`)
+      .digest();
+  const sized = (...bytes) => [bytes.length, ...bytes];
+  const [NO_LOCALS, END, CODE, DATA] = [0, 0x0b, 10, 11];
+  for (let seed = 0; seed < 2000; seed += 3) {
+    const bodies = [seed, seed + 1].flatMap((each) => sized(NO_LOCALS, ...random(each), END));
+    const sections = [CODE, ...sized(2, ...bodies), DATA, ...sized(...random(seed + 2))];
+    roundTrip(Uint8Array.from([...Buffer.from("\0asm\x01\0\0\0"), ...sections]));
   }
 });
