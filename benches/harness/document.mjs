@@ -1,5 +1,5 @@
 // Rewrites the figures in docs/benchmarks.md, which lie between `<!-- name -->` and `<!-- end -->`.
-import { availableParallelism, cpus, totalmem, type } from "node:os";
+import { availableParallelism, cpus, loadavg, totalmem, type } from "node:os";
 import { read, write } from "../../scripts/lib/files.mjs";
 import { chart } from "./chart.mjs";
 import { markdownTable } from "./report.mjs";
@@ -11,7 +11,7 @@ function machine(chromiumVersion) {
   const { devDependencies } = JSON.parse(read("package.json"));
   const peers = PEER_PACKAGES.map((name) => `\`${name}\` ${devDependencies[name]}`).join(", ");
   const hardware = `${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-  return `Measured on ${hardware}; ${type()}, Chromium ${chromiumVersion}, Node ${process.versions.node}.\nPeers: ${peers}.`;
+  return `Measured on ${hardware}; ${type()}, Chromium ${chromiumVersion}, Node ${process.versions.node}.\nLoad average over the last five minutes of the run: ${loadavg()[1].toFixed(1)}.\nPeers: ${peers}.`;
 }
 
 export function writeDocument(results, chromiumVersion) {
