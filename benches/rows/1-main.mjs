@@ -68,6 +68,7 @@ export const rows = [
   {
     id: "call",
     title: "Small call, in memory, 2026 era",
+    without: ["sdk"],
     prepare: connected(over.memory(), smallCalls(4000)),
     target: [0.5, "best peer"],
   },
