@@ -98,10 +98,10 @@ it("does not count the wait for one of the browser's connections as the server's
   const page = await openPage();
   const totals = await page.evaluate(async (url) => {
     const client = await mcp.connect(url, { roots: [] });
-    const count = () => helpers.call(client, "count", { total: 20, everyMs: 100 }, { timeout: 1500 });
+    const count = () => helpers.call(client, "count", { total: 35, everyMs: 100 }, { timeout: 3000 });
     return Promise.all(Array.from({ length: 6 }, () => count().catch(String)));
   }, url);
-  assert.deepEqual(totals, Array(6).fill(20));
+  assert.deepEqual(totals, Array(6).fill(35));
 });
 
 it("reaches a server in an iframe of another origin through a port", async (t) => {

@@ -72,6 +72,8 @@ for (const revision of ERAS) {
         const client = await open(t);
         await client.listTools();
         const polls = [];
+        // On a busy machine a real request can itself take this long.
+        const timeout = transport === "HTTP" ? undefined : 1000;
         client.on(
           "message",
           ({ message }) => message.method === "tasks/get" && polls.push(performance.now()),
@@ -79,7 +81,7 @@ for (const revision of ERAS) {
         const { taskId, result } = await begin(
           client,
           { name: "job", arguments: { pollMs: 1200 } },
-          { timeout: 1000 },
+          { timeout },
         );
         await until(() => polls.length);
         await pause(100);

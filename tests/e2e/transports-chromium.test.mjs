@@ -24,11 +24,9 @@ const throughFetch = ROUTES.filter(
   options: { headers: { "x-team": "paint" } },
 }));
 
-function startInPage({ name, revision, options, url, workerScript }) {
-  const workerUrl =
-    workerScript && URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
-  const inWorker = () => mcp.portTransport(new Worker(workerUrl, { type: "module", name: revision }));
-  const target = () => url ?? (workerUrl ? inWorker() : local.LOCAL_TARGETS[name](revision));
+function startInPage({ name, revision, options, url }) {
+  const inWorker = () => mcp.portTransport(new Worker("/worker.js", { type: "module", name: revision }));
+  const target = () => url ?? (local.LOCAL_TARGETS[name] ?? inWorker)(revision);
   return suite.startSuite({ revision, options }, target);
 }
 
@@ -38,8 +36,13 @@ for (const route of [...ROUTES, ...throughFetch, ...inEachEra(WORKER)]) {
     const uncaught = [];
     page.on("pageerror", (error) => uncaught.push(error));
     const { name, revision, options } = route;
-    const settings = { name, revision, options, url, workerScript: name === WORKER && workerScript };
-    const running = await page.evaluateHandle(startInPage, settings);
+    if (name === WORKER) {
+      // The SDK does not start in a worker made from a blob.
+      await page.route("**/worker.js", (request) =>
+        request.fulfill({ contentType: "text/javascript", body: workerScript }),
+      );
+    }
+    const running = await page.evaluateHandle(startInPage, { name, revision, options, url });
     let stopped;
     return {
       async run(behaviour) {
