@@ -35,7 +35,7 @@ test("tools run from generated forms, and their messages are listed with timings
 test("resources, templates and prompts can be read", async (t) => {
   const page = await open(t);
   await explore(page, "Resources", "README");
-  await page.getByRole("heading", { name: "mcp-wasm-client" }).waitFor();
+  await page.getByRole("heading", { name: "mcp-wasm-client" }).first().waitFor();
   await explore(page, "Resources", "World clock", 1);
   await page.getByLabel("zone").fill("Asia/Tokyo");
   await button(page, "Read").click();
