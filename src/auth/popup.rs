@@ -12,6 +12,8 @@ use std::rc::Rc;
 const POLL_MS: f64 = 100.0;
 /// How many polls in a row must find the popup closed and the user back on this page.
 const CLOSED_POLLS: u32 = 20;
+/// How many must first have found it open on another origin. One that COOP is severing looks so for a moment.
+const OPEN_POLLS: u32 = 10;
 const RECEIPT_TIMEOUT_MS: f64 = 5000.0;
 
 /// Gives the callback URL.
@@ -77,7 +79,7 @@ async fn closed_by_user(flight: &Flight) {
             seen_abroad += 1;
         }
         let back_here = global("document").ask("hasFocus", array![]).is_true();
-        closed = if gone && seen_abroad > 1 && back_here { closed + 1 } else { 0 };
+        closed = if gone && seen_abroad >= OPEN_POLLS && back_here { closed + 1 } else { 0 };
     }
 }
 

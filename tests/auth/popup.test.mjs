@@ -19,13 +19,26 @@ const connectInPopup = (page) =>
 test("a popup under COOP signs in, though it reads as closed, and a reload stays signed in", async (t) => {
   const { page, authorization } = await setUp(t, { coop: true }, () => {
     const { open } = window;
-    window.open = (...args) => (window.opened = open(...args));
+    window.open = (...args) => {
+      const popup = open(...args);
+      window.opened = popup;
+      // On a busy machine, a popup that is being severed reads as open on another origin for a few polls.
+      let lag = 5;
+      return {
+        get closed() {
+          return popup.closed && lag-- <= 0;
+        },
+        get location() {
+          return popup.closed ? undefined : popup.location;
+        },
+      };
+    };
   });
   const popup = await connectInPopup(page);
   await page.waitForFunction(() => opened.closed);
   assert.equal(await popup.evaluate(() => opener), null);
   // Longer than a popup that was really closed is given.
-  await page.waitForTimeout(3000);
+  await page.waitForTimeout(3500);
   await answer(popup);
   assert.equal(await page.evaluate(() => app.connected), "done");
 
@@ -69,7 +82,7 @@ test("the provider's page cannot reach the app, and closing it ends the wait", a
   assert.equal(await popup.evaluate(() => opener), null);
   // The app's own timer must have had time to see the popup open.
   await page.evaluate(async () => {
-    for (let poll = 0; poll < 4; poll++) await new Promise((resolve) => setTimeout(resolve, 100));
+    for (let poll = 0; poll < 15; poll++) await new Promise((resolve) => setTimeout(resolve, 100));
   });
   await popup.close();
   const { kind, message } = await page.evaluate(() => app.signedIn);
