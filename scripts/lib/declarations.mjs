@@ -12,6 +12,9 @@ const FOLDERS = ["pkg/types", "pkg/commonjs/types"];
 
 const RELATIVE_IMPORT = /(?<=(?:from |import\()")\.\.?\/[^"]+(?=\.js")/g;
 
+// tsc writes a JS file's @typedef first and its comment after it, where no editor finds it.
+const TYPEDEF = /^(export type .*\n)(\/\*\*\n.*\n) \* @typedef[\s\S]*?\*\/\n/gm;
+
 const published = (source) => source.replace(/^(pkg-template|src\/js)\//, "");
 
 export function writeDeclarations() {
@@ -27,6 +30,7 @@ export function writeDeclarations() {
       const path = posix.relative(posix.dirname(published(source)), published(imported));
       return path.startsWith(".") ? path : `./${path}`;
     });
+    text = text.replace(TYPEDEF, "$2 */\n$1");
     // tsc drops such a line from the source, and without it every app would have to list the library.
     if (text.includes("Disposable")) text = `/// <reference lib="esnext.disposable" />\n${text}`;
     for (const folder of FOLDERS) write(`${folder}/${published(source)}.d.ts`, text);
