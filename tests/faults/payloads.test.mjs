@@ -72,7 +72,7 @@ theme("sloppy JSON-RPC", () => {
     scenario(
       `the error ${JSON.stringify(odd)} keeps its words`,
       EVERY_WIRE,
-      otherTools((x) => x.json({ id: x.id, error: odd })),
+      otherTools((x) => x.json({ jsonrpc: "2.0", id: x.id, error: odd })),
       async ({ open }) => fails(call(await open(), "odd"), "rpc", /Bad city/),
     );
   }

@@ -39,12 +39,13 @@ export default [
       saysText(next, "hello");
     },
   },
+  // Without that option the stream is an EventSource, which shows nothing of a line until it ends.
   {
     name: "endless-sse-line-http-sse",
-    expect: "So is one on the stream that every call shares.",
+    expect: "So is one on the stream that every call shares, when it is read through `fetch`.",
     server: () => httpSse({ on: { "tools/call": flood } }),
     run: async ({ connect, url, attempt }) => {
-      const client = await connect(url, { limits: { maxMessageBytes: 1e6 } });
+      const client = await connect(url, { fetch, limits: { maxMessageBytes: 1e6 } });
       return attempt(client.callTool("flood", {}));
     },
     verdict: (outcome) => namesCause(outcome, /maxMessageBytes/),
