@@ -43,7 +43,7 @@ class WasmClient implements Omit<Client, typeof Symbol.asyncDispose> {
   declare private readonly connection: wasm.Connection;
 
   constructor(connection: wasm.Connection) {
-    Object.defineProperty(this, "connection", { value: connection });
+    Object.defineProperty(this, "connection", { value: connection, configurable: true });
     // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
     Object.assign(this, { [Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose")]: this.close });
   }

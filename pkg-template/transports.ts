@@ -68,14 +68,18 @@ export function portTransport(port: MessageEndpoint): Transport {
   if (!port?.postMessage || !port.addEventListener) {
     throw new McpError("usage", "portTransport() needs a MessagePort or a web Worker.");
   }
+  let hasSpoken = false;
   const listeners: Record<string, (event: { data?: JSONRPCMessage; message?: string }) => void> = {
-    message: ({ data }) => transport.onmessage?.(data as JSONRPCMessage),
-    // An exception in a running worker has a message. Without one, the script never loaded.
+    message({ data }) {
+      hasSpoken = true;
+      transport.onmessage?.(data as JSONRPCMessage);
+    },
+    // A worker survives an exception, but one that has never answered failed to start.
     error({ message }) {
       transport.onerror?.(
         new McpError("network", `The worker failed: ${message ?? "it could not be loaded"}.`),
       );
-      if (!message) transport.close();
+      if (!hasSpoken) transport.close();
     },
     close: () => transport.close(),
   };

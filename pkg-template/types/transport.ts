@@ -1,5 +1,6 @@
 import type { JSONRPCMessage } from "./protocol.js";
 
+/** A value, or a promise of one. */
 export type MaybePromise<T> = T | Promise<T>;
 
 /** A channel for messages, in the official SDK's shape: transports written for it plug in unchanged. */

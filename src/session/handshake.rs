@@ -30,18 +30,21 @@ pub(super) enum Probe {
 }
 
 impl Session {
-    pub(super) fn probe<'a>(&'a self, link: &'a Rc<Link>, call: &'a Rc<Call>) -> Boxed<'a, Result<Probe>> {
+    /// `is_expected` says that the server is known to answer, so that silence is no reason to move on.
+    pub(super) fn probe<'a>(
+        &'a self,
+        link: &'a Rc<Link>,
+        call: &'a Rc<Call>,
+        is_expected: bool,
+    ) -> Boxed<'a, Result<Probe>> {
         Box::pin(async move {
             let usual = if link.transport.as_streamable().is_some() {
                 HTTP_PROBE_PATIENCE_MS
             } else {
                 PROBE_PATIENCE_MS
             };
-            let patience = if self.app.pinned.is_some() {
-                f64::INFINITY
-            } else {
-                usual.min(call.deadline.silence_ms / 2.0)
-            };
+            let patience =
+                if is_expected { f64::INFINITY } else { usual.min(call.deadline.silence_ms / 2.0) };
             let mut is_second_try = false;
             loop {
                 let silence = Box::pin(async {

@@ -28,7 +28,7 @@ impl Session {
             let (mut version, mut probe_error) = (pinned.unwrap_or(Version::November2025), None);
             let probes_first = pinned.map_or(!self.prefers_sessions.get(), Version::is_stateless);
             if probes_first {
-                match self.probe(&link, call).await? {
+                match self.probe(&link, call, pinned.is_some()).await? {
                     Probe::Stateless => return Ok(link),
                     Probe::Older(_) if pinned.is_some() => return Err(not_stateless(None)),
                     Probe::Unknown(error) if pinned.is_some() => return Err(not_stateless(error)),
@@ -51,7 +51,7 @@ impl Session {
             let is_undecided =
                 is_too_old || error.is(Kind::Rpc) && !probe_error.as_ref().is_some_and(is_refusal);
             if is_undecided && pinned.is_none() {
-                match self.probe(&link, call).await? {
+                match self.probe(&link, call, is_too_old).await? {
                     Probe::Stateless => return Ok(link),
                     // Then the probe's failure is the one to mend.
                     Probe::Unknown(Some(cause)) if is_too_old || cause.is(Kind::Cors) => return Err(cause),

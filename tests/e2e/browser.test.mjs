@@ -139,3 +139,14 @@ it("gives no custom header to another origin that a server redirects to", async 
   assert.match(message, /redirect/i);
   assert.deepEqual(other.requests, []);
 });
+
+it("names the exception of a worker that fails to start", async () => {
+  const page = await openPage();
+  const failure = await page.evaluate(() => {
+    const worker = new Worker(URL.createObjectURL(new Blob(['throw new Error("no database")'])));
+    worker.addEventListener("error", (event) => event.preventDefault());
+    return mcp.connect(mcp.portTransport(worker)).catch(({ kind, message }) => ({ kind, message }));
+  });
+  assert.equal(failure.kind, "closed");
+  assert.match(failure.message, /no database/);
+});

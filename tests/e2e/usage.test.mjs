@@ -141,3 +141,16 @@ for (const revision of ERAS) {
     }
   });
 }
+
+it("works behind the deep proxies of reactive frameworks", async (t) => {
+  const reactive = (target) =>
+    new Proxy(target, {
+      get(...args) {
+        const value = Reflect.get(...args);
+        return value && typeof value === "object" ? reactive(value) : value;
+      },
+    });
+  const client = reactive(await connected(t, LOCAL_TARGETS["streamTransport()"](MODERN)));
+  assert.equal(client.status, "connected");
+  assert.deepEqual(await call(client, "echo", reactive({ list: [1, { a: 2 }] })), { list: [1, { a: 2 }] });
+});
