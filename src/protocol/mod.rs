@@ -12,7 +12,6 @@ use crate::version::Version;
 /// JSON-RPC error codes.
 pub mod code {
     pub const USER_REJECTED: i32 = -1;
-    pub const RESOURCE_NOT_FOUND: i32 = -32002;
     pub const HEADER_MISMATCH: i32 = -32020;
     pub const MISSING_CAPABILITY: i32 = -32021;
     pub const UNSUPPORTED_VERSION: i32 = -32022;

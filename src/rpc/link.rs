@@ -14,7 +14,7 @@ use std::task::Poll;
 
 /// Long enough for a process to be asked, told and then made to exit.
 const CLOSE_PATIENCE_MS: f64 = 5000.0;
-const DELIVERY_PATIENCE_MS: f64 = 1000.0;
+const DELIVERY_PATIENCE_MS: f64 = 5000.0;
 
 /// Takes a method and its params.
 pub type OnNotification = Box<dyn Fn(&JsValue, &JsValue)>;

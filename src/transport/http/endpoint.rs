@@ -12,6 +12,8 @@ use std::rc::Rc;
 const MOST_CHALLENGES: u32 = 4;
 const MOST_REDIRECTS: u32 = 5;
 
+pub(super) const HARMLESS_BODY: &str = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;
+
 /// Lasts as long as the client, across sessions.
 pub struct Endpoint {
     pub app: Rc<App>,
@@ -152,6 +154,6 @@ impl Endpoint {
     /// A request that changes nothing on the server, to learn what the browser does with it.
     pub(super) fn harmless_init(&self, headers: &JsValue) -> JsValue {
         let headers = headers.merged(&object! { "content-type" => "application/json" });
-        self.init("POST", &headers, js::literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#))
+        self.init("POST", &headers, js::literal(HARMLESS_BODY))
     }
 }

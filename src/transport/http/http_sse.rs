@@ -1,6 +1,7 @@
 //! 2024-11-05's HTTP+SSE: one stream brings everything, and its first event says where to POST.
 
 use super::endpoint::{Endpoint, HttpRequest};
+use super::refusal;
 use super::stream::{Cursor, Listener};
 use crate::js::{self, Boxed, Deadline, JsValue};
 use crate::transport::{Failure, Fate, Frame, Mailbox, Outcome, Outgoing, Transport, serialize};
@@ -127,7 +128,12 @@ impl Transport for HttpSse {
             };
             match self.endpoint.request(&post).await {
                 Ok(body) => self.endpoint.drain(body),
-                Err(Failure { error, .. }) if error.status() == 404 => return Err(Fate::Stale.with(error)),
+                Err(Failure { error, .. })
+                    if error.status() == 404
+                        || error.status() == 400 && refusal::mentions_session(&self.endpoint, &error) =>
+                {
+                    return Err(Fate::Stale.with(error));
+                }
                 Err(failure) => return Err(failure),
             }
             Ok(())

@@ -64,6 +64,14 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
     fate.with(error.with("status", &status))
 }
 
+pub fn mentions_session(endpoint: &Endpoint, error: &Error) -> bool {
+    // The URL is cut out of the message first, since it may have the word too.
+    error
+        .message()
+        .ask("replace", array![js::describe_url(&endpoint.url), ""])
+        .matches("session|not initiali[sz]ed")
+}
+
 /// A 2xx reply that holds no message.
 pub fn not_mcp(endpoint: &Endpoint, body: &Body) -> Error {
     let advice = match is_html(body) {

@@ -1,14 +1,16 @@
 //! Streamable HTTP: a POST for each message, answered with JSON or with a stream.
 
-use super::endpoint::{Endpoint, HttpRequest};
+use super::endpoint::{Endpoint, HARMLESS_BODY, HttpRequest};
+use super::refusal;
 use super::reply::Reply;
 use super::stream::{Cursor, Listener};
+use crate::error::Kind;
 use crate::js::{self, Body, Boxed, Deadline, JsValue, Json};
-use crate::protocol::{code, method};
+use crate::protocol::method;
 use crate::transport::{Failure, Fate, Frame, Mailbox, Outcome, Outgoing, Transport, serialize};
 use crate::version::Version;
 use crate::wire::EventType;
-use crate::{array, error, object};
+use crate::{error, object};
 use std::cell::Cell;
 use std::future::ready;
 use std::rc::Rc;
@@ -59,7 +61,21 @@ impl Streamable {
                 {
                     self.headers.remove("mcp-protocol-version");
                 }
-                outcome => return outcome.map_err(|failure| self.judge(failure)),
+                Err(failure) => {
+                    let mut failure = self.judge(failure);
+                    if failure.fate == Fate::Suspect && self.has_session() {
+                        let ping = self
+                            .endpoint
+                            .request(&HttpRequest { body: js::literal(HARMLESS_BODY).clone(), ..post })
+                            .await;
+                        let is_gone = ping.is_err_and(|refusal| {
+                            matches!(self.judge(refusal).fate, Fate::Stale | Fate::Suspect)
+                        });
+                        failure.fate = if is_gone { Fate::Stale } else { Fate::Final };
+                    }
+                    return Err(failure);
+                }
+                body => return body,
             }
         }
     }
@@ -70,25 +86,18 @@ impl Streamable {
             return failure;
         };
         let error = &failure.error;
-        // These say that the request was looked at, and so may have run.
-        let was_handled = [code::INVALID_PARAMS, code::INTERNAL, code::RESOURCE_NOT_FOUND]
-            .into_iter()
-            .any(|code| error.has_code(code));
-        // The URL is cut out of the message first, since it may have the word too.
-        let said = error.message().ask("replace", array![js::describe_url(&self.endpoint.url), ""]);
-        let mentions_session = said.matches("session|not initiali[sz]ed");
+        let mentions_session = refusal::mentions_session(&self.endpoint, error);
         let is_about_session = match error.status() {
-            400 => mentions_session && !was_handled,
-            404 | 410 => {
-                self.has_session()
-                    && (mentions_session || !was_handled && !error.has_code(code::METHOD_NOT_FOUND))
-            }
+            400 => mentions_session,
+            404 | 410 => self.has_session(),
             _ => false,
         };
         if !is_about_session {
             failure
         } else if self.has_session() {
-            Fate::Stale.with(failure.error)
+            // A tool's own error may come under either status, and may speak of some other session.
+            let is_certain = !error.is(Kind::Rpc) || mentions_session && error.status() != 400;
+            (if is_certain { Fate::Stale } else { Fate::Suspect }).with(failure.error)
         } else if version.is_stateless() || self.endpoint.foreign_page.is_none() {
             Fate::Suspect.with(failure.error)
         } else {
