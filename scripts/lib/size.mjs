@@ -10,13 +10,13 @@ export const DOWNLOADS = [
   { name: "connect", budget: 83_000, source: CLIENT },
   {
     name: "connect and oauth",
-    budget: 128_000,
+    budget: 126_000,
     source: `${CLIENT} export { oauth } from "mcp-wasm-client/auth";`,
   },
-  { name: "oauth alone", budget: 45_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
+  { name: "oauth alone", budget: 44_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 90_000,
+    budget: 86_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 170_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
