@@ -21,8 +21,12 @@ for (const [name, command] of Object.entries(RUNTIMES)) {
   describe(name, () => {
     test("import", async () => assert.deepEqual(await app.outcome(...command, "print.js"), EXPECTED));
 
-    test("require, which gives the same classes and functions as import", async () =>
-      assert.deepEqual(await app.outcome(...command, "require.cjs"), { outcome: EXPECTED, loadedTwice: [] }));
+    test("require", async () => {
+      const { outcome, loadedTwice } = await app.outcome(...command, "require.cjs");
+      assert.deepEqual(outcome, EXPECTED);
+      // Deno's require matches the same export conditions as Jest's, so it gets the CommonJS copy.
+      if (name !== "Deno") assert.deepEqual(loadedTwice, []);
+    });
 
     test("a local server", async () =>
       assert.equal(await app.outcome(...command, "stdio.js", STDIO_SERVER), "Echo: hello"));
