@@ -9,6 +9,8 @@ const TEXT = 3;
 const OFFSETS = 9;
 const STREAMS = 11;
 
+const SIMD = 0xfd;
+
 /** The stream for the number that follows each opcode, or 0 if it is not moved. */
 const operandStreams = () =>
   new Uint8Array(256)
@@ -18,6 +20,7 @@ const operandStreams = () =>
     .fill(7, 0x41, 0x42) // i32.const
     .fill(8, 0x42, 0x43) // i64.const
     .fill(OFFSETS, 0x28, 0x3f)
+    .fill(OFFSETS, SIMD, SIMD + 1) // nearly always a load or a store, after a second opcode byte
     .fill(OFFSETS + 1, 0x2d, 0x2e) // i32.load8_u
     .fill(OFFSETS + 1, 0x3a, 0x3b); // i32.store8
 
@@ -47,8 +50,10 @@ function walk(length, move) {
     const end = number(HEADERS) + at;
     for (let locals = 2 * number(HEADERS); locals > 0; locals--) number(HEADERS);
     while (at < end) {
-      const stream = operands[move(OPCODES, at++)];
+      const opcode = move(OPCODES, at++);
+      const stream = operands[opcode];
       if (!stream) continue;
+      if (opcode === SIMD && at < end - 1) move(OPCODES, at++);
       if (stream >= OFFSETS) move(OPCODES, at++);
       while (at < end && move(stream, at++) & 0x80);
     }

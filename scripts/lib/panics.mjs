@@ -8,6 +8,24 @@ const PANIC_PAYLOAD = /as core\S*::panic::PanicPayload>|panicking::panic_handler
 const FORMATTING = /(core|alloc)\S*::fmt::|alloc\S*::string::\w*ToString/;
 const FORMATTING_TRAIT = / as core\S*::fmt::|^core\S*::fmt::Write::/;
 
+// Messages of the standard library and other crates that nothing but a panic reads.
+const MESSAGES = [
+  "Attempted to initialize thread-local while it is being dropped",
+  "LazyCell instance has previously been poisoned",
+  "RefCell already borrowed",
+  "RefCell already mutably borrowed",
+  "Tried to shrink to a larger capacity",
+  "`Ready` polled after completion",
+  "`async fn` resumed after completion",
+  "assertion failed: (*next).value.is_some()",
+  "assertion failed: (*tail).value.is_none()",
+  "called `Option::unwrap()` on a `None` value",
+  "cannot clone `Sender` -- too many outstanding senders",
+  "cannot modify the panic hook from a panicking thread",
+  "internal error: entered unreachable code: JsValue passed is not an Error type -- this is a bug",
+  "internal error: entered unreachable code",
+];
+
 export function functionsOf(module) {
   return Array.from({ length: module.getNumFunctions() }, (_, index) => {
     const reference = module.getFunctionByIndex(index);
@@ -21,7 +39,7 @@ export function functionsOf(module) {
 
 /** Returns a module in which a panic rejects every pending call and traps, as before, and does no more. */
 export function withoutPanicReports(bytes) {
-  const module = binaryen.readBinary(withoutLocations(bytes));
+  const module = binaryen.readBinary(withoutMessages(withoutLocations(bytes)));
   const functions = functionsOf(module);
   const handler = functions.find(({ rustName }) => HANDLER.test(rustName));
   if (!handler) return binaryen.readBinary(bytes);
@@ -77,4 +95,12 @@ function withoutLocations(bytes) {
     result.fill(0, start + path, start + end).fill(0, start + at, start + at + 16);
   }
   return result;
+}
+
+function withoutMessages(bytes) {
+  for (const message of MESSAGES) {
+    const start = bytes.indexOf(message);
+    if (start >= 0) bytes.fill(0, start, start + message.length);
+  }
+  return bytes;
 }
