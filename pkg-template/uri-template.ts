@@ -1,4 +1,4 @@
-import { load, wasm } from "./wasm/client.js";
+import { load, wasm } from "./wasm/uri_template.js";
 
 /**
  * Fills an RFC 6570 template, such as a resource template's `uriTemplate`. A variable is a string, a number,

@@ -15,7 +15,8 @@ pub mod protocol;
 
 #[cfg(feature = "client")]
 pub mod schema;
-#[cfg(feature = "client")]
+
+#[cfg(feature = "uri_template")]
 pub mod uri_template;
 
 #[cfg(feature = "client")]
@@ -38,5 +39,8 @@ pub mod auth;
 
 #[cfg(feature = "host")]
 pub mod host;
+
+#[cfg(feature = "config")]
+pub mod config;
 
 mod bindings;

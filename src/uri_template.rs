@@ -1,7 +1,7 @@
 //! URI templates: RFC 6570, level 4.
 
+use crate::js::strings::{regexp, replace_all, search};
 use crate::js::{self, JsValue, Json, Result, literal};
-use crate::schema::text::{regexp, replace_all, search};
 use crate::{array, error, text};
 
 /// A name, then the length of a prefix or the `*` that explodes.

@@ -1,4 +1,4 @@
-import { load, wasm } from "../wasm/host.js";
+import { load, wasm } from "../wasm/config.js";
 import type { ParseConfigOptions, ParsedConfig } from "./types/config.js";
 
 /**

@@ -2,6 +2,9 @@
 import { join } from "node:path";
 import { read, write } from "./files.mjs";
 
+// wasm-bindgen-futures schedules each poll with this. The browser's own costs a tenth of an in-process call.
+const MICROTASKS = "const queueMicrotask = (poll) => void Promise.resolve().then(poll);\n";
+
 /**
  * Writes index.js, which is `#wasm/<name>`, and its types. `imports` has a `{ from, name, module, field }`
  * for each of the module's imports: the file and export that supply it, and what the module calls it.
@@ -10,7 +13,7 @@ import { read, write } from "./files.mjs";
 export function writeGlue(folder, { imports, exports }) {
   const renamed = (source) =>
     source.replace(/\bwasm\.(\w+)/g, (_, name) => `wasm.${exports.get(name) ?? name}`);
-  write(join(folder, "glue.js"), renamed(read(join(folder, "module_bg.js"))));
+  write(join(folder, "glue.js"), MICROTASKS + renamed(read(join(folder, "module_bg.js"))));
 
   const [, api] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
   const supplied = imports.map((entry, index) => ({ ...entry, local: `import${index}` }));

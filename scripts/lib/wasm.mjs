@@ -10,7 +10,7 @@ import { writeGlue } from "./glue.mjs";
 import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
-export const MODULES = ["client", "auth", "host"];
+export const MODULES = ["client", "uri_template", "auth", "host", "config"];
 
 const SETTINGS = [
   "Cargo.toml",

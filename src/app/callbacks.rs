@@ -75,7 +75,7 @@ impl App {
     }
 
     fn sampling_question(&self, params: JsValue) -> Result<Question> {
-        let uses_tools = params.get("tools").count() > 0 || params.get("toolChoice").is_present();
+        let uses_tools = params.get("tools").count() > 0 || params.has("toolChoice");
         if uses_tools && !self.options.get("samplingTools").is_true() {
             return Err(undeclared(js::literal("sampling with tools"), code::INVALID_PARAMS));
         } else if !params.get("messages").is_array() {

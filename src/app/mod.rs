@@ -57,7 +57,7 @@ impl App {
     }
 
     pub fn has(&self, option: &'static str) -> bool {
-        self.options.get(option).is_present()
+        self.options.has(option)
     }
 
     pub fn client_info(&self) -> JsValue {

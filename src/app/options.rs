@@ -67,7 +67,7 @@ pub(super) fn read(given: &JsValue) -> Result {
         options.set(name, &check_field(given, name, "function")?.ask("bind", array![given]));
     }
     for name in ["clientInfo", "extensions"] {
-        if given.get(name).is_present() {
+        if given.has(name) {
             options.set(name, &copy_argument(&given.get(name), name)?);
         }
     }

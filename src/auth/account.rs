@@ -95,7 +95,7 @@ impl Account {
     }
 
     pub fn uses_dpop(&self) -> bool {
-        self.session.get().get("key").is_present()
+        self.session.get().has("key")
     }
 
     pub fn is_due(&self) -> bool {
@@ -114,7 +114,7 @@ impl Account {
             }
             let revision = self.settings.vault.revision();
             let session = session::read(self).await?;
-            let renewable = session.get("refreshToken").is_present() || !self.settings.grant.involves_user();
+            let renewable = session.has("refreshToken") || !self.settings.grant.involves_user();
             let renew_at = session.get("renewAt").number().filter(|_| renewable);
             self.renew_at.set(renew_at.unwrap_or(f64::INFINITY));
             self.session.set(session.clone());

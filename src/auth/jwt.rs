@@ -77,7 +77,7 @@ async fn import(key: &JsValue, parameters: &JsValue) -> Option<JsValue> {
     let (format, data) = if key.is_string() {
         // A PEM that came through an environment variable often has `\n` spelled out.
         ("pkcs8", from_base64(&replace(key, r"^[^]*?-BEGIN PRIVATE KEY-+|-----END[^]*|\\[nr]", "")))
-    } else if key.get("asymmetricKeyType").is_present() {
+    } else if key.has("asymmetricKeyType") {
         ("jwk", key.ask("export", array![object! { "format" => "jwk" }]))
     } else {
         ("jwk", key.clone())

@@ -41,7 +41,7 @@ pub fn make<'a>(account: &'a Account, old: &'a JsValue) -> Boxed<'a, Result<(JsV
 /// with. Otherwise any MCP server could collect it by naming an authorization server of its own.
 fn bind_credentials(account: &Account, known: &JsValue, issuer: &JsValue) -> Result<()> {
     let options = &account.settings.options;
-    let configured = options.get("clientId").is_present() || options.get("assertion").is_string();
+    let configured = options.has("clientId") || options.get("assertion").is_string();
     if !configured && !account.settings.names_issuer {
         return Ok(());
     }
@@ -76,7 +76,7 @@ fn explain_guess(account: &Account, metadata: &JsValue, error: Error) -> Error {
 }
 
 fn check_code_flow(metadata: &JsValue) -> Result<()> {
-    let lack = if !metadata.get("authorization_endpoint").is_present() {
+    let lack = if !metadata.has("authorization_endpoint") {
         "an authorization_endpoint"
     } else if !lists(&metadata.get("code_challenge_methods_supported"), &"S256") {
         "S256 in code_challenge_methods_supported (PKCE)"

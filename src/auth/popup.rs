@@ -75,7 +75,7 @@ async fn closed_by_user(flight: &Flight) {
             (watched, seen_abroad) = (popup.clone(), 0);
         }
         let gone = popup.get("closed").is_true();
-        if !gone && !popup.get("location").get("href").is_present() {
+        if !gone && !popup.get("location").has("href") {
             seen_abroad += 1;
         }
         let back_here = global("document").ask("hasFocus", array![]).is_true();

@@ -31,7 +31,7 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
     // Where CORS hides the challenge, a nonce is the only sign of what is wrong.
     let hints_at_nonce =
         attempt < MAX_ATTEMPTS && !error.is_present() && header(&response, "dpop-nonce").is_present();
-    if refusal.get("sent").get("dpop").is_present() && (error.is("use_dpop_nonce") || hints_at_nonce) {
+    if refusal.get("sent").has("dpop") && (error.is("use_dpop_nonce") || hints_at_nonce) {
         account.nonce.set(token_endpoint::required_nonce(&response, &account.place())?);
         return Ok(true);
     }
@@ -39,13 +39,13 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
     let is_new = |flag: bool| flag && attempt > 1.0;
     let refresh_is_futile =
         needs_scope || is_new(account.just_refreshed.get() || account.just_signed_in.get());
-    if session.get("refreshToken").is_present() && !refresh_is_futile {
+    if session.has("refreshToken") && !refresh_is_futile {
         match refresh(account, &sent, &signal).await {
             Err(error) if !has_moved(account, &challenge, &session).await => return Err(error),
             Err(_) => {}
             Ok(()) => {
                 session = account.load().await?;
-                if session.get("accessToken").is_present() {
+                if session.has("accessToken") {
                     return Ok(true);
                 }
             }
@@ -109,7 +109,7 @@ pub fn fresh_session(account: &Rc<Account>) -> Boxed<'_, Result> {
             return Ok(session);
         }
         let (seen, no_signal) = (session.get("accessToken"), JsValue::UNDEFINED);
-        let renewal = if session.get("refreshToken").is_present() {
+        let renewal = if session.has("refreshToken") {
             refresh(account, &seen, &no_signal)
         } else {
             start_sign_in(account, &seen).join(&no_signal)

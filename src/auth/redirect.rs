@@ -38,8 +38,7 @@ pub async fn visit(account: &Account, flight: &Flight, flow: &JsValue, target: &
     let saved =
         object! { "flow" => flow, "session" => account.name, "returnTo" => global("location").get("href") };
     // With these the callback page could not act for the app, so it leaves the code for the app to trade.
-    let unsaveable =
-        ["store", "clientSecret", "privateKey"].iter().any(|name| options.get(name).is_present());
+    let unsaveable = ["store", "clientSecret", "privateKey"].iter().any(|name| options.has(name));
     if !unsaveable && !account.fetch().is_present() {
         saved.set("options", options);
     }

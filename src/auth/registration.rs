@@ -19,9 +19,9 @@ pub async fn client(account: &Account, plan: &JsValue, metadata: &JsValue) -> Re
         id = id.or(&options.get("clientMetadataUrl"));
     }
     if id.is_present() || !account.settings.grant.involves_user() {
-        let method = if options.get("privateKey").is_present() {
+        let method = if options.has("privateKey") {
             "private_key_jwt"
-        } else if options.get("clientSecret").is_present() {
+        } else if options.has("clientSecret") {
             secret_method(&methods)
         } else {
             "none"
@@ -31,9 +31,8 @@ pub async fn client(account: &Account, plan: &JsValue, metadata: &JsValue) -> Re
 
     let known = account.settings.vault.read(&record_name(account, plan)).await?;
     let expired = known.get("expiresAt").number().is_some_and(|at| at <= wall_clock());
-    let too_narrow =
-        known.get("scope").is_present() && !scope::covers(&known.get("scope"), &plan.get("scope"));
-    if known.get("id").is_present() && !expired && !too_narrow {
+    let too_narrow = known.has("scope") && !scope::covers(&known.get("scope"), &plan.get("scope"));
+    if known.has("id") && !expired && !too_narrow {
         return Ok(known.without("version"));
     }
     let endpoint = metadata.get("registration_endpoint");
@@ -77,7 +76,7 @@ async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scop
     let reply = loop {
         let reply = http::post(&fetch, endpoint, &headers, &stringify(&request)?).await?;
         // Some servers allow a client only the scopes that it registered; others refuse a resource's scopes here.
-        if reply.status != 400 || !request.get("scope").is_present() {
+        if reply.status != 400 || !request.has("scope") {
             break reply;
         }
         request.remove("scope");

@@ -50,7 +50,7 @@ pub fn has_moved_on(session: &JsValue, seen: &JsValue) -> bool {
 /// Whether the access token is in date, or can be replaced without the user.
 pub fn is_alive(session: &JsValue) -> bool {
     let expired = session.get("expiresAt").number().is_some_and(|at| at <= wall_clock());
-    session.get("refreshToken").is_present() || session.get("accessToken").is_present() && !expired
+    session.has("refreshToken") || session.has("accessToken") && !expired
 }
 
 /// `new` may be `undefined`.

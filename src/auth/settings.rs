@@ -44,7 +44,7 @@ impl Settings {
         let need = |holds: bool, what: &'static str| {
             if holds { Ok(()) } else { Err(error!(Usage, "{}() needs {}.", factory, what)) }
         };
-        let has = |name| options.get(name).is_present();
+        let has = |name| options.has(name);
         let is_assertion = |name| is_text(&options.get(name)) || options.get(name).is_function();
         let has_proof = has("clientSecret") || has("privateKey");
         need(has("clientId") || !has_proof, "the clientId that its secret or key belongs to")?;
@@ -136,7 +136,7 @@ fn user_grant(options: &JsValue) -> Result<Grant> {
     if !target.is_present() || target.get("protocol").is("http:") && !is_secure(&target) && !at_home {
         return Err(error!(Usage, "redirectUri must be an https URL, or http on loopback."));
     }
-    if options.get("authorize").is_present() {
+    if options.has("authorize") {
         return Ok(Grant::Delegated);
     }
     if has_window() && !at_home {

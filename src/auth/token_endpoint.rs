@@ -29,7 +29,7 @@ pub fn request_tokens<'a>(
         let tokens = exchange(account, session, &fields).await?;
 
         let kind = tokens.get("token_type").or(&"Bearer");
-        let bound = kind.matches("^dpop$") && session.get("key").is_present();
+        let bound = kind.matches("^dpop$") && session.has("key");
         if !bound && account.settings.options.get("dpop").is_true() {
             return Err(error!(
                 Unsupported,

@@ -1,15 +1,10 @@
 //! The exports of the host module.
 
 use crate::host::model::{self, sampling};
-use crate::host::{Host, ListKind, config};
+use crate::host::{Host, ListKind};
 use crate::js::{Result, promise};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen(js_name = parseConfig)]
-pub fn parse_config(text: &JsValue, options: &JsValue) -> Result {
-    config::parse(text, options)
-}
 
 #[wasm_bindgen(js_name = toModelRequest)]
 pub fn to_model_request(format: &JsValue, request: &JsValue, options: &JsValue) -> Result {

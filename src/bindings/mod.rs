@@ -4,12 +4,16 @@
 mod auth;
 #[cfg(feature = "client")]
 mod client;
+#[cfg(feature = "config")]
+mod config;
 #[cfg(feature = "client")]
 mod framing;
 #[cfg(feature = "host")]
 mod host;
 #[cfg(feature = "client")]
 mod schema;
+#[cfg(feature = "uri_template")]
+mod uri_template;
 
 use wasm_bindgen::prelude::*;
 

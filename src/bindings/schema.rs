@@ -1,4 +1,4 @@
-//! The exports that need no connection: schemas and URI templates.
+//! JSON Schema, which needs no connection.
 
 use crate::error;
 use crate::js::{JsValue, Json};
@@ -14,9 +14,4 @@ pub fn validate(schema: &JsValue, value: &JsValue, options: &JsValue) -> Result<
     }
     let formats = if options.get("formats").is_true() { Formats::Assert } else { Formats::Annotate };
     Ok(Schema::compile(schema, formats)?.validate(value)?)
-}
-
-#[wasm_bindgen(js_name = expandUriTemplate)]
-pub fn expand_uri_template(template: &JsValue, variables: &JsValue) -> Result<JsValue, JsValue> {
-    Ok(crate::uri_template::expand(template, variables)?)
 }

@@ -16,13 +16,13 @@ impl Client {
         Box::pin(async move {
             let (method, generation) = (request.method, self.session.generation(Topic::Tools));
             let (field, key) = method.list.unwrap_or_default();
-            let is_whole = !request.params.get("cursor").is_present();
+            let is_whole = !request.params.has("cursor");
             if is_whole {
                 request.params.remove("cursor");
             }
             let result = self.page(call, request.clone()).await?;
             let mut items = result.get(field);
-            if is_whole && result.get("nextCursor").is_present() {
+            if is_whole && result.has("nextCursor") {
                 items = self.later_pages(call, &request, &result).await?;
                 result.remove("nextCursor");
             }
@@ -43,7 +43,7 @@ impl Client {
             if page.get("nextCursor").is_null() {
                 page.remove("nextCursor");
             }
-            if page.get(field).is_present() && !page.get(field).is_array() {
+            if page.has(field) && !page.get(field).is_array() {
                 return Err(error!(Protocol, "The server's list of {} is not an array.", field));
             }
             Ok(page)

@@ -86,10 +86,14 @@ fn read_request(name: JsValue, params: &JsValue) -> Result<Request> {
         ));
     }
     for field in ["_meta", "arguments"] {
-        if params.get(field).is_null() {
+        let value = params.get(field);
+        if value.is_null() {
             params.remove(field);
-        } else if field == "_meta" || !method.is(&method::UNKNOWN) {
-            check_field(&params, field, "object")?;
+        } else if !value.is_undefined()
+            && !value.is_record()
+            && (field == "_meta" || !method.is(&method::UNKNOWN))
+        {
+            return Err(error!(Usage, "{} must be of type object.", field));
         }
     }
     if method.list.is_some() {

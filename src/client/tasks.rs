@@ -109,7 +109,7 @@ impl Task<'_> {
         });
         let result = match js::first(self.insist(self.request(&method::TASK_RESULT)), cancellation).await {
             // Some servers keep the reason only in the task's status.
-            Err(error) if error.0.get("code").is_present() => {
+            Err(error) if error.0.has("code") => {
                 if let Ok(state) = self.client.session.send(self.call, &self.request(&method::GET_TASK)).await
                 {
                     self.update(state);

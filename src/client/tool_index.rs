@@ -125,7 +125,7 @@ impl Client {
         let (note, schemas) = (self.tools.note(name), &self.tools.schemas);
         if let Some(position) = note.get("compiled").number() {
             return Ok(schemas.borrow().get(position as usize).cloned().flatten());
-        } else if !note.get("outputSchema").is_present() {
+        } else if !note.has("outputSchema") {
             return Ok(None);
         }
         let compiled = Schema::compile(&note.get("outputSchema"), Formats::Annotate).map(Rc::new);

@@ -19,7 +19,7 @@ impl Client {
         if call.on_task.is_function() && self.session.offers_tasks() && !self.are_tools_known() {
             self.relist_tools(call, listings).await.ok();
         }
-        let mut as_task = self.wants_task(call, &name) || request.params.get("task").is_present();
+        let mut as_task = self.wants_task(call, &name) || request.params.has("task");
         let mut outcome = self.send_tool_call(call, with_task(&request, as_task)).await;
         if !as_task && self.may_need_task(&outcome) {
             // A tool that requires a task refuses a plain call without running.
@@ -96,7 +96,7 @@ impl Client {
         result: JsValue,
         listings: u32,
     ) -> Result {
-        if !result.get("content").is_present() {
+        if !result.has("content") {
             result.set("content", &array![]);
         }
         if result.get("isError").is_true() || !name.is_string() {

@@ -54,7 +54,7 @@ impl Call {
     }
 
     pub fn has_app(&self) -> bool {
-        self.state.get("tool").get("_meta").get("ui").get("resourceUri").is_present()
+        self.state.get("tool").get("_meta").get("ui").has("resourceUri")
     }
 
     pub fn report(&self, status: &'static str) {

@@ -6,8 +6,8 @@ use super::catalogue::{Catalogue, Entry};
 use super::link::Linked;
 use super::lists::{ListKind, refresh_all};
 use super::server::Server;
-use super::values::equal;
 use crate::error::Kind;
+use crate::js::collections::equal;
 use crate::js::{AbortOnDrop, JsValue, Json, Result, first, on_drop, wait};
 use crate::{array, error, object};
 

@@ -1,8 +1,8 @@
 //! The listeners of a host.
 
 use super::Host;
-use super::values::as_list;
 use crate::error::Kind;
+use crate::js::collections::as_list;
 use crate::js::{Error, JsValue, Json, Result, function};
 use crate::{array, error, object};
 

@@ -4,8 +4,8 @@ use super::Host;
 use super::catalogue::Catalogue;
 use super::lists::{List, ListKind};
 use super::server::Server;
-use super::values::set_header;
 use crate::error::Kind;
+use crate::js::collections::set_header;
 use crate::js::{Error, JsValue, Json, Result, construct, function, global, promise, spawn, wait};
 use crate::{array, error, object};
 use std::cell::{Cell, RefCell};
@@ -199,16 +199,14 @@ impl Linked {
         let direct = config.get("transport").or(&config.get("url"));
         if direct.is_present() {
             Ok(direct)
-        } else if !config.get("command").is_present() {
+        } else if !config.has("command") {
             Err(error!(
                 Usage,
                 "The config of \"{}\" needs a url, a command or a transport.", self.server.name
             ))
         } else if stdio.is_function() {
             let process = object! {};
-            for key in
-                ["command", "args", "env", "cwd"].into_iter().filter(|key| config.get(key).is_present())
-            {
+            for key in ["command", "args", "env", "cwd"].into_iter().filter(|key| config.has(key)) {
                 process.set(key, &config.get(key));
             }
             stdio.call(array![process])
@@ -225,7 +223,7 @@ impl Linked {
         let (config, given) = (self.server.config(), self.host.options.get("clientOptions"));
         let given = if given.is_function() { given.call(array![self.server.name])? } else { given };
         let mut signal = self.link.controller.get("signal");
-        if given.get("signal").is_present() {
+        if given.has("signal") {
             signal = global("AbortSignal").invoke("any", array![array![signal, given.get("signal")]])?;
         }
         let options = given.merged(&object! { "signal" => signal });
@@ -233,7 +231,7 @@ impl Linked {
         {
             options.set("timeout", &timeout);
         }
-        if config.get("headers").is_present() {
+        if config.has("headers") {
             options.set("headers", &with_headers(given.get("headers"), config.get("headers")));
         }
         Ok(options)

@@ -2,9 +2,9 @@
 
 use super::catalogue::Catalogue;
 use super::link::Linked;
-use super::values::equal;
 use super::{DEFAULT_PATIENCE_MS, Host, PATIENCE_WHILE_NONE_READY};
 use crate::error::Kind;
+use crate::js::collections::equal;
 use crate::js::{JsValue, Json, Result, now, spawn, wait, within};
 use crate::{array, object};
 use std::cell::{Cell, RefCell};

@@ -11,7 +11,6 @@
 
 mod call;
 mod catalogue;
-pub mod config;
 mod consent;
 mod events;
 mod link;
@@ -20,9 +19,7 @@ pub mod model;
 mod names;
 mod rank;
 mod server;
-mod strings;
 mod turn;
-mod values;
 
 pub use lists::ListKind;
 

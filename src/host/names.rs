@@ -3,7 +3,7 @@
 //! A prefix never holds `__` or ends in `_`, so no server can produce a name of another's. A name that had to
 //! be changed ends in a hash of the original, so it does not depend on what else is connected.
 
-use super::strings::{Strings, regex};
+use crate::js::strings::{Strings, regex};
 use crate::js::{JsValue, Json, names_match};
 use crate::{array, text};
 

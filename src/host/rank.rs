@@ -1,8 +1,8 @@
 //! Ranking tools by BM25, over hashed words of their names and descriptions.
 
 use super::names::hash;
-use super::strings::Strings;
 use crate::array;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, global};
 use std::collections::BinaryHeap;
 

@@ -2,9 +2,9 @@
 
 use super::Host;
 use super::link::Link;
-use super::strings::Strings;
-use super::values::as_list;
 use crate::error::Kind;
+use crate::js::collections::as_list;
+use crate::js::strings::Strings;
 use crate::js::{Error, JsValue, Json, Result};
 use crate::{array, object};
 use std::cell::RefCell;

@@ -4,12 +4,14 @@
 
 mod abort;
 mod body;
+pub mod collections;
 mod error;
 mod future;
 mod keys;
 mod literal;
 mod lock;
 mod promise;
+pub mod strings;
 mod table;
 mod text;
 mod timer;

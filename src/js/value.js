@@ -22,6 +22,9 @@ export function get(holder, key) {
   }
 }
 
+/** @type {(holder: Fields | undefined, key: string) => boolean} */
+export const has = (holder, key) => (get(holder, key) ?? null) !== null;
+
 /** @type {(holder: Fields | undefined, key: string) => unknown} */
 export const getOwn = (holder, key) =>
   isObject(holder) && Object.hasOwn(holder, key) ? get(holder, key) : undefined;
@@ -75,6 +78,8 @@ export const number = (value) => (typeof value === "number" ? value : Number.NaN
 /** @type {(base: object | undefined, extra: object | undefined) => object} */
 export function merge(base, extra) {
   try {
+    // The engine has a fast way to copy one object, and none for two.
+    if (base === undefined || extra === undefined) return { ...(base ?? extra) };
     return { ...base, ...extra };
   } catch {
     return {};

@@ -11,6 +11,7 @@ mod raw {
         #[wasm_bindgen(js_name = isRecord)]
         pub fn is_record(value: &JsValue) -> bool;
         pub fn get(holder: &JsValue, key: &JsValue) -> JsValue;
+        pub fn has(holder: &JsValue, key: &JsValue) -> bool;
         #[wasm_bindgen(js_name = getOwn)]
         pub fn get_own(holder: &JsValue, key: &JsValue) -> JsValue;
         pub fn set(holder: &JsValue, key: &JsValue, value: &JsValue);
@@ -93,6 +94,8 @@ to_js! {
 /// Forgiving access to a JS value: reading from anything that lacks the field gives `undefined`.
 pub trait Json {
     fn get(&self, key: &'static str) -> JsValue;
+    /// Whether the field is neither `undefined` nor `null`.
+    fn has(&self, key: &'static str) -> bool;
     /// An own property, for a key that a server or a user chose.
     fn get_key(&self, key: &JsValue) -> JsValue;
     fn set(&self, key: &'static str, value: &impl ToJs);
@@ -137,6 +140,10 @@ pub trait Json {
 impl Json for JsValue {
     fn get(&self, key: &'static str) -> JsValue {
         raw::get(self, literal(key))
+    }
+
+    fn has(&self, key: &'static str) -> bool {
+        raw::has(self, literal(key))
     }
 
     fn get_key(&self, key: &JsValue) -> JsValue {

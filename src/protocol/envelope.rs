@@ -25,10 +25,8 @@ impl Incoming {
     pub fn read(message: &JsValue, is_reply: bool) -> Option<Self> {
         let (id, result, error) = (message.get("id"), message.get("result"), message.get("error"));
         // A log line in JSON may have a `method` or an `error` too, and must not be answered.
-        let is_marked = || message.get("jsonrpc").is_present();
-        if error.is_present()
-            && (is_reply || is_marked() || id.is_present() && error.get("code").is_present())
-        {
+        let is_marked = || message.has("jsonrpc");
+        if error.is_present() && (is_reply || is_marked() || id.is_present() && error.has("code")) {
             return Some(Self::Response { id, outcome: Err(rpc_error(&error)) });
         }
         let method = if result.is_present() { JsValue::UNDEFINED } else { message.get("method") };

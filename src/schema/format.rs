@@ -1,6 +1,6 @@
 //! The four formats of elicitation forms. The expressions are ours, and take linear time.
 
-use super::text::search;
+use crate::js::strings::search;
 use crate::js::{self, JsValue, Json};
 use crate::text;
 

@@ -22,7 +22,6 @@ mod reference;
 mod run;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
-pub(crate) mod text;
 mod walk;
 
 use crate::js::{self, JsValue};

@@ -2,8 +2,8 @@
 
 use super::compile::{Compiler, Source, malformed, quote, too_large};
 use super::node::{Applicator, Id, Rule};
-use super::text::{replace_all, search};
 use super::walk::kind;
+use crate::js::strings::{replace_all, search};
 use crate::js::{self, JsValue, Json, ToJs};
 use crate::{array, error, object, text};
 

@@ -5,8 +5,8 @@ use super::budget::{Bounded, Budget, Limit};
 use super::frame::Frame;
 use super::keywords::TYPES;
 use super::node::{Id, Node};
-use super::text::replace_all;
 use super::walk::{Value, kind, open_at};
+use crate::js::strings::replace_all;
 use crate::js::{self, JsValue, Json};
 use crate::{array, object, text};
 

@@ -48,7 +48,7 @@ impl Session {
 
     fn stateless_meta(&self, link: &Link) -> JsValue {
         let capabilities = self.app.capabilities(false);
-        if link.server.get("capabilities").get("extensions").get(TASKS_EXTENSION).is_present() {
+        if link.server.get("capabilities").get("extensions").has(TASKS_EXTENSION) {
             let tasks = object! { TASKS_EXTENSION => object! {} };
             capabilities.set("extensions", &tasks.merged(&capabilities.get("extensions")));
         }

@@ -119,6 +119,6 @@ impl Session {
     /// Whether a tool call may ask to be run as a task.
     pub fn offers_tasks(&self) -> bool {
         let tasks = self.server().get("capabilities").get("tasks");
-        !self.is_stateless() && tasks.get("requests").get("tools").get("call").is_present()
+        !self.is_stateless() && tasks.get("requests").get("tools").has("call")
     }
 }

@@ -18,6 +18,7 @@ const MODULES_NEEDED = [
   ["McpError", "", 0],
   ["portTransport", "", 0],
   ["connect", "", 1],
+  ["expandUriTemplate", "", 1],
   ["oauth", "/auth", 1],
   ["parseConfig", "/host", 1],
   ["createHost", "/host", 2],

@@ -3,8 +3,8 @@
 use super::content::{COMMON_IMAGES, Part, text_block};
 use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, is_list, only_if};
+use crate::js::collections::{as_list, is_list, only_if};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json};
 use crate::{array, object, text};
 

@@ -1,8 +1,8 @@
 //! MCP content as text and media. The strings stay in JS, however large.
 
 use super::Answer;
-use crate::host::strings::Strings;
-use crate::host::values::as_list;
+use crate::js::collections::as_list;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, stringify};
 use crate::{array, object, text};
 

@@ -3,8 +3,8 @@
 use super::content::{Media, Part, text_block, text_of};
 use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, only_if, unless_empty};
+use crate::js::collections::{as_list, only_if, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json};
 use crate::{array, object, text};
 

@@ -9,9 +9,9 @@ mod root;
 pub mod sampling;
 pub mod schema;
 
-use super::strings::Strings;
-use super::values::only_if;
 use crate::error::Kind;
+use crate::js::collections::only_if;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, Result, parse_json};
 use crate::{error, object};
 use content::Part;

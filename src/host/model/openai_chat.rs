@@ -3,8 +3,8 @@
 use super::content::{COMMON_IMAGES, NO_MEDIA, Part, text_block, text_of};
 use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, is_list, only_if, unless_empty};
+use crate::js::collections::{as_list, is_list, only_if, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, stringify};
 use crate::{array, object, text};
 

@@ -3,7 +3,7 @@
 use super::content::{COMMON_IMAGES, NO_MEDIA, Part, text_block, text_of};
 use super::schema::Quirks;
 use super::{Answer, Format, Reply, Settings, ToolCall};
-use crate::host::values::{as_list, is_list};
+use crate::js::collections::{as_list, is_list};
 use crate::js::{JsValue, Json, stringify};
 use crate::{array, object, text};
 
@@ -79,7 +79,7 @@ impl Format for OpenAiResponses {
         }
         let reason = response.get("incomplete_details").get("reason").or(&"endTurn");
         let stop_reason = if reason.is("max_output_tokens") { text!("maxTokens") } else { reason };
-        (is_list(&output) && !response.get("error").is_present()).then(|| Reply {
+        (is_list(&output) && !response.has("error")).then(|| Reply {
             content,
             model: response.get("model"),
             stop_reason,

@@ -1,7 +1,7 @@
 //! Every API wants a plain object at the root of a schema, so `$ref`, `allOf`, `anyOf` and `oneOf` are merged in.
 
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, equal};
+use crate::js::collections::{as_list, equal};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, KeySet, global, stringify};
 use crate::{array, object, text};
 

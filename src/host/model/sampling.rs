@@ -3,8 +3,8 @@
 use super::content::{NO_MEDIA, push_block, result_parts, text_block, text_of};
 use super::{Answer, Format, Settings, ToolCall, declare, parse_arguments, schema};
 use crate::host::names;
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, only_if, unless_empty};
+use crate::js::collections::{as_list, only_if, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, Result};
 use crate::{array, error, object, text};
 
@@ -107,7 +107,7 @@ pub fn from_reply(format: &dyn Format, response: &JsValue, request: &JsValue) ->
     // Servers that offer no tools, and all before 2025-11-25, take exactly one block.
     let (texts, blocks) = (array![], array![]);
     for block in reply.content.items() {
-        if block.get("data").is_present() { blocks.push(&block) } else { texts.push(&block.get("text")) }
+        if block.has("data") { blocks.push(&block) } else { texts.push(&block.get("text")) }
     }
     let said = text_block(&texts.joined(""));
     if said.get("text").has_text() {

@@ -4,8 +4,8 @@
 
 use super::root;
 use crate::host::names;
-use crate::host::strings::Strings;
-use crate::host::values::is_list;
+use crate::js::collections::is_list;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, KeySet, values_of};
 use crate::{array, object, text};
 
@@ -131,7 +131,7 @@ impl Walk<'_> {
                 if allows("object") && !node.get("properties").is_record() {
                     node.set("properties", &object! {});
                 }
-                if allows("array") && !node.get("items").is_present() {
+                if allows("array") && !node.has("items") {
                     node.set("items", &object! {});
                 }
             }

@@ -9,8 +9,8 @@ mod parse;
 
 use super::budget::{Bounded, Budget, Limit};
 use super::compile::{malformed, too_large};
-use super::text::regexp;
 use super::walk::length_at;
+use crate::js::strings::regexp;
 use crate::js::{JsValue, Json, Result, ToJs};
 use crate::{array, object};
 use automaton::{Matcher, States};

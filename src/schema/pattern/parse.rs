@@ -1,8 +1,8 @@
 //! Translates a pattern, whose syntax the engine has accepted, into instructions.
 
 use super::Op;
+use crate::js::strings::{regexp, search};
 use crate::js::{JsValue, Json};
-use crate::schema::text::{regexp, search};
 use crate::schema::walk::{END_OF_TEXT, code_at};
 use crate::{array, text};
 

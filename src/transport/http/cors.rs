@@ -71,7 +71,7 @@ impl Endpoint {
             }
             // The 404 for an unknown session often comes from a router, without CORS headers.
             let failure = self.unreachable(error, "");
-            if known.get("mcp-session-id").is_present()
+            if known.has("mcp-session-id")
                 && self.is_only_obstacle(url, &known.without("mcp-session-id"), &known).await
             {
                 return Fate::Expired.with(failure.error);

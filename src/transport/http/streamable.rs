@@ -39,7 +39,7 @@ impl Streamable {
     }
 
     pub fn has_session(&self) -> bool {
-        self.headers.get("mcp-session-id").is_present()
+        self.headers.has("mcp-session-id")
     }
 
     async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Body> {
@@ -57,7 +57,7 @@ impl Streamable {
             match self.endpoint.request(&post).await {
                 // Servers with sessions do not insist on this header, and older allow-lists lack it.
                 Err(Failure { fate: Fate::Blocked, .. })
-                    if request.is_none() && self.headers.get("mcp-protocol-version").is_present() =>
+                    if request.is_none() && self.headers.has("mcp-protocol-version") =>
                 {
                     self.headers.remove("mcp-protocol-version");
                 }

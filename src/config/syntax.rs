@@ -2,7 +2,7 @@
 
 use super::Checked;
 use super::variables::Dialect;
-use crate::host::strings::Strings;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json};
 use crate::{array, object, text};
 use jsonc_parser::common::Ranged;

@@ -2,8 +2,8 @@
 
 use super::Checked;
 use super::entry::as_text;
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, unless_empty};
+use crate::js::collections::{as_list, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, global};
 use crate::{array, text};
 
@@ -18,7 +18,7 @@ pub fn apply(raw: &JsValue, config: &JsValue, file_unit: Option<f64>, notes: &Js
     }
     for key in ["tools", "enabled_tools", "includeTools"] {
         // In Codex, `tools` is a table of approval settings.
-        if raw.get(key).is_present() && !(key == "tools" && raw.get(key).is_record()) {
+        if raw.has(key) && !(key == "tools" && raw.get(key).is_record()) {
             let names = names(raw, key)?;
             if !names.includes(&"*") {
                 config.set("includeTools", &names);
@@ -40,7 +40,7 @@ pub fn apply(raw: &JsValue, config: &JsValue, file_unit: Option<f64>, notes: &Js
 
 /// Milliseconds in one unit of `timeout`, if the entry shows which app wrote it.
 pub fn timeout_unit(raw: &JsValue) -> Option<f64> {
-    let has = |keys: &[&'static str]| keys.iter().any(|key| raw.get(key).is_present());
+    let has = |keys: &[&'static str]| keys.iter().any(|key| raw.has(key));
     if has(&["autoApprove", "alwaysAllow", "transportType"]) || raw.get("type").is("streamableHttp") {
         Some(SECONDS)
     } else if has(&["httpUrl", "trust", "includeTools", "excludeTools", "tools"])
@@ -53,7 +53,7 @@ pub fn timeout_unit(raw: &JsValue) -> Option<f64> {
 }
 
 fn timeout(raw: &JsValue, file_unit: Option<f64>, notes: &JsValue) -> Option<f64> {
-    let key = ["tool_timeout_sec", "timeout"].into_iter().find(|key| raw.get(key).is_present())?;
+    let key = ["tool_timeout_sec", "timeout"].into_iter().find(|key| raw.has(key))?;
     let written = raw.get(key);
     let number = global("Number").call(array![written]).ok().and_then(|number| number.number());
     let Some(number) = number.filter(|number| written.is_string() && *number > 0.0 && number.is_finite())

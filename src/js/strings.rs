@@ -1,6 +1,6 @@
 //! Work on strings that stay in JS.
 
-use crate::js::{Items, JsValue, Json, ToJs, construct, list_of, literal};
+use super::{Items, JsValue, Json, ToJs, construct, list_of, literal};
 use crate::{array, object, text};
 
 thread_local! {
@@ -13,8 +13,7 @@ pub fn regex(source: &'static str, every_match: bool) -> JsValue {
         let (compiled, key) = (&compiled[usize::from(every_match)], literal(source));
         let mut regex = compiled.get_key(key);
         if regex.is_undefined() {
-            regex =
-                construct("RegExp", array![key, if every_match { "gu" } else { "u" }]).unwrap_or_default();
+            regex = regexp(key, if every_match { "gu" } else { "u" });
             compiled.set_key(key, &regex);
         }
         regex
@@ -85,7 +84,20 @@ impl Strings for JsValue {
 
     fn fits(&self, wildcard: &JsValue) -> bool {
         let source = wildcard.replaced(r"[^\w*]", &"\\$&").replaced(r"\*+", &".*");
-        construct("RegExp", array![text!("^{}$", source), "i"])
-            .is_ok_and(|regex| regex.ask("test", array![self]).is_true())
+        regexp(&text!("^{}$", source), "i").ask("test", array![self]).is_true()
     }
+}
+
+/// A `RegExp`, or `undefined` if the source is not one.
+pub fn regexp(source: &JsValue, flags: &'static str) -> JsValue {
+    construct("RegExp", array![source, flags]).unwrap_or_default()
+}
+
+/// The groups of one of our own expressions in `text`, ignoring case. Not present if it does not match.
+pub fn search(expression: &'static str, text: &JsValue) -> JsValue {
+    regexp(literal(expression), "i").ask("exec", array![text])
+}
+
+pub fn replace_all(text: &JsValue, old: &'static str, new: &'static str) -> JsValue {
+    text.ask("replaceAll", array![old, new])
 }

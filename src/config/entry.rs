@@ -2,8 +2,8 @@
 
 use super::variables::{Dialect, Env, Variables};
 use super::{Checked, mcp_remote, settings};
-use crate::host::strings::Strings;
-use crate::host::values::{as_list, is_list, only_if, set_header, unless_empty};
+use crate::js::collections::{as_list, is_list, only_if, set_header, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, parse_url};
 use crate::{array, object, text};
 
@@ -29,15 +29,15 @@ pub fn read(raw: &JsValue, variables: &Variables, file_unit: Option<f64>, notes:
             return Err(text!("\"{}\" has over {} items.", key, MAX_ITEMS));
         }
     }
-    let says_local = raw.get("type").matches("^(stdio|local)$") && raw.get("command").is_present();
+    let says_local = raw.get("type").matches("^(stdio|local)$") && raw.has("command");
     let config =
         if url_of(raw).is_present() && !says_local { remote(raw, variables) } else { local(raw, variables) }?;
-    if config.get("url").is_present() {
+    if config.has("url") {
         check_remote(&config)?;
     }
     settings::apply(raw, &config, file_unit, notes)?;
     for key in ["envFile", "headersHelper"] {
-        if raw.get(key).is_present() {
+        if raw.has(key) {
             notes.push(&text!("has \"{}\", which is not followed. Put its values in the entry.", key));
         }
     }
@@ -110,8 +110,8 @@ fn local(raw: &JsValue, variables: &Variables) -> Checked {
         return Err(text!("its \"command\" is empty."));
     }
     let cwd = only_if(raw.get("cwd").has_text(), fill(as_text(&raw.get("cwd").or(&""), "cwd")?));
-    let args = only_if(words.count() > 0 || raw.get("args").is_present(), words);
-    let env = if raw.get("env").is_present() { env } else { unless_empty(env) };
+    let args = only_if(words.count() > 0 || raw.has("args"), words);
+    let env = if raw.has("env") { env } else { unless_empty(env) };
     Ok(object! { "command" => command, "args" => args, "env" => env, "cwd" => cwd })
 }
 

@@ -1,8 +1,8 @@
 //! `npx mcp-remote URL --header K:V` is how an app that can only start processes reaches a URL.
 
 use super::Checked;
-use crate::host::strings::Strings;
-use crate::host::values::{set_header, unless_empty};
+use crate::js::collections::{set_header, unless_empty};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json};
 use crate::{array, object, text};
 

@@ -6,8 +6,8 @@ mod settings;
 mod syntax;
 mod variables;
 
-use super::strings::Strings;
-use super::values::{equal, is_list, only_if};
+use crate::js::collections::{equal, is_list, only_if};
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, Result, parse_url};
 use crate::{array, error, object, text};
 use variables::{Dialect, Variables};

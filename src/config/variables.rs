@@ -1,7 +1,7 @@
 //! The placeholders of every app: `${NAME}`, `${NAME:-default}`, `${env:NAME}`, `${input:id}`, `$NAME`, `%NAME%`.
 
-use crate::host::strings::Strings;
-use crate::host::values::only_if;
+use crate::js::collections::only_if;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, global};
 use crate::{array, object, text};
 
