@@ -1,10 +1,12 @@
 // The ways to measure a row. Each `open`s one client for it, giving `sample()` and perhaps `close()`.
 import { execFile } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { downloadBytes } from "../../scripts/lib/size.mjs";
 import { importsOf } from "./stage.mjs";
 
+const SETTLE_MS = 500;
 const SLOW_NETWORK = { offline: false, latency: 40, downloadThroughput: 9e6 / 8, uploadThroughput: 9e6 / 8 };
 
 /** A fresh page or process that has prepared the row. */
@@ -25,6 +27,8 @@ async function startPage(stage, name, path, throttled) {
   const { page, devtools } = await stage.newPage();
   try {
     await page.evaluate((timer) => import(timer).then(() => {}), scripts[0]);
+    // A new page keeps both cores busy for a moment, which is no client's doing.
+    await sleep(SETTLE_MS);
     if (throttled) {
       await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
       await devtools.send("Network.enable");

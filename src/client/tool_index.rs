@@ -84,14 +84,17 @@ impl Client {
             self.session.app.warn(error!(Protocol, template, js::excerpt(&tool.get("name"))));
         }
         let headers = if mirrors_params { param_headers::find(&input)? } else { JsValue::UNDEFINED };
-        let (output, execution) = (tool.get("outputSchema"), tool.get("execution"));
-        if output.is_present() || execution.is_present() || headers.is_present() {
-            let output = output.deep_copy().unwrap_or_default();
-            let note = object! { "outputSchema" => output, "headers" => headers, "taskSupport" => execution.get("taskSupport") };
-            notes.set_key(&tool.get("name"), &note);
-        } else {
-            notes.set_key(&tool.get("name"), &JsValue::TRUE);
-        }
+        let note =
+            if tool.has("outputSchema") || tool.has("execution") || mirrors_params && headers.is_present() {
+                object! {
+                    "outputSchema" => tool.get("outputSchema").deep_copy().unwrap_or_default(),
+                    "headers" => headers,
+                    "taskSupport" => tool.get("execution").get("taskSupport"),
+                }
+            } else {
+                JsValue::TRUE
+            };
+        notes.set_key(&tool.get("name"), &note);
         Ok(())
     }
 

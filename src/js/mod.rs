@@ -5,6 +5,7 @@
 mod abort;
 mod body;
 pub mod collections;
+mod envelope;
 mod error;
 mod future;
 mod keys;
@@ -20,6 +21,7 @@ mod value;
 
 pub use abort::AbortOnDrop;
 pub use body::{Body, Pieces, decode, fetch, header};
+pub use envelope::request_envelope;
 pub use error::{Error, Result};
 pub use future::{Boxed, Changes, Slot, all, first, on_drop, spawn};
 pub use keys::{KeySet, names_match, values_of};
@@ -32,5 +34,6 @@ pub use timer::{Deadline, now, sleep, within};
 pub use url::{describe_url, is_secure, page_origin, parse_url};
 pub use value::{
     Items, Json, ToJs, build, construct, function, global, list_of, map, parse_json, set, stringify,
+    substring,
 };
 pub use wasm_bindgen::JsValue;

@@ -92,6 +92,9 @@ export function without(holder, key) {
   return rest;
 }
 
+/** @type {(text: string, start: number, end: number) => string} */
+export const substring = (text, start, end) => text.slice(start, end);
+
 /** @type {(text: unknown, pattern: string) => boolean} */
 export const matches = (text, pattern) => typeof text === "string" && new RegExp(pattern, "i").test(text);
 
@@ -131,12 +134,15 @@ export function copy(value) {
 
 /** @type {(value: unknown, depth: number) => number} */
 export function weigh(value, depth) {
-  if (typeof value === "string") return value.length + 2;
-  if (!isObject(value)) return 1;
+  return isObject(value) ? weighMembers(value, depth) : typeof value === "string" ? value.length + 2 : 1;
+}
+
+/** @type {(holder: Fields, depth: number) => number} */
+function weighMembers(holder, depth) {
   if (depth < 1) throw new RangeError();
   let weight = 2;
-  if (Array.isArray(value)) for (const item of value) weight += weigh(item, depth - 1);
-  else for (const key in value) weight += key.length + 3 + weigh(value[key], depth - 1);
+  if (Array.isArray(holder)) for (let index = 0; index < holder.length; index++) weight += weigh(holder[index], depth - 1);
+  else for (const key in holder) weight += key.length + 3 + weigh(holder[key], depth - 1);
   return weight;
 }
 

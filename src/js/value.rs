@@ -30,6 +30,7 @@ mod raw {
         pub fn number(value: &JsValue) -> f64;
         pub fn merge(base: &JsValue, extra: &JsValue) -> JsValue;
         pub fn without(holder: &JsValue, key: &JsValue) -> JsValue;
+        pub fn substring(text: &JsValue, start: usize, end: usize) -> JsValue;
         pub fn matches(text: &JsValue, pattern: &JsValue) -> bool;
         #[wasm_bindgen(catch)]
         pub fn apply(callee: &JsValue, this: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
@@ -54,6 +55,7 @@ mod raw {
     }
 }
 pub(super) use raw::fill as fill_template;
+pub use raw::substring;
 
 /// Anything that can be handed to JS.
 ///

@@ -6,7 +6,7 @@ pub mod method;
 pub use envelope::{Incoming, numeric_id, read_text, rpc_error};
 pub use method::{Method, Topic};
 
-use crate::js::{JsValue, ToJs};
+use crate::js::{self, JsValue, Json, ToJs};
 use crate::version::Version;
 
 /// JSON-RPC error codes.
@@ -36,9 +36,12 @@ impl Request {
     pub fn new(method: &'static Method, params: JsValue) -> Self {
         Self { method, name: method.name.to_js(), params, headers: JsValue::UNDEFINED }
     }
+
+    pub fn envelope(&self, id: u32) -> JsValue {
+        js::request_envelope(id.into(), &self.name, &self.params)
+    }
 }
 
 pub fn version_named(name: &JsValue) -> Option<Version> {
-    use crate::js::Json;
     Version::ALL.into_iter().find(|version| name.is(version.name()))
 }

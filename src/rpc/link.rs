@@ -113,9 +113,11 @@ impl Link {
             let pending =
                 Rc::new(Pending { call: call.clone(), method: request.method, response: Slot::default() });
             let id = self.pending.insert(pending.clone());
-            call.is_answered.set(false);
+            if call.is_answered.replace(false) {
+                call.deadline.restart();
+            }
             let _cancel = on_drop(|| self.cancel(id));
-            let message = object! { "jsonrpc" => "2.0", "id" => id, "method" => request.name, "params" => request.params };
+            let message = request.envelope(id);
             let mut sending = Some(self.send(call, message, Some((&request, id))));
             let mut outcome = poll_fn(|context| {
                 let mut failure = None;
@@ -140,9 +142,6 @@ impl Link {
             // A reply that was refused as too large may still be in the making.
             if !outcome.as_ref().is_err_and(|failure| failure.error.is(crate::error::Kind::Limit)) {
                 self.pending.remove(id);
-            }
-            if outcome.is_ok() {
-                call.deadline.restart();
             }
             outcome
         })

@@ -4,6 +4,8 @@ use crate::js::{self, JsValue, Pieces, Result};
 use crate::wire::{EventType, ResponseId, Scanner, Token};
 use crate::{error, object};
 use js_sys::Uint8Array;
+use std::cell::LazyCell;
+use std::ops::Range;
 
 /// How much of a chunk is in wasm memory at once.
 const WINDOW_BYTES: u32 = 32 * 1024;
@@ -35,18 +37,31 @@ impl Framer {
     }
 
     pub fn push(&mut self, scanner: &mut dyn Scanner, chunk: &Uint8Array, emit: &mut dyn FnMut(Frame)) {
-        each_window(chunk, &mut |offset, window| {
-            let mut at = 0;
-            while let Some(token) = scanner.next(window, &mut at) {
-                match token {
-                    Token::Data(bytes) => {
-                        self.add(
-                            chunk.subarray(offset + bytes.start as u32, offset + bytes.end as u32),
-                            emit,
-                        );
+        each_window(chunk, &mut |view, window| {
+            let piece = |bytes: Range<usize>| view.subarray(bytes.start as u32, bytes.end as u32);
+            // Decoding has a fixed cost, so small messages are cut from one decoding of the window. In ASCII,
+            // bytes and characters have the same offsets.
+            let text = LazyCell::new(|| window.is_ascii().then(|| js::decode(view).ok()).flatten());
+            let (mut at, mut held) = (0, None::<Range<usize>>);
+            loop {
+                let token = scanner.next(window, &mut at);
+                if let Some(bytes) = held.take() {
+                    if let Some(Token::End(event_type)) = token
+                        && !self.is_midway()
+                        && self.skipping.is_none()
+                        && bytes.len() as f64 <= self.max_bytes
+                        && let Some(text) = &*text
+                    {
+                        emit(Ok((event_type, js::substring(text, bytes.start, bytes.end))));
+                        continue;
                     }
-                    Token::LineFeed => self.add(Uint8Array::new_from_slice(b"\n"), emit),
-                    Token::End(event_type) => self.end(event_type, emit),
+                    self.add(piece(bytes), emit);
+                }
+                match token {
+                    Some(Token::Data(bytes)) => held = Some(bytes),
+                    Some(Token::LineFeed) => self.add(Uint8Array::new_from_slice(b"\n"), emit),
+                    Some(Token::End(event_type)) => self.end(event_type, emit),
+                    None => break,
                 }
             }
         });
@@ -96,11 +111,12 @@ pub fn too_large(max_bytes: f64) -> js::Error {
     error!(Limit, template, max_bytes)
 }
 
-fn each_window(bytes: &Uint8Array, visit: &mut dyn FnMut(u32, &[u8])) {
+fn each_window(bytes: &Uint8Array, visit: &mut dyn FnMut(&Uint8Array, &[u8])) {
     let (mut offset, length) = (0, bytes.length());
     while offset < length {
         let end = length.min(offset.saturating_add(WINDOW_BYTES));
-        visit(offset, &bytes.subarray(offset, end).to_vec());
+        let view = bytes.subarray(offset, end);
+        visit(&view, &view.to_vec());
         offset = end;
     }
 }
