@@ -65,7 +65,7 @@ export const MEASURES = {
   },
   pageStart: {
     unit: "ms",
-    rounds: 7,
+    rounds: 11,
     open: (stage, row, name) => ({ sample: () => startPage(stage, name, "/2026", row.throttled) }),
   },
   nodeStart: {

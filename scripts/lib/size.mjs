@@ -16,10 +16,10 @@ export const DOWNLOADS = [
   { name: "oauth alone", budget: 44_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 86_000,
+    budget: 55_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
-  { name: "createHost", budget: 170_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+  { name: "createHost", budget: 126_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */

@@ -1,6 +1,7 @@
 //! Answering what a server asks of the client, in either era. It can use only what was declared.
 
-use super::{App, callback_failed, copy_argument};
+use super::{App, copy_argument};
+use crate::js::collections::only_if;
 use crate::js::{self, AbortOnDrop, Boxed, Error, JsValue, Json, Result};
 use crate::protocol::code;
 use crate::{array, error, object};
@@ -8,15 +9,14 @@ use crate::{array, error, object};
 impl App {
     /// `announces_roots` is whether this era has a notification for changed roots.
     pub fn capabilities(&self, announces_roots: bool) -> JsValue {
-        let declare = |wanted: bool, settings: JsValue| if wanted { settings } else { JsValue::UNDEFINED };
-        let flag = |wanted: bool| declare(wanted, object! {});
+        let flag = |wanted: bool| only_if(wanted, object! {});
         let (form, url) = (self.has("onElicitForm"), self.has("onElicitUrl"));
         let sampling = object! { "tools" => flag(self.options.get("samplingTools").is_true()) };
-        let roots = object! { "listChanged" => declare(announces_roots, JsValue::TRUE) };
+        let roots = object! { "listChanged" => only_if(announces_roots, JsValue::TRUE) };
         object! {
-            "sampling" => declare(self.has("onSampling"), sampling),
-            "elicitation" => declare(form || url, object! { "form" => flag(form), "url" => flag(url) }),
-            "roots" => declare(self.has("roots"), roots),
+            "sampling" => only_if(self.has("onSampling"), sampling),
+            "elicitation" => only_if(form || url, object! { "form" => flag(form), "url" => flag(url) }),
+            "roots" => only_if(self.has("roots"), roots),
             "extensions" => self.options.get("extensions"),
         }
     }
@@ -49,7 +49,7 @@ impl App {
                     let answer =
                         js::wait(self.options.get(callback).call(array![question.params, context])).await;
                     abort.finish();
-                    answer.map_err(|thrown| callback_failed(callback, thrown))?
+                    answer.map_err(|thrown| thrown.blaming(callback))?
                 }
             };
             (question.check)(copy_argument(&answer, "A callback's answer")?)

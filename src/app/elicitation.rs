@@ -5,7 +5,6 @@ use super::{App, Event, mismatch};
 use crate::js::{self, JsValue, Json, Result, Table};
 use crate::schema::{Formats, Schema};
 use crate::{error, object};
-use std::rc::Rc;
 
 /// Servers need not report completion, so only the latest ids are remembered.
 const REMEMBERED: u32 = 64;
@@ -63,7 +62,7 @@ impl App {
         self.url_elicitations.0.find(&|known| known.same(id)).is_some()
     }
 
-    pub fn complete_elicitation(self: &Rc<Self>, params: &JsValue) {
+    pub fn complete_elicitation(&self, params: &JsValue) {
         let (outstanding, id) = (&self.url_elicitations.0, params.get("elicitationId"));
         if let Some(entry) = outstanding.find(&|known| known.same(&id)) {
             outstanding.remove(entry);

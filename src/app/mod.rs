@@ -12,7 +12,7 @@ pub use limits::{DEFAULT_MESSAGE_BYTES, Limits};
 pub use mismatch::mismatch;
 pub use options::{check_field, copy_argument, read_headers, timeout_of};
 
-use crate::js::{Boxed, Changes, Error, JsValue, Json, Result};
+use crate::js::{Boxed, Changes, Error, JsValue, Json, Listeners, Result};
 use crate::protocol::version_named;
 use crate::version::Version;
 use crate::{error, object};
@@ -27,7 +27,7 @@ pub struct App {
     pub pinned: Option<Version>,
     /// Notified when anything that a background task of this client waits for has changed.
     pub changes: Changes,
-    events: events::Events,
+    pub listeners: Rc<Listeners>,
     url_elicitations: elicitation::Outstanding,
     closed: Cell<bool>,
 }
@@ -46,7 +46,7 @@ impl App {
             options,
             pinned,
             changes: Changes::default(),
-            events: events::Events::default(),
+            listeners: Listeners::new(&events::NAMES, JsValue::from),
             url_elicitations: elicitation::Outstanding::default(),
             closed: Cell::new(false),
         };
@@ -82,19 +82,11 @@ impl App {
 
     /// Lets go of the app's functions, which may refer to the client and so keep it from being collected.
     pub fn release(&self) {
-        self.forget_listeners();
+        self.listeners.clear();
         self.options.keys().for_each(|name| self.options.remove_key(&name));
     }
 
     pub fn until_closed(&self) -> Boxed<'_, ()> {
         self.changes.until(|| self.is_closed())
-    }
-}
-
-/// What an app's function threw, as an `McpError`.
-pub fn callback_failed(name: &'static str, thrown: Error) -> Error {
-    match thrown.is_ours() {
-        true => thrown,
-        false => error!(Usage, "The app's {} failed: {}", name, thrown.message()).with("cause", &thrown),
     }
 }

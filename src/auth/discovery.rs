@@ -4,6 +4,7 @@ use super::account::Account;
 use super::http;
 use super::values::{is_text, lists, path, replace, url};
 use crate::error::Kind;
+use crate::js::strings::Strings;
 use crate::js::{
     Boxed, Error, JsValue, Json, Result, describe_url, excerpt, is_secure, page_origin, parse_url,
 };
@@ -151,7 +152,7 @@ fn first_document<'a>(
             }
         }
         Err(outage.or(unreachable).unwrap_or_else(|| {
-            let places = excerpt(&tried.ask("join", array![", "]));
+            let places = excerpt(&tried.joined(", "));
             error!(Auth, "There is no sign-in metadata at {}. Check the server's address.", places)
                 .with("status", &404)
         }))

@@ -5,6 +5,7 @@ use super::settings::Grant;
 use super::values::is_text;
 use super::{plan, scope, session, token_endpoint};
 use crate::error::Kind;
+use crate::js::strings::Strings;
 use crate::js::{Boxed, JsValue, Json, Result, wait};
 use crate::{array, error, object, text};
 
@@ -63,6 +64,6 @@ fn assertion<'a>(account: &'a Account, option: &'static str, plan: &'a JsValue) 
             return Err(error!(Usage, "The {} function must give a string.", option));
         }
         // One read from a file usually ends in a newline.
-        Ok(value.ask("trim", array![]))
+        Ok(value.trimmed())
     })
 }

@@ -2,6 +2,7 @@
 
 use super::values::regex;
 use crate::array;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, construct, list_of};
 
 /// Each source is a string, an array of strings, or absent.
@@ -10,9 +11,9 @@ pub fn union(sources: &[&JsValue]) -> JsValue {
     for source in sources {
         all.push(source);
     }
-    let words = all.ask("flat", array![]).ask("join", array![" "]).ask("match", array![regex(r"\S+")]);
+    let words = all.ask("flat", array![]).joined(" ").ask("match", array![regex(r"\S+")]);
     let distinct = construct("Set", array![words]).unwrap_or_default();
-    list_of(&distinct).ask("join", array![" "])
+    list_of(&distinct).joined(" ")
 }
 
 pub fn covers(held: &JsValue, wanted: &JsValue) -> bool {

@@ -1,6 +1,7 @@
 //! Small readers for what servers and apps hand us.
 
 use crate::array;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, ToJs, construct, global, parse_url};
 
 /// Milliseconds since 1970. Expiry times outlive a page, so the monotonic clock will not do.
@@ -15,7 +16,7 @@ pub fn is_text(value: &JsValue) -> bool {
 
 /// Whether `list` is an array that has `item`.
 pub fn lists(list: &JsValue, item: &impl ToJs) -> bool {
-    list.count() > 0 && list.ask("includes", array![item]).is_true()
+    list.count() > 0 && list.includes(&item)
 }
 
 /// Replaces every match of a regular expression.

@@ -1,5 +1,6 @@
 //! `x-mcp-header`: the arguments of a tool that are mirrored in `Mcp-Param-*` headers.
 
+use crate::js::collections::as_list;
 use crate::js::{JsValue, Json};
 use crate::wire::header;
 use crate::{array, object, text};
@@ -85,7 +86,7 @@ fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue
 
 /// A nullable parameter counts, written either as a list of types or as `anyOf`.
 fn is_primitive(schema: &JsValue) -> bool {
-    let types = array![].ask("concat", array![schema.get("type").or(&array![])]);
+    let types = as_list(&schema.get("type"));
     if types.count() == 0 {
         schema.get("anyOf").items().for_each(|branch| types.push(&branch.get("type")));
     }

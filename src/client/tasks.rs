@@ -46,7 +46,7 @@ impl Client {
                     self.session.send_farewell(&task.request(&method::CANCEL_TASK));
                 }
             });
-            self.session.app.tell(Some("onTask"), &call.on_task, &summary(&state));
+            self.session.app.listeners.tell("onTask", &call.on_task, &summary(&state));
             task.update(state);
             if self.session.has_inline_tasks() {
                 task.poll_for_result().await

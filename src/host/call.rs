@@ -161,7 +161,7 @@ impl Call {
             Err(error) if error.is(Kind::Limit) => return Err(error),
             // The schema is at fault, not the call. The user is still asked, and the server still checks.
             Err(error) => {
-                linked.host.events.warn(&linked.server.name, &error);
+                linked.host.warn(&linked.server.name, &error);
                 return Ok(());
             }
         };
@@ -183,7 +183,7 @@ impl Call {
         let on_progress = function(move |progress| {
             if let Some(turn) = turn.upgrade() {
                 state.set("progress", &progress);
-                turn.host.events.tell(&turn.options.get("onProgress"), &progress);
+                turn.host.events.tell("onProgress", &turn.options.get("onProgress"), &progress);
                 report(&turn, &state);
             }
         });
@@ -205,5 +205,5 @@ impl Call {
 }
 
 fn report(turn: &Turn, state: &JsValue) {
-    turn.host.events.tell(&turn.options.get("onCall"), &state.merged(&JsValue::UNDEFINED));
+    turn.host.events.tell("onCall", &turn.options.get("onCall"), &state.merged(&JsValue::UNDEFINED));
 }

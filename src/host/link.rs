@@ -158,9 +158,7 @@ impl Linked {
         if self.link.has_ended() {
             return Ok(());
         }
-        self.listen(&client, "warning", |this, error| {
-            this.host.events.warn(&this.server.name, &Error(error))
-        });
+        self.listen(&client, "warning", |this, error| this.host.warn(&this.server.name, &Error(error)));
         self.listen(&client, "status", Self::follow_status);
         self.listen(&client, "toolsChanged", |this, _| this.changed(ListKind::Tools));
         self.listen(&client, "promptsChanged", |this, _| this.changed(ListKind::Prompts));

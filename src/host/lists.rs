@@ -125,7 +125,7 @@ impl Linked {
             list.last_loaded.set(now());
             if let (Err(error), true) = (outcome, link.is_live()) {
                 list.expires.set(now() + RETRY_MS);
-                host.events.warn(&server.name, &error);
+                host.warn(&server.name, &error);
             }
         }
         list.loading_since.set(None);

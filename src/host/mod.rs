@@ -23,9 +23,8 @@ mod turn;
 
 pub use lists::ListKind;
 
-use crate::js::{Changes, JsValue, Json, Result, Table, promise, within};
+use crate::js::{Changes, JsValue, Json, Listeners, Result, Table, promise, within};
 use crate::{array, error, object};
-use events::Events;
 use server::Server;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -41,7 +40,7 @@ pub struct Host {
     servers: Table<Rc<Server>>,
     /// What `servers()` last gave, or `undefined` after a change.
     snapshot: RefCell<JsValue>,
-    events: Events,
+    events: Rc<Listeners>,
     /// Notified whenever a server, a link, a list or a wait for consent moves on.
     changes: Changes,
     /// Links that have yet to release their client.
@@ -68,7 +67,7 @@ impl Host {
             library,
             servers: Table::new(),
             snapshot: RefCell::default(),
-            events: Events::default(),
+            events: events::listeners(),
             changes: Changes::default(),
             open_links: Cell::new(0),
             calls_started: Cell::new(0),

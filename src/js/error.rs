@@ -42,6 +42,16 @@ impl Error {
         }
     }
 
+    /// Makes an `McpError` of what one of the app's functions threw.
+    #[must_use]
+    pub fn blaming(self, function: &'static str) -> Self {
+        if self.is_ours() {
+            self
+        } else {
+            crate::error!(Usage, "The app's {} failed: {}", function, self.message()).with("cause", &self)
+        }
+    }
+
     /// The same error with more said. The original may be shared between calls, so it is left as it is.
     #[must_use]
     pub fn noting(&self, note: &JsValue) -> Self {

@@ -1,12 +1,11 @@
 //! Building strings in JS, which spares the download `core::fmt` and float printing.
 
-use super::value::fill_template;
-use super::{JsValue, Json, literal};
+use super::{JsValue, Json, literal, raw};
 use crate::array;
 
 /// Replaces each `{}` of `template` with the next value. See [`text!`](crate::text).
 pub fn fill(template: &'static str, values: JsValue) -> JsValue {
-    fill_template(literal(template), &values)
+    raw::fill(literal(template), &values)
 }
 
 /// The start of a server's text, short enough for an error message.

@@ -141,7 +141,8 @@ export function weigh(value, depth) {
 function weighMembers(holder, depth) {
   if (depth < 1) throw new RangeError();
   let weight = 2;
-  if (Array.isArray(holder)) for (let index = 0; index < holder.length; index++) weight += weigh(holder[index], depth - 1);
+  if (Array.isArray(holder))
+    for (let index = 0; index < holder.length; index++) weight += weigh(holder[index], depth - 1);
   else for (const key in holder) weight += key.length + 3 + weigh(holder[key], depth - 1);
   return weight;
 }

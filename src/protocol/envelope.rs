@@ -1,7 +1,8 @@
 //! Reading what a server sent as it was meant: `null` is absent, and an id may have changed its type.
 
+use crate::js::strings::Strings;
 use crate::js::{self, Error, JsValue, Json, Result};
-use crate::{array, error, object};
+use crate::{error, object};
 
 pub enum Incoming {
     /// Without an id if the server could not read the request.
@@ -71,7 +72,7 @@ pub fn read_text(text: &JsValue) -> Option<Result> {
         return None;
     }
     match js::parse_json(text) {
-        Err(_) if text.ask("trim", array![]).is("") => None,
+        Err(_) if text.trimmed().is("") => None,
         Err(_) => Some(Err(error!(Protocol, "The server sent text that is not JSON: {}", js::excerpt(text)))),
         message => Some(message),
     }

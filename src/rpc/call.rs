@@ -91,7 +91,7 @@ impl Call {
 
     pub fn report_progress(&self, progress: &JsValue) {
         if self.state() == State::Running {
-            self.calls.app.tell(Some("onProgress"), &self.on_progress, progress);
+            self.calls.app.listeners.tell("onProgress", &self.on_progress, progress);
         }
     }
 

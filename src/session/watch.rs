@@ -3,9 +3,10 @@
 use super::Session;
 use super::notifications::LISTS;
 use crate::app::Event;
+use crate::js::strings::Strings;
 use crate::js::{self, Boxed, JsValue, Json, Result};
 use crate::rpc::Link;
-use crate::{array, error, object};
+use crate::{error, object};
 use std::cell::{Cell, RefCell};
 
 /// A call waits this long for a stream that is opening, so that what the call causes is heard.
@@ -82,7 +83,7 @@ impl Session {
             return Ok(());
         }
         let agreed = self.watch.answer.borrow().clone().unwrap_or(Ok(JsValue::UNDEFINED))?;
-        if agreed.is_record() && !agreed.get("resourceSubscriptions").ask("includes", array![uri]).is_true() {
+        if agreed.is_record() && !agreed.get("resourceSubscriptions").includes(&uri) {
             return Err(error!(Unsupported, "The server does not offer updates of {}.", uri));
         }
         Ok(())

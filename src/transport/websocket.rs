@@ -3,6 +3,7 @@
 use super::http::Endpoint;
 use super::{Fate, Mailbox, Outcome, Outgoing, Transport};
 use crate::error::Kind;
+use crate::js::strings::Strings;
 use crate::js::{self, Boxed, Deadline, JsValue, Json, Slot};
 use crate::{array, error, object, text};
 use std::cell::OnceCell;
@@ -41,7 +42,7 @@ impl WebSocket {
         let refused =
             "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".";
         self.opened.fill(Err(error!(Network, refused, url).into()));
-        let reason = text!("{} {}", code, event.get("reason").or(&"")).ask("trim", array![]);
+        let reason = text!("{} {}", code, event.get("reason").or(&"")).trimmed();
         self.mailbox.closed(error!(Closed, "The WebSocket to {} closed ({}).", url, reason));
     }
 

@@ -2,6 +2,7 @@
 //! further, harmless requests tell them apart.
 
 use super::Endpoint;
+use crate::js::strings::Strings;
 use crate::js::{self, Boxed, Error, JsValue, Json};
 use crate::transport::{Failure, Fate};
 use crate::{array, error, object, text};
@@ -60,12 +61,7 @@ impl Endpoint {
                     let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
                                     Access-Control-Allow-Headers.";
                     if names.count() > 0 {
-                        return Fate::Blocked.with(error!(
-                            Cors,
-                            template,
-                            server,
-                            names.ask("join", array![", "])
-                        ));
+                        return Fate::Blocked.with(error!(Cors, template, server, names.joined(", ")));
                     }
                 }
             }
@@ -123,9 +119,7 @@ impl Endpoint {
 fn headers_to_allow(sent: &JsValue) -> JsValue {
     let mut list = js::literal(PROTOCOL_HEADERS).clone();
     let protocol = list.ask("split", array![", "]);
-    for name in
-        sent.keys().filter(|name| !name.is("accept") && !protocol.ask("includes", array![name]).is_true())
-    {
+    for name in sent.keys().filter(|name| !name.is("accept") && !protocol.includes(&name)) {
         list = text!("{}, {}", list, name);
     }
     list

@@ -1,7 +1,7 @@
 //! The app's headers and its `AuthProvider`.
 
 use super::endpoint::{Endpoint, HttpRequest};
-use crate::app::{callback_failed, read_headers};
+use crate::app::read_headers;
 use crate::error::Kind;
 use crate::js::{self, AbortOnDrop, Body, Boxed, JsValue, Json, Result};
 use crate::{array, object, text};
@@ -41,8 +41,7 @@ impl Endpoint {
             let mut credentials = Credentials { all: headers, ..Credentials::default() };
             if credentials.all.is_function() {
                 let headers = js::wait(credentials.all.call(array![])).await;
-                credentials.all =
-                    read_headers(&headers.map_err(|thrown| callback_failed("headers", thrown))?)?;
+                credentials.all = read_headers(&headers.map_err(|thrown| thrown.blaming("headers"))?)?;
             }
             if auth.is_present() {
                 credentials.auth_request = object! {
