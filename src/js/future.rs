@@ -14,6 +14,12 @@ pub fn spawn(future: Boxed<'static, ()>) {
     wasm_bindgen_futures::spawn_local(future);
 }
 
+/// Keeps a future's code out of the one that awaits it. Engines compile a whole function on its first call,
+/// so a rare step that is inlined slows every start.
+pub fn rarely<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> {
+    Box::pin(future)
+}
+
 /// The output of whichever is ready first; `left` wins a tie. The other is dropped with the result.
 pub fn first<'a, T: 'a>(mut left: Boxed<'a, T>, mut right: Boxed<'a, T>) -> impl Future<Output = T> + 'a {
     poll_fn(move |context| match left.as_mut().poll(context) {

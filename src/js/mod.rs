@@ -29,7 +29,7 @@ pub use build::ToJs;
 pub use builtins::{construct, function, global, list_of, map, parse_json, set, stringify};
 pub use envelope::request_envelope;
 pub use error::{Error, Result};
-pub use future::{Boxed, Changes, Slot, all, first, on_drop, spawn};
+pub use future::{Boxed, Changes, Slot, all, first, on_drop, rarely, spawn};
 pub use keys::{KeySet, names_match, values_of};
 pub use listeners::Listeners;
 pub use literal::literal;

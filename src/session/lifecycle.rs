@@ -78,7 +78,7 @@ impl Session {
             if js::now() - since > STEADY_MS {
                 setbacks = 0;
             }
-            self.reconnect(&mut setbacks).await;
+            js::rarely(self.reconnect(&mut setbacks)).await;
             self.set_status(Status::Connected);
             self.announce_gap();
         }

@@ -12,7 +12,7 @@ use super::Session;
 use super::handshake::{NEWEST, Probe, offered_versions};
 use crate::error;
 use crate::error::Kind;
-use crate::js::{Boxed, Error, Json, Result};
+use crate::js::{self, Boxed, Error, Json, Result};
 use crate::protocol::code;
 use crate::rpc::{Call, Link};
 use crate::transport::http::is_from_provider;
@@ -63,7 +63,7 @@ impl Session {
             } else if link.transport.as_streamable().is_some()
                 && (is_refusal(&error) && error.status() > 0 || error.is(Kind::Cors))
             {
-                self.try_http_sse(call, version, error).await
+                js::rarely(self.try_http_sse(call, version, error)).await
             } else {
                 Err(error)
             }

@@ -31,7 +31,7 @@ impl Session {
                 let _seat = match link.transport.as_streamable() {
                     Some(http) if self.needs_seat(&link, request) => {
                         let _paused = call.deadline.paused();
-                        Some(Box::pin(http.endpoint.take_call_seat()).await)
+                        Some(js::rarely(http.endpoint.take_call_seat()).await)
                     }
                     _ => None,
                 };

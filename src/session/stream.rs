@@ -91,7 +91,7 @@ impl<'a> Keeper<'a> {
         if let Some((_, answer)) = self.refused.clone().filter(|(refused, _)| refused.same(&key)) {
             return self.do_without(interest, answer);
         }
-        if !self.take_seat().await {
+        if !js::rarely(self.take_seat()).await {
             session.settle_stream(interest, Ok(JsValue::UNDEFINED));
             return SEAT_POLL_MS;
         }
@@ -100,8 +100,8 @@ impl<'a> Keeper<'a> {
                 self.stream.take().filter(|stream| stream.agreed().is_some()).or(self.previous.take());
             self.stream = Some(self.open(filter, key.clone()));
         }
-        match self.run(interest).await {
-            Some((failure, lasted_ms)) => self.after_end(interest, key, failure, lasted_ms).await,
+        match js::rarely(self.run(interest)).await {
+            Some((failure, lasted_ms)) => js::rarely(self.after_end(interest, key, failure, lasted_ms)).await,
             None => 0.0,
         }
     }

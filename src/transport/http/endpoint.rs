@@ -110,7 +110,7 @@ impl Endpoint {
                         )
                         .into());
                     }
-                    url = self.redirect_target(&url, &body, request.verb).await?;
+                    url = js::rarely(self.redirect_target(&url, &body, request.verb)).await?;
                     continue;
                 }
                 if body.is_ok() {
@@ -120,10 +120,12 @@ impl Endpoint {
                     }
                     return Ok(body);
                 }
-                let refusal = refusal::read(self, &mut body).await;
+                let refusal = js::rarely(refusal::read(self, &mut body)).await;
                 challenges += 1;
                 let is_challenge = matches!(body.status, 401 | 403) && challenges <= MOST_CHALLENGES;
-                if !is_challenge || !self.sign_in(request, &credentials, &body, challenges).await? {
+                if !is_challenge
+                    || !js::rarely(self.sign_in(request, &credentials, &body, challenges)).await?
+                {
                     return Err(refusal);
                 }
             }

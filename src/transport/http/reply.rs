@@ -30,7 +30,11 @@ impl<'a> Reply<'a> {
     }
 
     pub async fn read(&self, body: Body) -> Outcome<()> {
-        if is_event_stream(&body) { self.read_stream(body).await } else { self.read_json(body).await }
+        if is_event_stream(&body) {
+            js::rarely(self.read_stream(body)).await
+        } else {
+            self.read_json(body).await
+        }
     }
 
     /// The content type is not trusted: servers label JSON in many ways.
