@@ -1,6 +1,6 @@
 //! `fetch`, and reading bytes without bringing them into wasm.
 
-use super::{AbortOnDrop, JsValue, Json, Result, construct, global, wait};
+use super::{AbortOnDrop, JsValue, Json, Result, construct, global, parse_json, wait};
 use crate::{array, error};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -32,7 +32,7 @@ pub async fn fetch(custom: &JsValue, url: &JsValue, init: &JsValue) -> Result<Bo
     let Some(status) = response.get("status").number() else {
         return Err(error!(Usage, "The fetch option must resolve to a Response."));
     };
-    Ok(Body { response, status: status as u32, reader: None, abort })
+    Ok(Body { response, status: status as u32, reader: None, unread: None, abort })
 }
 
 /// A response header, or `null`.
@@ -45,6 +45,7 @@ pub struct Body {
     pub response: JsValue,
     pub status: u32,
     reader: Option<JsValue>,
+    unread: Option<Uint8Array>,
     abort: AbortOnDrop,
 }
 
@@ -55,7 +56,9 @@ impl Body {
 
     /// The next bytes, or `None` at the end.
     pub async fn chunk(&mut self) -> Result<Option<Uint8Array>> {
-        if self.reader.is_none() {
+        if self.unread.is_some() {
+            return Ok(self.unread.take());
+        } else if self.reader.is_none() {
             let stream = self.response.get("body");
             self.reader =
                 if stream.is_present() { Some(stream.invoke("getReader", array![])?) } else { None };
@@ -68,6 +71,24 @@ impl Body {
         self.reader = None;
         self.abort.finish();
         Ok(None)
+    }
+
+    /// The body as JSON, if its first chunk is all of it. The news that a stream has ended comes later than
+    /// its last byte, and this spares waiting for it.
+    pub async fn json_at_once(&mut self, max_bytes: f64) -> Result<Option<JsValue>> {
+        self.unread = self.chunk().await?;
+        let length = parse_json(&header(&self.response, "content-length"))
+            .unwrap_or_default()
+            .number()
+            .filter(|length| *length <= max_bytes);
+        let whole = self.unread.as_ref().filter(|chunk| Some(f64::from(chunk.length())) == length);
+        let json = whole.and_then(|chunk| parse_json(&decode(chunk).ok()?).ok());
+        if let Some(reader) = self.reader.take_if(|_| json.is_some()) {
+            // Some runtimes release the connection only when the end has been read.
+            drop(wait(reader.invoke("read", array![])));
+            self.abort.finish();
+        }
+        Ok(json)
     }
 
     /// The whole body as a string, or `None` if it has more than `max_bytes`.

@@ -3,7 +3,7 @@
 use super::stream::{Cursor, Listener, is_event_stream};
 use super::{Endpoint, Streamable, refusal};
 use crate::error;
-use crate::js::{self, Body, Deadline, Error, Json};
+use crate::js::{self, Body, Deadline, Error, JsValue, Json};
 use crate::transport::{Fate, Frame, Outcome, too_large};
 use crate::wire::{EventType, backoff_ms};
 use std::cell::OnceCell;
@@ -40,22 +40,29 @@ impl<'a> Reply<'a> {
     /// The content type is not trusted: servers label JSON in many ways.
     async fn read_json(&self, mut body: Body) -> Outcome<()> {
         let (endpoint, mailbox) = (&self.transport.endpoint, &self.transport.mailbox);
-        let max_bytes = endpoint.app.limits.message_bytes;
         let patience = if refusal::is_html(&body) { refusal::BODY_PATIENCE_MS } else { f64::INFINITY };
-        let Some(text) = js::within(patience, body.text(max_bytes, &|| self.deadline.restart())).await else {
-            return Err(refusal::not_mcp(endpoint, &body).into());
-        };
-        let text = text.map_err(|_| endpoint.cut_off())?;
-        let text = text.ok_or_else(|| too_large(max_bytes))?;
-        match js::parse_json(&text) {
-            Ok(message) => mailbox.deliver(Ok(message), Some(self.id)),
-            // A proxy may end a reply cleanly although the server behind it broke off.
-            Err(_) if text.matches(r"^\s*[{\[]") => {
-                return Err(Fate::Lost.with(refusal::not_mcp(endpoint, &body)));
+        let fate = match js::within(patience, self.parse(&mut body)).await.transpose()? {
+            Some(Ok(message)) => {
+                mailbox.deliver(Ok(message), Some(self.id));
+                Fate::Final
             }
-            Err(_) => {}
+            // A proxy may end a reply cleanly although the server behind it broke off.
+            Some(Err(text)) if text.matches(r"^\s*[{\[]") => Fate::Lost,
+            _ => Fate::Final,
+        };
+        if mailbox.awaits(self.id) { Err(fate.with(refusal::not_mcp(endpoint, &body))) } else { Ok(()) }
+    }
+
+    /// The body as JSON, or else its text.
+    async fn parse(&self, body: &mut Body) -> Outcome<Result<JsValue, JsValue>> {
+        let endpoint = &self.transport.endpoint;
+        let max_bytes = endpoint.app.limits.message_bytes;
+        if let Some(message) = body.json_at_once(max_bytes).await.map_err(|_| endpoint.cut_off())? {
+            return Ok(Ok(message));
         }
-        if mailbox.awaits(self.id) { Err(refusal::not_mcp(endpoint, &body).into()) } else { Ok(()) }
+        let text = body.text(max_bytes, &|| self.deadline.restart()).await;
+        let text = text.map_err(|_| endpoint.cut_off())?.ok_or_else(|| too_large(max_bytes))?;
+        Ok(js::parse_json(&text).map_err(|_| text))
     }
 
     async fn read_stream(&self, mut body: Body) -> Outcome<()> {
@@ -112,7 +119,7 @@ impl Listener for Reply<'_> {
                 );
             }
             Ok(_) => {}
-            Err(error) => _ = self.fault.set(error.with("data", &js::JsValue::UNDEFINED)),
+            Err(error) => _ = self.fault.set(error.with("data", &JsValue::UNDEFINED)),
         }
     }
 
