@@ -2,6 +2,7 @@
 
 use super::values::{builtin, replace};
 use crate::array;
+use crate::js::strings::Strings;
 use crate::js::{JsValue, Json, Result, construct, global};
 use js_sys::Uint8Array;
 use sha2::{Digest, Sha256};
@@ -22,7 +23,7 @@ pub fn base64url(bytes: &JsValue) -> JsValue {
 pub fn from_base64(text: &JsValue) -> JsValue {
     let binary = builtin("atob", text);
     let bytes = construct("Uint8Array", array![binary.get("length")]).unwrap_or_default();
-    for index in 0..bytes.get("length").number().unwrap_or(0.0) as u32 {
+    for index in 0..bytes.length() as u32 {
         bytes.set_key(&index.into(), &binary.ask("charCodeAt", array![index]));
     }
     bytes

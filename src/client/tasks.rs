@@ -72,9 +72,7 @@ impl Task<'_> {
                 return Err(self.ended_without_result());
             }
             // A request stays listed for a while after it has been answered.
-            let fresh = keep(&js::global("Object").ask("keys", array![requests]), &mut |key| {
-                !answered.ask("has", array![key]).is_true()
-            });
+            let fresh = keep(&requests.key_list(), &mut |key| !answered.ask("has", array![key]).is_true());
             if fresh.count() > 0 {
                 let answers =
                     js::first(session.answer_all(self.call, &requests, fresh.items()), self.until_over());

@@ -2,7 +2,7 @@
 
 use crate::js::collections::only_if;
 use crate::js::strings::Strings;
-use crate::js::{JsValue, Json, global};
+use crate::js::{JsValue, Json};
 use crate::{array, object, text};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl<'a> Variables<'a> {
     }
 
     pub fn missing(&self) -> JsValue {
-        global("Object").ask("keys", array![self.missing])
+        self.missing.key_list()
     }
 
     pub fn optional(&self, name: &JsValue) -> JsValue {

@@ -6,6 +6,7 @@ use super::lists::{ListKind, refresh_all};
 use super::model::{Format, ToolCall, parse_arguments, schema};
 use super::turn::Turn;
 use crate::error::Kind;
+use crate::js::strings::Strings;
 use crate::js::{Error, JsValue, Json, Result, function, now, wait};
 use crate::{array, error, object, text};
 use std::cell::Cell;
@@ -172,7 +173,7 @@ impl Call {
         for problem in problems.items().take(MAX_PROBLEMS_TOLD) {
             lines.push(&text!("arguments{}: {}", problem.get("path"), problem.get("message")));
         }
-        let told = lines.ask("join", array!["; "]);
+        let told = lines.joined("; ");
         Err(error!(Validation, "Invalid arguments for \"{}\": {}", self.state.get("name"), told)
             .with("data", &problems))
     }

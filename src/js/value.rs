@@ -14,6 +14,8 @@ pub trait Json {
     fn remove(&self, key: &'static str);
     fn remove_key(&self, key: &JsValue);
     fn keys(&self) -> Items;
+    /// The keys as an array; empty for anything but an object.
+    fn key_list(&self) -> JsValue;
     /// The items of an array; none for anything else.
     fn items(&self) -> Items;
     fn count(&self) -> u32;
@@ -78,7 +80,11 @@ impl Json for JsValue {
     }
 
     fn keys(&self) -> Items {
-        raw::keys(self).items()
+        self.key_list().items()
+    }
+
+    fn key_list(&self) -> JsValue {
+        raw::keys(self)
     }
 
     fn items(&self) -> Items {

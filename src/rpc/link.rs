@@ -65,6 +65,11 @@ impl Link {
         self.version.get().is_some_and(Version::is_stateless)
     }
 
+    /// Whether each request is an HTTP exchange that stands alone.
+    pub fn is_stateless_http(&self) -> bool {
+        self.is_stateless() && self.transport.as_streamable().is_some()
+    }
+
     pub fn lost(&self) -> Option<&Error> {
         self.lost.get()
     }
@@ -173,7 +178,7 @@ impl Link {
         let Some(pending) = self.pending.get(id) else { return };
         self.pending.remove(id);
         // Hanging up on its reply has already cancelled a stateless HTTP request.
-        let has_hung_up = self.is_stateless() && self.transport.as_streamable().is_some();
+        let has_hung_up = self.is_stateless_http();
         let is_closing = match pending.call.state() {
             State::Abandoned => false,
             state => state == State::Closed || self.calls.app.is_closed(),

@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::keywords::TYPES;
 use super::node::{Id, Node};
 use super::walk::{Value, kind, open_at};
-use crate::js::strings::replace_all;
+use crate::js::strings::{Strings, replace_all};
 use crate::js::{self, JsValue, Json};
 use crate::{array, object, text};
 
@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
                 names.push(js::literal(name));
             }
         }
-        self.report(slot, "must be of type {}", &names.ask("join", array![" or "]))
+        self.report(slot, "must be of type {}", &names.joined(" or "))
     }
 
     /// Adds an issue about the value in `slot`: that of the innermost frame, or one of its members.
@@ -139,7 +139,7 @@ impl<'a> Run<'a> {
             let slot = if depth > self.depth { slot } else { self.frames[depth].value.slot };
             if slot != outer {
                 let key = text!("{}", self.stack.at(slot as u32 + 1));
-                self.budget.spend_many(key.get("length").number().unwrap_or(0.0))?;
+                self.budget.spend_many(key.length())?;
                 path = text!("{}/{}", path, replace_all(&replace_all(&key, "~", "~0"), "/", "~1"));
                 outer = slot;
             }

@@ -27,7 +27,7 @@ impl Session {
             dressed.params = request.params.merged(&JsValue::UNDEFINED);
             dressed.params.set("_meta", &meta);
         }
-        if link.is_stateless() && link.transport.as_streamable().is_some() {
+        if link.is_stateless_http() {
             dressed.headers = mirrored_headers(request)?;
         }
         Ok(dressed)

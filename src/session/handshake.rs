@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::negotiate::is_refusal;
-use super::send::wait_to_repeat;
+use super::send::repeat;
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, JsValue, Json, Result};
 use crate::protocol::{Request, code, method, version_named};
@@ -130,17 +130,9 @@ pub(super) fn offered_versions(error: &Error) -> JsValue {
 
 /// Only `Retry-After` makes connecting wait: any other failure is the app's to see at once.
 fn ask<'a>(link: &'a Rc<Link>, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-    Box::pin(async move {
-        let mut repeats = 0;
-        loop {
-            match link.request(call, request.clone()).await {
-                Err(failure) if failure.fate == Fate::Busy => {
-                    wait_to_repeat(call, failure, &mut repeats).await?
-                }
-                outcome => return Ok(outcome?),
-            }
-        }
-    })
+    let outcome =
+        repeat(call, move || link.request(call, request.clone()), |failure| failure.fate == Fate::Busy);
+    Box::pin(async { Ok(outcome.await?) })
 }
 
 fn adopt(link: &Link, version: Version, result: &JsValue) {

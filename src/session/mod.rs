@@ -108,7 +108,7 @@ impl Session {
 
     /// Whether tool arguments are mirrored in `Mcp-Param-*` headers.
     pub fn mirrors_params(&self) -> bool {
-        self.link().is_some_and(|link| link.is_stateless() && link.transport.as_streamable().is_some())
+        self.link().is_some_and(|link| link.is_stateless_http())
     }
 
     /// Whether the server alone decides what becomes a task, and `tasks/get` carries its result.

@@ -113,12 +113,25 @@ fn is_same_kind(old: &Link, new: &Link) -> bool {
     old.version.get() == new.version.get() && has_session(old) == has_session(new)
 }
 
-/// Waits before the next try, or gives the failure back if there is to be none.
-pub(super) fn wait_to_repeat<'a>(
+/// Repeats a request that must stay on one link, for as long as its failures pass `is_worth_it`.
+pub(super) fn repeat<'a>(
     call: &'a Call,
-    failure: Failure,
-    repeats: &mut u32,
-) -> Boxed<'a, Outcome<()>> {
+    send: impl Fn() -> Boxed<'a, Outcome> + 'a,
+    is_worth_it: impl Fn(&Failure) -> bool + 'a,
+) -> Boxed<'a, Outcome> {
+    Box::pin(async move {
+        let mut repeats = 0;
+        loop {
+            match send().await {
+                Err(failure) if is_worth_it(&failure) => wait_to_repeat(call, failure, &mut repeats).await?,
+                outcome => return outcome,
+            }
+        }
+    })
+}
+
+/// Waits before the next try, or gives the failure back if there is to be none.
+fn wait_to_repeat<'a>(call: &'a Call, failure: Failure, repeats: &mut u32) -> Boxed<'a, Outcome<()>> {
     let backoff = backoff_ms(FIRST_REPEAT_MS, *repeats, js_sys::Math::random());
     let wait_ms = match failure.fate {
         Fate::Lost | Fate::Unsent => Some(backoff),

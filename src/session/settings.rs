@@ -1,7 +1,7 @@
 //! What the app sets up on a server: requests in the eras with sessions, local state in the stateless one.
 
 use super::Session;
-use super::send::wait_to_repeat;
+use super::send::repeat;
 use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
@@ -90,20 +90,9 @@ impl Session {
         }
         let mut steps: Vec<Boxed<Result<()>>> = Vec::new();
         let mut restore = |request: Request| {
+            let outcome = repeat(call, move || self.send_on(link, call, &request), |_| link.lost().is_none());
             steps.push(Box::pin(async move {
-                let mut repeats = 0;
-                let outcome = loop {
-                    match self.send_on(link, call, &request).await {
-                        Err(failure) if link.lost().is_none() => {
-                            match wait_to_repeat(call, failure, &mut repeats).await {
-                                Ok(()) => {}
-                                Err(failure) => break Err(failure),
-                            }
-                        }
-                        outcome => break outcome,
-                    }
-                };
-                match outcome {
+                match outcome.await {
                     Err(failure) if failure.fate == Fate::Stale || link.lost().is_some() => {
                         return Err(failure.error);
                     }

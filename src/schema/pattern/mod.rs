@@ -10,7 +10,7 @@ mod parse;
 use super::budget::{Bounded, Budget, Limit};
 use super::compile::{malformed, too_large};
 use super::walk::length_at;
-use crate::js::strings::regexp;
+use crate::js::strings::{Strings, regexp};
 use crate::js::{JsValue, Json, Result, ToJs};
 use crate::{array, object};
 use automaton::{Matcher, States};
@@ -81,7 +81,7 @@ impl Patterns {
         if let Some(known) = self.by_source.get_key(source).number() {
             return Ok(known as usize);
         }
-        self.source_length += source.get("length").number().unwrap_or(0.0);
+        self.source_length += source.length();
         if self.source_length > MAX_SOURCE {
             return Err(too_large());
         }

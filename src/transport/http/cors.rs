@@ -57,7 +57,7 @@ impl Endpoint {
                 // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
                 let all = known.merged(&untried);
                 if !self.gets_through(url, &all).await && self.is_only_obstacle(url, &known, &all).await {
-                    let names = js::global("Object").ask("keys", array![self.sort_headers(headers).1]);
+                    let names = self.sort_headers(headers).1.key_list();
                     let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
                                     Access-Control-Allow-Headers.";
                     if names.count() > 0 {
