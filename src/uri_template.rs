@@ -16,12 +16,21 @@ const UNFIT: &str = "it cannot take that value. Give it well-formed text";
 /// Fails with `usage` for a malformed template, or a variable that it cannot take.
 pub fn expand(template: &JsValue, variables: &JsValue) -> Result {
     if !template.is_string() || !variables.is_record() {
-        return Err(error!(Usage, "expandUriTemplate() takes a template string and an object of variables."));
+        return Err(error!(
+            Usage,
+            "expandUriTemplate() takes a template string and an object of variables."
+        ));
     }
     let uri = array![];
-    for part in template.ask("split", array![regexp(literal(r"(\{[^{}]*\})"), "")]).items() {
+    for part in template
+        .ask("split", array![regexp(literal(r"(\{[^{}]*\})"), "")])
+        .items()
+    {
         if let Err(cause) = expand_part(&part, variables, &uri) {
-            return Err(error!(Usage, "The URI template fails at \"{}\": {}.", part, cause));
+            return Err(error!(
+                Usage,
+                "The URI template fails at \"{}\": {}.", part, cause
+            ));
         }
     }
     Ok(join(&uri, ""))
@@ -45,8 +54,11 @@ fn expand_part(part: &JsValue, variables: &JsValue, uri: &JsValue) -> Expanded {
         operator.add(&search(VARIABLE, &variable), variables)?;
     }
     if operator.pieces.count() > 0 {
-        let separator =
-            if symbol.matches("[./;&]") { &symbol } else { literal(if operator.named { "&" } else { "," }) };
+        let separator = if symbol.matches("[./;&]") {
+            &symbol
+        } else {
+            literal(if operator.named { "&" } else { "," })
+        };
         uri.push(&replace_all(&symbol, "+", ""));
         uri.push(&operator.pieces.ask("join", array![separator]));
     }
@@ -76,7 +88,9 @@ impl Operator {
         }
         let members = array![];
         if let Some(text) = as_text(&value) {
-            let start = regexp(&text!("^[^]{0,{}}", prefix.or(&"")), "u").ask("exec", array![text]).at(0);
+            let start = regexp(&text!("^[^]{0,{}}", prefix.or(&"")), "u")
+                .ask("exec", array![text])
+                .at(0);
             members.push(&encode(&start, self.keeps_reserved)?);
         } else if prefix.is_present() || value.is_function() {
             return Err(UNFIT);
@@ -90,7 +104,11 @@ impl Operator {
                 let member = encode(&as_text(&member).ok_or(UNFIT)?, self.keeps_reserved)?;
                 let key = encode(&key, self.keeps_reserved)?;
                 if explode {
-                    self.push(if is_record { &key } else { &name }, &member, self.named || is_record);
+                    self.push(
+                        if is_record { &key } else { &name },
+                        &member,
+                        self.named || is_record,
+                    );
                 } else {
                     if is_record {
                         members.push(&key);
@@ -107,7 +125,11 @@ impl Operator {
 
     fn push(&self, name: &JsValue, value: &JsValue, named: bool) {
         let sign = if value.is("") { self.if_empty } else { "=" };
-        self.pieces.push(&if named { text!("{}{}{}", name, sign, value) } else { value.clone() });
+        self.pieces.push(&if named {
+            text!("{}{}{}", name, sign, value)
+        } else {
+            value.clone()
+        });
     }
 }
 
@@ -129,6 +151,13 @@ fn encode(text: &JsValue, keep_reserved: bool) -> Expanded<JsValue> {
         ("encodeURIComponent", "[!'()]", "escape")
     };
     let encoded = js::global(encoder).call(array![text]).map_err(|_| UNFIT)?;
-    let encoded = encoded.ask("replace", array![regexp(literal(wrong), "g"), js::global(correction)]);
-    Ok(if keep_reserved { encoded } else { replace_all(&encoded, "*", "%2A") })
+    let encoded = encoded.ask(
+        "replace",
+        array![regexp(literal(wrong), "g"), js::global(correction)],
+    );
+    Ok(if keep_reserved {
+        encoded
+    } else {
+        replace_all(&encoded, "*", "%2A")
+    })
 }

@@ -34,7 +34,9 @@ const PARTS: [&str; 24] = [
 ];
 
 fn stream(rng: &mut Rng) -> String {
-    (0..rng.usize(..150)).map(|_| PARTS[rng.usize(..PARTS.len())]).collect()
+    (0..rng.usize(..150))
+        .map(|_| PARTS[rng.usize(..PARTS.len())])
+        .collect()
 }
 
 /// Feeds `bytes` in chunks of random sizes, and calls `on_message` as each message ends.
@@ -52,9 +54,11 @@ fn scan<S: Scanner>(
             match token {
                 Token::Data(range) => data.extend(&window[range]),
                 Token::LineFeed => data.push(b'\n'),
-                Token::End(kind) => {
-                    on_message(scanner, kind, String::from_utf8(std::mem::take(&mut data)).unwrap())
-                }
+                Token::End(kind) => on_message(
+                    scanner,
+                    kind,
+                    String::from_utf8(std::mem::take(&mut data)).unwrap(),
+                ),
             }
         }
         bytes = rest;
@@ -82,19 +86,28 @@ fn server_sent_events_match_the_oracle() {
                     expected.push((
                         kind,
                         message.data,
-                        message.last_event_id.unwrap_or_default().as_bytes().to_vec(),
+                        message
+                            .last_event_id
+                            .unwrap_or_default()
+                            .as_bytes()
+                            .to_vec(),
                     ));
                 }
             }
         }
 
         let (mut sse, mut found) = (Sse::default(), Vec::new());
-        scan(&mut sse, text.as_bytes(), rng, |sse, kind, data| found.push((kind, data, sse.last_id.clone())));
+        scan(&mut sse, text.as_bytes(), rng, |sse, kind, data| {
+            found.push((kind, data, sse.last_id.clone()))
+        });
         assert_eq!(found, expected, "seed {seed}: {text:?}");
         assert_eq!(sse.retry_ms, expected_retry, "seed {seed}: {text:?}");
         messages += found.len();
     }
-    assert!(messages as u64 > CASES, "the streams held only {messages} messages");
+    assert!(
+        messages as u64 > CASES,
+        "the streams held only {messages} messages"
+    );
 }
 
 #[test]
@@ -103,17 +116,33 @@ fn lines_match_a_plain_split() {
         let rng = &mut Rng::with_seed(seed);
         let text = stream(rng) + "\n";
         let mut found = Vec::new();
-        scan(&mut Lines, text.as_bytes(), rng, |_, _, line| found.push(line));
-        assert_eq!(found, text.split_terminator('\n').collect::<Vec<_>>(), "seed {seed}");
+        scan(&mut Lines, text.as_bytes(), rng, |_, _, line| {
+            found.push(line)
+        });
+        assert_eq!(
+            found,
+            text.split_terminator('\n').collect::<Vec<_>>(),
+            "seed {seed}"
+        );
     }
 }
 
 #[test]
 fn a_reconnection_resumes_from_the_last_whole_event() {
     let (mut sse, rng) = (Sse::default(), &mut Rng::with_seed(0));
-    scan(&mut sse, b"retry: 250\nid: 1\n\nid: 2\ndata: {\"half", rng, |_, _, data| panic!("got {data}"));
+    scan(
+        &mut sse,
+        b"retry: 250\nid: 1\n\nid: 2\ndata: {\"half",
+        rng,
+        |_, _, data| panic!("got {data}"),
+    );
     sse.reconnect();
     let mut found = Vec::new();
-    scan(&mut sse, b"data: whole\n\n", rng, |_, _, data| found.push(data));
-    assert_eq!((found, sse.last_id, sse.retry_ms), (vec!["whole".to_owned()], b"1".to_vec(), Some(250)));
+    scan(&mut sse, b"data: whole\n\n", rng, |_, _, data| {
+        found.push(data)
+    });
+    assert_eq!(
+        (found, sse.last_id, sse.retry_ms),
+        (vec!["whole".to_owned()], b"1".to_vec(), Some(250))
+    );
 }

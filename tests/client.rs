@@ -19,8 +19,7 @@ fn json(text: &str) -> JsValue {
 
 /// A transport whose server gives the JSON that `script` has for each request, or stays silent.
 fn scripted(script: fn(&str, &JsValue) -> Option<&'static str>) -> JsValue {
-    let transport =
-        object! { "start" => js::function(drop), "close" => js::function(drop), "sent" => array![] };
+    let transport = object! { "start" => js::function(drop), "close" => js::function(drop), "sent" => array![] };
     let this = transport.clone();
     let send = js::function(move |message| {
         this.get("sent").push(&message);
@@ -28,7 +27,9 @@ fn scripted(script: fn(&str, &JsValue) -> Option<&'static str>) -> JsValue {
         if let Some(reply) = script(&method, &message.get("params")) {
             this.ask(
                 "onmessage",
-                array![json(reply).merged(&object! { "jsonrpc" => "2.0", "id" => message.get("id") })],
+                array![
+                    json(reply).merged(&object! { "jsonrpc" => "2.0", "id" => message.get("id") })
+                ],
             );
         }
     });
@@ -37,11 +38,22 @@ fn scripted(script: fn(&str, &JsValue) -> Option<&'static str>) -> JsValue {
 }
 
 fn methods_sent(transport: &JsValue) -> Vec<String> {
-    transport.get("sent").items().filter_map(|message| message.get("method").as_string()).collect()
+    transport
+        .get("sent")
+        .items()
+        .filter_map(|message| message.get("method").as_string())
+        .collect()
 }
 
 async fn call_tool(client: &Rc<Client>, options: JsValue) -> js::Result {
-    client.call("tools/call".into(), &object! { "name" => "add" }, &options, Handling::Full)?.await
+    client
+        .call(
+            "tools/call".into(),
+            &object! { "name" => "add" },
+            &options,
+            Handling::Full,
+        )?
+        .await
 }
 
 const DISCOVERED: &str = r#"{"result":{"supportedVersions":["2026-07-28"],"capabilities":{}}}"#;
@@ -53,10 +65,23 @@ async fn falls_back_to_the_handshake_and_cancels_a_silent_call() {
         "initialize" => Some(r#"{"result":{"protocolVersion":"2025-06-18","capabilities":{}}}"#),
         _ => None,
     });
-    let client = Client::connect(transport.clone(), JsValue::UNDEFINED).await.unwrap();
-    assert!(client.session.server().get("protocolVersion").is("2025-06-18"));
+    let client = Client::connect(transport.clone(), JsValue::UNDEFINED)
+        .await
+        .unwrap();
+    assert!(
+        client
+            .session
+            .server()
+            .get("protocolVersion")
+            .is("2025-06-18")
+    );
 
-    assert!(call_tool(&client, object! { "timeout" => 20 }).await.unwrap_err().is(Kind::Timeout));
+    assert!(
+        call_tool(&client, object! { "timeout" => 20 })
+            .await
+            .unwrap_err()
+            .is(Kind::Timeout)
+    );
     client.session.close().await;
     let expected = [
         "server/discover",
@@ -72,41 +97,76 @@ async fn falls_back_to_the_handshake_and_cancels_a_silent_call() {
 async fn answers_an_input_round_with_the_roots() {
     let transport = scripted(|method, params| match method {
         "server/discover" => Some(DISCOVERED),
-        _ if params.get("requestState").is("asked") => Some(r#"{"result":{"content":[],"done":true}}"#),
+        _ if params.get("requestState").is("asked") => {
+            Some(r#"{"result":{"content":[],"done":true}}"#)
+        }
         _ => Some(
             r#"{"result":{"resultType":"input_required","requestState":"asked","inputRequests":{"where":{"method":"roots/list"}}}}"#,
         ),
     });
-    let client =
-        Client::connect(transport.clone(), json(r#"{"roots":[{"uri":"file:///notes"}]}"#)).await.unwrap();
-    assert!(call_tool(&client, JsValue::UNDEFINED).await.unwrap().get("done").is_true());
-    let answers = transport.get("sent").at(2).get("params").get("inputResponses");
-    assert_eq!(js::stringify(&answers).unwrap(), r#"{"where":{"roots":[{"uri":"file:///notes"}]}}"#);
+    let client = Client::connect(
+        transport.clone(),
+        json(r#"{"roots":[{"uri":"file:///notes"}]}"#),
+    )
+    .await
+    .unwrap();
+    assert!(
+        call_tool(&client, JsValue::UNDEFINED)
+            .await
+            .unwrap()
+            .get("done")
+            .is_true()
+    );
+    let answers = transport
+        .get("sent")
+        .at(2)
+        .get("params")
+        .get("inputResponses");
+    assert_eq!(
+        js::stringify(&answers).unwrap(),
+        r#"{"where":{"roots":[{"uri":"file:///notes"}]}}"#
+    );
 }
 
 #[wasm_bindgen_test]
 async fn checks_structured_content_without_a_listing_by_the_app() {
     let transport = scripted(|method, _| match method {
         "server/discover" => Some(DISCOVERED),
-        "tools/list" => {
-            Some(r#"{"result":{"tools":[{"name":"add","inputSchema":{},"outputSchema":{"type":"number"}}]}}"#)
-        }
+        "tools/list" => Some(
+            r#"{"result":{"tools":[{"name":"add","inputSchema":{},"outputSchema":{"type":"number"}}]}}"#,
+        ),
         _ => Some(r#"{"result":{"content":[],"structuredContent":"three"}}"#),
     });
-    let client = Client::connect(transport, JsValue::UNDEFINED).await.unwrap();
+    let client = Client::connect(transport, JsValue::UNDEFINED)
+        .await
+        .unwrap();
     let error = call_tool(&client, JsValue::UNDEFINED).await.unwrap_err();
     assert!(error.is(Kind::Validation));
-    assert!(error.0.get("data").get("result").get("structuredContent").is("three"));
+    assert!(
+        error
+            .0
+            .get("data")
+            .get("result")
+            .get("structuredContent")
+            .is("three")
+    );
 }
 
 #[wasm_bindgen_test]
 fn an_oversized_line_names_its_call_and_spares_the_next() {
-    let text = format!("{{\"result\":\"{}\",\"id\":7}}\nnext\n", "x".repeat(100_000));
+    let text = format!(
+        "{{\"result\":\"{}\",\"id\":7}}\nnext\n",
+        "x".repeat(100_000)
+    );
     let (mut framer, mut frames) = (Framer::new(1000.0, true), Vec::new());
     for chunk in text.as_bytes().chunks(700) {
-        framer.push(&mut Lines, &Uint8Array::from(chunk), &mut |frame| frames.push(frame));
+        framer.push(&mut Lines, &Uint8Array::from(chunk), &mut |frame| {
+            frames.push(frame)
+        });
     }
-    let [Err(error), Ok((_, next))] = frames.as_slice() else { panic!("{frames:?}") };
+    let [Err(error), Ok((_, next))] = frames.as_slice() else {
+        panic!("{frames:?}")
+    };
     assert_eq!(error.0.get("data").get("requestId"), 7);
     assert_eq!(next, "next");
 }
@@ -127,6 +187,12 @@ fn a_table_keeps_its_order_through_removals() {
     for id in ids.iter().filter(|id| *id % 10 != 0) {
         assert!(table.remove(*id));
     }
-    assert_eq!(table.values().collect::<Vec<i32>>(), (9..100).step_by(10).collect::<Vec<_>>());
-    assert_eq!((table.get(ids[0]), table.get(ids[9]), table.len()), (None, Some(9), 10));
+    assert_eq!(
+        table.values().collect::<Vec<i32>>(),
+        (9..100).step_by(10).collect::<Vec<_>>()
+    );
+    assert_eq!(
+        (table.get(ids[0]), table.get(ids[9]), table.len()),
+        (None, Some(9), 10)
+    );
 }

@@ -22,15 +22,27 @@ impl App {
     }
 
     pub fn has_callbacks(&self) -> bool {
-        ["onSampling", "onElicitForm", "onElicitUrl", "roots"].into_iter().any(|option| self.has(option))
+        ["onSampling", "onElicitForm", "onElicitUrl", "roots"]
+            .into_iter()
+            .any(|option| self.has(option))
     }
 
     pub fn set_roots(&self, roots: &JsValue) -> Result<()> {
         let roots = copy_argument(&object! { "roots" => roots }, "roots")?.get("roots");
         if !self.has("roots") {
-            Err(error!(Usage, "To use setRoots(), give connect() the roots option, even if it is []."))
-        } else if !roots.is_array() || !roots.items().all(|root| root.get("uri").matches("^file://")) {
-            Err(error!(Usage, "roots must be an array of { uri }, each starting with file://."))
+            Err(error!(
+                Usage,
+                "To use setRoots(), give connect() the roots option, even if it is []."
+            ))
+        } else if !roots.is_array()
+            || !roots
+                .items()
+                .all(|root| root.get("uri").matches("^file://"))
+        {
+            Err(error!(
+                Usage,
+                "roots must be an array of { uri }, each starting with file://."
+            ))
         } else {
             self.options.set("roots", &roots);
             Ok(())
@@ -38,7 +50,12 @@ impl App {
     }
 
     /// Dropping the future aborts the callback's signal. `server` is who asks.
-    pub fn answer<'a>(&'a self, method: JsValue, params: JsValue, server: &'a JsValue) -> Boxed<'a, Result> {
+    pub fn answer<'a>(
+        &'a self,
+        method: JsValue,
+        params: JsValue,
+        server: &'a JsValue,
+    ) -> Boxed<'a, Result> {
         Box::pin(async move {
             let question = self.question(&method, params)?;
             let answer = match question.callback {
@@ -46,8 +63,12 @@ impl App {
                 Some(callback) => {
                     let mut abort = AbortOnDrop::default();
                     let context = object! { "server" => server, "signal" => abort.signal() };
-                    let answer =
-                        js::wait(self.options.get(callback).call(array![question.params, context])).await;
+                    let answer = js::wait(
+                        self.options
+                            .get(callback)
+                            .call(array![question.params, context]),
+                    )
+                    .await;
                     abort.finish();
                     answer.map_err(|thrown| thrown.blaming(callback))?
                 }
@@ -60,7 +81,11 @@ impl App {
         let mode = params.get("mode").or(&"form");
         let is_elicitation = method.is("elicitation/create");
         if method.is("roots/list") && self.has("roots") {
-            Ok(Question { callback: None, params, check: Box::new(Ok) })
+            Ok(Question {
+                callback: None,
+                params,
+                check: Box::new(Ok),
+            })
         } else if method.is("sampling/createMessage") && self.has("onSampling") {
             self.sampling_question(params)
         } else if is_elicitation && mode.is("form") && self.has("onElicitForm") {
@@ -68,7 +93,10 @@ impl App {
         } else if is_elicitation && mode.is("url") && self.has("onElicitUrl") {
             self.url_question(&params)
         } else if is_elicitation && (self.has("onElicitForm") || self.has("onElicitUrl")) {
-            Err(undeclared(&crate::text!("{} elicitation", mode), code::INVALID_PARAMS))
+            Err(undeclared(
+                &crate::text!("{} elicitation", mode),
+                code::INVALID_PARAMS,
+            ))
         } else {
             Err(undeclared(method, code::METHOD_NOT_FOUND))
         }
@@ -77,7 +105,10 @@ impl App {
     fn sampling_question(&self, params: JsValue) -> Result<Question> {
         let uses_tools = params.get("tools").count() > 0 || params.has("toolChoice");
         if uses_tools && !self.options.get("samplingTools").is_true() {
-            return Err(undeclared(js::literal("sampling with tools"), code::INVALID_PARAMS));
+            return Err(undeclared(
+                js::literal("sampling with tools"),
+                code::INVALID_PARAMS,
+            ));
         } else if !params.get("messages").is_array() {
             return Err(malformed("a sampling request without messages"));
         }
@@ -88,10 +119,17 @@ impl App {
             if is_whole {
                 Ok(answer)
             } else {
-                Err(error!(Usage, "onSampling must return { role, content, model }."))
+                Err(error!(
+                    Usage,
+                    "onSampling must return { role, content, model }."
+                ))
             }
         };
-        Ok(Question { callback: Some("onSampling"), params, check: Box::new(check) })
+        Ok(Question {
+            callback: Some("onSampling"),
+            params,
+            check: Box::new(check),
+        })
     }
 }
 
@@ -105,12 +143,14 @@ pub(super) struct Question {
 }
 
 fn undeclared(what: &JsValue, code: i32) -> Error {
-    let template =
-        "The server asked for {}, which this client did not declare. Give connect() the option for it.";
+    let template = "The server asked for {}, which this client did not declare. Give connect() the option for it.";
     error!(Unsupported, template, js::excerpt(what)).with("code", &code)
 }
 
 pub(super) fn malformed(what: &'static str) -> Error {
-    error!(Protocol, "The server sent {}. It was not shown to the app.", what)
-        .with("code", &code::INVALID_PARAMS)
+    error!(
+        Protocol,
+        "The server sent {}. It was not shown to the app.", what
+    )
+    .with("code", &code::INVALID_PARAMS)
 }

@@ -25,12 +25,19 @@ impl App {
             let reply = without_content(&answer)?;
             if reply.get("action").is("accept") {
                 let content = with_defaults(&answer.get("content"), &requested.get("properties"))?;
-                mismatch(&|| js::literal("The form's answer").clone(), &schema.validate(&content)?)?;
+                mismatch(
+                    &|| js::literal("The form's answer").clone(),
+                    &schema.validate(&content)?,
+                )?;
                 reply.set("content", &content);
             }
             Ok(reply)
         };
-        Ok(Question { callback: Some("onElicitForm"), params, check: Box::new(check) })
+        Ok(Question {
+            callback: Some("onElicitForm"),
+            params,
+            check: Box::new(check),
+        })
     }
 
     pub(super) fn url_question(&self, params: &JsValue) -> Result<Question> {
@@ -55,11 +62,18 @@ impl App {
         }
         let host = url.get("host");
         let punycode = host.matches(r"(^|\.)xn--");
-        Some(params.merged(&object! { "url" => url.get("href"), "host" => host, "punycode" => punycode }))
+        Some(
+            params.merged(
+                &object! { "url" => url.get("href"), "host" => host, "punycode" => punycode },
+            ),
+        )
     }
 
     pub fn awaits_completion(&self, id: &JsValue) -> bool {
-        self.url_elicitations.0.find(&|known| known.same(id)).is_some()
+        self.url_elicitations
+            .0
+            .find(&|known| known.same(id))
+            .is_some()
     }
 
     pub fn complete_elicitation(&self, params: &JsValue) {
@@ -74,7 +88,10 @@ impl App {
 
 /// What a user typed before declining must not be sent.
 fn without_content(answer: &JsValue) -> Result {
-    if !answer.get("action").is_any(&["accept", "decline", "cancel"]) {
+    if !answer
+        .get("action")
+        .is_any(&["accept", "decline", "cancel"])
+    {
         return Err(error!(
             Usage,
             "An elicitation callback must return an action: accept, decline or cancel."
@@ -86,11 +103,16 @@ fn without_content(answer: &JsValue) -> Result {
 /// A field that is `null` or `undefined` counts as left out.
 fn with_defaults(given: &JsValue, fields: &JsValue) -> Result {
     if given.is_present() && !given.is_record() {
-        return Err(error!(Usage, "The content of a form's answer must be an object."));
+        return Err(error!(
+            Usage,
+            "The content of a form's answer must be an object."
+        ));
     }
     let content = object! {};
     for name in given.merged(fields).keys() {
-        let value = given.get_key(&name).or(&fields.get_key(&name).get("default"));
+        let value = given
+            .get_key(&name)
+            .or(&fields.get_key(&name).get("default"));
         if value.is_present() {
             content.set_key(&name, &value);
         }

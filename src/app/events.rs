@@ -34,7 +34,9 @@ impl App {
     /// Returns the function that removes the listener.
     pub fn listen(self: &Rc<Self>, name: &JsValue, listener: &JsValue) -> Result {
         let app = Rc::downgrade(self);
-        self.listeners.add(name, listener, move || app.upgrade().map_or((), |app| app.changes.notify()))
+        self.listeners.add(name, listener, move || {
+            app.upgrade().map_or((), |app| app.changes.notify())
+        })
     }
 
     pub fn is_heard(&self, event: Event) -> bool {
@@ -43,7 +45,10 @@ impl App {
 
     /// A bit for each of these events that has a listener.
     pub fn heard_among(&self, events: &[Event]) -> u16 {
-        self.listeners.heard() & events.iter().fold(0, |bits, event| bits | 1 << *event as u16)
+        self.listeners.heard()
+            & events
+                .iter()
+                .fold(0, |bits, event| bits | 1 << *event as u16)
     }
 
     pub fn emit(&self, event: Event, value: &JsValue) {

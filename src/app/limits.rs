@@ -21,7 +21,11 @@ impl Limits {
     pub(super) fn read(given: &JsValue) -> Result<Self> {
         let unread = given.merged(&JsValue::UNDEFINED);
         let limit = |name: &'static str, default: f64| {
-            let value = unread.get(name).or(&default).number().filter(|value| *value >= 0.0);
+            let value = unread
+                .get(name)
+                .or(&default)
+                .number()
+                .filter(|value| *value >= 0.0);
             if value.is_some() {
                 unread.remove(name);
             }
@@ -38,7 +42,10 @@ impl Limits {
             streams_per_origin: limit("maxStreamsPerOrigin", 3.0),
         };
         match unread.keys().next() {
-            Some(name) => Err(error!(Usage, "limits.{} must be a known limit, set to 0 or more.", name)),
+            Some(name) => Err(error!(
+                Usage,
+                "limits.{} must be a known limit, set to 0 or more.", name
+            )),
             None => Ok(limits),
         }
     }

@@ -38,7 +38,10 @@ impl App {
         let version = options.get("protocolVersion");
         let pinned = version_named(&version);
         if version.is_present() && pinned.is_none() {
-            return Err(error!(Usage, "protocolVersion {} is not one that this client speaks.", version));
+            return Err(error!(
+                Usage,
+                "protocolVersion {} is not one that this client speaks.", version
+            ));
         }
         let app = Self {
             limits: Limits::read(&options.get("limits"))?,
@@ -61,13 +64,13 @@ impl App {
     }
 
     pub fn client_info(&self) -> JsValue {
-        let default = object! { "name" => "mcp-wasm-client", "version" => env!("CARGO_PKG_VERSION") };
+        let default =
+            object! { "name" => "mcp-wasm-client", "version" => env!("CARGO_PKG_VERSION") };
         self.options.get("clientInfo").or(&default)
     }
 
     pub fn too_many_requests(&self) -> Error {
-        let template =
-            "The server has more than {} requests open at once. Raise limits.maxServerRequests to allow it.";
+        let template = "The server has more than {} requests open at once. Raise limits.maxServerRequests to allow it.";
         error!(Limit, template, self.limits.server_requests)
     }
 
@@ -83,7 +86,9 @@ impl App {
     /// Lets go of the app's functions, which may refer to the client and so keep it from being collected.
     pub fn release(&self) {
         self.listeners.clear();
-        self.options.keys().for_each(|name| self.options.remove_key(&name));
+        self.options
+            .keys()
+            .for_each(|name| self.options.remove_key(&name));
     }
 
     pub fn until_closed(&self) -> Boxed<'_, ()> {

@@ -25,9 +25,9 @@ pub fn copy_argument(value: &JsValue, name: &'static str) -> Result {
     match value.deep_copy() {
         Ok(copy) if copy.is_record() => Ok(copy),
         Ok(_) => Err(error!(Usage, "{} must be an object.", name)),
-        Err(cause) => {
-            Err(error!(Usage, "{} must be JSON, with no cycle or BigInt.", name).with("cause", &cause))
-        }
+        Err(cause) => Err(
+            error!(Usage, "{} must be JSON, with no cycle or BigInt.", name).with("cause", &cause),
+        ),
     }
 }
 
@@ -37,14 +37,24 @@ pub fn timeout_of(options: &JsValue, default_ms: f64) -> Result<f64> {
         return Ok(default_ms);
     }
     let ms = timeout.number().filter(|ms| *ms > 0.0);
-    ms.ok_or_else(|| error!(Usage, "timeout must be a number of milliseconds above 0, or Infinity."))
+    ms.ok_or_else(|| {
+        error!(
+            Usage,
+            "timeout must be a number of milliseconds above 0, or Infinity."
+        )
+    })
 }
 
 /// Headers by lower-case name. The platform's error is dropped, because it quotes the value.
 pub fn read_headers(headers: &JsValue) -> Result {
     js::construct("Headers", array![headers])
         .and_then(|headers| js::global("Object").invoke("fromEntries", array![headers]))
-        .map_err(|_| error!(Usage, "A header name or value, or a token, is not valid in HTTP."))
+        .map_err(|_| {
+            error!(
+                Usage,
+                "A header name or value, or a token, is not valid in HTTP."
+            )
+        })
 }
 
 pub(super) fn read(given: &JsValue) -> Result {
@@ -64,7 +74,10 @@ pub(super) fn read(given: &JsValue) -> Result {
         options.set(name, &check_field(given, name, expected)?);
     }
     for name in CALLBACKS {
-        options.set(name, &check_field(given, name, "function")?.ask("bind", array![given]));
+        options.set(
+            name,
+            &check_field(given, name, "function")?.ask("bind", array![given]),
+        );
     }
     for name in ["clientInfo", "extensions"] {
         if given.has(name) {
@@ -78,14 +91,26 @@ pub(super) fn read(given: &JsValue) -> Result {
         options.set("headers", &read_headers(&headers)?);
     }
 
-    let (info, auth, credentials) =
-        (options.get("clientInfo"), options.get("auth"), options.get("credentials"));
+    let (info, auth, credentials) = (
+        options.get("clientInfo"),
+        options.get("auth"),
+        options.get("credentials"),
+    );
     if info.is_present() && !(info.get("name").is_string() && info.get("version").is_string()) {
-        Err(error!(Usage, "clientInfo must have a name and a version, both strings."))
+        Err(error!(
+            Usage,
+            "clientInfo must have a name and a version, both strings."
+        ))
     } else if auth.is_present() && !auth.get("token").is_function() {
-        Err(error!(Usage, "auth must be an AuthProvider, such as oauth() or { token: () => myToken }."))
+        Err(error!(
+            Usage,
+            "auth must be an AuthProvider, such as oauth() or { token: () => myToken }."
+        ))
     } else if credentials.is_present() && !credentials.is_any(&["omit", "same-origin", "include"]) {
-        Err(error!(Usage, "credentials must be \"omit\", \"same-origin\" or \"include\"."))
+        Err(error!(
+            Usage,
+            "credentials must be \"omit\", \"same-origin\" or \"include\"."
+        ))
     } else {
         Ok(options)
     }

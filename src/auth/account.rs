@@ -56,9 +56,18 @@ impl Account {
     pub fn new(settings: Rc<Settings>, server: &JsValue) -> Result<Self> {
         let server = parse_url(server, &global("location").get("href"))
             .filter(|url| server.is_string() && url.get("protocol").matches("^(http|ws)s?:$"))
-            .ok_or_else(|| error!(Usage, "Give the URL of the MCP server, as you do to connect()."))?;
+            .ok_or_else(|| {
+                error!(
+                    Usage,
+                    "Give the URL of the MCP server, as you do to connect()."
+                )
+            })?;
         let address = text!("{}{}", describe_url(&server), server.get("search"));
-        let name = text!("session {} {}", address, settings.options.get("clientId").or(&"-"));
+        let name = text!(
+            "session {} {}",
+            address,
+            settings.options.get("clientId").or(&"-")
+        );
         Ok(Self {
             settings,
             server: url(&address),
@@ -80,7 +89,9 @@ impl Account {
     }
 
     pub fn fetch(&self) -> JsValue {
-        self.client_fetch.get().or(&self.settings.options.get("fetch"))
+        self.client_fetch
+            .get()
+            .or(&self.settings.options.get("fetch"))
     }
 
     /// The server, fit for a message.
@@ -125,7 +136,10 @@ impl Account {
 
     /// The unfinished work of this kind for this server, whichever provider started it.
     pub fn flight(&self, kind: &'static str) -> Option<Rc<Flight>> {
-        Flight::find(&self.settings.vault.store(), &text!("{} {}", kind, self.name))
+        Flight::find(
+            &self.settings.vault.store(),
+            &text!("{} {}", kind, self.name),
+        )
     }
 
     /// That work, started now if there is none.
@@ -134,14 +148,25 @@ impl Account {
         kind: &'static str,
         work: &dyn Fn(Rc<Flight>) -> Boxed<'static, Result<()>>,
     ) -> Rc<Flight> {
-        let start = || Flight::start(self.settings.vault.store(), text!("{} {}", kind, self.name), work);
+        let start = || {
+            Flight::start(
+                self.settings.vault.store(),
+                text!("{} {}", kind, self.name),
+                work,
+            )
+        };
         self.flight(kind).unwrap_or_else(start)
     }
 
     /// An error that the app can answer by calling `signIn()`.
     pub fn sign_in_needed(&self, why: &'static str) -> Error {
-        error!(Auth, "{} needs the user to sign in, but {}. Call signIn() from a click.", self.place(), why)
-            .with("data", &self.sign_in_hint())
+        error!(
+            Auth,
+            "{} needs the user to sign in, but {}. Call signIn() from a click.",
+            self.place(),
+            why
+        )
+        .with("data", &self.sign_in_hint())
     }
 
     /// A `SignInNeeded`.

@@ -13,7 +13,8 @@ thread_local! {
 
 /// `undefined` outside a browser, where an open channel would keep the process alive.
 fn open() -> JsValue {
-    let channel = page_origin().and_then(|_| construct("BroadcastChannel", array!["mcp-wasm-client"]).ok());
+    let channel =
+        page_origin().and_then(|_| construct("BroadcastChannel", array!["mcp-wasm-client"]).ok());
     let channel = channel.unwrap_or_default();
     let deliver = function(|event| {
         for listener in LISTENERS.with(Table::values) {

@@ -17,13 +17,23 @@ pub async fn sign_in(account: &Account, flight: &Flight, old: &JsValue) -> Resul
     let settings = &account.settings;
     if settings.grant != Grant::Delegated && !has_window() {
         let advice = "There is no page to do that in, so give oauth() an authorize function.";
-        return Err(error!(Auth, "{} needs the user to sign in. {}", account.place(), advice));
+        return Err(error!(
+            Auth,
+            "{} needs the user to sign in. {}",
+            account.place(),
+            advice
+        ));
     }
     let (flow, metadata) = plan::make(account, old).await?;
     flow.set("state", &random()?);
     flow.set("verifier", &random()?);
     flow.set("server", &account.server.get("href"));
-    flow.set("expectsIss", &metadata.get("authorization_response_iss_parameter_supported").is_true());
+    flow.set(
+        "expectsIss",
+        &metadata
+            .get("authorization_response_iss_parameter_supported")
+            .is_true(),
+    );
     let target = authorization_url(account, &flow, &metadata);
 
     // A server that has dropped a registration says so only to the user. So one counts as lost until a callback
@@ -42,7 +52,8 @@ pub async fn sign_in(account: &Account, flight: &Flight, old: &JsValue) -> Resul
 
 fn authorization_url(account: &Account, flow: &JsValue, metadata: &JsValue) -> JsValue {
     let scope = flow.get("scope");
-    let negotiable = object! { "resource" => flow.get("resource"), "scope" => scope::or_omit(&scope) };
+    let negotiable =
+        object! { "resource" => flow.get("resource"), "scope" => scope::or_omit(&scope) };
     if scope::covers(&scope, literal("offline_access")) {
         // OpenID Connect ignores offline_access without it.
         negotiable.set("prompt", &"consent");
@@ -56,7 +67,9 @@ fn authorization_url(account: &Account, flow: &JsValue, metadata: &JsValue) -> J
         "code_challenge_method" => "S256",
     };
     let target = url(&metadata.get("authorization_endpoint"));
-    let fields = negotiable.merged(&account.settings.parameters("authorize")).merged(&fixed);
+    let fields = negotiable
+        .merged(&account.settings.parameters("authorize"))
+        .merged(&fixed);
     set_parameters(&target.get("searchParams"), &fields);
     target
 }
@@ -64,13 +77,23 @@ fn authorization_url(account: &Account, flow: &JsValue, metadata: &JsValue) -> J
 async fn delegate(account: &Account, target: &JsValue) -> Result {
     let mut abort = AbortOnDrop::default();
     let context = object! { "signal" => abort.signal() };
-    let callback = wait(account.settings.options.invoke("authorize", array![target, context])).await;
+    let callback = wait(
+        account
+            .settings
+            .options
+            .invoke("authorize", array![target, context]),
+    )
+    .await;
     abort.finish();
     callback.map_err(|error| error.or_wrap(Kind::Auth, "The authorize function failed: {}"))
 }
 
 /// Checks the URL that the user came back to, and trades its code for tokens.
-pub fn finish<'a>(account: &'a Account, flow: &'a JsValue, callback: &'a JsValue) -> Boxed<'a, Result<()>> {
+pub fn finish<'a>(
+    account: &'a Account,
+    flow: &'a JsValue,
+    callback: &'a JsValue,
+) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
         let redirect_uri = account.settings.options.get("redirectUri");
         let callback = parse_url(callback, &redirect_uri).unwrap_or_default();
@@ -80,9 +103,19 @@ pub fn finish<'a>(account: &'a Account, flow: &'a JsValue, callback: &'a JsValue
             registration::remember(account, flow).await?;
         }
         if error.is("access_denied") {
-            return Err(error!(Denied, "Access to {} was refused: {}", account.place(), reason(&callback)));
+            return Err(error!(
+                Denied,
+                "Access to {} was refused: {}",
+                account.place(),
+                reason(&callback)
+            ));
         } else if error.is_present() || !is_text(&code) {
-            return Err(error!(Auth, "Signing in at {} failed: {}", flow.get("issuer"), reason(&callback)));
+            return Err(error!(
+                Auth,
+                "Signing in at {} failed: {}",
+                flow.get("issuer"),
+                reason(&callback)
+            ));
         }
         let grant = object! {
             "grant_type" => "authorization_code",
@@ -106,7 +139,9 @@ fn check_origin(flow: &JsValue, callback: &JsValue) -> Result<()> {
     };
     Err(error!(
         Auth,
-        "The callback does not answer the sign-in at {}: its {} is wrong or missing.", issuer, wrong
+        "The callback does not answer the sign-in at {}: its {} is wrong or missing.",
+        issuer,
+        wrong
     ))
 }
 

@@ -9,13 +9,17 @@ use sha2::{Digest, Sha256};
 use wasm_bindgen::JsCast;
 
 pub fn utf8(text: &JsValue) -> JsValue {
-    construct("TextEncoder", array![]).unwrap_or_default().ask("encode", array![text])
+    construct("TextEncoder", array![])
+        .unwrap_or_default()
+        .ask("encode", array![text])
 }
 
 /// `bytes` is a `Uint8Array` or an `ArrayBuffer`.
 pub fn base64url(bytes: &JsValue) -> JsValue {
     let bytes = construct("Uint8Array", array![bytes]).unwrap_or_default();
-    let binary = global("String").get("fromCharCode").ask("apply", array![JsValue::NULL, bytes]);
+    let binary = global("String")
+        .get("fromCharCode")
+        .ask("apply", array![JsValue::NULL, bytes]);
     let base64 = replace(&builtin("btoa", &binary), "=", "");
     replace(&replace(&base64, r"\+", "-"), "/", "_")
 }
@@ -37,7 +41,10 @@ pub fn digest(text: &JsValue) -> JsValue {
 
 /// 256 random bits as base64url.
 pub fn random() -> Result {
-    Ok(base64url(&global("crypto").invoke("getRandomValues", array![construct("Uint8Array", array![32])?])?))
+    Ok(base64url(&global("crypto").invoke(
+        "getRandomValues",
+        array![construct("Uint8Array", array![32])?],
+    )?))
 }
 
 /// `undefined` on a plain-HTTP page.

@@ -37,7 +37,10 @@ pub fn discover<'a>(
             addresses.push(&named);
         }
         addresses.push(&well_known(server, "oauth-protected-resource"));
-        addresses.push(&text!("{}/.well-known/oauth-protected-resource", server.get("origin")));
+        addresses.push(&text!(
+            "{}/.well-known/oauth-protected-resource",
+            server.get("origin")
+        ));
 
         let resource = match first_document(account, &addresses, "authorization_servers").await {
             Ok(resource) => resource,
@@ -47,7 +50,10 @@ pub fn discover<'a>(
         check_resource(account, &resource.get("resource"))?;
 
         let mut issuers = resource.get("authorization_servers");
-        if let Some(issuer) = issuers.items().find(|issuer| same_issuer(issuer, &preferred)) {
+        if let Some(issuer) = issuers
+            .items()
+            .find(|issuer| same_issuer(issuer, &preferred))
+        {
             issuers = array![issuer];
         }
         let mut failure = None;
@@ -58,7 +64,11 @@ pub fn discover<'a>(
             }
         }
         Err(failure.unwrap_or_else(|| {
-            error!(Auth, "The metadata of {} lists no authorization server.", account.place())
+            error!(
+                Auth,
+                "The metadata of {} lists no authorization server.",
+                account.place()
+            )
         }))
     })
 }
@@ -77,8 +87,15 @@ async fn without_resource_metadata(account: &Account) -> Result<Discovered> {
         },
         found => found?,
     };
-    let resource = if path(server).is("") { origin } else { account.place() };
-    Ok(Discovered { resource: object! { "resource" => resource }, metadata })
+    let resource = if path(server).is("") {
+        origin
+    } else {
+        account.place()
+    };
+    Ok(Discovered {
+        resource: object! { "resource" => resource },
+        metadata,
+    })
 }
 
 fn issuer_metadata<'a>(account: &'a Account, issuer: &'a JsValue) -> Boxed<'a, Result> {
@@ -88,19 +105,28 @@ fn issuer_metadata<'a>(account: &'a Account, issuer: &'a JsValue) -> Boxed<'a, R
         let addresses = array![
             well_known(&base, "oauth-authorization-server"),
             well_known(&base, "openid-configuration"),
-            text!("{}{}/.well-known/openid-configuration", base.get("origin"), path(&base))
+            text!(
+                "{}{}/.well-known/openid-configuration",
+                base.get("origin"),
+                path(&base)
+            )
         ];
         let metadata = first_document(account, &addresses, "token_endpoint").await?;
         if !same_issuer(&metadata.get("issuer"), issuer) {
             let claimed = excerpt(&metadata.get("issuer"));
             return Err(error!(
                 Auth,
-                "The metadata of {} names another issuer, {}, so it cannot be used.", issuer, claimed
+                "The metadata of {} names another issuer, {}, so it cannot be used.",
+                issuer,
+                claimed
             ));
         }
-        for field in
-            ["authorization_endpoint", "token_endpoint", "registration_endpoint", "revocation_endpoint"]
-        {
+        for field in [
+            "authorization_endpoint",
+            "token_endpoint",
+            "registration_endpoint",
+            "revocation_endpoint",
+        ] {
             if metadata.get(field).is_truthy() {
                 check_address(account, &metadata.get(field), field)?;
             } else {
@@ -153,8 +179,11 @@ fn first_document<'a>(
         }
         Err(outage.or(unreachable).unwrap_or_else(|| {
             let places = excerpt(&tried.joined(", "));
-            error!(Auth, "There is no sign-in metadata at {}. Check the server's address.", places)
-                .with("status", &404)
+            error!(
+                Auth,
+                "There is no sign-in metadata at {}. Check the server's address.", places
+            )
+            .with("status", &404)
         }))
     })
 }
@@ -170,7 +199,9 @@ fn is_absence(error: &Error) -> bool {
 /// A server may speak only for itself, or a token for another resource would be handed to it.
 fn check_resource(account: &Account, resource: &JsValue) -> Result<()> {
     let (claimed, server) = (url(resource), &account.server);
-    let within = text!("{}/", path(server)).ask("startsWith", array![text!("{}/", path(&claimed))]).is_true();
+    let within = text!("{}/", path(server))
+        .ask("startsWith", array![text!("{}/", path(&claimed))])
+        .is_true();
     if resource.is_string() && within && claimed.get("origin").same(&server.get("origin")) {
         return Ok(());
     }
@@ -186,7 +217,11 @@ fn check_resource(account: &Account, resource: &JsValue) -> Result<()> {
 fn check_address(account: &Account, address: &JsValue, role: &'static str) -> Result<()> {
     let target = url(address);
     if !address.is_string() || !is_secure(&target) {
-        let shown = if target.get("host").is_truthy() { describe_url(&target) } else { excerpt(address) };
+        let shown = if target.get("host").is_truthy() {
+            describe_url(&target)
+        } else {
+            excerpt(address)
+        };
         return Err(error!(
             Auth,
             "Signing in needs https (or http on loopback), but the {} is at {}.", role, shown

@@ -10,11 +10,21 @@ pub const ALGORITHM: &str = "ES256";
 
 pub async fn new_key() -> Result {
     let usages = array!["sign"];
-    let pair = wait(subtle().invoke("generateKey", array![jwt::parameters(ALGORITHM), false, usages]))
-        .await
-        .map_err(|_| error!(Unsupported, "DPoP needs WebCrypto, which a page has only over https."))?;
+    let pair = wait(subtle().invoke(
+        "generateKey",
+        array![jwt::parameters(ALGORITHM), false, usages],
+    ))
+    .await
+    .map_err(|_| {
+        error!(
+            Unsupported,
+            "DPoP needs WebCrypto, which a page has only over https."
+        )
+    })?;
     let jwk = wait(subtle().invoke("exportKey", array!["jwk", pair.get("publicKey")])).await?;
-    Ok(object! { "privateKey" => pair.get("privateKey"), "jwk" => jwk.without("ext").without("key_ops") })
+    Ok(
+        object! { "privateKey" => pair.get("privateKey"), "jwk" => jwk.without("ext").without("key_ops") },
+    )
 }
 
 /// Names a key in a stored record.

@@ -25,7 +25,9 @@ pub struct Flight {
 impl Flight {
     /// The unfinished work of this name on this store.
     pub fn find(store: &JsValue, name: &JsValue) -> Option<Rc<Self>> {
-        FLIGHTS.with(Table::values).find(|flight| flight.store.same(store) && flight.name.same(name))
+        FLIGHTS
+            .with(Table::values)
+            .find(|flight| flight.store.same(store) && flight.name.same(name))
     }
 
     pub fn start(
@@ -86,8 +88,13 @@ impl Flight {
                     self.cancel();
                 }
             });
-            self.changes.until(|| self.outcome.get().is_some() || signal.get("aborted").is_true()).await;
-            self.outcome.get().cloned().unwrap_or_else(|| Err(Error(signal.get("reason"))))
+            self.changes
+                .until(|| self.outcome.get().is_some() || signal.get("aborted").is_true())
+                .await;
+            self.outcome
+                .get()
+                .cloned()
+                .unwrap_or_else(|| Err(Error(signal.get("reason"))))
         })
     }
 }

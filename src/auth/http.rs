@@ -2,7 +2,8 @@
 
 use super::values::url;
 use crate::js::{
-    Boxed, Error, JsValue, Json, Result, describe_url, excerpt, fetch, page_origin, parse_json, within,
+    Boxed, Error, JsValue, Json, Result, describe_url, excerpt, fetch, page_origin, parse_json,
+    within,
 };
 use crate::{array, error, object, text};
 
@@ -19,7 +20,11 @@ pub struct Reply {
 }
 
 pub fn get<'a>(custom: &'a JsValue, address: &'a JsValue) -> Boxed<'a, Result<Reply>> {
-    send(custom, address, object! { "headers" => object! { "accept" => "application/json" } })
+    send(
+        custom,
+        address,
+        object! { "headers" => object! { "accept" => "application/json" } },
+    )
 }
 
 /// A redirect is not followed: it would carry the secrets in the body to wherever it points.
@@ -44,9 +49,15 @@ fn send<'a>(custom: &'a JsValue, address: &'a JsValue, init: JsValue) -> Boxed<'
         let exchange = async {
             let mut body = fetch(custom, address, &init).await?;
             let text = body.text(MAX_BYTES, &|| ()).await?;
-            let text = text.ok_or_else(|| error!(Limit, "The reply from {} is larger than 1 MiB.", place))?;
+            let text = text
+                .ok_or_else(|| error!(Limit, "The reply from {} is larger than 1 MiB.", place))?;
             let json = parse_json(&text).unwrap_or_default();
-            Ok(Reply { status: body.status, json, response: body.response.clone(), place: place.clone() })
+            Ok(Reply {
+                status: body.status,
+                json,
+                response: body.response.clone(),
+                place: place.clone(),
+            })
         };
         let diagnosed = async {
             match exchange.await {
@@ -57,7 +68,12 @@ fn send<'a>(custom: &'a JsValue, address: &'a JsValue, init: JsValue) -> Boxed<'
             }
         };
         let outcome = within(TIMEOUT_MS, diagnosed).await;
-        outcome.unwrap_or_else(|| Err(error!(Timeout, "{} did not answer within 30 seconds.", place)))
+        outcome.unwrap_or_else(|| {
+            Err(error!(
+                Timeout,
+                "{} did not answer within 30 seconds.", place
+            ))
+        })
     })
 }
 
@@ -68,10 +84,15 @@ async fn unreachable(custom: &JsValue, place: &JsValue) -> Error {
         Some(origin) if fetch(custom, place, &probe).await.is_ok() => {
             error!(
                 Cors,
-                "Signing in needs {}, which is up, but its CORS headers do not allow {}.", place, origin
+                "Signing in needs {}, which is up, but its CORS headers do not allow {}.",
+                place,
+                origin
             )
         }
-        _ => error!(Network, "Signing in could not reach {}. Check the network, and try again.", place),
+        _ => error!(
+            Network,
+            "Signing in could not reach {}. Check the network, and try again.", place
+        ),
     }
 }
 
@@ -89,17 +110,29 @@ impl Reply {
     pub fn refusal(&self, what: &'static str, secrets: &[JsValue]) -> Error {
         let code = self.json.get("error");
         let error = if self.is_outage() {
-            error!(Http, "{} answered {} with HTTP {}. Try again later.", self.place, what, self.status)
+            error!(
+                Http,
+                "{} answered {} with HTTP {}. Try again later.", self.place, what, self.status
+            )
         } else if code.is_string() {
             let mut reason = explain(&code, &self.json.get("error_description"));
             for secret in secrets.iter().filter(|secret| secret.is_present()) {
                 reason = reason.ask("replaceAll", array![secret, "[hidden]"]);
             }
-            error!(Auth, "{} refused {}: {}", self.place, what, excerpt(&reason))
+            error!(
+                Auth,
+                "{} refused {}: {}",
+                self.place,
+                what,
+                excerpt(&reason)
+            )
         } else {
             error!(
                 Auth,
-                "{} answered {} with HTTP {}, and not as OAuth requires.", self.place, what, self.status
+                "{} answered {} with HTTP {}, and not as OAuth requires.",
+                self.place,
+                what,
+                self.status
             )
         };
         error.with("status", &self.status)
@@ -108,5 +141,9 @@ impl Reply {
 
 /// An OAuth error code with its description, if there is one.
 pub fn explain(code: &JsValue, description: &JsValue) -> JsValue {
-    if description.is_string() { text!("{} ({})", code, description) } else { code.clone() }
+    if description.is_string() {
+        text!("{} ({})", code, description)
+    } else {
+        code.clone()
+    }
 }

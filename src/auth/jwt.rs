@@ -6,8 +6,9 @@ use crate::js::{JsValue, Json, Result, stringify, wait};
 use crate::{array, error, object, text};
 
 /// In the order in which they are tried on a key that does not name one.
-const ALGORITHMS: [&str; 10] =
-    ["ES256", "RS256", "ES384", "ES512", "EdDSA", "PS256", "RS384", "PS384", "RS512", "PS512"];
+const ALGORITHMS: [&str; 10] = [
+    "ES256", "RS256", "ES384", "ES512", "EdDSA", "PS256", "RS384", "PS384", "RS512", "PS512",
+];
 
 /// What WebCrypto needs to import, make or sign with a key of a JWS algorithm. It ignores the rest.
 pub fn parameters(algorithm: &'static str) -> JsValue {
@@ -26,14 +27,24 @@ pub fn parameters(algorithm: &'static str) -> JsValue {
 }
 
 /// Adds `alg` to the header, and `jti` and `iat` to the claims.
-pub async fn sign(key: &JsValue, algorithm: &'static str, header: JsValue, claims: JsValue) -> Result {
+pub async fn sign(
+    key: &JsValue,
+    algorithm: &'static str,
+    header: JsValue,
+    claims: JsValue,
+) -> Result {
     header.set("alg", &algorithm);
     claims.set("jti", &random()?);
     claims.set("iat", &seconds_from_now(0.0));
     let input = text!("{}.{}", encode(&header)?, encode(&claims)?);
     let signature = wait(subtle().invoke("sign", array![parameters(algorithm), key, utf8(&input)]))
         .await
-        .map_err(|error| error.or_wrap(crate::error::Kind::Usage, "The private key could not sign: {}"))?;
+        .map_err(|error| {
+            error.or_wrap(
+                crate::error::Kind::Usage,
+                "The private key could not sign: {}",
+            )
+        })?;
     Ok(text!("{}.{}", input, base64url(&signature)))
 }
 
@@ -55,8 +66,7 @@ pub async fn client_assertion(options: &JsValue, issuer: &JsValue) -> Result {
         {
             let header = object! { "kid" => options.get("keyId").or(&given.get("kid")) };
             let id = options.get("clientId");
-            let claims =
-                object! { "iss" => id, "sub" => id, "aud" => issuer, "exp" => seconds_from_now(120.0) };
+            let claims = object! { "iss" => id, "sub" => id, "aud" => issuer, "exp" => seconds_from_now(120.0) };
             return sign(&key, algorithm, header, claims).await;
         }
     }
@@ -71,16 +81,32 @@ async fn import(key: &JsValue, parameters: &JsValue) -> Option<JsValue> {
     let own = key.get("algorithm");
     if own.is_present() {
         let variant = own.get("namedCurve").or(&own.get("hash").get("name"));
-        let fits = variant.same(&parameters.get("namedCurve")) || variant.same(&parameters.get("hash"));
+        let fits =
+            variant.same(&parameters.get("namedCurve")) || variant.same(&parameters.get("hash"));
         return (fits && own.get("name").same(&parameters.get("name"))).then(|| key.clone());
     }
     let (format, data) = if key.is_string() {
         // A PEM that came through an environment variable often has `\n` spelled out.
-        ("pkcs8", from_base64(&replace(key, r"^[^]*?-BEGIN PRIVATE KEY-+|-----END[^]*|\\[nr]", "")))
+        (
+            "pkcs8",
+            from_base64(&replace(
+                key,
+                r"^[^]*?-BEGIN PRIVATE KEY-+|-----END[^]*|\\[nr]",
+                "",
+            )),
+        )
     } else if key.has("asymmetricKeyType") {
-        ("jwk", key.ask("export", array![object! { "format" => "jwk" }]))
+        (
+            "jwk",
+            key.ask("export", array![object! { "format" => "jwk" }]),
+        )
     } else {
         ("jwk", key.clone())
     };
-    wait(subtle().invoke("importKey", array![format, data, parameters, false, array!["sign"]])).await.ok()
+    wait(subtle().invoke(
+        "importKey",
+        array![format, data, parameters, false, array!["sign"]],
+    ))
+    .await
+    .ok()
 }

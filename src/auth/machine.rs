@@ -32,7 +32,11 @@ async fn identity_grant(account: &Account, plan: &JsValue, scope: &JsValue) -> R
     let options = &account.settings.options;
     let provider = options.get("identityProvider");
     let secret = provider.get("clientSecret");
-    let method = if secret.is_present() { "client_secret_post" } else { "none" };
+    let method = if secret.is_present() {
+        "client_secret_post"
+    } else {
+        "none"
+    };
     let party = object! {
         "tokenEndpoint" => provider.get("tokenEndpoint"),
         "client" => object! { "id" => provider.get("clientId"), "secret" => secret, "method" => method },
@@ -47,18 +51,25 @@ async fn identity_grant(account: &Account, plan: &JsValue, scope: &JsValue) -> R
         "subject_token" => id_token,
         "subject_token_type" => text!("urn:ietf:params:oauth:token-type:{}", options.get("idTokenType").or(&"id_token")),
     };
-    Ok(token_endpoint::exchange(account, &party, &fields).await?.get("access_token"))
+    Ok(token_endpoint::exchange(account, &party, &fields)
+        .await?
+        .get("access_token"))
 }
 
 /// The value of an option that is a string or gives one.
-fn assertion<'a>(account: &'a Account, option: &'static str, plan: &'a JsValue) -> Boxed<'a, Result> {
+fn assertion<'a>(
+    account: &'a Account,
+    option: &'static str,
+    plan: &'a JsValue,
+) -> Boxed<'a, Result> {
     Box::pin(async move {
         let mut value = account.settings.options.get(option);
         if value.is_function() {
-            let audience = object! { "issuer" => plan.get("issuer"), "resource" => plan.get("resource") };
-            value = wait(value.call(array![audience]))
-                .await
-                .map_err(|error| error.or_wrap(Kind::Usage, "The app could not supply its identity: {}"))?;
+            let audience =
+                object! { "issuer" => plan.get("issuer"), "resource" => plan.get("resource") };
+            value = wait(value.call(array![audience])).await.map_err(|error| {
+                error.or_wrap(Kind::Usage, "The app could not supply its identity: {}")
+            })?;
         }
         if !is_text(&value) {
             return Err(error!(Usage, "The {} function must give a string.", option));

@@ -21,8 +21,11 @@ pub fn make<'a>(account: &'a Account, old: &'a JsValue) -> Boxed<'a, Result<(JsV
             check_code_flow(metadata)?;
         }
 
-        let earlier =
-            if same_issuer(&old.get("issuer"), &issuer) { old.get("scope") } else { JsValue::UNDEFINED };
+        let earlier = if same_issuer(&old.get("issuer"), &issuer) {
+            old.get("scope")
+        } else {
+            JsValue::UNDEFINED
+        };
         let plan = object! {
             "issuer" => issuer,
             "resource" => found.resource.get("resource"),
@@ -32,7 +35,10 @@ pub fn make<'a>(account: &'a Account, old: &'a JsValue) -> Boxed<'a, Result<(JsV
             "dpop" => settings.options.get("dpop").or(&both_take_dpop(&found, &challenge)),
         };
         let client = registration::client(account, &plan, metadata).await;
-        plan.set("client", &client.map_err(|error| explain_guess(account, metadata, error))?);
+        plan.set(
+            "client",
+            &client.map_err(|error| explain_guess(account, metadata, error))?,
+        );
         Ok((plan, found.metadata))
     })
 }
@@ -62,7 +68,9 @@ fn bind_credentials(account: &Account, known: &JsValue, issuer: &JsValue) -> Res
 
 /// Where even the fixed paths of 2025-03-26 lead nowhere, the likely cause is that the server has no OAuth.
 fn explain_guess(account: &Account, metadata: &JsValue, error: Error) -> Error {
-    if !metadata.get("guessed").is_true() || !matches!(error.status(), 401..=405) && !error.is(Kind::Cors) {
+    if !metadata.get("guessed").is_true()
+        || !matches!(error.status(), 401..=405) && !error.is(Kind::Cors)
+    {
         return error;
     }
     error!(
@@ -83,26 +91,48 @@ fn check_code_flow(metadata: &JsValue) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(error!(Auth, "A user cannot sign in at {}: its metadata lacks {}.", metadata.get("issuer"), lack))
+    Err(error!(
+        Auth,
+        "A user cannot sign in at {}: its metadata lacks {}.",
+        metadata.get("issuer"),
+        lack
+    ))
 }
 
 fn choose_scope(account: &Account, found: &Discovered, earlier: &JsValue) -> JsValue {
-    let (demanded, chosen) = (account.challenge.get().get("scope"), account.settings.options.get("scopes"));
-    let listed =
-        if demanded.is_truthy() { JsValue::UNDEFINED } else { found.resource.get("scopes_supported") };
+    let (demanded, chosen) = (
+        account.challenge.get().get("scope"),
+        account.settings.options.get("scopes"),
+    );
+    let listed = if demanded.is_truthy() {
+        JsValue::UNDEFINED
+    } else {
+        found.resource.get("scopes_supported")
+    };
     let wanted = scope::union(&[earlier, &chosen.or(&listed), &demanded]);
     // On its own it would displace the authorization server's default scopes.
     let offline = account.settings.grant.involves_user()
         && !wanted.is("")
         && lists(&found.metadata.get("scopes_supported"), &"offline_access");
-    if offline { scope::union(&[&wanted, literal("offline_access")]) } else { wanted }
+    if offline {
+        scope::union(&[&wanted, literal("offline_access")])
+    } else {
+        wanted
+    }
 }
 
 /// Many authorization servers can bind a token that their MCP servers would then refuse, so both must say so.
 fn both_take_dpop(found: &Discovered, challenge: &JsValue) -> bool {
-    let supports =
-        |metadata: &JsValue| lists(&metadata.get("dpop_signing_alg_values_supported"), &dpop::ALGORITHM);
+    let supports = |metadata: &JsValue| {
+        lists(
+            &metadata.get("dpop_signing_alg_values_supported"),
+            &dpop::ALGORITHM,
+        )
+    };
     let offered = challenge.get("offersDpop").is_true() || supports(&found.resource);
-    found.resource.get("dpop_bound_access_tokens_required").is_true()
+    found
+        .resource
+        .get("dpop_bound_access_tokens_required")
+        .is_true()
         || offered && supports(&found.metadata) && subtle().is_present()
 }

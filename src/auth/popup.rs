@@ -79,12 +79,20 @@ async fn closed_by_user(flight: &Flight) {
             seen_abroad += 1;
         }
         let back_here = global("document").ask("hasFocus", array![]).is_true();
-        closed = if gone && seen_abroad >= OPEN_POLLS && back_here { closed + 1 } else { 0 };
+        closed = if gone && seen_abroad >= OPEN_POLLS && back_here {
+            closed + 1
+        } else {
+            0
+        };
     }
 }
 
 fn closed_error(account: &Account) -> Error {
-    error!(Denied, "The window for signing in to {} was closed.", account.place())
+    error!(
+        Denied,
+        "The window for signing in to {} was closed.",
+        account.place()
+    )
 }
 
 /// On the callback page: hands the URL over, and gives the server that it was for.
@@ -92,7 +100,10 @@ pub async fn hand_over(callback: &JsValue) -> Result {
     let state = parameter(callback, "state");
     let receipt = receive("received", state.clone());
     channel::post(&object! { "state" => state, "callback" => callback.get("href") });
-    let server = within(RECEIPT_TIMEOUT_MS, receipt).await.unwrap_or_default().get("server");
+    let server = within(RECEIPT_TIMEOUT_MS, receipt)
+        .await
+        .unwrap_or_default()
+        .get("server");
     if !server.is_present() {
         return Err(error!(
             Auth,

@@ -18,13 +18,20 @@ pub struct Provider {
 impl Provider {
     pub fn new(factory: &JsValue, options: &JsValue, platform: JsValue) -> Result<Self> {
         let settings = Rc::new(Settings::new(factory, options, platform)?);
-        Ok(Self { settings, accounts: Table::new(), ids: object! {} })
+        Ok(Self {
+            settings,
+            accounts: Table::new(),
+            ids: object! {},
+        })
     }
 
     fn account(&self, server: &JsValue) -> Result<Rc<Account>> {
         if server.is_string()
-            && let Some(account) =
-                self.ids.get_key(server).number().and_then(|id| self.accounts.get(id as u32))
+            && let Some(account) = self
+                .ids
+                .get_key(server)
+                .number()
+                .and_then(|id| self.accounts.get(id as u32))
         {
             return Ok(account);
         }
@@ -60,7 +67,8 @@ impl Provider {
             if !session.get("tokenType").is("DPoP") {
                 return Ok(token);
             }
-            let proof = dpop::proof(&session.get("key"), &request, &token, &account.nonce.get()).await?;
+            let proof =
+                dpop::proof(&session.get("key"), &request, &token, &account.nonce.get()).await?;
             Ok(object! { "authorization" => text!("DPoP {}", token), "dpop" => proof })
         })))
     }
@@ -72,22 +80,28 @@ impl Provider {
             account.just_refreshed.set(false);
         }
         if account.uses_dpop() {
-            account.nonce.set(header(response, "dpop-nonce").or(&account.nonce.get()));
+            account
+                .nonce
+                .set(header(response, "dpop-nonce").or(&account.nonce.get()));
         }
         Ok(())
     }
 
     pub fn on_unauthorized(&self, refusal: JsValue) -> Result {
         let account = self.account_for(&refusal)?;
-        Ok(promise(Box::pin(
-            async move { recovery::recover(&account, &refusal).await.map(JsValue::from_bool) },
-        )))
+        Ok(promise(Box::pin(async move {
+            recovery::recover(&account, &refusal)
+                .await
+                .map(JsValue::from_bool)
+        })))
     }
 
     pub fn sign_in(&self, server: &JsValue, window: JsValue, signal: JsValue) -> Result {
         let account = self.account(server)?;
         Ok(promise(Box::pin(async move {
-            recovery::sign_in_on_request(&account, &window, &signal).await.map(|()| JsValue::UNDEFINED)
+            recovery::sign_in_on_request(&account, &window, &signal)
+                .await
+                .map(|()| JsValue::UNDEFINED)
         })))
     }
 
@@ -108,7 +122,9 @@ impl Provider {
 
     pub fn is_signed_in(&self, server: &JsValue) -> Result {
         let account = self.account(server)?;
-        Ok(promise(Box::pin(async move { Ok(session::is_alive(&account.load().await?).into()) })))
+        Ok(promise(Box::pin(async move {
+            Ok(session::is_alive(&account.load().await?).into())
+        })))
     }
 }
 
@@ -116,7 +132,10 @@ impl Provider {
 pub async fn complete_sign_in(address: JsValue, platform: JsValue) -> Result {
     let callback = url(&address);
     if !callback.is_present() {
-        return Err(error!(Usage, "completeSignIn() belongs on the page at redirectUri."));
+        return Err(error!(
+            Usage,
+            "completeSignIn() belongs on the page at redirectUri."
+        ));
     }
     let has = |name| parameter(&callback, name).is_present();
     if !has("state") || !has("code") && !has("error") {

@@ -23,16 +23,23 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
         return Ok(false);
     }
     let attempt = refusal.get("attempt").number().unwrap_or(1.0);
-    let sent = refusal.get("sent").get("authorization").ask("split", array![" "]).at(1);
+    let sent = refusal
+        .get("sent")
+        .get("authorization")
+        .ask("split", array![" "])
+        .at(1);
     let mut session = account.load().await?;
     if session::has_moved_on(&session, &sent) {
         return Ok(true);
     }
     // Where CORS hides the challenge, a nonce is the only sign of what is wrong.
-    let hints_at_nonce =
-        attempt < MAX_ATTEMPTS && !error.is_present() && header(&response, "dpop-nonce").is_present();
+    let hints_at_nonce = attempt < MAX_ATTEMPTS
+        && !error.is_present()
+        && header(&response, "dpop-nonce").is_present();
     if refusal.get("sent").has("dpop") && (error.is("use_dpop_nonce") || hints_at_nonce) {
-        account.nonce.set(token_endpoint::required_nonce(&response, &account.place())?);
+        account
+            .nonce
+            .set(token_endpoint::required_nonce(&response, &account.place())?);
         return Ok(true);
     }
 
@@ -84,16 +91,28 @@ pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
         return Ok(false);
     }
     redirect::check_setback(account, false)?;
-    start_sign_in(account, &sent).join(&signal).await.map(|()| true)
+    start_sign_in(account, &sent)
+        .join(&signal)
+        .await
+        .map(|()| true)
 }
 
 /// Whether the server now names another token endpoint, which makes an outage at the old one beside the point.
 async fn has_moved(account: &Account, challenge: &JsValue, session: &JsValue) -> bool {
     let found = discovery::discover(account, challenge, session.get("issuer")).await;
-    found.is_ok_and(|found| !found.metadata.get("token_endpoint").same(&session.get("tokenEndpoint")))
+    found.is_ok_and(|found| {
+        !found
+            .metadata
+            .get("token_endpoint")
+            .same(&session.get("tokenEndpoint"))
+    })
 }
 
-fn refresh<'a>(account: &Rc<Account>, seen: &JsValue, signal: &'a JsValue) -> Boxed<'a, Result<()>> {
+fn refresh<'a>(
+    account: &Rc<Account>,
+    seen: &JsValue,
+    signal: &'a JsValue,
+) -> Boxed<'a, Result<()>> {
     let flight = account.share("refresh", &|_| {
         let (account, seen) = (account.clone(), seen.clone());
         Box::pin(async move { session::refresh(&account, &seen).await })
@@ -141,12 +160,19 @@ fn start_sign_in(account: &Rc<Account>, seen: &JsValue) -> Rc<Flight> {
 }
 
 /// `signIn()`. `window` is the blank popup that the click opened, if it did.
-pub async fn sign_in_on_request(account: &Rc<Account>, window: &JsValue, signal: &JsValue) -> Result<()> {
+pub async fn sign_in_on_request(
+    account: &Rc<Account>,
+    window: &JsValue,
+    signal: &JsValue,
+) -> Result<()> {
     let session = fresh_session(account).await?;
     let token = session.get("accessToken");
-    let wanted =
-        scope::union(&[&account.settings.options.get("scopes"), &account.challenge.get().get("scope")]);
-    let suffices = scope::covers(&session.get("scope"), &wanted) && !token.same(&account.refused_token.get());
+    let wanted = scope::union(&[
+        &account.settings.options.get("scopes"),
+        &account.challenge.get().get("scope"),
+    ]);
+    let suffices =
+        scope::covers(&session.get("scope"), &wanted) && !token.same(&account.refused_token.get());
     if session::is_alive(&session) && suffices {
         window.ask("close", array![]);
         return Ok(());
@@ -167,9 +193,16 @@ pub async fn sign_in_on_request(account: &Rc<Account>, window: &JsValue, signal:
 
 /// Only a refusal tells where a server keeps metadata that is not at a well-known address.
 async fn provoke_challenge(account: &Account) -> JsValue {
-    let headers =
-        object! { "content-type" => "application/json", "accept" => "application/json, text/event-stream" };
+    let headers = object! { "content-type" => "application/json", "accept" => "application/json, text/event-stream" };
     let ping = literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
-    let reply = http::post(&account.fetch(), &account.server.get("href"), &headers, ping).await;
-    reply.map(|reply| challenge::read(&reply.response)).unwrap_or_default()
+    let reply = http::post(
+        &account.fetch(),
+        &account.server.get("href"),
+        &headers,
+        ping,
+    )
+    .await;
+    reply
+        .map(|reply| challenge::read(&reply.response))
+        .unwrap_or_default()
 }

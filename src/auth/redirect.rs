@@ -19,9 +19,15 @@ thread_local! {
 
 fn put(name: &JsValue, record: &JsValue) -> Result<()> {
     let name = text!("mcp-wasm-client {}", name);
-    global("sessionStorage").invoke("setItem", array![name, vault::encode(record)?]).map(drop).map_err(|_| {
-        error!(Unsupported, "Redirect mode needs sessionStorage, which is blocked here. Use mode: \"popup\".")
-    })
+    global("sessionStorage")
+        .invoke("setItem", array![name, vault::encode(record)?])
+        .map(drop)
+        .map_err(|_| {
+            error!(
+                Unsupported,
+                "Redirect mode needs sessionStorage, which is blocked here. Use mode: \"popup\"."
+            )
+        })
 }
 
 /// Reads a record and removes it, so that it counts once.
@@ -35,10 +41,11 @@ fn take(name: &JsValue) -> Result {
 /// Leaves for the authorization server, and so never resolves.
 pub async fn visit(account: &Account, flight: &Flight, flow: &JsValue, target: &JsValue) -> Result {
     let options = &account.settings.options;
-    let saved =
-        object! { "flow" => flow, "session" => account.name, "returnTo" => global("location").get("href") };
+    let saved = object! { "flow" => flow, "session" => account.name, "returnTo" => global("location").get("href") };
     // With these the callback page could not act for the app, so it leaves the code for the app to trade.
-    let unsaveable = ["store", "clientSecret", "privateKey"].iter().any(|name| options.has(name));
+    let unsaveable = ["store", "clientSecret", "privateKey"]
+        .iter()
+        .any(|name| options.has(name));
     if !unsaveable && !account.fetch().is_present() {
         saved.set("options", options);
     }
@@ -64,16 +71,23 @@ pub async fn come_back(callback: &JsValue, platform: JsValue) -> Result<Option<J
         return Ok(None);
     }
     let (note, outcome) = if options.is_present() {
-        let account =
-            Account::new(Rc::new(Settings::new(literal("oauth"), &options, platform)?), &flow.get("server"))?;
+        let account = Account::new(
+            Rc::new(Settings::new(literal("oauth"), &options, platform)?),
+            &flow.get("server"),
+        )?;
         let outcome = code_flow::finish(&account, &flow, callback).await;
-        let failure = outcome
-            .as_ref()
-            .err()
-            .map(|error| object! { "denied" => error.is(Kind::Denied), "message" => error.message() });
-        (object! { "failure" => failure.unwrap_or_default() }, outcome)
+        let failure = outcome.as_ref().err().map(
+            |error| object! { "denied" => error.is(Kind::Denied), "message" => error.message() },
+        );
+        (
+            object! { "failure" => failure.unwrap_or_default() },
+            outcome,
+        )
     } else {
-        (object! { "flow" => flow, "callback" => callback.get("href") }, Ok(()))
+        (
+            object! { "flow" => flow, "callback" => callback.get("href") },
+            Ok(()),
+        )
     };
     put(&saved.get("session"), &note)?;
 
@@ -101,7 +115,9 @@ pub async fn resume(account: &Rc<Account>) -> Result<()> {
     }
     let note = take(&account.name)?;
     if note.is_present() {
-        account.share("return", &|_| Box::pin(read_note(account.clone(), note.clone())));
+        account.share("return", &|_| {
+            Box::pin(read_note(account.clone(), note.clone()))
+        });
     }
     match account.flight("return") {
         Some(flight) => flight.join(&JsValue::UNDEFINED).await,
@@ -114,7 +130,11 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
     let outcome = if flow.is_present() {
         code_flow::finish(&account, &flow, &note.get("callback")).await
     } else if failure.is_present() {
-        let kind = if failure.get("denied").is_true() { Kind::Denied } else { Kind::Auth };
+        let kind = if failure.get("denied").is_true() {
+            Kind::Denied
+        } else {
+            Kind::Auth
+        };
         Err(Error::new(kind, "{}", array![failure.get("message")]))
     } else {
         Ok(())
@@ -122,7 +142,9 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
     match outcome {
         Ok(()) => account.just_signed_in.set(true),
         Err(error) => {
-            account.setback.set(error.with("data", &account.sign_in_hint()).0);
+            account
+                .setback
+                .set(error.with("data", &account.sign_in_hint()).0);
             account.setback_reported.set(false);
         }
     }
@@ -133,7 +155,14 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
 /// Even that first reports the failure, unless a click shows that the user wants another try.
 pub fn check_setback(account: &Account, asked_for: bool) -> Result<()> {
     let setback = account.setback.get();
-    let clicked = global("navigator").get("userActivation").get("isActive").is_true();
+    let clicked = global("navigator")
+        .get("userActivation")
+        .get("isActive")
+        .is_true();
     let reported = account.setback_reported.replace(true);
-    if setback.is_present() && !(asked_for && (reported || clicked)) { Err(Error(setback)) } else { Ok(()) }
+    if setback.is_present() && !(asked_for && (reported || clicked)) {
+        Err(Error(setback))
+    } else {
+        Ok(())
+    }
 }

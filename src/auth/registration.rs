@@ -15,7 +15,10 @@ pub async fn client(account: &Account, plan: &JsValue, metadata: &JsValue) -> Re
     let options = &account.settings.options;
     let methods = metadata.get("token_endpoint_auth_methods_supported");
     let mut id = options.get("clientId");
-    if metadata.get("client_id_metadata_document_supported").is_true() {
+    if metadata
+        .get("client_id_metadata_document_supported")
+        .is_true()
+    {
         id = id.or(&options.get("clientMetadataUrl"));
     }
     if id.is_present() || !account.settings.grant.involves_user() {
@@ -29,8 +32,15 @@ pub async fn client(account: &Account, plan: &JsValue, metadata: &JsValue) -> Re
         return Ok(object! { "id" => id, "method" => method });
     }
 
-    let known = account.settings.vault.read(&record_name(account, plan)).await?;
-    let expired = known.get("expiresAt").number().is_some_and(|at| at <= wall_clock());
+    let known = account
+        .settings
+        .vault
+        .read(&record_name(account, plan))
+        .await?;
+    let expired = known
+        .get("expiresAt")
+        .number()
+        .is_some_and(|at| at <= wall_clock());
     let too_narrow = known.has("scope") && !scope::covers(&known.get("scope"), &plan.get("scope"));
     if known.has("id") && !expired && !too_narrow {
         return Ok(known.without("version"));
@@ -45,18 +55,37 @@ pub async fn client(account: &Account, plan: &JsValue, metadata: &JsValue) -> Re
             advice
         ));
     }
-    let client = register(account, &endpoint, &methods, scope::or_omit(&plan.get("scope"))).await?;
-    account.settings.vault.write(&record_name(account, plan), &client).await?;
+    let client = register(
+        account,
+        &endpoint,
+        &methods,
+        scope::or_omit(&plan.get("scope")),
+    )
+    .await?;
+    account
+        .settings
+        .vault
+        .write(&record_name(account, plan), &client)
+        .await?;
     Ok(client)
 }
 
 /// Basic is the default of RFC 8414.
 fn secret_method(methods: &JsValue) -> &'static str {
-    if lists(methods, &POST) && !lists(methods, &BASIC) { POST } else { BASIC }
+    if lists(methods, &POST) && !lists(methods, &BASIC) {
+        POST
+    } else {
+        BASIC
+    }
 }
 
 /// RFC 7591.
-async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scope: JsValue) -> Result {
+async fn register(
+    account: &Account,
+    endpoint: &JsValue,
+    methods: &JsValue,
+    scope: JsValue,
+) -> Result {
     let options = &account.settings.options;
     let redirect = url(&options.get("redirectUri"));
     let native = is_loopback(&redirect) || !redirect.get("protocol").matches("^https?:");
@@ -72,7 +101,10 @@ async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scop
     }
     .merged(&options.get("clientMetadata"));
 
-    let (fetch, headers) = (account.fetch(), object! { "content-type" => "application/json" });
+    let (fetch, headers) = (
+        account.fetch(),
+        object! { "content-type" => "application/json" },
+    );
     let reply = loop {
         let reply = http::post(&fetch, endpoint, &headers, &stringify(&request)?).await?;
         // Some servers allow a client only the scopes that it registered; others refuse a resource's scopes here.
@@ -91,10 +123,21 @@ async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scop
     if is_text(&answer.get("client_secret")) {
         // A secret that comes unasked and unexplained is meant to be used, if the server takes secrets at all.
         let takes_secrets = methods.count() == 0 || lists(methods, &BASIC) || lists(methods, &POST);
-        let assumed = if takes_secrets { secret_method(methods) } else { "none" };
-        client.set("method", &answer.get("token_endpoint_auth_method").or(&assumed));
+        let assumed = if takes_secrets {
+            secret_method(methods)
+        } else {
+            "none"
+        };
+        client.set(
+            "method",
+            &answer.get("token_endpoint_auth_method").or(&assumed),
+        );
         client.set("secret", &answer.get("client_secret"));
-        if let Some(seconds) = answer.get("client_secret_expires_at").number().filter(|at| *at > 0.0) {
+        if let Some(seconds) = answer
+            .get("client_secret_expires_at")
+            .number()
+            .filter(|at| *at > 0.0)
+        {
             client.set("expiresAt", &(seconds * 1000.0));
         }
     }
@@ -102,7 +145,11 @@ async fn register(account: &Account, endpoint: &JsValue, methods: &JsValue, scop
 }
 
 fn record_name(account: &Account, plan: &JsValue) -> JsValue {
-    text!("client {} {}", plan.get("issuer"), account.settings.options.get("redirectUri"))
+    text!(
+        "client {} {}",
+        plan.get("issuer"),
+        account.settings.options.get("redirectUri")
+    )
 }
 
 /// Has the next sign-in register anew, if the client of `plan` registered itself. Sessions keep their own copy.

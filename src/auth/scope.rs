@@ -11,7 +11,10 @@ pub fn union(sources: &[&JsValue]) -> JsValue {
     for source in sources {
         all.push(source);
     }
-    let words = all.ask("flat", array![]).joined(" ").ask("match", array![regex(r"\S+")]);
+    let words = all
+        .ask("flat", array![])
+        .joined(" ")
+        .ask("match", array![regex(r"\S+")]);
     let distinct = construct("Set", array![words]).unwrap_or_default();
     list_of(&distinct).joined(" ")
 }
@@ -22,5 +25,9 @@ pub fn covers(held: &JsValue, wanted: &JsValue) -> bool {
 
 /// For a request, which leaves the parameter out when there is nothing to ask for.
 pub fn or_omit(scope: &JsValue) -> JsValue {
-    if scope.is("") { JsValue::UNDEFINED } else { scope.clone() }
+    if scope.is("") {
+        JsValue::UNDEFINED
+    } else {
+        scope.clone()
+    }
 }

@@ -35,7 +35,14 @@ pub fn read(account: &Account) -> Boxed<'_, Result> {
 
 fn binding(session: &JsValue) -> JsValue {
     let binding = object! {};
-    for field in ["issuer", "resource", "tokenEndpoint", "revocationEndpoint", "client", "scope"] {
+    for field in [
+        "issuer",
+        "resource",
+        "tokenEndpoint",
+        "revocationEndpoint",
+        "client",
+        "scope",
+    ] {
         binding.set(field, &session.get(field));
     }
     binding
@@ -49,7 +56,10 @@ pub fn has_moved_on(session: &JsValue, seen: &JsValue) -> bool {
 
 /// Whether the access token is in date, or can be replaced without the user.
 pub fn is_alive(session: &JsValue) -> bool {
-    let expired = session.get("expiresAt").number().is_some_and(|at| at <= wall_clock());
+    let expired = session
+        .get("expiresAt")
+        .number()
+        .is_some_and(|at| at <= wall_clock());
     session.has("refreshToken") || session.has("accessToken") && !expired
 }
 
@@ -72,7 +82,11 @@ fn replace<'a>(account: &'a Account, old: &'a JsValue, new: JsValue) -> Boxed<'a
 }
 
 /// Trades a grant for tokens and stores them. `plan` is a binding, with `dpop` set if they are to be bound.
-pub fn establish<'a>(account: &'a Account, plan: &'a JsValue, grant: JsValue) -> Boxed<'a, Result<()>> {
+pub fn establish<'a>(
+    account: &'a Account,
+    plan: &'a JsValue,
+    grant: JsValue,
+) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
         let (session, sign_outs) = (binding(plan), account.sign_outs.get());
         if plan.get("dpop").is_true() {

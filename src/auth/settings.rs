@@ -42,12 +42,19 @@ impl Settings {
         let options = given.merged(&JsValue::UNDEFINED);
         check_types(&options)?;
         let need = |holds: bool, what: &'static str| {
-            if holds { Ok(()) } else { Err(error!(Usage, "{}() needs {}.", factory, what)) }
+            if holds {
+                Ok(())
+            } else {
+                Err(error!(Usage, "{}() needs {}.", factory, what))
+            }
         };
         let has = |name| options.has(name);
         let is_assertion = |name| is_text(&options.get(name)) || options.get(name).is_function();
         let has_proof = has("clientSecret") || has("privateKey");
-        need(has("clientId") || !has_proof, "the clientId that its secret or key belongs to")?;
+        need(
+            has("clientId") || !has_proof,
+            "the clientId that its secret or key belongs to",
+        )?;
 
         let grant = if factory.is("oauth") {
             need(has("redirectUri"), "a redirectUri")?;
@@ -56,13 +63,20 @@ impl Settings {
             need(has_proof, "a clientId with a clientSecret or a privateKey")?;
             Grant::ClientCredentials
         } else if factory.is("jwtBearer") {
-            need(is_assertion("assertion"), "an assertion: a JWT, or a function that gives one")?;
+            need(
+                is_assertion("assertion"),
+                "an assertion: a JWT, or a function that gives one",
+            )?;
             Grant::JwtBearer
         } else {
             let provider = options.get("identityProvider");
-            need(has("clientId") && is_assertion("idToken"), "a clientId and an idToken")?;
             need(
-                is_text(&provider.get("clientId")) && is_secure(&url(&provider.get("tokenEndpoint"))),
+                has("clientId") && is_assertion("idToken"),
+                "a clientId and an idToken",
+            )?;
+            need(
+                is_text(&provider.get("clientId"))
+                    && is_secure(&url(&provider.get("tokenEndpoint"))),
                 "an identityProvider with a clientId and an https tokenEndpoint",
             )?;
             Grant::Enterprise
@@ -83,7 +97,10 @@ impl Settings {
 
     /// How long the user has to sign in.
     pub fn timeout_ms(&self) -> f64 {
-        self.options.get("timeout").number().unwrap_or(DEFAULT_TIMEOUT_MS)
+        self.options
+            .get("timeout")
+            .number()
+            .unwrap_or(DEFAULT_TIMEOUT_MS)
     }
 }
 
@@ -91,24 +108,59 @@ type Test = fn(&JsValue) -> bool;
 
 const TYPES: [(&[&str], Test, &str); 9] = [
     (
-        &["redirectUri", "clientId", "clientSecret", "clientName", "issuer", "keyId"],
+        &[
+            "redirectUri",
+            "clientId",
+            "clientSecret",
+            "clientName",
+            "issuer",
+            "keyId",
+        ],
         is_text,
         "a string that is not empty",
     ),
-    (&["authorize", "fetch"], |value| value.is_function(), "a function"),
-    (&["parameters", "clientMetadata"], |value| value.is_record(), "an object"),
+    (
+        &["authorize", "fetch"],
+        |value| value.is_function(),
+        "a function",
+    ),
+    (
+        &["parameters", "clientMetadata"],
+        |value| value.is_record(),
+        "an object",
+    ),
     (
         &["scopes"],
         |value| value.is_array() && value.items().all(|item| item.is_string()),
         "an array of strings",
     ),
-    (&["mode"], |value| value.is_any(&["popup", "redirect"]), "\"popup\" or \"redirect\""),
-    (&["dpop"], |value| value.as_bool().is_some(), "true or false"),
-    (&["timeout"], |value| value.number().is_some_and(|ms| ms > 0.0), "a positive number of milliseconds"),
-    (&["clientMetadataUrl"], |value| value.matches("^https://[^/]+/."), "an https URL with a path"),
+    (
+        &["mode"],
+        |value| value.is_any(&["popup", "redirect"]),
+        "\"popup\" or \"redirect\"",
+    ),
+    (
+        &["dpop"],
+        |value| value.as_bool().is_some(),
+        "true or false",
+    ),
+    (
+        &["timeout"],
+        |value| value.number().is_some_and(|ms| ms > 0.0),
+        "a positive number of milliseconds",
+    ),
+    (
+        &["clientMetadataUrl"],
+        |value| value.matches("^https://[^/]+/."),
+        "an https URL with a path",
+    ),
     (
         &["store"],
-        |value| ["get", "set", "delete"].iter().all(|method| value.get(method).is_function()),
+        |value| {
+            ["get", "set", "delete"]
+                .iter()
+                .all(|method| value.get(method).is_function())
+        },
         "an object with get, set and delete",
     ),
 ];
@@ -118,7 +170,10 @@ fn check_types(options: &JsValue) -> Result<()> {
         for name in *names {
             let value = options.get(name);
             if value.is_present() && !test(&value) {
-                return Err(error!(Usage, "The sign-in option {} must be {}.", *name, *expected));
+                return Err(error!(
+                    Usage,
+                    "The sign-in option {} must be {}.", *name, *expected
+                ));
             }
         }
     }
@@ -133,16 +188,28 @@ fn user_grant(options: &JsValue) -> Result<Grant> {
         options.set("redirectUri", &target.get("href"));
     }
     let at_home = page_origin().is_some_and(|origin| origin.same(&target.get("origin")));
-    if !target.is_present() || target.get("protocol").is("http:") && !is_secure(&target) && !at_home {
-        return Err(error!(Usage, "redirectUri must be an https URL, or http on loopback."));
+    if !target.is_present() || target.get("protocol").is("http:") && !is_secure(&target) && !at_home
+    {
+        return Err(error!(
+            Usage,
+            "redirectUri must be an https URL, or http on loopback."
+        ));
     }
     if options.has("authorize") {
         return Ok(Grant::Delegated);
     }
     if has_window() && !at_home {
-        return Err(error!(Usage, "redirectUri must be on this page's origin, {}.", global("origin")));
+        return Err(error!(
+            Usage,
+            "redirectUri must be on this page's origin, {}.",
+            global("origin")
+        ));
     }
-    Ok(if options.get("mode").is("redirect") { Grant::Redirect } else { Grant::Popup })
+    Ok(if options.get("mode").is("redirect") {
+        Grant::Redirect
+    } else {
+        Grant::Popup
+    })
 }
 
 pub fn has_window() -> bool {

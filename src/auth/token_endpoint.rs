@@ -11,8 +11,14 @@ use crate::{array, error, object, text};
 /// A token is renewed this long before it expires, or a tenth of its life if that is less.
 const EARLY_MS: f64 = 30_000.0;
 
-const SECRET_FIELDS: [&str; 6] =
-    ["code", "code_verifier", "refresh_token", "assertion", "subject_token", "client_assertion"];
+const SECRET_FIELDS: [&str; 6] = [
+    "code",
+    "code_verifier",
+    "refresh_token",
+    "assertion",
+    "subject_token",
+    "client_assertion",
+];
 
 /// The session with new tokens. `step` names the app's parameter changes that apply.
 pub fn request_tokens<'a>(
@@ -43,8 +49,9 @@ pub fn request_tokens<'a>(
         if is_text(&tokens.get("refresh_token")) {
             renewed.set("refreshToken", &tokens.get("refresh_token"));
         }
-        if let Some(seconds) =
-            builtin("Number", &tokens.get("expires_in")).number().filter(|life| *life > 0.0)
+        if let Some(seconds) = builtin("Number", &tokens.get("expires_in"))
+            .number()
+            .filter(|life| *life > 0.0)
         {
             let expires_at = asked_at + seconds * 1000.0;
             renewed.set("expiresAt", &expires_at);
@@ -55,7 +62,11 @@ pub fn request_tokens<'a>(
 }
 
 /// Posts to `party.tokenEndpoint` as `party.client`, and gives a reply that has an access token.
-pub fn exchange<'a>(account: &'a Account, party: &'a JsValue, fields: &'a JsValue) -> Boxed<'a, Result> {
+pub fn exchange<'a>(
+    account: &'a Account,
+    party: &'a JsValue,
+    fields: &'a JsValue,
+) -> Boxed<'a, Result> {
     Box::pin(async move {
         let (endpoint, key) = (party.get("tokenEndpoint"), party.get("key"));
         let mut nonce = JsValue::UNDEFINED;
@@ -63,7 +74,10 @@ pub fn exchange<'a>(account: &'a Account, party: &'a JsValue, fields: &'a JsValu
             let (headers, fields) = (object! {}, fields.merged(&JsValue::UNDEFINED));
             if key.is_present() {
                 let request = object! { "method" => "POST", "url" => endpoint };
-                headers.set("dpop", &dpop::proof(&key, &request, &JsValue::UNDEFINED, &nonce).await?);
+                headers.set(
+                    "dpop",
+                    &dpop::proof(&key, &request, &JsValue::UNDEFINED, &nonce).await?,
+                );
             }
             let reply = post(account, party, &endpoint, &headers, &fields).await?;
             // Anything else could not go in a header, and the runtime's complaint would quote it.
@@ -78,13 +92,19 @@ pub fn exchange<'a>(account: &'a Account, party: &'a JsValue, fields: &'a JsValu
             if code.is("invalid_client") {
                 registration::forget(account, party).await?;
             }
-            let mut secrets =
-                vec![replace(&headers.get("authorization"), "^Basic ", ""), secret(account, party)];
+            let mut secrets = vec![
+                replace(&headers.get("authorization"), "^Basic ", ""),
+                secret(account, party),
+            ];
             secrets.extend(SECRET_FIELDS.iter().map(|name| fields.get(name)));
             let error = reply.refusal("the token request", &secrets);
             // GitHub says this under status 200, and Auth0 under 403.
             let spent = code.is_any(&["invalid_grant", "bad_refresh_token"]) && !reply.is_outage();
-            return Err(if spent { error.with("status", &400) } else { error });
+            return Err(if spent {
+                error.with("status", &400)
+            } else {
+                error
+            });
         }
     })
 }
@@ -115,7 +135,9 @@ pub fn revoke<'a>(
         let (endpoint, token) = (session.get("revocationEndpoint"), session.get(field));
         if endpoint.is_present() && token.is_present() {
             let fields = object! { "token" => token, "token_type_hint" => hint };
-            post(account, session, &endpoint, &object! {}, &fields).await.ok();
+            post(account, session, &endpoint, &object! {}, &fields)
+                .await
+                .ok();
         }
         Ok(())
     })
@@ -123,7 +145,10 @@ pub fn revoke<'a>(
 
 /// The app's own secret is never stored, so a session's client has one only if it registered itself.
 fn secret(account: &Account, party: &JsValue) -> JsValue {
-    party.get("client").get("secret").or(&account.settings.options.get("clientSecret"))
+    party
+        .get("client")
+        .get("secret")
+        .or(&account.settings.options.get("clientSecret"))
 }
 
 /// Adds the client's credentials to `headers` or `fields`, and sends the form.
@@ -135,7 +160,10 @@ fn post<'a>(
     fields: &'a JsValue,
 ) -> Boxed<'a, Result<Reply>> {
     Box::pin(async move {
-        let (id, method) = (party.get("client").get("id"), party.get("client").get("method"));
+        let (id, method) = (
+            party.get("client").get("id"),
+            party.get("client").get("method"),
+        );
         if method.is("client_secret_basic") {
             let encode = |part: &JsValue| builtin("encodeURIComponent", part);
             let pair = text!("{}:{}", encode(&id), encode(&secret(account, party)));
@@ -146,8 +174,12 @@ fn post<'a>(
         if method.is("client_secret_post") {
             fields.set("client_secret", &secret(account, party));
         } else if method.is("private_key_jwt") {
-            let assertion = jwt::client_assertion(&account.settings.options, &party.get("issuer")).await?;
-            fields.set("client_assertion_type", &"urn:ietf:params:oauth:client-assertion-type:jwt-bearer");
+            let assertion =
+                jwt::client_assertion(&account.settings.options, &party.get("issuer")).await?;
+            fields.set(
+                "client_assertion_type",
+                &"urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+            );
             fields.set("client_assertion", &assertion);
         }
         let form = construct("URLSearchParams", array![])?;

@@ -52,7 +52,11 @@ pub struct Vault {
 
 impl Vault {
     pub fn new(platform: JsValue) -> Self {
-        Self { shared: platform.get("shared").is_true(), platform, private_writes: Cell::new(0) }
+        Self {
+            shared: platform.get("shared").is_true(),
+            platform,
+            private_writes: Cell::new(0),
+        }
     }
 
     pub fn store(&self) -> JsValue {
@@ -61,7 +65,11 @@ impl Vault {
 
     /// Changes whenever a record may have.
     pub fn revision(&self) -> u32 {
-        if self.shared { SHARED_WRITES.get() } else { self.private_writes.get() }
+        if self.shared {
+            SHARED_WRITES.get()
+        } else {
+            self.private_writes.get()
+        }
     }
 
     pub async fn read(&self, name: &JsValue) -> Result {
@@ -71,13 +79,18 @@ impl Vault {
     /// `undefined` deletes the record.
     pub fn write<'a>(&'a self, name: &'a JsValue, record: &'a JsValue) -> Boxed<'a, Result<()>> {
         Box::pin(async move {
-            let text = if record.is_present() { encode(record)? } else { JsValue::UNDEFINED };
+            let text = if record.is_present() {
+                encode(record)?
+            } else {
+                JsValue::UNDEFINED
+            };
             put(&self.store(), name, &text).await?;
             if self.shared {
                 count_shared_write();
                 channel::post(&object! { "changed" => true });
             } else {
-                self.private_writes.set(self.private_writes.get().wrapping_add(1));
+                self.private_writes
+                    .set(self.private_writes.get().wrapping_add(1));
             }
             Ok(())
         })
@@ -111,6 +124,8 @@ fn put(store: &JsValue, name: &JsValue, value: &JsValue) -> Boxed<'static, Resul
 fn call(store: &JsValue, method: &'static str, args: JsValue) -> Boxed<'static, Result> {
     let outcome = wait(store.invoke(method, args));
     Box::pin(async {
-        outcome.await.map_err(|error| error.or_wrap(Kind::Usage, "The credential store failed: {}"))
+        outcome
+            .await
+            .map_err(|error| error.or_wrap(Kind::Usage, "The credential store failed: {}"))
     })
 }

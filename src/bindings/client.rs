@@ -11,7 +11,9 @@ pub struct Connection(Rc<Client>);
 /// Resolves to a [`Connection`].
 #[wasm_bindgen]
 pub fn connect(server: JsValue, options: JsValue) -> JsValue {
-    js::promise(Box::pin(async { Ok(Connection(Client::connect(server, options).await?).into()) }))
+    js::promise(Box::pin(async {
+        Ok(Connection(Client::connect(server, options).await?).into())
+    }))
 }
 
 #[wasm_bindgen]
@@ -29,7 +31,12 @@ impl Connection {
     }
 
     pub fn request(&self, request: JsValue, options: JsValue) -> JsValue {
-        promise(self.0.call(request.get("method"), &request.get("params"), &options, Handling::Raw))
+        promise(self.0.call(
+            request.get("method"),
+            &request.get("params"),
+            &options,
+            Handling::Raw,
+        ))
     }
 
     #[wasm_bindgen(js_name = setRoots)]

@@ -53,7 +53,9 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = runToolCalls)]
     pub fn run_tool_calls(&self, format: JsValue, turn: JsValue, options: JsValue) -> JsValue {
-        later!(self, |host| host.run_tool_calls(&format, &turn, &options).await)
+        later!(self, |host| host
+            .run_tool_calls(&format, &turn, &options)
+            .await)
     }
 
     #[wasm_bindgen(js_name = callTool)]
@@ -66,7 +68,12 @@ impl HostHandle {
     }
 
     #[wasm_bindgen(js_name = setToolEnabled)]
-    pub fn set_tool_enabled(&self, server: &JsValue, tool: &JsValue, enabled: &JsValue) -> Result<()> {
+    pub fn set_tool_enabled(
+        &self,
+        server: &JsValue,
+        tool: &JsValue,
+        enabled: &JsValue,
+    ) -> Result<()> {
         self.0.set_tool_enabled(server, tool, enabled.is_truthy())
     }
 
@@ -108,7 +115,8 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = setServerEnabled)]
     pub fn set_server_enabled(&self, name: &JsValue, enabled: &JsValue) -> JsValue {
-        self.0.outcome_of(self.0.set_server_enabled(name, enabled.is_truthy()))
+        self.0
+            .outcome_of(self.0.set_server_enabled(name, enabled.is_truthy()))
     }
 
     pub fn reconnect(&self, name: &JsValue) -> JsValue {

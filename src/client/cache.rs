@@ -20,8 +20,14 @@ pub(super) struct Cache {
 
 impl Cache {
     fn remove(&self, entries: &JsValue, key: &JsValue) {
-        self.bytes
-            .set(self.bytes.get() - entries.ask("get", array![key]).get("bytes").number().unwrap_or(0.0));
+        self.bytes.set(
+            self.bytes.get()
+                - entries
+                    .ask("get", array![key])
+                    .get("bytes")
+                    .number()
+                    .unwrap_or(0.0),
+        );
         entries.ask("delete", array![key]);
     }
 
@@ -41,7 +47,9 @@ impl Cache {
 impl Client {
     pub(super) fn cached<'a>(&'a self, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
         Box::pin(async move {
-            let Some(topic) = request.method.topic else { return self.session.request(call, request).await };
+            let Some(topic) = request.method.topic else {
+                return self.session.request(call, request).await;
+            };
             if let Some(entries) = self.cache.entries.get() {
                 // The app's token may have changed since the last request.
                 if let Some(endpoint) = self.session.endpoint() {
@@ -68,20 +76,33 @@ impl Client {
 
     /// Grows with every change of the topic or of the credentials.
     fn stamp(&self, topic: Topic) -> f64 {
-        let identity = self.session.endpoint().map_or(0, |endpoint| endpoint.identity.get());
+        let identity = self
+            .session
+            .endpoint()
+            .map_or(0, |endpoint| endpoint.identity.get());
         f64::from(self.session.generation(topic).wrapping_add(identity))
     }
 
     fn remember(&self, request: &Request, result: &JsValue, stamp: f64) -> Result<()> {
-        let Some(ttl_ms) = result.get("ttlMs").number().filter(|ms| *ms > 0.0) else { return Ok(()) };
-        let has_input =
-            request.params.get("inputResponses").or(&request.params.get("requestState")).is_present();
-        let has_unseen_user = self.session.endpoint().is_some_and(|endpoint| endpoint.may_send_cookies());
+        let Some(ttl_ms) = result.get("ttlMs").number().filter(|ms| *ms > 0.0) else {
+            return Ok(());
+        };
+        let has_input = request
+            .params
+            .get("inputResponses")
+            .or(&request.params.get("requestState"))
+            .is_present();
+        let has_unseen_user = self
+            .session
+            .endpoint()
+            .is_some_and(|endpoint| endpoint.may_send_cookies());
         if has_input || has_unseen_user && !result.get("cacheScope").is("public") {
             return Ok(());
         }
         let (key, max_bytes) = (key_of(request)?, self.session.app.limits.cache_bytes);
-        let bytes = array![key, result].weigh(f64::INFINITY).map(|bytes| bytes + ENTRY_BYTES);
+        let bytes = array![key, result]
+            .weigh(f64::INFINITY)
+            .map(|bytes| bytes + ENTRY_BYTES);
         if let Some(bytes) = bytes.filter(|bytes| *bytes <= max_bytes) {
             let entry = object! { "result" => result.deep_copy()?, "stamp" => stamp, "expires" => js::now() + ttl_ms };
             self.cache.insert(&key, &entry, bytes, max_bytes);
@@ -91,5 +112,9 @@ impl Client {
 }
 
 fn key_of(request: &Request) -> Result {
-    Ok(text!("{} {}", request.name, js::stringify(&request.params)?))
+    Ok(text!(
+        "{} {}",
+        request.name,
+        js::stringify(&request.params)?
+    ))
 }

@@ -44,7 +44,10 @@ impl Client {
                 page.remove("nextCursor");
             }
             if page.has(field) && !page.get(field).is_array() {
-                return Err(error!(Protocol, "The server's list of {} is not an array.", field));
+                return Err(error!(
+                    Protocol,
+                    "The server's list of {} is not an array.", field
+                ));
             }
             Ok(page)
         })
@@ -57,7 +60,9 @@ impl Client {
         let (mut page, mut pages, mut bytes) = (first.clone(), 1.0, 0.0);
         loop {
             // A server that ignores its cursor, or whose list shifts, repeats items of earlier pages.
-            let fresh = keep(&page.get(field), &mut |item| !seen.ask("has", array![item.get(key)]).is_true());
+            let fresh = keep(&page.get(field), &mut |item| {
+                !seen.ask("has", array![item.get(key)]).is_true()
+            });
             for item in fresh.items() {
                 seen.ask("add", array![item.get(key)]);
                 all.push(&item);
@@ -73,20 +78,34 @@ impl Client {
                 ));
                 return Ok(all);
             } else if pages >= app.limits.pages {
-                let template =
-                    "The server's list of {} has more than {} pages. Raise limits.maxPages to read it.";
+                let template = "The server's list of {} has more than {} pages. Raise limits.maxPages to read it.";
                 return Err(error!(Limit, template, field, app.limits.pages));
             } else if bytes > app.limits.message_bytes * MESSAGES_PER_LIST {
                 return Err(error!(
                     Limit,
-                    "The server's list of {} is too large. Raise limits.maxMessageBytes to read it.", field
+                    "The server's list of {} is too large. Raise limits.maxMessageBytes to read it.",
+                    field
                 ));
             }
             cursors.ask("add", array![cursor]);
             let params = request.params.merged(&object! { "cursor" => cursor });
             // The cursor may have come from a cached page, and expired.
-            let forget = |_: &_| request.method.topic.map_or((), |topic| self.session.outdate(topic));
-            page = self.page(call, Request { params, ..request.clone() }).await.inspect_err(forget)?;
+            let forget = |_: &_| {
+                request
+                    .method
+                    .topic
+                    .map_or((), |topic| self.session.outdate(topic))
+            };
+            page = self
+                .page(
+                    call,
+                    Request {
+                        params,
+                        ..request.clone()
+                    },
+                )
+                .await
+                .inspect_err(forget)?;
             pages += 1.0;
         }
     }
@@ -107,6 +126,9 @@ impl Client {
 /// The items that pass the test, as a new array.
 pub(super) fn keep(items: &JsValue, test: &mut dyn FnMut(&JsValue) -> bool) -> JsValue {
     let kept = array![];
-    items.items().filter(|item| test(item)).for_each(|item| kept.push(&item));
+    items
+        .items()
+        .filter(|item| test(item))
+        .for_each(|item| kept.push(&item));
     kept
 }

@@ -33,7 +33,11 @@ pub struct Client {
 impl Client {
     pub async fn connect(server: JsValue, options: JsValue) -> Result<Rc<Self>> {
         let session = Session::connect(server, options).await?;
-        Ok(Rc::new(Self { session, cache: cache::Cache::default(), tools: tool_index::ToolIndex::default() }))
+        Ok(Rc::new(Self {
+            session,
+            cache: cache::Cache::default(),
+            tools: tool_index::ToolIndex::default(),
+        }))
     }
 
     /// Arguments are checked and copied before this returns.
@@ -45,21 +49,37 @@ impl Client {
         handling: Handling,
     ) -> Result<Boxed<'static, Result>> {
         let request = read_request(name, params)?;
-        let (client, call) = (self.clone(), self.session.calls.begin(&request.name, options)?);
-        Ok(call.clone().run(Box::pin(async move { client.perform(&call, request, handling).await })))
+        let (client, call) = (
+            self.clone(),
+            self.session.calls.begin(&request.name, options)?,
+        );
+        Ok(call.clone().run(Box::pin(async move {
+            client.perform(&call, request, handling).await
+        })))
     }
 
     pub fn set_roots(&self, roots: &JsValue) -> Result<Boxed<'static, Result>> {
         let session = self.session.clone();
         session.app.set_roots(roots)?;
-        let call = session.calls.begin_own(js::literal("setRoots()"), session.app.timeout_ms);
-        Ok(call.clone().run(Box::pin(async move { session.announce_roots(&call).await })))
+        let call = session
+            .calls
+            .begin_own(js::literal("setRoots()"), session.app.timeout_ms);
+        Ok(call
+            .clone()
+            .run(Box::pin(async move { session.announce_roots(&call).await })))
     }
 
-    fn perform<'a>(&'a self, call: &'a Rc<Call>, request: Request, handling: Handling) -> Boxed<'a, Result> {
+    fn perform<'a>(
+        &'a self,
+        call: &'a Rc<Call>,
+        request: Request,
+        handling: Handling,
+    ) -> Boxed<'a, Result> {
         let (session, method) = (&self.session, request.method);
         match handling {
-            Handling::Full if method.is(&method::CALL_TOOL) => Box::pin(self.call_tool(call, request)),
+            Handling::Full if method.is(&method::CALL_TOOL) => {
+                Box::pin(self.call_tool(call, request))
+            }
             Handling::Raw if method.is(&method::CALL_TOOL) => self.send_tool_call(call, request),
             Handling::Full if method.list.is_some() => self.list(call, request),
             Handling::Full if method.topic.is_some() => self.cached(call, request),
@@ -70,8 +90,12 @@ impl Client {
             Handling::Full if method.is(&method::SET_LOG_LEVEL) => {
                 Box::pin(session.set_log_level(call, request))
             }
-            Handling::Full if method.is(&method::SUBSCRIBE) => Box::pin(session.subscribe(call, request)),
-            Handling::Full if method.is(&method::UNSUBSCRIBE) => Box::pin(session.unsubscribe(call, request)),
+            Handling::Full if method.is(&method::SUBSCRIBE) => {
+                Box::pin(session.subscribe(call, request))
+            }
+            Handling::Full if method.is(&method::UNSUBSCRIBE) => {
+                Box::pin(session.unsubscribe(call, request))
+            }
             _ => session.request(call, request),
         }
     }
@@ -99,12 +123,26 @@ fn read_request(name: JsValue, params: &JsValue) -> Result<Request> {
     if method.list.is_some() {
         check_field(&params, "cursor", "string")?;
     }
-    if let Some(subject) = method.subject.filter(|subject| !params.get(subject).is_string()) {
-        return Err(error!(Usage, "{} needs params with a string {}.", name, subject));
+    if let Some(subject) = method
+        .subject
+        .filter(|subject| !params.get(subject).is_string())
+    {
+        return Err(error!(
+            Usage,
+            "{} needs params with a string {}.", name, subject
+        ));
     } else if method.is(&method::COMPLETE)
         && !(params.get("ref").is_record() && params.get("argument").is_record())
     {
-        return Err(error!(Usage, "{} needs params with a ref and an argument.", name));
+        return Err(error!(
+            Usage,
+            "{} needs params with a ref and an argument.", name
+        ));
     }
-    Ok(Request { method, name, params, headers: JsValue::UNDEFINED })
+    Ok(Request {
+        method,
+        name,
+        params,
+        headers: JsValue::UNDEFINED,
+    })
 }

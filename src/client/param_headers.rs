@@ -11,8 +11,14 @@ const DEEPEST: u32 = 64;
 const LONGEST_NAME: f64 = 1024.0;
 
 /// Their values are maps of schemas, whose keys are names and not keywords.
-const SCHEMA_MAPS: [&str; 6] =
-    ["properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"];
+const SCHEMA_MAPS: [&str; 6] = [
+    "properties",
+    "patternProperties",
+    "dependentSchemas",
+    "dependencies",
+    "$defs",
+    "definitions",
+];
 /// Their values are data, not schemas.
 const DATA: [&str; 4] = ["default", "const", "enum", "examples"];
 
@@ -33,8 +39,15 @@ pub fn values(paths: &JsValue, arguments: &JsValue) -> JsValue {
     }
     let headers = object! {};
     for name in paths.keys() {
-        let value = paths.get_key(&name).items().fold(arguments.clone(), |holder, key| holder.get_key(&key));
-        let value = if value.get("toJSON").is_function() { value.ask("toJSON", array![]) } else { value };
+        let value = paths
+            .get_key(&name)
+            .items()
+            .fold(arguments.clone(), |holder, key| holder.get_key(&key));
+        let value = if value.get("toJSON").is_function() {
+            value.ask("toJSON", array![])
+        } else {
+            value
+        };
         if value.is_present() && !value.is_object() {
             headers.set_key(&name, &value);
         }
@@ -69,12 +82,20 @@ fn collect(schema: &JsValue, path: Option<JsValue>, depth: u32, paths: &JsValue)
 }
 
 fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue) -> Checked<()> {
-    let path = path.filter(|path| path.count() > 0).ok_or("an x-mcp-header is not on a plain property")?;
+    let path = path
+        .filter(|path| path.count() > 0)
+        .ok_or("an x-mcp-header is not on a plain property")?;
     let is_short = name.get("length").number() < Some(LONGEST_NAME);
-    if !(is_short && name.as_string().is_some_and(|name| header::is_token(name.as_bytes()))) {
+    if !(is_short
+        && name
+            .as_string()
+            .is_some_and(|name| header::is_token(name.as_bytes())))
+    {
         return Err("an x-mcp-header is not a valid header name");
     } else if !is_primitive(schema) {
-        return Err("an x-mcp-header is on a parameter that is not a string, an integer or a boolean");
+        return Err(
+            "an x-mcp-header is on a parameter that is not a string, an integer or a boolean",
+        );
     }
     let header = text!("mcp-param-{}", name).ask("toLowerCase", array![]);
     if paths.get_key(&header).is_present() {
@@ -88,7 +109,10 @@ fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue
 fn is_primitive(schema: &JsValue) -> bool {
     let types = as_list(&schema.get("type"));
     if types.count() == 0 {
-        schema.get("anyOf").items().for_each(|branch| types.push(&branch.get("type")));
+        schema
+            .get("anyOf")
+            .items()
+            .for_each(|branch| types.push(&branch.get("type")));
     }
     let mut types = types.items().filter(|name| !name.is("null")).peekable();
     types.peek().is_some() && types.all(|name| name.is_any(&["string", "integer", "boolean"]))

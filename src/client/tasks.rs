@@ -26,27 +26,45 @@ struct Task<'a> {
 impl Client {
     pub(super) async fn resume_task(&self, call: &Rc<Call>, params: JsValue) -> Result {
         let listings = self.tools.listings();
-        let request = Request::new(&method::GET_TASK, object! { "taskId" => params.get("taskId") });
+        let request = Request::new(
+            &method::GET_TASK,
+            object! { "taskId" => params.get("taskId") },
+        );
         let state = self.session.send(call, &request).await?;
         let result = self.follow_task(call, state).await?;
-        self.check_result(call, &params.get("name"), result, listings).await
+        self.check_result(call, &params.get("name"), result, listings)
+            .await
     }
 
     /// If the call is abandoned the task is cancelled. Closing the client leaves it to be resumed.
-    pub(super) fn follow_task<'a>(&'a self, call: &'a Rc<Call>, state: JsValue) -> Boxed<'a, Result> {
+    pub(super) fn follow_task<'a>(
+        &'a self,
+        call: &'a Rc<Call>,
+        state: JsValue,
+    ) -> Boxed<'a, Result> {
         Box::pin(async move {
             let id = state.get("taskId");
             if !id.is_string() {
                 return Err(error!(Protocol, "The server made a task without a taskId."));
             }
-            let task = Task { client: self, call, id, state: RefCell::default(), reports: Cell::new(0) };
+            let task = Task {
+                client: self,
+                call,
+                id,
+                state: RefCell::default(),
+                reports: Cell::new(0),
+            };
             call.has_task.set(true);
             let _cancel = on_drop(|| {
                 if call.state() != State::Closed && !task.is_over() {
-                    self.session.send_farewell(&task.request(&method::CANCEL_TASK));
+                    self.session
+                        .send_farewell(&task.request(&method::CANCEL_TASK));
                 }
             });
-            self.session.app.listeners.tell("onTask", &call.on_task, &summary(&state));
+            self.session
+                .app
+                .listeners
+                .tell("onTask", &call.on_task, &summary(&state));
             task.update(state);
             if self.session.has_inline_tasks() {
                 task.poll_for_result().await
@@ -72,16 +90,22 @@ impl Task<'_> {
                 return Err(self.ended_without_result());
             }
             // A request stays listed for a while after it has been answered.
-            let fresh = keep(&requests.key_list(), &mut |key| !answered.ask("has", array![key]).is_true());
+            let fresh = keep(&requests.key_list(), &mut |key| {
+                !answered.ask("has", array![key]).is_true()
+            });
             if fresh.count() > 0 {
-                let answers =
-                    js::first(session.answer_all(self.call, &requests, fresh.items()), self.until_over());
+                let answers = js::first(
+                    session.answer_all(self.call, &requests, fresh.items()),
+                    self.until_over(),
+                );
                 let answers = answers.await?;
                 if answers.is_present() {
                     let update = self.request(&method::UPDATE_TASK);
                     update.params.set("inputResponses", &answers);
                     self.insist(update).await?;
-                    fresh.items().for_each(|key| drop(answered.ask("add", array![key])));
+                    fresh
+                        .items()
+                        .for_each(|key| drop(answered.ask("add", array![key])));
                 }
             }
             self.poll().await?;
@@ -105,10 +129,19 @@ impl Task<'_> {
                 pending().await
             }
         });
-        let result = match js::first(self.insist(self.request(&method::TASK_RESULT)), cancellation).await {
+        let result = match js::first(
+            self.insist(self.request(&method::TASK_RESULT)),
+            cancellation,
+        )
+        .await
+        {
             // Some servers keep the reason only in the task's status.
             Err(error) if error.0.has("code") => {
-                if let Ok(state) = self.client.session.send(self.call, &self.request(&method::GET_TASK)).await
+                if let Ok(state) = self
+                    .client
+                    .session
+                    .send(self.call, &self.request(&method::GET_TASK))
+                    .await
                 {
                     self.update(state);
                 }
@@ -117,7 +150,11 @@ impl Task<'_> {
             result => result?,
         };
         if !self.is_over() {
-            let status = if result.get("isError").is_true() { "failed" } else { "completed" };
+            let status = if result.get("isError").is_true() {
+                "failed"
+            } else {
+                "completed"
+            };
             self.update(object! { "taskId" => self.id, "status" => status });
         }
         Ok(result)
@@ -168,8 +205,9 @@ impl Task<'_> {
     }
 
     fn update(&self, state: JsValue) {
-        let is_news =
-            ["status", "statusMessage"].into_iter().any(|field| !state.get(field).same(&self.field(field)));
+        let is_news = ["status", "statusMessage"]
+            .into_iter()
+            .any(|field| !state.get(field).same(&self.field(field)));
         self.state.replace(state.clone());
         if is_news {
             // Where the server sends progress of its own, the numbers stay the server's.
@@ -180,7 +218,8 @@ impl Task<'_> {
                 .take()
                 .inspect(|last| self.call.last_progress.set(Some(last.clone())));
             let news = object! { "message" => state.get("statusMessage").or(&state.get("status")), "task" => summary(&state) };
-            self.call.report_progress(&progress.unwrap_or(count).merged(&news));
+            self.call
+                .report_progress(&progress.unwrap_or(count).merged(&news));
         }
     }
 
@@ -189,7 +228,8 @@ impl Task<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.field("status").is_any(&["completed", "failed", "cancelled"])
+        self.field("status")
+            .is_any(&["completed", "failed", "cancelled"])
     }
 
     fn poll_interval_ms(&self) -> f64 {
@@ -205,13 +245,20 @@ impl Task<'_> {
     }
 
     fn ended_without_result(&self) -> js::Error {
-        let (status, detail) =
-            (self.field("status"), js::excerpt(&self.field("statusMessage").or(&"No reason was given.")));
-        error!(Rpc, "The task {} has no result; its status is {}. {}", self.id, status, detail)
+        let (status, detail) = (
+            self.field("status"),
+            js::excerpt(&self.field("statusMessage").or(&"No reason was given.")),
+        );
+        error!(
+            Rpc,
+            "The task {} has no result; its status is {}. {}", self.id, status, detail
+        )
     }
 }
 
 fn summary(state: &JsValue) -> JsValue {
-    let message = Some(state.get("statusMessage")).filter(JsValue::is_string).unwrap_or_default();
+    let message = Some(state.get("statusMessage"))
+        .filter(JsValue::is_string)
+        .unwrap_or_default();
     object! { "taskId" => state.get("taskId"), "status" => state.get("status"), "statusMessage" => message }
 }

@@ -45,13 +45,22 @@ impl Client {
     /// Gives the usable tools. `whole_at` is the generation at which a listing of every page began.
     pub(super) fn index_tools(&self, tools: &JsValue, whole_at: Option<u32>) -> JsValue {
         let (index, notes) = (&self.tools, object! {});
-        let mirrors_params = self.session.mirrors_params() && tools.mentions(param_headers::KEYWORD);
+        let mirrors_params =
+            self.session.mirrors_params() && tools.mentions(param_headers::KEYWORD);
         let usable = keep(tools, &mut |tool| {
             self.is_named(tool, "tools", "name")
-                && self.note_tool(tool, &notes, mirrors_params).map_err(|fault| {
-                    let template = "The tool {} was left out, because {}.";
-                    self.session.app.warn(error!(Protocol, template, js::excerpt(&tool.get("name")), fault));
-                }) == Ok(())
+                && self
+                    .note_tool(tool, &notes, mirrors_params)
+                    .map_err(|fault| {
+                        let template = "The tool {} was left out, because {}.";
+                        self.session.app.warn(error!(
+                            Protocol,
+                            template,
+                            js::excerpt(&tool.get("name")),
+                            fault
+                        ));
+                    })
+                    == Ok(())
         });
         if whole_at.is_some() {
             index.schemas.take();
@@ -80,20 +89,29 @@ impl Client {
                 return Err("its inputSchema is not an object");
             }
             tool.set("inputSchema", &object! { "type" => "object" });
-            let template = "The tool {} has no inputSchema, so it is taken to accept any arguments.";
-            self.session.app.warn(error!(Protocol, template, js::excerpt(&tool.get("name"))));
+            let template =
+                "The tool {} has no inputSchema, so it is taken to accept any arguments.";
+            self.session
+                .app
+                .warn(error!(Protocol, template, js::excerpt(&tool.get("name"))));
         }
-        let headers = if mirrors_params { param_headers::find(&input)? } else { JsValue::UNDEFINED };
-        let note =
-            if tool.has("outputSchema") || tool.has("execution") || mirrors_params && headers.is_present() {
-                object! {
-                    "outputSchema" => tool.get("outputSchema").deep_copy().unwrap_or_default(),
-                    "headers" => headers,
-                    "taskSupport" => tool.get("execution").get("taskSupport"),
-                }
-            } else {
-                JsValue::TRUE
-            };
+        let headers = if mirrors_params {
+            param_headers::find(&input)?
+        } else {
+            JsValue::UNDEFINED
+        };
+        let note = if tool.has("outputSchema")
+            || tool.has("execution")
+            || mirrors_params && headers.is_present()
+        {
+            object! {
+                "outputSchema" => tool.get("outputSchema").deep_copy().unwrap_or_default(),
+                "headers" => headers,
+                "taskSupport" => tool.get("execution").get("taskSupport"),
+            }
+        } else {
+            JsValue::TRUE
+        };
         notes.set_key(&tool.get("name"), &note);
         Ok(())
     }
@@ -104,7 +122,11 @@ impl Client {
 
     /// Lists the tools for the client's own use, unless that has happened since `listings`. Calls that need
     /// it at the same time share one listing.
-    pub(super) fn relist_tools<'a>(&'a self, call: &'a Rc<Call>, listings: u32) -> Boxed<'a, Result<()>> {
+    pub(super) fn relist_tools<'a>(
+        &'a self,
+        call: &'a Rc<Call>,
+        listings: u32,
+    ) -> Boxed<'a, Result<()>> {
         Box::pin(async move {
             let (index, changes) = (&self.tools, &self.session.app.changes);
             changes.until(|| !index.is_listing.get()).await;
@@ -117,7 +139,8 @@ impl Client {
                 if self.are_tools_known() {
                     self.session.outdate(Topic::Tools);
                 }
-                self.list(call, Request::new(&method::LIST_TOOLS, object! {})).await?;
+                self.list(call, Request::new(&method::LIST_TOOLS, object! {}))
+                    .await?;
             }
             Ok(())
         })
@@ -132,16 +155,24 @@ impl Client {
             return Ok(None);
         }
         let compiled = Schema::compile(&note.get("outputSchema"), Formats::Annotate).map(Rc::new);
-        if let Some(error) = compiled.as_ref().err().filter(|error| error.is(crate::error::Kind::Limit)) {
+        if let Some(error) = compiled
+            .as_ref()
+            .err()
+            .filter(|error| error.is(crate::error::Kind::Limit))
+        {
             return Err(error.clone());
         }
         note.set("compiled", &{ schemas.borrow().len() });
         schemas.borrow_mut().push(compiled.clone().ok());
-        Ok(compiled.inspect_err(|error| self.warn_unchecked(name, error)).ok())
+        Ok(compiled
+            .inspect_err(|error| self.warn_unchecked(name, error))
+            .ok())
     }
 
     pub(super) fn warn_unchecked(&self, name: &JsValue, cause: &js::Error) {
         let template = "Results of the tool {} are not checked against an outputSchema. {}";
-        self.session.app.warn(error!(Validation, template, name, cause.message()).with("cause", cause));
+        self.session
+            .app
+            .warn(error!(Validation, template, name, cause.message()).with("cause", cause));
     }
 }

@@ -20,7 +20,9 @@ impl Client {
             self.relist_tools(call, listings).await.ok();
         }
         let mut as_task = self.wants_task(call, &name) || request.params.has("task");
-        let mut outcome = self.send_tool_call(call, with_task(&request, as_task)).await;
+        let mut outcome = self
+            .send_tool_call(call, with_task(&request, as_task))
+            .await;
         if !as_task && self.may_need_task(&outcome) {
             // A tool that requires a task refuses a plain call without running.
             self.relist_tools(call, listings).await.ok();
@@ -49,7 +51,13 @@ impl Client {
         let is_refused = match outcome {
             Ok(result) => {
                 result.get("isError").is_true()
-                    && result.get("content").items().next().unwrap_or_default().get("text").matches("task")
+                    && result
+                        .get("content")
+                        .items()
+                        .next()
+                        .unwrap_or_default()
+                        .get("text")
+                        .matches("task")
             }
             Err(error) => {
                 error.has_code(code::METHOD_NOT_FOUND)
@@ -60,7 +68,11 @@ impl Client {
     }
 
     /// A server refuses a call whose `Mcp-Param-*` headers are missing, without running it.
-    pub(super) fn send_tool_call<'a>(&'a self, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
+    pub(super) fn send_tool_call<'a>(
+        &'a self,
+        call: &'a Rc<Call>,
+        request: Request,
+    ) -> Boxed<'a, Result> {
         if !self.session.mirrors_params() {
             return self.session.request(call, request);
         }
@@ -103,18 +115,23 @@ impl Client {
             return Ok(result);
         }
         let structured = result.get("structuredContent");
-        let is_unknown =
-            structured.is_present() && !(self.are_tools_known() && self.tools.note(name).is_present());
+        let is_unknown = structured.is_present()
+            && !(self.are_tools_known() && self.tools.note(name).is_present());
         if !is_unknown && self.check_output(name, &structured).is_ok() {
             return Ok(result);
         }
         // Either the schema was never seen, or it may have changed since.
         let patience = LOOKUP_PATIENCE_MS.min(call.deadline.silence_ms / 2.0);
         let listed = js::within(patience, self.relist_tools(call, listings)).await;
-        let listed =
-            listed.unwrap_or_else(|| Err(error!(Timeout, "The server did not list its tools in time.")));
+        let listed = listed.unwrap_or_else(|| {
+            Err(error!(
+                Timeout,
+                "The server did not list its tools in time."
+            ))
+        });
         self.check_output(name, &structured).map_err(|error| {
-            let data = object! { "issues" => error.0.get("data").get("issues"), "result" => result };
+            let data =
+                object! { "issues" => error.0.get("data").get("issues"), "result" => result };
             error.with("data", &data)
         })?;
         match listed {
@@ -125,14 +142,19 @@ impl Client {
     }
 
     fn check_output(&self, name: &JsValue, structured: &JsValue) -> Result<()> {
-        let Some(schema) = self.output_schema(name)? else { return Ok(()) };
+        let Some(schema) = self.output_schema(name)? else {
+            return Ok(());
+        };
         if structured.is_undefined() {
             return Err(error!(
                 Validation,
                 "The tool {} has an outputSchema, but its result has no structuredContent.", name
             ));
         }
-        mismatch(&|| text!("The structuredContent of the tool {}", name), &schema.validate(structured)?)
+        mismatch(
+            &|| text!("The structuredContent of the tool {}", name),
+            &schema.validate(structured)?,
+        )
     }
 }
 
@@ -142,5 +164,8 @@ fn with_task(request: &Request, as_task: bool) -> Request {
     } else {
         request.params.clone()
     };
-    Request { params, ..request.clone() }
+    Request {
+        params,
+        ..request.clone()
+    }
 }

@@ -11,7 +11,11 @@ use crate::{array, object, text};
 const MAX_ITEMS: usize = 1000;
 
 pub fn url_of(raw: &JsValue) -> JsValue {
-    ["httpUrl", "serverUrl", "url"].iter().map(|key| raw.get(key)).find(Strings::has_text).unwrap_or_default()
+    ["httpUrl", "serverUrl", "url"]
+        .iter()
+        .map(|key| raw.get(key))
+        .find(Strings::has_text)
+        .unwrap_or_default()
 }
 
 pub fn is_entry(raw: &JsValue) -> bool {
@@ -19,26 +23,48 @@ pub fn is_entry(raw: &JsValue) -> bool {
 }
 
 /// `notes` receives what the user should know about an entry that is kept.
-pub fn read(raw: &JsValue, variables: &Variables, file_unit: Option<f64>, notes: &JsValue) -> Checked {
-    let raw = &if raw.get("transport").is_record() { raw.merged(&raw.get("transport")) } else { raw.clone() };
+pub fn read(
+    raw: &JsValue,
+    variables: &Variables,
+    file_unit: Option<f64>,
+    notes: &JsValue,
+) -> Checked {
+    let raw = &if raw.get("transport").is_record() {
+        raw.merged(&raw.get("transport"))
+    } else {
+        raw.clone()
+    };
     if !is_entry(raw) {
         return Err(text!("it needs a \"url\" or a \"command\"."));
     }
-    for key in ["command", "args", "env", "headers", "http_headers", "env_http_headers"] {
+    for key in [
+        "command",
+        "args",
+        "env",
+        "headers",
+        "http_headers",
+        "env_http_headers",
+    ] {
         if raw.get(key).keys().count() > MAX_ITEMS {
             return Err(text!("\"{}\" has over {} items.", key, MAX_ITEMS));
         }
     }
     let says_local = raw.get("type").matches("^(stdio|local)$") && raw.has("command");
-    let config =
-        if url_of(raw).is_present() && !says_local { remote(raw, variables) } else { local(raw, variables) }?;
+    let config = if url_of(raw).is_present() && !says_local {
+        remote(raw, variables)
+    } else {
+        local(raw, variables)
+    }?;
     if config.has("url") {
         check_remote(&config)?;
     }
     settings::apply(raw, &config, file_unit, notes)?;
     for key in ["envFile", "headersHelper"] {
         if raw.has(key) {
-            notes.push(&text!("has \"{}\", which is not followed. Put its values in the entry.", key));
+            notes.push(&text!(
+                "has \"{}\", which is not followed. Put its values in the entry.",
+                key
+            ));
         }
     }
     Ok(config)
@@ -48,11 +74,17 @@ fn remote(raw: &JsValue, variables: &Variables) -> Checked {
     let headers = object! {};
     for key in ["headers", "http_headers"] {
         let given = text_map(raw, key, variables)?;
-        given.keys().for_each(|name| set_header(&headers, &name.trimmed(), &given.get_key(&name)));
+        given
+            .keys()
+            .for_each(|name| set_header(&headers, &name.trimmed(), &given.get_key(&name)));
     }
     let from_env = text_map(raw, "env_http_headers", variables)?;
     for name in from_env.keys() {
-        set_header(&headers, &name, &variables.required(&from_env.get_key(&name)));
+        set_header(
+            &headers,
+            &name,
+            &variables.required(&from_env.get_key(&name)),
+        );
     }
     let token_variable = raw.get("bearer_token_env_var");
     let token = if token_variable.has_text() {
@@ -61,9 +93,15 @@ fn remote(raw: &JsValue, variables: &Variables) -> Checked {
         variables.expand(&raw.get("bearer_token"), Env::None)
     };
     if token.has_text() {
-        set_header(&headers, &text!("Authorization"), &text!("Bearer {}", token));
+        set_header(
+            &headers,
+            &text!("Authorization"),
+            &text!("Bearer {}", token),
+        );
     }
-    let url = variables.expand(&as_text(&url_of(raw), "url")?, Env::None).trimmed();
+    let url = variables
+        .expand(&as_text(&url_of(raw), "url")?, Env::None)
+        .trimmed();
     Ok(object! { "url" => url, "headers" => unless_empty(headers) })
 }
 
@@ -71,7 +109,9 @@ fn remote(raw: &JsValue, variables: &Variables) -> Checked {
 fn check_remote(config: &JsValue) -> Checked<()> {
     let url = parse_url(&config.get("url"), &JsValue::UNDEFINED).unwrap_or_default();
     if !url.get("protocol").matches("^https?:$") {
-        return Err(text!("its URL must be a whole address that starts with https:// or http://."));
+        return Err(text!(
+            "its URL must be a whole address that starts with https:// or http://."
+        ));
     }
     let headers = config.get("headers");
     for name in headers.keys() {
@@ -79,7 +119,10 @@ fn check_remote(config: &JsValue) -> Checked<()> {
         let value = headers.get_key(&name).replaced("\u{A0}", &" ").trimmed();
         headers.set_key(&name, &value);
         if !name.matches(r"^[\w!#$%&'*+.^`|~-]+$") || value.matches_strictly(r"[^\t -~\xA0-\xFF]") {
-            return Err(text!("the header \"{}\" has a character that HTTP does not allow.", name));
+            return Err(text!(
+                "the header \"{}\" has a character that HTTP does not allow.",
+                name
+            ));
         }
     }
     Ok(())
@@ -97,7 +140,9 @@ fn local(raw: &JsValue, variables: &Variables) -> Checked {
     let env = env.merged(&text_map(raw, "env", variables)?);
     let written = command_line(raw)?;
     if let Some(arguments) = mcp_remote::arguments(&written) {
-        return mcp_remote::unwrap(&arguments, &|word| variables.expand(word, Env::Applied(&env)));
+        return mcp_remote::unwrap(&arguments, &|word| {
+            variables.expand(word, Env::Applied(&env))
+        });
     }
     let fill = |word: JsValue| match variables.dialect {
         Dialect::Codex => word,
@@ -109,9 +154,16 @@ fn local(raw: &JsValue, variables: &Variables) -> Checked {
     if !command.has_text() {
         return Err(text!("its \"command\" is empty."));
     }
-    let cwd = only_if(raw.get("cwd").has_text(), fill(as_text(&raw.get("cwd").or(&""), "cwd")?));
+    let cwd = only_if(
+        raw.get("cwd").has_text(),
+        fill(as_text(&raw.get("cwd").or(&""), "cwd")?),
+    );
     let args = only_if(words.count() > 0 || raw.has("args"), words);
-    let env = if raw.has("env") { env } else { unless_empty(env) };
+    let env = if raw.has("env") {
+        env
+    } else {
+        unless_empty(env)
+    };
     Ok(object! { "command" => command, "args" => args, "env" => env, "cwd" => cwd })
 }
 
@@ -119,13 +171,17 @@ fn local(raw: &JsValue, variables: &Variables) -> Checked {
 fn command_line(raw: &JsValue) -> Checked {
     let (command, args) = (raw.get("command"), raw.get("args"));
     if args.is_present() && !is_list(&args) {
-        return Err(text!("\"args\" must be a list, such as [\"-y\", \"name\"]."));
+        return Err(text!(
+            "\"args\" must be a list, such as [\"-y\", \"name\"]."
+        ));
     }
     let words = array![];
     // Cursor takes a whole line as the command. A path with a space in it has a slash before that space.
     if command.matches(r"^\s*[\w.\-]+ +\S") {
         for word in command.capture_all(r#"(?:"[^"]*"|'[^']*'|\S)+"#) {
-            words.push(&as_text(&word.at(0), "command")?.replaced(r#""([^"]*)"|'([^']*)'"#, &"$1$2"));
+            words.push(
+                &as_text(&word.at(0), "command")?.replaced(r#""([^"]*)"|'([^']*)'"#, &"$1$2"),
+            );
         }
     } else {
         for word in as_list(&command).items() {
@@ -156,10 +212,16 @@ pub fn as_text(value: &JsValue, key: &'static str) -> Checked {
     if value.is_object() || !value.is_present() {
         Err(text!("\"{}\" has a value that is not text.", key))
     } else if value.includes(&"\u{FFFD}") {
-        Err(text!("\"{}\" has a character that was lost in reading. Save the file as UTF-8.", key))
+        Err(text!(
+            "\"{}\" has a character that was lost in reading. Save the file as UTF-8.",
+            key
+        ))
     } else if value.matches(r"^[A-Za-z]:[\x08-\x0D]") {
         // "C:\tools\node" is valid JSON, with a tab and a line break in it.
-        Err(text!("\"{}\" has a Windows path with single backslashes. Write each one twice.", key))
+        Err(text!(
+            "\"{}\" has a Windows path with single backslashes. Write each one twice.",
+            key
+        ))
     } else {
         Ok(text!("{}", value))
     }

@@ -14,8 +14,13 @@ const FLAG_WITH_URL: &str = "^--(resource|host|static-oauth-client-(metadata|inf
 
 /// The proxy's own arguments, if the command line runs it.
 pub fn arguments(words: &JsValue) -> Option<JsValue> {
-    let launch = words.items().take_while(|word| word.matches(PROXY) || word.matches(LAUNCHER));
-    let (position, _) = launch.enumerate().filter(|(_, word)| word.matches(PROXY)).last()?;
+    let launch = words
+        .items()
+        .take_while(|word| word.matches(PROXY) || word.matches(LAUNCHER));
+    let (position, _) = launch
+        .enumerate()
+        .filter(|(_, word)| word.matches(PROXY))
+        .last()?;
     Some(words.ask("slice", array![(position + 1)]))
 }
 
@@ -36,7 +41,10 @@ pub fn unwrap(arguments: &JsValue, expand: &dyn Fn(&JsValue) -> JsValue) -> Chec
             }
             set_header(&headers, &parts.at(1).trimmed(), &parts.at(2).trimmed());
         } else if word.is("--ignore-tool") {
-            words.next().iter().for_each(|pattern| ignored.push(pattern));
+            words
+                .next()
+                .iter()
+                .for_each(|pattern| ignored.push(pattern));
         } else if word.matches(FLAG_WITH_URL) {
             words.next();
         } else if !url.is_present() && word.matches(r"^\s*(https?:|\$)") {

@@ -27,7 +27,10 @@ struct File {
 
 pub fn parse(text: &JsValue, options: &JsValue) -> Result {
     if !text.is_string() {
-        return Err(error!(Usage, "parseConfig() takes the text of a file, as a string."));
+        return Err(error!(
+            Usage,
+            "parseConfig() takes the text of a file, as a string."
+        ));
     }
     let (servers, problems) = (object! {}, array![]);
     let result = object! { "servers" => servers, "problems" => problems };
@@ -38,7 +41,13 @@ pub fn parse(text: &JsValue, options: &JsValue) -> Result {
     };
     match document {
         Ok((document, dialect)) => {
-            File { document, variables: options.get("variables"), servers, problems }.read(dialect);
+            File {
+                document,
+                variables: options.get("variables"),
+                servers,
+                problems,
+            }
+            .read(dialect);
         }
         Err(problem) => problems.push(&problem),
     }
@@ -55,7 +64,14 @@ impl File {
             (document.get("servers"), Dialect::VsCode),
             (vs_code.get("mcp").get("servers"), Dialect::VsCode),
             (vs_code.get("mcp.servers"), Dialect::VsCode),
-            (document.get("customizations").get("vscode").get("mcp").get("servers"), Dialect::VsCode),
+            (
+                document
+                    .get("customizations")
+                    .get("vscode")
+                    .get("mcp")
+                    .get("servers"),
+                Dialect::VsCode,
+            ),
         ];
         let projects = document.get("projects");
         for project in projects.keys() {
@@ -65,7 +81,10 @@ impl File {
         if groups.is_empty() {
             if entry::is_entry(document) {
                 groups.push((array![document], dialect));
-            } else if document.keys().any(|key| entry::is_entry(&document.get_key(&key))) {
+            } else if document
+                .keys()
+                .any(|key| entry::is_entry(&document.get_key(&key)))
+            {
                 groups.push((document.clone(), dialect));
             } else {
                 let message = "No servers were found. Expected \"mcpServers\", \"servers\", [mcp_servers.NAME] or a URL.";
@@ -83,17 +102,25 @@ impl File {
                 &object! { "message" => "The servers must be an object, with one entry for each name." },
             );
         }
-        let unit = group.keys().find_map(|key| settings::timeout_unit(&group.get_key(&key)));
+        let unit = group
+            .keys()
+            .find_map(|key| settings::timeout_unit(&group.get_key(&key)));
         for (position, key) in group.keys().enumerate() {
             let raw = group.get_key(&key);
             // "$schema" and "//" are not servers.
             if !raw.is_record() && key.matches(r"^(\$|//|_comment|inputs$)") {
                 continue;
             }
-            let name = if is_list(group) { self.name_for(&raw, position) } else { key };
+            let name = if is_list(group) {
+                self.name_for(&raw, position)
+            } else {
+                key
+            };
             let report = |message: &JsValue, missing: JsValue| {
                 let message = text!("Server \"{}\" {}", name, message);
-                self.problems.push(&object! { "server" => name, "message" => message, "missing" => missing });
+                self.problems.push(
+                    &object! { "server" => name, "message" => message, "missing" => missing },
+                );
             };
             let variables = Variables::new(&self.variables, dialect);
             let notes = array![];
@@ -101,7 +128,13 @@ impl File {
             let (missing, earlier) = (variables.missing(), self.servers.get_key(&name));
             match config {
                 _ if missing.count() > 0 => {
-                    report(&text!("was left out: no value was given for {}.", missing.joined(", ")), missing);
+                    report(
+                        &text!(
+                            "was left out: no value was given for {}.",
+                            missing.joined(", ")
+                        ),
+                        missing,
+                    );
                 }
                 Err(cause) => report(&text!("was left out: {}", cause), JsValue::UNDEFINED),
                 Ok(config) if earlier.is_present() => {
@@ -117,7 +150,9 @@ impl File {
                         config.set("disabled", &true);
                     }
                     self.servers.set_key(&name, &config);
-                    notes.items().for_each(|note| report(&note, JsValue::UNDEFINED));
+                    notes
+                        .items()
+                        .for_each(|note| report(&note, JsValue::UNDEFINED));
                 }
             }
         }
@@ -127,14 +162,25 @@ impl File {
     fn is_barred(&self, name: &JsValue) -> bool {
         let mcp = self.document.get("mcp");
         let allowed = mcp.get("allowed").or(&self.document.get("allowMCPServers"));
-        let excluded = mcp.get("excluded").or(&self.document.get("excludeMCPServers"));
-        allowed.count() > 0 && !allowed.includes(name) || is_list(&excluded) && excluded.includes(name)
+        let excluded = mcp
+            .get("excluded")
+            .or(&self.document.get("excludeMCPServers"));
+        allowed.count() > 0 && !allowed.includes(name)
+            || is_list(&excluded) && excluded.includes(name)
     }
 
     /// For an entry that came without a key.
     fn name_for(&self, raw: &JsValue, position: usize) -> JsValue {
-        let host = parse_url(&entry::url_of(raw), &JsValue::UNDEFINED).unwrap_or_default().get("hostname");
-        let base = only_if(raw.get("name").has_text(), raw.get("name")).or(&host).or(&"server");
-        if self.servers.get_key(&base).is_present() { text!("{}-{}", base, position + 1) } else { base }
+        let host = parse_url(&entry::url_of(raw), &JsValue::UNDEFINED)
+            .unwrap_or_default()
+            .get("hostname");
+        let base = only_if(raw.get("name").has_text(), raw.get("name"))
+            .or(&host)
+            .or(&"server");
+        if self.servers.get_key(&base).is_present() {
+            text!("{}-{}", base, position + 1)
+        } else {
+            base
+        }
     }
 }

@@ -35,26 +35,53 @@ pub fn read(text: &JsValue, problems: &JsValue) -> Checked<(JsValue, Dialect)> {
     }
     // Each of these leaves the lines where they were. A Markdown fence comes along with text from a README.
     let text = text.replaced(r"^\uFEFF+", &"").replaced(r"\r\n?", &"\n");
-    let text = if text.matches(r"^\s*```") { text.replaced("```\\w*(?= *(\n|$))", &"") } else { text };
+    let text = if text.matches(r"^\s*```") {
+        text.replaced("```\\w*(?= *(\n|$))", &"")
+    } else {
+        text
+    };
     if text.matches(r"^\s*https?://") {
         let entries = array![];
-        text.capture_all(r"\S+").for_each(|url| entries.push(&object! { "url" => url.at(0) }));
+        text.capture_all(r"\S+")
+            .for_each(|url| entries.push(&object! { "url" => url.at(0) }));
         return Ok((object! { "mcpServers" => entries }, Dialect::VsCode));
     }
     // Documentation often shows members without the braces around them.
     let is_fragment = text.matches(r#"^\s*"[^"\n]*"\s*:"#);
     let is_json = is_fragment || text.matches(r"^\s*(\{|/[/*]|\[\s*\{)");
-    let whole = if is_fragment { text!("{{}\n}", text) } else { text };
-    let source = Source { text: &whole.as_string().unwrap_or_default(), start: is_fragment.into(), problems };
+    let whole = if is_fragment {
+        text!("{{}\n}", text)
+    } else {
+        text
+    };
+    let source = Source {
+        text: &whole.as_string().unwrap_or_default(),
+        start: is_fragment.into(),
+        problems,
+    };
     if is_json {
-        let parsed =
-            jsonc_parser::parse_to_ast(source.text, &CollectOptions::default(), &JSONC).map_err(|error| {
-                source.syntax_error("Invalid JSON", error.range().start, &error.kind().to_string())
+        let parsed = jsonc_parser::parse_to_ast(source.text, &CollectOptions::default(), &JSONC)
+            .map_err(|error| {
+                source.syntax_error(
+                    "Invalid JSON",
+                    error.range().start,
+                    &error.kind().to_string(),
+                )
             })?;
-        Ok((parsed.value.map(|value| source.json(&value)).unwrap_or_default(), Dialect::Common))
+        Ok((
+            parsed
+                .value
+                .map(|value| source.json(&value))
+                .unwrap_or_default(),
+            Dialect::Common,
+        ))
     } else {
         let table = DeTable::parse(source.text).map_err(|error| {
-            source.syntax_error("Invalid TOML", error.span().map_or(0, |span| span.start), error.message())
+            source.syntax_error(
+                "Invalid TOML",
+                error.span().map_or(0, |span| span.start),
+                error.message(),
+            )
         })?;
         Ok((toml_table(table.get_ref()), Dialect::Codex))
     }
@@ -76,16 +103,25 @@ impl Source<'_> {
             ast::Value::NullKeyword(_) => JsValue::NULL,
             ast::Value::Array(items) => {
                 let list = array![];
-                items.elements.iter().for_each(|item| list.push(&self.json(item)));
+                items
+                    .elements
+                    .iter()
+                    .for_each(|item| list.push(&self.json(item)));
                 list
             }
             ast::Value::Object(members) => {
                 let record = object! {};
                 for member in &members.properties {
                     let key = JsValue::from_str(member.name.as_str());
-                    if record.get_key(&key).is_record() && self.problems.count() < MAX_REPEATS_REPORTED {
+                    if record.get_key(&key).is_record()
+                        && self.problems.count() < MAX_REPEATS_REPORTED
+                    {
                         let cause = text!("\"{}\" appears twice, and only this one is used.", key);
-                        self.problems.push(&self.problem("Repeated name", member.name.start(), &cause));
+                        self.problems.push(&self.problem(
+                            "Repeated name",
+                            member.name.start(),
+                            &cause,
+                        ));
                     }
                     record.set_key(&key, &self.json(&member.value));
                 }
@@ -111,8 +147,17 @@ impl Source<'_> {
 
     fn problem(&self, title: &'static str, offset: usize, cause: &JsValue) -> JsValue {
         let (mut line, mut column) = (1_u32, 1_u32);
-        for character in self.text.get(self.start..offset).unwrap_or_default().chars() {
-            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        for character in self
+            .text
+            .get(self.start..offset)
+            .unwrap_or_default()
+            .chars()
+        {
+            (line, column) = if character == '\n' {
+                (line + 1, 1)
+            } else {
+                (line, column + 1)
+            };
         }
         let message = text!("{} at line {}, column {}: {}", title, line, column, cause);
         object! { "message" => message, "line" => line, "column" => column }
@@ -127,8 +172,14 @@ fn toml_table(table: &DeTable) -> JsValue {
         order.push((u32::MAX - key.span().start as u32, index as u32));
     }
     let record = object! {};
-    while let Some((key, value)) = order.pop().and_then(|(_, index)| members.get(index as usize)) {
-        record.set_key(&JsValue::from_str(key.get_ref()), &toml_value(value.get_ref()));
+    while let Some((key, value)) = order
+        .pop()
+        .and_then(|(_, index)| members.get(index as usize))
+    {
+        record.set_key(
+            &JsValue::from_str(key.get_ref()),
+            &toml_value(value.get_ref()),
+        );
     }
     record
 }
@@ -142,7 +193,9 @@ fn toml_value(value: &DeValue) -> JsValue {
         DeValue::Table(table) => toml_table(table),
         DeValue::Array(items) => {
             let list = array![];
-            items.iter().for_each(|item| list.push(&toml_value(item.get_ref())));
+            items
+                .iter()
+                .for_each(|item| list.push(&toml_value(item.get_ref())));
             list
         }
         // No setting is a date or a hexadecimal number: whichever holds one is reported as not being text.

@@ -37,7 +37,11 @@ pub enum Env<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(supplied: &'a JsValue, dialect: Dialect) -> Self {
-        Self { supplied, dialect, missing: object! {} }
+        Self {
+            supplied,
+            dialect,
+            missing: object! {},
+        }
     }
 
     pub fn missing(&self) -> JsValue {
@@ -66,7 +70,11 @@ impl<'a> Variables<'a> {
             let before = text.ask("slice", array![end, start]);
             end = start + found.at(0).length();
             pieces.push(&before);
-            pieces.push(&self.value_of(&found, &before, end == text.length(), env).or(&found.at(0)));
+            pieces.push(
+                &self
+                    .value_of(&found, &before, end == text.length(), env)
+                    .or(&found.at(0)),
+            );
         }
         pieces.push(&text.ask("slice", array![end]));
         pieces.joined("")
@@ -77,16 +85,23 @@ impl<'a> Variables<'a> {
         let (braced, default) = (found.at(1), found.at(2));
         let written = braced.clone().or(&found.at(3)).or(&found.at(4));
         let name = written.replaced("^(env|input|localEnv):", &"");
-        let mut value = self.optional(&written).or(&self.optional(&name)).or(&self.predefined(&name));
+        let mut value = self
+            .optional(&written)
+            .or(&self.optional(&name))
+            .or(&self.predefined(&name));
         match env {
             Env::Applied(env) => value = env.get_key(&written).or(&value),
-            Env::Inherited(env) if !value.is_present() && env.get_key(&written).is_present() => return value,
+            Env::Inherited(env) if !value.is_present() && env.get_key(&written).is_present() => {
+                return value;
+            }
             _ => {}
         }
         if !braced.is_present() {
             // A dollar sign is also at home in a password (`pa$sword`) and in a URL (`?$filter=`).
-            let (capitals, glued) =
-                (name.matches_strictly(r"^[A-Z][A-Z\d_]+$"), before.matches(r"[A-Za-z\d]$"));
+            let (capitals, glued) = (
+                name.matches_strictly(r"^[A-Z][A-Z\d_]+$"),
+                before.matches(r"[A-Za-z\d]$"),
+            );
             let is_placeholder = match value.is_present() {
                 true => capitals || !glued,
                 false => capitals && !glued || ends_text && before.matches(r"^\w+ $"),
@@ -96,14 +111,24 @@ impl<'a> Variables<'a> {
             }
         }
         if default.is_present() && value.length() == 0.0 {
-            return if default.includes(&"${") { self.expand(&default, env) } else { default };
+            return if default.includes(&"${") {
+                self.expand(&default, env)
+            } else {
+                default
+            };
         }
-        if value.is_present() { value } else { self.required(&name) }
+        if value.is_present() {
+            value
+        } else {
+            self.required(&name)
+        }
     }
 
     fn predefined(&self, name: &JsValue) -> JsValue {
         if name.is("userHome") {
-            self.supplied.get("HOME").or(&self.supplied.get("USERPROFILE"))
+            self.supplied
+                .get("HOME")
+                .or(&self.supplied.get("USERPROFILE"))
         } else {
             only_if(name.is("/") || name.is("pathSeparator"), text!("/"))
         }

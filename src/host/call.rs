@@ -55,7 +55,11 @@ impl Call {
     }
 
     pub fn has_app(&self) -> bool {
-        self.state.get("tool").get("_meta").get("ui").has("resourceUri")
+        self.state
+            .get("tool")
+            .get("_meta")
+            .get("ui")
+            .has("resourceUri")
     }
 
     pub fn report(&self, status: &'static str) {
@@ -69,7 +73,11 @@ impl Call {
         let outcome = match &ended {
             Ok(result) => {
                 state.set("result", result);
-                if result.get("isError").is_true() { "tool-error" } else { "ok" }
+                if result.get("isError").is_true() {
+                    "tool-error"
+                } else {
+                    "ok"
+                }
             }
             Err(_) if self.turn.is_aborted() => {
                 ended = self.turn.check_wanted().and(ended);
@@ -77,7 +85,11 @@ impl Call {
             }
             Err(error) => {
                 state.set("error", error);
-                if self.decision.get() == "denied" { "denied" } else { self.failure.get() }
+                if self.decision.get() == "denied" {
+                    "denied"
+                } else {
+                    self.failure.get()
+                }
             }
         };
         state.set("outcome", &outcome);
@@ -115,7 +127,11 @@ impl Call {
 
         self.failure.set("failed");
         self.consent(&linked, &entry).await?;
-        self.send(&linked, &object! { "name" => entry.own_name, "arguments" => arguments }).await
+        self.send(
+            &linked,
+            &object! { "name" => entry.own_name, "arguments" => arguments },
+        )
+        .await
     }
 
     async fn find(&self) -> Result<(Linked, Rc<Entry>)> {
@@ -123,13 +139,15 @@ impl Call {
         let unknown = || {
             error!(
                 Usage,
-                "Unknown tool \"{}\". Use only the tools that were listed, by their exact names.", name
+                "Unknown tool \"{}\". Use only the tools that were listed, by their exact names.",
+                name
             )
         };
         let server = match &self.origin {
-            Origin::Model(_) => {
-                host.servers.values().find(|server| name.ask("startsWith", array![server.prefix]).is_true())
-            }
+            Origin::Model(_) => host
+                .servers
+                .values()
+                .find(|server| name.ask("startsWith", array![server.prefix]).is_true()),
             Origin::App(server) | Origin::User(server) => host.find(server),
         };
         let server = server.ok_or_else(unknown)?;
@@ -142,22 +160,36 @@ impl Call {
                 "\"{}\" cannot be called: its server is not connected ({}).", name, status
             ));
         };
-        let linked = Linked { host: host.clone(), server, link };
+        let linked = Linked {
+            host: host.clone(),
+            server,
+            link,
+        };
         refresh_all(std::slice::from_ref(&linked), ListKind::Tools).await;
         let catalogue = linked.catalogue();
         let entry = match self.origin {
-            Origin::Model(_) => catalogue.by_model_name(&name).filter(|entry| entry.for_model),
+            Origin::Model(_) => catalogue
+                .by_model_name(&name)
+                .filter(|entry| entry.for_model),
             Origin::User(_) => catalogue.by_own_name(&name).filter(|entry| entry.for_model),
             Origin::App(_) => catalogue.by_own_name(&name).filter(|entry| entry.for_app),
         };
-        let entry =
-            entry.filter(|entry| linked.server.filter().allows(&entry.own_name)).ok_or_else(unknown)?;
+        let entry = entry
+            .filter(|entry| linked.server.filter().allows(&entry.own_name))
+            .ok_or_else(unknown)?;
         self.state.set("server", &linked.server.name);
         Ok((linked, entry))
     }
 
     async fn validate(&self, linked: &Linked, schema: &JsValue, arguments: &JsValue) -> Result<()> {
-        let problems = match wait(linked.host.library.invoke("validate", array![schema, arguments])).await {
+        let problems = match wait(
+            linked
+                .host
+                .library
+                .invoke("validate", array![schema, arguments]),
+        )
+        .await
+        {
             Ok(problems) => problems,
             Err(error) if error.is(Kind::Limit) => return Err(error),
             // The schema is at fault, not the call. The user is still asked, and the server still checks.
@@ -171,11 +203,20 @@ impl Call {
         }
         let lines = array![];
         for problem in problems.items().take(MAX_PROBLEMS_TOLD) {
-            lines.push(&text!("arguments{}: {}", problem.get("path"), problem.get("message")));
+            lines.push(&text!(
+                "arguments{}: {}",
+                problem.get("path"),
+                problem.get("message")
+            ));
         }
         let told = lines.joined("; ");
-        Err(error!(Validation, "Invalid arguments for \"{}\": {}", self.state.get("name"), told)
-            .with("data", &problems))
+        Err(error!(
+            Validation,
+            "Invalid arguments for \"{}\": {}",
+            self.state.get("name"),
+            told
+        )
+        .with("data", &problems))
     }
 
     async fn send(&self, linked: &Linked, params: &JsValue) -> Result {
@@ -184,13 +225,21 @@ impl Call {
         let on_progress = function(move |progress| {
             if let Some(turn) = turn.upgrade() {
                 state.set("progress", &progress);
-                turn.host.events.tell("onProgress", &turn.options.get("onProgress"), &progress);
+                turn.host
+                    .events
+                    .tell("onProgress", &turn.options.get("onProgress"), &progress);
                 report(&turn, &state);
             }
         });
-        let timeout = self.turn.options.get("timeout").or(&server.config().get("timeout"));
-        let options =
-            self.turn.options.merged(&object! { "timeout" => timeout, "onProgress" => on_progress });
+        let timeout = self
+            .turn
+            .options
+            .get("timeout")
+            .or(&server.config().get("timeout"));
+        let options = self
+            .turn
+            .options
+            .merged(&object! { "timeout" => timeout, "onProgress" => on_progress });
         self.report("running");
         let outcome = wait(link.client().invoke("callTool", array![params, options])).await;
         // A sign-in can lapse in the middle of a session.
@@ -206,5 +255,9 @@ impl Call {
 }
 
 fn report(turn: &Turn, state: &JsValue) {
-    turn.host.events.tell("onCall", &turn.options.get("onCall"), &state.merged(&JsValue::UNDEFINED));
+    turn.host.events.tell(
+        "onCall",
+        &turn.options.get("onCall"),
+        &state.merged(&JsValue::UNDEFINED),
+    );
 }

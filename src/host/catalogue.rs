@@ -39,7 +39,10 @@ impl Catalogue {
             }
         }
         let mut entries = Vec::new();
-        for (tool, model_name) in tools.items().zip(names::for_tools(&server.prefix, &tools, &by_model_name))
+        for (tool, model_name) in
+            tools
+                .items()
+                .zip(names::for_tools(&server.prefix, &tools, &by_model_name))
         {
             let visibility = tool.get("_meta").get("ui").get("visibility");
             let sees = |who| !visibility.is_present() || as_list(&visibility).includes(&who);
@@ -53,15 +56,23 @@ impl Catalogue {
                 document,
             }));
         }
-        Self { entries, by_model_name, by_own_name }
+        Self {
+            entries,
+            by_model_name,
+            by_own_name,
+        }
     }
 
     pub fn by_model_name(&self, name: &JsValue) -> Option<Rc<Entry>> {
-        self.entries.get(self.by_model_name.get_key(name).number()? as usize).cloned()
+        self.entries
+            .get(self.by_model_name.get_key(name).number()? as usize)
+            .cloned()
     }
 
     pub fn by_own_name(&self, name: &JsValue) -> Option<Rc<Entry>> {
-        self.entries.get(self.by_own_name.get_key(name).number()? as usize).cloned()
+        self.entries
+            .get(self.by_own_name.get_key(name).number()? as usize)
+            .cloned()
     }
 }
 
@@ -92,7 +103,12 @@ impl Host {
 
     pub fn catalogue(self: &Rc<Self>, options: &JsValue) -> Result {
         let entries = array![];
-        for Row { server, entry, enabled } in self.select(options, false)? {
+        for Row {
+            server,
+            entry,
+            enabled,
+        } in self.select(options, false)?
+        {
             entries.push(&object! {
                 "name" => entry.model_name,
                 "server" => server.name,
@@ -106,9 +122,15 @@ impl Host {
     }
 
     fn select(self: &Rc<Self>, options: &JsValue, only_for_model: bool) -> Result<Vec<Row>> {
-        let (query, limit) = (options.get("query").or(&""), options.get("limit").or(&f64::INFINITY).number());
+        let (query, limit) = (
+            options.get("query").or(&""),
+            options.get("limit").or(&f64::INFINITY).number(),
+        );
         let (Some(limit @ 0.0..), true) = (limit, query.is_string()) else {
-            return Err(error!(Usage, "query must be a string, and limit a number that is not negative."));
+            return Err(error!(
+                Usage,
+                "query must be a string, and limit a number that is not negative."
+            ));
         };
         let mut rows = Vec::new();
         for linked in self.live_links() {
@@ -116,7 +138,11 @@ impl Host {
             for entry in &linked.catalogue().entries {
                 let enabled = filter.allows(&entry.own_name);
                 if !only_for_model || enabled && entry.for_model {
-                    rows.push(Row { server: linked.server.clone(), entry: entry.clone(), enabled });
+                    rows.push(Row {
+                        server: linked.server.clone(),
+                        entry: entry.clone(),
+                        enabled,
+                    });
                 }
             }
         }
@@ -126,6 +152,9 @@ impl Host {
         }
         let documents: Vec<_> = rows.iter().map(|row| &row.entry.document).collect();
         let best = rank::best(&query, &documents, limit as usize);
-        Ok(best.into_iter().filter_map(|position| rows.get(position).cloned()).collect())
+        Ok(best
+            .into_iter()
+            .filter_map(|position| rows.get(position).cloned())
+            .collect())
     }
 }

@@ -18,7 +18,9 @@ impl Call {
         if standing_decision(linked, entry).is_none() {
             self.report("approving");
             // Calls of one tool are asked about one by one, since "always" answers for the rest.
-            changes.until(|| is_moot() || !turn.asking.get_key(&entry.model_name).is_present()).await;
+            changes
+                .until(|| is_moot() || !turn.asking.get_key(&entry.model_name).is_present())
+                .await;
         }
         self.check_unchanged(linked, entry)?;
         if let Some(decision) = standing_decision(linked, entry) {
@@ -41,7 +43,10 @@ impl Call {
         }
         self.check_unchanged(linked, entry)?;
         if self.decision.get() == "always" {
-            linked.server.approved.set_key(&entry.own_name, &entry.tool.deep_copy()?);
+            linked
+                .server
+                .approved
+                .set_key(&entry.own_name, &entry.tool.deep_copy()?);
             linked.host.announce("toolsChanged", &linked.server);
         }
         Ok(())
@@ -51,9 +56,14 @@ impl Call {
         let (state, mut abort) = (&self.state, AbortOnDrop::default());
         let arguments = state.get("arguments").deep_copy()?;
         let request = object! { "server" => linked.server.name, "tool" => entry.tool.deep_copy()?, "arguments" => arguments };
-        let context =
-            object! { "id" => state.get("id"), "origin" => state.get("origin"), "signal" => abort.signal() };
-        let answer = wait(linked.host.options.invoke("approve", array![request, context])).await;
+        let context = object! { "id" => state.get("id"), "origin" => state.get("origin"), "signal" => abort.signal() };
+        let answer = wait(
+            linked
+                .host
+                .options
+                .invoke("approve", array![request, context]),
+        )
+        .await;
         abort.finish();
         // Only these two allow: not "no", not a dialog's result object, not an exception.
         let decision = match &answer {
@@ -65,13 +75,15 @@ impl Call {
         match answer {
             // A `denied` error carries the app's own words to the model. Any other is not for the model to read.
             Err(error) if error.is(Kind::Denied) => Err(error),
-            Err(error) => {
-                Err(error!(Denied, "The call was denied, because asking the user failed.")
-                    .with("cause", &error))
-            }
-            Ok(_) if decision == "denied" => {
-                Err(error!(Denied, "The user denied this call, so it was not run."))
-            }
+            Err(error) => Err(error!(
+                Denied,
+                "The call was denied, because asking the user failed."
+            )
+            .with("cause", &error)),
+            Ok(_) if decision == "denied" => Err(error!(
+                Denied,
+                "The user denied this call, so it was not run."
+            )),
             Ok(_) => Ok(()),
         }
     }
@@ -80,7 +92,10 @@ impl Call {
     fn check_unchanged(&self, linked: &Linked, entry: &Entry) -> Result<()> {
         self.turn.check_wanted()?;
         if linked.link.has_ended() || !linked.server.filter().allows(&entry.own_name) {
-            Err(error!(Closed, "The call was not run: its tool or server is no longer available."))
+            Err(error!(
+                Closed,
+                "The call was not run: its tool or server is no longer available."
+            ))
         } else if linked
             .catalogue()
             .by_own_name(&entry.own_name)
@@ -125,7 +140,11 @@ impl Server {
 impl Host {
     pub fn forget_approval(&self, server: &JsValue, tool: &JsValue) -> Result<()> {
         let server = self.server(server)?;
-        for name in server.approved.keys().filter(|name| !tool.is_present() || name.same(tool)) {
+        for name in server
+            .approved
+            .keys()
+            .filter(|name| !tool.is_present() || name.same(tool))
+        {
             server.approved.remove_key(&name);
         }
         self.announce("toolsChanged", &server);

@@ -5,8 +5,15 @@ use crate::js::{Error, JsValue, Listeners, Result};
 use crate::object;
 use std::rc::Rc;
 
-const NAMES: [&str; 7] =
-    ["status", "removed", "toolsChanged", "resourcesChanged", "promptsChanged", "audit", "warning"];
+const NAMES: [&str; 7] = [
+    "status",
+    "removed",
+    "toolsChanged",
+    "resourcesChanged",
+    "promptsChanged",
+    "audit",
+    "warning",
+];
 
 pub fn listeners() -> Rc<Listeners> {
     Listeners::new(&NAMES, |error| object! { "error" => error })
@@ -19,6 +26,7 @@ impl Host {
     }
 
     pub fn warn(&self, server: &JsValue, error: &Error) {
-        self.events.warn(object! { "server" => server, "error" => error });
+        self.events
+            .warn(object! { "server" => server, "error" => error });
     }
 }

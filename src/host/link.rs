@@ -84,7 +84,12 @@ impl Host {
         let previous = server.link.replace(Some(link.clone()));
         self.open_links.set(self.open_links.get() + 1);
         spawn(Box::pin(
-            Linked { host: self.clone(), server: server.clone(), link: link.clone() }.run(previous.clone()),
+            Linked {
+                host: self.clone(),
+                server: server.clone(),
+                link: link.clone(),
+            }
+            .run(previous.clone()),
         ));
         if let Some(previous) = previous {
             self.end(server, &previous);
@@ -109,7 +114,9 @@ impl Host {
         if !was_live {
             link.controller.ask("abort", array![]);
         } else if !self.closed.get() {
-            CHANGE_EVENTS.iter().for_each(|event| self.announce(event, server));
+            CHANGE_EVENTS
+                .iter()
+                .for_each(|event| self.announce(event, server));
         }
     }
 }
@@ -119,7 +126,9 @@ impl Linked {
         let Self { host, server, link } = &self;
         // The old process may hold a port or a lock that the new one needs.
         if let Some(previous) = previous {
-            host.changes.until(|| previous.phase.get() == Phase::Closed).await;
+            host.changes
+                .until(|| previous.phase.get() == Phase::Closed)
+                .await;
         }
         if link.is_connecting() {
             match self.connect().await {
@@ -127,7 +136,9 @@ impl Linked {
                 Ok(()) if link.is_connecting() => {
                     link.phase.set(Phase::Live);
                     host.set_status(server, "connected", None);
-                    CHANGE_EVENTS.iter().for_each(|event| host.announce(event, server));
+                    CHANGE_EVENTS
+                        .iter()
+                        .for_each(|event| host.announce(event, server));
                 }
                 Ok(()) => {}
             }
@@ -144,8 +155,10 @@ impl Linked {
 
     fn fail(&self, error: Error) {
         if !self.link.has_ended() {
-            self.host
-                .set_failed(&self.server, &error.or_wrap(Kind::Usage, "The server could not be started: {}"));
+            self.host.set_failed(
+                &self.server,
+                &error.or_wrap(Kind::Usage, "The server could not be started: {}"),
+            );
             self.host.end(&self.server, &self.link);
         }
     }
@@ -153,16 +166,29 @@ impl Linked {
     async fn connect(&self) -> Result<()> {
         // The options come first: making them can fail, and must not leave a transport behind.
         let options = self.client_options()?;
-        let client = wait(self.host.library.invoke("connect", array![self.target()?, options])).await?;
+        let client = wait(
+            self.host
+                .library
+                .invoke("connect", array![self.target()?, options]),
+        )
+        .await?;
         self.link.client.replace(client.clone());
         if self.link.has_ended() {
             return Ok(());
         }
-        self.listen(&client, "warning", |this, error| this.host.warn(&this.server.name, &Error(error)));
+        self.listen(&client, "warning", |this, error| {
+            this.host.warn(&this.server.name, &Error(error))
+        });
         self.listen(&client, "status", Self::follow_status);
-        self.listen(&client, "toolsChanged", |this, _| this.changed(ListKind::Tools));
-        self.listen(&client, "promptsChanged", |this, _| this.changed(ListKind::Prompts));
-        self.listen(&client, "resourcesChanged", |this, _| this.changed(ListKind::Resources));
+        self.listen(&client, "toolsChanged", |this, _| {
+            this.changed(ListKind::Tools)
+        });
+        self.listen(&client, "promptsChanged", |this, _| {
+            this.changed(ListKind::Prompts)
+        });
+        self.listen(&client, "resourcesChanged", |this, _| {
+            this.changed(ListKind::Resources)
+        });
         self.first_listing(&options.get("signal")).await
     }
 
@@ -179,14 +205,26 @@ impl Linked {
     fn follow_status(&self, status: JsValue) {
         if status.is("closed") {
             // A call on a closed client fails with the reason why it closed.
-            let (this, cause) = (self.clone(), wait(self.link.client().invoke("ping", array![])));
+            let (this, cause) = (
+                self.clone(),
+                wait(self.link.client().invoke("ping", array![])),
+            );
             spawn(Box::pin(async move {
-                this.fail(cause.await.err().unwrap_or_else(|| error!(Closed, "The connection closed.")))
+                this.fail(
+                    cause
+                        .await
+                        .err()
+                        .unwrap_or_else(|| error!(Closed, "The connection closed.")),
+                )
             }));
         } else if self.link.is_live() {
             self.host.set_status(
                 &self.server,
-                if status.is("connected") { "connected" } else { "reconnecting" },
+                if status.is("connected") {
+                    "connected"
+                } else {
+                    "reconnecting"
+                },
                 None,
             );
         }
@@ -204,7 +242,10 @@ impl Linked {
             ))
         } else if stdio.is_function() {
             let process = object! {};
-            for key in ["command", "args", "env", "cwd"].into_iter().filter(|key| config.has(key)) {
+            for key in ["command", "args", "env", "cwd"]
+                .into_iter()
+                .filter(|key| config.has(key))
+            {
                 process.set(key, &config.get(key));
             }
             stdio.call(array![process])
@@ -219,18 +260,29 @@ impl Linked {
 
     fn client_options(&self) -> Result {
         let (config, given) = (self.server.config(), self.host.options.get("clientOptions"));
-        let given = if given.is_function() { given.call(array![self.server.name])? } else { given };
+        let given = if given.is_function() {
+            given.call(array![self.server.name])?
+        } else {
+            given
+        };
         let mut signal = self.link.controller.get("signal");
         if given.has("signal") {
-            signal = global("AbortSignal").invoke("any", array![array![signal, given.get("signal")]])?;
+            signal =
+                global("AbortSignal").invoke("any", array![array![signal, given.get("signal")]])?;
         }
         let options = given.merged(&object! { "signal" => signal });
-        if let Some(timeout) = config.get("timeout").number().filter(|timeout| *timeout > CONNECT_TIMEOUT_MS)
+        if let Some(timeout) = config
+            .get("timeout")
+            .number()
+            .filter(|timeout| *timeout > CONNECT_TIMEOUT_MS)
         {
             options.set("timeout", &timeout);
         }
         if config.has("headers") {
-            options.set("headers", &with_headers(given.get("headers"), config.get("headers")));
+            options.set(
+                "headers",
+                &with_headers(given.get("headers"), config.get("headers")),
+            );
         }
         Ok(options)
     }
@@ -240,12 +292,15 @@ impl Linked {
 fn with_headers(shared: JsValue, own: JsValue) -> JsValue {
     if !shared.is_function() {
         let headers = shared.merged(&JsValue::UNDEFINED);
-        own.keys().for_each(|name| set_header(&headers, &name, &own.get_key(&name)));
+        own.keys()
+            .for_each(|name| set_header(&headers, &name, &own.get_key(&name)));
         return headers;
     }
     let headers = Closure::<dyn Fn() -> JsValue>::new(move || {
         let (shared, own) = (wait(shared.call(array![])), own.clone());
-        promise(Box::pin(async move { Ok(with_headers(shared.await?, own)) }))
+        promise(Box::pin(
+            async move { Ok(with_headers(shared.await?, own)) },
+        ))
     });
     headers.into_js_value()
 }

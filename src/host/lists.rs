@@ -39,13 +39,26 @@ impl ListKind {
     fn names(self) -> Names {
         let (capability, method, field, event) = match self {
             Self::Tools => ("tools", "listTools", "tools", "toolsChanged"),
-            Self::Resources => ("resources", "listResources", "resources", "resourcesChanged"),
-            Self::Templates => {
-                ("resources", "listResourceTemplates", "resourceTemplates", "resourcesChanged")
-            }
+            Self::Resources => (
+                "resources",
+                "listResources",
+                "resources",
+                "resourcesChanged",
+            ),
+            Self::Templates => (
+                "resources",
+                "listResourceTemplates",
+                "resourceTemplates",
+                "resourcesChanged",
+            ),
             Self::Prompts => ("prompts", "listPrompts", "prompts", "promptsChanged"),
         };
-        Names { capability, method, field, event }
+        Names {
+            capability,
+            method,
+            field,
+            event,
+        }
     }
 }
 
@@ -89,7 +102,11 @@ impl Linked {
 
     /// Tools are listed again at once. The other lists wait until they are wanted.
     pub fn changed(&self, kind: ListKind) {
-        let kinds: &[_] = if kind == ListKind::Resources { &[kind, ListKind::Templates] } else { &[kind] };
+        let kinds: &[_] = if kind == ListKind::Resources {
+            &[kind, ListKind::Templates]
+        } else {
+            &[kind]
+        };
         for list in kinds.iter().map(|kind| self.list(*kind)) {
             list.announced.set(list.announced.get().wrapping_add(1));
             list.expires.set(0.0);
@@ -114,11 +131,12 @@ impl Linked {
         let (started, before) = (now(), list.items());
         while list.expires.get() <= now() && !link.has_ended() {
             // A server that announces a change whenever it is listed must not spin the page.
-            list.streak.set(if now() - list.last_loaded.get() < CALM_MS {
-                list.streak.get() + 1.0
-            } else {
-                0.0
-            });
+            list.streak
+                .set(if now() - list.last_loaded.get() < CALM_MS {
+                    list.streak.get() + 1.0
+                } else {
+                    0.0
+                });
             let pause = ((list.streak.get() - FREE_LISTINGS) * BACKOFF_STEP_MS).min(RETRY_MS);
             within(pause, host.changes.until(|| link.has_ended())).await;
             let outcome = self.load(kind, &JsValue::UNDEFINED).await;
@@ -139,13 +157,16 @@ impl Linked {
 
     async fn load(&self, kind: ListKind, signal: &JsValue) -> Result<()> {
         let (list, names, client) = (self.list(kind), kind.names(), self.link.client());
-        let (capability, announced) =
-            (client.get("capabilities").get(names.capability), list.announced.get());
+        let (capability, announced) = (
+            client.get("capabilities").get(names.capability),
+            list.announced.get(),
+        );
         let mut result = JsValue::UNDEFINED;
         if capability.is_present() {
-            match wait(
-                client.invoke(names.method, array![JsValue::UNDEFINED, object! { "signal" => signal }]),
-            )
+            match wait(client.invoke(
+                names.method,
+                array![JsValue::UNDEFINED, object! { "signal" => signal }],
+            ))
             .await
             {
                 Ok(listed) => result = listed,
@@ -156,15 +177,21 @@ impl Linked {
         }
         let items = result.get(names.field);
         if kind == ListKind::Tools {
-            self.link.catalogue.replace(Rc::new(Catalogue::new(&self.server, &items)));
+            self.link
+                .catalogue
+                .replace(Rc::new(Catalogue::new(&self.server, &items)));
             self.server.drop_outdated_approvals(&self.catalogue());
         }
         list.items.replace(items);
         list.seen.set(announced);
         if list.is_current() {
-            let lifetime =
-                if capability.get("listChanged").is_true() { ANNOUNCED_LIFETIME_MS } else { LIFETIME_MS };
-            list.expires.set(now() + result.get("ttlMs").number().unwrap_or(0.0).max(lifetime));
+            let lifetime = if capability.get("listChanged").is_true() {
+                ANNOUNCED_LIFETIME_MS
+            } else {
+                LIFETIME_MS
+            };
+            list.expires
+                .set(now() + result.get("ttlMs").number().unwrap_or(0.0).max(lifetime));
         }
         Ok(())
     }
@@ -175,9 +202,15 @@ pub async fn refresh_all(links: &[Linked], kind: ListKind) {
     links.iter().for_each(|linked| linked.refresh(kind));
     for linked in links {
         let list = linked.list(kind);
-        let Some(since) = list.loading_since.get() else { continue };
+        let Some(since) = list.loading_since.get() else {
+            continue;
+        };
         let is_done = || list.loading_since.get().is_none();
-        let any_ready = || links.iter().any(|other| other.list(kind).items().count() > 0);
+        let any_ready = || {
+            links
+                .iter()
+                .any(|other| other.list(kind).items().count() > 0)
+        };
         let changes = &linked.host.changes;
         within(
             since - now() + DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY,
@@ -193,7 +226,11 @@ impl Host {
         let mut links = Vec::new();
         for server in self.servers.values() {
             if let Some(link) = server.live_link() {
-                links.push(Linked { host: self.clone(), server, link });
+                links.push(Linked {
+                    host: self.clone(),
+                    server,
+                    link,
+                });
             }
         }
         links
@@ -204,8 +241,13 @@ impl Host {
         refresh_all(&self.live_links(), kind).await;
         let gathered = array![];
         for linked in self.live_links() {
-            let (items, source) = (linked.list(kind).items(), object! { "server" => linked.server.name });
-            items.items().for_each(|item| gathered.push(&item.merged(&source)));
+            let (items, source) = (
+                linked.list(kind).items(),
+                object! { "server" => linked.server.name },
+            );
+            items
+                .items()
+                .for_each(|item| gathered.push(&item.merged(&source)));
         }
         Ok(gathered)
     }

@@ -60,7 +60,10 @@ impl Host {
             ));
         }
         if !servers.is_record() {
-            return Err(error!(Usage, "createHost() needs servers, an object with a config for each name."));
+            return Err(error!(
+                Usage,
+                "createHost() needs servers, an object with a config for each name."
+            ));
         }
         let host = Rc::new(Self {
             options,
@@ -81,12 +84,29 @@ impl Host {
 
     /// Waits for the servers while they keep arriving, but not for a straggler.
     pub async fn started(&self) -> Result {
-        let patience = self.options.get("patience").number().unwrap_or(DEFAULT_PATIENCE_MS);
-        let ready = || self.servers.values().filter(|server| server.client().is_present()).count();
+        let patience = self
+            .options
+            .get("patience")
+            .number()
+            .unwrap_or(DEFAULT_PATIENCE_MS);
+        let ready = || {
+            self.servers
+                .values()
+                .filter(|server| server.client().is_present())
+                .count()
+        };
         loop {
             let known = ready();
-            let ms = if known == 0 { patience * PATIENCE_WHILE_NONE_READY } else { patience };
-            within(ms, self.changes.until(|| self.is_settled() || ready() > known)).await;
+            let ms = if known == 0 {
+                patience * PATIENCE_WHILE_NONE_READY
+            } else {
+                patience
+            };
+            within(
+                ms,
+                self.changes.until(|| self.is_settled() || ready() > known),
+            )
+            .await;
             if self.is_settled() || ready() <= known {
                 return Ok(JsValue::UNDEFINED);
             }
@@ -106,14 +126,18 @@ impl Host {
         let mut snapshot = self.snapshot.take();
         if snapshot.is_undefined() {
             snapshot = array![];
-            self.servers.values().for_each(|server| snapshot.push(&server.state()));
+            self.servers
+                .values()
+                .for_each(|server| snapshot.push(&server.state()));
         }
         self.snapshot.replace(snapshot.clone());
         snapshot
     }
 
     pub fn client(&self, name: &JsValue) -> JsValue {
-        self.find(name).map(|server| server.client()).unwrap_or_default()
+        self.find(name)
+            .map(|server| server.client())
+            .unwrap_or_default()
     }
 
     /// A server of the same name is replaced, and leaves no "always" to its successor.
@@ -126,10 +150,13 @@ impl Host {
         if let Some(old) = &replaced {
             self.forget(old);
         }
-        let prefix =
-            names::prefix(name, &|prefix| self.servers.values().any(|other| other.prefix.same(prefix)));
+        let prefix = names::prefix(name, &|prefix| {
+            self.servers.values().any(|other| other.prefix.same(prefix))
+        });
         let server = Rc::new(Server::new(self.servers.next_id(), name, prefix, config));
-        server.link.replace(replaced.and_then(|old| old.last_link()));
+        server
+            .link
+            .replace(replaced.and_then(|old| old.last_link()));
         self.servers.insert(server.clone());
         self.restart(&server);
         Ok(server)
@@ -146,12 +173,18 @@ impl Host {
             }),
         );
         promise(Box::pin(async move {
-            host.changes.until(|| link.as_ref().is_none_or(|link| link.is_at_rest())).await;
+            host.changes
+                .until(|| link.as_ref().is_none_or(|link| link.is_at_rest()))
+                .await;
             Ok(JsValue::UNDEFINED)
         }))
     }
 
-    pub fn set_server_enabled(self: &Rc<Self>, name: &JsValue, enabled: bool) -> Result<Rc<Server>> {
+    pub fn set_server_enabled(
+        self: &Rc<Self>,
+        name: &JsValue,
+        enabled: bool,
+    ) -> Result<Rc<Server>> {
         let server = self.server(name)?;
         if server.is_disabled() == enabled {
             self.configure(&server, &object! { "disabled" => !enabled });
@@ -171,14 +204,18 @@ impl Host {
         let host = self.clone();
         promise(Box::pin(async move {
             let server = server?;
-            host.changes.until(|| server.last_link().is_none_or(|link| link.is_at_rest())).await;
+            host.changes
+                .until(|| server.last_link().is_none_or(|link| link.is_at_rest()))
+                .await;
             Ok(server.state())
         }))
     }
 
     pub async fn close(&self) -> Result {
         self.closed.set(true);
-        self.servers.values().for_each(|server| self.forget(&server));
+        self.servers
+            .values()
+            .for_each(|server| self.forget(&server));
         self.changes.until(|| self.open_links.get() == 0).await;
         Ok(JsValue::UNDEFINED)
     }
@@ -195,10 +232,15 @@ impl Host {
 
     fn server(&self, name: &JsValue) -> Result<Rc<Server>> {
         self.check_open()?;
-        self.find(name).ok_or_else(|| error!(Usage, "The host has no server named \"{}\".", name))
+        self.find(name)
+            .ok_or_else(|| error!(Usage, "The host has no server named \"{}\".", name))
     }
 
     fn check_open(&self) -> Result<()> {
-        if self.closed.get() { Err(error!(Closed, "The host is closed.")) } else { Ok(()) }
+        if self.closed.get() {
+            Err(error!(Closed, "The host is closed."))
+        } else {
+            Ok(())
+        }
     }
 }

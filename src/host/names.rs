@@ -21,7 +21,10 @@ pub fn prefix(server: &JsValue, is_taken: &dyn Fn(&JsValue) -> bool) -> JsValue 
     {
         return plain;
     }
-    text!("{}__", altered(server, MAX_PREFIX, &|name| is_taken(&text!("{}__", name))))
+    text!(
+        "{}__",
+        altered(server, MAX_PREFIX, &|name| is_taken(&text!("{}__", name)))
+    )
 }
 
 /// The names for tools that are given in this order. `index` receives each name with its position.
@@ -36,10 +39,18 @@ pub fn for_tools(prefix: &JsValue, tools: &JsValue, index: &JsValue) -> Vec<JsVa
         }
         names.push(if is_valid { name } else { JsValue::UNDEFINED });
     }
-    for (position, name) in names.iter_mut().enumerate().filter(|(_, name)| !name.is_present()) {
+    for (position, name) in names
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, name)| !name.is_present())
+    {
         let is_taken = |name: &JsValue| index.get_key(&text!("{}{}", prefix, name)).is_present();
         let own = tools.at(position as u32).get("name");
-        *name = text!("{}{}", prefix, altered(&own, MAX_NAME - prefix.length() as u32, &is_taken));
+        *name = text!(
+            "{}{}",
+            prefix,
+            altered(&own, MAX_NAME - prefix.length() as u32, &is_taken)
+        );
         index.set_key(name, &JsValue::from_f64(position as f64));
     }
     names
@@ -67,7 +78,11 @@ fn altered(original: &JsValue, max_length: u32, is_taken: &dyn Fn(&JsValue) -> b
     let mut hash = hash(original.as_string().unwrap_or_default().as_bytes());
     loop {
         let digits = JsValue::from_f64(f64::from(hash >> 1)).ask("toString", array![36]);
-        let name = text!("{}_{}", stem, digits.ask("padStart", array![HASH_DIGITS, "0"]));
+        let name = text!(
+            "{}_{}",
+            stem,
+            digits.ask("padStart", array![HASH_DIGITS, "0"])
+        );
         if !is_taken(&name) {
             return name;
         }
@@ -77,5 +92,7 @@ fn altered(original: &JsValue, max_length: u32, is_taken: &dyn Fn(&JsValue) -> b
 
 /// FNV-1a. Names in stored conversations depend on it, so it must never change.
 pub fn hash(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
+    bytes.iter().fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193)
+    })
 }

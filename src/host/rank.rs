@@ -21,16 +21,26 @@ impl Document {
     pub fn new(server: &JsValue, tool: &JsValue) -> Self {
         let title = tool.get("title").or(&tool.get("annotations").get("title"));
         let mut words = words_of(&array![tool.get("name"), title]).repeat(NAME_WEIGHT);
-        let parameters =
-            global("Object").ask("keys", array![tool.get("inputSchema").get("properties").or(&"")]);
-        words.extend(words_of(&array![server, tool.get("description"), parameters]));
+        let parameters = global("Object").ask(
+            "keys",
+            array![tool.get("inputSchema").get("properties").or(&"")],
+        );
+        words.extend(words_of(&array![
+            server,
+            tool.get("description"),
+            parameters
+        ]));
         Self(words)
     }
 }
 
 fn words_of(texts: &JsValue) -> Vec<u32> {
     let text = texts.joined(" ").head(MAX_TEXT);
-    let text = if text.matches(r"[^\0-\x7F]") { fold(&text) } else { text };
+    let text = if text.matches(r"[^\0-\x7F]") {
+        fold(&text)
+    } else {
+        text
+    };
     words(&text.as_string().unwrap_or_default())
 }
 
@@ -43,7 +53,10 @@ fn fold(text: &JsValue) -> JsValue {
         .replaced(r"[\u0300-\u036F]", &"")
         .ask("normalize", array![])
         .replaced(r"[^\p{L}\p{N}\p{M}]", &" ")
-        .replaced(r"[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}](?=([^\0-\x7F])?)", &" $&$1 ")
+        .replaced(
+            r"[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}](?=([^\0-\x7F])?)",
+            &" $&$1 ",
+        )
 }
 
 /// Splits at punctuation and within `camelCase` and `HTTPServer`.
@@ -73,7 +86,9 @@ fn words(text: &str) -> Vec<u32> {
 /// Enough English to make "creates", "created" and "creating" one word.
 fn stem(word: &[u8]) -> &[u8] {
     let word = match word {
-        [stem @ .., b'i', b'e', b's' | b'd'] | [stem @ .., b'i', b'n', b'g'] | [stem @ .., b'e', b'd']
+        [stem @ .., b'i', b'e', b's' | b'd']
+        | [stem @ .., b'i', b'n', b'g']
+        | [stem @ .., b'e', b'd']
             if stem.len() > 2 =>
         {
             stem
@@ -97,8 +112,9 @@ fn stem(word: &[u8]) -> &[u8] {
 /// The positions of the `limit` best documents, best first. Ties keep their order.
 pub fn best(query: &JsValue, documents: &[&Document], limit: usize) -> Vec<usize> {
     // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
-    let terms =
-        words_of(&array![query]).into_iter().chain(words_of(&array![query.ask("toLowerCase", array![])]));
+    let terms = words_of(&array![query])
+        .into_iter()
+        .chain(words_of(&array![query.ask("toLowerCase", array![])]));
     order(&terms.collect::<Vec<_>>(), documents, limit)
 }
 
@@ -159,8 +175,12 @@ mod tests {
 
     #[test]
     fn spellings_of_a_name_give_the_same_words() {
-        for spelling in ["listHTTPServers", "list_http_server", "List HTTP servers.", "listing-http-servers"]
-        {
+        for spelling in [
+            "listHTTPServers",
+            "list_http_server",
+            "List HTTP servers.",
+            "listing-http-servers",
+        ] {
             assert_eq!(words(spelling), words("list http server"), "{spelling}");
         }
     }
@@ -174,7 +194,10 @@ mod tests {
             "address addresses",
             "URL URLs",
         ] {
-            assert!(words(forms).windows(2).all(|pair| pair[0] == pair[1]), "{forms}");
+            assert!(
+                words(forms).windows(2).all(|pair| pair[0] == pair[1]),
+                "{forms}"
+            );
         }
         assert_ne!(words("red"), words("ring"));
     }

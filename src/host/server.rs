@@ -25,7 +25,14 @@ pub struct Server {
 impl Server {
     pub(super) fn new(id: u32, name: &JsValue, prefix: JsValue, config: &JsValue) -> Self {
         let state = object! { "name" => name, "config" => config.merged(&JsValue::UNDEFINED) };
-        Self { id, name: name.clone(), prefix, state: state.into(), link: None.into(), approved: object! {} }
+        Self {
+            id,
+            name: name.clone(),
+            prefix,
+            state: state.into(),
+            link: None.into(),
+            approved: object! {},
+        }
     }
 
     pub(super) fn state(&self) -> JsValue {
@@ -53,12 +60,19 @@ impl Server {
     }
 
     pub(super) fn client(&self) -> JsValue {
-        self.live_link().map(|link| link.client()).unwrap_or_default()
+        self.live_link()
+            .map(|link| link.client())
+            .unwrap_or_default()
     }
 
     pub(super) fn filter(&self) -> Filter {
-        let (config, names) = (self.config(), |list: JsValue| list.is_present().then(|| Names::new(&list)));
-        Filter { include: names(config.get("includeTools")), exclude: names(config.get("excludeTools")) }
+        let (config, names) = (self.config(), |list: JsValue| {
+            list.is_present().then(|| Names::new(&list))
+        });
+        Filter {
+            include: names(config.get("includeTools")),
+            exclude: names(config.get("excludeTools")),
+        }
     }
 }
 
@@ -105,8 +119,15 @@ impl Names {
 
 impl Filter {
     pub fn allows(&self, tool: &JsValue) -> bool {
-        let included = self.include.as_ref().map_or(Mention::Pattern, |names| names.mention(tool));
-        included > self.exclude.as_ref().map_or(Mention::None, |names| names.mention(tool))
+        let included = self
+            .include
+            .as_ref()
+            .map_or(Mention::Pattern, |names| names.mention(tool));
+        included
+            > self
+                .exclude
+                .as_ref()
+                .map_or(Mention::None, |names| names.mention(tool))
     }
 }
 
@@ -133,7 +154,11 @@ impl Host {
     }
 
     pub(super) fn configure(&self, server: &Server, changes: &JsValue) {
-        server.state.replace(server.state().merged(&object! { "config" => server.config().merged(changes) }));
+        server.state.replace(
+            server
+                .state()
+                .merged(&object! { "config" => server.config().merged(changes) }),
+        );
         self.snapshot.take();
         self.changes.notify();
     }
@@ -148,10 +173,19 @@ impl Host {
     }
 
     pub(super) fn set_failed(&self, server: &Server, error: &Error) {
-        self.set_status(server, if error.is(Kind::Auth) { "needs-auth" } else { "failed" }, Some(error));
+        self.set_status(
+            server,
+            if error.is(Kind::Auth) {
+                "needs-auth"
+            } else {
+                "failed"
+            },
+            Some(error),
+        );
     }
 
     pub(super) fn announce(&self, event: &'static str, server: &Server) {
-        self.events.emit(event, &object! { "server" => server.name });
+        self.events
+            .emit(event, &object! { "server" => server.name });
     }
 }

@@ -26,7 +26,12 @@ impl Turn {
             on_abort = function(move |_| host.changes.notify());
             signal.ask("addEventListener", array!["abort", on_abort]);
         }
-        Ok(Rc::new(Self { host: host.clone(), options: options.clone(), asking: object! {}, on_abort }))
+        Ok(Rc::new(Self {
+            host: host.clone(),
+            options: options.clone(),
+            asking: object! {},
+            on_abort,
+        }))
     }
 
     pub fn is_aborted(&self) -> bool {
@@ -34,14 +39,20 @@ impl Turn {
     }
 
     pub fn check_wanted(&self) -> Result<()> {
-        if self.is_aborted() { Err(Error(self.options.get("signal").get("reason"))) } else { Ok(()) }
+        if self.is_aborted() {
+            Err(Error(self.options.get("signal").get("reason")))
+        } else {
+            Ok(())
+        }
     }
 }
 
 impl Drop for Turn {
     fn drop(&mut self) {
         if self.on_abort.is_present() {
-            self.options.get("signal").ask("removeEventListener", array!["abort", self.on_abort]);
+            self.options
+                .get("signal")
+                .ask("removeEventListener", array!["abort", self.on_abort]);
         }
     }
 }
@@ -58,15 +69,26 @@ impl Host {
         for written in model::calls_in(format, said)? {
             let call = Rc::new(Call::new(&turn, Origin::Model(format), written.clone()));
             let task = call.clone();
-            running.push((written, call, wait(Ok(promise(Box::pin(async move { task.run().await }))))));
+            running.push((
+                written,
+                call,
+                wait(Ok(promise(Box::pin(async move { task.run().await })))),
+            ));
         }
         let mut answers = Vec::new();
         for (written, call, outcome) in running {
             let (parts, is_error) = match outcome.await {
-                Ok(result) => (result_parts(&result, call.has_app()), result.get("isError").is_true()),
+                Ok(result) => (
+                    result_parts(&result, call.has_app()),
+                    result.get("isError").is_true(),
+                ),
                 Err(error) => (vec![Part::Text(text!("Error: {}", error.message()))], true),
             };
-            answers.push(Answer { call: written, parts, is_error });
+            answers.push(Answer {
+                call: written,
+                parts,
+                is_error,
+            });
         }
         turn.check_wanted()?;
         let conversation = array![];
@@ -88,6 +110,8 @@ impl Host {
             arguments: request.get("arguments"),
             ..ToolCall::default()
         };
-        Call::new(&Turn::new(self, options)?, origin, written).run().await
+        Call::new(&Turn::new(self, options)?, origin, written)
+            .run()
+            .await
     }
 }

@@ -14,7 +14,10 @@ impl Default for AbortOnDrop {
 
 impl AbortOnDrop {
     pub fn signal(&self) -> JsValue {
-        self.0.as_ref().map(|controller| controller.signal().into()).unwrap_or_default()
+        self.0
+            .as_ref()
+            .map(|controller| controller.signal().into())
+            .unwrap_or_default()
     }
 
     pub fn finish(&mut self) {

@@ -18,9 +18,12 @@ thread_local! {
 
 /// UTF-8 bytes as a JS string. Fails only past the engine's longest string.
 pub fn decode(bytes: &JsValue) -> Result {
-    DECODER
-        .with(|decoder| decoder.decode(bytes))
-        .map_err(|_| error!(Limit, "A message is too large for this runtime to hold as a string."))
+    DECODER.with(|decoder| decoder.decode(bytes)).map_err(|_| {
+        error!(
+            Limit,
+            "A message is too large for this runtime to hold as a string."
+        )
+    })
 }
 
 /// Sends a request through `custom`, or the global `fetch` if that is `undefined`. Sets `init.signal`:
@@ -30,9 +33,18 @@ pub async fn fetch(custom: &JsValue, url: &JsValue, init: &JsValue) -> Result<Bo
     init.set("signal", &abort.signal());
     let response = wait(custom.clone().or(&global("fetch")).call(array![url, init])).await?;
     let Some(status) = response.get("status").number() else {
-        return Err(error!(Usage, "The fetch option must resolve to a Response."));
+        return Err(error!(
+            Usage,
+            "The fetch option must resolve to a Response."
+        ));
     };
-    Ok(Body { response, status: status as u32, reader: None, unread: None, abort })
+    Ok(Body {
+        response,
+        status: status as u32,
+        reader: None,
+        unread: None,
+        abort,
+    })
 }
 
 /// A response header, or `null`.
@@ -60,11 +72,17 @@ impl Body {
             return Ok(self.unread.take());
         } else if self.reader.is_none() {
             let stream = self.response.get("body");
-            self.reader =
-                if stream.is_present() { Some(stream.invoke("getReader", array![])?) } else { None };
+            self.reader = if stream.is_present() {
+                Some(stream.invoke("getReader", array![])?)
+            } else {
+                None
+            };
         }
         if let Some(reader) = &self.reader
-            && let Ok(chunk) = wait(reader.invoke("read", array![])).await?.get("value").dyn_into()
+            && let Ok(chunk) = wait(reader.invoke("read", array![]))
+                .await?
+                .get("value")
+                .dyn_into()
         {
             return Ok(Some(chunk));
         }
@@ -81,7 +99,10 @@ impl Body {
             .unwrap_or_default()
             .number()
             .filter(|length| *length <= max_bytes);
-        let whole = self.unread.as_ref().filter(|chunk| Some(f64::from(chunk.length())) == length);
+        let whole = self
+            .unread
+            .as_ref()
+            .filter(|chunk| Some(f64::from(chunk.length())) == length);
         let json = whole.and_then(|chunk| parse_json(&decode(chunk).ok()?).ok());
         if let Some(reader) = self.reader.take_if(|_| json.is_some()) {
             // Some runtimes release the connection only when the end has been read.

@@ -5,7 +5,11 @@ use crate::array;
 
 /// An array as it is, nothing as no items, and anything else as one item.
 pub fn as_list(value: &JsValue) -> JsValue {
-    if value.is_present() { array![].ask("concat", array![value]) } else { array![] }
+    if value.is_present() {
+        array![].ask("concat", array![value])
+    } else {
+        array![]
+    }
 }
 
 pub fn is_list(value: &JsValue) -> bool {
@@ -29,7 +33,9 @@ pub fn equal(left: &JsValue, right: &JsValue) -> bool {
             && right.is_object()
             && left.is_record() == right.is_record()
             && left.keys().count() == right.keys().count()
-            && left.keys().all(|key| equal(&left.get_key(&key), &right.get_key(&key)))
+            && left
+                .keys()
+                .all(|key| equal(&left.get_key(&key), &right.get_key(&key)))
 }
 
 /// Sets a header, in place of any that differs only in case.

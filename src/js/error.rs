@@ -48,7 +48,8 @@ impl Error {
         if self.is_ours() {
             self
         } else {
-            crate::error!(Usage, "The app's {} failed: {}", function, self.message()).with("cause", &self)
+            crate::error!(Usage, "The app's {} failed: {}", function, self.message())
+                .with("cause", &self)
         }
     }
 
@@ -75,7 +76,10 @@ impl Error {
 
     /// The HTTP status, or 0.
     pub fn status(&self) -> u32 {
-        self.0.get("status").number().map_or(0, |status| status as u32)
+        self.0
+            .get("status")
+            .number()
+            .map_or(0, |status| status as u32)
     }
 
     pub fn message(&self) -> JsValue {

@@ -21,7 +21,10 @@ pub fn rarely<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> {
 }
 
 /// The output of whichever is ready first; `left` wins a tie. The other is dropped with the result.
-pub fn first<'a, T: 'a>(mut left: Boxed<'a, T>, mut right: Boxed<'a, T>) -> impl Future<Output = T> + 'a {
+pub fn first<'a, T: 'a>(
+    mut left: Boxed<'a, T>,
+    mut right: Boxed<'a, T>,
+) -> impl Future<Output = T> + 'a {
     poll_fn(move |context| match left.as_mut().poll(context) {
         Poll::Pending => right.as_mut().poll(context),
         ready => ready,
@@ -38,7 +41,11 @@ pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Resu
                 Poll::Pending => index += 1,
             }
         }
-        if futures.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending }
+        if futures.is_empty() {
+            Poll::Ready(Ok(()))
+        } else {
+            Poll::Pending
+        }
     })
 }
 
@@ -62,7 +69,10 @@ pub struct Slot<T> {
 
 impl<T> Default for Slot<T> {
     fn default() -> Self {
-        Self { value: Cell::new(None), waker: Cell::new(None) }
+        Self {
+            value: Cell::new(None),
+            waker: Cell::new(None),
+        }
     }
 }
 
@@ -101,7 +111,11 @@ impl Changes {
 
     /// Resolves once `condition` holds. It is checked at once and after each [`notify`](Self::notify).
     pub fn until<'a>(&'a self, condition: impl Fn() -> bool + 'a) -> Boxed<'a, ()> {
-        Box::pin(Until { waiting: &self.waiting, condition: Box::new(condition), id: 0 })
+        Box::pin(Until {
+            waiting: &self.waiting,
+            condition: Box::new(condition),
+            id: 0,
+        })
     }
 }
 

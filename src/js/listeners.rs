@@ -21,7 +21,13 @@ pub struct Listeners {
 
 impl Listeners {
     pub fn new(names: &'static [&'static str], as_warning: fn(Error) -> JsValue) -> Rc<Self> {
-        Rc::new(Self { names, as_warning, entries: object! {}, heard: Cell::new(0), unheard: Table::new() })
+        Rc::new(Self {
+            names,
+            as_warning,
+            entries: object! {},
+            heard: Cell::new(0),
+            unheard: Table::new(),
+        })
     }
 
     /// Returns the function that removes the listener. `on_change` is called on adding and on removing.
@@ -31,10 +37,17 @@ impl Listeners {
         listener: &JsValue,
         on_change: impl Fn() + 'static,
     ) -> Result {
-        let known = self.names.iter().copied().enumerate().find(|(_, known)| name.is(known));
+        let known = self
+            .names
+            .iter()
+            .copied()
+            .enumerate()
+            .find(|(_, known)| name.is(known));
         let Some((index, name)) = known.filter(|_| listener.is_function()) else {
             let names = array![];
-            self.names.iter().for_each(|known| names.push(literal(known)));
+            self.names
+                .iter()
+                .for_each(|known| names.push(literal(known)));
             return Err(error!(
                 Usage,
                 "on(\"{}\") needs a function, and one of these events: {}.", name, names
@@ -43,7 +56,9 @@ impl Listeners {
         let (entry, this) = (array![listener], self.clone());
         self.replace(index, name, Some(&entry));
         on_change();
-        spawn(Box::pin(async move { this.unheard.take().for_each(|warning| this.warn(warning)) }));
+        spawn(Box::pin(async move {
+            this.unheard.take().for_each(|warning| this.warn(warning))
+        }));
         let this = Rc::downgrade(self);
         Ok(function(move |_| {
             entry.set("length", &0);
@@ -57,11 +72,18 @@ impl Listeners {
     /// Leaves out the entries that were emptied.
     fn replace(&self, index: usize, name: &'static str, added: Option<&JsValue>) {
         let entries = array![];
-        for entry in self.entries.get(name).items().chain(added.cloned()).filter(|entry| entry.count() > 0) {
+        for entry in self
+            .entries
+            .get(name)
+            .items()
+            .chain(added.cloned())
+            .filter(|entry| entry.count() > 0)
+        {
             entries.push(&entry);
         }
         self.entries.set(name, &entries);
-        self.heard.set(self.heard.get() & !(1 << index) | u16::from(entries.count() > 0) << index);
+        self.heard
+            .set(self.heard.get() & !(1 << index) | u16::from(entries.count() > 0) << index);
     }
 
     pub fn clear(&self) {
@@ -85,7 +107,8 @@ impl Listeners {
         if self.entries.get("warning").count() > 0 {
             self.emit("warning", &warning);
         } else {
-            self.unheard.remove(self.unheard.insert(warning).wrapping_sub(KEPT_WARNINGS));
+            self.unheard
+                .remove(self.unheard.insert(warning).wrapping_sub(KEPT_WARNINGS));
         }
     }
 
@@ -107,7 +130,10 @@ impl Listeners {
             Err(thrown) => report(self, thrown),
             Ok(promise) if promise.has("catch") => {
                 let this = self.clone();
-                promise.ask("catch", array![function(move |thrown| report(&this, Error(thrown)))]);
+                promise.ask(
+                    "catch",
+                    array![function(move |thrown| report(&this, Error(thrown)))],
+                );
             }
             Ok(_) => {}
         }

@@ -31,7 +31,11 @@ thread_local! {
 
 fn report(id: u32, fulfilled: bool, value: JsValue) {
     if let Some(slot) = WATCHED.with(|watched| watched.get(id)) {
-        slot.fill(if fulfilled { Ok(value) } else { Err(Error(value)) });
+        slot.fill(if fulfilled {
+            Ok(value)
+        } else {
+            Err(Error(value))
+        });
     }
 }
 
@@ -97,6 +101,9 @@ pub fn promise(future: Boxed<'static, Result>) -> JsValue {
 /// After a panic no future can be trusted to finish, so every promise rejects, now and later.
 pub fn reject_all_promises() {
     PANICKED.set(true);
-    let error = error!(Internal, "mcp-wasm-client hit a bug and stopped. Reload it, and please report this.");
+    let error = error!(
+        Internal,
+        "mcp-wasm-client hit a bug and stopped. Reload it, and please report this."
+    );
     OPEN.with(|open| reject_all(open, &error.0));
 }

@@ -83,8 +83,12 @@ impl Strings for JsValue {
     }
 
     fn fits(&self, wildcard: &JsValue) -> bool {
-        let source = wildcard.replaced(r"[^\w*]", &"\\$&").replaced(r"\*+", &".*");
-        regexp(&text!("^{}$", source), "i").ask("test", array![self]).is_true()
+        let source = wildcard
+            .replaced(r"[^\w*]", &"\\$&")
+            .replaced(r"\*+", &".*");
+        regexp(&text!("^{}$", source), "i")
+            .ask("test", array![self])
+            .is_true()
     }
 }
 

@@ -27,7 +27,11 @@ impl<T> Default for Table<T> {
 impl<T> Table<T> {
     pub const fn new() -> Self {
         Self(
-            Untyped { last_id: Cell::new(0), len: Cell::new(0), entries: RefCell::new(Vec::new()) },
+            Untyped {
+                last_id: Cell::new(0),
+                len: Cell::new(0),
+                entries: RefCell::new(Vec::new()),
+            },
             PhantomData,
         )
     }
@@ -124,7 +128,11 @@ impl Untyped {
     }
 
     fn find(&self, test: &dyn Fn(&dyn Any) -> bool) -> Option<u32> {
-        self.entries.borrow().iter().find(|(_, value)| value.as_deref().is_some_and(test)).map(|(id, _)| *id)
+        self.entries
+            .borrow()
+            .iter()
+            .find(|(_, value)| value.as_deref().is_some_and(test))
+            .map(|(id, _)| *id)
     }
 
     fn values(&self) -> Entries {
@@ -139,6 +147,9 @@ impl Untyped {
     fn index_of(&self, id: u32) -> Option<usize> {
         // Ordered by age, which stays right when the counter wraps.
         let age = |id: u32| self.last_id.get().wrapping_sub(id);
-        self.entries.borrow().binary_search_by(|(other, _)| age(id).cmp(&age(*other))).ok()
+        self.entries
+            .borrow()
+            .binary_search_by(|(other, _)| age(id).cmp(&age(*other)))
+            .ok()
     }
 }

@@ -48,7 +48,11 @@ thread_local! {
 
 impl Timers {
     fn start(&self, ms: f64, own_alarm: u32) -> JsValue {
-        set_timeout(&self.on_fire, ms.ceil().clamp(0.0, LONGEST_TIMER_MS), own_alarm)
+        set_timeout(
+            &self.on_fire,
+            ms.ceil().clamp(0.0, LONGEST_TIMER_MS),
+            own_alarm,
+        )
     }
 
     fn ring(&self, id: u32) {
@@ -104,7 +108,11 @@ pub struct Sleep {
 }
 
 pub fn sleep(ms: f64) -> Sleep {
-    Sleep { at: if ms > 0.0 { now() + ms } else { 0.0 }, alarm: None, own_timer: None }
+    Sleep {
+        at: if ms > 0.0 { now() + ms } else { 0.0 },
+        alarm: None,
+        own_timer: None,
+    }
 }
 
 /// The future's output, or `None` if `ms` pass first.
@@ -136,7 +144,11 @@ impl Future for Sleep {
                 false
             }
         });
-        if is_due { Poll::Ready(()) } else { Poll::Pending }
+        if is_due {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     }
 }
 
@@ -166,7 +178,12 @@ pub struct Deadline {
 impl Deadline {
     pub fn new(silence_ms: f64) -> Self {
         let started = now();
-        Self { silence_ms, started, last_heard: Cell::new(started), pauses: Cell::new(0) }
+        Self {
+            silence_ms,
+            started,
+            last_heard: Cell::new(started),
+            pauses: Cell::new(0),
+        }
     }
 
     pub fn restart(&self) {
@@ -199,7 +216,12 @@ impl Deadline {
         loop {
             let heard = self.last_heard.get();
             let at = (heard + silence_ms).min(end);
-            Sleep { at, alarm: None, own_timer: None }.await;
+            Sleep {
+                at,
+                alarm: None,
+                own_timer: None,
+            }
+            .await;
             if at == end {
                 return false;
             } else if self.is_paused() {

@@ -13,7 +13,9 @@ pub fn is_secure(url: &JsValue) -> bool {
     let protocol = url.get("protocol");
     protocol.is("https:")
         || protocol.is("http:")
-            && url.get("hostname").matches(r"^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$")
+            && url
+                .get("hostname")
+                .matches(r"^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$")
 }
 
 /// For messages: without the query, which often holds a key.

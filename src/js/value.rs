@@ -88,7 +88,10 @@ impl Json for JsValue {
     }
 
     fn items(&self) -> Items {
-        Items { list: self.clone(), indices: 0..self.count() }
+        Items {
+            list: self.clone(),
+            indices: 0..self.count(),
+        }
     }
 
     fn count(&self) -> u32 {
@@ -136,7 +139,11 @@ impl Json for JsValue {
     }
 
     fn or(self, fallback: &impl ToJs) -> JsValue {
-        if self.is_present() { self } else { fallback.to_js() }
+        if self.is_present() {
+            self
+        } else {
+            fallback.to_js()
+        }
     }
 
     fn merged(&self, extra: &JsValue) -> JsValue {

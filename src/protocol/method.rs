@@ -40,20 +40,40 @@ impl Method {
         }
     }
 
-    const fn list(name: &'static str, topic: Topic, items: &'static str, key: &'static str) -> Self {
-        Self { topic: Some(topic), list: Some((items, key)), ..Self::read(name) }
+    const fn list(
+        name: &'static str,
+        topic: Topic,
+        items: &'static str,
+        key: &'static str,
+    ) -> Self {
+        Self {
+            topic: Some(topic),
+            list: Some((items, key)),
+            ..Self::read(name)
+        }
     }
 
     const fn about(name: &'static str, subject: &'static str) -> Self {
-        Self { subject: Some(subject), interactive: true, ..Self::read(name) }
+        Self {
+            subject: Some(subject),
+            interactive: true,
+            ..Self::read(name)
+        }
     }
 
     const fn bookkeeping(name: &'static str, subject: Option<&'static str>) -> Self {
-        Self { subject, cancellable: false, ..Self::read(name) }
+        Self {
+            subject,
+            cancellable: false,
+            ..Self::read(name)
+        }
     }
 
     pub fn named(name: &JsValue) -> &'static Self {
-        KNOWN.into_iter().find(|method| name.is(method.name)).unwrap_or(&UNKNOWN)
+        KNOWN
+            .into_iter()
+            .find(|method| name.is(method.name))
+            .unwrap_or(&UNKNOWN)
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -61,15 +81,25 @@ impl Method {
     }
 }
 
-pub static CALL_TOOL: Method = Method { repeatable: false, ..Method::about("tools/call", "name") };
+pub static CALL_TOOL: Method = Method {
+    repeatable: false,
+    ..Method::about("tools/call", "name")
+};
 pub static GET_PROMPT: Method = Method::about("prompts/get", "name");
-pub static READ_RESOURCE: Method =
-    Method { topic: Some(Topic::Contents), ..Method::about("resources/read", "uri") };
+pub static READ_RESOURCE: Method = Method {
+    topic: Some(Topic::Contents),
+    ..Method::about("resources/read", "uri")
+};
 pub static LIST_TOOLS: Method = Method::list("tools/list", Topic::Tools, "tools", "name");
 pub static LIST_PROMPTS: Method = Method::list("prompts/list", Topic::Prompts, "prompts", "name");
-pub static LIST_RESOURCES: Method = Method::list("resources/list", Topic::Resources, "resources", "uri");
-pub static LIST_TEMPLATES: Method =
-    Method::list("resources/templates/list", Topic::Resources, "resourceTemplates", "uriTemplate");
+pub static LIST_RESOURCES: Method =
+    Method::list("resources/list", Topic::Resources, "resources", "uri");
+pub static LIST_TEMPLATES: Method = Method::list(
+    "resources/templates/list",
+    Topic::Resources,
+    "resourceTemplates",
+    "uriTemplate",
+);
 pub static COMPLETE: Method = Method::read("completion/complete");
 pub static LISTEN: Method = Method::read("subscriptions/listen");
 pub static SUBSCRIBE: Method = Method::bookkeeping("resources/subscribe", Some("uri"));
@@ -81,9 +111,16 @@ pub static INITIALIZE: Method = Method::bookkeeping("initialize", None);
 pub static GET_TASK: Method = Method::bookkeeping("tasks/get", Some("taskId"));
 pub static UPDATE_TASK: Method = Method::bookkeeping("tasks/update", Some("taskId"));
 pub static CANCEL_TASK: Method = Method::bookkeeping("tasks/cancel", Some("taskId"));
-pub static TASK_RESULT: Method = Method { cancellable: false, ..Method::about("tasks/result", "taskId") };
+pub static TASK_RESULT: Method = Method {
+    cancellable: false,
+    ..Method::about("tasks/result", "taskId")
+};
 /// Stands for every other method, about which the worst is assumed.
-pub static UNKNOWN: Method = Method { repeatable: false, interactive: true, ..Method::read("") };
+pub static UNKNOWN: Method = Method {
+    repeatable: false,
+    interactive: true,
+    ..Method::read("")
+};
 
 /// Commonest first.
 static KNOWN: [&Method; 17] = [

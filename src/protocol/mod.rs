@@ -34,7 +34,12 @@ pub struct Request {
 
 impl Request {
     pub fn new(method: &'static Method, params: JsValue) -> Self {
-        Self { method, name: method.name.to_js(), params, headers: JsValue::UNDEFINED }
+        Self {
+            method,
+            name: method.name.to_js(),
+            params,
+            headers: JsValue::UNDEFINED,
+        }
     }
 
     pub fn envelope(&self, id: u32) -> JsValue {
@@ -43,5 +48,7 @@ impl Request {
 }
 
 pub fn version_named(name: &JsValue) -> Option<Version> {
-    Version::ALL.into_iter().find(|version| name.is(version.name()))
+    Version::ALL
+        .into_iter()
+        .find(|version| name.is(version.name()))
 }

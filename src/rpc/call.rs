@@ -91,7 +91,10 @@ impl Call {
 
     pub fn report_progress(&self, progress: &JsValue) {
         if self.state() == State::Running {
-            self.calls.app.listeners.tell("onProgress", &self.on_progress, progress);
+            self.calls
+                .app
+                .listeners
+                .tell("onProgress", &self.on_progress, progress);
         }
     }
 
@@ -109,23 +112,33 @@ impl Call {
         let admitted = Admitted(self);
         Box::pin(async move {
             let call = &admitted.0;
-            let mut expiry =
-                pin!(call.deadline.expiry(call.deadline.silence_ms, call.calls.app.limits.total_time_ms));
+            let mut expiry = pin!(call.deadline.expiry(
+                call.deadline.silence_ms,
+                call.calls.app.limits.total_time_ms
+            ));
             let outcome = poll_fn(|context| {
                 // The app may also interrupt from within the work, in a listener.
-                let polled =
-                    if call.state() == State::Running { work.as_mut().poll(context) } else { Poll::Pending };
+                let polled = if call.state() == State::Running {
+                    work.as_mut().poll(context)
+                } else {
+                    Poll::Pending
+                };
                 match (call.interruption.poll(context), polled) {
                     (Poll::Ready(error), _) => Poll::Ready(Err(error)),
-                    (_, Poll::Pending) => {
-                        expiry.as_mut().poll(context).map(|was_silent| Err(call.out_of_time(was_silent)))
-                    }
+                    (_, Poll::Pending) => expiry
+                        .as_mut()
+                        .poll(context)
+                        .map(|was_silent| Err(call.out_of_time(was_silent))),
                     (_, ready) => ready,
                 }
             })
             .await;
             if call.state() == State::Running {
-                call.state.set(if outcome.is_ok() { State::Succeeded } else { State::Abandoned });
+                call.state.set(if outcome.is_ok() {
+                    State::Succeeded
+                } else {
+                    State::Abandoned
+                });
             }
             // Its guards read the state, and start their farewells while this call still holds up `close()`.
             drop(work);
@@ -135,13 +148,14 @@ impl Call {
 
     fn out_of_time(&self, was_silent: bool) -> Error {
         if was_silent {
-            let template =
-                "{} timed out: the server was silent for {} ms. Raise the timeout option if it needs longer.";
+            let template = "{} timed out: the server was silent for {} ms. Raise the timeout option if it needs longer.";
             error!(Timeout, template, self.name, self.deadline.silence_ms)
         } else {
-            let template =
-                "{} took more than the limit of {} ms in all. Raise limits.maxTotalTimeMs to allow it.";
-            error!(Limit, template, self.name, self.calls.app.limits.total_time_ms)
+            let template = "{} took more than the limit of {} ms in all. Raise limits.maxTotalTimeMs to allow it.";
+            error!(
+                Limit,
+                template, self.name, self.calls.app.limits.total_time_ms
+            )
         }
     }
 }

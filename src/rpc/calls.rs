@@ -80,10 +80,18 @@ impl Calls {
             self.watch_signal(&call);
         }
         if self.app.is_closed() && !call.is_farewell {
-            let cause = self.closed_because.get().cloned().unwrap_or_default().or(&"");
+            let cause = self
+                .closed_because
+                .get()
+                .cloned()
+                .unwrap_or_default()
+                .or(&"");
             call.interrupt(
                 State::Closed,
-                error!(Closed, "The client is closed. {}Use connect() for a new one.", cause),
+                error!(
+                    Closed,
+                    "The client is closed. {}Use connect() for a new one.", cause
+                ),
             );
         }
         call
@@ -93,21 +101,29 @@ impl Calls {
         let signals = self.signals.get_or_init(|| {
             let calls = Rc::downgrade(self);
             let listener = js::function(move |event| {
-                calls.upgrade().map_or((), |calls| calls.abort(&event.get("target")))
+                calls
+                    .upgrade()
+                    .map_or((), |calls| calls.abort(&event.get("target")))
             });
-            Signals { calls: js::map(), listener }
+            Signals {
+                calls: js::map(),
+                listener,
+            }
         });
         let mut ids = signals.calls.ask("get", array![call.signal]);
         if ids.is_undefined() {
             ids = js::set();
             signals.calls.ask("set", array![call.signal, ids]);
-            call.signal.ask("addEventListener", array!["abort", signals.listener]);
+            call.signal
+                .ask("addEventListener", array!["abort", signals.listener]);
         }
         ids.ask("add", array![call.id]);
     }
 
     fn abort(&self, signal: &JsValue) {
-        let Some(signals) = self.signals.get() else { return };
+        let Some(signals) = self.signals.get() else {
+            return;
+        };
         for id in js::list_of(&signals.calls.ask("get", array![signal])).items() {
             if let Some(call) = self.running.get(id.number().unwrap_or(0.0) as u32) {
                 call.interrupt(State::Abandoned, Error(signal.get("reason")));
@@ -122,7 +138,8 @@ impl Calls {
             ids.ask("delete", array![call.id]);
             if ids.get("size").is_falsy() {
                 signals.calls.ask("delete", array![call.signal]);
-                call.signal.ask("removeEventListener", array!["abort", signals.listener]);
+                call.signal
+                    .ask("removeEventListener", array!["abort", signals.listener]);
             }
         }
         if call.state() != State::Succeeded || self.app.is_closed() {
@@ -138,7 +155,11 @@ impl Calls {
     }
 
     pub async fn finish_farewells(&self) {
-        js::within(FAREWELL_MS, self.app.changes.until(|| self.running.is_empty())).await;
+        js::within(
+            FAREWELL_MS,
+            self.app.changes.until(|| self.running.is_empty()),
+        )
+        .await;
         for call in self.running.values() {
             call.interrupt(State::Closed, Error(JsValue::UNDEFINED));
         }

@@ -110,13 +110,20 @@ impl Link {
     }
 
     /// Sends a request once. Dropping the future cancels it.
-    pub fn request<'a>(self: &'a Rc<Self>, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Outcome> {
+    pub fn request<'a>(
+        self: &'a Rc<Self>,
+        call: &'a Rc<Call>,
+        request: Request,
+    ) -> Boxed<'a, Outcome> {
         Box::pin(async move {
             if let Some(reason) = self.lost().filter(|_| self.is_closed.get()) {
                 return Err(Fate::Unsent.with(reason.clone()));
             }
-            let pending =
-                Rc::new(Pending { call: call.clone(), method: request.method, response: Slot::default() });
+            let pending = Rc::new(Pending {
+                call: call.clone(),
+                method: request.method,
+                response: Slot::default(),
+            });
             let id = self.pending.insert(pending.clone());
             if call.is_answered.replace(false) {
                 call.deadline.restart();
@@ -126,8 +133,9 @@ impl Link {
             let mut sending = Some(self.send(call, message, Some((&request, id))));
             let mut outcome = poll_fn(|context| {
                 let mut failure = None;
-                if let Some(Poll::Ready(sent)) =
-                    sending.as_mut().map(|sending| sending.as_mut().poll(context))
+                if let Some(Poll::Ready(sent)) = sending
+                    .as_mut()
+                    .map(|sending| sending.as_mut().poll(context))
                 {
                     (sending, failure) = (None, sent.err());
                 }
@@ -138,14 +146,17 @@ impl Link {
             })
             .await;
             // The POST's own answer may yet show that the request never ran.
-            if let Some(sending) =
-                sending.filter(|_| outcome.is_err() && self.is_closed() && self.transport.confirms_delivery())
-                && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
+            if let Some(sending) = sending.filter(|_| {
+                outcome.is_err() && self.is_closed() && self.transport.confirms_delivery()
+            }) && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
             {
                 outcome = Err(failure);
             }
             // A reply that was refused as too large may still be in the making.
-            if !outcome.as_ref().is_err_and(|failure| failure.error.is(crate::error::Kind::Limit)) {
+            if !outcome
+                .as_ref()
+                .is_err_and(|failure| failure.error.is(crate::error::Kind::Limit))
+            {
                 self.pending.remove(id);
             }
             outcome
@@ -164,18 +175,27 @@ impl Link {
         request: Option<(&'a Request, u32)>,
     ) -> Boxed<'a, Outcome<()>> {
         self.show("out", &message);
-        self.transport.send(Outgoing { message, request, deadline: &call.deadline })
+        self.transport.send(Outgoing {
+            message,
+            request,
+            deadline: &call.deadline,
+        })
     }
 
     pub(super) fn show(&self, direction: &'static str, message: &JsValue) {
         let app = &self.calls.app;
         if app.is_heard(Event::Message) {
-            app.emit(Event::Message, &object! { "direction" => direction, "message" => message });
+            app.emit(
+                Event::Message,
+                &object! { "direction" => direction, "message" => message },
+            );
         }
     }
 
     fn cancel(self: &Rc<Self>, id: u32) {
-        let Some(pending) = self.pending.get(id) else { return };
+        let Some(pending) = self.pending.get(id) else {
+            return;
+        };
         self.pending.remove(id);
         // Hanging up on its reply has already cancelled a stateless HTTP request.
         let has_hung_up = self.is_stateless_http();
@@ -195,7 +215,10 @@ impl Link {
         self.calls.farewell(&|call| {
             let (link, fields) = (self.clone(), fields.clone());
             Box::pin(async move {
-                link.post(&call, fields).await.map(|()| JsValue::UNDEFINED).map_err(Error::from)
+                link.post(&call, fields)
+                    .await
+                    .map(|()| JsValue::UNDEFINED)
+                    .map_err(Error::from)
             })
         });
     }

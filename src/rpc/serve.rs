@@ -13,7 +13,13 @@ const MOST_REFUSALS: f64 = 1024.0;
 const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 
 impl Link {
-    pub(super) fn serve(self: &Rc<Self>, id: JsValue, method: JsValue, params: Result, cause: Option<u32>) {
+    pub(super) fn serve(
+        self: &Rc<Self>,
+        id: JsValue,
+        method: JsValue,
+        params: Result,
+        cause: Option<u32>,
+    ) {
         let app = &self.calls.app;
         if self.is_stateless() {
             return app.warn(error!(
@@ -22,18 +28,33 @@ impl Link {
             ));
         }
         let room = app.limits.server_requests - self.serving.len() as f64;
-        let params = if room > 0.0 || method.is("ping") { params } else { Err(app.too_many_requests()) };
+        let params = if room > 0.0 || method.is("ping") {
+            params
+        } else {
+            Err(app.too_many_requests())
+        };
         if room < -MOST_REFUSALS || app.is_closed() {
             return;
         }
-        let callers = if params.is_ok() && !method.is("ping") { self.callers(cause) } else { Vec::new() };
-        let task = params.as_ref().map(|params| params.get("_meta").get(RELATED_TASK)).unwrap_or_default();
+        let callers = if params.is_ok() && !method.is("ping") {
+            self.callers(cause)
+        } else {
+            Vec::new()
+        };
+        let task = params
+            .as_ref()
+            .map(|params| params.get("_meta").get(RELATED_TASK))
+            .unwrap_or_default();
         let (link, call) = (self.clone(), self.calls.begin_own(&method, f64::INFINITY));
         let entry = self.serving.insert((id.clone(), call.clone()));
         js::spawn(Box::pin(async move {
-            let answer = call.clone().run(Box::pin(link.respond(method, params, &callers))).await;
+            let answer = call
+                .clone()
+                .run(Box::pin(link.respond(method, params, &callers)))
+                .await;
             if call.state() != State::Closed {
-                link.reply(&id, answer.inspect(|result| relate(result, &task))).await;
+                link.reply(&id, answer.inspect(|result| relate(result, &task)))
+                    .await;
             }
             link.serving.remove(entry);
         }));
@@ -45,7 +66,11 @@ impl Link {
         match cause.and_then(|id| self.pending.get(id)) {
             Some(pending) => callers.push(pending.call.clone()),
             None => {
-                for pending in self.pending.values().filter(|pending| pending.method.interactive) {
+                for pending in self
+                    .pending
+                    .values()
+                    .filter(|pending| pending.method.interactive)
+                {
                     callers.push(pending.call.clone());
                 }
             }
@@ -62,14 +87,20 @@ impl Link {
         if let [caller] = callers
             && !caller.deadline.is_paused()
         {
-            caller.count_round().inspect_err(|error| caller.interrupt(State::Abandoned, error.clone()))?;
+            caller
+                .count_round()
+                .inspect_err(|error| caller.interrupt(State::Abandoned, error.clone()))?;
         }
         callers.iter().for_each(|caller| caller.deadline.pause());
         let _resume = on_drop(|| callers.iter().for_each(|caller| caller.deadline.resume()));
 
         let (app, server) = (&self.calls.app, self.server.get("serverInfo"));
-        let is_moot =
-            || !callers.is_empty() && callers.iter().all(|caller| caller.state() == State::Abandoned);
+        let is_moot = || {
+            !callers.is_empty()
+                && callers
+                    .iter()
+                    .all(|caller| caller.state() == State::Abandoned)
+        };
         let moot = Box::pin(async {
             app.changes.until(is_moot).await;
             Err(error!(Closed, "The call was cancelled."))
@@ -89,9 +120,12 @@ impl Link {
                 fields
             }
         };
-        let call = self.calls.begin_own(js::literal("An answer to the server"), app.timeout_ms);
-        let posted =
-            call.clone().run(Box::pin(async { Ok(self.post(&call, fields).await.map(|()| JsValue::NULL)?) }));
+        let call = self
+            .calls
+            .begin_own(js::literal("An answer to the server"), app.timeout_ms);
+        let posted = call.clone().run(Box::pin(async {
+            Ok(self.post(&call, fields).await.map(|()| JsValue::NULL)?)
+        }));
         if let Err(error) = posted.await
             && !app.is_closed()
         {
@@ -103,7 +137,12 @@ impl Link {
 /// The answer to a request that belongs to a task must name the task too.
 fn relate(result: &JsValue, task: &JsValue) {
     if task.is_present() {
-        result.set("_meta", &result.get("_meta").merged(&object! { RELATED_TASK => task }));
+        result.set(
+            "_meta",
+            &result
+                .get("_meta")
+                .merged(&object! { RELATED_TASK => task }),
+        );
     }
 }
 

@@ -15,16 +15,26 @@ impl Frame<'_> {
         let mut purpose = Purpose::Demand;
         let mut slot = value.member_slot(turn);
         match rule {
-            Rule::Properties { names, patterns, rest } => {
+            Rule::Properties {
+                names,
+                patterns,
+                rest,
+            } => {
                 return self.next_property(run, names, schemas, patterns, *rest);
             }
             Rule::Items { rest } => return self.next_item(run, schemas, *rest),
             Rule::Contains { min, max } => {
                 let enough = self.passed >= *min;
                 if self.passed > *max {
-                    return Ok(Turn::Fail("must have at most {} items that match \"contains\"", *max));
+                    return Ok(Turn::Fail(
+                        "must have at most {} items that match \"contains\"",
+                        *max,
+                    ));
                 } else if slot >= value.end && !enough {
-                    return Ok(Turn::Fail("must have at least {} items that match \"contains\"", *min));
+                    return Ok(Turn::Fail(
+                        "must have at least {} items that match \"contains\"",
+                        *min,
+                    ));
                 } else if enough && *max == u32::MAX && !self.tracked {
                     return Ok(Turn::Done);
                 }
@@ -66,9 +76,17 @@ impl Frame<'_> {
         // rules out an alternative before it descends, which keeps recursive unions linear.
         while self.turn < count << u32::from(self.quiet) {
             let second_round = self.turn >= count;
-            let index = if second_round { self.turn - count } else { self.turn };
+            let index = if second_round {
+                self.turn - count
+            } else {
+                self.turn
+            };
             let slot = self.value.member_slot(index);
-            let last = if self.tracked { slot } else { self.value.reach(slot) };
+            let last = if self.tracked {
+                slot
+            } else {
+                self.value.reach(slot)
+            };
             let found = walk::next_property(&run.stack, slot, last, names, index as i32);
             let (member, passed) = self.value.found_member(slot, found);
             self.turn += passed;
@@ -95,13 +113,23 @@ impl Frame<'_> {
     fn next_item(&mut self, run: &mut Run, schemas: &[Id], rest: Option<Id>) -> Bounded<Turn> {
         while self.turn < self.value.count() {
             let position = self.turn as usize;
-            let Some(schema) = (if position < schemas.len() { Some(schemas[position]) } else { rest }) else {
+            let Some(schema) = (if position < schemas.len() {
+                Some(schemas[position])
+            } else {
+                rest
+            }) else {
                 break;
             };
             let (slot, settled) = (self.value.member_slot(self.turn), run.node(schema).settled);
-            let last = if self.tracked || position < schemas.len() { slot } else { self.value.reach(slot) };
-            let (item, passed) =
-                self.value.found_member(slot, walk::next_item(&run.stack, slot, last, settled as i32));
+            let last = if self.tracked || position < schemas.len() {
+                slot
+            } else {
+                self.value.reach(slot)
+            };
+            let (item, passed) = self.value.found_member(
+                slot,
+                walk::next_item(&run.stack, slot, last, settled as i32),
+            );
             self.turn += passed;
             run.budget.spend(1 + passed)?;
             if self.tracked || !item.is(settled) {
@@ -132,7 +160,10 @@ impl Frame<'_> {
                 }
                 let exclusive = matches!(rule, Rule::One);
                 if schema.is_none() && passed == 0 {
-                    return Ok(Turn::Fail("must match one of its {} alternatives", schemas.len() as u32));
+                    return Ok(Turn::Fail(
+                        "must match one of its {} alternatives",
+                        schemas.len() as u32,
+                    ));
                 } else if exclusive && passed > 1 {
                     return Ok(Turn::Fail(
                         "must match only one of its {} alternatives",
@@ -143,11 +174,20 @@ impl Frame<'_> {
                 }
                 purpose = Purpose::Probe;
             }
-            Rule::Not if passed > 0 => return Ok(Turn::Fail("must not match the schema in \"not\"", 0)),
+            Rule::Not if passed > 0 => {
+                return Ok(Turn::Fail("must not match the schema in \"not\"", 0));
+            }
             Rule::Not => purpose = Purpose::Probe,
             Rule::If if turn == 0 => purpose = Purpose::Probe,
-            Rule::If => schema = schemas.get(2 - passed as usize).copied().filter(|_| turn == 1),
-            Rule::Dependent(name) if turn == 0 && missing_at(&run.stack, value.slot, 0, 0, name, 0) == 0 => {
+            Rule::If => {
+                schema = schemas
+                    .get(2 - passed as usize)
+                    .copied()
+                    .filter(|_| turn == 1)
+            }
+            Rule::Dependent(name)
+                if turn == 0 && missing_at(&run.stack, value.slot, 0, 0, name, 0) == 0 =>
+            {
                 schema = None;
             }
             Rule::Dynamic(offers) if turn == 0 => {

@@ -8,7 +8,12 @@ use super::walk::{Value, chosen_at, kind, length_at, missing_at, number_at, rema
 use crate::js::Json;
 
 impl Run<'_> {
-    pub fn assert_all(&mut self, assertions: &[Assertion], value: &Value, quiet: bool) -> Bounded<bool> {
+    pub fn assert_all(
+        &mut self,
+        assertions: &[Assertion],
+        value: &Value,
+        quiet: bool,
+    ) -> Bounded<bool> {
         let mut valid = true;
         for assertion in assertions {
             if value.is(assertion.kinds) && !self.holds(assertion, value)? {
@@ -45,22 +50,26 @@ impl Run<'_> {
             }
             Test::MultipleOf(divisor) => (is_multiple(number_at(stack, slot), *divisor), 2),
             Test::Required { count } => {
-                let missing = missing_at(stack, slot, value.first, value.end, &assertion.operand, 0);
+                let missing =
+                    missing_at(stack, slot, value.first, value.end, &assertion.operand, 0);
                 (missing < 0, count + value.count() / 4)
             }
             Test::Choice(choices) => return self.compared(chosen_at(stack, slot, choices)),
             Test::Unique => return self.compared(unique_at(stack, slot)),
             Test::Pattern(pattern) => return self.matches(*pattern, slot),
-            Test::Format(format) => {
-                (format.accepts(&stack.at(slot as u32)), 200 + length_at(stack, slot, 0.0))
-            }
+            Test::Format(format) => (
+                format.accepts(&stack.at(slot as u32)),
+                200 + length_at(stack, slot, 0.0),
+            ),
         };
         self.budget.spend(steps)?;
         Ok(holds)
     }
 
     pub fn matches(&mut self, pattern: usize, slot: i32) -> Bounded<bool> {
-        self.schema.patterns.test(pattern, &self.stack, slot, &mut self.budget)
+        self.schema
+            .patterns
+            .test(pattern, &self.stack, slot, &mut self.budget)
     }
 
     pub fn matches_any(&mut self, patterns: &[usize], slot: i32) -> Bounded<bool> {
@@ -79,7 +88,12 @@ impl Run<'_> {
 
     #[inline(never)]
     fn explain(&mut self, assertion: &Assertion, value: &Value) -> Bounded<()> {
-        let Assertion { test, message, operand, .. } = assertion;
+        let Assertion {
+            test,
+            message,
+            operand,
+            ..
+        } = assertion;
         if !matches!(test, Test::Required { .. }) {
             return self.report(value.slot, message, operand);
         }

@@ -26,11 +26,20 @@ pub type Bounded<T> = Result<T, Limit>;
 impl From<Limit> for js::Error {
     fn from(limit: Limit) -> Self {
         let cause = match limit {
-            Limit::Work => "it takes too much work. Simplify the schema's alternatives and patterns",
-            Limit::Depth => "it nests too deeply. Look for a cycle in the value or in the schema's $refs",
-            Limit::Unreadable => "the value is too large, or reading it threw. Pass plain JSON data",
+            Limit::Work => {
+                "it takes too much work. Simplify the schema's alternatives and patterns"
+            }
+            Limit::Depth => {
+                "it nests too deeply. Look for a cycle in the value or in the schema's $refs"
+            }
+            Limit::Unreadable => {
+                "the value is too large, or reading it threw. Pass plain JSON data"
+            }
         };
-        error!(Limit, "The check against the schema was stopped: {}.", cause)
+        error!(
+            Limit,
+            "The check against the schema was stopped: {}.", cause
+        )
     }
 }
 
@@ -44,13 +53,23 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(value: &'a JsValue) -> Self {
-        Self { value, batch: BATCH, spent: 0.0, allowed: None, deadline: None }
+        Self {
+            value,
+            batch: BATCH,
+            spent: 0.0,
+            allowed: None,
+            deadline: None,
+        }
     }
 
     #[inline(always)]
     pub fn spend(&mut self, steps: u32) -> Bounded<()> {
         self.batch -= steps as i32;
-        if self.batch < 0 { self.spend_many(0.0) } else { Ok(()) }
+        if self.batch < 0 {
+            self.spend_many(0.0)
+        } else {
+            Ok(())
+        }
     }
 
     /// For amounts that may not fit an integer.
@@ -68,6 +87,10 @@ impl<'a> Budget<'a> {
         }
         let now = js::now();
         let late = now > *self.deadline.get_or_insert(now + MAX_MS);
-        if late || self.spent > self.allowed.unwrap_or(BASE_STEPS) { Err(Limit::Work) } else { Ok(()) }
+        if late || self.spent > self.allowed.unwrap_or(BASE_STEPS) {
+            Err(Limit::Work)
+        } else {
+            Ok(())
+        }
     }
 }

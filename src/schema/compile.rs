@@ -59,9 +59,17 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
         return Err(too_large());
     }
     // A copy as JSON: nothing in it is shared, throws when read, or changes later.
-    let json = js::stringify(schema).and_then(|text| js::parse_json(&text)).unwrap_or_default();
+    let json = js::stringify(schema)
+        .and_then(|text| js::parse_json(&text))
+        .unwrap_or_default();
     let base = js::literal("https://schema.invalid/root").clone();
-    let outside = Source { json: object! {}, base, resource: NOTHING + 1, draft7: false, key_bits: 0 };
+    let outside = Source {
+        json: object! {},
+        base,
+        resource: NOTHING + 1,
+        draft7: false,
+        key_bits: 0,
+    };
     let mut compiler = Compiler {
         formats,
         bytes,
@@ -85,8 +93,16 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
             compiler.link(&reference);
         } else {
             share_settled_kinds(&compiler.nodes);
-            let root = [Applicator { kinds: kind::ANY, rule: Rule::All, schemas: [root].to_vec() }];
-            return Ok(Schema { nodes: compiler.nodes, root, patterns: compiler.patterns });
+            let root = [Applicator {
+                kinds: kind::ANY,
+                rule: Rule::All,
+                schemas: [root].to_vec(),
+            }];
+            return Ok(Schema {
+                nodes: compiler.nodes,
+                root,
+                patterns: compiler.patterns,
+            });
         }
     }
 }
@@ -121,7 +137,10 @@ impl Compiler {
             self.fail(too_large());
         }
         self.ids.ask("set", array![json, id]);
-        self.sources.push(Source { json: json.clone(), ..parent.clone() });
+        self.sources.push(Source {
+            json: json.clone(),
+            ..parent.clone()
+        });
         id
     }
 
@@ -132,8 +151,13 @@ impl Compiler {
     fn compile_next(&mut self, mut source: Source) {
         let id = self.nodes.len();
         let kinds = if id == NOTHING { 0 } else { kind::ANY };
-        let mut node =
-            Node { kinds, settled: kinds, resource: 0, assertions: Vec::new(), applicators: Vec::new() };
+        let mut node = Node {
+            kinds,
+            settled: kinds,
+            resource: 0,
+            assertions: Vec::new(),
+            applicators: Vec::new(),
+        };
         if id > NOTHING {
             source.key_bits = key_bits(&source.json);
             self.identify(id, &mut source);
@@ -163,7 +187,10 @@ pub fn malformed(keyword: &'static str, value: &JsValue) -> Error {
 }
 
 pub fn too_large() -> Error {
-    error!(Limit, "The schema is too large, nests too deeply or contains itself. Simplify it, or use $ref.")
+    error!(
+        Limit,
+        "The schema is too large, nests too deeply or contains itself. Simplify it, or use $ref."
+    )
 }
 
 /// A part of the schema as JSON, short enough for a message.

@@ -34,9 +34,16 @@ pub enum Format {
 
 impl Format {
     pub fn named(name: &JsValue) -> Option<Self> {
-        let formats =
-            [("email", Self::Email), ("uri", Self::Uri), ("date", Self::Date), ("date-time", Self::DateTime)];
-        formats.iter().find(|(known, _)| name.is(known)).map(|(_, format)| *format)
+        let formats = [
+            ("email", Self::Email),
+            ("uri", Self::Uri),
+            ("date", Self::Date),
+            ("date-time", Self::DateTime),
+        ];
+        formats
+            .iter()
+            .find(|(known, _)| name.is(known))
+            .map(|(_, format)| *format)
     }
 
     #[inline(never)]
@@ -50,7 +57,9 @@ impl Format {
         groups.is_present()
             && match self {
                 Self::Email | Self::Uri => groups.at(1).is_undefined() || is_ipv6(&groups.at(1)),
-                _ => groups.at(4).is_present() == (self == Self::DateTime) && is_on_calendar(&groups),
+                _ => {
+                    groups.at(4).is_present() == (self == Self::DateTime) && is_on_calendar(&groups)
+                }
             }
     }
 }

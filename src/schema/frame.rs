@@ -52,7 +52,18 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub fn new(applicators: &'a [Applicator], value: Value) -> Self {
         let (quiet, valid, purpose, tracked) = (false, true, Purpose::Demand, false);
-        Self { applicators, resource: 0, value, quiet, valid, turn: 0, passed: 0, purpose, tracked, marks: 0 }
+        Self {
+            applicators,
+            resource: 0,
+            value,
+            quiet,
+            valid,
+            turn: 0,
+            passed: 0,
+            purpose,
+            tracked,
+            marks: 0,
+        }
     }
 
     /// Goes on until a trial needs a frame of its own, which is returned, or to the verdict.
@@ -62,8 +73,11 @@ impl<'a> Frame<'a> {
             && (self.valid || !self.quiet)
         {
             run.budget.spend(1)?;
-            let turn =
-                if self.value.is(applicator.kinds) { self.take_turn(run, applicator)? } else { Turn::Done };
+            let turn = if self.value.is(applicator.kinds) {
+                self.take_turn(run, applicator)?
+            } else {
+                Turn::Done
+            };
             self.turn += 1;
             match turn {
                 Turn::Try(schema, mut value, purpose) => {
@@ -72,7 +86,11 @@ impl<'a> Frame<'a> {
                     match run.start(schema, &mut value, quiet)? {
                         Outcome::Decided { valid } => self.record(run, value.slot, valid)?,
                         Outcome::Pending { valid } => {
-                            return Ok(Some(Self { quiet, valid, ..self.child(run, schema, value)? }));
+                            return Ok(Some(Self {
+                                quiet,
+                                valid,
+                                ..self.child(run, schema, value)?
+                            }));
                         }
                     }
                     continue;
@@ -95,13 +113,28 @@ impl<'a> Frame<'a> {
     fn child(&self, run: &mut Run<'a>, schema: Id, value: Value) -> Bounded<Self> {
         let node = run.node(schema);
         let tracked = self.tracked && value.slot == self.value.slot
-            || matches!(node.applicators[..], [.., Applicator { rule: Rule::Unevaluated, .. }]);
+            || matches!(
+                node.applicators[..],
+                [
+                    ..,
+                    Applicator {
+                        rule: Rule::Unevaluated,
+                        ..
+                    }
+                ]
+            );
         let marks = run.evaluated.len();
         if tracked {
             run.budget.spend(value.count())?;
-            run.evaluated.resize(marks + value.count() as usize / 32 + 1, 0);
+            run.evaluated
+                .resize(marks + value.count() as usize / 32 + 1, 0);
         }
-        Ok(Self { resource: node.resource, tracked, marks, ..Self::new(&node.applicators, value) })
+        Ok(Self {
+            resource: node.resource,
+            tracked,
+            marks,
+            ..Self::new(&node.applicators, value)
+        })
     }
 
     /// Takes the verdict of the frame that `advance` returned.
@@ -132,7 +165,11 @@ impl<'a> Frame<'a> {
                 return if silent {
                     Ok(())
                 } else {
-                    run.report(slot - 1, "is not an allowed property name", &JsValue::UNDEFINED)
+                    run.report(
+                        slot - 1,
+                        "is not an allowed property name",
+                        &JsValue::UNDEFINED,
+                    )
                 };
             }
         }

@@ -24,19 +24,63 @@ pub const TYPES: [(&str, u32); 7] = [
 const BOUNDS: [(&str, u32, Sides, &str); 10] = [
     ("minimum", NUMBER, Sides::AtLeast, "must be at least {}"),
     ("maximum", NUMBER, Sides::AtMost, "must be at most {}"),
-    ("exclusiveMinimum", NUMBER, Sides::Above, "must be greater than {}"),
-    ("exclusiveMaximum", NUMBER, Sides::Below, "must be less than {}"),
-    ("minLength", STRING, Sides::AtLeast, "must have at least {} characters"),
-    ("maxLength", STRING, Sides::AtMost, "must have at most {} characters"),
-    ("minItems", ARRAY, Sides::AtLeast, "must have at least {} items"),
-    ("maxItems", ARRAY, Sides::AtMost, "must have at most {} items"),
-    ("minProperties", OBJECT, Sides::AtLeast, "must have at least {} properties"),
-    ("maxProperties", OBJECT, Sides::AtMost, "must have at most {} properties"),
+    (
+        "exclusiveMinimum",
+        NUMBER,
+        Sides::Above,
+        "must be greater than {}",
+    ),
+    (
+        "exclusiveMaximum",
+        NUMBER,
+        Sides::Below,
+        "must be less than {}",
+    ),
+    (
+        "minLength",
+        STRING,
+        Sides::AtLeast,
+        "must have at least {} characters",
+    ),
+    (
+        "maxLength",
+        STRING,
+        Sides::AtMost,
+        "must have at most {} characters",
+    ),
+    (
+        "minItems",
+        ARRAY,
+        Sides::AtLeast,
+        "must have at least {} items",
+    ),
+    (
+        "maxItems",
+        ARRAY,
+        Sides::AtMost,
+        "must have at most {} items",
+    ),
+    (
+        "minProperties",
+        OBJECT,
+        Sides::AtLeast,
+        "must have at least {} properties",
+    ),
+    (
+        "maxProperties",
+        OBJECT,
+        Sides::AtMost,
+        "must have at most {} properties",
+    ),
 ];
 
 impl Compiler {
     pub fn read_keywords(&mut self, source: &Source, node: &mut Node) {
-        let mut reader = Reader { compiler: self, source, node };
+        let mut reader = Reader {
+            compiler: self,
+            source,
+            node,
+        };
         reader.references();
         // In draft-07 a `$ref` stands alone.
         if !(source.draft7 && reader.has("$ref")) {
@@ -58,15 +102,25 @@ impl Reader<'_> {
             if !(dynamic && self.source.draft7)
                 && let Some(uri) = self.read(keyword, STRING)
             {
-                self.compiler.references.push(Reference { from: self.compiler.nodes.len(), uri, dynamic });
+                self.compiler.references.push(Reference {
+                    from: self.compiler.nodes.len(),
+                    uri,
+                    dynamic,
+                });
             }
         }
     }
 
     fn types(&mut self) {
-        let Some(names) = self.read("type", STRING | ARRAY) else { return };
+        let Some(names) = self.read("type", STRING | ARRAY) else {
+            return;
+        };
         let mut kinds = 0;
-        let names = if names.is_string() { array![names] } else { names };
+        let names = if names.is_string() {
+            array![names]
+        } else {
+            names
+        };
         for name in names.items() {
             match TYPES.iter().find(|(known, _)| name.is(known)) {
                 Some((_, kind)) => kinds |= kind,
@@ -78,12 +132,18 @@ impl Reader<'_> {
 
     fn assertions(&mut self) {
         for &(keyword, kinds, allowed, message) in &BOUNDS {
-            if let Some(limit) = self.number(keyword, if kinds == NUMBER { f64::MIN } else { 0.0 }) {
+            if let Some(limit) = self.number(keyword, if kinds == NUMBER { f64::MIN } else { 0.0 })
+            {
                 self.assert(keyword, kinds, Test::Bound { limit, allowed }, message);
             }
         }
         if let Some(divisor) = self.number("multipleOf", f64::MIN_POSITIVE) {
-            self.assert("multipleOf", NUMBER, Test::MultipleOf(divisor), "must be a multiple of {}");
+            self.assert(
+                "multipleOf",
+                NUMBER,
+                Test::MultipleOf(divisor),
+                "must be a multiple of {}",
+            );
         }
         let constant = self.source.json.get("const");
         if !constant.is_undefined() {
@@ -96,11 +156,26 @@ impl Reader<'_> {
             if names.items().any(|name| !name.is_string()) {
                 self.refuse("required");
             }
-            let test = Test::Required { count: names.count() };
-            self.assert("required", OBJECT, test, "must have the required property {}");
+            let test = Test::Required {
+                count: names.count(),
+            };
+            self.assert(
+                "required",
+                OBJECT,
+                test,
+                "must have the required property {}",
+            );
         }
-        if self.read("uniqueItems", BOOLEAN).is_some_and(|unique| unique.is_true()) {
-            self.assert("uniqueItems", ARRAY, Test::Unique, "must not have duplicate items");
+        if self
+            .read("uniqueItems", BOOLEAN)
+            .is_some_and(|unique| unique.is_true())
+        {
+            self.assert(
+                "uniqueItems",
+                ARRAY,
+                Test::Unique,
+                "must not have duplicate items",
+            );
         }
         if let Some(source) = self.read("pattern", STRING) {
             let test = Test::Pattern(self.pattern(&source));
@@ -110,7 +185,12 @@ impl Reader<'_> {
             && let Some(name) = self.source.get("format")
             && let Some(format) = Format::named(&name)
         {
-            self.assert("format", STRING, Test::Format(format), "must have the format {}");
+            self.assert(
+                "format",
+                STRING,
+                Test::Format(format),
+                "must have the format {}",
+            );
         }
     }
 
@@ -120,15 +200,29 @@ impl Reader<'_> {
             for source in sources.keys() {
                 let pattern = self.pattern(&source);
                 patterns.push(pattern);
-                let schema =
-                    self.compiler.subschema(self.source, "patternProperties", &sources.get_key(&source));
+                let schema = self.compiler.subschema(
+                    self.source,
+                    "patternProperties",
+                    &sources.get_key(&source),
+                );
                 self.apply_one(OBJECT, Rule::PatternProperties(pattern), schema);
             }
         }
-        let (schemas, rest) = (self.schemas("properties", OBJECT), self.schema("additionalProperties"));
+        let (schemas, rest) = (
+            self.schemas("properties", OBJECT),
+            self.schema("additionalProperties"),
+        );
         if !schemas.is_empty() || rest.is_some() {
             let names = new_names(&self.source.json.get("properties"));
-            self.apply(OBJECT, Rule::Properties { names, patterns, rest }, schemas);
+            self.apply(
+                OBJECT,
+                Rule::Properties {
+                    names,
+                    patterns,
+                    rest,
+                },
+                schemas,
+            );
         }
         self.apply_schema("propertyNames", OBJECT, Rule::PropertyNames);
     }
@@ -136,7 +230,9 @@ impl Reader<'_> {
     fn dependencies(&mut self) {
         let keywords = &["dependencies", "dependentRequired", "dependentSchemas"];
         for keyword in &keywords[..if self.source.draft7 { 1 } else { 3 }] {
-            let Some(holder) = self.read(keyword, OBJECT) else { continue };
+            let Some(holder) = self.read(keyword, OBJECT) else {
+                continue;
+            };
             for name in holder.keys() {
                 let json = holder.get_key(&name);
                 let json = if json.is_array() {
@@ -153,17 +249,32 @@ impl Reader<'_> {
     fn items(&mut self) {
         let draft7 = self.source.draft7;
         // An array in `items` has only draft-07's meaning, and servers send it without naming that dialect.
-        let is_tuple = self.source.get("items").is_some_and(|items| items.is_array());
-        let (first, rest) = if is_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
-        let schemas = if is_tuple || !draft7 { self.schemas(first, ARRAY) } else { Vec::new() };
+        let is_tuple = self
+            .source
+            .get("items")
+            .is_some_and(|items| items.is_array());
+        let (first, rest) = if is_tuple {
+            ("items", "additionalItems")
+        } else {
+            ("prefixItems", "items")
+        };
+        let schemas = if is_tuple || !draft7 {
+            self.schemas(first, ARRAY)
+        } else {
+            Vec::new()
+        };
         let rest = self.schema(rest);
         if !schemas.is_empty() || rest.is_some() {
             self.apply(ARRAY, Rule::Items { rest }, schemas);
         }
         let (mut min, mut max) = (1, u32::MAX);
         if !draft7 {
-            min = self.number("minContains", 0.0).map_or(min, |min| min as u32);
-            max = self.number("maxContains", 0.0).map_or(max, |max| max as u32);
+            min = self
+                .number("minContains", 0.0)
+                .map_or(min, |min| min as u32);
+            max = self
+                .number("maxContains", 0.0)
+                .map_or(max, |max| max as u32);
         }
         self.apply_schema("contains", ARRAY, Rule::Contains { min, max });
     }
@@ -178,7 +289,12 @@ impl Reader<'_> {
             self.apply(
                 ANY,
                 Rule::If,
-                [condition, then.unwrap_or(ANYTHING), otherwise.unwrap_or(ANYTHING)].to_vec(),
+                [
+                    condition,
+                    then.unwrap_or(ANYTHING),
+                    otherwise.unwrap_or(ANYTHING),
+                ]
+                .to_vec(),
             );
         }
         if !self.source.draft7 {

@@ -19,7 +19,8 @@ impl Reader<'_> {
     }
 
     pub fn refuse(&mut self, keyword: &'static str) {
-        self.compiler.fail(malformed(keyword, &self.source.json.get(keyword)));
+        self.compiler
+            .fail(malformed(keyword, &self.source.json.get(keyword)));
     }
 
     /// The keyword's value, which must be of one of `kinds`.
@@ -60,7 +61,10 @@ impl Reader<'_> {
         let mut ids = Vec::new();
         if let Some(holder) = self.read(keyword, kinds) {
             for key in holder.keys() {
-                ids.push(self.compiler.subschema(self.source, keyword, &holder.get_key(&key)));
+                ids.push(
+                    self.compiler
+                        .subschema(self.source, keyword, &holder.get_key(&key)),
+                );
             }
         }
         if ids.len() > MAX_NODES {
@@ -72,9 +76,17 @@ impl Reader<'_> {
     pub fn assert(&mut self, keyword: &'static str, kinds: u32, test: Test, message: &'static str) {
         self.node.settled &= !kinds;
         let value = self.source.json.get(keyword);
-        let operand =
-            if matches!(test, Test::Required { .. } | Test::Bound { .. }) { value } else { quote(&value) };
-        self.node.assertions.push(Assertion { kinds, test, message, operand });
+        let operand = if matches!(test, Test::Required { .. } | Test::Bound { .. }) {
+            value
+        } else {
+            quote(&value)
+        };
+        self.node.assertions.push(Assertion {
+            kinds,
+            test,
+            message,
+            operand,
+        });
     }
 
     pub fn choice(&mut self, keyword: &'static str, values: &JsValue, message: &'static str) {
@@ -86,7 +98,11 @@ impl Reader<'_> {
 
     pub fn apply(&mut self, kinds: u32, rule: Rule, schemas: Vec<Id>) {
         self.node.settled &= !kinds;
-        self.node.applicators.push(Applicator { kinds, rule, schemas });
+        self.node.applicators.push(Applicator {
+            kinds,
+            rule,
+            schemas,
+        });
     }
 
     pub fn apply_one(&mut self, kinds: u32, rule: Rule, schema: Id) {

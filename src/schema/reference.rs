@@ -8,7 +8,8 @@ use crate::js::{self, JsValue, Json, ToJs};
 use crate::{array, error, object, text};
 
 const MAX_URI_LENGTH: f64 = 2048.0;
-const DIALECTS: &str = r"^(?:https?://)?json-schema\.org/(?:(draft[-/]0?7/)|draft[-/]2020-12/)?schema/?#?$";
+const DIALECTS: &str =
+    r"^(?:https?://)?json-schema\.org/(?:(draft[-/]0?7/)|draft[-/]2020-12/)?schema/?#?$";
 
 pub struct Reference {
     pub from: Id,
@@ -26,8 +27,7 @@ impl Compiler {
             let found = search(DIALECTS, &dialect);
             source.draft7 = found.at(1).is_present();
             if !found.is_present() {
-                let template =
-                    "The schema's dialect {} is not supported. Use JSON Schema 2020-12 or draft-07.";
+                let template = "The schema's dialect {} is not supported. Use JSON Schema 2020-12 or draft-07.";
                 self.fail(error!(Unsupported, template, quote(&dialect)));
             }
         }
@@ -59,7 +59,8 @@ impl Compiler {
     }
 
     fn name(&self, source: &Source, anchor: &JsValue, id: Id) {
-        self.named.set_key(&text!("{}#{}", source.base, anchor), &id.to_js());
+        self.named
+            .set_key(&text!("{}#{}", source.base, anchor), &id.to_js());
     }
 
     /// Adds a reference to the node that makes it.
@@ -68,7 +69,14 @@ impl Compiler {
             && let Some(node) = self.nodes.get_mut(reference.from)
         {
             node.settled = 0;
-            node.applicators.insert(0, Applicator { kinds: kind::ANY, rule, schemas: [target].to_vec() });
+            node.applicators.insert(
+                0,
+                Applicator {
+                    kinds: kind::ANY,
+                    rule,
+                    schemas: [target].to_vec(),
+                },
+            );
         } else {
             let template = "The schema's $ref {} leads nowhere. Other documents are never fetched: put the target in $defs.";
             self.fail(error!(Validation, template, quote(&reference.uri)));
@@ -80,7 +88,10 @@ impl Compiler {
         let (document, fragment) = self.resolve(&reference.uri, &base)?;
         // An anchor is one token. A pointer starts with an empty one, which names the document.
         let mut tokens = fragment.ask("split", array!["/"]).items();
-        let start = self.named.get_key(&text!("{}#{}", document, tokens.next()?)).number()?;
+        let start = self
+            .named
+            .get_key(&text!("{}#{}", document, tokens.next()?))
+            .number()?;
         let start = self.sources.get(start as Id)?.clone();
         let mut target = start.json.clone();
         for token in tokens {
@@ -92,7 +103,11 @@ impl Compiler {
         let id = self.subschema(&start, "$ref", &target);
         let is_dynamic = reference.dynamic && target.get("$dynamicAnchor").same(&fragment);
         Some((
-            if is_dynamic { Rule::Dynamic(self.dynamic_anchors.get_key(&fragment)) } else { Rule::All },
+            if is_dynamic {
+                Rule::Dynamic(self.dynamic_anchors.get_key(&fragment))
+            } else {
+                Rule::All
+            },
             id,
         ))
     }
@@ -104,11 +119,20 @@ impl Compiler {
         }
         let parts = search("^([^#]*)#?([^]*)", uri);
         let (path, fragment) = (parts.at(1), parts.at(2));
-        let document = if path.is("") { base.clone() } else { js::parse_url(&path, base)?.get("href") };
+        let document = if path.is("") {
+            base.clone()
+        } else {
+            js::parse_url(&path, base)?.get("href")
+        };
         if document.get("length").number()? > MAX_URI_LENGTH {
             self.fail(too_large());
         }
         // Generators often leave a `%` in a name unescaped.
-        Some((document, js::global("decodeURIComponent").call(array![fragment]).unwrap_or(fragment)))
+        Some((
+            document,
+            js::global("decodeURIComponent")
+                .call(array![fragment])
+                .unwrap_or(fragment),
+        ))
     }
 }

@@ -107,12 +107,21 @@ impl<'a> Run<'a> {
                 return Err(Limit::Unreadable);
             }
             // Engines keep a large object as a hash table, and listing that is slow.
-            let steps_each = if value.is(kind::OBJECT) && value.count() > 127 { 8 } else { 1 };
+            let steps_each = if value.is(kind::OBJECT) && value.count() > 127 {
+                8
+            } else {
+                1
+            };
             self.budget.spend(1 + value.count() * steps_each)?;
         }
-        let valid = node.assertions.is_empty() || self.assert_all(&node.assertions, &{ *value }, quiet)?;
+        let valid =
+            node.assertions.is_empty() || self.assert_all(&node.assertions, &{ *value }, quiet)?;
         let decided = node.applicators.is_empty() || quiet && !valid;
-        Ok(if decided { Outcome::Decided { valid } } else { Outcome::Pending { valid } })
+        Ok(if decided {
+            Outcome::Decided { valid }
+        } else {
+            Outcome::Pending { valid }
+        })
     }
 
     fn report_type(&mut self, slot: i32, mut kinds: u32) -> Bounded<()> {
@@ -136,16 +145,25 @@ impl<'a> Run<'a> {
         }
         let (mut path, mut outer) = (text!(""), 0);
         for depth in 1..self.depth + 2 {
-            let slot = if depth > self.depth { slot } else { self.frames[depth].value.slot };
+            let slot = if depth > self.depth {
+                slot
+            } else {
+                self.frames[depth].value.slot
+            };
             if slot != outer {
                 let key = text!("{}", self.stack.at(slot as u32 + 1));
                 self.budget.spend_many(key.length())?;
-                path = text!("{}/{}", path, replace_all(&replace_all(&key, "~", "~0"), "/", "~1"));
+                path = text!(
+                    "{}/{}",
+                    path,
+                    replace_all(&replace_all(&key, "~", "~0"), "/", "~1")
+                );
                 outer = slot;
             }
         }
         self.issue_count += 1;
-        self.issues.push(&object! { "path" => path, "message" => js::fill(message, array![operand]) });
+        self.issues
+            .push(&object! { "path" => path, "message" => js::fill(message, array![operand]) });
         Ok(())
     }
 }

@@ -35,11 +35,19 @@ extern "C" {
     #[wasm_bindgen(js_name = newNames)]
     pub fn new_names(holder: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = nextProperty)]
-    pub fn next_property(stack: &JsValue, slot: i32, last: i32, names: &JsValue, index: i32) -> i32;
+    pub fn next_property(stack: &JsValue, slot: i32, last: i32, names: &JsValue, index: i32)
+    -> i32;
     #[wasm_bindgen(js_name = nextItem)]
     pub fn next_item(stack: &JsValue, slot: i32, last: i32, settled: i32) -> i32;
     #[wasm_bindgen(js_name = missingAt)]
-    pub fn missing_at(stack: &JsValue, slot: i32, first: i32, end: i32, names: &JsValue, next: i32) -> i32;
+    pub fn missing_at(
+        stack: &JsValue,
+        slot: i32,
+        first: i32,
+        end: i32,
+        names: &JsValue,
+        next: i32,
+    ) -> i32;
     #[wasm_bindgen(catch, js_name = newChoices)]
     pub fn new_choices(values: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = chosenAt)]
@@ -81,7 +89,12 @@ pub struct Value {
 impl Value {
     #[inline(always)]
     pub fn at(stack: &JsValue, slot: i32, top: i32) -> Self {
-        Self { slot, kind: kind_at(stack, slot), first: top, end: top }
+        Self {
+            slot,
+            kind: kind_at(stack, slot),
+            first: top,
+            end: top,
+        }
     }
 
     #[inline(always)]
@@ -102,7 +115,11 @@ impl Value {
     /// The last slot that a search from `slot` may stop at.
     #[inline(always)]
     pub fn reach(&self, slot: i32) -> i32 {
-        if self.end - slot > 2 * 64 { slot + 2 * 63 } else { self.end - 2 }
+        if self.end - slot > 2 * 64 {
+            slot + 2 * 63
+        } else {
+            self.end - 2
+        }
     }
 
     /// The member that a search from `slot` found, and how many it went past.
@@ -110,7 +127,12 @@ impl Value {
     pub fn found_member(&self, slot: i32, found: i32) -> (Self, u32) {
         let passed = found >> 8 & 63;
         (
-            Self { slot: slot + 2 * passed, kind: found as u32 & kind::ANY, first: self.end, end: self.end },
+            Self {
+                slot: slot + 2 * passed,
+                kind: found as u32 & kind::ANY,
+                first: self.end,
+                end: self.end,
+            },
             passed as u32,
         )
     }

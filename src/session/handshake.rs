@@ -43,8 +43,11 @@ impl Session {
             } else {
                 PROBE_PATIENCE_MS
             };
-            let patience =
-                if is_expected { f64::INFINITY } else { usual.min(call.deadline.silence_ms / 2.0) };
+            let patience = if is_expected {
+                f64::INFINITY
+            } else {
+                usual.min(call.deadline.silence_ms / 2.0)
+            };
             let mut is_second_try = false;
             loop {
                 let silence = Box::pin(async {
@@ -53,8 +56,9 @@ impl Session {
                 });
                 let outcome = js::first(ask(link, call, self.probe_request(link)?), silence).await;
                 call.deadline.restart();
-                let offered =
-                    outcome.as_ref().map_or_else(offered_versions, |result| result.get("supportedVersions"));
+                let offered = outcome
+                    .as_ref()
+                    .map_or_else(offered_versions, |result| result.get("supportedVersions"));
                 let best = Version::ALL
                     .into_iter()
                     .find(|version| offered.items().any(|name| name.is(version.name())));
@@ -97,7 +101,10 @@ impl Session {
                 })
                 .ok_or_else(|| self.no_common_version(&name))?;
             adopt(link, version, &result);
-            match link.post(call, object! { "method" => "notifications/initialized" }).await {
+            match link
+                .post(call, object! { "method" => "notifications/initialized" })
+                .await
+            {
                 // Some servers refuse the notification and then work all the same.
                 Err(failure) if failure.fate == Fate::Final && is_refusal(&failure.error) => {
                     self.app.warn(failure.error)
@@ -109,7 +116,10 @@ impl Session {
     }
 
     pub(super) fn no_common_version(&self, offered: &JsValue) -> Error {
-        let ours = self.app.pinned.map_or("2024-11-05 to 2026-07-28", Version::name);
+        let ours = self
+            .app
+            .pinned
+            .map_or("2024-11-05 to 2026-07-28", Version::name);
         error!(
             Unsupported,
             "The server speaks protocol revision {}, and this client speaks {}.",
@@ -130,26 +140,39 @@ pub(super) fn offered_versions(error: &Error) -> JsValue {
 
 /// Only `Retry-After` makes connecting wait: any other failure is the app's to see at once.
 fn ask<'a>(link: &'a Rc<Link>, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-    let outcome =
-        repeat(call, move || link.request(call, request.clone()), |failure| failure.fate == Fate::Busy);
+    let outcome = repeat(
+        call,
+        move || link.request(call, request.clone()),
+        |failure| failure.fate == Fate::Busy,
+    );
     Box::pin(async { Ok(outcome.await?) })
 }
 
 fn adopt(link: &Link, version: Version, result: &JsValue) {
-    let info = result.get("_meta").get("io.modelcontextprotocol/serverInfo").or(&result.get("serverInfo"));
+    let info = result
+        .get("_meta")
+        .get("io.modelcontextprotocol/serverInfo")
+        .or(&result.get("serverInfo"));
     let instructions = Some(result.get("instructions")).filter(JsValue::is_string);
     let capabilities = Some(result.get("capabilities")).filter(Json::is_record);
     link.server.set("protocolVersion", &version.name());
-    link.server.set("serverInfo", &Some(info).filter(Json::is_record).unwrap_or_default());
-    link.server.set("capabilities", &capabilities.unwrap_or_else(|| object! {}));
-    link.server.set("instructions", &instructions.unwrap_or_default());
+    link.server.set(
+        "serverInfo",
+        &Some(info).filter(Json::is_record).unwrap_or_default(),
+    );
+    link.server
+        .set("capabilities", &capabilities.unwrap_or_else(|| object! {}));
+    link.server
+        .set("instructions", &instructions.unwrap_or_default());
     link.version.set(Some(version));
     link.transport.set_version(version);
 }
 
 /// Falling back would only hide these.
 fn stops_negotiation(error: &Error) -> bool {
-    [Kind::Auth, Kind::Denied, Kind::Usage, Kind::Limit].iter().any(|kind| error.is(*kind))
+    [Kind::Auth, Kind::Denied, Kind::Usage, Kind::Limit]
+        .iter()
+        .any(|kind| error.is(*kind))
         || is_from_provider(error)
         || error.has_code(code::HEADER_MISMATCH)
         || error.has_code(code::MISSING_CAPABILITY)

@@ -32,16 +32,22 @@ impl Session {
     pub async fn connect(server: JsValue, options: JsValue) -> Result<Rc<Self>> {
         let session = Self::new(&server, App::new(&options)?)?;
         let signal = options.get("signal");
-        let call = session.calls.begin(js::literal("connect()"), &object! { "signal" => signal })?;
+        let call = session
+            .calls
+            .begin(js::literal("connect()"), &object! { "signal" => signal })?;
         if let Err(error) = session.establish(call).await {
-            let patience = if signal.get("aborted").is_true() { ABORT_PATIENCE_MS } else { f64::INFINITY };
+            let patience = if signal.get("aborted").is_true() {
+                ABORT_PATIENCE_MS
+            } else {
+                f64::INFINITY
+            };
             js::within(patience, session.close()).await;
             return Err(error);
         }
         let this = session.clone();
-        js::spawn(Box::pin(
-            async move { js::first(this.app.until_closed(), Box::pin(this.supervise())).await },
-        ));
+        js::spawn(Box::pin(async move {
+            js::first(this.app.until_closed(), Box::pin(this.supervise())).await
+        }));
         Ok(session)
     }
 
@@ -65,10 +71,16 @@ impl Session {
         let mut setbacks = 0;
         while let Some(link) = self.link() {
             let since = js::now();
-            js::first(self.app.changes.until(|| link.lost().is_some()), self.keep_stream(&link)).await;
+            js::first(
+                self.app.changes.until(|| link.lost().is_some()),
+                self.keep_stream(&link),
+            )
+            .await;
             let Some(reason) = link.lost() else { return };
             if !self.source.can_reopen() {
-                self.calls.closed_because.get_or_init(|| text!("{} ", reason.message()));
+                self.calls
+                    .closed_because
+                    .get_or_init(|| text!("{} ", reason.message()));
                 return self.begin_closing(reason.clone());
             } else if link.transport.as_streamable().is_none() {
                 link.close(reason);
@@ -94,16 +106,25 @@ impl Session {
                 backoff_ms(FIRST_RECONNECT_MS, *setbacks - 1, js_sys::Math::random())
             };
             let hurried = Box::pin(async {
-                self.app.changes.until(|| attempts.waiting_calls.get() > 0).await;
+                self.app
+                    .changes
+                    .until(|| attempts.waiting_calls.get() > 0)
+                    .await;
                 js::sleep(backoff.min(HURRIED_RECONNECT_MS)).await;
             });
             // Nobody is asked to sign in a second time until the app makes a call.
             js::within(if needs_user { f64::INFINITY } else { backoff }, hurried).await;
             *setbacks += 1;
-            let call = self.calls.begin_own(js::literal("Reconnecting"), self.app.timeout_ms);
-            let Err(error) = self.establish(call).await else { return };
+            let call = self
+                .calls
+                .begin_own(js::literal("Reconnecting"), self.app.timeout_ms);
+            let Err(error) = self.establish(call).await else {
+                return;
+            };
             needs_user = error.is(Kind::Auth) || is_from_provider(&error);
-            attempts.failures.set(attempts.failures.get() + if needs_user { ATTEMPTS_PER_CALL } else { 1 });
+            attempts
+                .failures
+                .set(attempts.failures.get() + if needs_user { ATTEMPTS_PER_CALL } else { 1 });
             attempts.last_error.replace(Some(error.clone()));
             self.app.changes.notify();
             self.app.warn(error);
@@ -113,7 +134,8 @@ impl Session {
     }
 
     pub(super) fn ready_link(&self) -> Option<Rc<Link>> {
-        self.link().filter(|link| link.lost().is_none() && self.is_stream_settled())
+        self.link()
+            .filter(|link| link.lost().is_none() && self.is_stream_settled())
     }
 
     pub(super) fn wait_for_link(&self) -> Boxed<'_, Outcome<Rc<Link>>> {
@@ -131,7 +153,12 @@ impl Session {
                     .changes
                     .until(|| live_link().is_some() || attempts.failures.get() >= give_up_at)
                     .await;
-                if let Some(error) = attempts.last_error.borrow().clone().filter(|_| live_link().is_none()) {
+                if let Some(error) = attempts
+                    .last_error
+                    .borrow()
+                    .clone()
+                    .filter(|_| live_link().is_none())
+                {
                     return Err(Fate::Unsent.with(error));
                 }
                 self.let_stream_open().await;
@@ -151,10 +178,16 @@ impl Session {
 
     /// Rejects every call now, and returns the wait until all is released.
     pub fn close(self: &Rc<Self>) -> Boxed<'static, ()> {
-        self.begin_closing(error!(Closed, "The client was closed while this call was pending."));
+        self.begin_closing(error!(
+            Closed,
+            "The client was closed while this call was pending."
+        ));
         let this = self.clone();
         Box::pin(async move {
-            this.app.changes.until(|| this.link().is_none_or(|link| link.is_closed())).await;
+            this.app
+                .changes
+                .until(|| this.link().is_none_or(|link| link.is_closed()))
+                .await;
             this.calls.until_transports_closed().await;
         })
     }

@@ -99,7 +99,9 @@ impl Session {
 
     /// `protocolVersion`, `serverInfo`, `capabilities` and `instructions`.
     pub fn server(&self) -> JsValue {
-        self.link().map(|link| link.server.clone()).unwrap_or_default()
+        self.link()
+            .map(|link| link.server.clone())
+            .unwrap_or_default()
     }
 
     pub fn endpoint(&self) -> Option<&Rc<Endpoint>> {

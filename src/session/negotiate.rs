@@ -21,7 +21,10 @@ use std::rc::Rc;
 
 impl Session {
     /// Gives a link that is ready for requests. It stays the candidate until the caller takes it.
-    pub(super) fn negotiate<'a>(self: &'a Rc<Self>, call: &'a Rc<Call>) -> Boxed<'a, Result<Rc<Link>>> {
+    pub(super) fn negotiate<'a>(
+        self: &'a Rc<Self>,
+        call: &'a Rc<Call>,
+    ) -> Boxed<'a, Result<Rc<Link>>> {
         Box::pin(async move {
             let pinned = self.app.pinned;
             let mut link = self.open(call, false).await?;
@@ -37,7 +40,8 @@ impl Session {
                 }
             }
             let mut outcome = self.initialize(&link, call, version).await;
-            if outcome.is_err() && link.lost().is_some() && probes_first && self.source.can_reopen() {
+            if outcome.is_err() && link.lost().is_some() && probes_first && self.source.can_reopen()
+            {
                 link = self.open(call, false).await?;
                 outcome = self.initialize(&link, call, version).await;
             }
@@ -54,7 +58,9 @@ impl Session {
                 match self.probe(&link, call, is_too_old).await? {
                     Probe::Stateless => return Ok(link),
                     // Then the probe's failure is the one to mend.
-                    Probe::Unknown(Some(cause)) if is_too_old || cause.is(Kind::Cors) => return Err(cause),
+                    Probe::Unknown(Some(cause)) if is_too_old || cause.is(Kind::Cors) => {
+                        return Err(cause);
+                    }
                     _ => {}
                 }
             }
@@ -84,7 +90,11 @@ impl Session {
             || error.is(Kind::Auth)
             || error.is(Kind::Protocol) && error.status() == 0;
         let takes_no_post = refusal.is(Kind::Http) && matches!(refusal.status(), 404 | 405);
-        Err(if has_met_stream || takes_no_post && !is_refusal(&error) { error } else { refusal })
+        Err(if has_met_stream || takes_no_post && !is_refusal(&error) {
+            error
+        } else {
+            refusal
+        })
     }
 }
 
@@ -99,5 +109,7 @@ pub(super) fn is_refusal(error: &Error) -> bool {
 fn not_stateless(error: Option<Error>) -> Error {
     let template =
         "The server does not speak revision {}. Leave out the protocolVersion option to negotiate.";
-    error.filter(|error| !is_refusal(error)).unwrap_or_else(|| error!(Unsupported, template, NEWEST.name()))
+    error
+        .filter(|error| !is_refusal(error))
+        .unwrap_or_else(|| error!(Unsupported, template, NEWEST.name()))
 }

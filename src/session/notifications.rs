@@ -7,8 +7,18 @@ use crate::protocol::Topic;
 
 /// Each list: its notification, its key in a stateless subscription, its event and its topic.
 pub(super) const LISTS: [(&str, &str, Event, Topic); 3] = [
-    ("notifications/tools/list_changed", "toolsListChanged", Event::ToolsChanged, Topic::Tools),
-    ("notifications/prompts/list_changed", "promptsListChanged", Event::PromptsChanged, Topic::Prompts),
+    (
+        "notifications/tools/list_changed",
+        "toolsListChanged",
+        Event::ToolsChanged,
+        Topic::Tools,
+    ),
+    (
+        "notifications/prompts/list_changed",
+        "promptsListChanged",
+        Event::PromptsChanged,
+        Topic::Prompts,
+    ),
     (
         "notifications/resources/list_changed",
         "resourcesListChanged",
@@ -26,7 +36,8 @@ impl Session {
             // The URI may name a part of what was read, so no cached read is spared.
             self.outdate(Topic::Contents);
             if params.get("uri").is_string() {
-                self.app.emit(Event::ResourceUpdated, &params.without("_meta"));
+                self.app
+                    .emit(Event::ResourceUpdated, &params.without("_meta"));
             }
         } else if method.is("notifications/elicitation/complete") {
             self.app.complete_elicitation(params);
@@ -49,12 +60,16 @@ impl Session {
     }
 
     pub(super) fn outdate_all(&self) {
-        LISTS.into_iter().for_each(|(.., topic)| self.outdate(topic));
+        LISTS
+            .into_iter()
+            .for_each(|(.., topic)| self.outdate(topic));
     }
 
     /// The client could not hear for a while, so everything counts as changed.
     pub(super) fn announce_gap(&self) {
         self.outdate_all();
-        LISTS.into_iter().for_each(|(.., event, _)| self.app.emit(event, &JsValue::UNDEFINED));
+        LISTS
+            .into_iter()
+            .for_each(|(.., event, _)| self.app.emit(event, &JsValue::UNDEFINED));
     }
 }

@@ -54,14 +54,20 @@ impl Session {
             let (requests, state) = (result.get("inputRequests"), result.get("requestState"));
             let params = params.without("inputResponses").without("requestState");
             if requests.keys().next().is_some() {
-                params.set("inputResponses", &self.answer_all(call, &requests, requests.keys()).await?);
+                params.set(
+                    "inputResponses",
+                    &self.answer_all(call, &requests, requests.keys()).await?,
+                );
             } else if state.is_present() {
                 // The server wants nothing but time.
                 call.count_round()?;
                 let _paused = call.deadline.paused();
                 js::sleep(backoff_ms(10.0, call.rounds() / 16, 0.0)).await;
             } else {
-                return Err(error!(Protocol, "The server said that it needs input, but not what."));
+                return Err(error!(
+                    Protocol,
+                    "The server said that it needs input, but not what."
+                ));
             }
             if state.is_present() {
                 params.set("requestState", &state);
@@ -71,7 +77,12 @@ impl Session {
     }
 
     /// One round: puts the requests under these keys to the app together, and gives the answers by key.
-    pub fn answer_all<'a>(&'a self, call: &'a Call, requests: &'a JsValue, keys: Items) -> Boxed<'a, Result> {
+    pub fn answer_all<'a>(
+        &'a self,
+        call: &'a Call,
+        requests: &'a JsValue,
+        keys: Items,
+    ) -> Boxed<'a, Result> {
         Box::pin(async move {
             call.count_round()?;
             let _paused = call.deadline.paused();
@@ -82,11 +93,14 @@ impl Session {
                     return Err(self.app.too_many_requests());
                 }
                 let request = requests.get_key(&key);
-                let answer =
-                    self.app.answer(request.get("method"), request.get("params").or(&object! {}), server);
-                answers.push(Box::pin(
-                    async move { answer.await.map(|answer| responses.set_key(&key, &answer)) },
-                ));
+                let answer = self.app.answer(
+                    request.get("method"),
+                    request.get("params").or(&object! {}),
+                    server,
+                );
+                answers.push(Box::pin(async move {
+                    answer.await.map(|answer| responses.set_key(&key, &answer))
+                }));
             }
             js::all(answers).await?;
             Ok(responses.clone())

@@ -25,7 +25,9 @@ impl Session {
                     Some(link) => link,
                     None => self.wait_for_link().await?,
                 };
-                if let Some((_, failure)) = suspect.take().filter(|(old, _)| is_same_kind(old, &link)) {
+                if let Some((_, failure)) =
+                    suspect.take().filter(|(old, _)| is_same_kind(old, &link))
+                {
                     return Err(failure);
                 }
                 let _seat = match link.transport.as_streamable() {
@@ -46,7 +48,8 @@ impl Session {
                 if !has_renewed && self.renew(&link, &failure) {
                     has_renewed = true;
                     let has_not_run = matches!(failure.fate, Fate::Stale | Fate::Blocked);
-                    suspect = (!has_not_run && !request.method.repeatable).then_some((link, failure));
+                    suspect =
+                        (!has_not_run && !request.method.repeatable).then_some((link, failure));
                 } else if request.method.repeatable || failure.fate == Fate::Unsent {
                     wait_to_repeat(call, failure, &mut repeats).await?;
                 } else if failure.fate == Fate::Lost && failure.error.status() != 429 {
@@ -61,7 +64,10 @@ impl Session {
     /// In a browser, the POST that answers the server needs a connection of its own. A call that a callback
     /// makes cannot wait for a seat, since the call that holds one waits for it.
     fn needs_seat(&self, link: &Link, request: &Request) -> bool {
-        request.method.interactive && !link.is_stateless() && self.app.has_callbacks() && !link.is_serving()
+        request.method.interactive
+            && !link.is_stateless()
+            && self.app.has_callbacks()
+            && !link.is_serving()
     }
 
     pub(super) fn send_on<'a>(
@@ -109,7 +115,11 @@ impl Session {
 
 /// If so, the server was not replaced, and its refusal was about the request.
 fn is_same_kind(old: &Link, new: &Link) -> bool {
-    let has_session = |link: &Link| link.transport.as_streamable().is_some_and(|http| http.has_session());
+    let has_session = |link: &Link| {
+        link.transport
+            .as_streamable()
+            .is_some_and(|http| http.has_session())
+    };
     old.version.get() == new.version.get() && has_session(old) == has_session(new)
 }
 
@@ -123,7 +133,9 @@ pub(super) fn repeat<'a>(
         let mut repeats = 0;
         loop {
             match send().await {
-                Err(failure) if is_worth_it(&failure) => wait_to_repeat(call, failure, &mut repeats).await?,
+                Err(failure) if is_worth_it(&failure) => {
+                    wait_to_repeat(call, failure, &mut repeats).await?
+                }
                 outcome => return outcome,
             }
         }
@@ -131,11 +143,18 @@ pub(super) fn repeat<'a>(
 }
 
 /// Waits before the next try, or gives the failure back if there is to be none.
-fn wait_to_repeat<'a>(call: &'a Call, failure: Failure, repeats: &mut u32) -> Boxed<'a, Outcome<()>> {
+fn wait_to_repeat<'a>(
+    call: &'a Call,
+    failure: Failure,
+    repeats: &mut u32,
+) -> Boxed<'a, Outcome<()>> {
     let backoff = backoff_ms(FIRST_REPEAT_MS, *repeats, js_sys::Math::random());
     let wait_ms = match failure.fate {
         Fate::Lost | Fate::Unsent => Some(backoff),
-        _ => failure.rest_ms().filter(|ms| *ms <= call.deadline.silence_ms).map(|ms| ms.max(backoff)),
+        _ => failure
+            .rest_ms()
+            .filter(|ms| *ms <= call.deadline.silence_ms)
+            .map(|ms| ms.max(backoff)),
     };
     *repeats += 1;
     let wait_ms = wait_ms.filter(|_| *repeats <= MOST_REPEATS).ok_or(failure);

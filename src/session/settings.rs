@@ -10,12 +10,24 @@ use crate::{array, error, object};
 use std::cell::Cell;
 use std::rc::Rc;
 
-const LOG_LEVELS: [&str; 8] =
-    ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
+const LOG_LEVELS: [&str; 8] = [
+    "debug",
+    "info",
+    "notice",
+    "warning",
+    "error",
+    "critical",
+    "alert",
+    "emergency",
+];
 
 impl Session {
     pub async fn ping(&self, call: &Rc<Call>) -> Result {
-        let method = if self.is_stateless() { &method::DISCOVER } else { &method::PING };
+        let method = if self.is_stateless() {
+            &method::DISCOVER
+        } else {
+            &method::PING
+        };
         let outcome = self.send(call, &Request::new(method, object! {})).await;
         tolerate_unknown_method(outcome.map_err(Into::into))
     }
@@ -40,9 +52,15 @@ impl Session {
 
     pub async fn announce_roots(&self, call: &Rc<Call>) -> Result {
         // A stateless server asks whenever it needs them, and so does a new session.
-        if let Some(link) = self.link().filter(|link| !link.is_stateless() && link.lost().is_none())
-            && let Err(failure) =
-                link.post(call, object! { "method" => "notifications/roots/list_changed" }).await
+        if let Some(link) = self
+            .link()
+            .filter(|link| !link.is_stateless() && link.lost().is_none())
+            && let Err(failure) = link
+                .post(
+                    call,
+                    object! { "method" => "notifications/roots/list_changed" },
+                )
+                .await
             && !self.renew(&link, &failure)
         {
             return Err(failure.error);
@@ -90,7 +108,11 @@ impl Session {
         }
         let mut steps: Vec<Boxed<Result<()>>> = Vec::new();
         let mut restore = |request: Request| {
-            let outcome = repeat(call, move || self.send_on(link, call, &request), |_| link.lost().is_none());
+            let outcome = repeat(
+                call,
+                move || self.send_on(link, call, &request),
+                |_| link.lost().is_none(),
+            );
             steps.push(Box::pin(async move {
                 match outcome.await {
                     Err(failure) if failure.fate == Fate::Stale || link.lost().is_some() => {
@@ -104,7 +126,10 @@ impl Session {
         };
         let level = self.log_level.borrow().clone();
         if level.is_present() {
-            restore(Request::new(&method::SET_LOG_LEVEL, object! { "level" => level }));
+            restore(Request::new(
+                &method::SET_LOG_LEVEL,
+                object! { "level" => level },
+            ));
         }
         for uri in js::list_of(&self.subscriptions).items() {
             restore(Request::new(&method::SUBSCRIBE, object! { "uri" => uri }));

@@ -19,7 +19,11 @@ pub(super) enum Source {
 
 impl Source {
     pub fn read(server: &JsValue, app: &Rc<App>) -> Result<Self> {
-        let address = if server.is_string() { server.clone() } else { server.get("href") };
+        let address = if server.is_string() {
+            server.clone()
+        } else {
+            server.get("href")
+        };
         if address.is_string() {
             Ok(Self::Url(Rc::new(Endpoint::new(app.clone(), &address)?)))
         } else if server.is_function() {
@@ -27,12 +31,19 @@ impl Source {
         } else if Injected::is_transport(server) {
             Ok(Self::Transport(server.clone()))
         } else {
-            Err(error!(Usage, "connect() needs a URL, a Transport, or a function that makes a Transport."))
+            Err(error!(
+                Usage,
+                "connect() needs a URL, a Transport, or a function that makes a Transport."
+            ))
         }
     }
 
     pub fn endpoint(&self) -> Option<&Rc<Endpoint>> {
-        if let Self::Url(endpoint) = self { Some(endpoint) } else { None }
+        if let Self::Url(endpoint) = self {
+            Some(endpoint)
+        } else {
+            None
+        }
     }
 
     pub fn can_reopen(&self) -> bool {
@@ -56,15 +67,23 @@ impl Session {
             };
             let transport = |mailbox: Mailbox| -> Rc<dyn Transport> {
                 match self.endpoint().cloned() {
-                    None => Rc::new(Injected::new(injected.clone(), self.app.limits.message_bytes, mailbox)),
-                    Some(endpoint) if endpoint.is_websocket() => Rc::new(WebSocket::new(endpoint, mailbox)),
+                    None => Rc::new(Injected::new(
+                        injected.clone(),
+                        self.app.limits.message_bytes,
+                        mailbox,
+                    )),
+                    Some(endpoint) if endpoint.is_websocket() => {
+                        Rc::new(WebSocket::new(endpoint, mailbox))
+                    }
                     Some(endpoint) if as_http_sse => Rc::new(HttpSse::new(endpoint, mailbox)),
                     Some(endpoint) => Rc::new(Streamable::new(endpoint, mailbox)),
                 }
             };
             let session = Rc::downgrade(self);
             let on_notification = Box::new(move |method: &_, params: &_| {
-                session.upgrade().map_or((), |session| session.hear(method, params))
+                session
+                    .upgrade()
+                    .map_or((), |session| session.hear(method, params))
             });
             let link = Link::new(self.calls.clone(), on_notification, &transport);
             self.candidate.set(Some(link.clone()));
@@ -81,12 +100,16 @@ impl Session {
 }
 
 async fn make_transport(factory: &JsValue) -> Result {
-    let made = js::global("Promise").ask("resolve", array![factory.call(array![]).map_err(factory_failed)?]);
+    let made = js::global("Promise").ask(
+        "resolve",
+        array![factory.call(array![]).map_err(factory_failed)?],
+    );
     // A transport that arrives after connecting was given up may already hold a process.
     let is_wanted = Cell::new(false);
     let _close_late = on_drop(|| {
         if !is_wanted.get() {
-            let close = js::function(|transport| drop(js::wait(transport.invoke("close", array![]))));
+            let close =
+                js::function(|transport| drop(js::wait(transport.invoke("close", array![]))));
             drop(js::wait(made.invoke("then", array![close])));
         }
     });
@@ -103,5 +126,8 @@ async fn make_transport(factory: &JsValue) -> Result {
 
 /// A factory usually fails because it could not connect.
 fn factory_failed(thrown: js::Error) -> js::Error {
-    thrown.or_wrap(crate::error::Kind::Network, "The transport factory failed: {}")
+    thrown.or_wrap(
+        crate::error::Kind::Network,
+        "The transport factory failed: {}",
+    )
 }

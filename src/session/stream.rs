@@ -20,7 +20,8 @@ const STEADY_MS: f64 = 2000.0;
 /// Another tab may free a seat, and cannot say so.
 const SEAT_POLL_MS: f64 = 1000.0;
 
-const UNHEARD: &str = "Without its notification stream the client hears no changes; calls still work.";
+const UNHEARD: &str =
+    "Without its notification stream the client hears no changes; calls still work.";
 
 struct Stream<'a> {
     /// Its filter as JSON.
@@ -73,7 +74,11 @@ impl Session {
                 let interest = self.interest();
                 // Boxed, so that an idle client holds none of it.
                 let rest_ms = Box::pin(keeper.step(interest)).await;
-                js::within(rest_ms, self.app.changes.until(|| self.interest() != interest)).await;
+                js::within(
+                    rest_ms,
+                    self.app.changes.until(|| self.interest() != interest),
+                )
+                .await;
             }
         })
     }
@@ -88,20 +93,33 @@ impl<'a> Keeper<'a> {
             return self.do_without(interest, Ok(JsValue::UNDEFINED));
         };
         let key = js::stringify(&filter).unwrap_or_default();
-        if let Some((_, answer)) = self.refused.clone().filter(|(refused, _)| refused.same(&key)) {
+        if let Some((_, answer)) = self
+            .refused
+            .clone()
+            .filter(|(refused, _)| refused.same(&key))
+        {
             return self.do_without(interest, answer);
         }
         if !js::rarely(self.take_seat()).await {
             session.settle_stream(interest, Ok(JsValue::UNDEFINED));
             return SEAT_POLL_MS;
         }
-        if !self.stream.as_ref().is_some_and(|stream| stream.key.same(&key)) {
-            self.previous =
-                self.stream.take().filter(|stream| stream.agreed().is_some()).or(self.previous.take());
+        if !self
+            .stream
+            .as_ref()
+            .is_some_and(|stream| stream.key.same(&key))
+        {
+            self.previous = self
+                .stream
+                .take()
+                .filter(|stream| stream.agreed().is_some())
+                .or(self.previous.take());
             self.stream = Some(self.open(filter, key.clone()));
         }
         match js::rarely(self.run(interest)).await {
-            Some((failure, lasted_ms)) => js::rarely(self.after_end(interest, key, failure, lasted_ms)).await,
+            Some((failure, lasted_ms)) => {
+                js::rarely(self.after_end(interest, key, failure, lasted_ms)).await
+            }
             None => 0.0,
         }
     }
@@ -113,43 +131,70 @@ impl<'a> Keeper<'a> {
     }
 
     async fn take_seat(&mut self) -> bool {
-        let Some(http) = self.link.transport.as_streamable().filter(|_| self.seat.is_none()) else {
+        let Some(http) = self
+            .link
+            .transport
+            .as_streamable()
+            .filter(|_| self.seat.is_none())
+        else {
             return true;
         };
         self.seat = http.endpoint.take_stream_seat(0.0).await;
         if self.seat.is_none() {
-            let template =
-                "The browser has no connection to spare for a stream to {} (limits.maxStreamsPerOrigin).";
+            let template = "The browser has no connection to spare for a stream to {} (limits.maxStreamsPerOrigin).";
             self.has_gap = true;
-            self.warn_once(&error!(Limit, template, js::describe_url(&http.endpoint.url)));
+            self.warn_once(&error!(
+                Limit,
+                template,
+                js::describe_url(&http.endpoint.url)
+            ));
         }
         self.seat.is_some()
     }
 
     fn open(&mut self, filter: JsValue, key: JsValue) -> Stream<'a> {
-        let (session, link, mut cursor) = (self.session, self.link, std::mem::take(&mut self.cursor));
-        let call = Rc::new(Call::new(&session.calls, &JsValue::UNDEFINED, f64::INFINITY));
+        let (session, link, mut cursor) =
+            (self.session, self.link, std::mem::take(&mut self.cursor));
+        let call = Rc::new(Call::new(
+            &session.calls,
+            &JsValue::UNDEFINED,
+            f64::INFINITY,
+        ));
         let stream_call = call.clone();
         let until_ended = Box::pin(async move {
-            let failure = match link.transport.as_streamable().filter(|_| !link.is_stateless()) {
+            let failure = match link
+                .transport
+                .as_streamable()
+                .filter(|_| !link.is_stateless())
+            {
                 Some(http) => {
                     let on_open = || {
                         call.acknowledged.get_or_init(|| JsValue::UNDEFINED);
                         session.app.changes.notify();
                     };
-                    http.listen(&mut cursor, &call.deadline, &on_open).await.err()
+                    http.listen(&mut cursor, &call.deadline, &on_open)
+                        .await
+                        .err()
                 }
                 None => {
-                    let request = Request::new(&method::LISTEN, object! { "notifications" => filter });
+                    let request =
+                        Request::new(&method::LISTEN, object! { "notifications" => filter });
                     session.send_on(link, &call, &request).await.err()
                 }
             };
             (
-                failure.unwrap_or_else(|| Fate::Lost.with(error!(Closed, "The server ended the stream."))),
+                failure.unwrap_or_else(|| {
+                    Fate::Lost.with(error!(Closed, "The server ended the stream."))
+                }),
                 cursor,
             )
         });
-        Stream { key, call: stream_call, since: js::now(), until_ended }
+        Stream {
+            key,
+            call: stream_call,
+            since: js::now(),
+            until_ended,
+        }
     }
 
     /// Reads the streams. Gives the failure and how long the stream was open if it ended, else `None`.
@@ -162,7 +207,8 @@ impl<'a> Keeper<'a> {
                 session.interest() != interest || is_open != call.acknowledged.get().is_some()
             });
             let ended = poll_fn(|context| {
-                self.previous.take_if(|previous| previous.until_ended.as_mut().poll(context).is_ready());
+                self.previous
+                    .take_if(|previous| previous.until_ended.as_mut().poll(context).is_ready());
                 match stream.until_ended.as_mut().poll(context) {
                     Poll::Ready(ended) => Poll::Ready(Some(ended)),
                     Poll::Pending => changed.as_mut().poll(context).map(|()| None),
@@ -208,8 +254,14 @@ impl<'a> Keeper<'a> {
         if matches!(failure.fate, Fate::Stale | Fate::Suspect) && !self.link.is_stateless() {
             session.settle_stream(interest, Ok(JsValue::UNDEFINED));
             // A server with no GET route says 404 too. A request tells the two apart, and renews the session.
-            let call = session.calls.begin_own(js::literal("ping"), session.app.timeout_ms);
-            let is_alive = call.clone().run(Box::pin(session.ping(&call))).await.is_ok();
+            let call = session
+                .calls
+                .begin_own(js::literal("ping"), session.app.timeout_ms);
+            let is_alive = call
+                .clone()
+                .run(Box::pin(session.ping(&call)))
+                .await
+                .is_ok();
             failure.fate = if is_alive { Fate::Final } else { Fate::Lost };
         } else if failure.fate == Fate::Expired || self.link.is_stateless() && self.has_opened {
             session.renew(self.link, &failure);

@@ -33,7 +33,10 @@ impl Session {
             }
             let (data, safe) = (error.0.get("data"), array![]);
             let asked = data.get("elicitations");
-            for params in asked.items().filter_map(|params| self.app.checked_url(&params)) {
+            for params in asked
+                .items()
+                .filter_map(|params| self.app.checked_url(&params))
+            {
                 safe.push(&params.merged(&crate::object! { "mode" => "url" }));
             }
             // The app may read the error, so an unsafe URL is taken out of that too.
@@ -49,22 +52,35 @@ impl Session {
                     self.app.changes.until(|| self.are_complete(&alone)).await;
                     Ok(crate::object! { "action" => "accept" })
                 });
-                let answer = self.app.answer(js::literal("elicitation/create").clone(), params, &server);
+                let answer =
+                    self.app
+                        .answer(js::literal("elicitation/create").clone(), params, &server);
                 if !js::first(done, answer).await?.get("action").is("accept") {
                     return Err(error);
                 }
             }
-            *visits = Visits { accepted: Some(safe), waited_ms: 0.0 };
+            *visits = Visits {
+                accepted: Some(safe),
+                waited_ms: 0.0,
+            };
             self.wait_for_visits(visits).await;
             Ok(())
         })
     }
 
     async fn wait_for_visits(&self, visits: &mut Visits) {
-        let Some(accepted) = visits.accepted.take() else { return };
+        let Some(accepted) = visits.accepted.take() else {
+            return;
+        };
         let wait_ms = visits.waited_ms.clamp(FIRST_WAIT_MS, LONGEST_WAIT_MS);
         visits.waited_ms += wait_ms;
-        if js::within(wait_ms, self.app.changes.until(|| self.are_complete(&accepted))).await.is_none() {
+        if js::within(
+            wait_ms,
+            self.app.changes.until(|| self.are_complete(&accepted)),
+        )
+        .await
+        .is_none()
+        {
             visits.accepted = Some(accepted);
         }
     }

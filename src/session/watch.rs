@@ -15,8 +15,13 @@ const CALL_PATIENCE_MS: f64 = 500.0;
 const SUBSCRIBE_PATIENCE_MS: f64 = 3000.0;
 
 /// The events that can arrive unasked.
-const STREAMED: [Event; 5] =
-    [Event::ToolsChanged, Event::PromptsChanged, Event::ResourcesChanged, Event::ResourceUpdated, Event::Log];
+const STREAMED: [Event; 5] = [
+    Event::ToolsChanged,
+    Event::PromptsChanged,
+    Event::ResourcesChanged,
+    Event::ResourceUpdated,
+    Event::Log,
+];
 
 /// Differs whenever what the app wants to hear may.
 pub(super) type Interest = (u32, u16);
@@ -49,7 +54,10 @@ impl Session {
             let is_wanted = self.interest().1 != 0 || uris.count() > 0 || self.app.has_callbacks();
             return (is_wanted && link.transport.as_streamable().is_some()).then_some(filter);
         }
-        for (_, key, ..) in LISTS.into_iter().filter(|(.., event, _)| self.app.is_heard(*event)) {
+        for (_, key, ..) in LISTS
+            .into_iter()
+            .filter(|(.., event, _)| self.app.is_heard(*event))
+        {
             filter.set(key, &true);
         }
         if uris.count() > 0 {
@@ -71,20 +79,35 @@ impl Session {
 
     pub(super) fn let_stream_open(&self) -> Boxed<'_, ()> {
         Box::pin(async {
-            js::within(CALL_PATIENCE_MS, self.app.changes.until(|| self.is_stream_settled())).await;
+            js::within(
+                CALL_PATIENCE_MS,
+                self.app.changes.until(|| self.is_stream_settled()),
+            )
+            .await;
             self.watch.waived.set(self.interest());
         })
     }
 
     /// Fails if the server refuses. A stream that is merely late or down will carry the URI when it opens.
     pub(super) async fn until_subscribed(&self, uri: &JsValue) -> Result<()> {
-        let answered = self.app.changes.until(|| self.watch.answered.get() == self.interest());
+        let answered = self
+            .app
+            .changes
+            .until(|| self.watch.answered.get() == self.interest());
         if js::within(SUBSCRIBE_PATIENCE_MS, answered).await.is_none() {
             return Ok(());
         }
-        let agreed = self.watch.answer.borrow().clone().unwrap_or(Ok(JsValue::UNDEFINED))?;
+        let agreed = self
+            .watch
+            .answer
+            .borrow()
+            .clone()
+            .unwrap_or(Ok(JsValue::UNDEFINED))?;
         if agreed.is_record() && !agreed.get("resourceSubscriptions").includes(&uri) {
-            return Err(error!(Unsupported, "The server does not offer updates of {}.", uri));
+            return Err(error!(
+                Unsupported,
+                "The server does not offer updates of {}.", uri
+            ));
         }
         Ok(())
     }

@@ -33,10 +33,20 @@ struct Skipping {
 
 impl Framer {
     pub fn new(max_bytes: f64, shared: bool) -> Self {
-        Self { max_bytes, shared, pieces: Pieces::default(), skipping: None }
+        Self {
+            max_bytes,
+            shared,
+            pieces: Pieces::default(),
+            skipping: None,
+        }
     }
 
-    pub fn push(&mut self, scanner: &mut dyn Scanner, chunk: &Uint8Array, emit: &mut dyn FnMut(Frame)) {
+    pub fn push(
+        &mut self,
+        scanner: &mut dyn Scanner,
+        chunk: &Uint8Array,
+        emit: &mut dyn FnMut(Frame),
+    ) {
         each_window(chunk, &mut |view, window| {
             let piece = |bytes: Range<usize>| view.subarray(bytes.start as u32, bytes.end as u32);
             // Decoding has a fixed cost, so small messages are cut from one decoding of the window. In ASCII,
@@ -52,7 +62,10 @@ impl Framer {
                         && bytes.len() as f64 <= self.max_bytes
                         && let Some(text) = &*text
                     {
-                        emit(Ok((event_type, js::substring(text, bytes.start, bytes.end))));
+                        emit(Ok((
+                            event_type,
+                            js::substring(text, bytes.start, bytes.end),
+                        )));
                         continue;
                     }
                     self.add(piece(bytes), emit);
@@ -98,11 +111,15 @@ impl Framer {
         // `null` says that the message could have been the answer to any call.
         let request_id = match skipping.id.found() {
             Some(id) => JsValue::from_f64(id.into()),
-            None if self.shared && skipping.bytes < self.max_bytes.max(8e6) * SEARCH_FACTOR => return,
+            None if self.shared && skipping.bytes < self.max_bytes.max(8e6) * SEARCH_FACTOR => {
+                return;
+            }
             None => JsValue::NULL,
         };
         skipping.reported = true;
-        emit(Err(too_large(self.max_bytes).with("data", &object! { "requestId" => request_id })));
+        emit(Err(
+            too_large(self.max_bytes).with("data", &object! { "requestId" => request_id })
+        ));
     }
 }
 

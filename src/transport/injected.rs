@@ -17,18 +17,26 @@ pub struct Injected {
 
 impl Injected {
     pub fn is_transport(value: &JsValue) -> bool {
-        ["start", "send", "close"].into_iter().all(|method| value.get(method).is_function())
+        ["start", "send", "close"]
+            .into_iter()
+            .all(|method| value.get(method).is_function())
     }
 
     pub fn new(transport: JsValue, max_message_bytes: f64, mailbox: Mailbox) -> Self {
         transport.ask("setMaxMessageBytes", array![max_message_bytes]);
-        Self { transport, mailbox, last_error: Cell::new(None) }
+        Self {
+            transport,
+            mailbox,
+            last_error: Cell::new(None),
+        }
     }
 
     /// A handler that the app had set goes on being called.
     fn handle(self: &Rc<Self>, name: &'static str, handler: fn(&Self, JsValue)) {
-        let (this, earlier) =
-            (Rc::downgrade(self), Some(self.transport.get(name)).filter(JsValue::is_function));
+        let (this, earlier) = (
+            Rc::downgrade(self),
+            Some(self.transport.get(name)).filter(JsValue::is_function),
+        );
         let handle = js::function(move |value| {
             if let Some(earlier) = &earlier {
                 drop(earlier.call(array![value]));
@@ -55,24 +63,27 @@ impl Transport for Injected {
         self.handle("onclose", |this, _| {
             this.mailbox.closed(match this.last_error.take() {
                 Some(error) if error.is(Kind::Closed) => error,
-                Some(error) => {
-                    error!(Closed, "The connection closed. {}", error.message()).with("cause", &error)
-                }
+                Some(error) => error!(Closed, "The connection closed. {}", error.message())
+                    .with("cause", &error),
                 None => error!(Closed, "The connection closed."),
             });
         });
         let started = js::wait(self.transport.invoke("start", array![]));
         Box::pin(async {
-            started
-                .await
-                .map_err(|error| error.or_wrap(Kind::Network, "The transport could not start: {}"))?;
+            started.await.map_err(|error| {
+                error.or_wrap(Kind::Network, "The transport could not start: {}")
+            })?;
             Ok(())
         })
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
         let sent = self.transport.invoke("send", array![outgoing.message]);
-        let sent = if outgoing.request.is_some() { js::rejection(sent) } else { js::wait(sent) };
+        let sent = if outgoing.request.is_some() {
+            js::rejection(sent)
+        } else {
+            js::wait(sent)
+        };
         Box::pin(async {
             let failed = |error: Error| {
                 Fate::Lost.with(error.or_wrap(Kind::Network, "The transport could not send: {}"))
@@ -87,6 +98,7 @@ impl Transport for Injected {
     }
 
     fn set_version(&self, version: Version) {
-        self.transport.ask("setProtocolVersion", array![version.name()]);
+        self.transport
+            .ask("setProtocolVersion", array![version.name()]);
     }
 }

@@ -17,17 +17,24 @@ impl LineReader {
     pub fn new(transport: JsValue, max_message_bytes: &JsValue) -> Self {
         Self {
             transport,
-            framer: Framer::new(max_message_bytes.number().unwrap_or(DEFAULT_MESSAGE_BYTES), true),
+            framer: Framer::new(
+                max_message_bytes.number().unwrap_or(DEFAULT_MESSAGE_BYTES),
+                true,
+            ),
         }
     }
 
     pub fn push(&mut self, chunk: &Uint8Array) {
-        self.framer.push(&mut Lines, chunk, &mut |frame| deliver(&self.transport, frame));
+        self.framer.push(&mut Lines, chunk, &mut |frame| {
+            deliver(&self.transport, frame)
+        });
     }
 
     /// The last line may lack its line feed.
     pub fn end(&mut self) {
-        self.framer.end(EventType::Message, &mut |frame| deliver(&self.transport, frame));
+        self.framer.end(EventType::Message, &mut |frame| {
+            deliver(&self.transport, frame)
+        });
     }
 }
 

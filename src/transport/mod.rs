@@ -54,7 +54,12 @@ impl Fate {
 
 impl Failure {
     pub fn rest_ms(&self) -> Option<f64> {
-        self.error.0.get("data").get("retryAfterMs").number().filter(|_| self.fate == Fate::Busy)
+        self.error
+            .0
+            .get("data")
+            .get("retryAfterMs")
+            .number()
+            .filter(|_| self.fate == Fate::Busy)
     }
 }
 
@@ -141,6 +146,9 @@ pub trait Transport {
 }
 
 fn serialize(message: &JsValue) -> Outcome {
-    crate::js::stringify(message)
-        .map_err(|error| error.or_wrap(Kind::Usage, "The message is not JSON: {}").into())
+    crate::js::stringify(message).map_err(|error| {
+        error
+            .or_wrap(Kind::Usage, "The message is not JSON: {}")
+            .into()
+    })
 }

@@ -21,29 +21,46 @@ pub struct WebSocket {
 
 impl WebSocket {
     pub fn new(endpoint: Rc<Endpoint>, mailbox: Mailbox) -> Self {
-        Self { endpoint, mailbox, socket: OnceCell::new(), opened: Slot::default() }
+        Self {
+            endpoint,
+            mailbox,
+            socket: OnceCell::new(),
+            opened: Slot::default(),
+        }
     }
 
     fn handle(self: &Rc<Self>, socket: &JsValue, name: &'static str, handler: fn(&Self, JsValue)) {
         let this = Rc::downgrade(self);
-        socket.set(name, &js::function(move |event| this.upgrade().map_or((), |this| handler(&this, event))));
+        socket.set(
+            name,
+            &js::function(move |event| this.upgrade().map_or((), |this| handler(&this, event))),
+        );
     }
 
     fn receive(&self, event: JsValue) {
         let data = event.get("data");
-        match if data.is_string() { Ok(data) } else { js::decode(&data) } {
+        match if data.is_string() {
+            Ok(data)
+        } else {
+            js::decode(&data)
+        } {
             Ok(text) => self.mailbox.deliver_text(&text, None),
             error => self.mailbox.deliver(error, None),
         }
     }
 
     fn lose(&self, event: JsValue) {
-        let (url, code) = (js::describe_url(&self.endpoint.url), event.get("code").or(&1006));
-        let refused =
-            "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".";
+        let (url, code) = (
+            js::describe_url(&self.endpoint.url),
+            event.get("code").or(&1006),
+        );
+        let refused = "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".";
         self.opened.fill(Err(error!(Network, refused, url).into()));
         let reason = text!("{} {}", code, event.get("reason").or(&"")).trimmed();
-        self.mailbox.closed(error!(Closed, "The WebSocket to {} closed ({}).", url, reason));
+        self.mailbox.closed(error!(
+            Closed,
+            "The WebSocket to {} closed ({}).", url, reason
+        ));
     }
 
     /// Outside browsers, the second argument of the constructor can carry headers.
@@ -53,8 +70,11 @@ impl WebSocket {
         } else if js::page_origin().is_none() {
             Ok(object! { "protocols" => array!["mcp"], "headers" => headers })
         } else {
-            Err(error!(Usage, "A browser cannot send headers or auth on a WebSocket. Use an https URL.")
-                .into())
+            Err(error!(
+                Usage,
+                "A browser cannot send headers or auth on a WebSocket. Use an https URL."
+            )
+            .into())
         }
     }
 }
@@ -63,8 +83,7 @@ impl Transport for WebSocket {
     fn start<'a>(self: Rc<Self>, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
             if !js::global("WebSocket").is_function() {
-                let advice =
-                    "This runtime has no WebSocket. Use Node 22 or later, or --experimental-websocket.";
+                let advice = "This runtime has no WebSocket. Use Node 22 or later, or --experimental-websocket.";
                 return Err(error!(Unsupported, advice).into());
             }
             let url = self.endpoint.url.get("href");
@@ -83,11 +102,14 @@ impl Transport for WebSocket {
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
-        let sent = match self.socket.get().filter(|socket| socket.get("readyState").number() == Some(OPEN)) {
+        let sent = match self
+            .socket
+            .get()
+            .filter(|socket| socket.get("readyState").number() == Some(OPEN))
+        {
             None => Err(Fate::Unsent.with(error!(Closed, "The WebSocket has closed."))),
-            Some(socket) => {
-                super::serialize(&outgoing.message).map(|text| drop(socket.ask("send", array![text])))
-            }
+            Some(socket) => super::serialize(&outgoing.message)
+                .map(|text| drop(socket.ask("send", array![text]))),
         };
         Box::pin(ready(sent))
     }

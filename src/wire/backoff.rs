@@ -13,7 +13,10 @@ mod tests {
 
     #[test]
     fn doubles_up_to_a_ceiling() {
-        assert_eq!([0, 1, 2, u32::MAX].map(|n| backoff_ms(100.0, n, 0.0)), [100.0, 200.0, 400.0, 30_000.0]);
+        assert_eq!(
+            [0, 1, 2, u32::MAX].map(|n| backoff_ms(100.0, n, 0.0)),
+            [100.0, 200.0, 400.0, 30_000.0]
+        );
     }
 
     #[test]

@@ -11,7 +11,9 @@ pub fn is_plain_value(value: &[u8]) -> bool {
 /// Whether this is a field name: RFC 9110's `token`.
 pub fn is_token(name: &[u8]) -> bool {
     !name.is_empty()
-        && name.iter().all(|byte| byte.is_ascii_graphic() && !br#""(),/:;<=>?@[\]{}"#.contains(byte))
+        && name
+            .iter()
+            .all(|byte| byte.is_ascii_graphic() && !br#""(),/:;<=>?@[\]{}"#.contains(byte))
 }
 
 /// One character for each byte, which is how `fetch` and `btoa` take bytes.
@@ -28,7 +30,15 @@ mod tests {
         for value in ["", "us-west1", "two words", "=?base64?", "=?BASE64?x?="] {
             assert!(is_plain_value(value.as_bytes()), "{value:?}");
         }
-        for value in ["Hello, 世界", " left", "right ", "a\nb", "a\tb", "\x7f", "=?base64?literal?="] {
+        for value in [
+            "Hello, 世界",
+            " left",
+            "right ",
+            "a\nb",
+            "a\tb",
+            "\x7f",
+            "=?base64?literal?=",
+        ] {
             assert!(!is_plain_value(value.as_bytes()), "{value:?}");
         }
     }

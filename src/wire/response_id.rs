@@ -72,20 +72,31 @@ mod tests {
 
     fn id_of(json: &str) -> Option<u32> {
         let mut finder = ResponseId::default();
-        json.as_bytes().chunks(3).for_each(|chunk| finder.feed(chunk));
+        json.as_bytes()
+            .chunks(3)
+            .for_each(|chunk| finder.feed(chunk));
         finder.found()
     }
 
     #[test]
     fn finds_the_id_at_either_end() {
-        assert_eq!(id_of(r#"{"jsonrpc":"2.0","id":12,"result":{"text":"unfinis"#), Some(12));
-        assert_eq!(id_of(r#"{"result":{"id":1,"a":["\"},\"id\":2\\"]}, "id" : "34"}"#), Some(34));
+        assert_eq!(
+            id_of(r#"{"jsonrpc":"2.0","id":12,"result":{"text":"unfinis"#),
+            Some(12)
+        );
+        assert_eq!(
+            id_of(r#"{"result":{"id":1,"a":["\"},\"id\":2\\"]}, "id" : "34"}"#),
+            Some(34)
+        );
         assert_eq!(id_of(r#"{"error":{"code":1},"id":5}"#), Some(5));
     }
 
     #[test]
     fn a_request_or_an_unfinished_id_is_no_answer() {
-        assert_eq!(id_of(r#"{"id":1,"method":"result","params":{"result":1}}"#), None);
+        assert_eq!(
+            id_of(r#"{"id":1,"method":"result","params":{"result":1}}"#),
+            None
+        );
         assert_eq!(id_of(r#"{"result":{},"id":1"#), None);
         assert_eq!(id_of(r#"{"result":{},"uuid":1}"#), None);
     }

@@ -44,8 +44,11 @@ pub struct Sse {
 impl Sse {
     /// Forgets a half-read event, and keeps what is needed to resume.
     pub fn reconnect(&mut self) {
-        *self =
-            Self { last_id: std::mem::take(&mut self.last_id), retry_ms: self.retry_ms, ..Self::default() };
+        *self = Self {
+            last_id: std::mem::take(&mut self.last_id),
+            retry_ms: self.retry_ms,
+            ..Self::default()
+        };
     }
 
     fn keep(&mut self, bytes: &[u8]) {
@@ -85,8 +88,10 @@ impl Sse {
             Field::Id if value.len() > LONGEST_FIELD => self.next_id = Some(Vec::new()),
             Field::Id if value.iter().all(|&byte| byte != 0) => self.next_id = Some(value.to_vec()),
             Field::Retry if !value.is_empty() && value.iter().all(u8::is_ascii_digit) => {
-                let append =
-                    |ms: u32, digit: &u8| ms.saturating_mul(10).saturating_add(u32::from(digit - b'0'));
+                let append = |ms: u32, digit: &u8| {
+                    ms.saturating_mul(10)
+                        .saturating_add(u32::from(digit - b'0'))
+                };
                 self.retry_ms = Some(value.iter().fold(0, append));
             }
             _ => {}
@@ -105,7 +110,8 @@ impl Sse {
 
     /// Data lines after the first are joined with a line feed.
     fn start_value(&mut self, field: Field) -> Option<Token> {
-        (field == Field::Data && std::mem::replace(&mut self.has_data, true)).then_some(Token::LineFeed)
+        (field == Field::Data && std::mem::replace(&mut self.has_data, true))
+            .then_some(Token::LineFeed)
     }
 
     fn end_line(&mut self) -> Option<Token> {
@@ -131,7 +137,8 @@ impl Scanner for Sse {
             let start = *at;
             let rest = window.get(start..)?;
             let byte = *rest.first()?;
-            let after_carriage_return = std::mem::replace(&mut self.after_carriage_return, byte == b'\r');
+            let after_carriage_return =
+                std::mem::replace(&mut self.after_carriage_return, byte == b'\r');
             *at += 1;
             let token = match (self.state, byte) {
                 (_, b'\n') if after_carriage_return => None,

@@ -15,7 +15,10 @@ pub struct Anthropic;
 
 impl Format for Anthropic {
     fn quirks(&self) -> Quirks {
-        Quirks { plain_patterns: false, plain_keys: true }
+        Quirks {
+            plain_patterns: false,
+            plain_keys: true,
+        }
     }
 
     fn tool(&self, name: &JsValue, description: &JsValue, schema: &JsValue) -> JsValue {
@@ -26,8 +29,14 @@ impl Format for Anthropic {
         let mut calls = Vec::new();
         for block in as_list(&turn.get("content").or(turn)).items() {
             if block.get("type").is("tool_use") {
-                let (id, name, arguments) = (block.get("id"), block.get("name"), block.get("input"));
-                calls.push(ToolCall { id, name, arguments, ..ToolCall::default() });
+                let (id, name, arguments) =
+                    (block.get("id"), block.get("name"), block.get("input"));
+                calls.push(ToolCall {
+                    id,
+                    name,
+                    arguments,
+                    ..ToolCall::default()
+                });
             }
         }
         calls
@@ -62,10 +71,15 @@ impl Format for Anthropic {
     /// This API no longer has a temperature.
     fn request(&self, settings: &Settings, conversation: &JsValue) -> JsValue {
         let mode = &settings.tool_choice;
-        let choice = object! { "type" => if mode.is("required") { text!("any") } else { mode.clone() } };
+        let choice =
+            object! { "type" => if mode.is("required") { text!("any") } else { mode.clone() } };
         // It refuses a stop sequence that is only white space.
         let stop = array![];
-        settings.stop.items().filter(Strings::has_text).for_each(|sequence| stop.push(&sequence));
+        settings
+            .stop
+            .items()
+            .filter(Strings::has_text)
+            .for_each(|sequence| stop.push(&sequence));
         object! {
             "model" => settings.model,
             "system" => settings.system,
@@ -78,13 +92,21 @@ impl Format for Anthropic {
     }
 
     fn reply(&self, response: &JsValue) -> Option<Reply> {
-        let (blocks, reason, content) = (response.get("content"), response.get("stop_reason"), array![]);
+        let (blocks, reason, content) = (
+            response.get("content"),
+            response.get("stop_reason"),
+            array![],
+        );
         for block in blocks.items().filter(|block| block.get("type").is("text")) {
             content.push(&text_block(&block.get("text")));
         }
         let reasons = object! { "end_turn" => "endTurn", "max_tokens" => "maxTokens", "stop_sequence" => "stopSequence" };
         let stop_reason = reasons.get_key(&reason).or(&reason);
-        is_list(&blocks).then(|| Reply { content, model: response.get("model"), stop_reason })
+        is_list(&blocks).then(|| Reply {
+            content,
+            model: response.get("model"),
+            stop_reason,
+        })
     }
 }
 

@@ -54,7 +54,10 @@ pub fn text_block(text: &JsValue) -> JsValue {
 /// The text of all parts but the media that matches `except`.
 pub fn text_of(parts: &[Part], except: &'static str) -> JsValue {
     let texts = array![];
-    parts.iter().filter(|part| part.media(except).is_none()).for_each(|part| texts.push(&part.text()));
+    parts
+        .iter()
+        .filter(|part| part.media(except).is_none())
+        .for_each(|part| texts.push(&part.text()));
     texts.joined("\n")
 }
 
@@ -64,7 +67,11 @@ pub const NO_MEDIA: &str = "^$";
 impl Answer {
     /// For the APIs that have no field for an error.
     pub fn marked(&self, text: &JsValue) -> JsValue {
-        if self.is_error && !text.matches(r"^Error\b") { text!("Error: {}", text) } else { text.clone() }
+        if self.is_error && !text.matches(r"^Error\b") {
+            text!("Error: {}", text)
+        } else {
+            text.clone()
+        }
     }
 }
 
@@ -72,7 +79,9 @@ impl Answer {
 pub fn result_parts(result: &JsValue, has_app: bool) -> Vec<Part> {
     let mut parts = Vec::new();
     let blocks = as_list(&result.get("content"));
-    blocks.items().for_each(|block| push_block(&block, &mut parts));
+    blocks
+        .items()
+        .for_each(|block| push_block(&block, &mut parts));
     let structured = result.get("structuredContent");
     if structured.is_present() && (parts.is_empty() || !has_app && !is_told(&structured, &parts)) {
         push_text(&stringify(&structured).unwrap_or_default(), &mut parts);
@@ -90,15 +99,30 @@ pub fn push_block(block: &JsValue, parts: &mut Vec<Part>) {
     } else if kind.is("image") || kind.is("audio") {
         push_media(block, &block.get("data"), parts);
     } else if resource.get("text").is_string() {
-        push_text(&text!("[Resource {}]\n{}", resource.get("uri"), resource.get("text")), parts);
+        push_text(
+            &text!(
+                "[Resource {}]\n{}",
+                resource.get("uri"),
+                resource.get("text")
+            ),
+            parts,
+        );
     } else if resource.is_record() {
         push_text(&text!("[Resource {}]", resource.get("uri")), parts);
         push_media(&resource, &resource.get("blob"), parts);
     } else if kind.is("resource_link") {
-        let about = array![block.get("name"), block.get("description")].joined(" ").trimmed();
-        push_text(&text!("[Resource link {}] {}", block.get("uri"), about), parts);
+        let about = array![block.get("name"), block.get("description")]
+            .joined(" ")
+            .trimmed();
+        push_text(
+            &text!("[Resource link {}] {}", block.get("uri"), about),
+            parts,
+        );
     } else {
-        push_text(&text!("[{} content that cannot be shown here]", kind), parts);
+        push_text(
+            &text!("[{} content that cannot be shown here]", kind),
+            parts,
+        );
     }
 }
 
@@ -116,21 +140,30 @@ fn push_media(holder: &JsValue, data: &JsValue, parts: &mut Vec<Part>) {
         .capture(r"^\s*([\w.+\-]{1,64}/[\w.+\-]{1,128})")
         .at(1);
     // An API refuses an image whose declared type is wrong, and its first bytes say what it is.
-    let signatures = [("^iVBORw0K", "image/png"), ("^/9j/", "image/jpeg"), ("^R0lGOD", "image/gif")];
-    let mime_type = match signatures.iter().find(|(start, _)| data.matches_strictly(start)) {
+    let signatures = [
+        ("^iVBORw0K", "image/png"),
+        ("^/9j/", "image/jpeg"),
+        ("^R0lGOD", "image/gif"),
+    ];
+    let mime_type = match signatures
+        .iter()
+        .find(|(start, _)| data.matches_strictly(start))
+    {
         Some((_, actual)) => text!(actual),
         None if declared.is("image/jpg") => text!("image/jpeg"),
         None => declared.or(&"binary"),
     };
     if data.has_text() {
-        parts.push(Part::Media(Media { mime_type, data: data.clone() }));
+        parts.push(Part::Media(Media {
+            mime_type,
+            data: data.clone(),
+        }));
     }
 }
 
 /// Whether the content already says what `structuredContent` does, as the specification asks of servers.
 fn is_told(structured: &JsValue, parts: &[Part]) -> bool {
-    let is_json =
-        |part: &Part| matches!(part, Part::Text(text) if text.matches(r#"^\s*(\{\s*"|\[\s*[\{"\d])"#));
+    let is_json = |part: &Part| matches!(part, Part::Text(text) if text.matches(r#"^\s*(\{\s*"|\[\s*[\{"\d])"#));
     let mut budget = VALUES_COMPARED;
     parts.iter().any(is_json) || has_values(structured, parts, &mut budget)
 }
@@ -140,7 +173,9 @@ fn has_values(value: &JsValue, parts: &[Part], budget: &mut u32) -> bool {
         return true;
     }
     if value.is_object() {
-        return value.keys().all(|key| key.is("type") || has_values(&value.get_key(&key), parts, budget));
+        return value
+            .keys()
+            .all(|key| key.is("type") || has_values(&value.get_key(&key), parts, budget));
     }
     *budget -= 1;
     parts.iter().any(|part| match part {

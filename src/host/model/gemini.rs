@@ -24,15 +24,26 @@ impl Format for Gemini {
     }
 
     fn tools(&self, tools: JsValue) -> JsValue {
-        if tools.count() == 0 { tools } else { array![object! { "functionDeclarations" => tools }] }
+        if tools.count() == 0 {
+            tools
+        } else {
+            array![object! { "functionDeclarations" => tools }]
+        }
     }
 
     fn calls(&self, turn: &JsValue) -> Vec<ToolCall> {
-        let content = turn.get("candidates").at(0).or(turn).get("content").or(turn);
+        let content = turn
+            .get("candidates")
+            .at(0)
+            .or(turn)
+            .get("content")
+            .or(turn);
         let mut calls = Vec::new();
         for part in as_list(&content.get("parts").or(&content)).items() {
             // `response.functionCalls` has the calls without the parts around them.
-            let call = part.get("functionCall").or(&only_if(part.get("args").is_record(), part.clone()));
+            let call = part
+                .get("functionCall")
+                .or(&only_if(part.get("args").is_record(), part.clone()));
             if call.is_record() {
                 let signature = part.get("thoughtSignature");
                 calls.push(ToolCall {
@@ -71,7 +82,11 @@ impl Format for Gemini {
     fn push_user(&self, parts: &[Part], conversation: &JsValue) {
         let list = array![];
         for part in parts {
-            list.push(&part.media(USER_MEDIA).map_or_else(|| object! { "text" => part.text() }, inline));
+            list.push(
+                &part
+                    .media(USER_MEDIA)
+                    .map_or_else(|| object! { "text" => part.text() }, inline),
+            );
         }
         conversation.push(&object! { "role" => "user", "parts" => list });
     }
@@ -79,15 +94,22 @@ impl Format for Gemini {
     fn push_assistant(&self, text: &JsValue, calls: &[ToolCall], conversation: &JsValue) {
         let parts = as_list(&only_if(text.is_present(), object! { "text" => text }));
         for call in calls {
-            let function_call = object! { "id" => call.id, "name" => call.name, "args" => call.arguments };
-            parts.push(&object! { "functionCall" => function_call, "thoughtSignature" => call.signature });
+            let function_call =
+                object! { "id" => call.id, "name" => call.name, "args" => call.arguments };
+            parts.push(
+                &object! { "functionCall" => function_call, "thoughtSignature" => call.signature },
+            );
         }
         conversation.push(&object! { "role" => "model", "parts" => parts });
     }
 
     fn request(&self, settings: &Settings, conversation: &JsValue) -> JsValue {
         let choice = &settings.tool_choice;
-        let mode = if choice.is("required") { text!("ANY") } else { choice.ask("toUpperCase", array![]) };
+        let mode = if choice.is("required") {
+            text!("ANY")
+        } else {
+            choice.ask("toUpperCase", array![])
+        };
         let config = object! {
             "systemInstruction" => settings.system,
             "maxOutputTokens" => settings.max_tokens,
@@ -101,8 +123,11 @@ impl Format for Gemini {
 
     fn reply(&self, response: &JsValue) -> Option<Reply> {
         let (candidate, content) = (response.get("candidates").at(0), array![]);
-        for part in
-            candidate.get("content").get("parts").items().filter(|part| !part.get("thought").is_true())
+        for part in candidate
+            .get("content")
+            .get("parts")
+            .items()
+            .filter(|part| !part.get("thought").is_true())
         {
             let media = part.get("inlineData");
             let kind = media.get("mimeType").capture("^(image|audio)/").at(1);
@@ -111,9 +136,12 @@ impl Format for Gemini {
                 false => text_block(&part.get("text")),
             });
         }
-        let reason = candidate.get("finishReason").or(&response.get("promptFeedback").get("blockReason"));
-        let stop_reason =
-            object! { "STOP" => "endTurn", "MAX_TOKENS" => "maxTokens" }.get_key(&reason).or(&reason);
+        let reason = candidate
+            .get("finishReason")
+            .or(&response.get("promptFeedback").get("blockReason"));
+        let stop_reason = object! { "STOP" => "endTurn", "MAX_TOKENS" => "maxTokens" }
+            .get_key(&reason)
+            .or(&reason);
         (candidate.is_record() || reason.is_present()).then(|| Reply {
             content,
             model: response.get("modelVersion"),

@@ -95,11 +95,16 @@ pub fn format(name: &JsValue) -> Result<&'static dyn Format> {
 /// The calls of a turn. One in another format is an error, since finding no calls would end the app's loop.
 pub fn calls_in(format: &dyn Format, turn: &JsValue) -> Result<Vec<ToolCall>> {
     if turn.get("then").is_function() {
-        return Err(error!(Usage, "The model's turn is a promise. Await it first."));
+        return Err(error!(
+            Usage,
+            "The model's turn is a promise. Await it first."
+        ));
     }
     let calls = format.calls(turn);
     if calls.is_empty()
-        && let Some((name, _)) = FORMATS.iter().find(|(_, other)| !other.calls(turn).is_empty())
+        && let Some((name, _)) = FORMATS
+            .iter()
+            .find(|(_, other)| !other.calls(turn).is_empty())
     {
         return Err(error!(Usage, "This turn is in the \"{}\" format.", *name));
     }
@@ -109,10 +114,17 @@ pub fn calls_in(format: &dyn Format, turn: &JsValue) -> Result<Vec<ToolCall>> {
 /// An MCP tool under the name that the model will know it by.
 pub fn declare(format: &dyn Format, name: &JsValue, tool: &JsValue) -> JsValue {
     let description = tool.get("description");
-    let description =
-        if description.is_present() && !description.is("") { description } else { tool.get("title") };
+    let description = if description.is_present() && !description.is("") {
+        description
+    } else {
+        tool.get("title")
+    };
     let schema = schema::portable(&tool.get("inputSchema"), format.quirks());
-    format.tool(name, &only_if(description.is_string(), description), &schema)
+    format.tool(
+        name,
+        &only_if(description.is_string(), description),
+        &schema,
+    )
 }
 
 /// A copy of the arguments as an object. Models write nothing at all for a tool that takes none.
@@ -122,13 +134,16 @@ pub fn parse_arguments(written: &JsValue) -> Result {
         true => Ok(JsValue::NULL),
         false => written.deep_copy(),
     };
-    let parsed =
-        parsed.map_err(|cause| cause.or_wrap(Kind::Validation, "The arguments are not valid JSON: {}"))?;
+    let parsed = parsed
+        .map_err(|cause| cause.or_wrap(Kind::Validation, "The arguments are not valid JSON: {}"))?;
     let parsed = parsed.or(&object! {});
     if !parsed.is_record() {
         Err(error!(Validation, "The arguments must be a JSON object."))
     } else if parsed.weigh(MAX_ARGUMENT_DEPTH).is_none() {
-        Err(error!(Limit, "The arguments nest more than {} levels deep.", MAX_ARGUMENT_DEPTH))
+        Err(error!(
+            Limit,
+            "The arguments nest more than {} levels deep.", MAX_ARGUMENT_DEPTH
+        ))
     } else {
         Ok(parsed)
     }

@@ -14,24 +14,38 @@ pub struct OpenAiChat;
 
 impl Format for OpenAiChat {
     fn quirks(&self) -> Quirks {
-        Quirks { plain_patterns: true, plain_keys: false }
+        Quirks {
+            plain_patterns: true,
+            plain_keys: false,
+        }
     }
 
     fn tool(&self, name: &JsValue, description: &JsValue, schema: &JsValue) -> JsValue {
-        let function = object! { "name" => name, "description" => description, "parameters" => schema };
+        let function =
+            object! { "name" => name, "description" => description, "parameters" => schema };
         object! { "type" => "function", "function" => function }
     }
 
     fn calls(&self, turn: &JsValue) -> Vec<ToolCall> {
         let message = turn.get("choices").at(0).or(turn).get("message").or(turn);
         let mut calls = Vec::new();
-        for item in
-            as_list(&message).items().flat_map(|item| as_list(&item.get("tool_calls").or(&item)).items())
+        for item in as_list(&message)
+            .items()
+            .flat_map(|item| as_list(&item.get("tool_calls").or(&item)).items())
         {
             let function = item.get("function").or(&item.get("custom"));
             if function.is_record() {
-                let (id, name, arguments) = (item.get("id"), function.get("name"), function.get("arguments"));
-                calls.push(ToolCall { id, name, arguments, ..ToolCall::default() });
+                let (id, name, arguments) = (
+                    item.get("id"),
+                    function.get("name"),
+                    function.get("arguments"),
+                );
+                calls.push(ToolCall {
+                    id,
+                    name,
+                    arguments,
+                    ..ToolCall::default()
+                });
             }
         }
         calls
@@ -42,12 +56,21 @@ impl Format for OpenAiChat {
         let images = array![];
         for answer in answers {
             let mut text = text_of(&answer.parts, COMMON_IMAGES);
-            let mut own_images =
-                answer.parts.iter().filter(|part| part.media(COMMON_IMAGES).is_some()).peekable();
+            let mut own_images = answer
+                .parts
+                .iter()
+                .filter(|part| part.media(COMMON_IMAGES).is_some())
+                .peekable();
             if own_images.peek().is_some() {
-                text =
-                    text!("{}\n[The images of this result follow in the next user message.]", text).trimmed();
-                images.push(&text_block(&text!("Images returned by tool call {}:", answer.call.id)));
+                text = text!(
+                    "{}\n[The images of this result follow in the next user message.]",
+                    text
+                )
+                .trimmed();
+                images.push(&text_block(&text!(
+                    "Images returned by tool call {}:",
+                    answer.call.id
+                )));
                 own_images.for_each(|image| images.push(&user_part(image)));
             }
             conversation.push(&object! { "role" => "tool", "tool_call_id" => answer.call.id, "content" => answer.marked(&text) });
@@ -68,7 +91,8 @@ impl Format for OpenAiChat {
         let tool_calls = array![];
         for call in calls {
             let function = object! { "name" => call.name, "arguments" => stringify(&call.arguments).unwrap_or_default() };
-            tool_calls.push(&object! { "type" => "function", "id" => call.id, "function" => function });
+            tool_calls
+                .push(&object! { "type" => "function", "id" => call.id, "function" => function });
         }
         let content = text.clone().or(&JsValue::NULL);
         conversation.push(&object! { "role" => "assistant", "content" => content, "tool_calls" => unless_empty(tool_calls) });
@@ -76,7 +100,10 @@ impl Format for OpenAiChat {
 
     fn request(&self, settings: &Settings, conversation: &JsValue) -> JsValue {
         if settings.system.is_present() {
-            conversation.ask("unshift", array![object! { "role" => "system", "content" => settings.system }]);
+            conversation.ask(
+                "unshift",
+                array![object! { "role" => "system", "content" => settings.system }],
+            );
         }
         object! {
             "model" => settings.model,
@@ -93,11 +120,19 @@ impl Format for OpenAiChat {
         let choice = response.get("choices").at(0);
         let (message, reason) = (choice.get("message"), choice.get("finish_reason"));
         let said = message.get("content").or(&message.get("refusal"));
-        let content =
-            if is_list(&said) { said } else { as_list(&only_if(said.is_string(), text_block(&said))) };
-        let stop_reason =
-            object! { "stop" => "endTurn", "length" => "maxTokens" }.get_key(&reason).or(&reason);
-        message.is_record().then(|| Reply { content, model: response.get("model"), stop_reason })
+        let content = if is_list(&said) {
+            said
+        } else {
+            as_list(&only_if(said.is_string(), text_block(&said)))
+        };
+        let stop_reason = object! { "stop" => "endTurn", "length" => "maxTokens" }
+            .get_key(&reason)
+            .or(&reason);
+        message.is_record().then(|| Reply {
+            content,
+            model: response.get("model"),
+            stop_reason,
+        })
     }
 }
 
@@ -105,7 +140,11 @@ fn user_part(part: &Part) -> JsValue {
     if let Some(image) = part.media(COMMON_IMAGES) {
         object! { "type" => "image_url", "image_url" => object! { "url" => image.data_url() } }
     } else if let Some(audio) = part.media("^audio/((x-)?wave?|mpeg|mp3)$") {
-        let format = if audio.mime_type.includes(&"wav") { "wav" } else { "mp3" };
+        let format = if audio.mime_type.includes(&"wav") {
+            "wav"
+        } else {
+            "mp3"
+        };
         object! { "type" => "input_audio", "input_audio" => object! { "data" => audio.data, "format" => format } }
     } else {
         text_block(&part.text())

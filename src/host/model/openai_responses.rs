@@ -11,7 +11,10 @@ pub struct OpenAiResponses;
 
 impl Format for OpenAiResponses {
     fn quirks(&self) -> Quirks {
-        Quirks { plain_patterns: true, plain_keys: false }
+        Quirks {
+            plain_patterns: true,
+            plain_keys: false,
+        }
     }
 
     /// Strict mode, the default, would make every optional argument required.
@@ -23,8 +26,14 @@ impl Format for OpenAiResponses {
         let mut calls = Vec::new();
         for item in as_list(&turn.get("output").or(turn)).items() {
             if item.get("type").is("function_call") {
-                let (id, name, arguments) = (item.get("call_id"), item.get("name"), item.get("arguments"));
-                calls.push(ToolCall { id, name, arguments, ..ToolCall::default() });
+                let (id, name, arguments) =
+                    (item.get("call_id"), item.get("name"), item.get("arguments"));
+                calls.push(ToolCall {
+                    id,
+                    name,
+                    arguments,
+                    ..ToolCall::default()
+                });
             }
         }
         calls
@@ -72,13 +81,19 @@ impl Format for OpenAiResponses {
     fn reply(&self, response: &JsValue) -> Option<Reply> {
         let (output, content) = (response.get("output"), array![]);
         for message in output.items().filter(|item| item.get("type").is("message")) {
-            message
-                .get("content")
-                .items()
-                .for_each(|part| content.push(&text_block(&part.get("text").or(&part.get("refusal")))));
+            message.get("content").items().for_each(|part| {
+                content.push(&text_block(&part.get("text").or(&part.get("refusal"))))
+            });
         }
-        let reason = response.get("incomplete_details").get("reason").or(&"endTurn");
-        let stop_reason = if reason.is("max_output_tokens") { text!("maxTokens") } else { reason };
+        let reason = response
+            .get("incomplete_details")
+            .get("reason")
+            .or(&"endTurn");
+        let stop_reason = if reason.is("max_output_tokens") {
+            text!("maxTokens")
+        } else {
+            reason
+        };
         (is_list(&output) && !response.has("error")).then(|| Reply {
             content,
             model: response.get("model"),

@@ -16,14 +16,26 @@ thread_local! {
 
 pub fn flatten(root: &JsValue) {
     if REFUSED_KEYS.with(|keys| keys.found_in(root).next().is_some()) {
-        let mut merger = Merger { root, budget: MAX_BRANCHES, properties: object! {}, choices: array![] };
+        let mut merger = Merger {
+            root,
+            budget: MAX_BRANCHES,
+            properties: object! {},
+            choices: array![],
+        };
         let required = merger.add(root, "allOf");
-        root.set("properties", &merger.properties.deep_copy().unwrap_or_default());
+        root.set(
+            "properties",
+            &merger.properties.deep_copy().unwrap_or_default(),
+        );
         if required.count() > 0 {
             root.set("required", &required);
         }
         if merger.choices.count() > 0 {
-            let told = text!("{} {}", root.get("description").or(&""), merger.choices.joined(" "));
+            let told = text!(
+                "{} {}",
+                root.get("description").or(&""),
+                merger.choices.joined(" ")
+            );
             root.set("description", &told.trimmed());
         }
         keep_referenced_branches(root);
@@ -39,7 +51,9 @@ pub fn moved(reference: &JsValue) -> JsValue {
 
 /// One step of a JSON Pointer in a URI fragment.
 pub fn unescape(step: &JsValue) -> JsValue {
-    let decoded = global("decodeURIComponent").call(array![step]).unwrap_or_else(|_| step.clone());
+    let decoded = global("decodeURIComponent")
+        .call(array![step])
+        .unwrap_or_else(|_| step.clone());
     decoded.replaced("~1", &"/").replaced("~0", &"~")
 }
 
@@ -48,7 +62,10 @@ fn keep_referenced_branches(root: &JsValue) {
     for found in text.capture_all(r##""\$ref":"#/(allOf|anyOf|oneOf)/(\d+)"##) {
         root.set("$defs", &root.get("$defs").or(&object! {}));
         let branch = root.get_key(&found.at(1)).get_key(&found.at(2));
-        root.get("$defs").set_key(&text!("{}_{}", found.at(1), found.at(2)), &branch.or(&object! {}));
+        root.get("$defs").set_key(
+            &text!("{}_{}", found.at(1), found.at(2)),
+            &branch.or(&object! {}),
+        );
     }
 }
 
@@ -68,7 +85,9 @@ impl Merger<'_> {
         }
         self.budget -= 1;
         let properties = schema.get("properties");
-        properties.keys().for_each(|name| self.add_property(&name, properties.get_key(&name), combiner));
+        properties
+            .keys()
+            .for_each(|name| self.add_property(&name, properties.get_key(&name), combiner));
 
         let required = array![];
         let require = |name: JsValue| {
@@ -79,7 +98,9 @@ impl Merger<'_> {
         as_list(&schema.get("required")).items().for_each(require);
         if schema.get("$ref").matches("^#/") {
             let steps = schema.get("$ref").ask("split", array!["/"]).items().skip(1);
-            let target = steps.fold(self.root.clone(), |node, step| node.get_key(&unescape(&step)));
+            let target = steps.fold(self.root.clone(), |node, step| {
+                node.get_key(&unescape(&step))
+            });
             self.add(&target, combiner).items().for_each(require);
         }
         for key in COMBINERS {
@@ -98,8 +119,10 @@ impl Merger<'_> {
                     .filter(|name| demands.items().all(|other| other.includes(name)))
                     .for_each(require);
                 if demands.items().any(|demand| demand.count() > 0) {
-                    self.choices
-                        .push(&text!("Give one of these sets of fields: {}.", spelled.joined(" or ")));
+                    self.choices.push(&text!(
+                        "Give one of these sets of fields: {}.",
+                        spelled.joined(" or ")
+                    ));
                 }
             }
         }
@@ -109,12 +132,17 @@ impl Merger<'_> {
     fn add_property(&self, name: &JsValue, schema: JsValue, combiner: &'static str) {
         let known = self.properties.get_key(name);
         let is_merged = known.keys().count() == 1 && known.get(combiner).count() > 0;
-        let variants = if is_merged { as_list(&known.get(combiner)) } else { as_list(&known) };
+        let variants = if is_merged {
+            as_list(&known.get(combiner))
+        } else {
+            as_list(&known)
+        };
         if variants.count() == 0 {
             self.properties.set_key(name, &schema);
         } else if !variants.items().any(|variant| equal(&variant, &schema)) {
             variants.push(&schema);
-            self.properties.set_key(name, &object! { combiner => variants });
+            self.properties
+                .set_key(name, &object! { combiner => variants });
         }
     }
 }

@@ -22,17 +22,29 @@ struct Tools {
 impl Tools {
     fn of(request: &JsValue) -> Self {
         let (list, positions) = (request.get("tools"), object! {});
-        Self { names: names::for_tools(&text!(""), &list, &positions), list, positions }
+        Self {
+            names: names::for_tools(&text!(""), &list, &positions),
+            list,
+            positions,
+        }
     }
 
     fn model_name(&self, own: &JsValue) -> JsValue {
-        let known = self.list.items().zip(&self.names).find(|(tool, _)| tool.get("name").same(own));
+        let known = self
+            .list
+            .items()
+            .zip(&self.names)
+            .find(|(tool, _)| tool.get("name").same(own));
         known.map_or(own, |(_, name)| name).clone()
     }
 }
 
 pub fn to_request(format: &dyn Format, request: &JsValue, options: &JsValue) -> Result {
-    let cap = options.get("maxTokens").or(&DEFAULT_MAX_TOKENS).number().filter(|cap| *cap >= 1.0);
+    let cap = options
+        .get("maxTokens")
+        .or(&DEFAULT_MAX_TOKENS)
+        .number()
+        .filter(|cap| *cap >= 1.0);
     let (Some(cap), true) = (cap, options.get("model").has_text()) else {
         return Err(error!(
             Usage,
@@ -48,13 +60,26 @@ pub fn to_request(format: &dyn Format, request: &JsValue, options: &JsValue) -> 
     let settings = Settings {
         model: options.get("model"),
         system: only_if(system.has_text(), system),
-        max_tokens: request.get("maxTokens").number().map_or(cap, |wanted| wanted.max(1.0).min(cap)).floor(),
-        temperature: temperature.number().map(|value| value.clamp(0.0, 2.0).into()).unwrap_or_default(),
+        max_tokens: request
+            .get("maxTokens")
+            .number()
+            .map_or(cap, |wanted| wanted.max(1.0).min(cap))
+            .floor(),
+        temperature: temperature
+            .number()
+            .map(|value| value.clamp(0.0, 2.0).into())
+            .unwrap_or_default(),
         stop: unless_empty(as_list(&request.get("stopSequences"))),
-        tool_choice: only_if(declared.count() > 0 && choice.matches("^(auto|required|none)$"), choice),
+        tool_choice: only_if(
+            declared.count() > 0 && choice.matches("^(auto|required|none)$"),
+            choice,
+        ),
         tools: unless_empty(format.tools(declared)),
     };
-    Ok(format.request(&settings, &conversation(format, &request.get("messages"), &tools)))
+    Ok(format.request(
+        &settings,
+        &conversation(format, &request.get("messages"), &tools),
+    ))
 }
 
 fn conversation(format: &dyn Format, messages: &JsValue, tools: &Tools) -> JsValue {
@@ -65,12 +90,23 @@ fn conversation(format: &dyn Format, messages: &JsValue, tools: &Tools) -> JsVal
             if block.get("type").is("tool_use") {
                 let (id, name) = (block.get("id"), tools.model_name(&block.get("name")));
                 names_by_id.set_key(&id, &name);
-                let (arguments, signature) =
-                    (block.get("input").or(&object! {}), block.get("_meta").get(SIGNATURE));
-                calls.push(ToolCall { id, name, arguments, signature });
+                let (arguments, signature) = (
+                    block.get("input").or(&object! {}),
+                    block.get("_meta").get(SIGNATURE),
+                );
+                calls.push(ToolCall {
+                    id,
+                    name,
+                    arguments,
+                    signature,
+                });
             } else if block.get("type").is("tool_result") {
                 let id = block.get("toolUseId");
-                let call = ToolCall { name: names_by_id.get_key(&id), id, ..ToolCall::default() };
+                let call = ToolCall {
+                    name: names_by_id.get_key(&id),
+                    id,
+                    ..ToolCall::default()
+                };
                 answers.push(Answer {
                     call,
                     parts: result_parts(&block, false),
@@ -101,13 +137,20 @@ fn conversation(format: &dyn Format, messages: &JsValue, tools: &Tools) -> JsVal
 
 pub fn from_reply(format: &dyn Format, response: &JsValue, request: &JsValue) -> Result {
     let Some(reply) = format.reply(response) else {
-        let cause = response.get("error").get("message").or(&"pass the whole response of the model's API");
+        let cause = response
+            .get("error")
+            .get("message")
+            .or(&"pass the whole response of the model's API");
         return Err(error!(Usage, "fromModelReply() found no reply: {}.", cause));
     };
     // Servers that offer no tools, and all before 2025-11-25, take exactly one block.
     let (texts, blocks) = (array![], array![]);
     for block in reply.content.items() {
-        if block.has("data") { blocks.push(&block) } else { texts.push(&block.get("text")) }
+        if block.has("data") {
+            blocks.push(&block)
+        } else {
+            texts.push(&block.get("text"))
+        }
     }
     let said = text_block(&texts.joined(""));
     if said.get("text").has_text() {
@@ -123,7 +166,11 @@ pub fn from_reply(format: &dyn Format, response: &JsValue, request: &JsValue) ->
                 Ok(block) => {
                     block.set(
                         "id",
-                        &call.id.clone().or(&text!("call_{}_{}", request.get("messages").count(), index)),
+                        &call.id.clone().or(&text!(
+                            "call_{}_{}",
+                            request.get("messages").count(),
+                            index
+                        )),
                     );
                     blocks.push(&block);
                     stop_reason = text!("toolUse");
@@ -157,17 +204,31 @@ pub fn pick_model(models: &JsValue, preferences: &JsValue) -> Result {
     let lower = |text: &JsValue| text.ask("toLowerCase", array![]);
     let matches = |model: &JsValue, hint: &JsValue| {
         let names = as_list(&model.get("aliases")).ask("concat", array![model.get("name")]);
-        names.items().any(|name| lower(&name).includes(&lower(hint)))
+        names
+            .items()
+            .any(|name| lower(&name).includes(&lower(hint)))
     };
-    let mut hints = preferences.get("hints").items().map(|hint| hint.get("name")).filter(Strings::has_text);
+    let mut hints = preferences
+        .get("hints")
+        .items()
+        .map(|hint| hint.get("name"))
+        .filter(Strings::has_text);
     let hint = hints.find(|hint| models.items().any(|model| matches(&model, hint)));
     let mut best = None;
-    for model in models.items().filter(|model| hint.as_ref().is_none_or(|hint| matches(model, hint))) {
+    for model in models
+        .items()
+        .filter(|model| hint.as_ref().is_none_or(|hint| matches(model, hint)))
+    {
         let weighted = |priority, rating| {
-            preferences.get(priority).number().unwrap_or(0.0).clamp(0.0, 1.0)
+            preferences
+                .get(priority)
+                .number()
+                .unwrap_or(0.0)
+                .clamp(0.0, 1.0)
                 * model.get(rating).number().unwrap_or(0.5)
         };
-        let score = weighted("intelligencePriority", "intelligence") + weighted("speedPriority", "speed")
+        let score = weighted("intelligencePriority", "intelligence")
+            + weighted("speedPriority", "speed")
             - weighted("costPriority", "cost");
         if best.as_ref().is_none_or(|(highest, _)| score > *highest) {
             best = Some((score, model));

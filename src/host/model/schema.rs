@@ -79,7 +79,11 @@ pub fn restore_keys(arguments: &JsValue, schema: &JsValue, quirks: Quirks) -> Js
     if quirks.plain_keys {
         convert(schema, quirks, &originals);
     }
-    if originals.keys().next().is_none() { arguments.clone() } else { rename(arguments, &originals) }
+    if originals.keys().next().is_none() {
+        arguments.clone()
+    } else {
+        rename(arguments, &originals)
+    }
 }
 
 fn rename(value: &JsValue, names: &JsValue) -> JsValue {
@@ -93,15 +97,29 @@ fn rename(value: &JsValue, names: &JsValue) -> JsValue {
         array![]
     };
     for key in value.keys() {
-        renamed.set_key(&names.get_key(&key).or(&key), &rename(&value.get_key(&key), names));
+        renamed.set_key(
+            &names.get_key(&key).or(&key),
+            &rename(&value.get_key(&key), names),
+        );
     }
     renamed
 }
 
 fn convert(schema: &JsValue, quirks: Quirks, originals: &JsValue) -> JsValue {
-    let copy = schema.deep_copy().ok().filter(Json::is_record).unwrap_or_else(|| object! {});
+    let copy = schema
+        .deep_copy()
+        .ok()
+        .filter(Json::is_record)
+        .unwrap_or_else(|| object! {});
     root::flatten(&copy);
-    KEYS.with(|keys| Walk { quirks, keys, originals }.schema(&copy));
+    KEYS.with(|keys| {
+        Walk {
+            quirks,
+            keys,
+            originals,
+        }
+        .schema(&copy)
+    });
     copy
 }
 
@@ -120,7 +138,9 @@ impl Walk<'_> {
     }
 
     fn each(&self, schemas: &JsValue) {
-        values_of(schemas).items().for_each(|schema| self.schema(&schema));
+        values_of(schemas)
+            .items()
+            .for_each(|schema| self.schema(&schema));
     }
 
     fn keyword(&self, node: &JsValue, keyword: Keyword, key: &'static str, value: &JsValue) {
@@ -139,9 +159,9 @@ impl Walk<'_> {
                 self.each(value);
                 if self.quirks.plain_keys && !names::are_plain_properties(value) {
                     let renamed = object! {};
-                    value
-                        .keys()
-                        .for_each(|name| renamed.set_key(&self.plain_key(&name), &value.get_key(&name)));
+                    value.keys().for_each(|name| {
+                        renamed.set_key(&self.plain_key(&name), &value.get_key(&name))
+                    });
                     node.set(key, &renamed);
                 }
             }
@@ -149,7 +169,9 @@ impl Walk<'_> {
             Keyword::Required if !is_list(value) => node.remove(key),
             Keyword::Required if self.quirks.plain_keys && !names::are_plain_properties(value) => {
                 let renamed = array![];
-                value.items().for_each(|name| renamed.push(&self.plain_key(&name)));
+                value
+                    .items()
+                    .for_each(|name| renamed.push(&self.plain_key(&name)));
                 node.set(key, &renamed);
             }
             // Draft 7 wrote a tuple this way.
@@ -161,12 +183,16 @@ impl Walk<'_> {
             }
             Keyword::Pattern if self.quirks.plain_patterns && value.matches(FANCY_PATTERN) => {
                 node.remove(key);
-                let told =
-                    text!("{} Must match the regular expression {}", node.get("description").or(&""), value);
+                let told = text!(
+                    "{} Must match the regular expression {}",
+                    node.get("description").or(&""),
+                    value
+                );
                 node.set("description", &told.trimmed());
             }
             Keyword::PatternProperties
-                if self.quirks.plain_patterns && value.keys().any(|key| key.matches(FANCY_PATTERN)) =>
+                if self.quirks.plain_patterns
+                    && value.keys().any(|key| key.matches(FANCY_PATTERN)) =>
             {
                 node.remove(key);
                 node.remove("additionalProperties");
@@ -194,13 +220,17 @@ impl Walk<'_> {
 
     /// Follows what was moved or renamed.
     fn pointer(&self, reference: &JsValue) -> JsValue {
-        let moved = root::moved(reference).replaced(r"(?<!/properties)/items/(?=\d+(/|$))", &"/prefixItems/");
+        let moved = root::moved(reference)
+            .replaced(r"(?<!/properties)/items/(?=\d+(/|$))", &"/prefixItems/");
         let steps = moved.ask("split", array!["/"]);
         let mut index = 1;
         while self.quirks.plain_keys && index + 1 < steps.count() {
             if steps.at(index).is("properties") {
                 index += 1;
-                steps.set_key(&index.into(), &self.plain_key(&root::unescape(&steps.at(index))));
+                steps.set_key(
+                    &index.into(),
+                    &self.plain_key(&root::unescape(&steps.at(index))),
+                );
             }
             index += 1;
         }

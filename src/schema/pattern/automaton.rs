@@ -33,16 +33,29 @@ pub struct States {
 impl States {
     pub fn new(program_length: usize) -> Self {
         let (by_hash, reached) = (vec![0; MAX_STATES], vec![0; program_length]);
-        Self { threads: Vec::new(), thread_count: 0, moves: new_moves(), by_hash, reached, step: 0 }
+        Self {
+            threads: Vec::new(),
+            thread_count: 0,
+            moves: new_moves(),
+            by_hash,
+            reached,
+            step: 0,
+        }
     }
 
     fn find_or_add(&mut self, threads: &[usize]) -> usize {
         if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
             (self.threads, self.thread_count, self.moves) = (Vec::new(), 0, new_moves());
         }
-        let hash = threads.iter().fold(0usize, |hash, &thread| hash.wrapping_mul(31).wrapping_add(thread));
+        let hash = threads.iter().fold(0usize, |hash, &thread| {
+            hash.wrapping_mul(31).wrapping_add(thread)
+        });
         let state = &mut self.by_hash[hash % MAX_STATES];
-        if self.threads.get(*state).is_none_or(|known| known != threads) {
+        if self
+            .threads
+            .get(*state)
+            .is_none_or(|known| known != threads)
+        {
             *state = self.threads.len();
             self.threads.push(threads.to_vec());
             self.thread_count += threads.len();
@@ -65,17 +78,32 @@ impl Matcher<'_, '_> {
     /// and must end there.
     pub fn run(&mut self, entry: usize, mut position: i32, until: Option<i32>) -> Bounded<bool> {
         let threads = [entry, AT_START];
-        let mut state = self.states.find_or_add(&threads[..1 + usize::from(position == 0)]);
+        let mut state = self
+            .states
+            .find_or_add(&threads[..1 + usize::from(position == 0)]);
         loop {
-            let reached =
-                replay(self.stack, self.slot, position, self.unicode, &self.states.moves, state) as u64;
-            let (replayed_to, known) =
-                ((reached / STATE_RANGE as u64) as i32, reached as usize % STATE_RANGE);
+            let reached = replay(
+                self.stack,
+                self.slot,
+                position,
+                self.unicode,
+                &self.states.moves,
+                state,
+            ) as u64;
+            let (replayed_to, known) = (
+                (reached / STATE_RANGE as u64) as i32,
+                reached as usize % STATE_RANGE,
+            );
             self.budget.spend(2 + (replayed_to - position) as u32 / 2)?;
             state = known;
             if state < MATCHED {
                 let character = code_at(self.stack, self.slot, replayed_to, self.unicode);
-                state = self.step(state, character, replayed_to, until.map(|until| (entry, until)))?;
+                state = self.step(
+                    state,
+                    character,
+                    replayed_to,
+                    until.map(|until| (entry, until)),
+                )?;
                 position = replayed_to + 1 + i32::from(character > 0xFFFF);
             }
             if state >= MATCHED {
@@ -104,7 +132,9 @@ impl Matcher<'_, '_> {
         let step = self.states.step;
         self.budget.spend(8)?;
         while let Some(index) = pending.pop() {
-            let (Some(&op), Some(reached)) = (program.get(index), self.states.reached.get_mut(index)) else {
+            let (Some(&op), Some(reached)) =
+                (program.get(index), self.states.reached.get_mut(index))
+            else {
                 break;
             };
             if std::mem::replace(reached, step) == step {
@@ -129,7 +159,11 @@ impl Matcher<'_, '_> {
                     offset = target;
                     true
                 }
-                Op::Look { behind, negated, offset: past } => {
+                Op::Look {
+                    behind,
+                    negated,
+                    offset: past,
+                } => {
                     (offset, repeatable) = (past, false);
                     self.look(index + 1, past, behind, position)? != negated
                 }
@@ -168,9 +202,21 @@ impl Matcher<'_, '_> {
             return self.run(entry, position, None);
         }
         // Without a loop, each instruction takes at most one character.
-        let body = self.patterns.program.get(entry..entry + size as usize - 1).unwrap_or_default();
+        let body = self
+            .patterns
+            .program
+            .get(entry..entry + size as usize - 1)
+            .unwrap_or_default();
         self.budget.spend(size as u32 / 4)?;
         let loops = body.iter().any(|op| matches!(op, Op::Jump(..0)));
-        self.run(entry, if loops { 0 } else { (position - 2 * size).max(0) }, Some(position))
+        self.run(
+            entry,
+            if loops {
+                0
+            } else {
+                (position - 2 * size).max(0)
+            },
+            Some(position),
+        )
     }
 }

@@ -94,12 +94,24 @@ impl Patterns {
         let exact_below =
             parse::parse(source, unicode, &mut self.program, &self.atoms).ok_or_else(too_large)?;
         self.by_source.set_key(source, &self.patterns.len().to_js());
-        self.patterns.push(Pattern { native, unicode, start, end: self.program.len(), exact_below });
+        self.patterns.push(Pattern {
+            native,
+            unicode,
+            start,
+            end: self.program.len(),
+            exact_below,
+        });
         Ok(self.patterns.len() - 1)
     }
 
     /// Whether the pattern occurs in the string in `slot`.
-    pub fn test(&self, pattern: usize, stack: &JsValue, slot: i32, budget: &mut Budget) -> Bounded<bool> {
+    pub fn test(
+        &self,
+        pattern: usize,
+        stack: &JsValue,
+        slot: i32,
+        budget: &mut Budget,
+    ) -> Bounded<bool> {
         let pattern = &self.patterns[pattern];
         if pattern.exact_below != u32::MAX {
             let length = length_at(stack, slot, 0.0);
@@ -109,9 +121,18 @@ impl Patterns {
                 return verdict.as_bool().ok_or(Limit::Work);
             }
         }
-        let mut states = self.states.take().unwrap_or_else(|| Box::new(States::new(self.program.len())));
-        let mut matcher =
-            Matcher { patterns: self, states: &mut states, stack, slot, unicode: pattern.unicode, budget };
+        let mut states = self
+            .states
+            .take()
+            .unwrap_or_else(|| Box::new(States::new(self.program.len())));
+        let mut matcher = Matcher {
+            patterns: self,
+            states: &mut states,
+            stack,
+            slot,
+            unicode: pattern.unicode,
+            budget,
+        };
         let verdict = matcher.run(pattern.start, 0, None);
         self.states.set(Some(states));
         verdict
@@ -120,9 +141,16 @@ impl Patterns {
     /// An upper bound on what the engine would do: each choice doubles the paths, each loop multiplies them by
     /// the length, and a choice inside a loop doubles them for each character.
     fn backtracking_steps(&self, pattern: &Pattern, length: f64) -> f64 {
-        let program = self.program.get(pattern.start..pattern.end).unwrap_or_default();
+        let program = self
+            .program
+            .get(pattern.start..pattern.end)
+            .unwrap_or_default();
         // A backreference may compare the whole text.
-        let compared = if pattern.exact_below == 0 { length } else { 0.0 };
+        let compared = if pattern.exact_below == 0 {
+            length
+        } else {
+            0.0
+        };
         let mut steps = program.len() as f64 + compared;
         for (index, op) in program.iter().enumerate() {
             match *op {
@@ -130,8 +158,11 @@ impl Patterns {
                 Op::Jump(offset) if offset < 0 => {
                     steps *= (length + 1.0) / 2.0;
                     let body = program.get(index.wrapping_add_signed(offset as isize) + 1..index);
-                    let choices =
-                        body.unwrap_or_default().iter().filter(|op| matches!(op, Op::Fork(_))).count();
+                    let choices = body
+                        .unwrap_or_default()
+                        .iter()
+                        .filter(|op| matches!(op, Op::Fork(_)))
+                        .count();
                     for _ in 0..(choices as f64 * (length + 1.0)).min(64.0) as u32 {
                         steps *= 2.0;
                     }

@@ -22,11 +22,30 @@ const UNICODE_ESCAPES: &str = r"[pPu]\{[^}]*\}|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\
 const NEEDS_ENGINE: &str = r"^(?:\\(?:[1-9k]|0\d|c$)|\(\?[\w-]+:)";
 
 /// Appends the instructions, and gives the length of text below which they are exact. `None` past a limit.
-pub fn parse(source: &JsValue, unicode: bool, program: &mut Vec<Op>, atoms: &JsValue) -> Option<u32> {
-    let (escapes, flags, atom_flags) = if unicode { (UNICODE_ESCAPES, "gu", "yu") } else { ("", "g", "y") };
-    let tokens = source.ask("match", array![regexp(&text!(TOKEN, escapes), flags)]).or(&array![]);
+pub fn parse(
+    source: &JsValue,
+    unicode: bool,
+    program: &mut Vec<Op>,
+    atoms: &JsValue,
+) -> Option<u32> {
+    let (escapes, flags, atom_flags) = if unicode {
+        (UNICODE_ESCAPES, "gu", "yu")
+    } else {
+        ("", "g", "y")
+    };
+    let tokens = source
+        .ask("match", array![regexp(&text!(TOKEN, escapes), flags)])
+        .or(&array![]);
     let count = tokens.count() as i32;
-    let mut parser = Parser { tokens, count, next: 0, program, atoms, atom_flags, exact_below: u32::MAX };
+    let mut parser = Parser {
+        tokens,
+        count,
+        next: 0,
+        program,
+        atoms,
+        atom_flags,
+        exact_below: u32::MAX,
+    };
     let start = parser.program.len();
     parser.alternatives(0)?;
     if !matches!(parser.program.get(start), Some(Op::Start)) {
@@ -62,8 +81,11 @@ impl Parser<'_> {
                 return None;
             }
             let token = self.tokens.at(self.next as u32);
-            let (first, second) =
-                if self.next < self.count { (self.code(0), self.code(1)) } else { (')' as u32, 0) };
+            let (first, second) = if self.next < self.count {
+                (self.code(0), self.code(1))
+            } else {
+                (')' as u32, 0)
+            };
             self.next += 1;
             if token.matches(NEEDS_ENGINE) {
                 self.exact_below = 0;
@@ -77,7 +99,8 @@ impl Parser<'_> {
                     return Some(());
                 }
                 '|' => {
-                    self.program.insert(branch, Op::Fork((here - branch) as i32 + 2));
+                    self.program
+                        .insert(branch, Op::Fork((here - branch) as i32 + 2));
                     exits.push(here + 1);
                     branch = here + 2;
                     Op::Jump(1)
@@ -120,7 +143,14 @@ impl Parser<'_> {
             self.program.push(Op::Match);
             let (behind, negated) = (look.at(1).is_present(), look.at(2).is_present());
             let offset = (self.program.len() - start) as i32 + 1;
-            self.program.insert(start, Op::Look { behind, negated, offset });
+            self.program.insert(
+                start,
+                Op::Look {
+                    behind,
+                    negated,
+                    offset,
+                },
+            );
         }
         Some(())
     }
@@ -137,12 +167,16 @@ impl Parser<'_> {
         let is_loop = max.saturating_sub(min) > MAX_OPTIONAL_ROUNDS;
         let optional = if is_loop { 1 } else { max.saturating_sub(min) };
         let stride = body.len() as i32 + 1;
-        if (f64::from(min) + f64::from(optional)) * f64::from(stride) + start as f64 > MAX_PROGRAM as f64 {
+        if (f64::from(min) + f64::from(optional)) * f64::from(stride) + start as f64
+            > MAX_PROGRAM as f64
+        {
             return None;
         }
         for round in 0..min + optional {
             if round >= min {
-                self.program.push(Op::Fork((min + optional - round) as i32 * stride + i32::from(is_loop)));
+                self.program.push(Op::Fork(
+                    (min + optional - round) as i32 * stride + i32::from(is_loop),
+                ));
             }
             self.program.extend_from_slice(&body);
         }
@@ -165,7 +199,11 @@ fn rounds(quantifier: char, token: &JsValue) -> (u32, u32) {
             let (min, max) = (counts.at(1), counts.at(2).or(&counts.at(1)));
             (
                 min.unchecked_into_f64() as u32,
-                if max.is("") { u32::MAX } else { max.unchecked_into_f64() as u32 },
+                if max.is("") {
+                    u32::MAX
+                } else {
+                    max.unchecked_into_f64() as u32
+                },
             )
         }
     }

@@ -23,7 +23,8 @@ impl Endpoint {
     /// Whether the browser may add cookies, which say who is asking without the client seeing it.
     pub fn may_send_cookies(&self) -> bool {
         let mode = self.app.options.get("credentials");
-        js::page_origin().is_some() && (mode.is("include") || !mode.is("omit") && self.foreign_page.is_none())
+        js::page_origin().is_some()
+            && (mode.is("include") || !mode.is("omit") && self.foreign_page.is_none())
     }
 
     /// Brings [`identity`](Self::identity) up to date.
@@ -32,16 +33,30 @@ impl Endpoint {
         self.credentials("POST", &url).await.map(drop)
     }
 
-    pub fn credentials<'a>(&'a self, verb: &'static str, url: &'a JsValue) -> Boxed<'a, Result<Credentials>> {
+    pub fn credentials<'a>(
+        &'a self,
+        verb: &'static str,
+        url: &'a JsValue,
+    ) -> Boxed<'a, Result<Credentials>> {
         Box::pin(async move {
-            let (headers, auth) = (self.app.options.get("headers"), self.app.options.get("auth"));
+            let (headers, auth) = (
+                self.app.options.get("headers"),
+                self.app.options.get("auth"),
+            );
             if !headers.is_function() && !auth.is_present() {
-                return Ok(Credentials { all: headers, ..Credentials::default() });
+                return Ok(Credentials {
+                    all: headers,
+                    ..Credentials::default()
+                });
             }
-            let mut credentials = Credentials { all: headers, ..Credentials::default() };
+            let mut credentials = Credentials {
+                all: headers,
+                ..Credentials::default()
+            };
             if credentials.all.is_function() {
                 let headers = js::wait(credentials.all.call(array![])).await;
-                credentials.all = read_headers(&headers.map_err(|thrown| thrown.blaming("headers"))?)?;
+                credentials.all =
+                    read_headers(&headers.map_err(|thrown| thrown.blaming("headers"))?)?;
             }
             if auth.is_present() {
                 credentials.auth_request = object! {
@@ -56,7 +71,11 @@ impl Endpoint {
             }
             // A DPoP proof is new for every request.
             let fingerprint = js::stringify(&credentials.all.without("dpop"))?;
-            if !self.fingerprint.replace(fingerprint.clone()).same(&fingerprint) {
+            if !self
+                .fingerprint
+                .replace(fingerprint.clone())
+                .same(&fingerprint)
+            {
                 self.identity.set(self.identity.get().wrapping_add(1));
             }
             Ok(credentials)
@@ -66,7 +85,10 @@ impl Endpoint {
     pub(super) fn show_response(&self, credentials: &Credentials, body: &Body) {
         let auth = self.app.options.get("auth");
         if auth.get("onResponse").is_function() {
-            auth.ask("onResponse", array![credentials.auth_request, body.response]);
+            auth.ask(
+                "onResponse",
+                array![credentials.auth_request, body.response],
+            );
         }
     }
 

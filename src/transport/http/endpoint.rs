@@ -54,7 +54,10 @@ impl Endpoint {
         let url = js::parse_url(address, &base)
             .filter(|url| url.get("protocol").matches("^(http|ws)s?:"))
             .ok_or_else(|| {
-                error!(Usage, "The server's URL must start with https://, http://, wss:// or ws://.")
+                error!(
+                    Usage,
+                    "The server's URL must start with https://, http://, wss:// or ws://."
+                )
             })?;
         if !url.get("username").is("") || !url.get("password").is("") {
             return Err(error!(
@@ -82,18 +85,25 @@ impl Endpoint {
     /// Resolves a URL that the server gave. `None` if it leaves the server's origin.
     pub(super) fn resolve(&self, url: &JsValue, base: &JsValue) -> Option<JsValue> {
         let url = js::parse_url(url, base)?;
-        url.get("origin").same(&self.url.get("origin")).then(|| url.get("href"))
+        url.get("origin")
+            .same(&self.url.get("origin"))
+            .then(|| url.get("href"))
     }
 
     /// Gives a 2xx response, after any sign-in and redirects.
     pub(super) fn request<'a>(&'a self, request: &'a HttpRequest) -> Boxed<'a, Outcome<Body>> {
         Box::pin(async move {
-            let mut url = request.url.cloned().unwrap_or_else(|| self.target.borrow().clone());
+            let mut url = request
+                .url
+                .cloned()
+                .unwrap_or_else(|| self.target.borrow().clone());
             let (mut challenges, mut redirects) = (0, 0);
             loop {
                 let credentials = self.credentials(request.verb, &url).await?;
                 let headers = credentials.all.merged(&request.headers);
-                let mut body = match self.fetch(&url, &self.init(request.verb, &headers, &request.body)).await
+                let mut body = match self
+                    .fetch(&url, &self.init(request.verb, &headers, &request.body))
+                    .await
                 {
                     Ok(body) => body,
                     Err(error) => return Err(self.explain(error, &url, &headers).await),
@@ -122,7 +132,8 @@ impl Endpoint {
                 }
                 let refusal = js::rarely(refusal::read(self, &mut body)).await;
                 challenges += 1;
-                let is_challenge = matches!(body.status, 401 | 403) && challenges <= MOST_CHALLENGES;
+                let is_challenge =
+                    matches!(body.status, 401 | 403) && challenges <= MOST_CHALLENGES;
                 if !is_challenge
                     || !js::rarely(self.sign_in(request, &credentials, &body, challenges)).await?
                 {
@@ -149,7 +160,11 @@ impl Endpoint {
         init
     }
 
-    pub(super) fn fetch<'a>(&'a self, url: &'a JsValue, init: &'a JsValue) -> Boxed<'a, Result<Body>> {
+    pub(super) fn fetch<'a>(
+        &'a self,
+        url: &'a JsValue,
+        init: &'a JsValue,
+    ) -> Boxed<'a, Result<Body>> {
         Box::pin(async move { js::fetch(&self.app.options.get("fetch"), url, init).await })
     }
 

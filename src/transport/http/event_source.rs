@@ -20,14 +20,19 @@ const EVENTS: [&str; 4] = ["open", "endpoint", "message", "error"];
 pub async fn follow(endpoint: &Endpoint, listener: &dyn Listener) -> Option<Failure> {
     let url = endpoint.target.borrow().as_string().unwrap_or_default();
     let with_cookies = endpoint.app.options.get("credentials").is("include");
-    let mut source = EventSourceBuilder::new().with_credentials(with_cookies).build(&url).ok()?;
+    let mut source = EventSourceBuilder::new()
+        .with_credentials(with_cookies)
+        .build(&url)
+        .ok()?;
     let mut subscriptions = Vec::new();
     for name in EVENTS {
         subscriptions.extend(source.subscribe(name).ok());
     }
     poll_fn(|context| {
         for subscription in &mut subscriptions {
-            while let Poll::Ready(Some(Ok((name, event)))) = Pin::new(&mut *subscription).poll_next(context) {
+            while let Poll::Ready(Some(Ok((name, event)))) =
+                Pin::new(&mut *subscription).poll_next(context)
+            {
                 let data = JsValue::from(event).get("data");
                 match name.as_str() {
                     "open" => listener.opened(),

@@ -45,7 +45,10 @@ impl HttpSse {
     }
 
     fn until<'a>(&'a self, condition: fn(&Self) -> bool) -> Boxed<'a, ()> {
-        self.endpoint.app.changes.until(move || condition(self) || self.ended.get().is_some())
+        self.endpoint
+            .app
+            .changes
+            .until(move || condition(self) || self.ended.get().is_some())
     }
 
     async fn read(&self) -> Outcome<()> {
@@ -55,7 +58,15 @@ impl HttpSse {
                             serve it over HTTP/2 and raise limits.maxStreamsPerOrigin.";
             return Err(error!(Limit, template, js::describe_url(&self.endpoint.url)).into());
         };
-        self.endpoint.follow(JsValue::UNDEFINED, &mut Cursor::default(), &self.opening, true, self).await
+        self.endpoint
+            .follow(
+                JsValue::UNDEFINED,
+                &mut Cursor::default(),
+                &self.opening,
+                true,
+                self,
+            )
+            .await
     }
 }
 
@@ -73,9 +84,10 @@ impl Listener for HttpSse {
                 match self.endpoint.resolve(&url, &base) {
                     Some(url) => drop(self.post_url.set(url)),
                     None => {
-                        let template =
-                            "{} asked for messages to be sent to another origin, which is never done.";
-                        self.end(error!(Protocol, template, js::describe_url(&self.endpoint.url)).into());
+                        let template = "{} asked for messages to be sent to another origin, which is never done.";
+                        self.end(
+                            error!(Protocol, template, js::describe_url(&self.endpoint.url)).into(),
+                        );
                     }
                 }
                 self.endpoint.app.changes.notify();
@@ -90,13 +102,19 @@ impl Transport for HttpSse {
     fn start<'a>(self: Rc<Self>, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>> {
         let this = self.clone();
         js::spawn(Box::pin(async move {
-            let read = Box::pin(async { this.read().await.unwrap_or_else(|failure| this.end(failure)) });
+            let read = Box::pin(async {
+                this.read()
+                    .await
+                    .unwrap_or_else(|failure| this.end(failure))
+            });
             js::first(this.until(|_| false), read).await;
         }));
         Box::pin(async move {
             let _paused = deadline.paused();
             let too_slow = Box::pin(async {
-                self.opening.expiry(deadline.silence_ms, f64::INFINITY).await;
+                self.opening
+                    .expiry(deadline.silence_ms, f64::INFINITY)
+                    .await;
             });
             js::first(self.until(|this| this.is_open.get()), too_slow).await;
             if self.is_open.get() {
@@ -130,7 +148,8 @@ impl Transport for HttpSse {
                 Ok(body) => self.endpoint.drain(body),
                 Err(Failure { error, .. })
                     if error.status() == 404
-                        || error.status() == 400 && refusal::mentions_session(&self.endpoint, &error) =>
+                        || error.status() == 400
+                            && refusal::mentions_session(&self.endpoint, &error) =>
                 {
                     return Err(Fate::Stale.with(error));
                 }

@@ -10,12 +10,17 @@ use crate::{error, object};
 impl Endpoint {
     pub(super) fn is_redirect(&self, body: &Body) -> bool {
         // From an address that has worked, a 302 may mean "done, see here", and the request must not be repeated.
-        let has_moved =
-            matches!(body.status, 0 | 301 | 307 | 308) || body.status == 302 && !self.has_succeeded.get();
+        let has_moved = matches!(body.status, 0 | 301 | 307 | 308)
+            || body.status == 302 && !self.has_succeeded.get();
         has_moved && self.has_credentials()
     }
 
-    pub(super) async fn redirect_target(&self, from: &JsValue, body: &Body, verb: &'static str) -> Result {
+    pub(super) async fn redirect_target(
+        &self,
+        from: &JsValue,
+        body: &Body,
+        verb: &'static str,
+    ) -> Result {
         let mut location = js::header(&body.response, "location");
         if !location.is_string() {
             // A browser hides the address, so a request without credentials goes ahead to find it.
@@ -25,8 +30,16 @@ impl Endpoint {
             };
             init.set("redirect", &"follow");
             init.set("credentials", &"omit");
-            let scout = self.fetch(from, &init).await.map(|body| body.response.clone()).unwrap_or_default();
-            location = if scout.get("redirected").is_true() { scout.get("url") } else { JsValue::UNDEFINED };
+            let scout = self
+                .fetch(from, &init)
+                .await
+                .map(|body| body.response.clone())
+                .unwrap_or_default();
+            location = if scout.get("redirected").is_true() {
+                scout.get("url")
+            } else {
+                JsValue::UNDEFINED
+            };
         }
         let location = Some(location).filter(JsValue::is_string);
         location.as_ref().and_then(|location| self.resolve(location, from)).ok_or_else(|| {

@@ -21,8 +21,15 @@ pub fn is_html(body: &Body) -> bool {
 
 pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
     let text = js::within(BODY_PATIENCE_MS, body.text(LONGEST_BODY_BYTES, &|| ())).await;
-    let text = text.and_then(Result::ok).flatten().unwrap_or_default().or(&"");
-    let (status, rpc) = (body.status, js::parse_json(&text).unwrap_or_default().get("error"));
+    let text = text
+        .and_then(Result::ok)
+        .flatten()
+        .unwrap_or_default()
+        .or(&"");
+    let (status, rpc) = (
+        body.status,
+        js::parse_json(&text).unwrap_or_default().get("error"),
+    );
     let is_rpc = rpc.get("code").number().is_some();
     let url = js::describe_url(&endpoint.url);
     let wait_ms = retry_after_ms(body).filter(|_| matches!(status, 429 | 503));
@@ -40,7 +47,10 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
         } else {
             ""
         };
-        error!(Auth, "{} needs sign-in (HTTP {}). {}{}", url, status, advice, exposure)
+        error!(
+            Auth,
+            "{} needs sign-in (HTTP {}). {}{}", url, status, advice, exposure
+        )
     } else if is_rpc && wait_ms.is_none() {
         rpc_error(&rpc)
     } else {
@@ -51,7 +61,14 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
             }
             None => text!(" {}", js::excerpt(&text)),
         };
-        error!(Http, "{} answered HTTP {} ({}).{}", url, status, content_type(body), detail)
+        error!(
+            Http,
+            "{} answered HTTP {} ({}).{}",
+            url,
+            status,
+            content_type(body),
+            detail
+        )
     };
     let fate = match (wait_ms, status) {
         (Some(ms), _) => {
@@ -79,8 +96,15 @@ pub fn not_mcp(endpoint: &Endpoint, body: &Body) -> Error {
         false => "Check that the URL is the server's MCP endpoint.",
     };
     let template = "{} answered HTTP {} ({}) without a JSON-RPC response. {}";
-    error!(Protocol, template, js::describe_url(&endpoint.url), body.status, content_type(body), advice)
-        .with("status", &body.status)
+    error!(
+        Protocol,
+        template,
+        js::describe_url(&endpoint.url),
+        body.status,
+        content_type(body),
+        advice
+    )
+    .with("status", &body.status)
 }
 
 /// `Retry-After` holds seconds or a date.

@@ -26,7 +26,12 @@ pub struct Reply<'a> {
 
 impl<'a> Reply<'a> {
     pub fn new(transport: &'a Streamable, id: u32, deadline: &'a Deadline) -> Self {
-        Self { transport, id, deadline, fault: OnceCell::new() }
+        Self {
+            transport,
+            id,
+            deadline,
+            fault: OnceCell::new(),
+        }
     }
 
     pub async fn read(&self, body: Body) -> Outcome<()> {
@@ -40,8 +45,15 @@ impl<'a> Reply<'a> {
     /// The content type is not trusted: servers label JSON in many ways.
     async fn read_json(&self, mut body: Body) -> Outcome<()> {
         let (endpoint, mailbox) = (&self.transport.endpoint, &self.transport.mailbox);
-        let patience = if refusal::is_html(&body) { refusal::BODY_PATIENCE_MS } else { f64::INFINITY };
-        let fate = match js::within(patience, self.parse(&mut body)).await.transpose()? {
+        let patience = if refusal::is_html(&body) {
+            refusal::BODY_PATIENCE_MS
+        } else {
+            f64::INFINITY
+        };
+        let fate = match js::within(patience, self.parse(&mut body))
+            .await
+            .transpose()?
+        {
             Some(Ok(message)) => {
                 mailbox.deliver(Ok(message), Some(self.id));
                 Fate::Final
@@ -50,23 +62,38 @@ impl<'a> Reply<'a> {
             Some(Err(text)) if text.matches(r"^\s*[{\[]") => Fate::Lost,
             _ => Fate::Final,
         };
-        if mailbox.awaits(self.id) { Err(fate.with(refusal::not_mcp(endpoint, &body))) } else { Ok(()) }
+        if mailbox.awaits(self.id) {
+            Err(fate.with(refusal::not_mcp(endpoint, &body)))
+        } else {
+            Ok(())
+        }
     }
 
     /// The body as JSON, or else its text.
     async fn parse(&self, body: &mut Body) -> Outcome<Result<JsValue, JsValue>> {
         let endpoint = &self.transport.endpoint;
         let max_bytes = endpoint.app.limits.message_bytes;
-        if let Some(message) = body.json_at_once(max_bytes).await.map_err(|_| endpoint.cut_off())? {
+        if let Some(message) = body
+            .json_at_once(max_bytes)
+            .await
+            .map_err(|_| endpoint.cut_off())?
+        {
             return Ok(Ok(message));
         }
         let text = body.text(max_bytes, &|| self.deadline.restart()).await;
-        let text = text.map_err(|_| endpoint.cut_off())?.ok_or_else(|| too_large(max_bytes))?;
+        let text = text
+            .map_err(|_| endpoint.cut_off())?
+            .ok_or_else(|| too_large(max_bytes))?;
         Ok(js::parse_json(&text).map_err(|_| text))
     }
 
     async fn read_stream(&self, mut body: Body) -> Outcome<()> {
-        let Streamable { endpoint, headers, version, .. } = self.transport;
+        let Streamable {
+            endpoint,
+            headers,
+            version,
+            ..
+        } = self.transport;
         let mut cursor = Cursor::default();
         let mut fruitless = 0;
         loop {
@@ -79,20 +106,43 @@ impl<'a> Reply<'a> {
                 endpoint.drain(body);
                 return Ok(());
             };
-            let Some(last_id) = cursor.last_id().filter(|_| !version.get().is_some_and(|v| v.is_stateless()))
+            let Some(last_id) = cursor
+                .last_id()
+                .filter(|_| !version.get().is_some_and(|v| v.is_stateless()))
             else {
                 return Err(cut);
             };
-            fruitless = if last_id.same(&resumed_from) { fruitless + 1 } else { 0 };
+            fruitless = if last_id.same(&resumed_from) {
+                fruitless + 1
+            } else {
+                0
+            };
             // A server that asks to be polled may have nothing new for a while; the timeout bounds that.
-            let mut failures = if cursor.retry_ms().is_some() { 0 } else { fruitless };
+            let mut failures = if cursor.retry_ms().is_some() {
+                0
+            } else {
+                fruitless
+            };
             body = loop {
                 if failures >= MOST_FAILED_RESUMES {
                     return Err(cut);
                 }
-                let backoff = backoff_ms(FIRST_RESUME_MS, failures.max(fruitless), js_sys::Math::random());
-                js::sleep(cursor.retry_ms().unwrap_or(0.0).max(backoff.min(LONGEST_RESUME_MS))).await;
-                match endpoint.open_stream(headers, &cursor, self.deadline, true).await {
+                let backoff = backoff_ms(
+                    FIRST_RESUME_MS,
+                    failures.max(fruitless),
+                    js_sys::Math::random(),
+                );
+                js::sleep(
+                    cursor
+                        .retry_ms()
+                        .unwrap_or(0.0)
+                        .max(backoff.min(LONGEST_RESUME_MS)),
+                )
+                .await;
+                match endpoint
+                    .open_stream(headers, &cursor, self.deadline, true)
+                    .await
+                {
                     Ok(body) => break body,
                     Err(failure)
                         if matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Expired)
@@ -110,12 +160,17 @@ impl<'a> Reply<'a> {
 impl Listener for Reply<'_> {
     fn frame(&self, frame: Frame) {
         match frame {
-            Ok((EventType::Message, text)) => self.transport.mailbox.deliver_text(&text, Some(self.id)),
+            Ok((EventType::Message, text)) => {
+                self.transport.mailbox.deliver_text(&text, Some(self.id))
+            }
             // An HTTP+SSE server that opens its stream whatever the verb.
             Ok((EventType::Endpoint, _)) if self.transport.version.get().is_none() => {
                 _ = self.fault.set(
-                    error!(Protocol, "The server answered a POST with an HTTP+SSE stream.")
-                        .with("status", &200),
+                    error!(
+                        Protocol,
+                        "The server answered a POST with an HTTP+SSE stream."
+                    )
+                    .with("status", &200),
                 );
             }
             Ok(_) => {}

@@ -44,7 +44,12 @@ impl Endpoint {
             {
                 let mut seat = take(&origin, Some(number));
                 let signal = seat.lock.insert(AbortOnDrop::default()).signal();
-                if js::try_lock(&text!("mcp-wasm-client stream {} {}", number, origin), &signal).await {
+                if js::try_lock(
+                    &text!("mcp-wasm-client stream {} {}", number, origin),
+                    &signal,
+                )
+                .await
+                {
                     return Some(seat);
                 }
             }
@@ -58,9 +63,13 @@ impl Endpoint {
             return Seat::default();
         }
         let origin = self.url.get("origin");
-        let in_use = || TAKEN.with(|taken| taken.values().filter(|seat| seat.0.same(&origin)).count());
+        let in_use =
+            || TAKEN.with(|taken| taken.values().filter(|seat| seat.0.same(&origin)).count());
         let streams = self.app.limits.streams_per_origin;
-        FREED.with(|freed| *freed).until(|| in_use() < SEATS_IN_ALL || streams >= SEATS_IN_ALL as f64).await;
+        FREED
+            .with(|freed| *freed)
+            .until(|| in_use() < SEATS_IN_ALL || streams >= SEATS_IN_ALL as f64)
+            .await;
         take(&origin, None)
     }
 
@@ -77,5 +86,8 @@ impl Endpoint {
 }
 
 fn take(origin: &JsValue, number: Option<u32>) -> Seat {
-    Seat { id: Some(TAKEN.with(|taken| taken.insert((origin.clone(), number)))), lock: None }
+    Seat {
+        id: Some(TAKEN.with(|taken| taken.insert((origin.clone(), number)))),
+        lock: None,
+    }
 }

@@ -75,12 +75,19 @@ impl Endpoint {
             // Some servers leave out the last blank line. Whole JSON shows that nothing else is missing.
             if ended_cleanly && framer.is_midway() && !listener.is_shared() {
                 framer.end(EventType::Message, &mut |frame| {
-                    if frame.as_ref().is_ok_and(|(_, text)| js::parse_json(text).is_ok()) {
+                    if frame
+                        .as_ref()
+                        .is_ok_and(|(_, text)| js::parse_json(text).is_ok())
+                    {
                         listener.frame(frame);
                     }
                 });
             }
-            if listener.has_enough() { Ok(()) } else { Err(self.cut_off()) }
+            if listener.has_enough() {
+                Ok(())
+            } else {
+                Err(self.cut_off())
+            }
         })
     }
 
@@ -101,7 +108,8 @@ impl Endpoint {
         interactive: bool,
     ) -> Boxed<'a, Outcome<Body>> {
         let resume = cursor.last_id().unwrap_or_default();
-        let headers = headers.merged(&object! { "accept" => "text/event-stream", "last-event-id" => resume });
+        let headers =
+            headers.merged(&object! { "accept" => "text/event-stream", "last-event-id" => resume });
         Box::pin(async move {
             let request = HttpRequest {
                 verb: "GET",
@@ -112,7 +120,11 @@ impl Endpoint {
                 interactive,
             };
             let body = self.request(&request).await?;
-            if is_event_stream(&body) { Ok(body) } else { Err(refusal::not_mcp(self, &body).into()) }
+            if is_event_stream(&body) {
+                Ok(body)
+            } else {
+                Err(refusal::not_mcp(self, &body).into())
+            }
         })
     }
 
@@ -134,7 +146,9 @@ impl Endpoint {
             if !needs_fetch && let Some(failure) = event_source::follow(self, listener).await {
                 return Err(failure);
             }
-            let mut body = self.open_stream(&headers, cursor, deadline, interactive).await?;
+            let mut body = self
+                .open_stream(&headers, cursor, deadline, interactive)
+                .await?;
             listener.opened();
             self.read_events(&mut body, cursor, listener).await
         })

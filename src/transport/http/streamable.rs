@@ -28,13 +28,29 @@ pub struct Streamable {
 
 impl Streamable {
     pub fn new(endpoint: Rc<Endpoint>, mailbox: Mailbox) -> Self {
-        Self { endpoint, mailbox, headers: object! {}, version: Cell::new(None) }
+        Self {
+            endpoint,
+            mailbox,
+            headers: object! {},
+            version: Cell::new(None),
+        }
     }
 
     /// Reads the GET stream, on which a server with sessions speaks unasked, until it ends.
-    pub async fn listen(&self, cursor: &mut Cursor, deadline: &Deadline, on_open: &dyn Fn()) -> Outcome<()> {
-        let listener = Unasked { mailbox: &self.mailbox, on_open };
-        let ended = self.endpoint.follow(self.headers.clone(), cursor, deadline, false, &listener).await;
+    pub async fn listen(
+        &self,
+        cursor: &mut Cursor,
+        deadline: &Deadline,
+        on_open: &dyn Fn(),
+    ) -> Outcome<()> {
+        let listener = Unasked {
+            mailbox: &self.mailbox,
+            on_open,
+        };
+        let ended = self
+            .endpoint
+            .follow(self.headers.clone(), cursor, deadline, false, &listener)
+            .await;
         ended.map_err(|failure| self.judge(failure))
     }
 
@@ -43,7 +59,10 @@ impl Streamable {
     }
 
     async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Body> {
-        let (request, body) = (outgoing.request.map(|(request, _)| request), serialize(&outgoing.message)?);
+        let (request, body) = (
+            outgoing.request.map(|(request, _)| request),
+            serialize(&outgoing.message)?,
+        );
         loop {
             let mut headers =
                 object! { "accept" => "application/json, text/event-stream", "content-type" => "application/json" }
@@ -53,12 +72,20 @@ impl Streamable {
             }
             let interactive = !request.is_some_and(|request| request.method.is(&method::LISTEN));
             let (body, deadline) = (body.clone(), outgoing.deadline);
-            let post = HttpRequest { verb: "POST", url: None, headers, body, deadline, interactive };
+            let post = HttpRequest {
+                verb: "POST",
+                url: None,
+                headers,
+                body,
+                deadline,
+                interactive,
+            };
             match self.endpoint.request(&post).await {
                 // Servers with sessions do not insist on this header, and older allow-lists lack it.
-                Err(Failure { fate: Fate::Blocked, .. })
-                    if request.is_none() && self.headers.has("mcp-protocol-version") =>
-                {
+                Err(Failure {
+                    fate: Fate::Blocked,
+                    ..
+                }) if request.is_none() && self.headers.has("mcp-protocol-version") => {
                     self.headers.remove("mcp-protocol-version");
                 }
                 Err(failure) => {
@@ -66,7 +93,10 @@ impl Streamable {
                     if failure.fate == Fate::Suspect && self.has_session() {
                         let ping = self
                             .endpoint
-                            .request(&HttpRequest { body: js::literal(HARMLESS_BODY).clone(), ..post })
+                            .request(&HttpRequest {
+                                body: js::literal(HARMLESS_BODY).clone(),
+                                ..post
+                            })
                             .await;
                         let is_gone = ping.is_err_and(|refusal| {
                             matches!(self.judge(refusal).fate, Fate::Stale | Fate::Suspect)
@@ -82,7 +112,11 @@ impl Streamable {
 
     /// Recognises a refusal that is about the session rather than the request.
     fn judge(&self, failure: Failure) -> Failure {
-        let Some(version) = self.version.get().filter(|_| !super::is_from_provider(&failure.error)) else {
+        let Some(version) = self
+            .version
+            .get()
+            .filter(|_| !super::is_from_provider(&failure.error))
+        else {
             return failure;
         };
         let error = &failure.error;
@@ -97,13 +131,20 @@ impl Streamable {
         } else if self.has_session() {
             // A tool's own error may come under either status, and may speak of some other session.
             let is_certain = !error.is(Kind::Rpc) || mentions_session && error.status() != 400;
-            (if is_certain { Fate::Stale } else { Fate::Suspect }).with(failure.error)
+            (if is_certain {
+                Fate::Stale
+            } else {
+                Fate::Suspect
+            })
+            .with(failure.error)
         } else if version.is_stateless() || self.endpoint.foreign_page.is_none() {
             Fate::Suspect.with(failure.error)
         } else {
             let template = "{} needs a session, but CORS hides its id from this page. Add mcp-session-id to its \
                             Access-Control-Expose-Headers.";
-            error!(Cors, template, js::describe_url(&self.endpoint.url)).with("cause", error).into()
+            error!(Cors, template, js::describe_url(&self.endpoint.url))
+                .with("cause", error)
+                .into()
         }
     }
 }
@@ -133,7 +174,8 @@ impl Transport for Streamable {
     fn close(&self) -> Boxed<'_, ()> {
         Box::pin(async {
             if self.has_session() {
-                let (headers, deadline) = (self.headers.clone(), &Deadline::new(DELETE_PATIENCE_MS));
+                let (headers, deadline) =
+                    (self.headers.clone(), &Deadline::new(DELETE_PATIENCE_MS));
                 let delete = HttpRequest {
                     verb: "DELETE",
                     url: None,
@@ -174,7 +216,9 @@ impl Listener for Unasked<'_> {
             Ok((EventType::Message, text)) => self.mailbox.deliver_text(&text, None),
             Ok(_) => {}
             // No call's answer travels on this stream, so none is failed.
-            Err(error) => self.mailbox.deliver(Err(error.with("data", &JsValue::UNDEFINED)), None),
+            Err(error) => self
+                .mailbox
+                .deliver(Err(error.with("data", &JsValue::UNDEFINED)), None),
         }
     }
 }
