@@ -34,6 +34,23 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: [Self; 14] = [
+        Self::Rpc,
+        Self::Timeout,
+        Self::Closed,
+        Self::Network,
+        Self::Cors,
+        Self::Http,
+        Self::Auth,
+        Self::Protocol,
+        Self::Validation,
+        Self::Limit,
+        Self::Unsupported,
+        Self::Usage,
+        Self::Denied,
+        Self::Internal,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Rpc => "rpc",

@@ -2,6 +2,12 @@
 //!
 //! A module imports only from those declared above it. `docs/architecture.md` has the picture.
 
+// A build of one feature leaves unused what only the others need.
+#![cfg_attr(
+    not(all(feature = "client", feature = "host")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
+
 pub mod error;
 pub mod version;
 
@@ -43,4 +49,4 @@ pub mod host;
 #[cfg(feature = "config")]
 pub mod config;
 
-mod bindings;
+pub mod bindings;

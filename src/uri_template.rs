@@ -1,7 +1,7 @@
 //! URI templates: RFC 6570, level 4.
 
 use crate::js::strings::{regexp, replace_all, search};
-use crate::js::{self, JsValue, Json, Result, literal};
+use crate::js::{self, JsValue, Json, Result};
 use crate::{array, error, text};
 
 /// A name, then the length of a prefix or the `*` that explodes.
@@ -23,7 +23,10 @@ pub fn expand(template: &JsValue, variables: &JsValue) -> Result {
     }
     let uri = array![];
     for part in template
-        .ask("split", array![regexp(literal(r"(\{[^{}]*\})"), "")])
+        .ask(
+            "split",
+            array![regexp(crate::js::untyped::literal(r"(\{[^{}]*\})"), "")],
+        )
         .items()
     {
         if let Err(cause) = expand_part(&part, variables, &uri) {
@@ -57,7 +60,7 @@ fn expand_part(part: &JsValue, variables: &JsValue, uri: &JsValue) -> Expanded {
         let separator = if symbol.matches("[./;&]") {
             &symbol
         } else {
-            literal(if operator.named { "&" } else { "," })
+            crate::js::untyped::literal(if operator.named { "&" } else { "," })
         };
         uri.push(&replace_all(&symbol, "+", ""));
         uri.push(&operator.pieces.ask("join", array![separator]));
@@ -153,7 +156,10 @@ fn encode(text: &JsValue, keep_reserved: bool) -> Expanded<JsValue> {
     let encoded = js::global(encoder).call(array![text]).map_err(|_| UNFIT)?;
     let encoded = encoded.ask(
         "replace",
-        array![regexp(literal(wrong), "g"), js::global(correction)],
+        array![
+            regexp(crate::js::untyped::literal(wrong), "g"),
+            js::global(correction)
+        ],
     );
     Ok(if keep_reserved {
         encoded

@@ -2,7 +2,7 @@
 // the message and the location, yet they and the code to format them would be in every download.
 import binaryen from "binaryen";
 
-const HANDLER = /^mcp_wasm_client::js::promise::reject_all_promises\b/;
+const HANDLER = /^mcp_wasm_client::bindings::promise::reject_all_promises\b/;
 const MAY_PANIC = /^<?(core|alloc|std)\b.*(panic|fail|overflow|handle_|oom)/;
 const PANIC_PAYLOAD = /as core\S*::panic::PanicPayload>|panicking::panic_handler/;
 const FORMATTING = /(core|alloc)\S*::fmt::|alloc\S*::string::\w*ToString/;

@@ -30,10 +30,11 @@ export async function compileModule(name, { quick }) {
   if (existsSync(stampFile) && read(stampFile) === stamp) return;
   write(stampFile, "");
 
+  const profile = quick ? "development" : "release";
   // Cargo leaves out link-time optimisation while the crate is also built as an rlib.
-  const cargo = `rustc --locked --lib --crate-type cdylib --release --no-default-features --features ${name} --target ${WASM_TARGET}`;
+  const cargo = `rustc --locked --lib --crate-type cdylib --profile ${profile} --no-default-features --features ${name} --target ${WASM_TARGET}`;
   run("cargo", [...cargo.split(" "), "--target-dir", "target", "--config", hideMachinePaths()]);
-  const compiled = `target/${WASM_TARGET}/release/mcp_wasm_client.wasm`;
+  const compiled = `target/${WASM_TARGET}/${profile}/mcp_wasm_client.wasm`;
   const bindgen = "--target bundler --out-name module --remove-producers-section";
   run("wasm-bindgen", [compiled, "--out-dir", folder, ...bindgen.split(" ")]);
 
@@ -72,11 +73,18 @@ function hideMachinePaths() {
 
 // The modules share one cargo artefact, so cargo alone would rebuild all of them every time.
 function fingerprint(name) {
-  const inModule = (path, module) => path.split("/").some((part) => part.replace(".rs", "") === module);
-  const sources = list("src", /\.rs$/).filter(
-    (path) => !MODULES.some((other) => other !== name && inModule(path, other)),
-  );
-  const hash = createHash("sha256");
-  for (const file of [...sources, ...SETTINGS]) hash.update(read(file));
+  const hash = createHash("sha256").update(output("rustc", ["--version", "--verbose"]));
+  hash.update(process.env.RUSTFLAGS ?? "");
+  for (const file of [...sourcesOf(name), ...SETTINGS]) hash.update(read(file));
   return hash.digest("hex");
+}
+
+/** The files of src/, less those of the modules that are declared for other features only. */
+function sourcesOf(feature) {
+  const gated = (parent, declarations) =>
+    [...read(declarations).matchAll(/#\[cfg\((.*feature.*)\)\]\s*(?:pub\S* )?mod (\w+);/g)]
+      .filter(([, condition]) => !condition.includes(`"${feature}"`) && !condition.includes('"npm"'))
+      .map(([, , module]) => new RegExp(`^${parent}/${module}[./]`));
+  const others = [...gated("src", "src/lib.rs"), ...gated("src/bindings", "src/bindings/mod.rs")];
+  return list("src", /\.rs$/).filter((path) => !others.some((other) => other.test(path)));
 }

@@ -106,7 +106,7 @@ impl App {
         let uses_tools = params.get("tools").count() > 0 || params.has("toolChoice");
         if uses_tools && !self.options.get("samplingTools").is_true() {
             return Err(undeclared(
-                js::literal("sampling with tools"),
+                crate::js::untyped::literal("sampling with tools"),
                 code::INVALID_PARAMS,
             ));
         } else if !params.get("messages").is_array() {

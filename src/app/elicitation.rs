@@ -26,7 +26,7 @@ impl App {
             if reply.get("action").is("accept") {
                 let content = with_defaults(&answer.get("content"), &requested.get("properties"))?;
                 mismatch(
-                    &|| js::literal("The form's answer").clone(),
+                    &|| crate::js::untyped::literal("The form's answer").clone(),
                     &schema.validate(&content)?,
                 )?;
                 reply.set("content", &content);

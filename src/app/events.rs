@@ -56,6 +56,6 @@ impl App {
     }
 
     pub fn warn(&self, warning: Error) {
-        self.listeners.warn(warning.0);
+        self.listeners.warn(warning.into());
     }
 }

@@ -9,7 +9,7 @@ use super::values::{is_text, parameter, set_parameters, url};
 use super::{plan, popup, redirect, registration, scope, session};
 use crate::error::Kind;
 use crate::js::{
-    AbortOnDrop, Boxed, JsValue, Json, Result, excerpt, first, literal, parse_url, wait, within,
+    AbortOnDrop, Boxed, JsValue, Json, Result, excerpt, first, parse_url, wait, within,
 };
 use crate::{array, error, object};
 
@@ -54,7 +54,7 @@ fn authorization_url(account: &Account, flow: &JsValue, metadata: &JsValue) -> J
     let scope = flow.get("scope");
     let negotiable =
         object! { "resource" => flow.get("resource"), "scope" => scope::or_omit(&scope) };
-    if scope::covers(&scope, literal("offline_access")) {
+    if scope::covers(&scope, crate::js::untyped::literal("offline_access")) {
         // OpenID Connect ignores offline_access without it.
         negotiable.set("prompt", &"consent");
     }
@@ -147,5 +147,5 @@ fn check_origin(flow: &JsValue, callback: &JsValue) -> Result<()> {
 
 fn reason(callback: &JsValue) -> JsValue {
     let code = parameter(callback, "error").or(&"the callback has no code");
-    excerpt(&explain(&code, &parameter(callback, "error_description")))
+    excerpt(&explain(&code, &parameter(callback, "error_description"))).into()
 }

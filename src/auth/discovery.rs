@@ -193,7 +193,7 @@ fn is_unreachable(error: &Error) -> bool {
 }
 
 fn is_absence(error: &Error) -> bool {
-    error.status() == 404 || is_unreachable(error) && page_origin().is_some()
+    error.status_or_zero() == 404 || is_unreachable(error) && page_origin().is_some()
 }
 
 /// A server may speak only for itself, or a token for another resource would be handed to it.
@@ -220,7 +220,7 @@ fn check_address(account: &Account, address: &JsValue, role: &'static str) -> Re
         let shown = if target.get("host").is_truthy() {
             describe_url(&target)
         } else {
-            excerpt(address)
+            excerpt(address).into()
         };
         return Err(error!(
             Auth,

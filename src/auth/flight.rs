@@ -94,7 +94,7 @@ impl Flight {
             self.outcome
                 .get()
                 .cloned()
-                .unwrap_or_else(|| Err(Error(signal.get("reason"))))
+                .unwrap_or_else(|| Err(Error::from(signal.get("reason"))))
         })
     }
 }

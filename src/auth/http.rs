@@ -52,7 +52,7 @@ fn send<'a>(custom: &'a JsValue, address: &'a JsValue, init: JsValue) -> Boxed<'
             let text = text
                 .ok_or_else(|| error!(Limit, "The reply from {} is larger than 1 MiB.", place))?;
             let json = parse_json(&text).unwrap_or_default();
-            Ok(Reply {
+            Ok::<_, Error>(Reply {
                 status: body.status,
                 json,
                 response: body.response.clone(),
@@ -61,7 +61,7 @@ fn send<'a>(custom: &'a JsValue, address: &'a JsValue, init: JsValue) -> Boxed<'
         };
         let diagnosed = async {
             match exchange.await {
-                Err(cause @ Error(_)) if !cause.is_ours() => {
+                Err(cause) if !cause.is_ours() => {
                     Err(unreachable(custom, &place).await.with("cause", &cause))
                 }
                 outcome => outcome,

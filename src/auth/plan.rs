@@ -6,7 +6,7 @@ use super::discovery::{Discovered, discover, same_issuer};
 use super::values::lists;
 use super::{dpop, registration, scope};
 use crate::error::Kind;
-use crate::js::{Boxed, Error, JsValue, Json, Result, literal};
+use crate::js::{Boxed, Error, JsValue, Json, Result};
 use crate::{error, object};
 
 /// Gives a session's binding with `dpop`, and the authorization server's metadata. `old` is the session so far.
@@ -69,7 +69,7 @@ fn bind_credentials(account: &Account, known: &JsValue, issuer: &JsValue) -> Res
 /// Where even the fixed paths of 2025-03-26 lead nowhere, the likely cause is that the server has no OAuth.
 fn explain_guess(account: &Account, metadata: &JsValue, error: Error) -> Error {
     if !metadata.get("guessed").is_true()
-        || !matches!(error.status(), 401..=405) && !error.is(Kind::Cors)
+        || !matches!(error.status_or_zero(), 401..=405) && !error.is(Kind::Cors)
     {
         return error;
     }
@@ -115,7 +115,7 @@ fn choose_scope(account: &Account, found: &Discovered, earlier: &JsValue) -> JsV
         && !wanted.is("")
         && lists(&found.metadata.get("scopes_supported"), &"offline_access");
     if offline {
-        scope::union(&[&wanted, literal("offline_access")])
+        scope::union(&[&wanted, crate::js::untyped::literal("offline_access")])
     } else {
         wanted
     }

@@ -6,7 +6,7 @@ use super::settings::Grant;
 use super::{
     challenge, code_flow, discovery, http, machine, popup, redirect, scope, session, token_endpoint,
 };
-use crate::js::{Boxed, JsValue, Json, Result, excerpt, header, literal, on_drop};
+use crate::js::{Boxed, JsValue, Json, Result, excerpt, header, on_drop};
 use crate::{array, error, object};
 use std::rc::Rc;
 
@@ -194,7 +194,7 @@ pub async fn sign_in_on_request(
 /// Only a refusal tells where a server keeps metadata that is not at a well-known address.
 async fn provoke_challenge(account: &Account) -> JsValue {
     let headers = object! { "content-type" => "application/json", "accept" => "application/json, text/event-stream" };
-    let ping = literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
+    let ping = crate::js::untyped::literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
     let reply = http::post(
         &account.fetch(),
         &account.server.get("href"),

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::values::{parameter, url};
 use super::{code_flow, vault};
 use crate::error::Kind;
-use crate::js::{Error, JsValue, Json, Result, describe_url, global, literal};
+use crate::js::{Error, JsValue, Json, Result, describe_url, global};
 use crate::{array, error, object, text};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -72,7 +72,11 @@ pub async fn come_back(callback: &JsValue, platform: JsValue) -> Result<Option<J
     }
     let (note, outcome) = if options.is_present() {
         let account = Account::new(
-            Rc::new(Settings::new(literal("oauth"), &options, platform)?),
+            Rc::new(Settings::new(
+                crate::js::untyped::literal("oauth"),
+                &options,
+                platform,
+            )?),
             &flow.get("server"),
         )?;
         let outcome = code_flow::finish(&account, &flow, callback).await;
@@ -135,7 +139,10 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
         } else {
             Kind::Auth
         };
-        Err(Error::new(kind, "{}", array![failure.get("message")]))
+        Err(Error::with_message(
+            kind,
+            crate::js::text!("{}", failure.get("message")),
+        ))
     } else {
         Ok(())
     };
@@ -144,7 +151,7 @@ async fn read_note(account: Rc<Account>, note: JsValue) -> Result<()> {
         Err(error) => {
             account
                 .setback
-                .set(error.with("data", &account.sign_in_hint()).0);
+                .set(error.with("data", &account.sign_in_hint()).old());
             account.setback_reported.set(false);
         }
     }
@@ -161,7 +168,7 @@ pub fn check_setback(account: &Account, asked_for: bool) -> Result<()> {
         .is_true();
     let reported = account.setback_reported.replace(true);
     if setback.is_present() && !(asked_for && (reported || clicked)) {
-        Err(Error(setback))
+        Err(Error::from(setback))
     } else {
         Ok(())
     }

@@ -121,7 +121,7 @@ pub fn required_nonce(response: &JsValue, place: &JsValue) -> Result {
 
 /// Whether asking again cannot help.
 pub fn is_definite(error: &Error) -> bool {
-    error.is(Kind::Auth) && matches!(error.status(), 400 | 401)
+    error.is(Kind::Auth) && matches!(error.status_or_zero(), 400 | 401)
 }
 
 /// RFC 7009. The tokens are gone from the store already, so a failure leaves nothing to do.

@@ -2,7 +2,7 @@
 
 use crate::array;
 use crate::js::strings::{Strings, regexp};
-use crate::js::{JsValue, Json, ToJs, global, literal, parse_url};
+use crate::js::{JsValue, Json, ToJs, global, parse_url};
 
 /// Milliseconds since 1970. Expiry times outlive a page, so the monotonic clock will not do.
 pub fn wall_clock() -> f64 {
@@ -26,7 +26,7 @@ pub fn replace(text: &JsValue, pattern: &'static str, replacement: &'static str)
 
 /// A regular expression that finds every match.
 pub fn regex(pattern: &'static str) -> JsValue {
-    regexp(literal(pattern), "g")
+    regexp(crate::js::untyped::literal(pattern), "g")
 }
 
 /// Calls a global function such as `btoa`. Gives `undefined` if it throws.

@@ -6,10 +6,13 @@ mod auth;
 mod client;
 #[cfg(feature = "config")]
 mod config;
+mod error;
 #[cfg(feature = "client")]
 mod framing;
 #[cfg(feature = "host")]
 mod host;
+pub mod listeners;
+pub mod promise;
 #[cfg(feature = "client")]
 mod schema;
 #[cfg(feature = "uri_template")]
@@ -30,6 +33,6 @@ pub fn boot() {
         if cfg!(debug_assertions) {
             console_error_panic_hook::hook(panic);
         }
-        crate::js::reject_all_promises();
+        promise::reject_all_promises();
     }));
 }

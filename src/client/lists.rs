@@ -23,7 +23,7 @@ impl Client {
             let result = self.page(call, request.clone()).await?;
             let mut items = result.get(field);
             if is_whole && result.has("nextCursor") {
-                items = js::rarely(self.later_pages(call, &request, &result)).await?;
+                items = js::out_of_line(self.later_pages(call, &request, &result)).await?;
                 result.remove("nextCursor");
             }
             let items = if method.is(&method::LIST_TOOLS) {

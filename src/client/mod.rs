@@ -9,7 +9,7 @@ mod tools;
 
 use crate::app::{check_field, copy_argument};
 use crate::error;
-use crate::js::{self, Boxed, JsValue, Json, Result};
+use crate::js::{Boxed, JsValue, Json, Result};
 use crate::protocol::{Method, Request, method};
 use crate::rpc::Call;
 use crate::session::Session;
@@ -61,9 +61,10 @@ impl Client {
     pub fn set_roots(&self, roots: &JsValue) -> Result<Boxed<'static, Result>> {
         let session = self.session.clone();
         session.app.set_roots(roots)?;
-        let call = session
-            .calls
-            .begin_own(js::literal("setRoots()"), session.app.timeout_ms);
+        let call = session.calls.begin_own(
+            crate::js::untyped::literal("setRoots()"),
+            session.app.timeout_ms,
+        );
         Ok(call
             .clone()
             .run(Box::pin(async move { session.announce_roots(&call).await })))

@@ -136,7 +136,7 @@ impl Task<'_> {
         .await
         {
             // Some servers keep the reason only in the task's status.
-            Err(error) if error.0.has("code") => {
+            Err(error) if error.old().has("code") => {
                 if let Ok(state) = self
                     .client
                     .session

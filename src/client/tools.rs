@@ -131,7 +131,7 @@ impl Client {
         });
         self.check_output(name, &structured).map_err(|error| {
             let data =
-                object! { "issues" => error.0.get("data").get("issues"), "result" => result };
+                object! { "issues" => error.old().get("data").get("issues"), "result" => result };
             error.with("data", &data)
         })?;
         match listed {

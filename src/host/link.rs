@@ -177,7 +177,7 @@ impl Linked {
             return Ok(());
         }
         self.listen(&client, "warning", |this, error| {
-            this.host.warn(&this.server.name, &Error(error))
+            this.host.warn(&this.server.name, &Error::from(error))
         });
         self.listen(&client, "status", Self::follow_status);
         self.listen(&client, "toolsChanged", |this, _| {

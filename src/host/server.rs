@@ -164,7 +164,7 @@ impl Host {
     }
 
     pub(super) fn set_status(&self, server: &Server, status: &'static str, error: Option<&Error>) {
-        let error = error.map(|error| error.0.clone()).unwrap_or_default();
+        let error = error.map(|error| error.old()).unwrap_or_default();
         let state = object! { "name" => server.name, "status" => status, "error" => error, "config" => server.config() };
         server.state.replace(state.clone());
         self.snapshot.take();

@@ -40,7 +40,7 @@ impl Turn {
 
     pub fn check_wanted(&self) -> Result<()> {
         if self.is_aborted() {
-            Err(Error(self.options.get("signal").get("reason")))
+            Err(Error::from(self.options.get("signal").get("reason")))
         } else {
             Ok(())
         }

@@ -1,7 +1,6 @@
 //! An abort signal tied to a Rust scope.
 
-use super::JsValue;
-use web_sys::AbortController;
+use web_sys::{AbortController, AbortSignal};
 
 /// Aborts its signal when dropped, unless the work was [`finish`](Self::finish)ed.
 pub struct AbortOnDrop(Option<AbortController>);
@@ -13,11 +12,9 @@ impl Default for AbortOnDrop {
 }
 
 impl AbortOnDrop {
-    pub fn signal(&self) -> JsValue {
-        self.0
-            .as_ref()
-            .map(|controller| controller.signal().into())
-            .unwrap_or_default()
+    /// `None` once the work is finished.
+    pub fn signal(&self) -> Option<AbortSignal> {
+        self.0.as_ref().map(AbortController::signal)
     }
 
     pub fn finish(&mut self) {

@@ -6,12 +6,18 @@
  *   | "limit" | "unsupported" | "usage" | "denied" | "internal"} McpErrorKind
  */
 
+/**
+ * The optional parts of an {@link McpError}.
+ * @typedef {{ code?: number, data?: unknown, status?: number, cause?: unknown, method?: string, tool?: string,
+ *   server?: string }} McpErrorDetails
+ */
+
 /** The only error that this package throws. An aborted call rejects with its signal's reason instead. */
 export class McpError extends Error {
   /**
    * @param {McpErrorKind} kind
    * @param {string} message
-   * @param {{ code?: number, data?: unknown, status?: number, cause?: unknown }} [details]
+   * @param {McpErrorDetails} [details]
    */
   constructor(kind, message, details = {}) {
     super(message, "cause" in details ? { cause: details.cause } : undefined);
@@ -24,11 +30,23 @@ export class McpError extends Error {
     this.data = details.data;
     /** The status of an HTTP error. */
     this.status = details.status;
+    /** The method of the call that failed, such as `"tools/call"`. */
+    this.method = details.method;
+    /** The tool that was called. */
+    this.tool = details.tool;
+    /** The server's URL without its query, or else its name. */
+    this.server = details.server;
   }
 }
 
-/** @type {(kind: McpErrorKind, message: string) => McpError} */
-export const newError = (kind, message) => new McpError(kind, message);
+/** @type {(kind: McpErrorKind, message: string, details: McpErrorDetails) => McpError} */
+export const newError = (kind, message, details) => new McpError(kind, message, details);
 
 /** @type {(value: unknown) => boolean} */
-export const isError = (value) => value instanceof McpError;
+export function isError(value) {
+  try {
+    return value instanceof McpError;
+  } catch {
+    return false;
+  }
+}

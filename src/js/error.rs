@@ -1,108 +1,244 @@
-//! Errors as the JS values that the app will catch.
+//! The crate's error. `bindings/error.rs` makes an `McpError` of it.
 
-use super::{Json, ToJs, fill, literal};
-use crate::array;
+use super::payload::Payload;
+use super::text::{fill, text};
 use crate::error::Kind;
+use js_sys::JsString;
+use std::fmt;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/js/error.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = newError)]
-    fn new_error(kind: &JsValue, message: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = isError)]
-    fn is_error(value: &JsValue) -> bool;
+    fn is_mcp_error(value: &JsValue) -> bool;
 }
 
 pub type Result<T = JsValue> = std::result::Result<T, Error>;
 
-/// An `McpError`, an abort reason, or whatever JS threw.
-#[derive(Clone, Debug)]
-pub struct Error(pub JsValue);
+/// Why something failed.
+#[derive(Clone)]
+pub struct Error(Rc<Details>);
+
+#[derive(Clone)]
+struct Details {
+    /// `None` for something foreign: an abort reason, or whatever else JS threw.
+    kind: Option<Kind>,
+    message: JsString,
+    code: Option<i32>,
+    status: Option<u16>,
+    data: Payload,
+    cause: Option<Error>,
+    site: CallSite,
+    /// The JS value that this was read from, until something is changed.
+    thrown: Option<JsValue>,
+}
+
+/// Which call failed.
+#[derive(Clone, Default)]
+pub struct CallSite {
+    pub method: Option<JsString>,
+    pub tool: Option<JsString>,
+    pub server: Option<JsString>,
+}
 
 impl Error {
-    /// See [`error!`](crate::error!).
-    pub fn new(kind: Kind, template: &'static str, values: JsValue) -> Self {
-        Self(new_error(literal(kind.name()), &fill(template, values)))
+    /// See [`error!`](super::error).
+    #[inline(never)]
+    pub(crate) fn from_template(kind: Kind, template: &'static str, values: Payload) -> Self {
+        Self::with_message(kind, fill(template, values))
     }
 
-    /// Sets `code`, `data`, `status` or `cause`.
+    pub(crate) fn with_message(kind: Kind, message: JsString) -> Self {
+        Self(Rc::new(Details {
+            kind: Some(kind),
+            message,
+            code: None,
+            status: None,
+            data: Payload::default(),
+            cause: None,
+            site: CallSite::default(),
+            thrown: None,
+        }))
+    }
+
+    /// Other holders of the error keep it as it was.
+    #[inline(never)]
+    fn edit(&mut self) -> &mut Details {
+        let details = Rc::make_mut(&mut self.0);
+        if details.kind.is_some() {
+            details.thrown = None;
+        }
+        details
+    }
+
     #[must_use]
-    pub fn with(self, field: &'static str, value: &impl ToJs) -> Self {
-        self.0.set(field, value);
+    pub(crate) fn with_code(mut self, code: i32) -> Self {
+        self.edit().code = Some(code);
         self
     }
 
-    /// Makes an `McpError` of something foreign, whose message fills the one `{}` of `template`.
     #[must_use]
-    pub fn or_wrap(self, kind: Kind, template: &'static str) -> Self {
+    pub(crate) fn with_status(mut self, status: u16) -> Self {
+        self.edit().status = Some(status);
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_data(mut self, data: Payload) -> Self {
+        self.edit().data = data;
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_cause(mut self, cause: &Self) -> Self {
+        self.edit().cause = Some(cause.clone());
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn at(mut self, site: CallSite) -> Self {
+        self.edit().site = site;
+        self
+    }
+
+    /// The same error with more said.
+    #[must_use]
+    pub(crate) fn noting(&self, note: &JsString) -> Self {
+        let mut noted = self.clone().with_cause(self);
+        noted.edit().message = text!("{} {}", self.message(), note);
+        noted
+    }
+
+    /// Gives something foreign a kind. Its message fills the one `{}` of `template`.
+    #[must_use]
+    pub(crate) fn or_wrap(self, kind: Kind, template: &'static str) -> Self {
         if self.is_ours() {
-            self
-        } else {
-            Self::new(kind, template, array![self.message()]).with("cause", &self)
+            return self;
         }
+        Self::from_template(kind, template, super::payload::array![self.message()])
+            .with_cause(&self)
     }
 
-    /// Makes an `McpError` of what one of the app's functions threw.
+    /// Makes a `usage` error of what one of the app's functions threw.
     #[must_use]
-    pub fn blaming(self, function: &'static str) -> Self {
+    pub(crate) fn blaming(self, function: &'static str) -> Self {
         if self.is_ours() {
-            self
-        } else {
-            crate::error!(Usage, "The app's {} failed: {}", function, self.message())
-                .with("cause", &self)
+            return self;
         }
+        error!(Usage, "The app's {} failed: {}", function, self.message()).with_cause(&self)
     }
 
-    /// The same error with more said. The original may be shared between calls, so it is left as it is.
-    #[must_use]
-    pub fn noting(&self, note: &JsValue) -> Self {
-        let noted = crate::error!(Internal, "{} {}", self.message(), note).with("cause", self);
-        ["kind", "code", "data", "status"]
-            .iter()
-            .fold(noted, |noted, field| noted.with(field, &self.0.get(field)))
+    pub(crate) fn is_ours(&self) -> bool {
+        self.0.kind.is_some()
     }
 
-    pub fn is_ours(&self) -> bool {
-        is_error(&self.0)
+    /// The cause, for code to branch on.
+    pub fn kind(&self) -> Kind {
+        self.0.kind.unwrap_or(Kind::Internal)
     }
 
-    pub fn is(&self, kind: Kind) -> bool {
-        self.0.get("kind").is(kind.name())
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        self.0.kind == Some(kind)
     }
 
-    pub fn has_code(&self, code: i32) -> bool {
-        self.0.get("code").number() == Some(f64::from(code))
+    /// The code of a JSON-RPC error.
+    pub fn code(&self) -> Option<i32> {
+        self.0.code
     }
 
-    /// The HTTP status, or 0.
-    pub fn status(&self) -> u32 {
-        self.0
-            .get("status")
-            .number()
-            .map_or(0, |status| status as u32)
+    pub(crate) fn has_code(&self, code: i32) -> bool {
+        self.code() == Some(code)
     }
 
-    pub fn message(&self) -> JsValue {
-        self.0.get("message").or(&self.0)
+    /// The status of an HTTP error.
+    pub fn status(&self) -> Option<u16> {
+        self.0.status
+    }
+
+    pub(crate) fn message(&self) -> &JsString {
+        &self.0.message
+    }
+
+    pub(crate) fn data(&self) -> &Payload {
+        &self.0.data
+    }
+
+    pub(crate) fn cause(&self) -> Option<&Self> {
+        self.0.cause.as_ref()
+    }
+
+    pub(crate) fn site(&self) -> &CallSite {
+        &self.0.site
+    }
+
+    /// The JS value that was thrown, which the app should get back as it is.
+    pub(crate) fn thrown(&self) -> Option<&JsValue> {
+        self.0.thrown.as_ref()
     }
 }
 
-impl ToJs for Error {
-    fn to_js(&self) -> JsValue {
-        self.0.clone()
+/// Reads what JS threw. An `McpError`, from the app or another module, keeps its parts.
+impl From<JsValue> for Error {
+    fn from(thrown: JsValue) -> Self {
+        let fields: &Payload = thrown.unchecked_ref();
+        let message = text!("{}", fields.get("message").or(fields));
+        let mut error = Self::with_message(Kind::Internal, message);
+        let details = error.edit();
+        details.kind = None;
+        if is_mcp_error(&thrown) {
+            let kind = fields.get("kind");
+            let known = Kind::ALL.into_iter().find(|known| kind.is(known.name()));
+            details.kind = known.or(Some(Kind::Internal));
+            details.code = fields.get("code").number().map(|code| code as i32);
+            details.status = fields.get("status").number().map(|status| status as u16);
+            details.data = fields.get("data");
+            details.cause = fields.get("cause").present().map(Self::opaque);
+            details.site = CallSite {
+                method: fields.get("method").text(),
+                tool: fields.get("tool").text(),
+                server: fields.get("server").text(),
+            };
+        }
+        details.thrown = Some(thrown);
+        error
     }
 }
 
-impl From<Error> for JsValue {
-    fn from(error: Error) -> Self {
-        error.0
+impl Error {
+    /// A cause that is only carried along. Reading it too could follow a chain that has no end.
+    fn opaque(cause: Payload) -> Self {
+        let mut error = Self::with_message(Kind::Internal, text!("{}", cause));
+        let details = error.edit();
+        details.kind = None;
+        details.thrown = Some(cause.into());
+        error
     }
 }
 
-/// `error!(Usage, "{} must be a string.", name)` makes an `McpError` of that [`Kind`].
-#[macro_export]
-macro_rules! error {
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&String::from(self.message()))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: {self}", self.kind().name())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.cause().map(|cause| cause as _)
+    }
+}
+
+/// `error!(Usage, "{} must be a string.", name)` makes an [`Error`] of that [`Kind`].
+macro_rules! new_error {
     ($kind:ident, $template:expr $(, $value:expr)* $(,)?) => {
-        $crate::js::Error::new($crate::error::Kind::$kind, $template, $crate::array![$($value),*])
+        $crate::js::Error::from_template($crate::error::Kind::$kind, $template, $crate::js::array![$($value),*])
     };
 }
+
+pub(crate) use new_error as error;

@@ -1,22 +1,17 @@
 //! The few single-threaded async tools that the crate needs, each compiled once where it can be.
 
-use super::{Result, Table};
+use super::error::Result;
+use super::table::Table;
+use super::task::{Boxed, spawn};
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
-
-pub type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
-
-/// Runs a future in the background, from the next microtask.
-#[inline(never)]
-pub fn spawn(future: Boxed<'static, ()>) {
-    wasm_bindgen_futures::spawn_local(future);
-}
 
 /// Keeps a future's code out of the one that awaits it. Engines compile a whole function on its first call,
 /// so a rare step that is inlined slows every start.
-pub fn rarely<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> {
+pub fn out_of_line<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> {
     Box::pin(future)
 }
 
@@ -32,6 +27,8 @@ pub fn first<'a, T: 'a>(
 }
 
 /// Runs the futures side by side. The first error drops the rest.
+///
+/// Every future is polled whenever one is woken, so this is for a handful. [`run_apart`] is for any number.
 pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<()>> {
     poll_fn(move |context| {
         let mut index = 0;
@@ -47,6 +44,26 @@ pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Resu
             Poll::Pending
         }
     })
+}
+
+/// Starts a future now, as a task of its own. Dropping what this returns drops that future too.
+pub fn run_apart<T: 'static>(future: Boxed<'static, T>) -> impl Future<Output = T> {
+    let slots = Rc::new((Slot::default(), Slot::default()));
+    let shared = slots.clone();
+    spawn(Box::pin(async move {
+        let (output, unwanted) = &*shared;
+        first(
+            Box::pin(unwanted.take()),
+            Box::pin(async { output.fill(future.await) }),
+        )
+        .await;
+    }));
+    let shared = slots.clone();
+    let stop = on_drop(move || shared.1.fill(()));
+    async move {
+        let _stop = stop;
+        slots.0.take().await
+    }
 }
 
 /// Runs `action` when the returned guard is dropped.
@@ -85,14 +102,30 @@ impl<T> Slot<T> {
         }
     }
 
+    pub fn take(&self) -> impl Future<Output = T> {
+        poll_fn(|context| self.poll(context))
+    }
+
     pub fn poll(&self, context: &Context) -> Poll<T> {
         match self.value.take() {
             Some(value) => Poll::Ready(value),
             None => {
-                self.waker.set(Some(context.waker().clone()));
+                self.wake_on_fill(context);
                 Poll::Pending
             }
         }
+    }
+
+    pub fn wake_on_fill(&self, context: &Context) {
+        self.waker.set(Some(context.waker().clone()));
+    }
+}
+
+impl<T: Clone> Slot<T> {
+    pub fn peek(&self) -> Option<T> {
+        let value = self.value.take();
+        self.value.set(value.clone());
+        value
     }
 }
 

@@ -1,12 +1,12 @@
 //! String literals as JS strings, each decoded once.
 
+use js_sys::JsString;
 use std::cell::Cell;
-use wasm_bindgen::JsValue;
 
 /// Several times the number of literals in the crate, so the table cannot fill.
 const SLOTS: usize = 4096;
 
-type Entry = Option<&'static (&'static str, JsValue)>;
+type Entry = Option<&'static (&'static str, JsString)>;
 
 thread_local! {
     static TABLE: [Cell<Entry>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
@@ -14,7 +14,7 @@ thread_local! {
 
 /// The JS string for a literal, found by the literal's address.
 #[inline(never)]
-pub fn literal(text: &'static str) -> &'static JsValue {
+pub fn literal(text: &'static str) -> &'static JsString {
     TABLE.with(|table| {
         let mut index = text.as_ptr() as usize;
         loop {
@@ -22,7 +22,7 @@ pub fn literal(text: &'static str) -> &'static JsValue {
             match slot.get() {
                 Some((known, value)) if std::ptr::eq(*known, text) => return value,
                 Some(_) => index += 1,
-                None => slot.set(Some(Box::leak(Box::new((text, JsValue::from_str(text)))))),
+                None => slot.set(Some(Box::leak(Box::new((text, JsString::from(text)))))),
             }
         }
     })

@@ -1,6 +1,7 @@
-/** @type {(name: string, signal: AbortSignal, locks: LockManager | undefined) => Promise<boolean>} */
-export const tryLock = (name, signal, locks) =>
+/** @type {(name: string, signal: AbortSignal) => Promise<boolean>} */
+export const tryLock = (name, signal) =>
   new Promise((answer) => {
+    const locks = globalThis.navigator?.locks;
     if (!locks) return answer(true);
     const hold = (/** @type {Lock | null} */ lock) => {
       answer(lock !== null);

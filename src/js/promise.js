@@ -1,33 +1,42 @@
-// Promises on behalf of wasm, which knows them by number.
+// Promises and abort signals on behalf of wasm, which knows each wait by its number.
 
 /** @typedef {(id: number, fulfilled: boolean, value: unknown) => void} Report */
-/** @typedef {{ resolve(value: unknown): void, reject(reason: unknown): void }} Settlers */
 
 /** @type {(value: unknown, id: number, report: Report, onlyRejection: boolean) => void} */
 export function watch(value, id, report, onlyRejection) {
-  Promise.resolve(value).then(onlyRejection ? undefined : (result) => report(id, true, result), (reason) =>
-    report(id, false, reason),
-  );
-}
-
-/** @type {(open: Map<number, Settlers>, id: number) => Promise<unknown>} */
-export const newPromise = (open, id) => new Promise((resolve, reject) => open.set(id, { resolve, reject }));
-
-/** @type {(open: Map<number, Settlers>, id: number, fulfilled: boolean, value: unknown) => void} */
-export function settle(open, id, fulfilled, value) {
-  open.get(id)?.[fulfilled ? "resolve" : "reject"](value);
-  open.delete(id);
-}
-
-/** @type {(open: Map<number, Settlers>, reason: unknown) => void} */
-export function rejectAll(open, reason) {
-  for (const id of open.keys()) settle(open, id, false, reason);
+  const rejected = (/** @type {unknown} */ reason) => report(id, false, reason);
+  try {
+    Promise.resolve(value).then(onlyRejection ? undefined : (result) => report(id, true, result), rejected);
+  } catch (thrown) {
+    rejected(thrown);
+  }
 }
 
 /**
- * Calls back a few microtasks from now.
- * @type {(callback: (value: number) => void, value: number) => void}
+ * One listener serves everything that waits on a signal; Node warns of a leak at the eleventh.
+ * @type {WeakMap<AbortSignal, Set<() => void> & EventListenerObject>}
  */
-export function soon(callback, value) {
-  Promise.resolve(value).then().then().then().then(callback);
+const waiting = new WeakMap();
+
+/**
+ * Returns the function that stops watching.
+ * @type {(signal: AbortSignal, id: number, report: Report) => () => void}
+ */
+export function watchAbort(signal, id, report) {
+  const tell = () => report(id, false, signal.reason);
+  const all =
+    waiting.get(signal) ??
+    Object.assign(new Set(), {
+      handleEvent() {
+        for (const each of all) each();
+      },
+    });
+  waiting.set(signal, all);
+  if (all.size === 0) signal.addEventListener("abort", all);
+  all.add(tell);
+  if (signal.aborted) tell();
+  return () => {
+    all.delete(tell);
+    if (all.size === 0) signal.removeEventListener("abort", all);
+  };
 }

@@ -1,32 +1,37 @@
-//! Futures as promises, and promises as futures.
+//! Promises and abort signals as futures.
 //!
 //! `JsFuture` makes two closures for each promise and keeps them until it settles. Here a dropped future
 //! leaves nothing behind, which matters for a callback that never returns.
 
-use super::{Boxed, Error, Result, Slot, Table, spawn};
-use crate::error;
-use std::cell::Cell;
+use super::error::{Error, Result};
+use super::future::Slot;
+use super::table::Table;
+use js_sys::Function;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
 
 #[wasm_bindgen(module = "/src/js/promise.js")]
 extern "C" {
     fn watch(value: &JsValue, id: u32, report: &JsValue, only_rejection: bool);
-    #[wasm_bindgen(js_name = newPromise)]
-    fn new_promise(open: &JsValue, id: u32) -> JsValue;
-    fn settle(open: &JsValue, id: u32, fulfilled: bool, value: &JsValue);
-    #[wasm_bindgen(js_name = rejectAll)]
-    fn reject_all(open: &JsValue, reason: &JsValue);
+    #[wasm_bindgen(catch, js_name = watchAbort)]
+    fn watch_abort(
+        signal: &AbortSignal,
+        id: u32,
+        report: &JsValue,
+    ) -> std::result::Result<Function, JsValue>;
 }
 
 thread_local! {
-    static WATCHED: Table<Rc<Slot<Result>>> = const { Table::new() };
-    static REPORT: JsValue = Closure::<dyn Fn(u32, bool, JsValue)>::new(report).into_js_value();
-    static OPEN: JsValue = js_sys::Map::new().into();
-    static LAST_PROMISE: Cell<u32> = const { Cell::new(0) };
-    static PANICKED: Cell<bool> = const { Cell::new(false) };
+    static WATCHED: Table<Rc<Slot<Result<JsValue>>>> = const { Table::new() };
+    static REPORTER: &'static JsValue = Box::leak(Box::new(Closure::<dyn Fn(u32, bool, JsValue)>::new(report).into_js_value()));
+}
+
+/// The JS function `(id, fulfilled, value)` that settles a [`Settlement`].
+pub(super) fn reporter() -> &'static JsValue {
+    REPORTER.with(|reporter| *reporter)
 }
 
 fn report(id: u32, fulfilled: bool, value: JsValue) {
@@ -34,76 +39,124 @@ fn report(id: u32, fulfilled: bool, value: JsValue) {
         slot.fill(if fulfilled {
             Ok(value)
         } else {
-            Err(Error(value))
+            Err(value.into())
         });
     }
 }
 
-pub struct Watched {
+/// How a promise settles.
+pub struct Settlement {
     id: u32,
-    slot: Rc<Slot<Result>>,
+    slot: Rc<Slot<Result<JsValue>>>,
 }
 
-impl Watched {
-    fn new(outcome: Result, only_rejection: bool) -> Self {
-        let slot = Rc::<Slot<Result>>::default();
+impl Settlement {
+    pub(super) fn id(&self) -> u32 {
+        self.id
+    }
+
+    pub(super) fn pending() -> Self {
+        let slot = Rc::<Slot<_>>::default();
         let id = WATCHED.with(|watched| watched.insert(slot.clone()));
-        match outcome {
-            Ok(value) => REPORT.with(|report| watch(&value, id, report, only_rejection)),
-            thrown => slot.fill(thrown),
-        }
         Self { id, slot }
+    }
+
+    fn of(outcome: Result<JsValue>, only_rejection: bool) -> Self {
+        let settlement = Self::pending();
+        match outcome {
+            Ok(value) => watch(&value, settlement.id, reporter(), only_rejection),
+            thrown => settlement.slot.fill(thrown),
+        }
+        settlement
     }
 }
 
-impl Future for Watched {
-    type Output = Result;
+impl Future for Settlement {
+    type Output = Result<JsValue>;
 
-    fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<Result> {
+    fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         self.slot.poll(context)
     }
 }
 
-impl Drop for Watched {
+impl Drop for Settlement {
     fn drop(&mut self) {
         WATCHED.with(|watched| watched.remove(self.id));
     }
 }
 
 /// Awaits what a JS call gave: a promise, a plain value or an exception.
-pub fn wait(outcome: Result) -> Watched {
-    Watched::new(outcome, false)
+pub fn wait(outcome: Result<JsValue>) -> Settlement {
+    Settlement::of(outcome, false)
 }
 
 /// Like [`wait`], but stays pending on success, which saves waking the task.
-pub fn rejection(outcome: Result) -> Watched {
-    Watched::new(outcome, true)
+pub fn rejection(outcome: Result<JsValue>) -> Settlement {
+    Settlement::of(outcome, true)
 }
 
-/// Runs a future behind a JS promise.
-pub fn promise(future: Boxed<'static, Result>) -> JsValue {
-    let id = LAST_PROMISE.replace(LAST_PROMISE.get().wrapping_add(1));
-    let promise = OPEN.with(|open| new_promise(open, id));
-    if PANICKED.get() {
-        reject_all_promises();
-        return promise;
+/// Hears of the failure of a call that nobody waits for. A promise that never settles leaves nothing behind.
+pub fn on_rejection(outcome: Result<JsValue>, handler: impl Fn(Error) + 'static) {
+    match outcome {
+        Ok(value) => {
+            let report = move |_: u32, _: bool, reason: JsValue| handler(reason.into());
+            let report = Closure::<dyn Fn(u32, bool, JsValue)>::new(report).into_js_value();
+            watch(&value, 0, &report, true);
+        }
+        Err(thrown) => handler(thrown),
     }
-    spawn(Box::pin(async move {
-        let (fulfilled, value) = match future.await {
-            Ok(value) => (true, value),
-            Err(Error(reason)) => (false, reason),
-        };
-        OPEN.with(|open| settle(open, id, fulfilled, &value));
-    }));
-    promise
 }
 
-/// After a panic no future can be trusted to finish, so every promise rejects, now and later.
-pub fn reject_all_promises() {
-    PANICKED.set(true);
-    let error = error!(
-        Internal,
-        "mcp-wasm-client hit a bug and stopped. Reload it, and please report this."
-    );
-    OPEN.with(|open| reject_all(open, &error.0));
+/// Resolves to a signal's reason. It listens from when it is made until it is dropped.
+pub struct Aborted {
+    settlement: Settlement,
+    stop: Option<Function>,
+}
+
+/// With no signal, it never resolves.
+pub fn aborted(signal: Option<&AbortSignal>) -> Aborted {
+    let settlement = Settlement::pending();
+    let watching = signal.map(|signal| watch_abort(signal, settlement.id, reporter()));
+    let stop = watching.transpose().unwrap_or_else(|thrown| {
+        settlement
+            .slot
+            .fill(Err(Error::from(thrown).blaming("signal")));
+        None
+    });
+    Aborted { settlement, stop }
+}
+
+impl Aborted {
+    /// The reason, if the signal has aborted.
+    pub fn reason(&self) -> Option<Error> {
+        self.settlement.slot.peek()?.err()
+    }
+
+    pub fn poll_reason(&self, context: &Context) -> Poll<Error> {
+        match self.reason() {
+            Some(reason) => Poll::Ready(reason),
+            None => {
+                self.settlement.slot.wake_on_fill(context);
+                Poll::Pending
+            }
+        }
+    }
+}
+
+impl Future for Aborted {
+    type Output = Error;
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<Error> {
+        self.poll_reason(context)
+    }
+}
+
+impl Drop for Aborted {
+    fn drop(&mut self) {
+        // A signal that cannot let go of its listener has nobody left to tell.
+        _ = self
+            .stop
+            .as_ref()
+            .map(|stop| stop.call0(&JsValue::UNDEFINED));
+    }
 }

@@ -52,7 +52,7 @@ impl Calls {
             if call.signal.is_present() && !call.signal.get("addEventListener").is_function() {
                 return Err(error!(Usage, "signal must be an AbortSignal."));
             } else if call.signal.get("aborted").is_true() {
-                return Err(Error(call.signal.get("reason")));
+                return Err(Error::from(call.signal.get("reason")));
             }
         }
         Ok(self.admit(call))
@@ -126,7 +126,7 @@ impl Calls {
         };
         for id in js::list_of(&signals.calls.ask("get", array![signal])).items() {
             if let Some(call) = self.running.get(id.number().unwrap_or(0.0) as u32) {
-                call.interrupt(State::Abandoned, Error(signal.get("reason")));
+                call.interrupt(State::Abandoned, Error::from(signal.get("reason")));
             }
         }
     }
@@ -161,7 +161,7 @@ impl Calls {
         )
         .await;
         for call in self.running.values() {
-            call.interrupt(State::Closed, Error(JsValue::UNDEFINED));
+            call.interrupt(State::Closed, Error::from(JsValue::UNDEFINED));
         }
     }
 

@@ -34,7 +34,7 @@ impl Inbox for Link {
 
     fn trouble(self: Rc<Self>, error: Error) {
         let request_id = if error.is(Kind::Limit) {
-            error.0.get("data").get("requestId")
+            error.old().get("data").get("requestId")
         } else {
             JsValue::UNDEFINED
         };

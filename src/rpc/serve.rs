@@ -120,9 +120,10 @@ impl Link {
                 fields
             }
         };
-        let call = self
-            .calls
-            .begin_own(js::literal("An answer to the server"), app.timeout_ms);
+        let call = self.calls.begin_own(
+            crate::js::untyped::literal("An answer to the server"),
+            app.timeout_ms,
+        );
         let posted = call.clone().run(Box::pin(async {
             Ok(self.post(&call, fields).await.map(|()| JsValue::NULL)?)
         }));

@@ -62,7 +62,7 @@ pub fn compile(schema: &JsValue, formats: Formats) -> Result<Schema> {
     let json = js::stringify(schema)
         .and_then(|text| js::parse_json(&text))
         .unwrap_or_default();
-    let base = js::literal("https://schema.invalid/root").clone();
+    let base = crate::js::untyped::literal("https://schema.invalid/root").clone();
     let outside = Source {
         json: object! {},
         base,
@@ -195,5 +195,5 @@ pub fn too_large() -> Error {
 
 /// A part of the schema as JSON, short enough for a message.
 pub fn quote(value: &JsValue) -> JsValue {
-    js::excerpt(&js::stringify(value).unwrap_or_default())
+    js::excerpt(&js::stringify(value).unwrap_or_default()).into()
 }

@@ -45,7 +45,7 @@ impl Compiler {
             }
         }
         if id == source.resource {
-            self.name(source, js::literal(""), id);
+            self.name(source, crate::js::untyped::literal(""), id);
         }
         if let Some(anchor) = source.get("$anchor") {
             self.name(source, &anchor, id);

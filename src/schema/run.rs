@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
         for (name, bits) in &TYPES {
             if kinds & bits == *bits {
                 kinds &= !bits;
-                names.push(js::literal(name));
+                names.push(crate::js::untyped::literal(name));
             }
         }
         self.report(slot, "must be of type {}", &names.joined(" or "))
@@ -163,7 +163,7 @@ impl<'a> Run<'a> {
         }
         self.issue_count += 1;
         self.issues
-            .push(&object! { "path" => path, "message" => js::fill(message, array![operand]) });
+            .push(&object! { "path" => path, "message" => js::fill(message, js::array![operand]) });
         Ok(())
     }
 }

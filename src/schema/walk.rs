@@ -19,7 +19,7 @@ pub mod kind {
 /// What [`code_at`] gives at the end of a string.
 pub const END_OF_TEXT: u32 = 0x11_0000;
 
-#[wasm_bindgen(module = "/src/js/walk.js")]
+#[wasm_bindgen(module = "/src/schema/walk.js")]
 extern "C" {
     #[wasm_bindgen(js_name = kindAt)]
     pub fn kind_at(stack: &JsValue, slot: i32) -> u32;
@@ -56,7 +56,7 @@ extern "C" {
     pub fn unique_at(stack: &JsValue, slot: i32) -> f64;
 }
 
-#[wasm_bindgen(module = "/src/js/scan.js")]
+#[wasm_bindgen(module = "/src/schema/scan.js")]
 extern "C" {
     #[wasm_bindgen(js_name = codeAt)]
     pub fn code_at(stack: &JsValue, slot: i32, index: i32, unicode: bool) -> u32;

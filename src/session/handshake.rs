@@ -132,7 +132,7 @@ impl Session {
 /// The revisions that an "unsupported version" error lists.
 pub(super) fn offered_versions(error: &Error) -> JsValue {
     if error.has_code(code::UNSUPPORTED_VERSION) {
-        error.0.get("data").get("supported")
+        error.old().get("data").get("supported")
     } else {
         JsValue::UNDEFINED
     }

@@ -32,9 +32,10 @@ impl Session {
     pub async fn connect(server: JsValue, options: JsValue) -> Result<Rc<Self>> {
         let session = Self::new(&server, App::new(&options)?)?;
         let signal = options.get("signal");
-        let call = session
-            .calls
-            .begin(js::literal("connect()"), &object! { "signal" => signal })?;
+        let call = session.calls.begin(
+            crate::js::untyped::literal("connect()"),
+            &object! { "signal" => signal },
+        )?;
         if let Err(error) = session.establish(call).await {
             let patience = if signal.get("aborted").is_true() {
                 ABORT_PATIENCE_MS
@@ -90,7 +91,7 @@ impl Session {
             if js::now() - since > STEADY_MS {
                 setbacks = 0;
             }
-            js::rarely(self.reconnect(&mut setbacks)).await;
+            js::out_of_line(self.reconnect(&mut setbacks)).await;
             self.set_status(Status::Connected);
             self.announce_gap();
         }
@@ -115,9 +116,10 @@ impl Session {
             // Nobody is asked to sign in a second time until the app makes a call.
             js::within(if needs_user { f64::INFINITY } else { backoff }, hurried).await;
             *setbacks += 1;
-            let call = self
-                .calls
-                .begin_own(js::literal("Reconnecting"), self.app.timeout_ms);
+            let call = self.calls.begin_own(
+                crate::js::untyped::literal("Reconnecting"),
+                self.app.timeout_ms,
+            );
             let Err(error) = self.establish(call).await else {
                 return;
             };
@@ -172,7 +174,8 @@ impl Session {
     fn set_status(&self, status: Status) {
         if self.status() != Status::Closed {
             self.status.set(status);
-            self.app.emit(Event::Status, js::literal(status.name()));
+            self.app
+                .emit(Event::Status, crate::js::untyped::literal(status.name()));
         }
     }
 

@@ -67,9 +67,9 @@ impl Session {
             if offered_versions(&error).count() > 0 {
                 Err(self.no_common_version(&offered_versions(&error)))
             } else if link.transport.as_streamable().is_some()
-                && (is_refusal(&error) && error.status() > 0 || error.is(Kind::Cors))
+                && (is_refusal(&error) && error.status_or_zero() > 0 || error.is(Kind::Cors))
             {
-                js::rarely(self.try_http_sse(call, version, error)).await
+                js::out_of_line(self.try_http_sse(call, version, error)).await
             } else {
                 Err(error)
             }
@@ -88,8 +88,8 @@ impl Session {
         };
         let has_met_stream = is_from_provider(&error)
             || error.is(Kind::Auth)
-            || error.is(Kind::Protocol) && error.status() == 0;
-        let takes_no_post = refusal.is(Kind::Http) && matches!(refusal.status(), 404 | 405);
+            || error.is(Kind::Protocol) && error.status_or_zero() == 0;
+        let takes_no_post = refusal.is(Kind::Http) && matches!(refusal.status_or_zero(), 404 | 405);
         Err(if has_met_stream || takes_no_post && !is_refusal(&error) {
             error
         } else {
@@ -100,7 +100,7 @@ impl Session {
 
 /// Whether a server heard the request and turned it down, as against being down, busy or out of reach.
 pub(super) fn is_refusal(error: &Error) -> bool {
-    match error.status() {
+    match error.status_or_zero() {
         0 => error.is(Kind::Rpc),
         status => !matches!(status, 300..400 | 408 | 429 | 502..=504) && !error.is(Kind::Auth),
     }

@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::url_required::Visits;
-use crate::js::{self, Boxed, Items, JsValue, Json, Result};
+use crate::js::{self, Boxed, JsValue, Json, Result, untyped::value::Items};
 use crate::protocol::{Request, code, method};
 use crate::rpc::Call;
 use crate::wire::backoff_ms;

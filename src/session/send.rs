@@ -33,7 +33,7 @@ impl Session {
                 let _seat = match link.transport.as_streamable() {
                     Some(http) if self.needs_seat(&link, request) => {
                         let _paused = call.deadline.paused();
-                        Some(js::rarely(http.endpoint.take_call_seat()).await)
+                        Some(js::out_of_line(http.endpoint.take_call_seat()).await)
                     }
                     _ => None,
                 };
@@ -52,7 +52,7 @@ impl Session {
                         (!has_not_run && !request.method.repeatable).then_some((link, failure));
                 } else if request.method.repeatable || failure.fate == Fate::Unsent {
                     wait_to_repeat(call, failure, &mut repeats).await?;
-                } else if failure.fate == Fate::Lost && failure.error.status() != 429 {
+                } else if failure.fate == Fate::Lost && failure.error.status_or_zero() != 429 {
                     return Err(Fate::Lost.with(failure.error.noting(js::literal(OUTCOME_UNKNOWN))));
                 } else {
                     return Err(failure);

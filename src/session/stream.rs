@@ -100,7 +100,7 @@ impl<'a> Keeper<'a> {
         {
             return self.do_without(interest, answer);
         }
-        if !js::rarely(self.take_seat()).await {
+        if !js::out_of_line(self.take_seat()).await {
             session.settle_stream(interest, Ok(JsValue::UNDEFINED));
             return SEAT_POLL_MS;
         }
@@ -116,9 +116,9 @@ impl<'a> Keeper<'a> {
                 .or(self.previous.take());
             self.stream = Some(self.open(filter, key.clone()));
         }
-        match js::rarely(self.run(interest)).await {
+        match js::out_of_line(self.run(interest)).await {
             Some((failure, lasted_ms)) => {
-                js::rarely(self.after_end(interest, key, failure, lasted_ms)).await
+                js::out_of_line(self.after_end(interest, key, failure, lasted_ms)).await
             }
             None => 0.0,
         }
@@ -256,7 +256,7 @@ impl<'a> Keeper<'a> {
             // A server with no GET route says 404 too. A request tells the two apart, and renews the session.
             let call = session
                 .calls
-                .begin_own(js::literal("ping"), session.app.timeout_ms);
+                .begin_own(crate::js::untyped::literal("ping"), session.app.timeout_ms);
             let is_alive = call
                 .clone()
                 .run(Box::pin(session.ping(&call)))
@@ -269,7 +269,7 @@ impl<'a> Keeper<'a> {
         let error = &failure.error;
         let is_refusal = lasted_ms.is_none()
             && matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Suspect)
-            && !matches!(error.status(), 409 | 500..)
+            && !matches!(error.status_or_zero(), 409 | 500..)
             && !error.is(Kind::Auth);
         if is_refusal {
             // The server may have forgotten the event that the stream was to resume from.

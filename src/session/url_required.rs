@@ -31,7 +31,7 @@ impl Session {
                 self.wait_for_visits(visits).await;
                 return Ok(());
             }
-            let (data, safe) = (error.0.get("data"), array![]);
+            let (data, safe) = (error.old().get("data"), array![]);
             let asked = data.get("elicitations");
             for params in asked
                 .items()
@@ -52,9 +52,11 @@ impl Session {
                     self.app.changes.until(|| self.are_complete(&alone)).await;
                     Ok(crate::object! { "action" => "accept" })
                 });
-                let answer =
-                    self.app
-                        .answer(js::literal("elicitation/create").clone(), params, &server);
+                let answer = self.app.answer(
+                    crate::js::untyped::literal("elicitation/create").clone(),
+                    params,
+                    &server,
+                );
                 if !js::first(done, answer).await?.get("action").is("accept") {
                     return Err(error);
                 }

@@ -56,7 +56,8 @@ impl Transport for Injected {
             this.mailbox.deliver(Ok(message), None);
         });
         self.handle("onerror", |this, error| {
-            let error = Error(error).or_wrap(Kind::Network, "The transport reported an error: {}");
+            let error =
+                Error::from(error).or_wrap(Kind::Network, "The transport reported an error: {}");
             this.last_error.set(Some(error.clone()));
             this.mailbox.deliver(Err(error), None);
         });

@@ -55,7 +55,7 @@ impl Fate {
 impl Failure {
     pub fn rest_ms(&self) -> Option<f64> {
         self.error
-            .0
+            .old()
             .get("data")
             .get("retryAfterMs")
             .number()

@@ -66,7 +66,7 @@ impl WebSocket {
     /// Outside browsers, the second argument of the constructor can carry headers.
     fn protocols(headers: JsValue) -> Outcome {
         if headers.keys().next().is_none() {
-            Ok(js::literal("mcp").clone())
+            Ok(crate::js::untyped::literal("mcp").clone())
         } else if js::page_origin().is_none() {
             Ok(object! { "protocols" => array!["mcp"], "headers" => headers })
         } else {

@@ -104,7 +104,7 @@ impl Endpoint {
             if allowed.get_key(&name).is_present() {
                 known.set_key(&name, &headers.get_key(&name));
             } else {
-                untried.set_key(&name, js::literal("ping"));
+                untried.set_key(&name, crate::js::untyped::literal("ping"));
             }
         }
         (known, untried)
@@ -127,10 +127,10 @@ impl Endpoint {
 
     fn unreachable(&self, error: Error, advice: &'static str) -> Failure {
         // Node keeps the real reason in the cause.
-        let code = error.0.get("cause").get("code");
+        let code = error.old().get("cause").get("code");
         let reason = code
             .clone()
-            .or(&error.0.get("cause").get("message"))
+            .or(&error.old().get("cause").get("message"))
             .or(&error.message());
         let fate = if code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) {
             Fate::Unsent
@@ -152,7 +152,7 @@ impl Endpoint {
 }
 
 fn headers_to_allow(sent: &JsValue) -> JsValue {
-    let mut list = js::literal(PROTOCOL_HEADERS).clone();
+    let mut list = crate::js::untyped::literal(PROTOCOL_HEADERS).clone();
     let protocol = list.ask("split", array![", "]);
     for name in sent
         .keys()

@@ -120,7 +120,7 @@ impl Endpoint {
                         )
                         .into());
                     }
-                    url = js::rarely(self.redirect_target(&url, &body, request.verb)).await?;
+                    url = js::out_of_line(self.redirect_target(&url, &body, request.verb)).await?;
                     continue;
                 }
                 if body.is_ok() {
@@ -130,12 +130,13 @@ impl Endpoint {
                     }
                     return Ok(body);
                 }
-                let refusal = js::rarely(refusal::read(self, &mut body)).await;
+                let refusal = js::out_of_line(refusal::read(self, &mut body)).await;
                 challenges += 1;
                 let is_challenge =
                     matches!(body.status, 401 | 403) && challenges <= MOST_CHALLENGES;
                 if !is_challenge
-                    || !js::rarely(self.sign_in(request, &credentials, &body, challenges)).await?
+                    || !js::out_of_line(self.sign_in(request, &credentials, &body, challenges))
+                        .await?
                 {
                     return Err(refusal);
                 }
@@ -171,6 +172,6 @@ impl Endpoint {
     /// A request that changes nothing on the server, to learn what the browser does with it.
     pub(super) fn harmless_init(&self, headers: &JsValue) -> JsValue {
         let headers = headers.merged(&object! { "content-type" => "application/json" });
-        self.init("POST", &headers, js::literal(HARMLESS_BODY))
+        self.init("POST", &headers, crate::js::untyped::literal(HARMLESS_BODY))
     }
 }

@@ -147,8 +147,8 @@ impl Transport for HttpSse {
             match self.endpoint.request(&post).await {
                 Ok(body) => self.endpoint.drain(body),
                 Err(Failure { error, .. })
-                    if error.status() == 404
-                        || error.status() == 400
+                    if error.status_or_zero() == 404
+                        || error.status_or_zero() == 400
                             && refusal::mentions_session(&self.endpoint, &error) =>
                 {
                     return Err(Fate::Stale.with(error));

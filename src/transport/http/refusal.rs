@@ -35,7 +35,7 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
     let wait_ms = retry_after_ms(body).filter(|_| matches!(status, 429 | 503));
 
     let has_challenge = js::header(&body.response, "www-authenticate").is_string();
-    let error = if status == 401 || status == 403 && has_challenge {
+    let mut error = if status == 401 || status == 403 && has_challenge {
         // The body is left out, because some servers quote the token in it.
         let advice = match endpoint.has_credentials() {
             true => "It refused the credentials: sign in again, or check the token and its scopes.",
@@ -57,7 +57,7 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
         let detail = match wait_ms {
             Some(ms) => text!(" Try again in {} s.", (ms / 1000.0).ceil()),
             None if is_html(body) || text.is("") => {
-                js::literal(" Check the URL, and that the server is up.").clone()
+                crate::js::untyped::literal(" Check the URL, and that the server is up.").clone()
             }
             None => text!(" {}", js::excerpt(&text)),
         };
@@ -72,7 +72,7 @@ pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
     };
     let fate = match (wait_ms, status) {
         (Some(ms), _) => {
-            error.0.set("data", &object! { "retryAfterMs" => ms });
+            error = error.with("data", &object! { "retryAfterMs" => ms });
             Fate::Busy
         }
         (_, 408 | 429 | 502..=504) => Fate::Lost,

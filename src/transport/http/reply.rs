@@ -36,7 +36,7 @@ impl<'a> Reply<'a> {
 
     pub async fn read(&self, body: Body) -> Outcome<()> {
         if is_event_stream(&body) {
-            js::rarely(self.read_stream(body)).await
+            js::out_of_line(self.read_stream(body)).await
         } else {
             self.read_json(body).await
         }
@@ -146,7 +146,7 @@ impl<'a> Reply<'a> {
                     Ok(body) => break body,
                     Err(failure)
                         if matches!(failure.fate, Fate::Final | Fate::Blocked | Fate::Expired)
-                            && failure.error.status() != 409 =>
+                            && failure.error.status_or_zero() != 409 =>
                     {
                         return Err(Fate::Lost.with(cut.error.with("cause", &failure.error)));
                     }

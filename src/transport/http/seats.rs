@@ -1,8 +1,8 @@
 //! Sharing out a browser's six HTTP/1.1 connections to an origin, so that streams never starve calls.
 
 use super::Endpoint;
+use crate::array;
 use crate::js::{self, AbortOnDrop, Changes, JsValue, Json, Table};
-use crate::{array, text};
 
 /// One of the six stays free, for answering what the server asks in the middle of a call.
 const SEATS_IN_ALL: usize = 5;
@@ -43,13 +43,9 @@ impl Endpoint {
                 .is_none()
             {
                 let mut seat = take(&origin, Some(number));
-                let signal = seat.lock.insert(AbortOnDrop::default()).signal();
-                if js::try_lock(
-                    &text!("mcp-wasm-client stream {} {}", number, origin),
-                    &signal,
-                )
-                .await
-                {
+                seat.lock =
+                    js::try_lock(&js::text!("mcp-wasm-client stream {} {}", number, origin)).await;
+                if seat.lock.is_some() {
                     return Some(seat);
                 }
             }
@@ -76,7 +72,7 @@ impl Endpoint {
     /// Empty if unknown: across origins a browser tells only with `Timing-Allow-Origin`.
     fn http_version(&self) -> JsValue {
         if self.url.get("protocol").is("http:") {
-            return js::literal("http/1.1").clone();
+            return crate::js::untyped::literal("http/1.1").clone();
         }
         js::global("performance")
             .ask("getEntriesByName", array![self.url.get("href")])

@@ -94,7 +94,7 @@ impl Streamable {
                         let ping = self
                             .endpoint
                             .request(&HttpRequest {
-                                body: js::literal(HARMLESS_BODY).clone(),
+                                body: crate::js::untyped::literal(HARMLESS_BODY).clone(),
                                 ..post
                             })
                             .await;
@@ -121,7 +121,7 @@ impl Streamable {
         };
         let error = &failure.error;
         let mentions_session = refusal::mentions_session(&self.endpoint, error);
-        let is_about_session = match error.status() {
+        let is_about_session = match error.status_or_zero() {
             400 => mentions_session,
             404 | 410 => self.has_session(),
             _ => false,
@@ -130,7 +130,8 @@ impl Streamable {
             failure
         } else if self.has_session() {
             // A tool's own error may come under either status, and may speak of some other session.
-            let is_certain = !error.is(Kind::Rpc) || mentions_session && error.status() != 400;
+            let is_certain =
+                !error.is(Kind::Rpc) || mentions_session && error.status_or_zero() != 400;
             (if is_certain {
                 Fate::Stale
             } else {

@@ -1,6 +1,6 @@
 //! `fetch`, and reading bytes without bringing them into wasm.
 
-use super::{AbortOnDrop, JsValue, Json, Result, construct, global, parse_json, wait};
+use crate::js::{AbortOnDrop, JsValue, Json, Result, construct, global, parse_json, wait};
 use crate::{array, error};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/src/js/value.js")]
+#[wasm_bindgen(module = "/src/js/untyped/value.js")]
 extern "C" {
     #[wasm_bindgen(js_name = isRecord)]
     pub fn is_record(value: &JsValue) -> bool;
@@ -32,7 +32,6 @@ extern "C" {
     pub fn apply(callee: &JsValue, this: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch)]
     pub fn construct(class: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
-    pub fn global(name: &JsValue) -> JsValue;
     pub fn fill(template: &JsValue, values: &JsValue) -> JsValue;
     #[wasm_bindgen(catch)]
     pub fn copy(value: &JsValue) -> Result<JsValue, JsValue>;

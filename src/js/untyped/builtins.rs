@@ -1,7 +1,7 @@
 //! The runtime's own functions and classes.
 
-use super::{Error, Json, Result, literal, raw};
 use crate::array;
+use crate::js::{Error, Json, Result, global, raw};
 use wasm_bindgen::prelude::*;
 
 /// A JS function of one argument. The garbage collector frees it.
@@ -13,13 +13,9 @@ pub fn function(body: impl Fn(JsValue) + 'static) -> JsValue {
     wrap(Box::new(body))
 }
 
-pub fn global(name: &'static str) -> JsValue {
-    raw::global(literal(name))
-}
-
 /// `new globalThis[class](...args)`.
 pub fn construct(class: &'static str, args: JsValue) -> Result {
-    raw::construct(&global(class), &args).map_err(Error)
+    raw::construct(&global(class), &args).map_err(Error::from)
 }
 
 /// An empty `Map`.
@@ -38,9 +34,9 @@ pub fn list_of(members: &JsValue) -> JsValue {
 }
 
 pub fn parse_json(text: &JsValue) -> Result {
-    raw::parse(text).map_err(Error)
+    raw::parse(text).map_err(Error::from)
 }
 
 pub fn stringify(value: &JsValue) -> Result {
-    raw::stringify(value).map_err(Error)
+    raw::stringify(value).map_err(Error::from)
 }

@@ -1,6 +1,6 @@
 //! An app's event listeners. Whatever one does, the others and the caller go on.
 
-use super::{Error, JsValue, Json, Result, Table, function, literal, spawn};
+use crate::js::{Error, JsValue, Json, Result, Table, function, spawn};
 use crate::{array, error, object};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -47,7 +47,7 @@ impl Listeners {
             let names = array![];
             self.names
                 .iter()
-                .for_each(|known| names.push(literal(known)));
+                .for_each(|known| names.push(crate::js::untyped::literal(known)));
             return Err(error!(
                 Usage,
                 "on(\"{}\") needs a function, and one of these events: {}.", name, names
@@ -132,7 +132,7 @@ impl Listeners {
                 let this = self.clone();
                 promise.ask(
                     "catch",
-                    array![function(move |thrown| report(&this, Error(thrown)))],
+                    array![function(move |thrown| report(&this, Error::from(thrown)))],
                 );
             }
             Ok(_) => {}

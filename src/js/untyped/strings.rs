@@ -1,6 +1,6 @@
 //! Work on strings that stay in JS.
 
-use super::{Items, JsValue, Json, ToJs, construct, list_of, literal};
+use crate::js::{JsValue, Json, ToJs, construct, list_of, untyped::value::Items};
 use crate::{array, object, text};
 
 thread_local! {
@@ -10,7 +10,10 @@ thread_local! {
 /// Compiled once.
 pub fn regex(source: &'static str, every_match: bool) -> JsValue {
     COMPILED.with(|compiled| {
-        let (compiled, key) = (&compiled[usize::from(every_match)], literal(source));
+        let (compiled, key) = (
+            &compiled[usize::from(every_match)],
+            crate::js::untyped::literal(source),
+        );
         let mut regex = compiled.get_key(key);
         if regex.is_undefined() {
             regex = regexp(key, if every_match { "gu" } else { "u" });
@@ -99,7 +102,7 @@ pub fn regexp(source: &JsValue, flags: &'static str) -> JsValue {
 
 /// The groups of one of our own expressions in `text`, ignoring case. Not present if it does not match.
 pub fn search(expression: &'static str, text: &JsValue) -> JsValue {
-    regexp(literal(expression), "i").ask("exec", array![text])
+    regexp(crate::js::untyped::literal(expression), "i").ask("exec", array![text])
 }
 
 pub fn replace_all(text: &JsValue, old: &'static str, new: &'static str) -> JsValue {

@@ -1,7 +1,7 @@
 //! Small operations on arrays and objects.
 
-use super::{JsValue, Json};
 use crate::array;
+use crate::js::{JsValue, Json};
 
 /// An array as it is, nothing as no items, and anything else as one item.
 pub fn as_list(value: &JsValue) -> JsValue {

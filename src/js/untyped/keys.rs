@@ -1,7 +1,7 @@
 //! Asking about all the keys of an object in one call into JS.
 
-use super::{Json, map};
 use crate::array;
+use crate::js::{Json, map};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/js/keys.js")]

@@ -1,6 +1,6 @@
 //! Reading and changing JS values where they are, without copying them into wasm.
 
-use super::{Error, JsValue, Result, ToJs, literal, raw};
+use crate::js::{Error, JsValue, Result, ToJs, raw};
 
 /// Forgiving access to a JS value: reading from anything that lacks the field gives `undefined`.
 pub trait Json {
@@ -52,11 +52,11 @@ pub trait Json {
 
 impl Json for JsValue {
     fn get(&self, key: &'static str) -> JsValue {
-        raw::get(self, literal(key))
+        raw::get(self, crate::js::untyped::literal(key))
     }
 
     fn has(&self, key: &'static str) -> bool {
-        raw::has(self, literal(key))
+        raw::has(self, crate::js::untyped::literal(key))
     }
 
     fn get_key(&self, key: &JsValue) -> JsValue {
@@ -64,7 +64,7 @@ impl Json for JsValue {
     }
 
     fn set(&self, key: &'static str, value: &impl ToJs) {
-        raw::set(self, literal(key), &value.to_js());
+        raw::set(self, crate::js::untyped::literal(key), &value.to_js());
     }
 
     fn set_key(&self, key: &JsValue, value: &JsValue) {
@@ -72,7 +72,7 @@ impl Json for JsValue {
     }
 
     fn remove(&self, key: &'static str) {
-        raw::remove(self, literal(key));
+        raw::remove(self, crate::js::untyped::literal(key));
     }
 
     fn remove_key(&self, key: &JsValue) {
@@ -115,7 +115,7 @@ impl Json for JsValue {
     }
 
     fn is(&self, text: &'static str) -> bool {
-        raw::same(self, literal(text))
+        raw::same(self, crate::js::untyped::literal(text))
     }
 
     fn is_any(&self, texts: &[&'static str]) -> bool {
@@ -123,7 +123,7 @@ impl Json for JsValue {
     }
 
     fn matches(&self, pattern: &'static str) -> bool {
-        raw::matches(self, literal(pattern))
+        raw::matches(self, crate::js::untyped::literal(pattern))
     }
 
     fn is_true(&self) -> bool {
@@ -151,11 +151,11 @@ impl Json for JsValue {
     }
 
     fn without(&self, key: &'static str) -> JsValue {
-        raw::without(self, literal(key))
+        raw::without(self, crate::js::untyped::literal(key))
     }
 
     fn deep_copy(&self) -> Result {
-        raw::copy(self).map_err(Error)
+        Ok(crate::js::Payload::copy_of(self)?.into())
     }
 
     fn weigh(&self, depth: f64) -> Option<f64> {
@@ -163,15 +163,15 @@ impl Json for JsValue {
     }
 
     fn mentions(&self, key: &'static str) -> bool {
-        raw::mentions(self, literal(key)).unwrap_or(true)
+        raw::mentions(self, crate::js::untyped::literal(key)).unwrap_or(true)
     }
 
     fn call(&self, args: JsValue) -> Result {
-        raw::apply(self, &JsValue::UNDEFINED, &args).map_err(Error)
+        raw::apply(self, &JsValue::UNDEFINED, &args).map_err(Error::from)
     }
 
     fn invoke(&self, method: &'static str, args: JsValue) -> Result {
-        raw::apply(&self.get(method), self, &args).map_err(Error)
+        raw::apply(&self.get(method), self, &args).map_err(Error::from)
     }
 
     fn ask(&self, method: &'static str, args: JsValue) -> JsValue {

@@ -1,0 +1,49 @@
+//! Starting work in an async context other than the current one.
+
+use super::future::Slot;
+use super::runtime::has_request_scopes;
+use super::task::{Boxed, spawn};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The async context (`AsyncLocalStorage`) in which this was made. Work that several calls share belongs to
+/// none of them, and runs in the context of whatever they share.
+pub struct AsyncContext(Rc<Queue>);
+
+#[derive(Default)]
+struct Queue {
+    futures: RefCell<Vec<Boxed<'static, ()>>>,
+    signal: Slot<()>,
+}
+
+impl AsyncContext {
+    pub fn current() -> Self {
+        let queue = Rc::<Queue>::default();
+        let served = queue.clone();
+        spawn(Box::pin(async move {
+            loop {
+                served.futures.take().into_iter().for_each(spawn);
+                if Rc::strong_count(&served) == 1 {
+                    return;
+                }
+                served.signal.take().await;
+            }
+        }));
+        Self(queue)
+    }
+
+    pub fn spawn(&self, future: Boxed<'static, ()>) {
+        if has_request_scopes() {
+            // The request that made this may have ended, and nothing can run in it then.
+            return spawn(future);
+        }
+        self.0.futures.borrow_mut().push(future);
+        self.0.signal.fill(());
+    }
+}
+
+impl Drop for AsyncContext {
+    fn drop(&mut self) {
+        self.0.signal.fill(());
+    }
+}

@@ -1,0 +1,60 @@
+//! The app's functions, and ours as the app sees them.
+
+use super::error::Result;
+use super::payload::Payload;
+use super::promise::{Settlement, wait};
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(module = "/src/js/runtime.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn apply(
+        callee: &JsValue,
+        receiver: &JsValue,
+        args: &Payload,
+    ) -> std::result::Result<JsValue, JsValue>;
+}
+
+/// A function of the app's, with the object that it is a method of.
+#[derive(Clone)]
+pub struct Callback {
+    function: JsValue,
+    receiver: JsValue,
+}
+
+impl Callback {
+    /// `None` if the value is not a function.
+    pub fn new(function: JsValue) -> Option<Self> {
+        Self::method(function, JsValue::UNDEFINED)
+    }
+
+    pub fn method(function: JsValue, receiver: JsValue) -> Option<Self> {
+        function
+            .is_function()
+            .then_some(Self { function, receiver })
+    }
+
+    pub fn function(&self) -> &JsValue {
+        &self.function
+    }
+
+    /// `args` is an [`array!`](super::array).
+    pub fn call(&self, args: Payload) -> Result<JsValue> {
+        Ok(apply(&self.function, &self.receiver, &args)?)
+    }
+
+    /// Calls it now, and awaits what it gives.
+    pub fn run(&self, args: Payload) -> Settlement {
+        wait(self.call(args))
+    }
+}
+
+/// A JS function of one argument. The garbage collector frees it.
+pub fn closure(body: impl Fn(JsValue) + 'static) -> Function {
+    #[inline(never)]
+    fn wrap(body: Box<dyn Fn(JsValue)>) -> Function {
+        Closure::wrap(body).into_js_value().unchecked_into()
+    }
+    wrap(Box::new(body))
+}

@@ -1,0 +1,43 @@
+/** @typedef {{ dispatch(options: object, handler: object): boolean, isMockActive?: boolean }} Dispatcher */
+
+/** @type {() => Dispatcher} */
+const usualDispatcher = () => Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
+
+// Node's and Bun's fetch give up after five minutes of silence, whatever the app's own timeout is.
+const WITHOUT_IDLE_LIMITS = {
+  timeout: false,
+  dispatcher: {
+    dispatch: (/** @type {object} */ options, /** @type {object} */ handler) =>
+      usualDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+    get isMockActive() {
+      return usualDispatcher().isMockActive;
+    },
+  },
+};
+
+/** @type {(custom: typeof fetch | undefined, url: string, init: RequestInit) => Promise<Response>} */
+export function send(custom, url, init) {
+  if (custom) return custom(url, init);
+  if (!globalThis.process?.versions?.node) return fetch(url, init);
+  // Node makes its dispatcher when one of these classes is first used.
+  void Headers;
+  return fetch(url, usualDispatcher() || process.versions.bun ? { ...init, ...WITHOUT_IDLE_LIMITS } : init);
+}
+
+/** @type {(headers: HeadersInit) => Record<string, string>} */
+export const normalize = (headers) => Object.fromEntries(new Headers(headers));
+
+/** @type {(response: Response, name: string) => string | undefined} */
+export const header = (response, name) => response.headers.get(name)?.toString();
+
+/**
+ * The bytes that a stream's reader gave, which may be from another realm; `undefined` at the end.
+ * @type {(result: ReadableStreamReadResult<unknown>) => Uint8Array | undefined}
+ */
+export function chunkOf({ done, value }) {
+  if (done) return;
+  if (!ArrayBuffer.isView(value)) throw new TypeError("The response's body gave something other than bytes");
+  return value instanceof Uint8Array
+    ? value
+    : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}

@@ -1,0 +1,11 @@
+//! `fetch`, and reading bytes without bringing them into wasm.
+
+mod bytes;
+mod headers;
+mod request;
+mod response;
+
+pub use bytes::{Pieces, decode};
+pub use headers::Headers;
+pub use request::{Cookies, Fetch, Redirects, RequestInit, Verb};
+pub use response::Response;

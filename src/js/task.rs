@@ -1,0 +1,156 @@
+//! Running futures, each in the async context (`AsyncLocalStorage`) of whoever started it.
+//!
+//! `wasm_bindgen_futures::spawn_local` polls all its tasks from one microtask, so on a backend one user's call
+//! would run as another user.
+
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, RawWaker, RawWakerVTable, Waker};
+use wasm_bindgen::prelude::*;
+
+pub type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
+
+/// Hears of an exception that came through a task's code, which is always a bug here.
+pub type OnEscape = Rc<dyn Fn(JsValue)>;
+
+#[wasm_bindgen(module = "/src/js/task.js")]
+extern "C" {
+    type Scheduler;
+    #[wasm_bindgen(js_name = newScheduler)]
+    fn new_scheduler(poll: JsValue, on_escape: JsValue) -> Scheduler;
+    fn schedule(scheduler: &Scheduler, id: usize);
+    fn park(scheduler: &Scheduler, id: usize);
+    fn unpark(scheduler: &Scheduler, id: usize);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Free,
+    /// It will be polled, or polled again.
+    Woken,
+    Polling,
+    Parked,
+}
+
+struct Task {
+    state: State,
+    future: Option<Boxed<'static, ()>>,
+    on_escape: Option<OnEscape>,
+}
+
+struct Executor {
+    scheduler: Scheduler,
+    /// By id. An id is used again, so a stale waker may cause a needless poll.
+    tasks: RefCell<Vec<Task>>,
+    free_ids: RefCell<Vec<usize>>,
+}
+
+thread_local! {
+    static EXECUTOR: &'static Executor = Box::leak(Box::new(Executor {
+        scheduler: new_scheduler(
+            Closure::<dyn Fn(usize)>::new(|id| executor().poll(id)).into_js_value(),
+            Closure::<dyn Fn(usize, JsValue)>::new(|id, thrown| executor().escape(id, thrown)).into_js_value(),
+        ),
+        tasks: RefCell::default(),
+        free_ids: RefCell::default(),
+    }));
+}
+
+fn executor() -> &'static Executor {
+    EXECUTOR.with(|executor| *executor)
+}
+
+/// Runs a future in the background, from the next microtask.
+pub fn spawn(future: Boxed<'static, ()>) {
+    spawn_guarded(future, None);
+}
+
+#[inline(never)]
+pub fn spawn_guarded(future: Boxed<'static, ()>, on_escape: Option<OnEscape>) {
+    let executor = executor();
+    let task = Task {
+        state: State::Woken,
+        future: Some(future),
+        on_escape,
+    };
+    let mut tasks = executor.tasks.borrow_mut();
+    let id = executor.free_ids.borrow_mut().pop().unwrap_or(tasks.len());
+    match tasks.get_mut(id) {
+        Some(free) => *free = task,
+        None => tasks.push(task),
+    }
+    drop(tasks);
+    schedule(&executor.scheduler, id);
+}
+
+impl Executor {
+    fn poll(&self, id: usize) {
+        let Some(mut future) = self.start_polling(id) else {
+            return;
+        };
+        let waker = waker(id);
+        if future
+            .as_mut()
+            .poll(&mut Context::from_waker(&waker))
+            .is_ready()
+        {
+            self.free(id);
+            return;
+        }
+        let mut tasks = self.tasks.borrow_mut();
+        let task = &mut tasks[id];
+        task.future = Some(future);
+        let was_woken = task.state == State::Woken;
+        if !was_woken {
+            task.state = State::Parked;
+        }
+        drop(tasks);
+        if was_woken {
+            schedule(&self.scheduler, id);
+        } else {
+            park(&self.scheduler, id);
+        }
+    }
+
+    fn start_polling(&self, id: usize) -> Option<Boxed<'static, ()>> {
+        let task = &mut self.tasks.borrow_mut()[id];
+        task.state = State::Polling;
+        task.future.take()
+    }
+
+    fn wake(&self, id: usize) {
+        let mut tasks = self.tasks.borrow_mut();
+        let state = &mut tasks[id].state;
+        if *state != State::Free && std::mem::replace(state, State::Woken) == State::Parked {
+            drop(tasks);
+            unpark(&self.scheduler, id);
+        }
+    }
+
+    fn free(&self, id: usize) -> Option<OnEscape> {
+        self.free_ids.borrow_mut().push(id);
+        let task = &mut self.tasks.borrow_mut()[id];
+        task.state = State::Free;
+        task.on_escape.take()
+    }
+
+    /// The task's future is lost, without its destructors. The other tasks go on.
+    fn escape(&self, id: usize, thrown: JsValue) {
+        match self.free(id) {
+            Some(on_escape) => on_escape(thrown),
+            None => wasm_bindgen::throw_val(thrown),
+        }
+    }
+}
+
+fn waker(id: usize) -> Waker {
+    fn wake(id: *const ()) {
+        executor().wake(id.addr());
+    }
+    fn raw(id: *const ()) -> RawWaker {
+        RawWaker::new(id, &RawWakerVTable::new(raw, wake, wake, drop))
+    }
+    // SAFETY: the waker's data is a number that is never read through, and wasm has one thread.
+    unsafe { Waker::from_raw(raw(std::ptr::without_provenance(id))) }
+}

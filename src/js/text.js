@@ -1,0 +1,27 @@
+/** @type {(template: string, values: unknown[]) => string} */
+export const fill = (template, values) => template.replace(/{}/g, () => show(values.shift()));
+
+/** @type {(value: unknown) => string} */
+function show(value) {
+  try {
+    // Far more than any message needs, and little enough that joining cannot overflow a string.
+    return String(value).slice(0, 1e8);
+  } catch {
+    return `an unreadable ${typeof value}`;
+  }
+}
+
+/** @type {Map<string, RegExp>} */
+const compiled = new Map();
+
+/** @type {(source: string, flags: string) => RegExp} */
+export function regexp(source, flags) {
+  const key = flags ? `${flags}/${source}` : source;
+  const known = compiled.get(key) ?? new RegExp(source, flags);
+  compiled.set(key, known);
+  known.lastIndex = 0;
+  return known;
+}
+
+/** @type {(text: unknown, source: string) => boolean} */
+export const matches = (text, source) => typeof text === "string" && regexp(source, "i").test(text);
