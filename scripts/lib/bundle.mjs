@@ -14,6 +14,7 @@ export const ENTRY_POINTS = {
   auth: "auth/index",
   host: "host/index",
   ui: "ui/index",
+  relay: "relay/index",
 };
 
 const APP_BRIDGE = "pkg-template/ui/app/bridge.ts";

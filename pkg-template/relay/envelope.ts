@@ -1,0 +1,105 @@
+// How a request and its reply travel between the page and the relay.
+//
+// Each is wrapped, so that nothing of the server's (a cookie, a redirect, a 401, a content type) acts on the
+// app's origin, and nothing that a browser or a proxy adds for the app reaches the server.
+
+const PREFIX = "mcp-relay-";
+const URL_HEADER = `${PREFIX}url`;
+const METHOD_HEADER = `${PREFIX}method`;
+const WRAPPED_HEADER = `${PREFIX}header-`;
+const OUTCOME_HEADER = `${PREFIX}outcome`;
+const NEWLINE = 0x0a;
+
+/** A request for a server, without its body. */
+export interface RequestHead {
+  url: URL;
+  method: string;
+  headers: Headers;
+}
+
+/** A server's reply, without its body. */
+export interface ReplyHead {
+  status: number;
+  statusText: string;
+  headers: [string, string][];
+}
+
+/** The body is the server's reply, the reason for a refusal, or the code of a network error. */
+export type Outcome = "reply" | "refused" | "unreachable";
+
+/** The URL is in a header, since a key in its query must stay out of access logs. */
+export function wrapRequest({ url, method, headers }: RequestHead): Headers {
+  const wrapped = new Headers({
+    "content-type": "application/octet-stream",
+    [URL_HEADER]: url.href,
+    [METHOD_HEADER]: method,
+  });
+  for (const [name, value] of headers) wrapped.set(WRAPPED_HEADER + name, value);
+  return wrapped;
+}
+
+export function unwrapRequest(wrapped: Headers): RequestHead | undefined {
+  const url = wrapped.get(URL_HEADER) ?? "";
+  const method = wrapped.get(METHOD_HEADER);
+  if (!method || !URL.canParse(url)) return undefined;
+  const headers = new Headers();
+  for (const [wrappedName, value] of wrapped) {
+    const name = wrappedName.startsWith(WRAPPED_HEADER) && wrappedName.slice(WRAPPED_HEADER.length);
+    // With the relay's own headers, a request could be sent round in circles.
+    if (name && !name.startsWith(PREFIX)) headers.set(name, value);
+  }
+  return { url: new URL(url), method, headers };
+}
+
+/** Browsers never render this type, and proxies do not hold it back. */
+const INERT_STREAM = {
+  "content-type": "text/event-stream",
+  "content-disposition": "attachment",
+  "content-security-policy": "sandbox; default-src 'none'",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store, no-transform",
+  "x-accel-buffering": "no",
+};
+
+export const respond = (outcome: Outcome, status: number, body: BodyInit) =>
+  new Response(body, { status, headers: { ...INERT_STREAM, [OUTCOME_HEADER]: outcome } });
+
+/** `null` if something other than a relay has answered. */
+export const outcomeOf = (response: Response) => response.headers.get(OUTCOME_HEADER) as Outcome | null;
+
+/**
+ * The head is the body's first line. As headers it could outgrow a proxy's limit, and many frameworks would
+ * not send it until a quiet stream had its first event.
+ */
+export function wrapReply(head: ReplyHead, body: ReadableStream<Uint8Array> | null): Response {
+  const line = new TextEncoder().encode(`${JSON.stringify(head)}\n`);
+  return respond("reply", 200, body ? prefixed(line, body.getReader()) : line);
+}
+
+export async function unwrapReply(response: Response) {
+  const reader = (response.body as ReadableStream<Uint8Array>).getReader();
+  const decoder = new TextDecoder();
+  let line = "";
+  for (;;) {
+    const { done, value } = await reader.read();
+    if (done) throw new TypeError("The relay's reply was cut off.");
+    const end = value.indexOf(NEWLINE);
+    line += decoder.decode(end < 0 ? value : value.subarray(0, end), { stream: true });
+    if (end < 0) continue;
+    return { head: JSON.parse(line) as ReplyHead, body: prefixed(value.subarray(end + 1), reader) };
+  }
+}
+
+function prefixed(first: Uint8Array, rest: ReadableStreamDefaultReader<Uint8Array>) {
+  return new ReadableStream<Uint8Array>({
+    start(controller) {
+      if (first.length > 0) controller.enqueue(first);
+    },
+    async pull(controller) {
+      const { done, value } = await rest.read();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: (reason) => rest.cancel(reason),
+  });
+}

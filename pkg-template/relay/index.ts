@@ -1,0 +1,2 @@
+export { relayFetch } from "./fetch.js";
+export { createRelay, type RelayOptions } from "./handler.js";
