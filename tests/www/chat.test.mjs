@@ -14,13 +14,7 @@ import {
   useSite,
 } from "./support/site.mjs";
 
-const { open } = await useSite();
-
-async function chatWith(t, turns, provider = "openai", options = undefined) {
-  const [page, model] = await Promise.all([open(t), serveModel(t, provider, turns)]);
-  await chooseModel(page, model, options);
-  return { page, model, sent: (index) => JSON.stringify({ ...model.requests.at(index), tools: undefined }) };
-}
+const { chatWith } = await useSite();
 
 for (const provider of PROVIDERS) {
   test(`${provider}: a turn with an approved tool and a refused one, then sampling`, async (t) => {
@@ -70,7 +64,7 @@ test("text shows as it streams, and a stopped turn leaves a conversation that ca
   const turns = [
     { text: "Once upon a time", hold: true },
     { calls: [[/count_down/, { seconds: 600 }]] },
-    { calls: [[/add/, { a: 1, b: 2 }]], cutOff: true },
+    { calls: [[/add/, { a: 1, b: 2 }]], reason: "length" },
     { text: "Still here." },
   ];
   const { page, model, sent } = await chatWith(t, turns);
@@ -89,7 +83,7 @@ test("text shows as it streams, and a stopped turn leaves a conversation that ca
   await say(page, "Hello?");
   await sees(page, "Still here.");
   assert.match(sent(3), /Once upon a time/);
-  assert.doesNotMatch(sent(3), /tool_calls/);
+  assert.match(sent(3), /count_down.*stopped/);
   assert.equal(model.requests[3].key, undefined);
 });
 
@@ -114,9 +108,31 @@ test("an app in the chat calls through approval, and tells the model its state",
       addEventListener("message", ({ data }) => data.id === "last" && resolve()),
     );
   });
+  await page.locator(".composer .app-state").waitFor();
   await say(page, "And now?");
   await sees(page, "Noted.");
   assert.match(sent(2), new RegExp(`reports its state.*total\\W+${total}\\b`));
+  await page.getByRole("log").getByText("State of the app from legacy").click();
+  await sees(page.getByRole("log"), `"total":${total}`);
+});
+
+test("an app in Explore tells the model nothing", async (t) => {
+  const { page, sent } = await chatWith(t, [{ text: "Hello." }]);
+  await explore(page, "Tools", "Roll dice");
+  await button(page, "Run").click();
+  const app = page.frameLocator("iframe").frameLocator("iframe");
+  await sees(app, /Total: \d+/);
+  await button(app, "Roll again").click();
+  await button(page, "Allow once").click();
+  await button(page, "Messages").click();
+  await page
+    .locator(".traffic summary", { hasText: /tools\/call\s*result/ })
+    .nth(1)
+    .waitFor();
+  await button(page, "Chat").click();
+  await say(page, "Hi");
+  await sees(page, "Hello.");
+  assert.equal(sent(0), '[{"role":"user","content":"Hi"}]');
 });
 
 test("a failure names its cause and can be retried, and a redirect does not get the key", async (t) => {

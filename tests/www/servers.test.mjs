@@ -8,6 +8,7 @@ import {
   button,
   callCard,
   examplesConnected,
+  expand,
   explore,
   pasteConfig,
   sees,
@@ -19,7 +20,6 @@ import {
 const { open, examples } = await useSite();
 
 const names = (page) => page.locator(".server-head strong").allTextContents();
-const expand = (card) => card.getByRole("button", { expanded: false }).click();
 
 test("servers and switches survive a reload, and a removed server stays removed", async (t) => {
   const page = await open(t);

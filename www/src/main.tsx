@@ -1,11 +1,13 @@
 import { render } from "preact";
 import { App } from "./components/app.js";
+import { startChat } from "./state/chat.js";
 import { startHost } from "./state/servers.js";
+import { loadSite } from "./state/site.js";
 import { messageOf } from "./text.js";
 
 const root = document.querySelector("#app") as HTMLElement;
 try {
-  await startHost();
+  await Promise.all([loadSite().then(startHost), startChat()]);
   render(<App />, root);
 } catch (error) {
   render(

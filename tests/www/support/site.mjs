@@ -2,6 +2,7 @@
 import { after } from "node:test";
 import { startSite } from "../../../www/server/site.mjs";
 import { button, sees, useBrowser } from "../../ui/support/tab.mjs";
+import { historyIn, serveModel } from "./models.mjs";
 
 export { assertAccessible, button, sees } from "../../ui/support/tab.mjs";
 
@@ -14,7 +15,13 @@ export async function useSite() {
     await examplesConnected(page);
     return page;
   }
-  return { ...site, open };
+  /** The page with a scripted model chosen. `sent(n)` is the conversation of its nth request, as JSON. */
+  async function chatWith(t, turns, provider = "openai", options = undefined) {
+    const [page, model] = await Promise.all([open(t), serveModel(t, provider, turns)]);
+    await chooseModel(page, model, options);
+    return { page, model, sent: (index) => JSON.stringify(historyIn(model.requests.at(index))) };
+  }
+  return { ...site, open, chatWith };
 }
 
 export const examplesConnected = (page) =>
@@ -29,13 +36,49 @@ export const callCard = (page, title) => page.getByRole("article", { name: title
 
 export const stored = (page) => page.evaluate(() => localStorage.getItem("mcp-chat"));
 
+/** All that the page's origin has in localStorage, sessionStorage and IndexedDB, as text. */
+export const everythingStored = (page) =>
+  page.evaluate(async () => {
+    const resultOf = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const found = [{ ...localStorage }, { ...sessionStorage }];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await resultOf(indexedDB.open(name));
+      for (const storeName of database.objectStoreNames) {
+        const store = database.transaction(storeName).objectStore(storeName);
+        found.push(await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]));
+      }
+      database.close();
+    }
+    return JSON.stringify(found);
+  });
+
+export async function openSecondTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  await examplesConnected(tab);
+  return tab;
+}
+
+export async function reload(page) {
+  await page.reload();
+  await examplesConnected(page);
+}
+
+export const expand = (card) => card.getByRole("button", { expanded: false }).click();
+
+export const messageBox = (page) => page.getByRole("textbox", { name: "Message" });
+
+/** The turn is over, and saved. */
+export const turnEnded = (page) => button(page, "Send").waitFor();
+
 export async function pasteConfig(page, config) {
   await button(page, "Add a server").click();
   await page.getByLabel("URL or config").fill(typeof config === "string" ? config : JSON.stringify(config));
 }
 
-export async function addServer(page, name, url) {
-  await pasteConfig(page, { mcpServers: { [name]: { url } } });
+export async function addServer(page, name, url, more) {
+  await pasteConfig(page, { mcpServers: { [name]: { url, ...more } } });
   await button(page, "Add").click();
 }
 
@@ -51,8 +94,8 @@ export async function chooseModel(page, { provider, url }, { key = "", remember 
 }
 
 export async function say(page, text) {
-  await button(page, "Send").waitFor();
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await turnEnded(page);
+  await messageBox(page).fill(text);
   await page.keyboard.press("Enter");
 }
 

@@ -2,11 +2,13 @@ import { Ban, Check, CircleAlert, LoaderCircle } from "lucide-preact";
 import type { CallToolResult } from "mcp-wasm-client";
 import type { CallState } from "mcp-wasm-client/host";
 import { createAppView, hasApp } from "mcp-wasm-client/ui";
+import { useRef } from "preact/hooks";
 import type { Call } from "../state/calls.js";
-import { appContext } from "../state/chat.js";
-import { host, site } from "../state/servers.js";
+import type { AppState } from "../state/conversation.js";
+import { host, servers } from "../state/servers.js";
+import { site } from "../state/site.js";
 import { suggest } from "../state/view.js";
-import { asText, duration, messageOf, textIn, titleOf } from "../text.js";
+import { asJson, asText, duration, textIn, titleOf } from "../text.js";
 import { Block } from "./content.js";
 import { Code, Mount, Problem } from "./parts.js";
 
@@ -19,12 +21,28 @@ function describe({ status, outcome }: CallState) {
   return ["failed", "Failed", CircleAlert] as const;
 }
 
-export function CallCard({ call }: { call: Call }) {
+interface CardProps {
+  call: Call;
+  /** Without it, the tool's app cannot tell the model anything. */
+  onAppState?(state: AppState): void;
+}
+
+/** An app is read from its server, which a reopened conversation may have to wait for. Once shown, it stays. */
+function useHasConnected(name: string | undefined): boolean {
+  const hasConnected = useRef(false);
+  hasConnected.current ||= servers.value.some(
+    (server) => server.name === name && server.status === "connected",
+  );
+  return hasConnected.current;
+}
+
+export function CallCard({ call, onAppState }: CardProps) {
   const state = call.state.value;
-  const { tool, result, progress, error } = state;
+  const { tool, result, progress } = state;
   const [look, label, Icon] = describe(state);
   const title = tool ? titleOf(tool) : asText(state.name);
-  const showsApp = state.outcome === "ok" && tool && hasApp(tool);
+  const hasConnected = useHasConnected(state.server);
+  const showsApp = hasConnected && state.outcome === "ok" && tool && hasApp(tool);
   return (
     <article class={`card call ${look}`} aria-label={title}>
       <details>
@@ -56,11 +74,11 @@ export function CallCard({ call }: { call: Call }) {
         </div>
       )}
       {showsApp ? (
-        <Mount class="app" create={() => appView(call)} />
+        <Mount class="app" create={() => appView({ call, onAppState })} />
       ) : (
         (result || look === "failed") && (
           <div class="call-body">
-            {result ? <Result result={result} /> : <Problem>{messageOf(error)}</Problem>}
+            {result ? <Result result={result} /> : <Problem>{call.failure}</Problem>}
           </div>
         )
       )}
@@ -69,8 +87,9 @@ export function CallCard({ call }: { call: Call }) {
 }
 
 function Result({ result: { content = [], structuredContent } }: { result: CallToolResult }) {
-  // Servers repeat structured output as text, for older clients.
-  const copy = JSON.stringify(structuredContent);
+  // Servers repeat structured output as text, for older clients. Where a number was rounded, the two differ,
+  // and the text has its true digits.
+  const copy = asJson(structuredContent);
   const blocks = content.filter((block) => block?.type !== "text" || !copy || block.text !== copy);
   return (
     <>
@@ -83,7 +102,7 @@ function Result({ result: { content = [], structuredContent } }: { result: CallT
   );
 }
 
-function appView(call: Call) {
+function appView({ call, onAppState }: CardProps) {
   const { server, tool, result, arguments: values } = call.state.value as Required<CallState>;
   return createAppView({
     host,
@@ -93,12 +112,9 @@ function appView(call: Call) {
     arguments: values as Record<string, unknown>,
     sandboxUrl: site.sandboxUrl,
     onMessage: (content) => suggest(textIn(content)),
-    onModelContext({ content = [], structuredContent }) {
-      const report = JSON.stringify({ text: textIn(content), data: structuredContent });
-      appContext.set(
-        call,
-        `[Not from the user. An app of the server "${server}" reports its state: ${report}]`,
-      );
-    },
+    onModelContext:
+      onAppState &&
+      (({ content = [], structuredContent }) =>
+        onAppState({ server, report: asJson({ text: textIn(content), data: structuredContent }) })),
   });
 }

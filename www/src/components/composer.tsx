@@ -1,25 +1,44 @@
-import { ArrowUp, Square } from "lucide-preact";
-import { send, turn } from "../state/chat.js";
-import { model } from "../state/model.js";
-import { catalogue } from "../state/servers.js";
+import { ArrowUp, Paperclip, Square, X } from "lucide-preact";
+import { appStates, send, setAppState } from "../state/chat.js";
+import type { AppState } from "../state/conversation.js";
+import { lacksKey, model } from "../state/model.js";
+import { runningTurn } from "../state/running-turn.js";
+import { offeredTools } from "../state/servers.js";
 import { draft, openDialog } from "../state/view.js";
 import { count } from "../text.js";
-import { set } from "./parts.js";
+import { Code, firstClick, set } from "./parts.js";
 
 function submit(event: Event) {
   event.preventDefault();
-  const text = draft.value.trim();
-  if (turn.value || !text) return;
-  if (!model.value) return set(openDialog, "model")();
-  draft.value = "";
-  send(model.value, text);
+  send();
 }
 
+export const AppStateView = ({ state }: { state: AppState }) => (
+  <details class="app-state">
+    <summary>
+      <Paperclip /> State of the app from {state.server}
+    </summary>
+    <Code value={state.report} />
+  </details>
+);
+
 export function Composer() {
-  const tools = catalogue.value.filter(({ enabled, forModel }) => enabled && forModel);
   return (
     <div class="column">
       <form class="composer" onSubmit={submit}>
+        {[...appStates.value].map(([call, state]) => (
+          <div class="attached" key={call}>
+            <AppStateView state={state} />
+            <button
+              type="button"
+              class="icon-button"
+              aria-label="Do not send the app's state"
+              onClick={() => setAppState(call, undefined)}
+            >
+              <X />
+            </button>
+          </div>
+        ))}
         <textarea
           aria-label="Message"
           placeholder={model.value ? "Ask anything" : "Choose a model, then ask anything"}
@@ -29,17 +48,21 @@ export function Composer() {
             event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)
           }
         />
-        <button type="button" class="tag accent" onClick={set(openDialog, "model")}>
-          {model.value?.name ?? "Choose a model"}
+        <button
+          type="button"
+          class={lacksKey.value ? "tag error" : "tag accent"}
+          onClick={set(openDialog, { name: "model" })}
+        >
+          {lacksKey.value ? "Enter the key" : (model.value?.name ?? "Choose a model")}
         </button>
-        <small>{count(tools.length, "tool")}</small>
-        {turn.value ? (
+        <small>{count(offeredTools.value.length, "tool")}</small>
+        {runningTurn.value ? (
           <button
             key="stop"
             type="button"
             class="send"
             aria-label="Stop"
-            onClick={(event) => event.detail < 2 && turn.value?.abort()}
+            onClick={firstClick(() => runningTurn.value?.abort())}
           >
             <Square fill="currentColor" class="stop" />
           </button>

@@ -1,14 +1,16 @@
 // The protocol's messages, with their timings.
 import { useSignal } from "@preact/signals";
-import { Activity, ArrowDownLeft, ArrowUpRight, TriangleAlert } from "lucide-preact";
+import { Activity, ArrowDownLeft, ArrowUpRight, CircleX, Plug, TriangleAlert } from "lucide-preact";
 import { type TrafficEntry, traffic } from "../state/traffic.js";
 import { duration } from "../text.js";
 import { Code, set } from "./parts.js";
 
-const DIRECTIONS = {
+const KINDS = {
   out: ["Sent", ArrowUpRight],
   in: ["Received", ArrowDownLeft],
   warning: ["Warning", TriangleAlert],
+  failure: ["Failed", CircleX],
+  status: ["Status", Plug],
 } as const;
 
 export function Messages() {
@@ -42,14 +44,14 @@ export function Messages() {
 
 function Message({ entry }: { entry: TrafficEntry }) {
   const open = useSignal(false);
-  const [direction, Icon] = DIRECTIONS[entry.direction];
+  const [kind, Icon] = KINDS[entry.kind];
   return (
-    <details class={entry.direction} onToggle={(event) => set(open, event.currentTarget.open)()}>
+    <details class={entry.kind} onToggle={(event) => set(open, event.currentTarget.open)()}>
       <summary>
-        <Icon role="img" aria-label={direction} />
+        <Icon role="img" aria-label={kind} />
         <code>{entry.label}</code>
         {entry.outcome && (
-          <span class={entry.outcome === "error" ? "tag error" : "tag"}>{entry.outcome}</span>
+          <span class={entry.outcome === "result" ? "tag" : "tag error"}>{entry.outcome}</span>
         )}
         <small class="from">{entry.server}</small>
         <strong class="elapsed">{entry.elapsed !== undefined && duration(entry.elapsed)}</strong>

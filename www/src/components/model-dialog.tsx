@@ -1,8 +1,11 @@
 import { useSignal } from "@preact/signals";
-import { describeFailure, loadProvider, type ModelSettings, PROVIDERS } from "../models/providers.js";
-import { model, setModel } from "../state/model.js";
+import { useRef } from "preact/hooks";
+import { describeFailure } from "../models/failures.js";
+import { isVendor, loadProvider, type ModelSettings, originOf, PROVIDERS } from "../models/providers.js";
+import { MASK, maskUrl } from "../secrets.js";
+import { lacksKey, model, setModel } from "../state/model.js";
 import { count } from "../text.js";
-import { closeModal, Modal, Problem } from "./parts.js";
+import { AddressInput, closeModal, Modal, Problem } from "./parts.js";
 
 type ProviderName = ModelSettings["provider"];
 
@@ -14,10 +17,10 @@ const blank = (provider: ProviderName): ModelSettings => ({
   rememberKey: false,
 });
 
-const originOf = (url: string) => (URL.canParse(url) ? new URL(url).origin : "");
-
 export function ModelDialog() {
   const form = useSignal(model.value ?? blank("ollama"));
+  const formsByProvider = useRef(new Map<ProviderName, ModelSettings>()).current;
+  const keysByOrigin = useRef(new Map<string, string>()).current;
   const listing = useSignal<{ names?: string[]; status?: string; failure?: string }>({});
   const { provider, baseUrl, name, key, rememberKey } = form.value;
 
@@ -26,13 +29,16 @@ export function ModelDialog() {
   }
 
   function chooseProvider(chosen: ProviderName) {
-    form.value = blank(chosen);
+    formsByProvider.set(provider, form.value);
+    form.value = formsByProvider.get(chosen) ?? blank(chosen);
     listing.value = {};
   }
 
   // A key was given for one address, and does not follow to another.
-  const changeAddress = (url: string) =>
-    change({ baseUrl: url, key: originOf(url) === originOf(baseUrl) ? key : "" });
+  function changeAddress(url: string) {
+    keysByOrigin.set(originOf(baseUrl), key);
+    change({ baseUrl: url, key: keysByOrigin.get(originOf(url)) ?? "" });
+  }
 
   async function findModels() {
     const asked = form.value;
@@ -54,7 +60,11 @@ export function ModelDialog() {
   }
 
   return (
-    <Modal title="Choose a model" onSubmit={() => finish({ ...form.value, name: name.trim() })}>
+    <Modal
+      title="Choose a model"
+      onSubmit={() => finish({ provider, baseUrl, name: name.trim(), key, rememberKey })}
+    >
+      {lacksKey.value && <p class="note">The key was not stored on this device. Enter it again to go on.</p>}
       <label class="field">
         Provider
         <select
@@ -68,20 +78,16 @@ export function ModelDialog() {
           ))}
         </select>
       </label>
-      <label class="field">
-        Address
-        <input
-          type="url"
-          required
-          pattern="https?://.+"
-          value={baseUrl}
-          onInput={(event) => changeAddress(event.currentTarget.value)}
-        />
-      </label>
+      <AddressInput
+        value={baseUrl}
+        hidden={maskUrl(baseUrl) !== baseUrl && !baseUrl.includes(MASK)}
+        onChange={changeAddress}
+      />
       <label class="field">
         API key
         <input
           type="password"
+          required={isVendor(baseUrl)}
           autocomplete="off"
           value={key}
           onInput={(event) => change({ key: event.currentTarget.value.trim() })}

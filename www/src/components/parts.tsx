@@ -1,14 +1,21 @@
 // Small pieces that several views use.
+import { type Signal, useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { MASK } from "../secrets.js";
 import { openDialog } from "../state/view.js";
 import { asText, messageOf } from "../text.js";
 
 /** Holds one of the package's custom elements, made once. Give it a `key` to have it made again. */
 export function Mount({ create, class: className }: { create(): HTMLElement; class?: string }) {
   const holder = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => holder.current?.replaceChildren(create()), []);
+  useLayoutEffect(() => {
+    const element = create();
+    holder.current?.replaceChildren(element);
+    // An app is told of its end only if it is removed before its parent.
+    return () => element.remove();
+  }, []);
   return <div ref={holder} class={className} />;
 }
 
@@ -39,6 +46,40 @@ export function Switch({ label, on, onChange }: { label: string; on: boolean; on
       aria-checked={on}
       onClick={() => onChange(!on)}
     />
+  );
+}
+
+export const Check = ({ on, children }: { on: Signal<boolean>; children: ComponentChildren }) => (
+  <label class="check">
+    <input type="checkbox" checked={on.value} onChange={set(on, !on.value)} />
+    {children}
+  </label>
+);
+
+/** A URL field. `hidden` starts it as a password, for an address that may hold a key. */
+export function AddressInput(props: { value: string; hidden: boolean; onChange(url: string): void }) {
+  const hidden = useSignal(props.hidden);
+  return (
+    <div class="field">
+      <label for="address">Address</label>
+      <div class="row joined">
+        <input
+          id="address"
+          {...(hidden.value ? { type: "password" as const } : { type: "url" as const })}
+          required
+          autocomplete="off"
+          pattern={`https?://[^${MASK}]+`}
+          title="An http or https address, in full"
+          value={props.value}
+          onInput={(event) => props.onChange(event.currentTarget.value)}
+        />
+        {hidden.value && (
+          <button type="button" class="button" onClick={set(hidden, false)}>
+            Show
+          </button>
+        )}
+      </div>
+    </div>
   );
 }
 
@@ -73,3 +114,8 @@ export const set =
   () => {
     target.value = value;
   };
+
+/** A click handler that ignores the second click of a double click, which may land on a new button. */
+export const firstClick = (run: () => unknown) => (event: MouseEvent) => {
+  if (event.detail < 2) run();
+};

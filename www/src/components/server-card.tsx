@@ -2,37 +2,24 @@ import { useSignal } from "@preact/signals";
 import { ChevronRight } from "lucide-preact";
 import type { CatalogueEntry, ServerState } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
+import { maskUrl } from "../secrets.js";
+import { auth } from "../state/client-options.js";
 import * as state from "../state/servers.js";
-import { asText, count, messageOf, titleOf } from "../text.js";
-import { Problem, Switch, set } from "./parts.js";
-
-const STATUS = {
-  connecting: "Connecting…",
-  connected: "Connected",
-  reconnecting: "Reconnecting…",
-  "needs-auth": "Sign-in needed",
-  failed: "Failed",
-  disabled: "Off",
-};
+import { isExample } from "../state/site.js";
+import { asText, count, STATUS_LABELS, titleOf } from "../text.js";
+import { firstClick, Switch, set } from "./parts.js";
+import { EditButton, isKeyRefused, ServerTrouble } from "./server-trouble.js";
 
 export function ServerCard({ server }: { server: ServerState }) {
-  const { name, status, error, config } = server;
+  const { name, status } = server;
   const open = useSignal(false);
-  const signInFailure = useSignal("");
   const client = state.host.client(name);
   const tools = state.catalogue.value.filter((entry) => entry.server === name);
+  const label = isKeyRefused(server) ? "Key refused" : STATUS_LABELS[status];
   const summary =
     status === "connected"
       ? `${client?.protocolVersion} · ${count(tools.filter(({ enabled }) => enabled).length, "tool")}`
-      : STATUS[status];
-
-  function signIn() {
-    signInFailure.value = "";
-    state.auth.signIn(state.urlOf(config)).then(
-      () => state.host.reconnect(name),
-      (failure) => set(signInFailure, messageOf(failure))(),
-    );
-  }
+      : label;
 
   return (
     <section class="card server" aria-label={name}>
@@ -41,10 +28,11 @@ export function ServerCard({ server }: { server: ServerState }) {
           <ChevronRight class="chevron" />
           <span class="lines">
             <span>
-              <strong>{name}</strong> {state.isExample(name) && <small>example</small>}
+              <strong>{name}</strong> {isExample(name) && <small>example</small>}
+              {state.unsaved.has(name) && <small>not stored</small>}
             </span>
             <small>
-              <span class={`dot ${status}`} role="img" aria-label={STATUS[status]} /> {summary}
+              <span class={`dot ${status}`} role="img" aria-label={label} /> {summary}
             </small>
           </span>
         </button>
@@ -54,45 +42,23 @@ export function ServerCard({ server }: { server: ServerState }) {
           onChange={(on) => state.setServerEnabled(name, on)}
         />
       </div>
-      {status === "failed" && (
-        <Problem>
-          {messageOf(error)}
-          <span class="row">
-            {error?.kind === "denied" || error?.kind === "auth" ? <SignIn onClick={signIn} /> : null}
-            <button type="button" class="button" onClick={() => state.host.reconnect(name)}>
-              Try again
-            </button>
-          </span>
-        </Problem>
-      )}
-      {status === "needs-auth" && (
-        <div class="server-body">
-          <small>{signInFailure.value || messageOf(error)}</small>
-          <SignIn onClick={signIn} />
-        </div>
-      )}
+      <ServerTrouble server={server} />
       {open.value && <Details server={server} tools={tools} />}
     </section>
   );
 }
 
-const SignIn = ({ onClick }: { onClick(): void }) => (
-  <button type="button" class="button primary" onClick={onClick}>
-    Sign in
-  </button>
-);
-
 function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry[] }) {
   const { name, status } = server;
-  const url = state.urlOf(server.config);
+  const { url } = state.configOf(server);
   const info = state.host.client(name)?.serverInfo;
   const signedIn = useSignal(false);
   useEffect(() => {
-    state.auth.isSignedIn(url).then((yes) => set(signedIn, yes)(), set(signedIn, false));
+    auth.isSignedIn(url).then((yes) => set(signedIn, yes)(), set(signedIn, false));
   }, [url, status]);
 
   async function signOut() {
-    await state.auth.signOut(url);
+    await auth.signOut(url);
     // Reconnecting would ask for a sign-in straight away.
     state.setServerEnabled(name, false);
   }
@@ -101,30 +67,14 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
     <div class="server-body">
       <small>
         {info && <div>{`${titleOf(info)} ${asText(info.version)}`}</div>}
-        <code>{url}</code>
+        <code>{maskUrl(url)}</code>
+        {state.setupOf(name)?.relayed && <div>Reached through the relay.</div>}
         {state.unsaved.has(name) && <div>Not stored: it goes when you reload.</div>}
       </small>
       {tools.length > 0 && (
         <ul class="tool-switches">
           {tools.map((entry) => (
-            <li key={entry.name}>
-              <span>{titleOf(entry.tool)}</span>
-              {entry.alwaysAllowed && (
-                <button
-                  type="button"
-                  class="tag"
-                  title="Always allowed"
-                  onClick={() => state.forgetApproval(entry)}
-                >
-                  Ask again
-                </button>
-              )}
-              <Switch
-                label={titleOf(entry.tool)}
-                on={entry.enabled}
-                onChange={(on) => state.setToolEnabled(entry, on)}
-              />
-            </li>
+            <ToolSwitch key={entry.name} entry={entry} />
           ))}
         </ul>
       )}
@@ -134,8 +84,9 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
             Sign out
           </button>
         )}
-        {!state.isExample(name) && (
-          <button type="button" class="button" onClick={() => state.removeServer(server)}>
+        <EditButton name={name} label="Edit" />
+        {!isExample(name) && (
+          <button type="button" class="button" onClick={firstClick(() => state.removeServer(name))}>
             Remove
           </button>
         )}
@@ -143,3 +94,19 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
     </div>
   );
 }
+
+const ToolSwitch = ({ entry }: { entry: CatalogueEntry }) => (
+  <li>
+    <span>{titleOf(entry.tool)}</span>
+    {entry.alwaysAllowed && (
+      <button type="button" class="tag" title="Always allowed" onClick={() => state.forgetApproval(entry)}>
+        Ask again
+      </button>
+    )}
+    <Switch
+      label={titleOf(entry.tool)}
+      on={entry.enabled}
+      onChange={(on) => state.setToolEnabled(entry, on)}
+    />
+  </li>
+);

@@ -1,6 +1,6 @@
 import { ChevronsUpDown, Plus, Sparkles } from "lucide-preact";
 import { PROVIDERS } from "../models/providers.js";
-import { model } from "../state/model.js";
+import { lacksKey, model } from "../state/model.js";
 import { servers } from "../state/servers.js";
 import { openDialog, view } from "../state/view.js";
 import { Contained, set } from "./parts.js";
@@ -21,18 +21,22 @@ export function Sidebar() {
             <ServerCard server={server} />
           </Contained>
         ))}
-        <button type="button" class="add-server" onClick={set(openDialog, "add-server")}>
+        <button type="button" class="add-server" onClick={set(openDialog, { name: "add-server" })}>
           <Plus /> Add a server
         </button>
       </div>
       <h2 class="eyebrow">Model</h2>
-      <button type="button" class="card model" onClick={set(openDialog, "model")}>
+      <button type="button" class="card model" onClick={set(openDialog, { name: "model" })}>
         <span class="tile">
           <Sparkles />
         </span>
         <span class="lines">
           <strong>{model.value?.name ?? "No model yet"}</strong>
-          <small>{model.value ? PROVIDERS[model.value.provider].label : "Local or hosted"}</small>
+          {lacksKey.value ? (
+            <small class="danger">Needs its key</small>
+          ) : (
+            <small>{model.value ? PROVIDERS[model.value.provider].label : "Local or hosted"}</small>
+          )}
         </span>
         <ChevronsUpDown />
       </button>

@@ -1,5 +1,6 @@
 import { Braces, ClipboardList, Dices, ExternalLink, Feather, Image, Music, Timer } from "lucide-preact";
-import { catalogue, isExample, servers } from "../state/servers.js";
+import { catalogue, servers } from "../state/servers.js";
+import { isExample } from "../state/site.js";
 import { exploring, openDialog, view } from "../state/view.js";
 import { set } from "./parts.js";
 
@@ -49,7 +50,7 @@ export function Welcome() {
         {stops.length > 0 && <h3 class="eyebrow">Try a tool, no model needed</h3>}
         <div class="tour">{stops}</div>
         {servers.value.length === 0 && (
-          <button type="button" class="button primary" onClick={set(openDialog, "add-server")}>
+          <button type="button" class="button primary" onClick={set(openDialog, { name: "add-server" })}>
             Add your first server
           </button>
         )}

@@ -1,11 +1,48 @@
+// Anthropic's Messages API. The library's own stream helper completes arguments that were cut off, and rounds
+// large integers, so the blocks are joined here.
 import Anthropic from "@anthropic-ai/sdk";
 import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
-import { type ModelSettings, type Provider, providerFetch } from "./providers.js";
+import { tryParse } from "../exact-json.js";
+import { providerFetch } from "./fetch.js";
+import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "anthropic";
 const MAX_TOKENS = 8192;
 
-export function createProvider({ baseUrl, key, name: model }: ModelSettings): Provider {
+const ENDINGS = new Map<unknown, ReplyEnding>([
+  ["end_turn", "complete"],
+  ["tool_use", "complete"],
+  ["stop_sequence", "complete"],
+  ["max_tokens", "length"],
+  ["model_context_window_exceeded", "length"],
+  ["refusal", "filtered"],
+]);
+
+type Block = Anthropic.ContentBlock;
+
+/** A call's `input` becomes the JSON text that the model wrote. */
+function extend(block: Block | undefined, delta: Anthropic.RawContentBlockDelta) {
+  if (block?.type === "text" && delta.type === "text_delta") block.text += delta.text;
+  if (block?.type === "thinking" && delta.type === "thinking_delta") block.thinking += delta.thinking;
+  if (block?.type === "thinking" && delta.type === "signature_delta") block.signature = delta.signature;
+  if (block?.type === "tool_use" && delta.type === "input_json_delta" && delta.partial_json) {
+    block.input = (typeof block.input === "string" ? block.input : "") + delta.partial_json;
+  }
+}
+
+/** The API takes back neither blank text nor an `input` that is not an object. */
+function forHistory(block: Block): Block[] {
+  if (block.type === "text") return block.text.trim() ? [block] : [];
+  if (block.type !== "tool_use" || typeof block.input !== "string") return [block];
+  return [{ ...block, input: tryParse(block.input) ?? {} }];
+}
+
+function withoutThinking(message: unknown) {
+  const { role, content } = message as { role: string; content: Block[] };
+  return { role, content: content.filter(({ type }) => type !== "thinking" && type !== "redacted_thinking") };
+}
+
+export function createProvider({ baseUrl, key, name: model }: Endpoint): Provider {
   const client = new Anthropic({
     baseURL: baseUrl,
     apiKey: key || "none",
@@ -16,6 +53,7 @@ export function createProvider({ baseUrl, key, name: model }: ModelSettings): Pr
     format,
     listModels: async () => (await client.models.list({ limit: 100 })).data.map(({ id }) => id),
     message: (role, content) => ({ role, content }),
+    withoutThinking: (messages) => messages.map(withoutThinking),
 
     async reply(messages, { tools, signal, onText }) {
       const body = {
@@ -23,12 +61,20 @@ export function createProvider({ baseUrl, key, name: model }: ModelSettings): Pr
         max_tokens: MAX_TOKENS,
         messages: messages as Anthropic.MessageParam[],
         tools: tools.length > 0 ? (tools as Anthropic.Tool[]) : undefined,
+        cache_control: { type: "ephemeral" } as const,
       };
-      const { content, stop_reason } = await client.messages
-        .stream(body, { signal })
-        .on("text", onText)
-        .finalMessage();
-      return { message: { role: "assistant", content }, cutOff: stop_reason === "max_tokens" };
+      const blocks = new Map<number, Block>();
+      let stopReason: unknown;
+      for await (const event of await client.messages.create({ ...body, stream: true }, { signal })) {
+        if (event.type === "content_block_start") blocks.set(event.index, event.content_block);
+        if (event.type === "message_delta") stopReason = event.delta.stop_reason;
+        if (event.type !== "content_block_delta") continue;
+        extend(blocks.get(event.index), event.delta);
+        if (event.delta.type === "text_delta") onText(event.delta.text);
+      }
+      const content = [...blocks.values()];
+      const message = { role: "assistant", content: content.flatMap(forHistory) };
+      return { ending: ENDINGS.get(stopReason) ?? "broken", messages: [message], turn: content };
     },
 
     async sample(request, signal) {

@@ -1,10 +1,17 @@
-import { type Content, FinishReason, GoogleGenAI, type Part, type Tool } from "@google/genai/web";
+import { type Content, GoogleGenAI, type Part, type Tool } from "@google/genai/web";
 import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
-import { type ModelSettings, type Provider, providerFetch } from "./providers.js";
+import { providerFetch } from "./fetch.js";
+import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "gemini";
 
-export function createProvider({ baseUrl, key, name: model }: ModelSettings): Provider {
+function endingOf(finishReason = ""): ReplyEnding {
+  if (finishReason === "STOP") return "complete";
+  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") return "length";
+  return /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE/.test(finishReason) ? "filtered" : "broken";
+}
+
+export function createProvider({ baseUrl, key, name: model }: Endpoint): Provider {
   const { models } = new GoogleGenAI({
     apiKey: key || "none",
     httpOptions: { baseUrl, fetch: providerFetch },
@@ -21,22 +28,22 @@ export function createProvider({ baseUrl, key, name: model }: ModelSettings): Pr
 
     async reply(messages, { tools, signal: abortSignal, onText }) {
       const config = { abortSignal, tools: tools.length > 0 ? (tools as Tool[]) : undefined };
+      const contents = messages as Content[];
       // Parts go back as they came, because they carry signatures that the model checks.
       const parts: Part[] = [];
-      let cutOff = false;
-      for await (const chunk of await models.generateContentStream({
-        model,
-        contents: messages as Content[],
-        config,
-      })) {
+      let finishReason: string | undefined;
+      let blocked = false;
+      for await (const chunk of await models.generateContentStream({ model, contents, config })) {
         const [candidate] = chunk.candidates ?? [];
         for (const part of candidate?.content?.parts ?? []) {
           if (part.text && !part.thought) onText(part.text);
           if (part.text !== "" || part.thoughtSignature) parts.push(part);
         }
-        cutOff ||= candidate?.finishReason === FinishReason.MAX_TOKENS;
+        finishReason = candidate?.finishReason ?? finishReason;
+        blocked ||= Boolean(chunk.promptFeedback?.blockReason);
       }
-      return { message: { role: "model", parts }, cutOff };
+      const message = { role: "model", parts };
+      return { ending: blocked ? "filtered" : endingOf(finishReason), messages: [message], turn: message };
     },
 
     async sample(request, abortSignal) {

@@ -1,26 +1,35 @@
 // Tool calls as cards show them.
 import { type Signal, signal } from "@preact/signals";
 import type { CallState } from "mcp-wasm-client/host";
+import { explain } from "../failures.js";
 
 export interface Call {
   state: Signal<CallState>;
+  /** Whether it went to its server, and so may have had an effect. */
+  sent: boolean;
   /** Milliseconds of running, once done. */
   elapsed?: number;
+  /** Why there is no result, in words for the user. */
+  failure?: string;
   stop(): void;
 }
 
 /** An `onCall` listener that reports each new call once, and then keeps it up to date. */
 export function trackCalls(stop: () => void, onNew: (call: Call) => void) {
-  const calls = new Map<string, Call & { started?: number }>();
+  const calls = new Map<string, Call>();
+  const startTimes = new Map<string, number>();
   return (state: CallState) => {
-    let call = calls.get(state.id);
-    if (!call) {
-      call = { state: signal(state), stop };
-      calls.set(state.id, call);
-      onNew(call);
+    const known = calls.get(state.id);
+    const call = known ?? { state: signal(state), sent: false, stop };
+    calls.set(state.id, call);
+    if (state.status === "running" && !call.sent) {
+      call.sent = true;
+      startTimes.set(state.id, performance.now());
     }
-    if (state.status === "running") call.started ??= performance.now();
-    if (state.status === "done" && call.started) call.elapsed = performance.now() - call.started;
+    const started = startTimes.get(state.id);
+    if (state.status === "done" && started) call.elapsed = performance.now() - started;
+    if (state.error) call.failure = explain(state.error);
     call.state.value = state;
+    if (!known) onNew(call);
   };
 }

@@ -1,110 +1,157 @@
-// The conversation: ask the model, run the tools that it calls, and ask again.
-import { type Signal, signal } from "@preact/signals";
-import { describeFailure, loadProvider, type ModelSettings, type Provider } from "../models/providers.js";
-import { type Call, trackCalls } from "./calls.js";
-import { catalogue, host } from "./servers.js";
+// The open conversation, and what the user can do with it.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { describeFailure, mayBeAboutContent } from "../models/failures.js";
+import { deleteConversation, listConversations, loadConversation, saveConversation } from "./archive.js";
+import type { Call } from "./calls.js";
+import {
+  type AppState,
+  append,
+  type Conversation,
+  lastSaid,
+  newConversation,
+  remove,
+  repliesIn,
+} from "./conversation.js";
+import { readDraft, writeDraft } from "./drafts.js";
+import { readyModel } from "./model.js";
+import { runningTurn } from "./running-turn.js";
+import { runTurn } from "./turn.js";
+import { draft, offerUndo, openDialog, suggest, view } from "./view.js";
 
-/** A model that keeps calling tools is stopped here, since each round costs money. */
-const MAX_ROUNDS = 25;
-/** The most that OpenAI accepts. */
-const MAX_TOOLS = 128;
+export const conversation = signal(newConversation());
+/** Why the last turn ended early. `refused` means that sending less may help. */
+export const failure = signal<{ message: string; refused: boolean } | undefined>();
+/** What the apps in this conversation want the model to know. It is shown, and goes with the next message. */
+export const appStates = signal<ReadonlyMap<Call, AppState>>(new Map());
 
-export type Item =
-  | { kind: "user" | "assistant"; text: Signal<string> }
-  | { kind: "call"; call: Call }
-  | { kind: "note" | "error"; message: string };
+/** Undefined until the conversation has a message. */
+const storedId = computed(() => {
+  const { id, entries } = conversation.value;
+  return entries.value.length > 0 ? id.value : undefined;
+});
 
-export const items = signal<Item[]>([]);
-/** Set while a turn is under way. */
-export const turn = signal<AbortController | undefined>();
-/** What apps want the model to know, by call. It goes with the next message. */
-export const appContext = new Map<Call, string>();
+let turnEnded = Promise.resolve();
 
-/** The conversation in the format of the provider that last spoke. */
-let history: { format?: string; messages: unknown[] } = { messages: [] };
-
-export function newChat() {
-  turn.value?.abort();
-  turn.value = undefined;
-  items.value = [];
-  history = { messages: [] };
-  appContext.clear();
+/** Opens what this tab had open before it was reloaded. */
+export async function startChat() {
+  const id = history.state?.conversation;
+  const [stored] = await Promise.all([id && loadConversation(id), listConversations()]);
+  show(stored || newConversation());
+  effect(() => history.replaceState({ conversation: storedId.value }, ""));
+  effect(() => writeDraft(storedId.value, draft.value));
 }
 
-/** Sends `text`, or without it asks again after a failure. */
-export async function send(settings: ModelSettings, text?: string) {
+function show(next: Conversation) {
+  batch(() => {
+    conversation.value = next;
+    draft.value = readDraft(storedId.value);
+    failure.value = undefined;
+    appStates.value = new Map();
+  });
+}
+
+async function stopTurn() {
+  runningTurn.value?.abort();
+  await turnEnded;
+}
+
+export async function newChat() {
+  await stopTurn();
+  show(newConversation());
+  view.value = "chat";
+}
+
+export async function openChat(id: string) {
+  if (id !== storedId.value) {
+    await stopTurn();
+    const stored = await loadConversation(id);
+    if (!stored) return;
+    show(stored);
+  }
+  view.value = "chat";
+}
+
+export async function deleteChat(id: string) {
+  if (id === storedId.value) {
+    await stopTurn();
+    show(newConversation());
+  }
+  const unsent = readDraft(id);
+  const restore = await deleteConversation(id);
+  if (!restore) return;
+  writeDraft(id, "");
+  offerUndo("The conversation was deleted.", () => {
+    writeDraft(id, unsent);
+    restore();
+  });
+}
+
+export function setAppState(call: Call, state: AppState | undefined) {
+  // An app reports once more as it closes, which may be after another conversation has opened.
+  if (!repliesIn(conversation.value).some(({ calls }) => calls.value.includes(call))) return;
+  const states = new Map(appStates.value);
+  if (state) states.set(call, state);
+  else states.delete(call);
+  appStates.value = states;
+}
+
+/** Sends what is in the message box. */
+export function send() {
+  const text = draft.value.trim();
+  if (!text) return;
+  startTurn((current) => {
+    draft.value = "";
+    append(current, { kind: "user", text, appStates: [...appStates.value.values()] });
+    appStates.value = new Map();
+  });
+}
+
+export const askAgain = () => startTurn(() => {});
+
+export const canSendLess = () => repliesIn(conversation.value).some(({ shortened }) => !shortened);
+
+/** Leaves out all that an API could object to: images, thinking, signatures and long results. */
+export const askWithLess = () =>
+  startTurn((current) => {
+    for (const reply of repliesIn(current)) Object.assign(reply, { native: undefined, shortened: true });
+    current.revision++;
+    append(current, {
+      kind: "note",
+      message: "The model is given the above as text, with results shortened.",
+    });
+  });
+
+/** Moves a message that got no answer back to the message box. */
+export function takeBack() {
+  const current = conversation.value;
+  const last = lastSaid(current);
+  if (last?.kind !== "user" || runningTurn.value) return;
+  failure.value = undefined;
+  remove(current, last);
+  suggest(last.text);
+  if (current.entries.value.length > 0) saveConversation(current);
+  else deleteConversation(current.id.value);
+}
+
+function startTurn(prepare: (current: Conversation) => void) {
+  if (runningTurn.value) return;
+  const settings = readyModel.value;
+  if (!settings) {
+    openDialog.value = { name: "model" };
+    return;
+  }
+  const current = conversation.value;
   const controller = new AbortController();
-  turn.value = controller;
-  const add = (item: Item) => {
-    if (turn.value === controller) items.value = [...items.value, item];
-  };
-  const earlier = items.value;
-  if (text) add({ kind: "user", text: signal(text) });
-  try {
-    const provider = await loadProvider(settings);
-    controller.signal.throwIfAborted();
-    if (history.format !== provider.format)
-      history = { format: provider.format, messages: retell(earlier, provider) };
-    if (text) history.messages.push(provider.message("user", [...appContext.values(), text].join("\n\n")));
-    appContext.clear();
-    await converse(provider, history.messages, text, controller, add);
-  } catch (error) {
-    if (controller.signal.aborted) add({ kind: "note", message: "Stopped." });
-    else add({ kind: "error", message: describeFailure(error, settings) });
-  } finally {
-    if (turn.value === controller) turn.value = undefined;
-  }
-}
-
-/** What was said, for another provider, which could not read the last one's tool calls. */
-const retell = (said: Item[], provider: Provider) =>
-  said.flatMap((item) =>
-    "text" in item && item.text.value ? [provider.message(item.kind, item.text.value)] : [],
-  );
-
-async function converse(
-  provider: Provider,
-  messages: unknown[],
-  query: string | undefined,
-  controller: AbortController,
-  add: (item: Item) => void,
-) {
-  // Ranking reorders the tools, which would spoil the provider's prompt cache, so it is only for too many.
-  const narrowing = catalogue.value.length > MAX_TOOLS ? { query, limit: MAX_TOOLS } : {};
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const text = signal("");
-    add({ kind: "assistant", text });
-    // A call without its result would make the provider refuse the conversation, so only the words are kept.
-    const keepWords = (why: string) =>
-      messages.push(provider.message("assistant", `${text.value}\n\n[${why}]`.trim()));
-    const options = { signal: controller.signal };
-    try {
-      const tools = await host.tools(provider.format, narrowing);
-      const onText = (delta: string) => {
-        text.value += delta;
-      };
-      const { message, cutOff } = await provider.reply(messages, { ...options, tools, onText });
-      controller.signal.throwIfAborted();
-      if (cutOff) {
-        keepWords("Cut off at the token limit.");
-        return add({ kind: "note", message: "The reply was cut off at the model's token limit." });
-      }
-      const onCall = trackCalls(
-        () => controller.abort(),
-        (call) => add({ kind: "call", call }),
-      );
-      const results = await host.runToolCalls(provider.format, message, { ...options, onCall });
-      if (results.length === 0 && !text.value.trim()) {
-        keepWords("No reply.");
-        return add({ kind: "note", message: "The model gave no reply." });
-      }
-      messages.push(message, ...results);
-      if (results.length === 0) return;
-    } catch (error) {
-      if (controller.signal.aborted)
-        keepWords("Stopped by the user. Any tools called in this turn may have run.");
-      throw error;
-    }
-  }
-  add({ kind: "note", message: `Paused after ${MAX_ROUNDS} rounds of tool calls. Send a message to go on.` });
+  runningTurn.value = controller;
+  failure.value = undefined;
+  prepare(current);
+  saveConversation(current);
+  turnEnded = runTurn(current, settings, controller)
+    .catch((error) => {
+      failure.value = { message: describeFailure(error, settings), refused: mayBeAboutContent(error) };
+    })
+    .then(() => saveConversation(current))
+    .finally(() => {
+      runningTurn.value = undefined;
+    });
 }

@@ -1,82 +1,46 @@
-// The host, and its state as signals.
-import { signal } from "@preact/signals";
-import type { ClientOptions } from "mcp-wasm-client";
-import { oauth } from "mcp-wasm-client/auth";
-import {
-  type CatalogueEntry,
-  createHost,
-  type Host,
-  type ServerConfig,
-  type ServerState,
-} from "mcp-wasm-client/host";
-import {
-  APPS_EXTENSION,
-  approveTool,
-  confirmUrl,
-  type Generate,
-  reviewSampling,
-  showForm,
-} from "mcp-wasm-client/ui";
-import { loadProvider } from "../models/providers.js";
-import { model } from "./model.js";
-import { changeSettings, readSettings } from "./settings.js";
-import { recordWarning, watchTraffic } from "./traffic.js";
+// The host, its state as signals, and the changes that the user or another tab makes to its servers.
+import { computed, signal } from "@preact/signals";
+import { type CatalogueEntry, createHost, type Host, type ServerState } from "mcp-wasm-client/host";
+import { approveTool } from "mcp-wasm-client/ui";
+import { auth, clientOptions } from "./client-options.js";
+import { type RemoteConfig, readServers, type ServerSetup, writeServer } from "./saved-servers.js";
+import { onSettingsChange } from "./settings.js";
+import { recordStatus, recordWarning, watchTraffic } from "./traffic.js";
+import { offerUndo } from "./view.js";
 
-/** config.json, beside the page. */
-export let site: { examples: Record<string, string>; sandboxUrl: string };
 export let host: Host;
 
-export const auth = oauth({
-  redirectUri: new URL("callback.html", location.href).href,
-  clientName: "MCP Chat",
-});
 export const servers = signal<readonly ServerState[]>([]);
 export const catalogue = signal<CatalogueEntry[]>([]);
+export const offeredTools = computed(() =>
+  catalogue.value.filter(({ enabled, forModel }) => enabled && forModel),
+);
 
 /** Servers whose config may hold a secret that the user did not ask to store. */
 export const unsaved = new Set<string>();
-
-export const isExample = (name: string) => Object.hasOwn(site.examples, name);
+const relayed = new Set<string>();
+/** The stored servers, as this tab last read or wrote them. */
+let lastStored = new Map<string, ServerSetup>();
 
 export async function startHost() {
-  site = await (await fetch("config.json")).json();
   host = await createHost({
     servers: {},
     // Pressing Run on a form is consent enough.
     approve: (call, context) => context.origin === "user" || approveTool(call, context),
     clientOptions,
   });
-  host.on("status", ({ name }) => {
-    watchTraffic(name, host.client(name));
+  host.on("status", (server) => {
+    watchTraffic(server.name, host.client(server.name));
+    recordStatus(server);
     refresh();
   });
   host.on("removed", refresh);
   host.on("toolsChanged", refresh);
   host.on("audit", refresh);
   host.on("warning", ({ server, error }) => recordWarning(server ?? "", error));
-
-  const settings = readSettings();
-  const switches = new Map(settings.examples);
-  for (const [name, url] of Object.entries(site.examples))
-    host.addServer(name, { ...switches.get(name), url });
-  for (const [name, config] of settings.servers) if (!isExample(name)) host.addServer(name, config);
+  followStored();
+  onSettingsChange(followStored);
   addEventListener("pagehide", ({ persisted }) => persisted || host.close());
-}
-
-function clientOptions(name: string): ClientOptions {
-  return {
-    clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
-    auth,
-    extensions: APPS_EXTENSION,
-    onElicitForm: (request, context) => showForm(request, { ...context, name }),
-    onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),
-    onSampling(request, context) {
-      const settings = model.value;
-      const generate: Generate | undefined =
-        settings && (async (edited, { signal }) => (await loadProvider(settings)).sample(edited, signal));
-      return reviewSampling(request, { ...context, name, generate });
-    },
-  };
 }
 
 function refresh() {
@@ -84,55 +48,116 @@ function refresh() {
   catalogue.value = host.catalogue();
 }
 
-/** Stores one server as it is now, or its removal. */
-function save(name: string) {
+/** This page adds no other kind. */
+export const configOf = (server: ServerState) => server.config as RemoteConfig;
+
+export function setupOf(name: string): ServerSetup | undefined {
+  const server = host.servers().find((candidate) => candidate.name === name);
+  return server && { config: configOf(server), relayed: relayed.has(name) };
+}
+
+const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** Takes over what other tabs have stored. Each change starts with this, in case their event is late. */
+function followStored() {
+  const before = lastStored;
+  lastStored = readServers();
+  for (const name of new Set([...before.keys(), ...lastStored.keys()])) {
+    const setup = lastStored.get(name);
+    if (!unsaved.has(name) && !same(before.get(name), setup)) apply(name, setup);
+  }
+}
+
+/** Makes the host match `setup`. A change of switches alone keeps the connection, and the calls on it. */
+function apply(name: string, setup: ServerSetup | undefined) {
+  const current = setupOf(name);
+  if (setup?.relayed) relayed.add(name);
+  else relayed.delete(name);
+  if (current && setup) applySwitches(name, current.config, setup.config);
+  if (setup && !(current?.relayed === setup.relayed && isEquivalent(setupOf(name)?.config, setup.config))) {
+    host.addServer(name, setup.config);
+  }
+  if (current && !setup) host.removeServer(name);
   refresh();
-  if (unsaved.has(name)) return;
-  const config = host.servers().find((server) => server.name === name)?.config;
-  const list = isExample(name) ? "examples" : "servers";
-  changeSettings((settings) => {
-    const entries = new Map(settings[list]);
-    if (config) entries.set(name, config);
-    else entries.delete(name);
-    return { [list]: [...entries] };
-  });
 }
 
-/** Never replaces a server: a name that is taken gets a number. */
-export function addServer(wanted: string, config: ServerConfig, { remember }: { remember: boolean }) {
-  const taken = new Set([
-    ...host.servers().map(({ name }) => name),
-    ...readSettings().servers.map(([name]) => name),
-  ]);
+function applySwitches(name: string, from: RemoteConfig, to: RemoteConfig) {
+  if (from.url !== to.url) return;
+  if (Boolean(from.disabled) !== Boolean(to.disabled)) host.setServerEnabled(name, !to.disabled);
+  const [wereOff, areOff] = [new Set(from.excludeTools), new Set(to.excludeTools)];
+  for (const tool of new Set([...wereOff, ...areOff])) {
+    if (wereOff.has(tool) !== areOff.has(tool)) host.setToolEnabled(name, tool, wereOff.has(tool));
+  }
+}
+
+function isEquivalent(a: RemoteConfig | undefined, b: RemoteConfig): boolean {
+  const essence = ({ url, headers = {}, timeout, disabled = false, ...tools }: RemoteConfig) => [
+    [url, headers, timeout, disabled],
+    [tools.includeTools?.toSorted(), tools.excludeTools?.toSorted() ?? []],
+  ];
+  return a !== undefined && same(essence(a), essence(b));
+}
+
+function store(name: string, setup: ServerSetup | undefined) {
+  writeServer(name, setup);
+  lastStored = readServers();
+}
+
+/** `wanted`, with a number if that name is taken. */
+export function freeName(wanted: string): string {
+  followStored();
   let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;
-  if (!remember) unsaved.add(name);
-  host.addServer(name, config);
-  save(name);
+  for (let number = 2; setupOf(name); number++) name = `${wanted}-${number}`;
+  return name;
 }
 
-export async function removeServer({ name, config }: ServerState) {
-  await host.removeServer(name);
-  save(name);
-  unsaved.delete(name);
-  const url = urlOf(config);
-  if (host.servers().some((other) => urlOf(other.config) === url)) return;
-  await auth.signOut(url).catch((error) => recordWarning(name, error));
+/** Adds a server, or replaces the one of that name. */
+export function putServer(name: string, setup: ServerSetup, { remember }: { remember: boolean }) {
+  followStored();
+  if (remember || !unsaved.has(name)) store(name, remember ? setup : undefined);
+  if (remember) unsaved.delete(name);
+  else unsaved.add(name);
+  apply(name, setup);
 }
 
-export function setServerEnabled(name: string, enabled: boolean) {
-  host.setServerEnabled(name, enabled);
-  save(name);
+/** Forgets a server, but not its sign-in. */
+export function dropServer(name: string) {
+  followStored();
+  if (!unsaved.delete(name)) store(name, undefined);
+  apply(name, undefined);
 }
 
-export function setToolEnabled({ server, tool }: CatalogueEntry, enabled: boolean) {
-  host.setToolEnabled(server, tool.name, enabled);
-  save(server);
+/** Ends the sign-in to an address that no server has any more. */
+export function releaseSignIn(name: string, url: string) {
+  if (host.servers().some((server) => configOf(server).url === url)) return;
+  auth.signOut(url).catch((error) => recordWarning(name, error));
 }
+
+export function removeServer(name: string) {
+  const setup = setupOf(name);
+  if (!setup) return;
+  const remember = !unsaved.has(name);
+  dropServer(name);
+  releaseSignIn(name, setup.config.url);
+  offerUndo(`${name} was removed.`, () => putServer(freeName(name), setup, { remember }));
+}
+
+/** Makes a change through the host, and stores its outcome. */
+function changeSwitch(name: string, change: () => void) {
+  followStored();
+  if (!setupOf(name)) return;
+  change();
+  if (!unsaved.has(name)) store(name, setupOf(name));
+  refresh();
+}
+
+export const setServerEnabled = (name: string, enabled: boolean) =>
+  changeSwitch(name, () => host.setServerEnabled(name, enabled));
+
+export const setToolEnabled = ({ server, tool }: CatalogueEntry, enabled: boolean) =>
+  changeSwitch(server, () => host.setToolEnabled(server, tool.name, enabled));
 
 export function forgetApproval({ server, tool }: CatalogueEntry) {
   host.forgetApproval(server, tool.name);
   refresh();
 }
-
-export const urlOf = (config: ServerConfig) => ("url" in config ? config.url : "");

@@ -1,6 +1,6 @@
 // What survives a reload.
 import { signal } from "@preact/signals";
-import type { ServerConfig, ServerSettings } from "mcp-wasm-client/host";
+import type { RemoteServer, ServerSettings } from "mcp-wasm-client/host";
 import { type ModelSettings, PROVIDERS } from "../models/providers.js";
 import { messageOf } from "../text.js";
 
@@ -9,9 +9,11 @@ const VERSION = 1;
 
 interface Settings {
   version: typeof VERSION;
-  servers: [name: string, config: ServerConfig][];
+  servers: [name: string, config: RemoteServer & ServerSettings][];
   /** Only the switches: an example's address can change at each start. */
   examples: [name: string, settings: ServerSettings][];
+  /** The servers that are reached through the relay. */
+  relayed?: string[];
   model?: ModelSettings;
 }
 
@@ -23,13 +25,16 @@ export const storageProblem = signal("");
 const isEntries = (list: unknown) =>
   Array.isArray(list) && list.every((entry) => typeof entry?.[0] === "string" && entry[1] instanceof Object);
 
+const isModel = ({ provider, baseUrl }: ModelSettings) =>
+  Object.hasOwn(PROVIDERS, provider) && typeof baseUrl === "string";
+
 function stored(): Settings {
   const settings: Settings = JSON.parse(localStorage.getItem(KEY) ?? JSON.stringify(EMPTY));
   if (settings?.version !== VERSION) throw new Error("They were saved by another version of this page.");
-  const { servers, examples, model } = settings;
-  if (!isEntries(servers) || !isEntries(examples) || (model && !Object.hasOwn(PROVIDERS, model.provider))) {
-    throw new Error("They are damaged.");
-  }
+  const { servers, examples, relayed = [], model } = settings;
+  const hasLists = isEntries(servers) && isEntries(examples) && Array.isArray(relayed);
+  const hasUrls = hasLists && servers.every(([, { url }]) => typeof url === "string");
+  if (!hasUrls || (model && !isModel(model))) throw new Error("They are damaged.");
   return settings;
 }
 
@@ -50,6 +55,11 @@ export function changeSettings(change: (settings: Settings) => Partial<Settings>
     const settings = stored();
     localStorage.setItem(KEY, JSON.stringify({ ...settings, ...change(settings) }));
   });
+}
+
+/** Calls `listener` when another tab has changed the settings. */
+export function onSettingsChange(listener: () => void) {
+  addEventListener("storage", ({ key }) => (key === KEY || key === null) && listener());
 }
 
 export function resetSettings() {

@@ -1,9 +1,14 @@
-// The log of protocol messages.
+// The log of protocol messages, and of all that went wrong around them.
 import { signal } from "@preact/signals";
 import type { Client, ClientEvents } from "mcp-wasm-client";
-import { asText, messageOf } from "../text.js";
+import type { ServerState } from "mcp-wasm-client/host";
+import { tryParse } from "../exact-json.js";
+import { explain } from "../failures.js";
+import { maskUrl, maskUrlsIn } from "../secrets.js";
+import { asText, messageOf, STATUS_LABELS, shorten } from "../text.js";
 
 const MAX_ENTRIES = 500;
+const MAX_LABEL = 200;
 const MAX_STRING = 2000;
 const MAX_TEXT = 50_000;
 
@@ -11,10 +16,11 @@ export interface TrafficEntry {
   key: number;
   time: Date;
   server: string;
-  direction: "in" | "out" | "warning";
-  /** The method, which a response borrows from its request. */
+  kind: "in" | "out" | "warning" | "failure" | "status";
+  /** For a message, its method, which a response borrows from its request. */
   label: string;
-  outcome?: "result" | "error";
+  /** A word on how a request ended. All but "result" are failures. */
+  outcome?: string;
   /** Milliseconds since the request, for a response. */
   elapsed?: number;
   text: string;
@@ -24,35 +30,73 @@ export interface TrafficEntry {
 export const traffic = signal<TrafficEntry[]>([]);
 
 let nextKey = 0;
-const watched = new WeakSet<Client>();
 
 function record(entry: Omit<TrafficEntry, "key" | "time">) {
+  const label = shorten(entry.label, MAX_LABEL);
   traffic.value = [
-    { ...entry, key: nextKey++, time: new Date() },
+    { ...entry, label, key: nextKey++, time: new Date() },
     ...traffic.value.slice(0, MAX_ENTRIES - 1),
   ];
 }
 
-export const recordWarning = (server: string, error: unknown) =>
-  record({ server, direction: "warning", label: messageOf(error).slice(0, 200), text: messageOf(error) });
+/** The error as the package wrote it, for whoever opens the entry to debug a server. */
+const detailsOf = (error: unknown) => shorten(maskUrlsIn(messageOf(error)), MAX_TEXT);
 
-const shorten = (text: string, limit: number) =>
-  text.length > limit ? `${text.slice(0, limit)}… (${text.length - limit} more characters)` : text;
+export const recordWarning = (server: string, error: unknown) =>
+  record({ server, kind: "warning", label: explain(error), text: detailsOf(error) });
+
+const lastStatus = new Map<string, string>();
+
+export function recordStatus({ name: server, status, error }: ServerState) {
+  const label = STATUS_LABELS[status];
+  const text = error ? detailsOf(error) : label;
+  if (lastStatus.get(server) === label + text) return;
+  lastStatus.set(server, label + text);
+  record({ server, kind: "status", label, text });
+}
+
+/** `send`, with each HTTP error and each request that gets no response recorded. */
+export const loggingFetch =
+  (server: string, send: typeof fetch): typeof fetch =>
+  async (input, init = {}) => {
+    const started = performance.now();
+    function recordFailure(outcome: string) {
+      const verb = init.method ?? "GET";
+      const method = typeof init.body === "string" && Object(tryParse(init.body)).method;
+      const text = `${verb} ${maskUrl(`${input}`)}\n${outcome}`;
+      const elapsed = performance.now() - started;
+      record({ server, kind: "failure", label: asText(method || verb), outcome, elapsed, text });
+    }
+    const response = await send(input, init).catch((error) => {
+      if (!init.signal?.aborted) recordFailure("no response");
+      throw error;
+    });
+    if (response.status >= 400) recordFailure(`HTTP ${response.status}`);
+    return response;
+  };
+
+const watched = new WeakSet<Client>();
 
 export function watchTraffic(server: string, client: Client | undefined) {
   if (!client || watched.has(client)) return;
   watched.add(client);
+  client.on("message", messageRecorder(server));
+}
+
+/** Images make long strings, which would push the rest of a message out of the entry. */
+function describeMessage(message: unknown): string {
+  const lines = asText(message).split("\n");
+  return shorten(lines.map((line) => shorten(line, MAX_STRING)).join("\n"), MAX_TEXT);
+}
+
+/** A `message` listener for one client. */
+export function messageRecorder(server: string) {
   // Both sides number their own requests.
   const requests = { in: new Map<string, Sent>(), out: new Map<string, Sent>() };
   type Sent = { method: string; at: number };
 
-  client.on("message", ({ direction, message }: ClientEvents["message"]) => {
-    const json = JSON.stringify(
-      message,
-      (_, value) => (typeof value === "string" ? shorten(value, MAX_STRING) : value),
-      2,
-    );
-    const entry = { server, direction, text: shorten(json, MAX_TEXT) };
+  return ({ direction, message }: ClientEvents["message"]) => {
+    const entry = { server, kind: direction, text: describeMessage(message) };
     const id = "id" in message ? asText(message.id) : undefined;
     if ("method" in message) {
       const method = asText(message.method);
@@ -68,5 +112,5 @@ export function watchTraffic(server: string, client: Client | undefined) {
       outcome: "error" in message ? "error" : "result",
       elapsed: request && performance.now() - request.at,
     });
-  });
+  };
 }

@@ -2,14 +2,16 @@
 import { signal } from "@preact/signals";
 
 /** On a wide screen the servers are always shown, beside the others. */
-export const view = signal<"chat" | "explore" | "messages" | "servers">("chat");
+export const view = signal<"chat" | "history" | "explore" | "messages" | "servers">("chat");
 
 // The width at which the styles change layout.
 matchMedia("(max-width: 48rem)").addEventListener("change", () => {
   if (view.value === "servers") view.value = "chat";
 });
 
-export const openDialog = signal<"add-server" | "model" | undefined>();
+export const openDialog = signal<
+  { name: "add-server" | "model" } | { name: "edit-server"; server: string } | undefined
+>();
 
 export type Kind = "tools" | "resources" | "prompts";
 
@@ -23,4 +25,25 @@ export const draft = signal("");
 export function suggest(text: string) {
   draft.value = draft.value ? `${draft.value}\n\n${text}` : text;
   view.value = "chat";
+}
+
+interface UndoOffer {
+  message: string;
+  undo(): void;
+}
+
+const MAX_UNDO_OFFERS = 3;
+
+/** Each stays until it is taken or dismissed, or newer ones push it out. */
+export const undoOffers = signal<UndoOffer[]>([]);
+
+export function offerUndo(message: string, undo: () => void) {
+  undoOffers.value = [...undoOffers.value, { message, undo }].slice(-MAX_UNDO_OFFERS);
+}
+
+/** Returns whether it was still on offer. */
+export function dismissUndo(offer: UndoOffer): boolean {
+  const offered = undoOffers.value.includes(offer);
+  undoOffers.value = undoOffers.value.filter((other) => other !== offer);
+  return offered;
 }

@@ -1,0 +1,31 @@
+// The package's errors are written for programmers. These are the same faults in a user's words.
+import { McpError } from "mcp-wasm-client";
+import { maskUrlsIn } from "./secrets.js";
+import { messageOf, shorten } from "./text.js";
+
+const MAX_LENGTH = 600;
+
+/** A sentence that names a function, an option or a limit tells a programmer what to change. */
+const FOR_PROGRAMMERS = /\w\(\)|\boptions?\b|\blimits\.\w|Access-Control-|\bCSP\b/;
+
+export const explain = (error: unknown): string => shorten(maskUrlsIn(reword(error)), MAX_LENGTH);
+
+function reword(error: unknown): string {
+  if (!(error instanceof McpError)) return messageOf(error);
+  switch (error.kind) {
+    case "rpc":
+    case "validation":
+      return error.message;
+    case "timeout":
+      return "The server did not answer in time. It may still be doing what it was asked.";
+    case "cors":
+      return `The server is running, but does not let this page use it (CORS). Its owner can allow ${location.origin}.`;
+    case "limit":
+      return "The server's answer was too large or took too many steps for this page.";
+    default: {
+      const sentences = error.message.split(/(?<=\.)\s+/);
+      const forUsers = sentences.filter((sentence) => !FOR_PROGRAMMERS.test(sentence));
+      return forUsers.join(" ") || "The request failed. Messages has the details.";
+    }
+  }
+}

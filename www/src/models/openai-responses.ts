@@ -1,0 +1,66 @@
+// OpenAI's Responses API. Nothing is stored there, so each request carries the whole conversation.
+import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
+import type OpenAI from "openai";
+import { createClient, listModels } from "./openai-client.js";
+import type { Endpoint, Provider, ReplyEnding } from "./types.js";
+
+const format = "openai-responses";
+
+const INCOMPLETE = new Map<unknown, ReplyEnding>([
+  ["max_output_tokens", "length"],
+  ["content_filter", "filtered"],
+]);
+
+function endingOf(response: OpenAI.Responses.Response | undefined): ReplyEnding {
+  if (response?.status === "completed") return "complete";
+  return INCOMPLETE.get(response?.incomplete_details?.reason) ?? "broken";
+}
+
+export function createProvider(endpoint: Endpoint): Provider {
+  const client = createClient(endpoint);
+  const model = endpoint.name;
+  return {
+    format,
+    listModels: () => listModels(client),
+    message: (role, content) => ({ role, content }),
+
+    async reply(messages, { tools, cacheKey, signal, onText }) {
+      const body = {
+        model,
+        input: messages as OpenAI.Responses.ResponseInput,
+        tools: tools.length > 0 ? (tools as OpenAI.Responses.Tool[]) : undefined,
+        store: false,
+        prompt_cache_key: cacheKey,
+      };
+      const finishedItems: unknown[] = [];
+      let response: OpenAI.Responses.Response | undefined;
+      for await (const event of await client.responses.create({ ...body, stream: true }, { signal })) {
+        switch (event.type) {
+          case "response.output_text.delta":
+          case "response.refusal.delta":
+            onText(event.delta);
+            break;
+          case "response.output_item.done":
+            finishedItems.push(event.item);
+            break;
+          case "response.completed":
+          case "response.incomplete":
+            response = event.response;
+            break;
+          case "response.failed":
+            throw new Error(event.response.error?.message);
+          case "error":
+            throw new Error(event.message);
+        }
+      }
+      // Reasoning items go back too: they carry the model's thinking, encrypted.
+      const output = finishedItems.length > 0 ? finishedItems : (response?.output ?? []);
+      return { ending: endingOf(response), messages: output, turn: output };
+    },
+
+    async sample(request, signal) {
+      const body = { ...(await toModelRequest(format, request, { model })), store: false };
+      return fromModelReply(format, await client.responses.create(body, { signal }), request);
+    },
+  };
+}

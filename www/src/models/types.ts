@@ -1,0 +1,40 @@
+// What the page needs of a model API.
+import type { CreateMessageRequestParams, CreateMessageResult } from "mcp-wasm-client";
+import type { ModelFormat } from "mcp-wasm-client/host";
+
+export interface Endpoint {
+  baseUrl: string;
+  /** The model. */
+  name: string;
+  key: string;
+}
+
+export interface ReplyOptions {
+  tools: unknown[];
+  /** The same for every request of a conversation. */
+  cacheKey: string;
+  signal: AbortSignal;
+  onText(delta: string): void;
+}
+
+/** Only a reply that the API called finished is `complete`, and only its calls may run. */
+export type ReplyEnding = "complete" | "length" | "filtered" | "broken";
+
+export interface ModelReply {
+  ending: ReplyEnding;
+  /** What to append to the conversation. */
+  messages: unknown[];
+  /** What to give to `runToolCalls()`. */
+  turn: unknown;
+}
+
+/** Messages are in the vendor's own format, which the host reads and writes too. */
+export interface Provider {
+  format: ModelFormat;
+  listModels(): Promise<string[]>;
+  message(role: "user" | "assistant", text: string): unknown;
+  /** For an API that accepts its earlier thinking only after the same model, tools and messages. */
+  withoutThinking?(messages: unknown[]): unknown[];
+  reply(messages: unknown[], options: ReplyOptions): Promise<ModelReply>;
+  sample(request: CreateMessageRequestParams, signal: AbortSignal): Promise<CreateMessageResult>;
+}

@@ -1,0 +1,87 @@
+// The conversations that this browser keeps, shared by its tabs.
+import { signal } from "@preact/signals";
+import { messageOf } from "../text.js";
+import { type Conversation, randomId } from "./conversation.js";
+import { deserialize, serialize } from "./conversation-format.js";
+import { resultOf, transact } from "./database.js";
+
+const MAX_TITLE_LENGTH = 120;
+
+export interface Summary {
+  id: string;
+  title: string;
+  /** Milliseconds since 1970. */
+  updated: number;
+  /** The page load that wrote it. */
+  writer: string;
+}
+
+/** Newest first. */
+export const summaries = signal<Summary[]>([]);
+export const archiveProblem = signal("");
+
+const THIS_PAGE = randomId();
+const otherTabs = new BroadcastChannel("mcp-chat conversations");
+otherTabs.onmessage = listConversations;
+
+function report(error: unknown): undefined {
+  archiveProblem.value = `Conversations cannot be read or saved. ${messageOf(error)}`;
+}
+
+export async function listConversations() {
+  const all = await transact("readonly", (stores) => resultOf(stores.summaries.getAll())).catch(report);
+  if (all) summaries.value = all.sort((a, b) => b.updated - a.updated);
+}
+
+function announce() {
+  archiveProblem.value = "";
+  otherTabs.postMessage("changed");
+  return listConversations();
+}
+
+export const loadConversation = (id: string): Promise<Conversation | undefined> =>
+  transact("readonly", async (stores) => {
+    const summary: Summary | undefined = await resultOf(stores.summaries.get(id));
+    const text = await resultOf(stores.conversations.get(id));
+    return summary && { ...deserialize(id, text), basedOn: summary.updated };
+  }).catch(report);
+
+/** Those whose save has not begun yet, and will take in any change made until it does. */
+const waiting = new WeakSet<Conversation>();
+
+export async function saveConversation(conversation: Conversation) {
+  if (waiting.has(conversation)) return;
+  waiting.add(conversation);
+  await transact("readwrite", async (stores) => {
+    const stored: Summary | undefined = await resultOf(stores.summaries.get(conversation.id.value));
+    waiting.delete(conversation);
+    // Another tab has gone on with it. Both versions are kept.
+    if (stored && stored.writer !== THIS_PAGE && stored.updated !== conversation.basedOn) {
+      conversation.id.value = randomId();
+    }
+    const id = conversation.id.value;
+    const first = conversation.entries.value.find((entry) => entry.kind === "user");
+    const title = first?.text.slice(0, MAX_TITLE_LENGTH) ?? "";
+    stores.summaries.put({ id, title, updated: Date.now(), writer: THIS_PAGE } satisfies Summary, id);
+    stores.conversations.put(serialize(conversation), id);
+  }).then(announce, (error) => {
+    waiting.delete(conversation);
+    report(error);
+  });
+}
+
+/** Resolves to the function that brings it back. */
+export const deleteConversation = (id: string) =>
+  transact("readwrite", async (stores) => {
+    const summary = await resultOf(stores.summaries.get(id));
+    const text = await resultOf(stores.conversations.get(id));
+    stores.summaries.delete(id);
+    stores.conversations.delete(id);
+    return summary && (() => putBack(summary, text));
+  }).then((restore) => announce().then(() => restore), report);
+
+const putBack = (summary: Summary, text: string) =>
+  transact("readwrite", (stores) => {
+    stores.summaries.put(summary, summary.id);
+    stores.conversations.put(text, summary.id);
+  }).then(announce, report);

@@ -1,0 +1,37 @@
+// What each server's client is given: sign-in, the dialogs, and listeners for the log.
+import type { ClientOptions } from "mcp-wasm-client";
+import { oauth } from "mcp-wasm-client/auth";
+import { APPS_EXTENSION, confirmUrl, type Generate, reviewSampling, showForm } from "mcp-wasm-client/ui";
+import { describeFailure } from "../models/failures.js";
+import { loadProvider, type ModelSettings } from "../models/providers.js";
+import { readyModel } from "./model.js";
+import { loggingFetch } from "./traffic.js";
+
+export const auth = oauth({
+  redirectUri: new URL("callback.html", location.href).href,
+  clientName: "MCP Chat",
+});
+
+export function clientOptions(name: string): ClientOptions {
+  return {
+    clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
+    auth,
+    fetch: loggingFetch(name, fetch),
+    extensions: APPS_EXTENSION,
+    onElicitForm: (request, context) => showForm(request, { ...context, name }),
+    onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),
+    onSampling(request, context) {
+      const generate = readyModel.value && sampleWith(readyModel.value);
+      return reviewSampling(request, { ...context, name, generate });
+    },
+  };
+}
+
+const sampleWith =
+  (settings: ModelSettings): Generate =>
+  async (request, { signal }) => {
+    const provider = await loadProvider(settings);
+    return provider.sample(request, signal).catch((error) => {
+      throw signal.aborted ? error : new Error(describeFailure(error, settings));
+    });
+  };

@@ -1,0 +1,92 @@
+// The record of a conversation. The screen, the stored copy and the model's history are all made from it.
+import { type Signal, signal } from "@preact/signals";
+import type { ReplyEnding } from "../models/types.js";
+import type { Call } from "./calls.js";
+
+/** What an MCP App wants the model to know. */
+export interface AppState {
+  server: string;
+  /** JSON. */
+  report: string;
+}
+
+export interface UserMessage {
+  kind: "user";
+  text: string;
+  appStates: AppState[];
+}
+
+export type Ending = ReplyEnding | "stopped" | "empty";
+
+/** One answer of the model, with the calls that it made. */
+export interface Reply {
+  kind: "reply";
+  text: Signal<string>;
+  /** Unset while it streams. */
+  ending: Signal<Ending | undefined>;
+  calls: Signal<Call[]>;
+  /** The reply and its results in the format of the API that gave it. Without this, it is retold as text. */
+  native?: { api: string; revision: number; messages: unknown[] };
+  /** Whether its results are retold in brief. */
+  shortened?: boolean;
+}
+
+/** For the user alone. */
+export interface Note {
+  kind: "note";
+  message: string;
+}
+
+export type Entry = UserMessage | Reply | Note;
+
+export interface Conversation {
+  id: Signal<string>;
+  entries: Signal<Entry[]>;
+  /** The model and the tools of the last request. */
+  prefix: string;
+  /** Goes up when the prefix or an earlier message changes, which makes the thinking so far unusable. */
+  revision: number;
+  /** Whether the model searches for tools. Once on it stays on, so that the list stays the same. */
+  searches: boolean;
+  /** When the stored copy that this one came from was written. */
+  basedOn?: number;
+}
+
+// `crypto.randomUUID` is missing on a plain HTTP page.
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
+
+export const newConversation = (): Conversation => ({
+  id: signal(randomId()),
+  entries: signal([]),
+  prefix: "",
+  revision: 0,
+  searches: false,
+});
+
+export const newReply = (): Reply => ({
+  kind: "reply",
+  text: signal(""),
+  ending: signal(undefined),
+  calls: signal([]),
+});
+
+export function append({ entries }: Conversation, entry: Entry) {
+  entries.value = [...entries.value, entry];
+}
+
+export function remove({ entries }: Conversation, entry: Entry) {
+  entries.value = entries.value.filter((other) => other !== entry);
+}
+
+export const repliesIn = ({ entries }: Conversation) =>
+  entries.value.filter((entry) => entry.kind === "reply");
+
+export const lastSaid = ({ entries }: Conversation) =>
+  entries.value.findLast((entry) => entry.kind !== "note");
+
+/** Whether the model has yet to give its last word. */
+export function isUnanswered(conversation: Conversation): boolean {
+  const last = lastSaid(conversation);
+  if (last?.kind !== "reply") return last !== undefined;
+  return last.ending.value !== "complete" || last.calls.value.length > 0;
+}
