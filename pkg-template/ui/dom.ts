@@ -1,4 +1,5 @@
 import { McpError } from "../../src/js/error.js";
+import { toJson } from "./exact-json.js";
 
 /** Strings become text nodes, so nothing that a server sends can become markup. */
 export type Child = Node | string | false | undefined;
@@ -16,6 +17,16 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
     if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : `${value}`);
   }
   for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/** The second half of a double click, which was aimed at whatever was there before the first. */
+export const isRepeatedClick = (event: MouseEvent): boolean => event.detail > 1;
+
+/** A button within a form, which does not submit it. */
+export function smallButton(label: string, onClick: () => unknown): HTMLButtonElement {
+  const element = h("button", { type: "button", part: "button small" }, label);
+  element.addEventListener("click", onClick);
   return element;
 }
 
@@ -48,7 +59,7 @@ export function styledShadow(host: HTMLElement, css: string): ShadowRoot {
 
 /** A server's field as text, whatever type it really has. */
 export const asText = (value: unknown): string =>
-  typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
+  typeof value === "string" ? value : value == null ? "" : toJson(value);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : asText(error));
 
@@ -61,4 +72,4 @@ export const codeBlock = (label: string, ...children: Child[]) =>
   h("pre", { part: "code", tabindex: 0, role: "group", "aria-label": label, dir: "ltr" }, ...children);
 
 export const jsonBlock = (label: string, value: unknown) =>
-  codeBlock(label, revealed(JSON.stringify(value ?? {}, null, 2)));
+  codeBlock(label, revealed(toJson(value ?? {}, 2)));

@@ -7,3 +7,4 @@ export type { DialogContext } from "./dialogs/queue.js";
 export { type Generate, reviewSampling, type SamplingContext } from "./dialogs/sampling.js";
 export { confirmUrl, type UrlRequest } from "./dialogs/url.js";
 export { createForm, type FormOptions } from "./form/element.js";
+export type { Complete } from "./form/suggestions.js";

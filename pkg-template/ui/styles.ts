@@ -20,7 +20,7 @@ export const STYLES = `
 :host([hidden]), [hidden] { display: none !important }
 * { box-sizing: border-box }
 :focus-visible { outline: 2px solid var(--_accent); outline-offset: 1px }
-h2, p, pre, fieldset { margin: 0 }
+h2, p, pre { margin: 0 }
 
 dialog {
   width: min(33rem, 100vw - 1.5rem);
@@ -34,6 +34,7 @@ dialog {
   box-shadow: 0 24px 70px -12px #0007;
 }
 dialog[open], dialog > form { display: flex; flex-direction: column; min-height: 0 }
+dialog.aside { position: fixed; inset: 0.75rem 0 auto; z-index: 2147483647; max-height: 55dvh }
 dialog::backdrop { background: #0b0b1280 }
 .head { padding: 1.2rem 1.4rem 0.8rem }
 h2 { font-size: 1.15rem; font-weight: 620; letter-spacing: -0.01em; line-height: 1.3 }
@@ -63,7 +64,7 @@ h2:focus-visible { outline: none }
 [part=actions] { justify-content: end; padding: 0.85rem 1.4rem; border-top: 1px solid var(--_border) }
 .prose { white-space: pre-wrap }
 .hint, .optional { color: var(--_muted); font-size: 0.82rem; font-weight: 400 }
-.error { color: var(--_danger); font-size: 0.82rem }
+.error { white-space: pre-line; color: var(--_danger); font-size: 0.82rem }
 .danger { color: var(--_danger) }
 p.danger {
   padding: 0.6rem 0.8rem;
@@ -83,11 +84,25 @@ pre:has(strong) { color: var(--_muted) }
 pre strong { color: var(--_text) }
 img { max-width: 100%; max-height: 12rem; border-radius: var(--_radius) }
 
-.field { display: grid; gap: 0.3rem; min-width: 0; padding: 0; border: 0 }
-label, legend { padding: 0; font-weight: 560 }
-legend { margin-bottom: 0.3rem }
+.field { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0.3rem 0; align-content: start }
+.field > * { grid-column: 1 / -1 }
+.field > :is(label, .label):first-child { grid-area: 1 / 1; min-height: 1.5rem }
+label, .label { font-weight: 560 }
+.blanks { display: flex; grid-area: 1 / 2; gap: 0.25rem; align-self: end }
+.blanks > [aria-pressed=false] { opacity: 0 }
+.field:is(:hover, :focus-within) > .blanks > * { opacity: 1 }
+.values, .group { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.6rem }
+.field:not(.whole) > .group { padding-inline-start: 0.8rem; border-inline-start: 2px solid var(--_border) }
+.item { position: relative }
+.item > button { position: absolute; inset-block-start: 0; inset-inline-end: 0 }
+.item > .field > .blanks { margin-inline-end: 5rem }
+.editor { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr)); gap: 0.8rem }
+.whole > textarea.json { min-height: 10rem; max-height: 20rem }
+.suggestions { display: flex; flex-wrap: wrap; gap: 0.3rem }
+[role=option] { padding: 0.15rem 0.65rem; border-radius: 1rem; background: var(--_inset); font-size: 0.82rem; cursor: pointer }
+[role=option]:is(:hover, [aria-selected=true]) { background: var(--_accent); color: var(--_on-accent) }
 .check { display: flex; gap: 0.55rem; align-items: center }
-fieldset .check { font-weight: 400 }
+.options .check { font-weight: 400 }
 .options { display: flex; flex-wrap: wrap; gap: 0.35rem 1.2rem }
 input, select, textarea, button { color: inherit; font: inherit }
 input:not([type=checkbox]), select, textarea {
@@ -127,6 +142,15 @@ button:hover { background: var(--_inset) }
 button[part~=quiet] { margin-inline-end: auto; padding: 0 0.5rem; border-color: transparent; color: var(--_muted) }
 button[part~=primary] { border-color: transparent; background: var(--_accent); color: var(--_on-accent) }
 button[part~=primary]:hover { filter: brightness(1.08) }
+button[part~=small] {
+  flex: none;
+  justify-self: start;
+  min-height: 1.5rem;
+  padding: 0 0.55rem;
+  color: var(--_muted);
+  font-size: 0.78rem;
+}
+button[aria-pressed=true] { border-color: var(--_accent); color: var(--_accent) }
 button:disabled { opacity: 0.55; cursor: default }
 iframe { display: block; width: 100%; height: 12rem; border: 0 }
 
@@ -137,6 +161,9 @@ iframe { display: block; width: 100%; height: 12rem; border: 0 }
 @media (max-width: 30rem) {
   dialog { margin-bottom: 0.75rem }
   .head, [part=actions], [part=body] { padding-inline: 1rem }
+  [part=actions] { gap: 0.35rem }
+  [part=actions] > button { padding-inline: 0.55rem }
+  [part=actions] > [part~=quiet] { padding-inline: 0 }
   input, select, textarea { font-size: 1rem }
 }
 `;

@@ -133,3 +133,58 @@ test("sampling keeps what it cannot edit, and lets the user try again when the m
   assert.deepEqual(asked.messages[0].content, [image, { type: "text", text: "Edited" }]);
   assert.equal(asked.temperature, 0);
 });
+
+test("Stop ends a turn from its first dialog, and none of the others is shown", async (t) => {
+  const page = await open(t);
+  const outcomes = await begin(page, () => {
+    const turn = new AbortController();
+    const call = { server: "files", tool: { name: "erase" }, arguments: {} };
+    const ask = () => settled(ui.approveTool(call, { signal: turn.signal, onStop: () => turn.abort() }));
+    return Promise.all(Array.from({ length: 25 }, ask));
+  });
+  await button(page, "Stop").click();
+  assert.deepEqual(await outcomes(), Array(25).fill({ rejected: "AbortError" }));
+  assert.equal(await page.locator("mcp-dialog").count(), 0);
+});
+
+async function pageWithField(t) {
+  const page = await open(t);
+  await page.evaluate(() => document.querySelector("main").append(document.createElement("textarea")));
+  await page.getByRole("textbox").focus();
+  return { page, field: page.locator("main textarea") };
+}
+
+test("a user who is typing keeps the focus, through one dialog after another", async (t) => {
+  const { page, field } = await pageWithField(t);
+  await page.keyboard.type("and");
+  const answers = [await approve(page, "first"), await approve(page, "second")];
+  await page.keyboard.type(" then\n");
+  await assertAccessible(page, "mcp-dialog");
+  await button(dialogOf(page, "first"), "Allow once").click();
+  await dialogOf(page, "second").waitFor();
+  await page.keyboard.type("more");
+  assert.equal(await field.inputValue(), "and then\nmore");
+  for (const key of ["Tab", "Escape"]) await page.keyboard.press(key);
+  assert.deepEqual([await answers[0](), await answers[1]()], [true, false]);
+});
+
+test("a user who starts to type as a dialog opens loses no character", async (t) => {
+  const { page, field } = await pageWithField(t);
+  const answer = await approve(page, "files");
+  assert.equal(await page.locator("dialog:modal").count(), 1);
+  await page.keyboard.type("wait a bit");
+  assert.equal(await field.inputValue(), "wait a bit");
+  await button(page, "Allow once").click();
+  assert.equal(await answer(), true);
+});
+
+test("a dialog that answers a submitted form does take the focus", async (t) => {
+  const page = await open(t);
+  await page.evaluate(() => {
+    const schema = { properties: { word: { type: "string" } } };
+    document.body.append(ui.createForm({ schema, onSubmit: () => ui.showForm({ message: "More?" }) }));
+  });
+  await page.getByLabel("word").fill("one");
+  await page.keyboard.press("Enter");
+  await page.locator("dialog:modal").waitFor();
+});

@@ -135,32 +135,3 @@ test("fields may have the names of Object's and a form's own properties", async 
   await button(page, "Accept").click();
   assert.equal(await answer(), names.flatMap((name) => [name, name]).join());
 });
-
-test("createForm takes nested values as JSON, nullable and referenced ones as plain fields, and keeps line breaks", async (t) => {
-  const page = await open(t);
-  const properties = {
-    rows: { type: "array", items: { type: "object", required: ["id"] } },
-    unit: { $ref: "#/$defs/Unit" },
-    query: { type: "string" },
-    limit: { anyOf: [{ type: "integer" }, { type: "null" }], default: null },
-  };
-  const values = await begin(
-    page,
-    (schema) => new Promise((onSubmit) => document.body.append(ui.createForm({ schema, onSubmit }))),
-    { type: "object", properties, $defs: { Unit: { enum: ["m", "km"] } } },
-  );
-  for (const [typed, complaint] of [
-    ["[{", /JSON/],
-    ["[{}]", /"id"/],
-  ]) {
-    await page.getByLabel("rows").fill(typed);
-    await button(page, "Submit").click();
-    await sees(page, complaint);
-  }
-  await page.getByLabel("rows").fill('[{ "id": 1 }]');
-  await page.getByRole("spinbutton", { name: "limit" }).fill("3");
-  await page.getByLabel("unit").selectOption({ label: "km" });
-  await page.getByLabel("query").fill("-- all\nselect 1");
-  await page.keyboard.press("Enter");
-  assert.deepEqual(await values(), { rows: [{ id: 1 }], unit: "km", query: "-- all\nselect 1", limit: 3 });
-});

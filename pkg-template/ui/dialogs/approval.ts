@@ -1,5 +1,6 @@
 import type { Tool } from "../../types/protocol.js";
 import { asText, h, jsonBlock, revealed } from "../dom.js";
+import type { Action } from "./element.js";
 import { ask } from "./queue.js";
 
 /** A call that waits for the user's word. */
@@ -16,12 +17,14 @@ export interface PendingCallContext {
   origin?: "model" | "app" | "user";
   /** Closes the dialog, whose promise rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** Adds a Stop button, which calls this and refuses the call. Abort the model's turn here. */
+  onStop?(): void;
 }
 
 /** Asks whether a tool may run, showing its arguments. Give it as `approve`. */
 export function approveTool(
   call: PendingCall,
-  { origin, signal }: PendingCallContext = {},
+  { origin, signal, onStop }: PendingCallContext = {},
 ): Promise<boolean | "always"> {
   const { tool, server: name } = call;
   return ask<boolean | "always">(
@@ -40,6 +43,7 @@ export function approveTool(
           ],
           actions: [
             { label: "Always allow", look: "quiet", run: () => answer("always") },
+            ...(onStop ? [stopAction(onStop, answer)] : []),
             { label: "Deny", run: () => answer(false) },
             { label: "Allow once", look: "primary", run: () => answer(true) },
           ],
@@ -47,6 +51,14 @@ export function approveTool(
     },
   );
 }
+
+const stopAction = (onStop: () => void, answer: (allowed: boolean) => void): Action => ({
+  label: "Stop",
+  run() {
+    onStop();
+    answer(false);
+  },
+});
 
 /** Annotations are the server's word and nothing more, so they are worded as that. */
 function claim({ annotations }: Tool) {

@@ -1,5 +1,6 @@
-import { type Child, create, h, revealed, styledShadow } from "../dom.js";
+import { type Child, create, h, isRepeatedClick, revealed, styledShadow } from "../dom.js";
 import { STYLES } from "../styles.js";
+import { focusedTextField, holdsUnsentText, typesCharacter } from "../typing.js";
 
 export interface Action {
   label: string;
@@ -30,22 +31,49 @@ const dialogClass = () =>
     #title = h("h2", { part: "title", id: "title", tabindex: -1 });
     #form = h("form", { novalidate: true });
     #dialog = h("dialog", { part: "dialog", "aria-labelledby": "server title" }, this.#form);
+    /** The page's text field that had the focus when the dialog opened. */
+    #field?: HTMLElement;
 
     open(server: string, onDismiss: () => void) {
       this.#server.textContent = revealed(server);
-      this.#dialog.addEventListener("close", onDismiss);
+      // Stepping aside closes it too, but it is open again by the time of the event.
+      this.#dialog.addEventListener("close", () => this.#dialog.open || onDismiss());
+      this.#dialog.addEventListener("keydown", (event) => {
+        if (event.key === "Escape" && this.#isAside() && !event.isComposing) onDismiss();
+      });
+      // The user may have been just about to type. The character lands wherever the focus is after this.
+      this.#title.addEventListener("keydown", (event) => {
+        if (this.#field && typesCharacter(event)) this.#stepAside();
+      });
       styledShadow(this, STYLES).append(this.#dialog);
       document.body.append(this);
-      this.#dialog.showModal();
+      this.#field = focusedTextField();
+      if (this.#field && holdsUnsentText(this.#field)) this.#stepAside();
+      else this.#dialog.showModal();
+    }
+
+    /** Stays in view, but leaves the page usable and the focus in the user's field. */
+    #stepAside() {
+      this.#dialog.close();
+      // `show()` would move the focus.
+      this.#dialog.open = true;
+      this.#dialog.classList.add("aside");
+      this.#field?.focus();
+    }
+
+    #isAside() {
+      return this.#dialog.classList.contains("aside");
     }
 
     show({ title, body, actions }: View) {
+      const leavesFocus = this.#isAside() && !this.shadowRoot?.activeElement;
       this.#title.textContent = title;
       const content = h("div", { part: "body" }, ...body);
       this.#form.replaceChildren(
         h(
           "div",
-          { class: "head" },
+          // A screen reader would otherwise learn of the dialog only when the focus came to it.
+          { class: "head", role: leavesFocus && "alert" },
           h("div", { part: "asker" }, "Server", this.#server, this.#waiting),
           this.#title,
         ),
@@ -58,7 +86,7 @@ const dialogClass = () =>
         actions.find(({ look }) => look === "primary")?.run();
       };
       // Not a button or a field: keys meant for the page must not answer a question that nobody has read.
-      this.#title.focus();
+      if (!leavesFocus) this.#title.focus();
     }
 
     setWaiting(count: number) {
@@ -66,8 +94,10 @@ const dialogClass = () =>
     }
 
     close() {
+      const hasFocus = Boolean(this.shadowRoot?.activeElement);
       this.#dialog.close();
       this.remove();
+      if (hasFocus) this.#field?.focus();
     }
   };
 
@@ -75,8 +105,7 @@ function button({ label, look, disabled, run }: Action) {
   const type = look === "primary" ? "submit" : "button";
   const element = h("button", { type, disabled, part: `button ${look ?? ""}` }, label);
   element.addEventListener("click", (event) => {
-    // The second half of a double click was aimed at whatever was here before.
-    if (event.detail > 1) event.preventDefault();
+    if (isRepeatedClick(event)) event.preventDefault();
     else if (type === "button") run();
   });
   return element;

@@ -1,6 +1,8 @@
-import { create, h, styledShadow } from "../dom.js";
+import { create, h, isRepeatedClick, styledShadow } from "../dom.js";
 import { STYLES } from "../styles.js";
+import { finishTyping } from "../typing.js";
 import { buildFields } from "./fields.js";
+import type { Complete } from "./suggestions.js";
 
 /** Options of {@link createForm}. */
 export interface FormOptions {
@@ -8,20 +10,36 @@ export interface FormOptions {
   schema: object;
   /** The text of the button; "Submit". */
   submitLabel?: string;
-  /** Called with values that are valid. */
+  /** Called with values that are valid. A number that would lose digits is a `JSON.rawJSON` value. */
   onSubmit(values: Record<string, unknown>): void;
+  /** Gives the suggestions that are shown under a text field. */
+  complete?: Complete;
 }
 
 /** An `<mcp-form>`: the elicitation dialog's form, for any schema and anywhere in a page. */
-export function createForm({ schema, submitLabel = "Submit", onSubmit }: FormOptions): HTMLElement {
+export function createForm({ schema, submitLabel = "Submit", onSubmit, complete }: FormOptions): HTMLElement {
   const element = create("mcp-form", () => class extends HTMLElement {});
-  const fields = buildFields(schema);
-  const submit = h("div", { class: "row" }, h("button", { part: "button primary" }, submitLabel));
-  const form = h("form", { class: "stack", novalidate: true }, fields.element, submit);
+  const fields = buildFields(schema, complete);
+  const submit = h("button", { part: "button primary" }, submitLabel);
+  const form = h(
+    "form",
+    { class: "stack", novalidate: true },
+    fields.element,
+    h("div", { class: "row" }, submit),
+  );
+  submit.addEventListener("click", (event) => {
+    if (isRepeatedClick(event)) event.preventDefault();
+  });
+  form.addEventListener("keydown", (event) => {
+    const isHeldEnter = event.key === "Enter" && event.repeat;
+    if (isHeldEnter && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+  });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const values = await fields.read();
-    if (values) onSubmit(values);
+    if (!values) return;
+    finishTyping(form);
+    onSubmit(values);
   });
   styledShadow(element, STYLES).append(form);
   return element;

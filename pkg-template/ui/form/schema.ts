@@ -1,25 +1,35 @@
+// What a JSON Schema says about the look of a field.
 import { asText } from "../dom.js";
+import { isRawNumber, mayBeRounded } from "../exact-json.js";
 
-/** The JSON Schema keywords that decide what a field looks like. The rest matter only to validation. */
+/** The keywords that decide what a field looks like. The rest matter only to validation. */
 export interface FieldSchema {
   $ref?: string;
-  $defs?: Record<string, FieldSchema>;
-  definitions?: Record<string, FieldSchema>;
   type?: string | string[];
+  nullable?: boolean;
   title?: string;
   description?: string;
   default?: unknown;
   format?: string;
+  pattern?: string;
   minimum?: number;
   maximum?: number;
   const?: unknown;
   enum?: unknown[];
   enumNames?: string[];
+  allOf?: FieldSchema[];
   oneOf?: FieldSchema[];
   anyOf?: FieldSchema[];
-  items?: FieldSchema;
+  items?: FieldSchema | FieldSchema[];
+  prefixItems?: FieldSchema[];
   properties?: Record<string, FieldSchema>;
+  additionalProperties?: FieldSchema | boolean;
   required?: string[];
+}
+
+/** A schema with one type at most, and no reference or branches at its top. */
+export interface Shape extends FieldSchema {
+  type?: string;
 }
 
 export interface Choice {
@@ -27,30 +37,113 @@ export interface Choice {
   title: string;
 }
 
-export const listOf = <Item>(value: Item[] | undefined): Item[] => (Array.isArray(value) ? value : []);
+/** References can go round in circles, and branches multiply. Past this, a value is typed as JSON. */
+const MAX_SHAPES = 2000;
 
-/** Schema generators write an optional field as "this or null", and put enums under `$defs`. This undoes both. */
-export function simplified(schema: FieldSchema | undefined, root: FieldSchema): FieldSchema {
-  const inlined = (part?: FieldSchema): FieldSchema => {
-    const name = /^#\/(?:\$defs|definitions)\/(.+)/.exec(asText(part?.$ref))?.[1];
-    return { ...(name ? (root.$defs ?? root.definitions)?.[name] : {}), ...part };
-  };
-  const branches = listOf(schema?.anyOf).filter((branch) => branch?.type !== "null");
-  const merged = inlined(
-    branches.length === 1 && branches[0]?.const === undefined
-      ? { ...branches[0], ...schema, anyOf: undefined }
-      : schema,
-  );
-  const types = [merged.type].flat().filter((type) => type !== "null");
-  return { ...merged, items: inlined(merged.items), type: types.length === 1 ? types[0] : undefined };
+export const listOf = <Item>(value: Item[] | Item | undefined): Item[] => (Array.isArray(value) ? value : []);
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isRawNumber(value);
+
+export const isSchema = (value: unknown): value is FieldSchema => isObject(value);
+
+/** Each shape that a value of `schema` may have. "An address or null" has two. */
+export function shapesOf(schema: unknown, root: FieldSchema): Shape[] {
+  let budget = MAX_SHAPES;
+  function expand(part: unknown): Shape[] {
+    if (--budget < 0 || !isSchema(part)) return [{}];
+    const { $ref, allOf, anyOf, oneOf, type, nullable, ...own } = part;
+    const branches = listOf(oneOf ?? anyOf);
+    const types = type === undefined ? [] : [type].flat();
+    const factors = listOf(allOf).map(expand);
+    if ($ref) factors.push(expand(referenced($ref, root)));
+    if (types.length > 0) factors.push(types.map((type) => ({ type })));
+    if (branches.some(decidesLook)) {
+      factors.push(branches.flatMap(expand));
+      // It names the whole, and each branch has a name of its own.
+      delete own.title;
+    }
+    const shapes = [...factors, [own]].reduce(combine);
+    return nullable === true ? [...shapes, { type: "null" }] : shapes;
+  }
+  function combine(firsts: Shape[], seconds: Shape[]): Shape[] {
+    budget -= firsts.length * seconds.length - 1;
+    return budget < 0 ? [{}] : firsts.flatMap((first) => seconds.flatMap((second) => merged(first, second)));
+  }
+  const shapes = expand(schema);
+  return budget < 0 || shapes.length === 0 ? [{}] : shapes.map(withImpliedType);
 }
 
-/** The values of an enum, in any of the ways that the protocol has had of giving them titles. */
-export function choicesOf(schema: FieldSchema | undefined): Choice[] | undefined {
-  if (Array.isArray(schema?.enum)) {
-    return schema.enum.map((value, index) => ({ value, title: asText(schema.enumNames?.[index] ?? value) }));
+/** A branch such as `{ required: ["a"] }` only adds a rule. */
+const decidesLook = (branch: unknown) =>
+  isObject(branch) &&
+  ["type", "const", "enum", "properties", "$ref", "allOf", "anyOf", "oneOf"].some((key) => key in branch);
+
+function referenced(reference: unknown, root: FieldSchema): unknown {
+  const [start, ...keys] = pointerKeys(asText(reference).replace(/(%[\da-f]{2})+/gi, decodeEscapes));
+  return start === "#" ? keys.reduce<unknown>((part, key) => Object(part)[key], root) : undefined;
+}
+
+/** Unlike `decodeURIComponent`, it does not throw on bytes that are not UTF-8. */
+const decodeEscapes = (escapes: string) => new URLSearchParams(`x=${escapes}`).get("x") ?? "";
+
+export const pointerKeys = (pointer: string): string[] =>
+  pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+/** What satisfies both, or nothing if their types differ. */
+function merged(first: Shape, second: Shape): Shape[] {
+  const bothNumeric = [first.type, second.type].every((type) => type === "number" || type === "integer");
+  if (first.type && second.type && first.type !== second.type && !bothNumeric) return [];
+  const shape = { ...first, ...second, required: [...listOf(first.required), ...listOf(second.required)] };
+  if (first.properties && second.properties) {
+    const narrowed = Object.entries(second.properties).map(([name, property]) => {
+      const earlier = Object.hasOwn(first.properties as object, name) && first.properties?.[name];
+      return [name, earlier ? { title: earlier.title, allOf: [earlier, property] } : property];
+    });
+    shape.properties = { ...first.properties, ...Object.fromEntries(narrowed) };
   }
-  const branches = listOf(schema?.oneOf ?? schema?.anyOf);
-  if (branches.length === 0 || branches.some((branch) => branch?.const === undefined)) return undefined;
-  return branches.map((branch) => ({ value: branch.const, title: asText(branch.title ?? branch.const) }));
+  return [shape];
+}
+
+function withImpliedType(shape: Shape): Shape {
+  if (shape.type) return shape;
+  if (shape.const === null) return { ...shape, type: "null" };
+  if (shape.properties) return { ...shape, type: "object" };
+  return shape.items || shape.prefixItems ? { ...shape, type: "array" } : shape;
+}
+
+/** The values that the shapes allow, if they list them, in any of the ways the protocol has of giving titles. */
+export function choicesOf(shapes: Shape[]): Choice[] | undefined {
+  const choices = shapes.map(listedValues);
+  if (!choices.every((values) => values !== undefined)) return undefined;
+  const all = choices.flat();
+  return all.some(({ value }) => mayBeRounded(value)) ? undefined : all;
+}
+
+function listedValues(shape: Shape): Choice[] | undefined {
+  if (shape.type === "null") return [{ value: null, title: "null" }];
+  if (shape.const !== undefined) return [{ value: shape.const, title: nameOf(shape.title ?? shape.const) }];
+  if (Array.isArray(shape.enum)) {
+    return shape.enum.map((value, index) => ({ value, title: nameOf(shape.enumNames?.[index] ?? value) }));
+  }
+  if (shape.type !== "boolean") return undefined;
+  return [true, false].map((value) => ({ value, title: value ? "Yes" : "No" }));
+}
+
+const nameOf = (value: unknown) => asText(value) || JSON.stringify(value);
+
+/** Whether a control for `shape` can show `value`. */
+export function fits(shape: Shape, value: unknown): boolean {
+  if (shape.type === "number" || shape.type === "integer")
+    return typeof value === "number" || isRawNumber(value);
+  if (shape.type === "array") return Array.isArray(value);
+  return shape.type === "object" ? isObject(value) : typeof value === shape.type;
+}
+
+/** The property whose one possible value tells an object from the others of a union, as `kind: "card"` does. */
+export function tagOf({ properties }: Shape): { name: string; value: unknown } | undefined {
+  for (const [name, property] of Object.entries(properties ?? {})) {
+    const values = property?.const === undefined ? listOf(property?.enum) : [property.const];
+    if (values.length === 1) return { name, value: values[0] };
+  }
 }

@@ -1,0 +1,25 @@
+// A blank control may stand for nothing at all, for an empty text or list, or for null. The user sees which.
+import { h, smallButton } from "../dom.js";
+import { toJson } from "../exact-json.js";
+import type { Control } from "./parts.js";
+
+const labelOf = (value: unknown) => (value === null ? "null" : value === "" ? "Empty text" : "Empty list");
+
+/** `values` are those that the control may stand for while it is blank, and `initial` is one of them, or none. */
+export function blankChooser(control: Control, values: unknown[], initial: unknown) {
+  let chosen = values.find((value) => toJson(value) === toJson(initial));
+  const buttons = values.map((value) =>
+    smallButton(labelOf(value), () => {
+      chosen = chosen === value ? undefined : value;
+      element.dispatchEvent(new Event("input", { bubbles: true }));
+    }),
+  );
+  const element = h("div", { class: "blanks" }, ...buttons);
+
+  function refresh() {
+    element.hidden = values.length === 0 || !control.isBlank();
+    for (const [index, button] of buttons.entries()) button.ariaPressed = `${values[index] === chosen}`;
+  }
+  refresh();
+  return { element, refresh, value: () => chosen };
+}

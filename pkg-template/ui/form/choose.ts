@@ -1,0 +1,72 @@
+// Which control a schema gets.
+import { indexOfShape, list, map, object, tuple, union } from "./groups.js";
+import { checkbox, checkboxes, indexOfChoice, json, number, select, text } from "./inputs.js";
+import type { Builder, Control, Slot } from "./parts.js";
+import { choicesOf, fits, isSchema, listOf, type Shape, shapesOf } from "./schema.js";
+
+/** A longer list is easier to handle as text. */
+const MAX_ROWS = 100;
+
+/**
+ * `slot.value` is what it starts with. A value that the usual control could not show whole is shown as JSON.
+ * `mayBeBlank` says whether a list to choose from has an entry for no choice, even once a choice is made.
+ */
+export function controlFor(builder: Builder, shapes: Shape[], slot: Slot, mayBeBlank: boolean): Control {
+  const { value, required } = slot;
+  const blank = required
+    ? value === undefined && "Choose…"
+    : (mayBeBlank || value === undefined) && "Not set";
+  const [shape = {}] = shapes;
+  const isCheckbox = shapes.length === 1 && shape.type === "boolean" && !shape.enum && !("const" in shape);
+  const choices = !isCheckbox && choicesOf(shapes);
+  if (choices) {
+    if (value !== undefined && indexOfChoice(choices, value) < 0) return json(value);
+    return select(choices, value, required && choices.length === 1 ? false : blank);
+  }
+  if (shapes.length > 1) {
+    return value !== undefined && indexOfShape(shapes, value) < 0
+      ? json(value)
+      : union(builder, shapes, slot, blank);
+  }
+  if (value !== undefined && !fits(shape, value)) return json(value);
+  switch (shape.type) {
+    case "boolean":
+      return checkbox(value as boolean | undefined, required);
+    case "number":
+    case "integer":
+      return number(shape, value);
+    case "string":
+      return text(shape, value as string | undefined);
+    case "array":
+      return arrayControl(builder, shape, slot);
+    case "object":
+      return objectControl(builder, shape, slot);
+    default:
+      return json(value);
+  }
+}
+
+function arrayControl(builder: Builder, shape: Shape, slot: Slot): Control {
+  const values = listOf(slot.value);
+  const positions = listOf(shape.prefixItems ?? shape.items);
+  if (positions.length > 0) {
+    const hasThatLength = slot.value === undefined || values.length === positions.length;
+    return hasThatLength ? tuple(builder, positions, slot) : json(values);
+  }
+  const itemShapes = shapesOf(shape.items, builder.root);
+  const choices = itemShapes.every(({ type }) => type !== "boolean") && choicesOf(itemShapes);
+  if (choices) {
+    const ticked = new Set(values.map((value) => indexOfChoice(choices, value)));
+    if (!ticked.has(-1) && ticked.size === values.length) return checkboxes(choices, values);
+  }
+  return values.length > MAX_ROWS ? json(values) : list(builder, shape, slot);
+}
+
+function objectControl(builder: Builder, shape: Shape, slot: Slot): Control {
+  const { properties, additionalProperties: others, required } = shape;
+  const namesProperties = Object.keys(properties ?? {}).length > 0 || listOf(required).length > 0;
+  // Servers write a tool without arguments as a bare object.
+  const takesOthers = slot.depth === 0 ? isSchema(others) : others !== false;
+  if (namesProperties || !takesOthers) return object(builder, shape, slot);
+  return Object.keys(slot.value ?? {}).length > MAX_ROWS ? json(slot.value) : map(builder, shape, slot);
+}

@@ -1,0 +1,241 @@
+// The controls that have fields of their own: objects, tuples, lists, maps and unions.
+import { asText, h, smallButton } from "../dom.js";
+import { titleList } from "./inputs.js";
+import type { Builder, Control, Fault, Field, Slot } from "./parts.js";
+import { type FieldSchema, fits, isObject, isSchema, listOf, type Shape, tagOf } from "./schema.js";
+import { check, standalone } from "./validation.js";
+
+/** Past either, even a required object waits to be added: a schema may hold itself, or multiply at each level. */
+const MAX_OPEN_DEPTH = 5;
+const MAX_OPEN_FIELDS = 500;
+
+const readAll = async (fields: Field[], faults: Fault[]) =>
+  Promise.all(fields.map((field) => field.read(faults)));
+
+/** Tells the fields around it, as typing would. */
+const announceChange = (element: HTMLElement) => element.dispatchEvent(new Event("input", { bubbles: true }));
+
+export const focusInside = (element: Element) =>
+  element.querySelector<HTMLElement>(":is(input, select, textarea, button):not([hidden])")?.focus();
+
+/** A fixed set of fields that is there or not as a whole. `slot.value` is what it starts with. */
+function section(
+  builder: Builder,
+  slot: Slot,
+  members: [key: string, slot: Slot][],
+  assemble: (entries: [string, unknown][]) => unknown,
+): Control {
+  const body = h("div", { class: "fields" });
+  const toggle = smallButton("", () => {
+    show(body.hidden === true);
+    announceChange(toggle);
+    if (!body.hidden) focusInside(body);
+  });
+  let fields: Map<string, Field> | undefined;
+
+  function show(isOpen: boolean) {
+    if (isOpen && !fields) {
+      fields = new Map(members.map(([key, member]) => [key, builder.field(member)]));
+      for (const field of fields.values()) body.append(field.element);
+    }
+    body.hidden = !isOpen;
+    toggle.textContent = isOpen ? "Remove" : "Add";
+    toggle.hidden = isOpen && slot.required;
+  }
+  const hasRoom = slot.depth <= MAX_OPEN_DEPTH && builder.count < MAX_OPEN_FIELDS;
+  show(slot.value !== undefined || (slot.required && hasRoom));
+
+  return {
+    element: h("div", { class: "group" }, body, toggle),
+    layout: "group",
+    isBlank: () => body.hidden === true,
+    child: (key) => fields?.get(key),
+    async read(faults) {
+      const values = await readAll([...(fields?.values() ?? [])], faults);
+      return assemble(members.map(([key], index) => [key, values[index]]));
+    },
+  };
+}
+
+export function object(builder: Builder, shape: Shape, slot: Slot): Control {
+  const given = new Map(Object.entries(slot.value ?? {}));
+  const required = new Set(listOf(shape.required));
+  const schemas = new Map<string, unknown>(Object.entries(shape.properties ?? {}));
+  for (const name of [...required, ...given.keys()]) {
+    if (!schemas.has(name)) schemas.set(asText(name), shape.additionalProperties);
+  }
+  const labels = labelsOf(schemas);
+  const members = [...schemas].map(([name, schema], index): [string, Slot] => [
+    name,
+    {
+      label: labels[index],
+      schema,
+      required: required.has(name),
+      value: given.get(name),
+      depth: slot.depth + 1,
+    },
+  ]);
+  return section(builder, slot, members, (entries) =>
+    Object.fromEntries(entries.filter(([, value]) => value !== undefined)),
+  );
+}
+
+/** A property's own title, or else its name. A title behind a reference names a type, and so is not used. */
+function labelsOf(schemas: Map<string, unknown>): string[] {
+  const named = [...schemas].map(([name, schema]) => ({ name, title: asText(Object(schema).title) || name }));
+  const uses = new Map<string, number>();
+  for (const { title } of named) uses.set(title, (uses.get(title) ?? 0) + 1);
+  return named.map(({ name, title }) =>
+    uses.get(title) === 1 || title === name ? title : `${title} (${name})`,
+  );
+}
+
+export function tuple(builder: Builder, schemas: FieldSchema[], slot: Slot): Control {
+  const members = schemas.map((schema, index): [string, Slot] => {
+    const label = asText(schema?.title) || `Item ${index + 1}`;
+    return [
+      `${index}`,
+      { label, schema, required: true, value: listOf(slot.value)[index], depth: slot.depth + 1 },
+    ];
+  });
+  return section(builder, slot, members, (entries) => entries.map(([, value]) => value));
+}
+
+export function list(builder: Builder, shape: Shape, slot: Slot, noun = "Item"): Control {
+  const fields: Field[] = [];
+  const body = h("div", { class: "fields" });
+
+  function append(value: unknown): Field {
+    const label = `${noun} ${fields.length + 1}`;
+    const field = builder.field({ label, schema: shape.items, required: true, value, depth: slot.depth + 1 });
+    const remove = smallButton("Remove", () => {
+      fields.splice(fields.indexOf(field), 1);
+      row.remove();
+      renumber();
+      announceChange(add);
+      add.focus();
+    });
+    const row = h("div", { class: "item" }, field.element, remove);
+    fields.push(field);
+    body.append(row);
+    return field;
+  }
+  function renumber() {
+    for (const [index, { element }] of fields.entries()) {
+      element.querySelector(".name")?.replaceChildren(`${noun} ${index + 1}`);
+    }
+  }
+  const add = smallButton(`Add ${noun.toLowerCase()}`, () => {
+    focusInside(append(undefined).element);
+    announceChange(add);
+  });
+  for (const value of listOf(slot.value)) append(value);
+
+  return {
+    element: h("div", { class: "group" }, body, add),
+    layout: "group",
+    empty: [],
+    isBlank: () => fields.length === 0,
+    child: (key) => fields[Number(key)],
+    read: (faults) => readAll(fields, faults),
+  };
+}
+
+/** An object whose keys the user chooses, as a list of entries. */
+export function map(builder: Builder, { additionalProperties }: Shape, slot: Slot): Control {
+  const valueSchema = isSchema(additionalProperties) ? additionalProperties : {};
+  const properties = { key: { type: "string", title: "Key" }, value: { ...valueSchema, title: "Value" } };
+  const items = { properties, required: ["key", "value"] };
+  const given = Object.entries(slot.value ?? {}).map(([key, value]) => ({ key, value }));
+  const rows = list(builder, { items }, { ...slot, value: given }, "Entry");
+  let keys: string[] = [];
+  return {
+    ...rows,
+    empty: undefined,
+    // Without entries it is `{}` if it has to be something.
+    isBlank: () => rows.isBlank() && !slot.required && slot.value === undefined,
+    child: (key) => rows.child?.(`${keys.indexOf(key)}`)?.child("value"),
+    async read(faults) {
+      const entries = (await rows.read(faults)) as ({ key?: string; value?: unknown } | undefined)[];
+      keys = entries.map((entry) => entry?.key ?? "");
+      const named = entries.filter((entry) => entry?.key !== undefined);
+      const result = Object.fromEntries(named.map((entry) => [entry?.key, entry?.value]));
+      if (Object.keys(result).length < named.length) throw new Error("Two entries have the same key.");
+      return result;
+    },
+  };
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "Text",
+  number: "Number",
+  integer: "Whole number",
+  boolean: "Yes or no",
+  array: "List",
+  object: "Object",
+};
+
+function namesOf(shapes: Shape[]): string[] {
+  const names = shapes.map(
+    (shape) =>
+      asText(shape.title ?? shape.const ?? tagOf(shape)?.value ?? TYPE_NAMES[`${shape.type}`]) || "JSON",
+  );
+  const areDistinct = new Set(names).size === names.length;
+  return areDistinct ? names : names.map((name, index) => `${index + 1}. ${name}`);
+}
+
+/** The index of the shape that `value` most likely has, or -1. */
+export function indexOfShape(shapes: Shape[], value: unknown): number {
+  return shapes.findIndex((shape) => {
+    if (shape.const !== undefined) return shape.const === value;
+    if (!isObject(value)) return fits(shape, value) && (!shape.enum || listOf(shape.enum).includes(value));
+    const tag = tagOf(shape);
+    if (tag && tag.name in value) return value[tag.name] === tag.value;
+    return fits(shape, value) && listOf(shape.required).every((name) => name in value);
+  });
+}
+
+/** A list of the shapes, and the field for the one that is chosen. */
+export function union(builder: Builder, shapes: Shape[], slot: Slot, blank: string | false): Control {
+  const names = namesOf(shapes);
+  const initial = indexOfShape(shapes, slot.value);
+  const chooser = titleList(names, initial, blank);
+  chooser.ariaLabel = "Kind";
+  const body = h("div", { class: "fields" });
+  // Each is kept, so that looking at another loses nothing.
+  const fields: Field[] = [];
+  const chosen = () => fields[Number(chooser.value)];
+
+  function show() {
+    const index = Number(chooser.value);
+    if (index < 0) return body.replaceChildren();
+    const schema = { ...shapes[index], default: undefined, description: undefined };
+    const value = index === initial ? slot.value : undefined;
+    fields[index] ??= builder.field({
+      label: names[index],
+      schema,
+      required: true,
+      value,
+      depth: slot.depth + 1,
+    });
+    body.replaceChildren(fields[index].element);
+  }
+  chooser.addEventListener("change", show);
+  show();
+
+  return {
+    element: h("div", { class: "group" }, chooser, body),
+    layout: "group",
+    isBlank: () => !chosen(),
+    child: (key) => chosen()?.child(key),
+    async read(faults) {
+      const index = Number(chooser.value);
+      const [field, shape] = [fields[index], shapes[index]];
+      const value = await field?.read(faults);
+      // Of a whole union the validator can say only that no branch fits. Here it is known which was meant.
+      if (field && shape && value !== undefined)
+        await check(field, standalone(shape, builder.root), value, faults);
+      return value;
+    },
+  };
+}
