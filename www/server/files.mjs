@@ -11,9 +11,11 @@ const TYPES = {
   ".woff2": "font/woff2",
 };
 
-export function serveFiles(files, { port, framedBy = "'none'" } = {}) {
+/** `handlers` maps further names to functions that answer for them. */
+export function serveFiles(files, { port, framedBy = "'none'", handlers = new Map() } = {}) {
   return listenOnLoopback((request, response) => {
     const name = request.url.split("?")[0].slice(1) || "index.html";
+    if (handlers.has(name)) return handlers.get(name)(request, response);
     if (!files.has(name)) return response.writeHead(404).end();
     response.writeHead(200, {
       "content-type": TYPES[extname(name)],

@@ -3,7 +3,11 @@ import { stringifyWith } from "./exact-json.js";
 
 /** JSON to be read. An integer that parsing may have rounded is not passed off as exact. */
 export const asJson = (value: unknown, indent?: number): string =>
-  stringifyWith(value, (rounded) => `about ${rounded.toPrecision(15)} (rounded)`, indent);
+  stringifyWith(
+    value,
+    (rounded) => `about ${Number(rounded.toPrecision(15)).toExponential()} (rounded)`,
+    indent,
+  );
 
 /** A server's field as text, whatever type it really has. */
 export const asText = (value: unknown): string =>

@@ -47,6 +47,7 @@ function Transcript() {
       lastTop = element.scrollTop;
     });
     const observer = new ResizeObserver(() => following.current && element.scrollTo(0, element.scrollHeight));
+    observer.observe(element);
     observer.observe(element.firstElementChild as Element);
     return () => observer.disconnect();
   }, []);

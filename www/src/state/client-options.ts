@@ -1,10 +1,13 @@
 // What each server's client is given: sign-in, the dialogs, and listeners for the log.
 import type { ClientOptions } from "mcp-wasm-client";
 import { oauth } from "mcp-wasm-client/auth";
+import { relayFetch } from "mcp-wasm-client/relay";
 import { APPS_EXTENSION, confirmUrl, type Generate, reviewSampling, showForm } from "mcp-wasm-client/ui";
 import { describeFailure } from "../models/failures.js";
 import { loadProvider, type ModelSettings } from "../models/providers.js";
 import { readyModel } from "./model.js";
+import type { ServerSetup } from "./saved-servers.js";
+import { site } from "./site.js";
 import { loggingFetch } from "./traffic.js";
 
 export const auth = oauth({
@@ -12,11 +15,18 @@ export const auth = oauth({
   clientName: "MCP Chat",
 });
 
-export function clientOptions(name: string): ClientOptions {
+function fetchFor({ config, relayed }: ServerSetup): typeof fetch {
+  if (!relayed || !site.relayUrl) return fetch;
+  const relayUrl = new URL(site.relayUrl, location.href);
+  relayUrl.searchParams.set("server", new URL(config.url).origin);
+  return relayFetch(relayUrl);
+}
+
+export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
   return {
     clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
     auth,
-    fetch: loggingFetch(name, fetch),
+    fetch: loggingFetch(name, fetchFor(setup)),
     extensions: APPS_EXTENSION,
     onElicitForm: (request, context) => showForm(request, { ...context, name }),
     onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),

@@ -27,7 +27,7 @@ export async function startHost() {
     servers: {},
     // Pressing Run on a form is consent enough.
     approve: (call, context) => context.origin === "user" || approveTool(call, context),
-    clientOptions,
+    clientOptions: (name) => clientOptions(name, setupOf(name) as ServerSetup),
   });
   host.on("status", (server) => {
     watchTraffic(server.name, host.client(server.name));

@@ -56,16 +56,17 @@ export function recordStatus({ name: server, status, error }: ServerState) {
 }
 
 /** `send`, with each HTTP error and each request that gets no response recorded. */
-export const loggingFetch =
-  (server: string, send: typeof fetch): typeof fetch =>
-  async (input, init = {}) => {
+export function loggingFetch(server: string, send: typeof fetch): typeof fetch {
+  const logged: typeof fetch = async (input, init = {}) => {
     const started = performance.now();
     function recordFailure(outcome: string) {
       const verb = init.method ?? "GET";
       const method = typeof init.body === "string" && Object(tryParse(init.body)).method;
-      const text = `${verb} ${maskUrl(`${input}`)}\n${outcome}`;
+      const url = maskUrl(`${input}`);
+      const label = asText(method || `${verb} ${url.replace(/^\w+:\/\/[^/]*/, "")}`);
+      const text = `${verb} ${url}\n${outcome}`;
       const elapsed = performance.now() - started;
-      record({ server, kind: "failure", label: asText(method || verb), outcome, elapsed, text });
+      record({ server, kind: "failure", label, outcome, elapsed, text });
     }
     const response = await send(input, init).catch((error) => {
       if (!init.signal?.aborted) recordFailure("no response");
@@ -74,6 +75,9 @@ export const loggingFetch =
     if (response.status >= 400) recordFailure(`HTTP ${response.status}`);
     return response;
   };
+  // The relay's fetch has a property that the client reads.
+  return Object.assign(logged, send);
+}
 
 const watched = new WeakSet<Client>();
 
