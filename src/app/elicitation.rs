@@ -5,6 +5,7 @@ use super::{App, Event, mismatch};
 use crate::js::{self, JsValue, Json, Result, Table};
 use crate::schema::{Formats, Schema};
 use crate::{error, object};
+use wasm_bindgen::JsCast;
 
 /// Servers need not report completion, so only the latest ids are remembered.
 const REMEMBERED: u32 = 64;
@@ -20,14 +21,14 @@ impl App {
         if !requested.is_record() {
             return Err(malformed("a form without a requestedSchema"));
         }
-        let schema = Schema::compile(&requested, Formats::Assert)?;
+        let schema = Schema::compile(requested.unchecked_ref(), Formats::Assert)?;
         let check = move |answer: JsValue| {
             let reply = without_content(&answer)?;
             if reply.get("action").is("accept") {
                 let content = with_defaults(&answer.get("content"), &requested.get("properties"))?;
                 mismatch(
                     &|| crate::js::untyped::literal("The form's answer").clone(),
-                    &schema.validate(&content)?,
+                    &schema.validate(content.unchecked_ref())?.into(),
                 )?;
                 reply.set("content", &content);
             }

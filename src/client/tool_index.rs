@@ -9,6 +9,7 @@ use crate::schema::{Formats, Schema};
 use crate::{error, object};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 
 #[derive(Default)]
 pub(super) struct ToolIndex {
@@ -154,7 +155,8 @@ impl Client {
         } else if !note.has("outputSchema") {
             return Ok(None);
         }
-        let compiled = Schema::compile(&note.get("outputSchema"), Formats::Annotate).map(Rc::new);
+        let compiled = Schema::compile(note.get("outputSchema").unchecked_ref(), Formats::Annotate)
+            .map(Rc::new);
         if let Some(error) = compiled
             .as_ref()
             .err()

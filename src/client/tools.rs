@@ -8,6 +8,7 @@ use crate::protocol::{Request, code};
 use crate::rpc::Call;
 use crate::{array, error, object, text};
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 
 /// A result that has arrived is not held back for longer than this while its schema is looked up.
 const LOOKUP_PATIENCE_MS: f64 = 5000.0;
@@ -153,7 +154,7 @@ impl Client {
         }
         mismatch(
             &|| text!("The structuredContent of the tool {}", name),
-            &schema.validate(structured)?,
+            &schema.validate(structured.unchecked_ref())?.into(),
         )
     }
 }

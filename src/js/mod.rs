@@ -40,7 +40,7 @@ pub use promise::{Aborted, Settlement, aborted, on_rejection, rejection, wait};
 pub use runtime::{browser_origin, global, has_request_scopes};
 pub use table::Table;
 pub use task::{Boxed, spawn, spawn_guarded};
-pub use text::{excerpt, fill, matches, regexp};
+pub use text::{captures, excerpt, fill, matches, regexp};
 pub use timer::{Sleep, now, sleep, sleep_in_background, within};
 pub use to_js::ToJs;
 pub use url::Url;

@@ -25,3 +25,6 @@ export function regexp(source, flags) {
 
 /** @type {(text: unknown, source: string) => boolean} */
 export const matches = (text, source) => typeof text === "string" && regexp(source, "i").test(text);
+
+/** @type {(text: unknown, source: string) => RegExpExecArray | null} */
+export const captures = (text, source) => (typeof text === "string" ? regexp(source, "i").exec(text) : null);

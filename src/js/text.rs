@@ -13,6 +13,8 @@ extern "C" {
     fn compile(source: &JsString, flags: &JsString) -> RegExp;
     #[wasm_bindgen(js_name = matches)]
     fn test(text: &JsValue, source: &JsString) -> bool;
+    #[wasm_bindgen(js_name = captures)]
+    fn exec(text: &JsValue, source: &JsString) -> Payload;
 }
 
 /// Replaces each `{}` of `template` with the next value. See [`text!`](super::text).
@@ -33,6 +35,11 @@ pub fn regexp(source: &'static str, flags: &'static str) -> RegExp {
 /// Whether this is a string in which the regular expression finds a match, ignoring case.
 pub fn matches(text: &JsValue, source: &'static str) -> bool {
     test(text, literal(source))
+}
+
+/// The groups of the match that [`matches`] finds, as an array.
+pub fn captures(text: &JsValue, source: &'static str) -> Option<Payload> {
+    exec(text, literal(source)).present()
 }
 
 /// `text!("{} of {}", page, pages)` gives a JS string. The values are borrowed.

@@ -1,7 +1,7 @@
 //! The bound on the work of one check, which grows with the value.
 
-use crate::error;
-use crate::js::{self, JsValue, Json};
+use super::limit::{Bounded, MAX_DEPTH, Overrun};
+use crate::js::{self, Payload};
 
 /// A step is one subschema, member or character looked at.
 const BASE_STEPS: f64 = 10e6;
@@ -10,41 +10,9 @@ const STEPS_PER_BYTE: f64 = 32.0;
 const BATCH: i32 = 200_000;
 /// The backstop for steps that an engine runs far slower than they are priced.
 const MAX_MS: f64 = 10_000.0;
-/// Deeper than any message, and shallow enough for the engine's stack.
-pub const MAX_DEPTH: f64 = 2048.0;
-
-/// Why a check was given up.
-#[derive(Clone, Copy)]
-pub enum Limit {
-    Work,
-    Depth,
-    Unreadable,
-}
-
-pub type Bounded<T> = Result<T, Limit>;
-
-impl From<Limit> for js::Error {
-    fn from(limit: Limit) -> Self {
-        let cause = match limit {
-            Limit::Work => {
-                "it takes too much work. Simplify the schema's alternatives and patterns"
-            }
-            Limit::Depth => {
-                "it nests too deeply. Look for a cycle in the value or in the schema's $refs"
-            }
-            Limit::Unreadable => {
-                "the value is too large, or reading it threw. Pass plain JSON data"
-            }
-        };
-        error!(
-            Limit,
-            "The check against the schema was stopped: {}.", cause
-        )
-    }
-}
 
 pub struct Budget<'a> {
-    value: &'a JsValue,
+    value: &'a Payload,
     batch: i32,
     spent: f64,
     allowed: Option<f64>,
@@ -52,7 +20,7 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(value: &'a JsValue) -> Self {
+    pub fn new(value: &'a Payload) -> Self {
         Self {
             value,
             batch: BATCH,
@@ -82,13 +50,13 @@ impl<'a> Budget<'a> {
         self.spent += steps + f64::from(BATCH - self.batch);
         self.batch = BATCH;
         if self.spent > BASE_STEPS && self.allowed.is_none() {
-            let bytes = self.value.weigh(MAX_DEPTH).ok_or(Limit::Depth)?;
+            let bytes = Payload::weigh(self.value, MAX_DEPTH).map_err(|_| Overrun::Depth)?;
             self.allowed = Some(BASE_STEPS + STEPS_PER_BYTE * bytes);
         }
         let now = js::now();
         let late = now > *self.deadline.get_or_insert(now + MAX_MS);
         if late || self.spent > self.allowed.unwrap_or(BASE_STEPS) {
-            Err(Limit::Work)
+            Err(Overrun::Work)
         } else {
             Ok(())
         }

@@ -1,8 +1,7 @@
 //! The four formats of elicitation forms. The expressions are ours, and take linear time.
 
-use crate::js::strings::search;
-use crate::js::{self, JsValue, Json};
-use crate::text;
+use super::calendar::{Day, TimeOfDay};
+use crate::js::{self, Payload, Url, text};
 
 /// RFC 5321's `Mailbox`. The group is an IPv6 address.
 const EMAIL: &str = concat!(
@@ -24,6 +23,15 @@ const DATE: &str = concat!(
     r"(?:T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(?:Z|([+-])([01]\d|2[0-3]):([0-5]\d)))?$"
 );
 
+/// What the `format` keyword does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Formats {
+    /// Nothing, which is the default of both dialects.
+    Annotate,
+    /// `email`, `uri`, `date` and `date-time`, the formats of elicitation forms, are checked.
+    Assert,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Email,
@@ -33,7 +41,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn named(name: &JsValue) -> Option<Self> {
+    pub fn named(name: &Payload) -> Option<Self> {
         let formats = [
             ("email", Self::Email),
             ("uri", Self::Uri),
@@ -47,39 +55,39 @@ impl Format {
     }
 
     #[inline(never)]
-    pub fn accepts(self, text: &JsValue) -> bool {
+    pub fn accepts(self, text: &Payload) -> bool {
         let expression = match self {
             Self::Email => EMAIL,
             Self::Uri => URI,
             Self::Date | Self::DateTime => DATE,
         };
-        let groups = search(expression, text);
-        groups.is_present()
-            && match self {
-                Self::Email | Self::Uri => groups.at(1).is_undefined() || is_ipv6(&groups.at(1)),
-                _ => {
-                    groups.at(4).is_present() == (self == Self::DateTime) && is_on_calendar(&groups)
-                }
-            }
+        let Some(groups) = js::captures(text, expression) else {
+            return false;
+        };
+        match self {
+            Self::Email | Self::Uri => groups.at(1).present().is_none_or(|host| is_ipv6(&host)),
+            _ => groups.at(4).is_present() == (self == Self::DateTime) && is_on_calendar(&groups),
+        }
     }
 }
 
-fn is_ipv6(address: &JsValue) -> bool {
-    js::parse_url(&text!("http://[{}]", address), &JsValue::UNDEFINED).is_some()
+fn is_ipv6(address: &Payload) -> bool {
+    Url::parse(&text!("http://[{}]", address), None).is_some()
 }
 
-fn is_on_calendar(groups: &JsValue) -> bool {
+/// Takes the groups of [`DATE`]. Those that are absent count as 0.
+fn is_on_calendar(groups: &Payload) -> bool {
     let field = |index| groups.at(index).unchecked_into_f64() as i32;
-    let (year, month) = (field(1), field(2));
-    let days = match month {
-        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        1..=12 => 31,
-        _ => 0,
+    let day = Day {
+        year: field(1),
+        month: field(2),
+        day: field(3),
     };
-    let offset = (field(8) * 60 + field(9)) * if groups.at(7).is("-") { -1 } else { 1 };
-    // A leap second ends a day in UTC.
-    let ends_day = (field(4) * 60 + field(5) - offset + 1) % (24 * 60) == 0;
-    (1..=days).contains(&field(3)) && (field(6) < 60 || ends_day)
+    let sign = if groups.at(7).is("-") { -1 } else { 1 };
+    let time = TimeOfDay {
+        minutes: field(4) * 60 + field(5),
+        second: field(6),
+        offset_minutes: (field(8) * 60 + field(9)) * sign,
+    };
+    day.exists() && time.exists()
 }

@@ -1,56 +1,38 @@
 //! JSON Schema 2020-12 and draft-07, compiled once and run over JS values where they are.
 //!
-//! ```text
-//! schema ─ compile, keywords, reference ─► nodes ─ run ─┬─ assert ─ pattern, format
-//!                                                       └─ frame ─ apply
-//! ```
+//! [`compile`] turns a schema into a [`node::Graph`], and [`check`] holds a value against that.
 //!
 //! A server chooses both the schema and the value. So neither is walked by recursion, and all work is
 //! charged to a [`budget`].
 
-mod apply;
-mod assert;
 mod budget;
+mod calendar;
+mod check;
 mod compile;
+mod fault;
 mod format;
-mod frame;
-mod keywords;
+mod kind;
+mod limit;
 mod node;
 mod pattern;
-mod reader;
-mod reference;
-mod run;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
 mod walk;
 
-use crate::js::{self, JsValue};
+use crate::js::{Payload, Result};
+pub use format::Formats;
 
-/// What the `format` keyword does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Formats {
-    /// Nothing, which is the default of both dialects.
-    Annotate,
-    /// `email`, `uri`, `date` and `date-time`, the formats of elicitation forms, are checked.
-    Assert,
-}
-
-pub struct Schema {
-    nodes: Vec<node::Node>,
-    /// Applies the root node.
-    root: [node::Applicator; 1],
-    patterns: pattern::Patterns,
-}
+pub struct Schema(node::Graph);
 
 impl Schema {
     /// Fails with `unsupported` for an unknown dialect, `validation` for a malformed schema or an
     /// unresolved `$ref`, and `limit` for a schema that is too large. Keeps no part of `schema`.
-    pub fn compile(schema: &JsValue, formats: Formats) -> js::Result<Self> {
-        compile::compile(schema, formats)
+    pub fn compile(schema: &Payload, formats: Formats) -> Result<Self> {
+        compile::compile(schema, formats).map(Self)
     }
 
     /// An array of `{ path, message }`, empty if the value is valid. Fails only with `limit`.
-    pub fn validate(&self, value: &JsValue) -> js::Result {
-        Ok(run::validate(self, value)?)
+    pub fn validate(&self, value: &Payload) -> Result<Payload> {
+        check::find_issues(&self.0, value).map_err(fault::stopped)
     }
 }

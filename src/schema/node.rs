@@ -1,22 +1,35 @@
-//! A compiled subschema.
+//! A compiled schema: a node for each subschema.
 
 use super::format::Format;
-use crate::js::JsValue;
+use super::kind::Kinds;
+use super::pattern::Patterns;
+use super::walk::{Choices, PropertyNames, Tags};
+use crate::js::{JsString, Payload};
+use std::cell::OnceCell;
 
 /// An index into the schema's nodes.
-pub type Id = usize;
+pub type NodeId = usize;
 
 /// The nodes of the schemas `true` and `false`.
-pub const ANYTHING: Id = 0;
-pub const NOTHING: Id = 1;
+pub const ANYTHING: NodeId = 0;
+pub const NOTHING: NodeId = 1;
+/// The node of the whole schema, unless that is `true` or `false`.
+pub const OUTERMOST: NodeId = 2;
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Applies the outermost subschema.
+    pub entry: [Applicator; 1],
+    pub patterns: Patterns,
+}
 
 pub struct Node {
     /// The kinds of value that `type` admits.
-    pub kinds: u32,
+    pub kinds: Kinds,
     /// Those of `kinds` that no other keyword is about.
-    pub settled: u32,
+    pub settled: Kinds,
     /// The nearest enclosing schema with an `$id`, or the root.
-    pub resource: Id,
+    pub resource: NodeId,
     pub assertions: Vec<Assertion>,
     /// Ends with `Unevaluated`, where there is one.
     pub applicators: Vec<Applicator>,
@@ -25,22 +38,24 @@ pub struct Node {
 /// A keyword that needs no subschema.
 pub struct Assertion {
     /// Values of other kinds pass.
-    pub kinds: u32,
-    pub test: Test,
-    /// The issue's text, whose `{}` is filled with `operand`: the keyword's value as text, or one of the
-    /// names that `required` lists.
+    pub kinds: Kinds,
+    pub condition: Condition,
+    /// The issue's text, whose `{}` is filled with `operand`, or with one of the names that `required` lists.
     pub message: &'static str,
-    pub operand: JsValue,
+    /// The keyword's value.
+    pub operand: Payload,
+    /// The operand as text, once an issue has needed it.
+    pub quoted: OnceCell<JsString>,
 }
 
-pub enum Test {
+pub enum Condition {
     /// A bound on a number, or on the length of a string, an array or an object.
     Bound {
         limit: f64,
         allowed: Sides,
     },
     MultipleOf(f64),
-    Choice(JsValue),
+    Choice(Choices),
     Unique,
     Required {
         count: u32,
@@ -61,34 +76,38 @@ pub enum Sides {
 /// A keyword that applies subschemas to the value or to its members.
 pub struct Applicator {
     /// Values of other kinds pass.
-    pub kinds: u32,
-    pub rule: Rule,
-    pub schemas: Vec<Id>,
+    pub kinds: Kinds,
+    pub application: Application,
+    pub schemas: Vec<NodeId>,
 }
 
-pub enum Rule {
+pub enum Application {
     /// `allOf` and `$ref`.
     All,
-    Any,
-    One,
+    /// `anyOf`, or `oneOf` if it is exclusive.
+    Union {
+        exclusive: bool,
+        /// Found when a value first needs them.
+        tags: OnceCell<Tags>,
+    },
     Not,
     /// The schemas are `if`, `then` and `else`.
     If,
     /// `$dynamicRef`: the node that each resource offers, by the resource's id.
-    Dynamic(JsValue),
+    Dynamic(Payload),
     /// Applies if the object has the one name in this array.
-    Dependent(JsValue),
+    Dependent(Payload),
     /// The schemas are those of the named properties; `rest` takes what neither they nor `patterns` do.
     Properties {
-        names: JsValue,
+        names: PropertyNames,
         patterns: Vec<usize>,
-        rest: Option<Id>,
+        rest: Option<NodeId>,
     },
     PatternProperties(usize),
     PropertyNames,
     /// The schemas are those of the first items.
     Items {
-        rest: Option<Id>,
+        rest: Option<NodeId>,
     },
     Contains {
         min: u32,

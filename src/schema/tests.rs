@@ -2,11 +2,11 @@
 
 use super::{Formats, Schema};
 use crate::error::Kind;
-use crate::js::{self, JsValue, Json};
+use crate::js::Payload;
 use wasm_bindgen_test::wasm_bindgen_test;
 
-fn json(text: &str) -> JsValue {
-    js::parse_json(&text.into()).unwrap()
+fn json(text: &str) -> Payload {
+    Payload::parse(&text.into()).unwrap()
 }
 
 fn issues(schema: &Schema, value: &str) -> u32 {
@@ -33,8 +33,9 @@ fn a_schema_works_again_after_a_limit() {
     let schema = Schema::compile(&json(r#"{"pattern":"(?=a*b)"}"#), Formats::Annotate).unwrap();
     assert!(
         schema
-            .validate(&"a".repeat(50_000).into())
-            .unwrap_err()
+            .validate(&Payload::of(&"a".repeat(50_000)))
+            .err()
+            .unwrap()
             .is(Kind::Limit)
     );
     assert_eq!(issues(&schema, r#""aab""#), 0);

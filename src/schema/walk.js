@@ -6,11 +6,10 @@
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
 
 /**
- * One bit for each kind, as in `src/schema/walk.rs`.
- * @type {(stack: unknown[], slot: number) => number}
+ * One bit for each kind, as in `kind.rs`.
+ * @type {(value: unknown) => number}
  */
-export function kindAt(stack, slot) {
-  const value = stack[slot];
+export function kindOf(value) {
   if (typeof value === "string") return 16;
   if (typeof value === "number") return Number.isInteger(value) ? 4 : Number.isFinite(value) ? 8 : 128;
   if (typeof value === "boolean") return 2;
@@ -21,6 +20,9 @@ export function kindAt(stack, slot) {
     return 128;
   }
 }
+
+/** @type {(stack: unknown[], slot: number) => number} */
+export const kindAt = (stack, slot) => kindOf(stack[slot]);
 
 /**
  * Lays out the members from `top` on and returns where they end, or 0 if they cannot be read.
@@ -70,18 +72,20 @@ export function lengthAt(stack, slot, limit) {
   return length;
 }
 
-/**
- * A bit for each key, chosen as `Source::get` chooses it.
- * @type {(holder: Fields) => number}
- */
-export const keyBits = (holder) =>
-  Object.keys(holder).reduce((bits, key) => bits | (1 << (key.length + key.charCodeAt(0))), 0);
+/** @type {(key: string | number) => string} */
+export const pointerToken = (key) => `${key}`.slice(0, 1e8).replaceAll("~", "~0").replaceAll("/", "~1");
 
 /** @type {(holder: Fields | undefined) => Names} */
 export function newNames(holder) {
   const keys = Object.keys(holder ?? {});
   return { keys, positions: new Map(keys.map((key, index) => [key, index])), settled: [] };
 }
+
+/** @type {(names: Names, kinds: number) => unknown} */
+export const addSettled = ({ settled }, kinds) => settled.push(kinds);
+
+/** @type {(names: Names, position: number) => string | undefined} */
+export const nameAt = ({ keys }, position) => keys[position];
 
 // The two functions below go past members whose kind is one that wasm has said needs no more checking, but no
 // further than `last`, which is at most 63 members on. They give the kind of the member that they stop at, in
@@ -95,7 +99,7 @@ export function nextProperty(stack, slot, last, { keys, positions, settled }, in
   for (let passed = 0; ; passed++, index++, slot += 2) {
     const key = stack[slot + 1];
     if (index >= keys.length || keys[index] !== key) index = positions.get(key) ?? -1;
-    const kind = kindAt(stack, slot);
+    const kind = kindOf(stack[slot]);
     if (slot === last || index < 0 || !(kind & (settled[index] ?? 0)))
       return (index << 14) | (passed << 8) | kind;
   }
@@ -104,7 +108,7 @@ export function nextProperty(stack, slot, last, { keys, positions, settled }, in
 /** @type {(stack: unknown[], slot: number, last: number, settled: number) => number} */
 export function nextItem(stack, slot, last, settled) {
   for (let passed = 0; ; passed++, slot += 2) {
-    const kind = kindAt(stack, slot);
+    const kind = kindOf(stack[slot]);
     if (slot === last || !(kind & settled)) return (passed << 8) | kind;
   }
 }

@@ -1,10 +1,8 @@
 //! Runs a program along all of its paths at once. A state is the set of instructions that the paths have
 //! reached. Moves between states are remembered, so a familiar text costs one look-up a character.
 
-use super::{Op, Patterns};
-use crate::js::{JsValue, Json};
-use crate::schema::budget::{Bounded, Budget};
-use crate::schema::walk::{END_OF_TEXT, code_at, matches_at, new_moves, remember, replay};
+use super::program::{END_OF_TEXT, Op};
+use crate::schema::limit::Bounded;
 
 const MAX_STATES: usize = 1024;
 /// Instructions in all states together.
@@ -12,17 +10,25 @@ const MAX_THREADS: usize = 1 << 16;
 /// Stands among the instructions of a state that is at the start of the text.
 const AT_START: usize = usize::MAX;
 
-/// The range of states in `scan.js`. Its last two are "no path is left" and "a path matched before this
-/// character".
-const STATE_RANGE: usize = 2048;
-const DEAD: usize = STATE_RANGE - 1;
+/// The states that end a match: no path is left, or one matched before this character.
+const DEAD: usize = 2047;
 const MATCHED: usize = DEAD - 1;
+
+/// The text under test, the memory of moves, and the budget.
+pub trait Scanner {
+    /// The character at a position in UTF-16 code units, or [`END_OF_TEXT`].
+    fn character(&self, position: i32) -> u32;
+    fn matches_atom(&self, atom: u32, position: i32) -> bool;
+    fn remember(&mut self, state: usize, character: u32, next: usize);
+    fn forget_moves(&mut self);
+    /// Follows remembered moves as far as they go, and gives the position and the state there.
+    fn replay(&self, position: i32, state: usize) -> (i32, usize);
+    fn spend(&mut self, steps: u32) -> Bounded<()>;
+}
 
 pub struct States {
     threads: Vec<Vec<usize>>,
     thread_count: usize,
-    /// See `scan.js`.
-    moves: JsValue,
     /// The latest state with each hash.
     by_hash: Vec<usize>,
     /// For each instruction, the last step that reached it.
@@ -36,16 +42,16 @@ impl States {
         Self {
             threads: Vec::new(),
             thread_count: 0,
-            moves: new_moves(),
             by_hash,
             reached,
             step: 0,
         }
     }
 
-    fn find_or_add(&mut self, threads: &[usize]) -> usize {
+    fn find_or_add(&mut self, threads: &[usize], scanner: &mut impl Scanner) -> usize {
         if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
-            (self.threads, self.thread_count, self.moves) = (Vec::new(), 0, new_moves());
+            (self.threads, self.thread_count) = (Vec::new(), 0);
+            scanner.forget_moves();
         }
         let hash = threads.iter().fold(0usize, |hash, &thread| {
             hash.wrapping_mul(31).wrapping_add(thread)
@@ -64,40 +70,26 @@ impl States {
     }
 }
 
-pub struct Matcher<'a, 'b> {
-    pub patterns: &'a Patterns,
+pub struct Matcher<'a, S> {
+    pub program: &'a [Op],
     pub states: &'a mut States,
-    pub stack: &'a JsValue,
-    pub slot: i32,
-    pub unicode: bool,
-    pub budget: &'a mut Budget<'b>,
+    pub scanner: S,
 }
 
-impl Matcher<'_, '_> {
+impl<S: Scanner> Matcher<'_, S> {
     /// Whether the instructions at `entry` match from `position` on. With `until`, the match may start later
     /// and must end there.
     pub fn run(&mut self, entry: usize, mut position: i32, until: Option<i32>) -> Bounded<bool> {
         let threads = [entry, AT_START];
-        let mut state = self
-            .states
-            .find_or_add(&threads[..1 + usize::from(position == 0)]);
+        let threads = &threads[..1 + usize::from(position == 0)];
+        let mut state = self.states.find_or_add(threads, &mut self.scanner);
         loop {
-            let reached = replay(
-                self.stack,
-                self.slot,
-                position,
-                self.unicode,
-                &self.states.moves,
-                state,
-            ) as u64;
-            let (replayed_to, known) = (
-                (reached / STATE_RANGE as u64) as i32,
-                reached as usize % STATE_RANGE,
-            );
-            self.budget.spend(2 + (replayed_to - position) as u32 / 2)?;
+            let (replayed_to, known) = self.scanner.replay(position, state);
+            self.scanner
+                .spend(2 + (replayed_to - position) as u32 / 2)?;
             state = known;
             if state < MATCHED {
-                let character = code_at(self.stack, self.slot, replayed_to, self.unicode);
+                let character = self.scanner.character(replayed_to);
                 state = self.step(
                     state,
                     character,
@@ -121,7 +113,7 @@ impl Matcher<'_, '_> {
         position: i32,
         behind: Option<(usize, i32)>,
     ) -> Bounded<usize> {
-        let Patterns { program, atoms, .. } = self.patterns;
+        let program = self.program;
         let mut pending = self.states.threads.get(state).cloned().unwrap_or_default();
         let at_start = pending.pop_if(|last| *last == AT_START).is_some();
         let mut next = Vec::new();
@@ -130,7 +122,7 @@ impl Matcher<'_, '_> {
         let mut repeatable = behind.is_none();
         self.states.step = self.states.step.wrapping_add(1);
         let step = self.states.step;
-        self.budget.spend(8)?;
+        self.scanner.spend(8)?;
         while let Some(index) = pending.pop() {
             let (Some(&op), Some(reached)) =
                 (program.get(index), self.states.reached.get_mut(index))
@@ -140,14 +132,14 @@ impl Matcher<'_, '_> {
             if std::mem::replace(reached, step) == step {
                 continue;
             }
-            self.budget.spend(2)?;
+            self.scanner.spend(2)?;
             let mut offset = 1;
             let passes = match op {
                 Op::Literal(literal) => literal == character,
                 Op::AnyCharacter => true,
                 Op::Class(atom) | Op::Boundary(atom) => {
                     repeatable &= matches!(op, Op::Class(_));
-                    matches_at(self.stack, self.slot, position, &atoms.at(atom))
+                    self.scanner.matches_atom(atom, position)
                 }
                 Op::Start => at_start,
                 Op::End => character == END_OF_TEXT,
@@ -188,11 +180,11 @@ impl Matcher<'_, '_> {
         let target = match () {
             () if matched => MATCHED,
             () if over || next.is_empty() => DEAD,
-            () => self.states.find_or_add(&next),
+            () => self.states.find_or_add(&next, &mut self.scanner),
         };
         // State 0 may be the first after all were forgotten.
         if repeatable && target != 0 {
-            remember(&self.states.moves, state, character, target);
+            self.scanner.remember(state, character, target);
         }
         Ok(target)
     }
@@ -203,11 +195,10 @@ impl Matcher<'_, '_> {
         }
         // Without a loop, each instruction takes at most one character.
         let body = self
-            .patterns
             .program
             .get(entry..entry + size as usize - 1)
             .unwrap_or_default();
-        self.budget.spend(size as u32 / 4)?;
+        self.scanner.spend(size as u32 / 4)?;
         let loops = body.iter().any(|op| matches!(op, Op::Jump(..0)));
         self.run(
             entry,

@@ -1,4 +1,4 @@
-// Reading a string on the stack of walk.js for the pattern matcher, which decides every move. The moves that
+// Reading a string on the stack of ../walk.js for the pattern matcher, which decides every move. The moves that
 // it has made are replayed here, because a call out of wasm for each character costs several times as much.
 
 /**

@@ -1,27 +1,16 @@
 //! What each keyword compiles to.
 
-use super::Formats;
-use super::compile::{Compiler, Source};
-use super::format::Format;
-use super::node::{ANYTHING, Node, Rule, Sides, Test};
-use super::reader::Reader;
-use super::reference::Reference;
-use super::walk::kind::{ANY, ARRAY, BOOLEAN, INTEGER, NULL, NUMBER, OBJECT, STRING};
-use super::walk::new_names;
-use crate::js::Json;
-use crate::{array, object};
+use super::compiler::Reference;
+use super::reader::KeywordReader;
+use crate::js::{array, object};
+use crate::schema::format::{Format, Formats};
+use crate::schema::kind::{ANY, ARRAY, BOOLEAN, Kinds, NULL, NUMBER, OBJECT, STRING, TYPES};
+use crate::schema::node::{ANYTHING, Application, Condition, OUTERMOST, Sides};
+use crate::schema::walk::new_names;
+use std::cell::OnceCell;
+use wasm_bindgen::JsCast;
 
-pub const TYPES: [(&str, u32); 7] = [
-    ("object", OBJECT),
-    ("array", ARRAY),
-    ("string", STRING),
-    ("number", NUMBER),
-    ("integer", INTEGER),
-    ("boolean", BOOLEAN),
-    ("null", NULL),
-];
-
-const BOUNDS: [(&str, u32, Sides, &str); 10] = [
+const BOUNDS: [(&str, Kinds, Sides, &str); 10] = [
     ("minimum", NUMBER, Sides::AtLeast, "must be at least {}"),
     ("maximum", NUMBER, Sides::AtMost, "must be at most {}"),
     (
@@ -74,27 +63,31 @@ const BOUNDS: [(&str, u32, Sides, &str); 10] = [
     ),
 ];
 
-impl Compiler {
-    pub fn read_keywords(&mut self, source: &Source, node: &mut Node) {
-        let mut reader = Reader {
-            compiler: self,
-            source,
-            node,
-        };
-        reader.references();
+impl KeywordReader<'_> {
+    pub fn read_all(&mut self) {
+        self.references();
         // In draft-07 a `$ref` stands alone.
-        if !(source.draft7 && reader.has("$ref")) {
-            reader.types();
-            reader.assertions();
-            reader.properties();
-            reader.dependencies();
-            reader.items();
-            reader.combinations();
+        if !(self.source.draft7 && self.has("$ref")) {
+            self.types();
+            self.bounds();
+            self.assertions();
+            self.properties();
+            self.dependencies();
+            self.items();
+            self.combinations();
+        }
+        // OpenAPI's way to allow null, whatever the other keywords say.
+        if self
+            .source
+            .get("nullable")
+            .is_some_and(|flag| flag.is_true())
+        {
+            self.node.kinds |= NULL;
+            self.node.settled |= NULL;
+            self.source.is_nullable = true;
         }
     }
-}
 
-impl Reader<'_> {
     fn references(&mut self) {
         self.schemas("$defs", OBJECT);
         self.schemas("definitions", OBJECT);
@@ -130,18 +123,33 @@ impl Reader<'_> {
         (self.node.kinds, self.node.settled) = (kinds, kinds);
     }
 
-    fn assertions(&mut self) {
+    fn bounds(&mut self) {
         for &(keyword, kinds, allowed, message) in &BOUNDS {
-            if let Some(limit) = self.number(keyword, if kinds == NUMBER { f64::MIN } else { 0.0 })
-            {
-                self.assert(keyword, kinds, Test::Bound { limit, allowed }, message);
+            let least = if kinds == NUMBER { f64::MIN } else { 0.0 };
+            let Some(keyword) = self.holder_of_bound(keyword, allowed) else {
+                continue;
+            };
+            if let Some(limit) = self.number(keyword, least) {
+                self.assert(keyword, kinds, Condition::Bound { limit, allowed }, message);
             }
         }
+    }
+
+    /// In draft-04 and OpenAPI 3.0, an exclusive bound is a flag beside the inclusive one.
+    fn holder_of_bound(&self, keyword: &'static str, allowed: Sides) -> Option<&'static str> {
+        match (self.source.get(keyword)?.as_bool(), allowed) {
+            (Some(is_set), Sides::Above) => is_set.then_some("minimum"),
+            (Some(is_set), Sides::Below) => is_set.then_some("maximum"),
+            _ => Some(keyword),
+        }
+    }
+
+    fn assertions(&mut self) {
         if let Some(divisor) = self.number("multipleOf", f64::MIN_POSITIVE) {
             self.assert(
                 "multipleOf",
                 NUMBER,
-                Test::MultipleOf(divisor),
+                Condition::MultipleOf(divisor),
                 "must be a multiple of {}",
             );
         }
@@ -152,17 +160,20 @@ impl Reader<'_> {
         if let Some(values) = self.read("enum", ARRAY) {
             self.choice("enum", &values, "must be one of {}");
         }
-        if let Some(names) = self.read("required", ARRAY) {
+        // Draft-03 put `required: true` inside a property's schema, where it says nothing of that value's members.
+        let is_inner = self.compiler.nodes.len() > OUTERMOST;
+        let spellings = if is_inner { ARRAY | BOOLEAN } else { ARRAY };
+        if let Some(names) = self.read("required", spellings) {
             if names.items().any(|name| !name.is_string()) {
                 self.refuse("required");
             }
-            let test = Test::Required {
+            let condition = Condition::Required {
                 count: names.count(),
             };
             self.assert(
                 "required",
                 OBJECT,
-                test,
+                condition,
                 "must have the required property {}",
             );
         }
@@ -173,13 +184,13 @@ impl Reader<'_> {
             self.assert(
                 "uniqueItems",
                 ARRAY,
-                Test::Unique,
+                Condition::Unique,
                 "must not have duplicate items",
             );
         }
         if let Some(source) = self.read("pattern", STRING) {
-            let test = Test::Pattern(self.pattern(&source));
-            self.assert("pattern", STRING, test, "must match the pattern {}");
+            let condition = Condition::Pattern(self.pattern(&source));
+            self.assert("pattern", STRING, condition, "must match the pattern {}");
         }
         if self.compiler.formats == Formats::Assert
             && let Some(name) = self.source.get("format")
@@ -188,7 +199,7 @@ impl Reader<'_> {
             self.assert(
                 "format",
                 STRING,
-                Test::Format(format),
+                Condition::Format(format),
                 "must have the format {}",
             );
         }
@@ -198,14 +209,14 @@ impl Reader<'_> {
         let mut patterns = Vec::new();
         if let Some(sources) = self.read("patternProperties", OBJECT) {
             for source in sources.keys() {
-                let pattern = self.pattern(&source);
+                let pattern = self.pattern(source.unchecked_ref());
                 patterns.push(pattern);
                 let schema = self.compiler.subschema(
                     self.source,
                     "patternProperties",
                     &sources.get_key(&source),
                 );
-                self.apply_one(OBJECT, Rule::PatternProperties(pattern), schema);
+                self.apply_one(OBJECT, Application::PatternProperties(pattern), schema);
             }
         }
         let (schemas, rest) = (
@@ -216,7 +227,7 @@ impl Reader<'_> {
             let names = new_names(&self.source.json.get("properties"));
             self.apply(
                 OBJECT,
-                Rule::Properties {
+                Application::Properties {
                     names,
                     patterns,
                     rest,
@@ -224,7 +235,7 @@ impl Reader<'_> {
                 schemas,
             );
         }
-        self.apply_schema("propertyNames", OBJECT, Rule::PropertyNames);
+        self.apply_schema("propertyNames", OBJECT, Application::PropertyNames);
     }
 
     fn dependencies(&mut self) {
@@ -241,7 +252,7 @@ impl Reader<'_> {
                     json
                 };
                 let schema = self.compiler.subschema(self.source, keyword, &json);
-                self.apply_one(OBJECT, Rule::Dependent(array![name]), schema);
+                self.apply_one(OBJECT, Application::Dependent(array![name]), schema);
             }
         }
     }
@@ -265,7 +276,7 @@ impl Reader<'_> {
         };
         let rest = self.schema(rest);
         if !schemas.is_empty() || rest.is_some() {
-            self.apply(ARRAY, Rule::Items { rest }, schemas);
+            self.apply(ARRAY, Application::Items { rest }, schemas);
         }
         let (mut min, mut max) = (1, u32::MAX);
         if !draft7 {
@@ -276,19 +287,25 @@ impl Reader<'_> {
                 .number("maxContains", 0.0)
                 .map_or(max, |max| max as u32);
         }
-        self.apply_schema("contains", ARRAY, Rule::Contains { min, max });
+        self.apply_schema("contains", ARRAY, Application::Contains { min, max });
     }
 
     fn combinations(&mut self) {
-        self.apply_list("allOf", Rule::All);
-        self.apply_list("anyOf", Rule::Any);
-        self.apply_list("oneOf", Rule::One);
-        self.apply_schema("not", ANY, Rule::Not);
+        if self.has("allOf") {
+            self.apply_list("allOf", Application::All);
+        }
+        for &(keyword, exclusive) in &[("anyOf", false), ("oneOf", true)] {
+            if self.has(keyword) {
+                let tags = OnceCell::new();
+                self.apply_list(keyword, Application::Union { exclusive, tags });
+            }
+        }
+        self.apply_schema("not", ANY, Application::Not);
         let (then, otherwise) = (self.schema("then"), self.schema("else"));
         if let Some(condition) = self.schema("if") {
             self.apply(
                 ANY,
-                Rule::If,
+                Application::If,
                 [
                     condition,
                     then.unwrap_or(ANYTHING),
@@ -298,8 +315,8 @@ impl Reader<'_> {
             );
         }
         if !self.source.draft7 {
-            self.apply_schema("unevaluatedProperties", OBJECT, Rule::Unevaluated);
-            self.apply_schema("unevaluatedItems", ARRAY, Rule::Unevaluated);
+            self.apply_schema("unevaluatedProperties", OBJECT, Application::Unevaluated);
+            self.apply_schema("unevaluatedItems", ARRAY, Application::Unevaluated);
         }
     }
 }

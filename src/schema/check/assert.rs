@@ -1,17 +1,19 @@
 //! Runs the keywords that need no subschema.
 
-use super::budget::Bounded;
-use super::compile::quote;
-use super::node::{Assertion, Sides, Test};
-use super::run::Run;
-use super::walk::{Value, chosen_at, kind, length_at, missing_at, number_at, remainder, unique_at};
-use crate::js::Json;
+use super::state::Check;
+use crate::schema::fault::quote;
+use crate::schema::kind;
+use crate::schema::limit::Bounded;
+use crate::schema::node::{Assertion, Condition, Sides};
+use crate::schema::walk::{
+    Subject, chosen_at, length_at, missing_at, number_at, remainder, unique_at,
+};
 
-impl Run<'_> {
+impl Check<'_> {
     pub fn assert_all(
         &mut self,
         assertions: &[Assertion],
-        value: &Value,
+        value: &Subject,
         quiet: bool,
     ) -> Bounded<bool> {
         let mut valid = true;
@@ -28,10 +30,10 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn holds(&mut self, assertion: &Assertion, value: &Value) -> Bounded<bool> {
+    fn holds(&mut self, assertion: &Assertion, value: &Subject) -> Bounded<bool> {
         let (stack, slot) = (&self.stack, value.slot);
-        let (holds, steps) = match &assertion.test {
-            Test::Bound { limit, allowed } => {
+        let (holds, steps) = match &assertion.condition {
+            Condition::Bound { limit, allowed } => {
                 let (measure, steps) = match assertion.kinds {
                     kind::NUMBER => (number_at(stack, slot), 1),
                     kind::STRING => {
@@ -48,16 +50,16 @@ impl Run<'_> {
                 };
                 (holds, steps)
             }
-            Test::MultipleOf(divisor) => (is_multiple(number_at(stack, slot), *divisor), 2),
-            Test::Required { count } => {
+            Condition::MultipleOf(divisor) => (is_multiple(number_at(stack, slot), *divisor), 2),
+            Condition::Required { count } => {
                 let missing =
                     missing_at(stack, slot, value.first, value.end, &assertion.operand, 0);
                 (missing < 0, count + value.count() / 4)
             }
-            Test::Choice(choices) => return self.compared(chosen_at(stack, slot, choices)),
-            Test::Unique => return self.compared(unique_at(stack, slot)),
-            Test::Pattern(pattern) => return self.matches(*pattern, slot),
-            Test::Format(format) => (
+            Condition::Choice(choices) => return self.compared(chosen_at(stack, slot, choices)),
+            Condition::Unique => return self.compared(unique_at(stack, slot)),
+            Condition::Pattern(pattern) => return self.matches(*pattern, slot),
+            Condition::Format(format) => (
                 format.accepts(&stack.at(slot as u32)),
                 200 + length_at(stack, slot, 0.0),
             ),
@@ -67,8 +69,7 @@ impl Run<'_> {
     }
 
     pub fn matches(&mut self, pattern: usize, slot: i32) -> Bounded<bool> {
-        self.schema
-            .patterns
+        self.patterns
             .test(pattern, &self.stack, slot, &mut self.budget)
     }
 
@@ -87,15 +88,16 @@ impl Run<'_> {
     }
 
     #[inline(never)]
-    fn explain(&mut self, assertion: &Assertion, value: &Value) -> Bounded<()> {
+    fn explain(&mut self, assertion: &Assertion, value: &Subject) -> Bounded<()> {
         let Assertion {
-            test,
+            condition,
             message,
             operand,
             ..
         } = assertion;
-        if !matches!(test, Test::Required { .. }) {
-            return self.report(value.slot, message, operand);
+        if !matches!(condition, Condition::Required { .. }) {
+            let quoted = assertion.quoted.get_or_init(|| quote(operand));
+            return self.report(value.slot, message, quoted);
         }
         let mut next = 0;
         while !self.has_enough_issues()

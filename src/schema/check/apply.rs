@@ -1,29 +1,33 @@
 //! The keywords that have subschemas. Each is a series of turns, and a turn holds at most one trial.
 
-use super::budget::Bounded;
 use super::frame::{Frame, Purpose, Turn};
-use super::node::{Applicator, Id, Rule};
-use super::run::Run;
-use super::walk::{self, Value, kind, missing_at};
-use crate::js::{JsValue, Json};
+use super::state::Check;
+use crate::schema::kind;
+use crate::schema::limit::Bounded;
+use crate::schema::node::{Application, Applicator, NodeId};
+use crate::schema::walk::{self, PropertyNames, Subject, missing_at};
 
 impl Frame<'_> {
     #[inline(always)]
-    pub fn take_turn(&mut self, run: &mut Run, applicator: &Applicator) -> Bounded<Turn> {
-        let Applicator { rule, schemas, .. } = applicator;
+    pub fn take_turn(&mut self, check: &mut Check, applicator: &Applicator) -> Bounded<Turn> {
+        let Applicator {
+            application,
+            schemas,
+            ..
+        } = applicator;
         let (value, turn) = (self.value, self.turn);
         let mut purpose = Purpose::Demand;
         let mut slot = value.member_slot(turn);
-        match rule {
-            Rule::Properties {
+        match application {
+            Application::Properties {
                 names,
                 patterns,
                 rest,
             } => {
-                return self.next_property(run, names, schemas, patterns, *rest);
+                return self.next_property(check, names, schemas, patterns, *rest);
             }
-            Rule::Items { rest } => return self.next_item(run, schemas, *rest),
-            Rule::Contains { min, max } => {
+            Application::Items { rest } => return self.next_item(check, schemas, *rest),
+            Application::Contains { min, max } => {
                 let enough = self.passed >= *min;
                 if self.passed > *max {
                     return Ok(Turn::Fail(
@@ -40,22 +44,22 @@ impl Frame<'_> {
                 }
                 purpose = Purpose::Probe;
             }
-            Rule::PatternProperties(pattern) => {
-                if slot < value.end && !run.matches(*pattern, slot + 1)? {
+            Application::PatternProperties(pattern) => {
+                if slot < value.end && !check.matches(*pattern, slot + 1)? {
                     return Ok(Turn::Skip);
                 }
             }
-            Rule::PropertyNames => (slot, purpose) = (slot + 1, Purpose::Name),
-            Rule::Unevaluated => {
-                if self.was_evaluated(run, turn) {
+            Application::PropertyNames => (slot, purpose) = (slot + 1, Purpose::Name),
+            Application::Unevaluated => {
+                if check.was_evaluated(self.marks, turn) {
                     return Ok(Turn::Skip);
                 }
             }
-            _ => return self.take_turn_in_place(run, applicator),
+            _ => return self.take_turn_in_place(check, applicator),
         }
         Ok(match schemas.first() {
             Some(&schema) if slot < value.end => {
-                Turn::Try(schema, Value::at(&run.stack, slot, value.end), purpose)
+                Turn::Try(schema, Subject::at(&check.stack, slot, value.end), purpose)
             }
             _ => Turn::Done,
         })
@@ -65,11 +69,11 @@ impl Frame<'_> {
     #[inline(always)]
     fn next_property(
         &mut self,
-        run: &mut Run,
-        names: &JsValue,
-        schemas: &[Id],
+        check: &mut Check,
+        names: &PropertyNames,
+        schemas: &[NodeId],
         patterns: &[usize],
-        rest: Option<Id>,
+        rest: Option<NodeId>,
     ) -> Bounded<Turn> {
         let count = self.value.count();
         // When only the verdict counts, there are two rounds, and plain members go first: a wrong tag then
@@ -87,19 +91,19 @@ impl Frame<'_> {
             } else {
                 self.value.reach(slot)
             };
-            let found = walk::next_property(&run.stack, slot, last, names, index as i32);
+            let found = walk::next_property(&check.stack, slot, last, names, index as i32);
             let (member, passed) = self.value.found_member(slot, found);
             self.turn += passed;
-            run.budget.spend(1 + passed)?;
+            check.budget.spend(1 + passed)?;
             if !self.quiet || member.is(kind::NESTED) == second_round {
                 let position = (found >> 14) as usize;
                 let schema = match rest {
                     _ if position < schemas.len() => Some(schemas[position]),
-                    Some(_) if run.matches_any(patterns, member.slot + 1)? => None,
+                    Some(_) if check.matches_any(patterns, member.slot + 1)? => None,
                     rest => rest,
                 };
                 if let Some(schema) = schema
-                    && (self.tracked || !member.is(run.node(schema).settled))
+                    && (self.tracked || !member.is(check.node(schema).settled))
                 {
                     return Ok(Turn::Try(schema, member, Purpose::Demand));
                 }
@@ -110,7 +114,12 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    fn next_item(&mut self, run: &mut Run, schemas: &[Id], rest: Option<Id>) -> Bounded<Turn> {
+    fn next_item(
+        &mut self,
+        check: &mut Check,
+        schemas: &[NodeId],
+        rest: Option<NodeId>,
+    ) -> Bounded<Turn> {
         while self.turn < self.value.count() {
             let position = self.turn as usize;
             let Some(schema) = (if position < schemas.len() {
@@ -120,7 +129,10 @@ impl Frame<'_> {
             }) else {
                 break;
             };
-            let (slot, settled) = (self.value.member_slot(self.turn), run.node(schema).settled);
+            let (slot, settled) = (
+                self.value.member_slot(self.turn),
+                check.node(schema).settled,
+            );
             let last = if self.tracked || position < schemas.len() {
                 slot
             } else {
@@ -128,10 +140,10 @@ impl Frame<'_> {
             };
             let (item, passed) = self.value.found_member(
                 slot,
-                walk::next_item(&run.stack, slot, last, settled as i32),
+                walk::next_item(&check.stack, slot, last, settled as i32),
             );
             self.turn += passed;
-            run.budget.spend(1 + passed)?;
+            check.budget.spend(1 + passed)?;
             if self.tracked || !item.is(settled) {
                 return Ok(Turn::Try(schema, item, Purpose::Demand));
             }
@@ -142,59 +154,40 @@ impl Frame<'_> {
 
     /// The keywords whose subschemas apply to the value itself.
     #[inline(always)]
-    fn take_turn_in_place(&mut self, run: &mut Run, applicator: &Applicator) -> Bounded<Turn> {
-        let Applicator { rule, schemas, .. } = applicator;
+    fn take_turn_in_place(&mut self, check: &mut Check, applicator: &Applicator) -> Bounded<Turn> {
+        let Applicator {
+            application,
+            schemas,
+            ..
+        } = applicator;
         let (value, turn, passed) = (self.value, self.turn, self.passed);
         let mut schema = schemas.get(turn as usize).copied();
         let mut purpose = Purpose::Demand;
-        match rule {
-            Rule::Any | Rule::One => {
-                if turn == 0 {
-                    // If the type leaves one alternative, its own issues say more than "none matches".
-                    run.budget.spend(schemas.len() as u32 / 4)?;
-                    let mut fitting = schemas.iter().filter(|&&id| value.is(run.node(id).kinds));
-                    if let (Some(&only), None) = (fitting.next(), fitting.next()) {
-                        (self.turn, self.passed) = (schemas.len() as u32, 1);
-                        return Ok(Turn::Try(only, value, purpose));
-                    }
-                }
-                let exclusive = matches!(rule, Rule::One);
-                if schema.is_none() && passed == 0 {
-                    return Ok(Turn::Fail(
-                        "must match one of its {} alternatives",
-                        schemas.len() as u32,
-                    ));
-                } else if exclusive && passed > 1 {
-                    return Ok(Turn::Fail(
-                        "must match only one of its {} alternatives",
-                        schemas.len() as u32,
-                    ));
-                } else if !exclusive && passed > 0 && !self.tracked {
-                    return Ok(Turn::Done);
-                }
-                purpose = Purpose::Probe;
+        match application {
+            Application::Union { exclusive, tags } => {
+                return self.next_alternative(check, schemas, *exclusive, tags);
             }
-            Rule::Not if passed > 0 => {
+            Application::Not if passed > 0 => {
                 return Ok(Turn::Fail("must not match the schema in \"not\"", 0));
             }
-            Rule::Not => purpose = Purpose::Probe,
-            Rule::If if turn == 0 => purpose = Purpose::Probe,
-            Rule::If => {
+            Application::Not => purpose = Purpose::Probe,
+            Application::If if turn == 0 => purpose = Purpose::Probe,
+            Application::If => {
                 schema = schemas
                     .get(2 - passed as usize)
                     .copied()
                     .filter(|_| turn == 1)
             }
-            Rule::Dependent(name)
-                if turn == 0 && missing_at(&run.stack, value.slot, 0, 0, name, 0) == 0 =>
+            Application::Dependent(name)
+                if turn == 0 && missing_at(&check.stack, value.slot, 0, 0, name, 0) == 0 =>
             {
                 schema = None;
             }
-            Rule::Dynamic(offers) if turn == 0 => {
-                for &Frame { resource, .. } in run.frames.iter().take(run.depth + 1) {
-                    run.budget.spend(2)?;
+            Application::Dynamic(offers) if turn == 0 => {
+                for &Frame { resource, .. } in check.frames.iter().take(check.depth + 1) {
+                    check.budget.spend(2)?;
                     if let Some(offered) = offers.at(resource as u32).number() {
-                        schema = Some(offered as Id);
+                        schema = Some(offered as NodeId);
                         break;
                     }
                 }

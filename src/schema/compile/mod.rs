@@ -1,0 +1,91 @@
+//! Turns a schema into nodes, one subschema at a time.
+
+mod compiler;
+mod keywords;
+mod reader;
+mod reference;
+mod subschema;
+
+use super::fault::too_large;
+use super::format::Formats;
+use super::kind;
+use super::node::{Application, Applicator, Graph, NOTHING, Node};
+use super::walk::add_settled;
+use crate::js::{Payload, Result};
+use compiler::Compiler;
+use reader::KeywordReader;
+use subschema::Subschema;
+
+pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
+    let outside = Subschema::outside();
+    let mut compiler = Compiler::new(formats, &outside);
+    if !compiler.add_bytes(schema) {
+        return Err(too_large());
+    }
+    // In a copy nothing is shared, throws when read, or changes later.
+    let json = Payload::copy_of(schema).map_err(|_| too_large())?;
+    let outermost = compiler.subschema(&outside, "root", &json);
+    // References wait until every `$id` is known. One may lead to a place that no keyword did.
+    loop {
+        if let Some(fault) = compiler.fault {
+            return Err(fault);
+        } else if let Some(source) = compiler.sources.get(compiler.nodes.len()).cloned() {
+            compile_next(&mut compiler, source);
+        } else if let Some(reference) = compiler.references.pop() {
+            compiler.link(&reference);
+        } else {
+            break;
+        }
+    }
+    share_settled_kinds(&compiler.nodes);
+    let entry = Applicator {
+        kinds: kind::ANY,
+        application: Application::All,
+        schemas: [outermost].to_vec(),
+    };
+    Ok(Graph {
+        nodes: compiler.nodes,
+        entry: [entry],
+        patterns: compiler.patterns,
+    })
+}
+
+fn compile_next(compiler: &mut Compiler, mut source: Subschema) {
+    let id = compiler.nodes.len();
+    let kinds = if id == NOTHING { 0 } else { kind::ANY };
+    let mut node = Node {
+        kinds,
+        settled: kinds,
+        resource: 0,
+        assertions: Vec::new(),
+        applicators: Vec::new(),
+    };
+    if id > NOTHING {
+        source.note_keys();
+        compiler.identify(id, &mut source);
+        node.resource = source.resource;
+        KeywordReader {
+            compiler,
+            source: &mut source,
+            node: &mut node,
+        }
+        .read_all();
+        if let Some(stored) = compiler.sources.get_mut(id) {
+            *stored = source;
+        }
+    }
+    compiler.nodes.push(node);
+}
+
+/// Tells each list of property names which kinds need no trial. That is known only once references are linked.
+fn share_settled_kinds(nodes: &[Node]) {
+    for node in nodes {
+        for applicator in &node.applicators {
+            if let Application::Properties { names, .. } = &applicator.application {
+                for &schema in &applicator.schemas {
+                    add_settled(names, nodes[schema].settled);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A subschema's JSON, and what it inherits from those around it.
+
+use crate::js::{self, JsString, Payload};
+use crate::schema::node::{NodeId, OUTERMOST};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(module = "/src/schema/compile/subschema.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = keyBits)]
+    fn key_bits(holder: &Payload) -> i32;
+}
+
+#[derive(Clone)]
+pub struct Subschema {
+    pub json: Payload,
+    /// The URI that its references are relative to.
+    pub base: JsString,
+    pub resource: NodeId,
+    pub draft7: bool,
+    pub is_nullable: bool,
+    key_bits: i32,
+}
+
+impl Subschema {
+    /// What the outermost subschema inherits from.
+    pub fn outside() -> Self {
+        Self {
+            json: Payload::default(),
+            base: js::literal("https://schema.invalid/root").clone(),
+            resource: OUTERMOST,
+            draft7: false,
+            is_nullable: false,
+            key_bits: 0,
+        }
+    }
+
+    pub fn child(&self, json: &Payload) -> Self {
+        Self {
+            json: json.clone(),
+            base: self.base.clone(),
+            is_nullable: false,
+            ..*self
+        }
+    }
+
+    /// Must come before [`Self::get`].
+    pub fn note_keys(&mut self) {
+        self.key_bits = key_bits(&self.json);
+    }
+
+    /// Of some fifty keywords a subschema has a few, and most of the others are ruled out without a call.
+    /// One that is `null` counts as absent.
+    pub fn get(&self, keyword: &'static str) -> Option<Payload> {
+        let hash = keyword.len() as u32 + u32::from(*keyword.as_bytes().first()?);
+        if self.key_bits.wrapping_shr(hash) & 1 == 0 {
+            return None;
+        }
+        self.json.get(keyword).present()
+    }
+}

@@ -1,0 +1,53 @@
+//! The kinds of value, as bits of a set. `walk.js` has the same numbers.
+
+pub type Kinds = u32;
+
+pub const NULL: Kinds = 1;
+pub const BOOLEAN: Kinds = 2;
+pub const INTEGER: Kinds = 4;
+pub const NUMBER: Kinds = INTEGER | 8;
+pub const STRING: Kinds = 16;
+pub const ARRAY: Kinds = 32;
+pub const OBJECT: Kinds = 64;
+pub const NESTED: Kinds = ARRAY | OBJECT;
+/// Includes what JSON cannot hold, such as `NaN` or a function.
+pub const ANY: Kinds = 255;
+
+/// What the `type` keyword may say.
+pub const TYPES: [(&str, Kinds); 7] = [
+    ("object", OBJECT),
+    ("array", ARRAY),
+    ("string", STRING),
+    ("number", NUMBER),
+    ("integer", INTEGER),
+    ("boolean", BOOLEAN),
+    ("null", NULL),
+];
+
+/// Visits the fewest type names that cover a set.
+#[inline(always)]
+pub fn for_each_name(mut kinds: Kinds, mut visit: impl FnMut(&'static str)) {
+    for &(name, bits) in &TYPES {
+        if kinds & bits == bits {
+            kinds &= !bits;
+            visit(name);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(kinds: Kinds) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for_each_name(kinds, |name| names.push(name));
+        names
+    }
+
+    #[test]
+    fn a_number_is_not_also_called_an_integer() {
+        assert_eq!(names(NUMBER | NULL), ["number", "null"]);
+        assert_eq!(names(INTEGER | STRING), ["string", "integer"]);
+    }
+}
