@@ -1,9 +1,11 @@
 // Conversations and drafts outlive the page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { neverAnswers, says, servePlain } from "./support/plain-server.mjs";
+import { neverAnswers, says } from "./support/plain-server.mjs";
 import {
-  addServer,
+  addPlain,
+  answer,
+  assertAccessible,
   button,
   callCard,
   everythingStored,
@@ -65,6 +67,7 @@ test("New chat loses nothing; a conversation can be reopened, deleted and brough
   await button(page, "History").click();
   await button(page, "Delete: Cats").click();
   await sees(page, "was deleted");
+  await assertAccessible(page);
   assert.doesNotMatch(await everythingStored(page), /Cats|Unsent/);
   await button(page, "Undo").click();
   await listed(page, "Cats").click();
@@ -79,12 +82,9 @@ test("a reload in the middle of a turn keeps what had happened", { timeout: 60_0
   ];
   const turns = [{ calls }, { text: "Half an answer", hold: true }, { text: "Caught up." }];
   const { page, sent } = await chatWith(t, turns);
-  const server = await servePlain(t, { pay: says("receipt 77"), hang: neverAnswers });
-  await addServer(page, "plain", server.url);
-  await sees(page, "20 tools");
+  const server = await addPlain(t, page, { pay: says("receipt 77"), hang: neverAnswers });
   await say(page, "Go");
-  for (const tool of ["pay", "hang"])
-    await button(page.locator("dialog", { hasText: tool }), "Allow once").click();
+  for (const tool of ["pay", "hang"]) await answer(page, tool, "Allow once");
   await storedOnce(page, "receipt 77");
   await storedOnce(page, "running");
   await reload(page);

@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { historyIn, PROVIDERS, serveModel } from "./support/models.mjs";
-import { neverAnswers, says, servePlain } from "./support/plain-server.mjs";
+import { neverAnswers, says } from "./support/plain-server.mjs";
 import {
-  addServer,
+  addPlain,
+  answer,
   button,
   callCard,
   chooseModel,
@@ -12,21 +13,11 @@ import {
   messageBox,
   say,
   sees,
-  serverCard,
   turnEnded,
   useSite,
 } from "./support/site.mjs";
 
 const { open, chatWith } = await useSite();
-
-async function addPlain(t, page, tools) {
-  const server = await servePlain(t, tools);
-  await addServer(page, "plain", server.url);
-  await sees(serverCard(page, "plain"), /\d tools?/);
-  return server;
-}
-
-const answer = (page, tool, label) => button(page.locator("dialog", { hasText: tool }), label).click();
 
 const CUT = /cut off at the model's token limit/;
 const FILTERED = /stopped by the service's content filter/;
@@ -148,7 +139,7 @@ test("a history or a message that the API refuses can be made smaller", async (t
   const small = (text) => (body) =>
     JSON.stringify(body.messages).length > 5000 ? { status: 400, text: "Too long" } : { text };
   const turns = [{ calls: [[/dump/, {}]] }, small(), small("Shorter."), small(), small("Fine.")];
-  const { page, sent } = await chatWith(t, turns);
+  const { page, model, sent } = await chatWith(t, turns);
   await addPlain(t, page, { dump: says("word ".repeat(4000)) });
   await say(page, "Dump");
   await button(page, "Allow once").click();
@@ -161,6 +152,14 @@ test("a history or a message that the API refuses can be made smaller", async (t
   assert.equal(await messageBox(page).inputValue(), "x".repeat(6000));
   await say(page, "Brief");
   await sees(page, "Fine.");
+
+  model.turns.push(small(), small(), small("Room again."));
+  await say(page, "y".repeat(4000));
+  await button(page, "Try with less history").click();
+  await turnEnded(page);
+  await button(page, "Try with less history").click();
+  await sees(page, "Room again.");
+  assert.match(sent(-1), /^\[\{"role":"user","content":"Brief"/);
 });
 
 test("Explore and Messages mark a rounded integer too", async (t) => {

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chatChunk, PROVIDERS, serveModel } from "./support/models.mjs";
-import { says, servePlain } from "./support/plain-server.mjs";
+import { says } from "./support/plain-server.mjs";
 import {
-  addServer,
+  addPlain,
   button,
   chooseModel,
   everythingStored,
@@ -74,9 +74,7 @@ test("Claude gets its thinking back only while the tools stay the same", async (
 
 test("loose streams of calls are read as meant", async (t) => {
   const { page, model } = await chatWith(t, []);
-  const server = await servePlain(t, { note: says("noted") });
-  await addServer(page, "plain", server.url);
-  await sees(page, "19 tools");
+  const server = await addPlain(t, page, { note: says("noted") });
   const name = "plain__note";
   const piece = (more, text, named) => ({ ...more, function: { name: named, arguments: text } });
   const streams = {

@@ -6,6 +6,7 @@ import { serveModel } from "./support/models.mjs";
 import { says, servePlain } from "./support/plain-server.mjs";
 import {
   addServer,
+  assertAccessible,
   button,
   everythingStored,
   expand,
@@ -121,6 +122,7 @@ test("a wrong key is called that, and the server can be edited", async (t) => {
   await sees(serverCard(page, "keyed"), "Key refused");
   await button(page, "Change the key").click();
   await page.getByLabel("Header value").fill("Bearer right");
+  await assertAccessible(page);
   await page.getByLabel("Name", { exact: true }).fill("modern");
   await button(page, "Save").click();
   await sees(page, "Another server has that name.");

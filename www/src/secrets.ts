@@ -7,7 +7,7 @@ const KEY_NAME = /key|token|secret|auth|pass|sig|credential/i;
 /** A long run of letters and digits that is no word, or a UUID. */
 const looksRandom = (text: string) =>
   /[\da-f]{8}(-[\da-f]{4}){3}|[a-z\d]{24}/i.test(text) ||
-  text.split(/[^a-z\d]/i).some((run) => run.length >= 12 && /\d/.test(run)) ||
+  text.split(/[^a-z\d]/i).some((run) => run.length >= 12 && /\d|[a-z][A-Z].*[a-z][A-Z]/.test(run)) ||
   (text.length >= 16 && /[A-Z]/.test(text) && /[a-z]/.test(text) && /\d/.test(text));
 
 /** The address without any part that could be a key. One that has no such part is returned as it is. */

@@ -151,7 +151,7 @@ export async function serveModel(t, provider, turns) {
     const body = JSON.parse(source);
     requests.push({ ...body, source, key: request.headers[api.keyHeader] });
     const next = turns.shift() ?? { status: 400, text: "The script has no more turns." };
-    const turn = typeof next === "function" ? next(body) : next;
+    const turn = typeof next === "function" ? await next(body) : next;
     const { text = "", calls = [], status } = turn;
     if (status) return reply(status, turn.body ?? { error: { message: text } }, turn.headers);
     if (!body.stream && !request.url.includes("stream")) return reply(200, api.whole(text));

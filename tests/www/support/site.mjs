@@ -3,6 +3,7 @@ import { after } from "node:test";
 import { startSite } from "../../../www/server/site.mjs";
 import { button, sees, useBrowser } from "../../ui/support/tab.mjs";
 import { historyIn, serveModel } from "./models.mjs";
+import { servePlain } from "./plain-server.mjs";
 
 export { assertAccessible, button, sees } from "../../ui/support/tab.mjs";
 
@@ -81,6 +82,17 @@ export async function addServer(page, name, url, more) {
   await pasteConfig(page, { mcpServers: { [name]: { url, ...more } } });
   await button(page, "Add").click();
 }
+
+/** Starts a server with `tools`, adds it as "plain", and waits until it has connected. */
+export async function addPlain(t, page, tools) {
+  const server = await servePlain(t, tools);
+  await addServer(page, "plain", server.url);
+  await sees(serverCard(page, "plain"), /\d tools?/);
+  return server;
+}
+
+/** Presses a button in the approval dialog for `tool`. */
+export const answer = (page, tool, label) => button(page.locator("dialog", { hasText: tool }), label).click();
 
 export async function chooseModel(page, { provider, url }, { key = "", remember = false } = {}) {
   await page.locator(".composer .tag").click();

@@ -9,6 +9,7 @@ import {
   type UserMessage,
 } from "../state/conversation.js";
 import { runningTurn } from "../state/running-turn.js";
+import { canShrink } from "../state/shrinking.js";
 import { CallCard } from "./call-card.js";
 import { AppStateView, Composer } from "./composer.js";
 import { Markdown } from "./markdown.js";
@@ -124,7 +125,7 @@ function WaysOn() {
       {failure.message}
       <span class="row">
         {isUnanswered(conversation) && action("Try again", chat.askAgain)}
-        {failure.refused && chat.canSendLess() && action("Try with less history", chat.askWithLess)}
+        {failure.refused && canShrink(conversation) && action("Try with less history", chat.askWithLess)}
         {lastSaid(conversation)?.kind === "user" && action("Edit the message", chat.takeBack)}
       </span>
     </Problem>

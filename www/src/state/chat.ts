@@ -15,6 +15,7 @@ import {
 import { readDraft, writeDraft } from "./drafts.js";
 import { readyModel } from "./model.js";
 import { runningTurn } from "./running-turn.js";
+import { shrink } from "./shrinking.js";
 import { runTurn } from "./turn.js";
 import { draft, offerUndo, openDialog, suggest, view } from "./view.js";
 
@@ -108,18 +109,7 @@ export function send() {
 
 export const askAgain = () => startTurn(() => {});
 
-export const canSendLess = () => repliesIn(conversation.value).some(({ shortened }) => !shortened);
-
-/** Leaves out all that an API could object to: images, thinking, signatures and long results. */
-export const askWithLess = () =>
-  startTurn((current) => {
-    for (const reply of repliesIn(current)) Object.assign(reply, { native: undefined, shortened: true });
-    current.revision++;
-    append(current, {
-      kind: "note",
-      message: "The model is given the above as text, with results shortened.",
-    });
-  });
+export const askWithLess = () => startTurn(shrink);
 
 /** Moves a message that got no answer back to the message box. */
 export function takeBack() {

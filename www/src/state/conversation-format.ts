@@ -12,10 +12,12 @@ type StoredReply = Omit<Reply, "text" | "ending" | "calls"> & {
   calls: StoredCall[];
 };
 type StoredEntry = UserMessage | Note | StoredReply;
-type Stored = Pick<Conversation, "prefix" | "revision" | "searches"> & { entries: StoredEntry[] };
+type Stored = Pick<Conversation, "prefix" | "revision" | "searches" | "firstTold"> & {
+  entries: StoredEntry[];
+};
 
-export function serialize({ entries, prefix, revision, searches }: Conversation): string {
-  const stored: Stored = { prefix, revision, searches, entries: entries.value.map(storeEntry) };
+export function serialize({ entries, prefix, revision, searches, firstTold }: Conversation): string {
+  const stored: Stored = { prefix, revision, searches, firstTold, entries: entries.value.map(storeEntry) };
   return stringifyExact(stored);
 }
 

@@ -48,6 +48,8 @@ export interface Conversation {
   revision: number;
   /** Whether the model searches for tools. Once on it stays on, so that the list stays the same. */
   searches: boolean;
+  /** The position of the first entry that the model is given. */
+  firstTold: number;
   /** When the stored copy that this one came from was written. */
   basedOn?: number;
 }
@@ -61,6 +63,7 @@ export const newConversation = (): Conversation => ({
   prefix: "",
   revision: 0,
   searches: false,
+  firstTold: 0,
 });
 
 export const newReply = (): Reply => ({

@@ -1,8 +1,15 @@
 // The host, its state as signals, and the changes that the user or another tab makes to its servers.
 import { computed, signal } from "@preact/signals";
-import { type CatalogueEntry, createHost, type Host, type ServerState } from "mcp-wasm-client/host";
+import {
+  type CatalogueEntry,
+  createHost,
+  type Host,
+  type HostOptions,
+  type ServerState,
+} from "mcp-wasm-client/host";
 import { approveTool } from "mcp-wasm-client/ui";
 import { auth, clientOptions } from "./client-options.js";
+import { runningTurn } from "./running-turn.js";
 import { type RemoteConfig, readServers, type ServerSetup, writeServer } from "./saved-servers.js";
 import { onSettingsChange } from "./settings.js";
 import { recordStatus, recordWarning, watchTraffic } from "./traffic.js";
@@ -25,8 +32,7 @@ let lastStored = new Map<string, ServerSetup>();
 export async function startHost() {
   host = await createHost({
     servers: {},
-    // Pressing Run on a form is consent enough.
-    approve: (call, context) => context.origin === "user" || approveTool(call, context),
+    approve,
     clientOptions: (name) => clientOptions(name, setupOf(name) as ServerSetup),
   });
   host.on("status", (server) => {
@@ -42,6 +48,13 @@ export async function startHost() {
   onSettingsChange(followStored);
   addEventListener("pagehide", ({ persisted }) => persisted || host.close());
 }
+
+const approve: HostOptions["approve"] = (call, context) => {
+  // Pressing Run on a form is consent enough.
+  if (context.origin === "user") return true;
+  const onStop = context.origin === "model" ? () => runningTurn.value?.abort() : undefined;
+  return approveTool(call, { ...context, onStop });
+};
 
 function refresh() {
   servers.value = host.servers();

@@ -97,7 +97,8 @@ async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined>
 /** APIs do not say in any one way that they refuse an image. Asking again without the images tells. */
 async function ask({ conversation, provider, api }: Turn, reply: Reply, options: ReplyOptions) {
   const { revision } = conversation;
-  const entries = conversation.entries.value.filter((entry) => entry !== reply);
+  const earlier = conversation.entries.value.filter((entry) => entry !== reply);
+  const entries = earlier.slice(conversation.firstTold);
   let hasBegun = false;
   function onText(delta: string) {
     hasBegun ||= delta !== "";
@@ -113,7 +114,7 @@ async function ask({ conversation, provider, api }: Turn, reply: Reply, options:
   for (const entry of entries.filter(sendsMedia)) entry.native = undefined;
   conversation.revision++;
   const message = "The model's service refused a tool's image, so the model was given only the text.";
-  conversation.entries.value = [...entries, { kind: "note", message }, reply];
+  conversation.entries.value = [...earlier, { kind: "note", message }, reply];
   return answer;
 }
 
