@@ -1,25 +1,9 @@
 //! The exports of the host module.
 
-use crate::host::model::{self, sampling};
 use crate::host::{Host, ListKind};
 use crate::js::{Result, promise};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen(js_name = toModelRequest)]
-pub fn to_model_request(format: &JsValue, request: &JsValue, options: &JsValue) -> Result {
-    sampling::to_request(model::format(format)?, request, options)
-}
-
-#[wasm_bindgen(js_name = fromModelReply)]
-pub fn from_model_reply(format: &JsValue, reply: &JsValue, request: &JsValue) -> Result {
-    sampling::from_reply(model::format(format)?, reply, request)
-}
-
-#[wasm_bindgen(js_name = pickModel)]
-pub fn pick_model(models: &JsValue, preferences: &JsValue) -> Result {
-    sampling::pick_model(models, preferences)
-}
 
 #[wasm_bindgen]
 pub struct HostHandle(Rc<Host>);

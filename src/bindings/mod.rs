@@ -13,6 +13,8 @@ mod framing;
 mod host;
 pub mod listeners;
 pub mod promise;
+#[cfg(feature = "host")]
+mod sampling;
 #[cfg(feature = "client")]
 mod schema;
 #[cfg(feature = "uri_template")]

@@ -3,11 +3,12 @@
 use super::catalogue::Entry;
 use super::link::Linked;
 use super::lists::{ListKind, refresh_all};
-use super::model::{Format, ToolCall, parse_arguments, schema};
+use super::model::api::WrittenCall;
+use super::model::arguments::{Arguments, with_plain_numbers};
 use super::turn::Turn;
 use crate::error::Kind;
 use crate::js::strings::Strings;
-use crate::js::{Error, JsValue, Json, Result, function, now, wait};
+use crate::js::{Error, JsValue, Json, Payload, Result, function, now, wait};
 use crate::{array, error, object, text};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -16,7 +17,7 @@ const MAX_PROBLEMS_TOLD: usize = 10;
 
 /// Who calls. An app or a user names the server, and the tool by its own name.
 pub enum Origin {
-    Model(&'static dyn Format),
+    Model,
     App(JsValue),
     User(JsValue),
 }
@@ -24,6 +25,7 @@ pub enum Origin {
 pub struct Call {
     pub turn: Rc<Turn>,
     origin: Origin,
+    arguments: Arguments,
     /// The `CallState`, of which the app gets copies.
     pub state: JsValue,
     pub decision: Cell<&'static str>,
@@ -32,34 +34,32 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(turn: &Rc<Turn>, origin: Origin, written: ToolCall) -> Self {
+    pub fn new(
+        turn: &Rc<Turn>,
+        origin: Origin,
+        written: WrittenCall,
+        arguments: Arguments,
+    ) -> Self {
         let number = turn.host.calls_started.get().wrapping_add(1);
         turn.host.calls_started.set(number);
         let state = object! {
-            "id" => if written.id.is_truthy() { written.id } else { text!("host-call-{}", number) },
+            "id" => if written.id.is_truthy() { written.id.into() } else { text!("host-call-{}", number) },
             "name" => written.name,
             "origin" => match origin {
-                Origin::Model(_) => "model",
+                Origin::Model => "model",
                 Origin::App(_) => "app",
                 Origin::User(_) => "user",
             },
-            "arguments" => written.arguments,
+            "arguments" => arguments.shown(),
         };
         Self {
             turn: turn.clone(),
             origin,
+            arguments,
             state,
             decision: Cell::new("none"),
             failure: Cell::new("unknown-tool"),
         }
-    }
-
-    pub fn has_app(&self) -> bool {
-        self.state
-            .get("tool")
-            .get("_meta")
-            .get("ui")
-            .has("resourceUri")
     }
 
     pub fn report(&self, status: &'static str) {
@@ -109,21 +109,16 @@ impl Call {
     }
 
     async fn attempt(&self) -> Result {
-        let parsed = parse_arguments(&self.state.get("arguments"));
-        if let Ok(parsed) = &parsed {
-            self.state.set("arguments", parsed);
-        }
         let (linked, entry) = self.find().await?;
         self.state.set("tool", &entry.tool);
 
         self.failure.set("invalid-arguments");
-        let (mut arguments, input_schema) = (parsed?, entry.tool.get("inputSchema"));
-        if let Origin::Model(format) = self.origin {
-            arguments = schema::restore_keys(&arguments, &input_schema, format.quirks());
-        }
+        let input_schema = entry.tool.get("inputSchema");
+        let arguments = self.arguments.for_schema(&Payload::of(&input_schema))?;
         // The app sees only copies, so what is sent is what was validated.
-        self.state.set("arguments", &arguments.deep_copy()?);
-        self.validate(&linked, &input_schema, &arguments).await?;
+        self.state.set("arguments", &Payload::copy_of(&arguments)?);
+        self.validate(&linked, &input_schema, &with_plain_numbers(&arguments))
+            .await?;
 
         self.failure.set("failed");
         self.consent(&linked, &entry).await?;
@@ -144,7 +139,7 @@ impl Call {
             )
         };
         let server = match &self.origin {
-            Origin::Model(_) => host
+            Origin::Model => host
                 .servers
                 .values()
                 .find(|server| name.ask("startsWith", array![server.prefix]).is_true()),
@@ -168,7 +163,7 @@ impl Call {
         refresh_all(std::slice::from_ref(&linked), ListKind::Tools).await;
         let catalogue = linked.catalogue();
         let entry = match self.origin {
-            Origin::Model(_) => catalogue
+            Origin::Model => catalogue
                 .by_model_name(&name)
                 .filter(|entry| entry.for_model),
             Origin::User(_) => catalogue.by_own_name(&name).filter(|entry| entry.for_model),

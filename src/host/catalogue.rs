@@ -2,12 +2,16 @@
 
 use super::link::Linked;
 use super::lists::{ListKind, refresh_all};
-use super::rank::{self, Document};
+use super::model::declaration::Declaration;
+use super::model::format::ModelFormat;
+use super::model::relevance;
+use super::model::schema::SchemaCache;
+use super::rank::Document;
 use super::server::Server;
-use super::{Host, model, names};
+use super::{Host, names};
 use crate::js::collections::as_list;
 use crate::js::strings::Strings;
-use crate::js::{JsValue, Json, Result};
+use crate::js::{JsValue, Json, Payload, Result};
 use crate::{array, error, object};
 use std::rc::Rc;
 
@@ -26,6 +30,7 @@ pub struct Entry {
     pub for_model: bool,
     pub for_app: bool,
     document: Document,
+    schemas: SchemaCache,
 }
 
 impl Catalogue {
@@ -39,14 +44,20 @@ impl Catalogue {
             }
         }
         let mut entries = Vec::new();
-        for (tool, model_name) in
-            tools
-                .items()
-                .zip(names::for_tools(&server.prefix, &tools, &by_model_name))
-        {
+        let own_name = |tool: JsValue| tool.get("name").as_string().unwrap_or_default();
+        let own_names: Vec<_> = tools.items().map(own_name).collect();
+        let own_names: Vec<_> = own_names.iter().map(String::as_str).collect();
+        let prefix = server.prefix.as_string().unwrap_or_default();
+        let server_name = server.name.as_string().unwrap_or_default();
+        for (tool, model_name) in tools.items().zip(names::tool_names(&prefix, &own_names)) {
+            let model_name = JsValue::from(model_name);
+            by_model_name.set_key(&model_name, &entries.len().into());
             let visibility = tool.get("_meta").get("ui").get("visibility");
             let sees = |who| !visibility.is_present() || as_list(&visibility).includes(&who);
-            let (own_name, document) = (tool.get("name"), Document::new(&server.name, &tool));
+            let (own_name, document) = (
+                tool.get("name"),
+                relevance::document(&server_name, &Payload::of(&tool)),
+            );
             entries.push(Rc::new(Entry {
                 model_name,
                 own_name,
@@ -54,6 +65,7 @@ impl Catalogue {
                 for_model: sees("model"),
                 for_app: sees("app"),
                 document,
+                schemas: SchemaCache::default(),
             }));
         }
         Self {
@@ -91,14 +103,21 @@ struct Row {
 
 impl Host {
     pub async fn tools(self: &Rc<Self>, format: &JsValue, options: &JsValue) -> Result {
-        let format = model::format(format)?;
+        let format = ModelFormat::read(&Payload::of(format))?.api();
         self.check_open()?;
         refresh_all(&self.live_links(), ListKind::Tools).await;
         let tools = array![];
         for Row { entry, .. } in self.select(options, true)? {
-            tools.push(&model::declare(format, &entry.model_name, &entry.tool));
+            let (tool, name) = (
+                Payload::of(&entry.tool),
+                entry.model_name.as_string().unwrap_or_default(),
+            );
+            let parameters = entry
+                .schemas
+                .portable(&tool.get("inputSchema"), format.quirks());
+            tools.push(&format.tool(&Declaration::new(&name, &tool, parameters)));
         }
-        Ok(format.tools(tools))
+        Ok(format.tools_field(Payload::of(&tools)).into())
     }
 
     pub fn catalogue(self: &Rc<Self>, options: &JsValue) -> Result {
@@ -146,12 +165,16 @@ impl Host {
                 }
             }
         }
-        if !query.has_text() {
+        if !query.has_text() || only_for_model && limit >= rows.len() as f64 {
             rows.truncate(limit as usize);
             return Ok(rows);
         }
         let documents: Vec<_> = rows.iter().map(|row| &row.entry.document).collect();
-        let best = rank::best(&query, &documents, limit as usize);
+        let best = relevance::best(
+            &query.as_string().unwrap_or_default(),
+            &documents,
+            limit as usize,
+        );
         Ok(best
             .into_iter()
             .filter_map(|position| rows.get(position).cloned())

@@ -20,6 +20,7 @@ mod names;
 mod rank;
 mod server;
 mod turn;
+mod unicode;
 
 pub use lists::ListKind;
 
@@ -150,9 +151,8 @@ impl Host {
         if let Some(old) = &replaced {
             self.forget(old);
         }
-        let prefix = names::prefix(name, &|prefix| {
-            self.servers.values().any(|other| other.prefix.same(prefix))
-        });
+        let is_taken = |prefix: &str| self.servers.values().any(|other| other.prefix == prefix);
+        let prefix = names::server_prefix(&name.as_string().unwrap_or_default(), &is_taken).into();
         let server = Rc::new(Server::new(self.servers.next_id(), name, prefix, config));
         server
             .link

@@ -1,13 +1,10 @@
 //! Ranking tools by BM25, over hashed words of their names and descriptions.
 
 use super::names::hash;
-use crate::array;
-use crate::js::strings::Strings;
-use crate::js::{JsValue, Json, global};
+use super::unicode::searchable;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Only so much of a tool's text, or of a query, is read.
-const MAX_TEXT: u32 = 2000;
 /// A word of the name counts as this many of the description.
 const NAME_WEIGHT: usize = 3;
 const SATURATION: f32 = 1.2;
@@ -18,45 +15,128 @@ const STOP_WORDS: &str = "a an and are as at be by can do for from how i in is i
 pub struct Document(Vec<u32>);
 
 impl Document {
-    pub fn new(server: &JsValue, tool: &JsValue) -> Self {
-        let title = tool.get("title").or(&tool.get("annotations").get("title"));
-        let mut words = words_of(&array![tool.get("name"), title]).repeat(NAME_WEIGHT);
-        let parameters = global("Object").ask(
-            "keys",
-            array![tool.get("inputSchema").get("properties").or(&"")],
-        );
-        words.extend(words_of(&array![
-            server,
-            tool.get("description"),
-            parameters
-        ]));
-        Self(words)
+    pub fn new(name: String, description: String) -> Self {
+        let mut all_words = words(&searchable(name)).repeat(NAME_WEIGHT);
+        all_words.extend(words(&searchable(description)));
+        Self(all_words)
     }
 }
 
-fn words_of(texts: &JsValue) -> Vec<u32> {
-    let text = texts.joined(" ").head(MAX_TEXT);
-    let text = if text.matches(r"[^\0-\x7F]") {
-        fold(&text)
-    } else {
-        text
-    };
-    words(&text.as_string().unwrap_or_default())
+/// Where a document stands for a query.
+pub struct Standing {
+    /// Among the documents, as they were given.
+    pub position: usize,
+    /// Whether it has any word of the query.
+    pub is_match: bool,
 }
 
-/// What needs Unicode tables: accents, case, punctuation, and scripts that are written without spaces, which
-/// become overlapping pairs.
-fn fold(text: &JsValue) -> JsValue {
-    text.replaced(r"(\p{Ll})(\p{Lu})", &"$1 $2")
-        .ask("toLowerCase", array![])
-        .ask("normalize", array!["NFKD"])
-        .replaced(r"[\u0300-\u036F]", &"")
-        .ask("normalize", array![])
-        .replaced(r"[^\p{L}\p{N}\p{M}]", &" ")
-        .replaced(
-            r"[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}](?=([^\0-\x7F])?)",
-            &" $&$1 ",
-        )
+/// Every document, best first. Ties keep their order.
+pub fn ranked(query: &str, documents: &[&Document]) -> impl Iterator<Item = Standing> + use<> {
+    let scores = scores(&Terms::of(query), documents);
+    // The bits of a float that is not negative sort as it does.
+    let keys = scores.into_iter().map(f32::to_bits).zip((0..).map(Reverse));
+    let mut heap: BinaryHeap<_> = keys.collect();
+    std::iter::from_fn(move || heap.pop()).map(|(score, Reverse(position))| Standing {
+        position,
+        is_match: score > 0,
+    })
+}
+
+/// The distinct words of a query.
+struct Terms {
+    words: Vec<u32>,
+    /// One bit for each term, so that most words of a document are passed over without a search.
+    sieve: [u32; 256],
+}
+
+impl Terms {
+    fn of(query: &str) -> Self {
+        let mut terms = Self {
+            words: Vec::new(),
+            sieve: [0; 256],
+        };
+        let stop_words = words(STOP_WORDS);
+        // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
+        let spellings = [query.to_owned(), query.to_ascii_lowercase()];
+        for word in spellings
+            .into_iter()
+            .flat_map(|text| words(&searchable(text)))
+        {
+            if !stop_words.contains(&word) && terms.position(word).is_none() {
+                let (index, bit) = Self::place_in_sieve(word);
+                terms.sieve[index] |= bit;
+                terms.words.push(word);
+            }
+        }
+        terms
+    }
+
+    fn place_in_sieve(word: u32) -> (usize, u32) {
+        ((word >> 5) as usize % 256, 1 << (word % 32))
+    }
+
+    #[inline(always)]
+    fn position(&self, word: u32) -> Option<usize> {
+        let (index, bit) = Self::place_in_sieve(word);
+        if self.sieve[index] & bit == 0 {
+            return None;
+        }
+        self.words.iter().position(|term| *term == word)
+    }
+}
+
+/// How often one document has one term.
+struct Occurrence {
+    document: usize,
+    term: usize,
+    count: f32,
+}
+
+fn occurrences(terms: &Terms, documents: &[&Document]) -> Vec<Occurrence> {
+    let mut found: Vec<Occurrence> = Vec::new();
+    for (document, Document(words)) in documents.iter().enumerate() {
+        let first_of_document = found.len();
+        for &word in words {
+            let Some(term) = terms.position(word) else {
+                continue;
+            };
+            match found[first_of_document..]
+                .iter_mut()
+                .find(|known| known.term == term)
+            {
+                Some(known) => known.count += 1.0,
+                None => found.push(Occurrence {
+                    document,
+                    term,
+                    count: 1.0,
+                }),
+            }
+        }
+    }
+    found
+}
+
+fn scores(terms: &Terms, documents: &[&Document]) -> Vec<f32> {
+    let occurrences = occurrences(terms, documents);
+    let mut documents_with = vec![0_f32; terms.words.len()];
+    for occurrence in &occurrences {
+        documents_with[occurrence.term] += 1.0;
+    }
+    let total = documents.len() as f32;
+    let total_words: usize = documents.iter().map(|document| document.0.len()).sum();
+    let mut scores = vec![0_f32; documents.len()];
+    for Occurrence {
+        document,
+        term,
+        count,
+    } in occurrences
+    {
+        let rarity = ((total + 1.0) / (documents_with[term] + 0.5)).ln();
+        let relative_length = documents[document].0.len() as f32 * total / total_words as f32;
+        let damping = SATURATION * (1.0 - LENGTH_BIAS + LENGTH_BIAS * relative_length);
+        scores[document] += rarity * count / (count + damping);
+    }
+    scores
 }
 
 /// Splits at punctuation and within `camelCase` and `HTTPServer`.
@@ -109,66 +189,6 @@ fn stem(word: &[u8]) -> &[u8] {
     }
 }
 
-/// The positions of the `limit` best documents, best first. Ties keep their order.
-pub fn best(query: &JsValue, documents: &[&Document], limit: usize) -> Vec<usize> {
-    // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
-    let terms = words_of(&array![query])
-        .into_iter()
-        .chain(words_of(&array![query.ask("toLowerCase", array![])]));
-    order(&terms.collect::<Vec<_>>(), documents, limit)
-}
-
-fn order(query: &[u32], documents: &[&Document], limit: usize) -> Vec<usize> {
-    let (stop_words, mut terms) = (words(STOP_WORDS), Vec::new());
-    // One bit for each term, so that most words are passed over without a search.
-    let mut sieve = [0_u32; 256];
-    let bit = |word: u32| ((word >> 5) as usize % 256, 1 << (word % 32));
-    for &word in query {
-        if !stop_words.contains(&word) && !terms.contains(&word) {
-            terms.push(word);
-            sieve[bit(word).0] |= bit(word).1;
-        }
-    }
-
-    let mut hits: Vec<(usize, usize, f32)> = Vec::new();
-    let mut documents_with = vec![0_f32; terms.len()];
-    let mut total_words = 0;
-    for (position, Document(words)) in documents.iter().enumerate() {
-        total_words += words.len();
-        let first_hit = hits.len();
-        for &word in words {
-            if sieve[bit(word).0] & bit(word).1 != 0
-                && let Some(term) = terms.iter().position(|term| *term == word)
-            {
-                if let Some(hit) = hits[first_hit..].iter_mut().find(|hit| hit.1 == term) {
-                    hit.2 += 1.0;
-                } else {
-                    hits.push((position, term, 1.0));
-                    documents_with[term] += 1.0;
-                }
-            }
-        }
-    }
-
-    let count = documents.len() as f32;
-    let mut scores = vec![0_f32; documents.len()];
-    for (position, term, frequency) in hits {
-        let rarity = ((count + 1.0) / (documents_with[term] + 0.5)).ln();
-        let relative_length = documents[position].0.len() as f32 * count / total_words as f32;
-        let damping = SATURATION * (1.0 - LENGTH_BIAS + LENGTH_BIAS * relative_length);
-        scores[position] += rarity * frequency / (frequency + damping);
-    }
-    // The bits of a float that is not negative sort as it does.
-    let mut heap = BinaryHeap::new();
-    for (position, score) in scores.iter().enumerate() {
-        heap.push((score.to_bits(), u32::MAX - position as u32));
-    }
-    std::iter::from_fn(|| heap.pop())
-        .take(limit)
-        .map(|(_, reversed)| (u32::MAX - reversed) as usize)
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,12 +222,47 @@ mod tests {
         assert_ne!(words("red"), words("ring"));
     }
 
+    fn matches(query: &str, tools: &[(&str, &str)]) -> Vec<usize> {
+        let documents = tools
+            .iter()
+            .map(|&(name, about)| Document::new(name.into(), about.into()));
+        let documents: Vec<_> = documents.collect();
+        let standings = ranked(query, &documents.iter().collect::<Vec<_>>());
+        standings
+            .filter(|it| it.is_match)
+            .map(|it| it.position)
+            .collect()
+    }
+
     #[test]
     fn rare_words_outweigh_common_ones_and_ties_keep_their_order() {
-        let documents =
-            ["get user", "get file", "send invoice", "get page"].map(|text| Document(words(text)));
-        let documents: Vec<_> = documents.iter().collect();
-        assert_eq!(order(&words("get the invoice"), &documents, 3), [2, 0, 1]);
-        assert_eq!(order(&words("nothing"), &documents, 9), [0, 1, 2, 3]);
+        let tools = ["get user", "get file", "send invoice", "get page"].map(|name| (name, ""));
+        assert_eq!(matches("get the invoice", &tools), [2, 0, 1, 3]);
+    }
+
+    #[test]
+    fn a_name_counts_for_more_than_a_description() {
+        let tools = [("list", "Every invoice"), ("invoice", "Every item")];
+        assert_eq!(matches("invoice", &tools), [1, 0]);
+    }
+
+    #[test]
+    fn small_words_match_nothing() {
+        assert_eq!(matches("what is the", &[("what_is", "The thing")]), [0; 0]);
+    }
+
+    #[test]
+    fn capitals_within_a_word_of_the_query_are_read_both_ways() {
+        assert_eq!(
+            matches("GitHub", &[("github", ""), ("mail", ""), ("gitHub", "")]).len(),
+            2
+        );
+    }
+
+    #[test]
+    fn what_does_not_match_follows_in_its_own_order() {
+        let documents = ["a1", "b1", "c1"].map(|name| Document::new(name.into(), String::new()));
+        let order = ranked("b1", &documents.each_ref()).map(|it| it.position);
+        assert_eq!(order.collect::<Vec<_>>(), [1, 0, 2]);
     }
 }

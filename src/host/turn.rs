@@ -2,10 +2,14 @@
 
 use super::Host;
 use super::call::{Call, Origin};
-use super::model::content::{Part, result_parts};
-use super::model::{self, Answer, ToolCall};
-use crate::js::{Error, JsValue, Json, Result, function, promise, wait};
-use crate::{array, error, object, text};
+use super::model::api::{CallAnswer, ContentPlace, WrittenCall};
+use super::model::arguments::Arguments;
+use super::model::content::{keep_within, result_parts};
+use super::model::format::ModelFormat;
+use super::model::media::Senses;
+use super::model::outcome::as_result;
+use crate::js::{Error, JsValue, Json, Payload, Result, function, promise, wait};
+use crate::{array, error, object};
 use std::rc::Rc;
 
 /// What calls that were started together share.
@@ -64,38 +68,42 @@ impl Host {
         said: &JsValue,
         options: &JsValue,
     ) -> Result {
-        let (format, turn) = (model::format(format)?, Turn::new(self, options)?);
+        let (format, turn) = (
+            ModelFormat::read(&Payload::of(format))?,
+            Turn::new(self, options)?,
+        );
+        let said = format.read_turn(&Payload::of(said))?;
         let mut running = Vec::new();
-        for written in model::calls_in(format, said)? {
-            let call = Rc::new(Call::new(&turn, Origin::Model(format), written.clone()));
-            let task = call.clone();
+        for written in said.calls {
+            let arguments = Arguments::from_model(written.arguments.clone(), &said.stop);
+            let call = Call::new(&turn, Origin::Model, written.clone(), arguments);
             running.push((
                 written,
-                call,
-                wait(Ok(promise(Box::pin(async move { task.run().await })))),
+                wait(Ok(promise(Box::pin(async move { call.run().await })))),
             ));
         }
         let mut answers = Vec::new();
-        for (written, call, outcome) in running {
-            let (parts, is_error) = match outcome.await {
-                Ok(result) => (
-                    result_parts(&result, call.has_app()),
-                    result.get("isError").is_true(),
-                ),
-                Err(error) => (vec![Part::Text(text!("Error: {}", error.message()))], true),
-            };
-            answers.push(Answer {
-                call: written,
-                parts,
+        for (call, outcome) in running {
+            let result = as_result(outcome.await.map(|result| Payload::of(&result)));
+            let is_error = result.get("isError").is_true();
+            answers.push(CallAnswer {
+                call,
+                parts: result_parts(&result),
                 is_error,
             });
         }
         turn.check_wanted()?;
-        let conversation = array![];
+        let parts = answers.iter_mut().flat_map(|answer| &mut answer.parts);
+        keep_within(
+            parts.collect(),
+            format.api().media_limits(ContentPlace::ToolResult),
+            Senses::ALL,
+        );
+        let conversation = Payload::array();
         if !answers.is_empty() {
-            format.push_answers(&answers, &conversation);
+            format.api().push_answers(&answers, &conversation);
         }
-        Ok(conversation)
+        Ok(conversation.into())
     }
 
     pub async fn call_tool(self: &Rc<Self>, request: &JsValue, options: &JsValue) -> Result {
@@ -105,12 +113,12 @@ impl Host {
             (_, true) => Origin::User(server),
             _ => return Err(error!(Usage, "origin must be \"app\" or \"user\".")),
         };
-        let written = ToolCall {
-            name: request.get("name"),
-            arguments: request.get("arguments"),
-            ..ToolCall::default()
+        let written = WrittenCall {
+            name: Payload::of(&request.get("name")),
+            ..WrittenCall::default()
         };
-        Call::new(&Turn::new(self, options)?, origin, written)
+        let arguments = Arguments::from_app(Payload::of(&request.get("arguments")));
+        Call::new(&Turn::new(self, options)?, origin, written, arguments)
             .run()
             .await
     }

@@ -107,7 +107,7 @@ test("every kind of content reaches the model, or a placeholder does", async (t)
     [blocks(), "The tool returned no content."],
     [{ content: [], structuredContent: { $ref: 1 } }, '{"$ref":1}'],
     [{ ...said('{ "a": "x\\ny" }'), structuredContent: { a: "x\ny" } }, '{ "a": "x\\ny" }'],
-    [{ ...said("The sum is 3"), structuredContent: { sum: 3 } }, "The sum is 3"],
+    [{ ...said("The sum is 3"), structuredContent: { sum: 3 } }, 'The sum is 3\n{"sum":3}'],
     [{ ...said("One row"), structuredContent: { rows: ["Ada"] } }, 'One row\n{"rows":["Ada"]}'],
     [
       blocks({ type: "audio", mimeType: "audio/wav", data: "AAAA" }),

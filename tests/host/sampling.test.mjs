@@ -24,10 +24,8 @@ test("a request takes each API's shape, with its tokens capped", async () => {
     "openai-chat": {
       messages: [{ role: "system", content: "Be brief." }, ...turns],
       max_completion_tokens: 99,
-      temperature: 0,
-      stop: ["END"],
     },
-    "openai-responses": { instructions: "Be brief.", input: turns, max_output_tokens: 99, temperature: 0 },
+    "openai-responses": { instructions: "Be brief.", input: turns, max_output_tokens: 99 },
     anthropic: {
       system: "Be brief.",
       messages: turns.map(({ role, content }) => ({ role, content: [text(content)] })),
@@ -39,7 +37,7 @@ test("a request takes each API's shape, with its tokens capped", async () => {
         { role: "user", parts: [{ text: "Hi" }] },
         { role: "model", parts: [{ text: "Yes?" }] },
       ],
-      config: { systemInstruction: "Be brief.", maxOutputTokens: 99, temperature: 0, stopSequences: ["END"] },
+      config: { systemInstruction: "Be brief.", maxOutputTokens: 99, stopSequences: ["END"] },
     },
   };
   for (const format of FORMATS) {
@@ -78,7 +76,7 @@ for (const format of FORMATS) {
 
   test(`${format}: a server's own tool loop goes there and back`, async () => {
     const request = { ...plain, tools: [tool("get.weather")], toolChoice: { mode: "required" } };
-    const first = await toModelRequest(format, request, { model: "m" });
+    const first = await toModelRequest(format, request, { model: "m", hints: ["toolChoice"] });
     assert.match(JSON.stringify(first.tool_choice ?? first.config.toolConfig), /required|any/i);
     const [{ name }] = declared(first.tools ?? first.config.tools);
     assert.match(name, /^get_weather_\w+$/);
@@ -97,9 +95,9 @@ for (const format of FORMATS) {
       { ...request, messages: [...plain.messages, reply, result] },
       { model: "m" },
     );
-    const [, call, answer] = (second.messages ?? second.input ?? second.contents).map((item) =>
-      JSON.stringify(item),
-    );
+    const [call, answer] = (second.messages ?? second.input ?? second.contents)
+      .slice(-2)
+      .map((item) => JSON.stringify(item));
     for (const part of ["c0", name, "Oslo"]) assert.ok(call.includes(part), call);
     for (const part of ["c0", "Rain"]) assert.ok(answer.includes(part), answer);
   });

@@ -1,90 +1,130 @@
-//! MCP content as text and media. The strings stay in JS, however large.
+//! MCP content as the text and media that a model is shown.
 
-use super::Answer;
-use crate::js::collections::as_list;
-use crate::js::strings::Strings;
-use crate::js::{JsValue, Json, stringify};
-use crate::{array, object, text};
+use super::file_header::{ImageType, is_pdf};
+use super::json::{one_or_many, with_rounding_told};
+use super::media::{AudioType, MediaAllowance, MediaKind, MediaLimits, Senses, Unfit};
+use super::strings::{joined, readable};
+use crate::js::{
+    Fields, JsString, Payload, Result, array, error, matches, object, regexp, same, text,
+};
+use wasm_bindgen::prelude::*;
 
-/// The image types of OpenAI and Anthropic.
-pub const COMMON_IMAGES: &str = "^image/(png|jpeg|gif|webp)$";
-/// So many values of `structuredContent` are looked for in the text.
-const VALUES_COMPARED: u32 = 64;
+/// A field of `structuredContent` that repeats a text of this length is not written out a second time.
+const LONG_TEXT: u32 = 200;
+const MAX_COMPARED_DEPTH: f64 = 256.0;
+
+#[wasm_bindgen(module = "/src/host/model/content.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = readUtf8)]
+    fn read_utf8(bytes: &JsString) -> std::result::Result<JsString, JsValue>;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Gives a string with one character for each byte.
+    #[wasm_bindgen(catch)]
+    fn atob(base64: &JsString) -> std::result::Result<JsString, JsValue>;
+    #[wasm_bindgen(catch)]
+    fn btoa(bytes: &JsString) -> std::result::Result<JsString, JsValue>;
+}
 
 pub enum Part {
     /// Never blank.
-    Text(JsValue),
+    Text(JsString),
     Media(Media),
 }
 
 pub struct Media {
-    pub mime_type: JsValue,
-    /// Base64.
-    pub data: JsValue,
+    pub kind: MediaKind,
+    pub mime_type: JsString,
+    pub base64: JsString,
 }
 
 impl Media {
-    pub fn data_url(&self) -> JsValue {
-        text!("data:{};base64,{}", self.mime_type, self.data)
+    pub fn data_url(&self) -> JsString {
+        text!("data:{};base64,{}", self.mime_type, self.base64)
     }
 }
 
 impl Part {
-    /// This part if it is media of a type that matches.
-    pub fn media(&self, types: &'static str) -> Option<&Media> {
+    pub fn media(&self) -> Option<&Media> {
         match self {
-            Self::Media(media) if media.mime_type.matches(types) => Some(media),
-            _ => None,
+            Self::Text(_) => None,
+            Self::Media(media) => Some(media),
         }
     }
 
     /// The text, or a placeholder for media.
-    pub fn text(&self) -> JsValue {
+    pub fn text(&self) -> JsString {
         match self {
             Self::Text(text) => text.clone(),
-            Self::Media(media) => text!("[{} content that cannot be shown here]", media.mime_type),
+            Self::Media(media) => placeholder(&media.mime_type),
         }
     }
 }
 
-pub fn text_block(text: &JsValue) -> JsValue {
+pub fn text_block(text: &JsString) -> Payload {
     object! { "type" => "text", "text" => text }
 }
 
-/// The text of all parts but the media that matches `except`.
-pub fn text_of(parts: &[Part], except: &'static str) -> JsValue {
-    let texts = array![];
-    parts
-        .iter()
-        .filter(|part| part.media(except).is_none())
-        .for_each(|part| texts.push(&part.text()));
-    texts.joined("\n")
+/// The text parts as one.
+pub fn text_of(parts: &[Part]) -> JsString {
+    let texts = parts.iter().filter(|part| part.media().is_none());
+    joined(&texts.map(Part::text).collect(), "\n")
 }
 
-/// Matches no media type.
-pub const NO_MEDIA: &str = "^$";
+pub fn has_media(parts: &[Part]) -> bool {
+    parts.iter().any(|part| part.media().is_some())
+}
 
-impl Answer {
-    /// For the APIs that have no field for an error.
-    pub fn marked(&self, text: &JsValue) -> JsValue {
-        if self.is_error && !text.matches(r"^Error\b") {
-            text!("Error: {}", text)
-        } else {
-            text.clone()
-        }
+/// Reads the option `media`.
+pub fn read_senses(options: &Fields) -> Result<Option<Senses>> {
+    let Some(kinds) = options.json("media")? else {
+        return Ok(None);
+    };
+    if !kinds.is_array()
+        || !kinds
+            .items()
+            .all(|kind| kind.is_any(&["image", "document", "audio"]))
+    {
+        return Err(error!(
+            Usage,
+            "media must be a list of \"image\", \"document\" and \"audio\"."
+        ));
+    }
+    let lists = |name| kinds.items().any(|kind| kind.is(name));
+    Ok(Some(Senses {
+        images: lists("image"),
+        documents: lists("document"),
+        audio: lists("audio"),
+    }))
+}
+
+/// Puts a placeholder in place of each medium that would make the API refuse the request.
+pub fn keep_within(parts: Vec<&mut Part>, limits: MediaLimits, senses: Senses) {
+    let offered = parts.iter().filter_map(|part| part.media()).count();
+    let mut allowance = MediaAllowance::new(limits, senses, offered);
+    for part in parts {
+        let Some(media) = part.media() else { continue };
+        *part = Part::Text(match allowance.admit(media.kind, media.base64.length()) {
+            Ok(()) => continue,
+            Err(Unfit::Kind) => placeholder(&media.mime_type),
+            Err(Unfit::Size) => text!(
+                "[{} content that is too large to be shown here]",
+                media.mime_type
+            ),
+        });
     }
 }
 
-/// The parts of a tool's result; at least one. `has_app` says that `structuredContent` is meant for a view.
-pub fn result_parts(result: &JsValue, has_app: bool) -> Vec<Part> {
+/// The parts of a tool's result; at least one.
+pub fn result_parts(result: &Payload) -> Vec<Part> {
     let mut parts = Vec::new();
-    let blocks = as_list(&result.get("content"));
-    blocks
-        .items()
-        .for_each(|block| push_block(&block, &mut parts));
-    let structured = result.get("structuredContent");
-    if structured.is_present() && (parts.is_empty() || !has_app && !is_told(&structured, &parts)) {
-        push_text(&stringify(&structured).unwrap_or_default(), &mut parts);
+    for block in one_or_many(result.get("content")) {
+        push_block(&block, &mut parts);
+    }
+    if let Some(structured) = result.get("structuredContent").present() {
+        push_structured(&structured, &mut parts);
     }
     if parts.is_empty() {
         parts.push(Part::Text(text!("The tool returned no content.")));
@@ -92,94 +132,152 @@ pub fn result_parts(result: &JsValue, has_app: bool) -> Vec<Part> {
     parts
 }
 
-pub fn push_block(block: &JsValue, parts: &mut Vec<Part>) {
-    let (kind, resource) = (block.get("type"), block.get("resource"));
+pub fn push_block(block: &Payload, parts: &mut Vec<Part>) {
+    let kind = block.get("type");
     if kind.is("text") {
         push_text(&block.get("text"), parts);
-    } else if kind.is("image") || kind.is("audio") {
-        push_media(block, &block.get("data"), parts);
-    } else if resource.get("text").is_string() {
-        push_text(
-            &text!(
-                "[Resource {}]\n{}",
-                resource.get("uri"),
-                resource.get("text")
-            ),
-            parts,
-        );
-    } else if resource.is_record() {
-        push_text(&text!("[Resource {}]", resource.get("uri")), parts);
-        push_media(&resource, &resource.get("blob"), parts);
+    } else if kind.is_any(&["image", "audio"]) {
+        let mime_type = declared_type(block);
+        let media = decode(block.get("data")).and_then(|bytes| media_of(&bytes, &mime_type));
+        parts.push(media.unwrap_or_else(|| Part::Text(placeholder(&mime_type))));
+    } else if let Some(resource) = block.get("resource").record() {
+        push_resource(&resource, parts);
     } else if kind.is("resource_link") {
-        let about = array![block.get("name"), block.get("description")]
-            .joined(" ")
-            .trimmed();
-        push_text(
-            &text!("[Resource link {}] {}", block.get("uri"), about),
-            parts,
+        let about = array![block.get("name").text(), block.get("description").text()];
+        let link = text!(
+            "[Resource link {}] {}",
+            block.get("uri"),
+            joined(&about, " ").trim()
         );
+        push_text(&link, parts);
     } else {
-        push_text(
-            &text!("[{} content that cannot be shown here]", kind),
-            parts,
-        );
+        push_text(&placeholder(&text!("{}", kind)), parts);
     }
 }
 
 fn push_text(text: &JsValue, parts: &mut Vec<Part>) {
-    if text.has_text() {
-        // Half of a surrogate pair, left by a server that cut its text short, makes an API refuse the request.
-        parts.push(Part::Text(text.ask("toWellFormed", array![]).or(text)));
+    parts.extend(readable(text).map(Part::Text));
+}
+
+fn push_resource(resource: &Payload, parts: &mut Vec<Part>) {
+    const TEXT_TYPES: &str = r"^text/|[/+](json|xml|yaml|x-yaml|toml|javascript|sql|x-ndjson)$";
+    let heading = text!("[Resource {}]", resource.get("uri"));
+    let mime_type = declared_type(resource);
+    let bytes = decode(resource.get("blob"));
+    let text_bytes = bytes.as_ref().filter(|_| matches(&mime_type, TEXT_TYPES));
+    let text = resource.get("text").text();
+    if let Some(text) = text.or_else(|| read_utf8(text_bytes?).ok()) {
+        return push_text(&text!("{}\n{}", heading, text), parts);
+    }
+    push_text(&heading, parts);
+    let media = bytes.and_then(|bytes| media_of(&bytes, &mime_type));
+    parts.push(media.unwrap_or_else(|| Part::Text(placeholder(&mime_type))));
+}
+
+fn push_structured(structured: &Payload, parts: &mut Vec<Part>) {
+    let texts = parts.iter().filter(|part| part.media().is_none());
+    let texts: Vec<_> = texts.map(Part::text).collect();
+    if texts.iter().any(|text| is_written_as(structured, text)) {
+        return;
+    }
+    let shown = with_rounding_told(&without_repeats(structured, &texts));
+    let json = shown.and_then(|shown| shown.stringify());
+    parts.push(Part::Text(
+        json.unwrap_or_else(|_| placeholder(&text!("Structured"))),
+    ));
+}
+
+fn is_written_as(value: &Payload, text: &JsString) -> bool {
+    let is_comparable = || Payload::weigh(value, MAX_COMPARED_DEPTH).is_ok();
+    same(value, text)
+        || Payload::parse(text).is_ok_and(|parsed| is_comparable() && value.equals(&parsed))
+}
+
+/// Many servers wrap their text in an object, as `{ content: text }`, which would double a file that was read.
+fn without_repeats(structured: &Payload, texts: &[JsString]) -> Payload {
+    match texts {
+        [text] if text.length() >= LONG_TEXT && structured.is_record() => {
+            let shortened = structured.shallow_copy();
+            for key in structured
+                .keys()
+                .filter(|key| same(&structured.get_key(key), text))
+            {
+                shortened.set_key(&key, &text!("[the text above]"));
+            }
+            shortened
+        }
+        _ => structured.clone(),
     }
 }
 
-fn push_media(holder: &JsValue, data: &JsValue, parts: &mut Vec<Part>) {
-    let declared = holder
-        .get("mimeType")
-        .ask("toLowerCase", array![])
-        .capture(r"^\s*([\w.+\-]{1,64}/[\w.+\-]{1,128})")
-        .at(1);
-    // An API refuses an image whose declared type is wrong, and its first bytes say what it is.
-    let signatures = [
-        ("^iVBORw0K", "image/png"),
-        ("^/9j/", "image/jpeg"),
-        ("^R0lGOD", "image/gif"),
-    ];
-    let mime_type = match signatures
-        .iter()
-        .find(|(start, _)| data.matches_strictly(start))
-    {
-        Some((_, actual)) => text!(actual),
-        None if declared.is("image/jpg") => text!("image/jpeg"),
-        None => declared.or(&"binary"),
+fn placeholder(what: &JsString) -> JsString {
+    text!("[{} content that cannot be shown here]", what)
+}
+
+fn declared_type(holder: &Payload) -> JsString {
+    let pattern = regexp(r"[\w.+\-]{1,64}/[\w.+\-]{1,128}", "");
+    let declared = holder.get("mimeType").text();
+    let found = declared.and_then(|declared| declared.slice(0, 256).match_(&pattern));
+    let mime_type = found.and_then(|found| found.unchecked_into::<Payload>().at(0).text());
+    mime_type.map_or_else(|| text!("binary"), |mime_type| mime_type.to_lower_case())
+}
+
+/// Some servers send a whole `data:` URL.
+fn decode(base64: Payload) -> Option<JsString> {
+    let url_prefix = regexp("^data:[^,]{0,256},", "");
+    atob(&base64.text()?.replace_by_pattern(&url_prefix, "")).ok()
+}
+
+fn media_of(bytes: &JsString, declared: &JsString) -> Option<Part> {
+    let length = bytes.length();
+    let file = |offset| (offset < length).then(|| bytes.char_code_at(offset) as u8);
+    let (kind, mime_type) = if let Some(image_type) = ImageType::of(&file) {
+        let longest_side = match image_type.size(&file) {
+            Some((0, _) | (_, 0)) => return None,
+            Some((width, height)) => width.max(height),
+            None => 0,
+        };
+        (
+            MediaKind::Image {
+                image_type,
+                longest_side,
+            },
+            text!(image_type.mime_type()),
+        )
+    } else if is_pdf(&file) {
+        (pdf_kind(bytes)?, text!("application/pdf"))
+    } else if length > 0 {
+        (MediaKind::Audio(audio_type(declared)?), declared.clone())
+    } else {
+        return None;
     };
-    if data.has_text() {
-        parts.push(Part::Media(Media {
-            mime_type,
-            data: data.clone(),
-        }));
-    }
+    // Written afresh, since an API is stricter than `atob` about line breaks and padding.
+    let base64 = btoa(bytes).ok()?;
+    Some(Part::Media(Media {
+        kind,
+        mime_type,
+        base64,
+    }))
 }
 
-/// Whether the content already says what `structuredContent` does, as the specification asks of servers.
-fn is_told(structured: &JsValue, parts: &[Part]) -> bool {
-    let is_json = |part: &Part| matches!(part, Part::Text(text) if text.matches(r#"^\s*(\{\s*"|\[\s*[\{"\d])"#));
-    let mut budget = VALUES_COMPARED;
-    parts.iter().any(is_json) || has_values(structured, parts, &mut budget)
+/// `None` if it is encrypted. Pages within compressed streams go uncounted.
+fn pdf_kind(bytes: &JsString) -> Option<MediaKind> {
+    let pages = bytes.match_(&regexp(r"/Type\s{0,4}/Page\b", "g"));
+    let pages = pages.map_or(0, |pages| pages.unchecked_into::<Payload>().count());
+    (!matches(bytes, r"/Encrypt\s{0,4}[\d<]")).then_some(MediaKind::Pdf { pages })
 }
 
-fn has_values(value: &JsValue, parts: &[Part], budget: &mut u32) -> bool {
-    if *budget == 0 {
-        return true;
-    }
-    if value.is_object() {
-        return value
-            .keys()
-            .all(|key| key.is("type") || has_values(&value.get_key(&key), parts, budget));
-    }
-    *budget -= 1;
-    parts.iter().any(|part| match part {
-        Part::Text(text) => text.includes(value),
-        Part::Media(media) => media.data.same(value) || media.mime_type.same(value),
-    })
+fn audio_type(mime_type: &JsString) -> Option<AudioType> {
+    let patterns = [
+        ("^audio/(x-)?wave?$", AudioType::Wav),
+        ("^audio/(mpeg|mp3)$", AudioType::Mp3),
+        (
+            "^audio/(aac|aiff|flac|m4a|mp4|ogg|opus|webm)$",
+            AudioType::Other,
+        ),
+    ];
+    let found = patterns
+        .into_iter()
+        .find(|(pattern, _)| matches(mime_type, pattern));
+    found.map(|(_, audio_type)| audio_type)
 }

@@ -1,0 +1,22 @@
+//! A tool as a model is told of it.
+
+use super::strings::readable;
+use crate::js::{JsString, Payload};
+
+pub struct Declaration {
+    pub name: JsString,
+    pub description: Option<JsString>,
+    /// Already repaired.
+    pub parameters: Payload,
+}
+
+impl Declaration {
+    pub fn new(name: &str, tool: &Payload, parameters: Payload) -> Self {
+        let description = readable(&tool.get("description"));
+        Self {
+            name: name.into(),
+            description: description.or_else(|| readable(&tool.get("title"))),
+            parameters,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! However a call ended, as a result that tells the model what happened.
+
+use super::content::text_block;
+use super::json::one_or_many;
+use crate::error::Kind;
+use crate::js::{Error, JsString, Payload, Result, array, object, text};
+
+pub fn as_result(ending: Result<Payload>) -> Payload {
+    let error = match ending {
+        Ok(result) => return result,
+        Err(error) => error,
+    };
+    match error.data().get("result").record() {
+        Some(result) if error.is(Kind::Validation) => unchecked_result(&result, &error),
+        _ => error_result(&text!("Error: {}", error.message())),
+    }
+}
+
+pub fn text_result(text: &JsString) -> Payload {
+    object! { "content" => array![text_block(text)] }
+}
+
+fn error_result(text: &JsString) -> Payload {
+    text_result(text).with_field("isError", &true)
+}
+
+/// A result that missed its `outputSchema` is no error to the model, which would run the tool again.
+fn unchecked_result(result: &Payload, mismatch: &Error) -> Payload {
+    let note = text!(
+        "[The tool ran, so do not call it again for this. Its result is not in the form that it declares: {}]",
+        mismatch.message()
+    );
+    let content = one_or_many(result.get("content")).chain([text_block(&note)]);
+    result.merged(&object! { "content" => content.collect::<Payload>() })
+}

@@ -1,0 +1,143 @@
+//! Choosing among the app's models by a server's preferences.
+
+use crate::host::model::json::one_or_many;
+use crate::host::model::strings::{readable, short_name};
+use crate::js::{Error, Fields, JsValue, Payload, Result, error};
+
+/// A model's ratings, or a server's priorities, each from 0 to 1.
+#[derive(Clone, Copy, Default)]
+struct Qualities {
+    intelligence: f64,
+    speed: f64,
+    cost: f64,
+}
+
+struct Candidate {
+    /// Its name and aliases, in lower case.
+    names: Vec<String>,
+    ratings: Qualities,
+}
+
+impl Candidate {
+    fn read(model: &JsValue) -> Result<Self> {
+        let model = Fields::of(model, "A model")?;
+        let aliases = one_or_many(model.json("aliases")?.unwrap_or_default());
+        let names = aliases.chain(model.json("name")?);
+        let rating = |key| Ok::<_, Error>(model.number(key)?.unwrap_or(0.5));
+        Ok(Self {
+            names: names.filter_map(|name| in_lower_case(&name)).collect(),
+            ratings: Qualities {
+                intelligence: rating("intelligence")?,
+                speed: rating("speed")?,
+                cost: rating("cost")?,
+            },
+        })
+    }
+
+    fn matches(&self, hint: &str) -> bool {
+        self.names.iter().any(|name| name.contains(hint))
+    }
+
+    fn score(&self, priorities: Qualities) -> f64 {
+        let Qualities {
+            intelligence,
+            speed,
+            cost,
+        } = self.ratings;
+        priorities.intelligence * intelligence + priorities.speed * speed - priorities.cost * cost
+    }
+}
+
+pub fn pick_model(models: &Payload, preferences: &Payload) -> Result<Payload> {
+    let candidates = models.items().map(|model| Candidate::read(&model));
+    let candidates = candidates.collect::<Result<Vec<_>>>()?;
+    let hints = preferences.get("hints").items();
+    let mut hints = hints.filter_map(|hint| in_lower_case(&hint.get("name")));
+    let priority = |key| {
+        preferences
+            .get(key)
+            .number()
+            .map_or(0.0, |value| value.max(0.0).min(1.0))
+    };
+    let priorities = Qualities {
+        intelligence: priority("intelligencePriority"),
+        speed: priority("speedPriority"),
+        cost: priority("costPriority"),
+    };
+    match best(&candidates, &mut hints, priorities) {
+        Some(index) => Ok(models.at(index as u32)),
+        None => Err(error!(
+            Usage,
+            "pickModel() needs a list of at least one model."
+        )),
+    }
+}
+
+fn in_lower_case(name: &Payload) -> Option<String> {
+    short_name(&readable(name)?.to_lower_case())
+}
+
+/// The first hint that matches any model narrows the choice, and the priorities decide within it.
+fn best(
+    candidates: &[Candidate],
+    hints: &mut dyn Iterator<Item = String>,
+    priorities: Qualities,
+) -> Option<usize> {
+    let mut hints = hints.filter(|hint| candidates.iter().any(|model| model.matches(hint)));
+    let hint = hints.next();
+    let fits = |index: &usize| {
+        hint.as_ref()
+            .is_none_or(|hint| candidates[*index].matches(hint))
+    };
+    let score = |index: usize| candidates[index].score(priorities);
+    let better = |best, other| {
+        if score(other) > score(best) {
+            other
+        } else {
+            best
+        }
+    };
+    (0..candidates.len()).filter(fits).reduce(better)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pick(hints: &[&str], priorities: Qualities) -> Option<usize> {
+        let models =
+            [("acme-mid", 0.5), ("acme-large", 1.0), ("tiny", 0.0)].map(|(name, size)| Candidate {
+                names: vec![name.to_owned()],
+                ratings: Qualities {
+                    intelligence: size,
+                    speed: 1.0 - size,
+                    cost: size,
+                },
+            });
+        best(
+            &models,
+            &mut hints.iter().map(|hint| (*hint).to_owned()),
+            priorities,
+        )
+    }
+
+    #[test]
+    fn the_first_hint_that_matches_outweighs_any_priority() {
+        let clever = Qualities {
+            intelligence: 1.0,
+            ..Qualities::default()
+        };
+        assert_eq!(pick(&["none", "tiny", "acme"], clever), Some(2));
+    }
+
+    #[test]
+    fn priorities_decide_within_a_hint_and_the_earlier_model_wins_a_tie() {
+        let cheap = Qualities {
+            cost: 1.0,
+            ..Qualities::default()
+        };
+        assert_eq!(pick(&["acme"], cheap), Some(0));
+        assert_eq!(pick(&[], cheap), Some(2));
+        assert_eq!(pick(&[], Qualities::default()), Some(0));
+    }
+}

@@ -1,0 +1,404 @@
+//! Writing a valid copy of a schema, keyword by keyword. What is invalid, or would be refused, is left out.
+
+use super::keywords::Keyword;
+use super::merge::{add_to_description, into_one_object};
+use super::open::{any_value, fill_in, is_false, open_tuple};
+use super::pointer::{document_of, resolve};
+use super::references::{References, SchemaPlace, Treatment};
+use super::types::JsonTypes;
+use crate::host::model::json::{is_intact, non_empty, one_or_many};
+use crate::host::model::strings::{readable, short_name};
+use crate::host::names::property_stand_in;
+use crate::js::{JsString, JsValue, Payload, array, matches, object, text};
+use wasm_bindgen::prelude::*;
+
+/// A schema that lies deeper takes any value.
+const MAX_DEPTH: u32 = 64;
+const MAX_KEY_LENGTH: u32 = 1000;
+/// OpenAI refuses lookaround, Unicode classes and back-references.
+const FANCY_PATTERN: &str = r"\(\?<?[=!]|\\p\{|\\[1-9k]";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = RegExp)]
+    fn compile_pattern(source: &JsValue) -> Result<JsValue, JsValue>;
+}
+
+/// What only some APIs refuse.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Quirks {
+    /// A pattern must be simple, and anchored at both ends.
+    pub plain_patterns: bool,
+    /// A property key may have only letters, digits and `_.-`.
+    pub plain_keys: bool,
+}
+
+impl Quirks {
+    /// For a framework, behind which any API may be.
+    pub const ALL: Self = Self {
+        plain_patterns: true,
+        plain_keys: true,
+    };
+}
+
+pub struct Repairer {
+    quirks: Quirks,
+    references: References,
+    /// From each stand-in to the key that it replaced.
+    pub original_keys: Payload,
+    /// Counts the changes that let more values through. Under `not` or `oneOf` they would let fewer through.
+    loosenings: u32,
+}
+
+impl Repairer {
+    pub fn new(quirks: Quirks) -> Self {
+        Self {
+            quirks,
+            references: References::new(),
+            original_keys: object! {},
+            loosenings: 0,
+        }
+    }
+
+    pub fn document(&mut self, document: &Payload) -> Payload {
+        let index = self.references.index_of(document);
+        let repaired = self.target(index, document, SchemaPlace::top(document));
+        let definitions = object! {};
+        while let Some(definition) = self.references.next_unwritten() {
+            let place = SchemaPlace::top(&definition.document);
+            let schema = self.target(definition.index, &definition.schema, place);
+            definitions.set_key(&definition.name, &or_any_value(schema));
+        }
+        into_one_object(&repaired);
+        fill_in(&repaired);
+        repaired.with_field("$defs", &non_empty(definitions))
+    }
+
+    fn target(&mut self, index: usize, schema: &Payload, place: SchemaPlace) -> Payload {
+        self.references.enter(index, place);
+        let repaired = self.schema(schema, place);
+        self.references.leave(index);
+        repaired
+    }
+
+    fn subschema(&mut self, schema: &Payload, place: SchemaPlace) -> Payload {
+        or_any_value(self.schema(schema, place))
+    }
+
+    /// Always an object, and an empty one if any value will do.
+    fn schema(&mut self, schema: &Payload, outer: SchemaPlace) -> Payload {
+        if is_false(schema) {
+            return object! { "not" => object! {} };
+        }
+        if !schema.is_record() || outer.depth > MAX_DEPTH {
+            self.loosenings += u32::from(!schema.is_true());
+            return object! {};
+        }
+        let place = SchemaPlace {
+            document: document_of(schema, outer.document),
+            depth: outer.depth + 1,
+            ..outer
+        };
+        let loosenings_before = self.loosenings;
+        let mut draft = Draft {
+            schema: object! {},
+            ..Draft::default()
+        };
+        for key in schema.keys() {
+            let keyword = Keyword::of(&short_name(&key).unwrap_or_default());
+            draft.structural_keywords += u32::from(keyword.is_structural());
+            if let Some(value) = self.keyword(keyword, schema.get_key(&key), &mut draft, place) {
+                draft.schema.set_key(&key, &value);
+            }
+        }
+        self.settle_tuple(&draft);
+        let repaired = draft.finish();
+        if self.loosenings > loosenings_before {
+            // These would now apply to more members than they did.
+            for key in ["unevaluatedProperties", "unevaluatedItems", "maxContains"] {
+                repaired.remove(key);
+            }
+        }
+        repaired
+    }
+
+    /// The value to keep under the keyword's own name.
+    fn keyword(
+        &mut self,
+        keyword: Keyword,
+        value: Payload,
+        draft: &mut Draft,
+        place: SchemaPlace,
+    ) -> Option<Payload> {
+        let loosenings_before = self.loosenings;
+        let kept = match keyword {
+            Keyword::Plumbing => return None,
+            Keyword::Text => return readable(&value).map(Payload::from),
+            Keyword::Type => valid_type(value),
+            Keyword::Flag => value.as_bool().map(|_| value),
+            Keyword::Count | Keyword::Bound | Keyword::Divisor => value
+                .number()
+                .filter(|number| keyword.accepts_number(*number))
+                .map(|_| value),
+            Keyword::Values if value.count() == 0 => None,
+            Keyword::Unknown if !value.is_present() => None,
+            Keyword::Values | Keyword::Value | Keyword::Unknown => intact_copy(&value),
+            Keyword::Pattern => self.pattern(value, draft),
+            Keyword::Reference => {
+                draft.referenced = self.referenced(&value, place);
+                return None;
+            }
+            Keyword::Consequence => Some(self.subschema(&value, place)),
+            Keyword::Condition => {
+                Some(self.schema(&value, place)).filter(|_| self.loosenings == loosenings_before)
+            }
+            Keyword::Branches => self.list(&value, place),
+            Keyword::OneOf => {
+                let branches = self.list(&value, place);
+                if self.loosenings > loosenings_before {
+                    draft.loosened_one_of = branches;
+                    return None;
+                }
+                branches
+            }
+            Keyword::Required => self.key_list(&value, draft),
+            Keyword::Dependencies => self.dependencies(&value, draft, place),
+            Keyword::Properties => self.properties(&value, draft, place),
+            Keyword::PatternProperties => self.pattern_properties(&value, draft, place),
+            Keyword::Leftovers if value.as_bool().is_some() => Some(value),
+            Keyword::Leftovers => Some(self.schema(&value, place.of_member())).map(or_true),
+            // Draft 7 wrote a tuple this way.
+            Keyword::Items if value.is_array() => {
+                draft.old_style_tuple = self.list(&value, place.of_member());
+                return None;
+            }
+            Keyword::Items | Keyword::Member => {
+                draft.forbids_more_items |= keyword == Keyword::Items && is_false(&value);
+                Some(self.subschema(&value, place.of_member()))
+            }
+            Keyword::PrefixItems => self.list(&value, place.of_member()),
+        };
+        self.loosenings += u32::from(kept.is_none());
+        kept
+    }
+
+    fn list(&mut self, schemas: &Payload, place: SchemaPlace) -> Option<Payload> {
+        non_empty(
+            schemas
+                .items()
+                .map(|schema| self.subschema(&schema, place))
+                .collect(),
+        )
+    }
+
+    fn referenced(&mut self, reference: &Payload, place: SchemaPlace) -> Option<Payload> {
+        let target = resolve(place.document, reference);
+        let treatment = target
+            .as_ref()
+            .map(|target| self.references.treatment(reference, target, place));
+        let target = target.unwrap_or_default();
+        if let Some(Treatment::WriteOut(index)) = treatment {
+            return Some(self.target(index, &target, place));
+        }
+        // A definition is repaired later, so it has to count as loosened now.
+        self.loosenings += 1;
+        let Some(Treatment::Refer(name)) = treatment else {
+            return None;
+        };
+        Some(
+            object! { "$ref" => text!("#/$defs/{}", name), "type" => valid_type(target.get("type")) },
+        )
+    }
+
+    fn accepts_pattern(&self, pattern: &JsValue) -> bool {
+        let is_valid = pattern.is_string() && compile_pattern(pattern).is_ok();
+        is_valid && !(self.quirks.plain_patterns && matches(pattern, FANCY_PATTERN))
+    }
+
+    fn pattern(&self, pattern: Payload, draft: &mut Draft) -> Option<Payload> {
+        // llama.cpp refuses the request otherwise.
+        let is_anchored = matches(&pattern, r"^\^[^]*\$$");
+        if self.accepts_pattern(&pattern) && (is_anchored || !self.quirks.plain_patterns) {
+            return Some(pattern);
+        }
+        draft.pattern_in_words = readable(&pattern);
+        None
+    }
+
+    fn properties(
+        &mut self,
+        schemas: &Payload,
+        draft: &mut Draft,
+        place: SchemaPlace,
+    ) -> Option<Payload> {
+        let repaired = schemas.is_record().then(Payload::object)?;
+        for key in schemas.keys() {
+            let schema = self.subschema(&schemas.get_key(&key), place.of_member());
+            repaired.set_key(&self.key(key, draft), &schema);
+        }
+        Some(repaired)
+    }
+
+    fn pattern_properties(
+        &mut self,
+        schemas: &Payload,
+        draft: &mut Draft,
+        place: SchemaPlace,
+    ) -> Option<Payload> {
+        let repaired = schemas.is_record().then(Payload::object)?;
+        for pattern in schemas.keys() {
+            if !self.accepts_pattern(&pattern) {
+                draft.lost_pattern_properties = true;
+                return None;
+            }
+            repaired.set_key(
+                &pattern,
+                &self.subschema(&schemas.get_key(&pattern), place.of_member()),
+            );
+        }
+        Some(repaired)
+    }
+
+    fn dependencies(
+        &mut self,
+        demands: &Payload,
+        draft: &mut Draft,
+        place: SchemaPlace,
+    ) -> Option<Payload> {
+        let repaired = demands.is_record().then(Payload::object)?;
+        for key in demands.keys() {
+            let demand = demands.get_key(&key);
+            let demand = match self.key_list(&demand, draft) {
+                Some(keys) => keys,
+                None => self.subschema(&demand.record()?, place),
+            };
+            repaired.set_key(&self.key(key, draft), &demand);
+        }
+        Some(repaired)
+    }
+
+    /// The distinct strings of a list. Draft 3 put `required: true` on the property, which gives `None`.
+    fn key_list(&mut self, keys: &Payload, draft: &mut Draft) -> Option<Payload> {
+        let distinct = keys.is_array().then(Payload::object)?;
+        for key in keys.items().filter_map(Payload::text) {
+            distinct.set_key(&self.key(key, draft), &JsValue::TRUE);
+        }
+        Some(distinct.key_list())
+    }
+
+    fn key(&mut self, key: JsString, draft: &mut Draft) -> JsString {
+        let start = self
+            .quirks
+            .plain_keys
+            .then(|| String::from(key.slice(0, MAX_KEY_LENGTH)));
+        let Some(stand_in) = start.as_deref().and_then(property_stand_in) else {
+            return key;
+        };
+        let stand_in = JsString::from(stand_in);
+        self.original_keys.set_key(&stand_in, &key);
+        draft.has_stand_ins = true;
+        stand_in
+    }
+
+    fn settle_tuple(&mut self, draft: &Draft) {
+        let schema = &draft.schema;
+        let rest = if let Some(members) = &draft.old_style_tuple {
+            schema.set("prefixItems", members);
+            schema.get("additionalItems")
+        } else if draft.forbids_more_items {
+            Payload::of(&false)
+        } else {
+            schema.get("items")
+        };
+        if schema.has("prefixItems") {
+            schema.remove("additionalItems");
+            open_tuple(schema, rest);
+            self.loosenings += 1;
+        }
+    }
+}
+
+/// A schema while its keywords are read, with what can be settled only once all of them have been.
+#[derive(Default)]
+struct Draft {
+    schema: Payload,
+    structural_keywords: u32,
+    /// The repaired target of its `$ref`.
+    referenced: Option<Payload>,
+    loosened_one_of: Option<Payload>,
+    old_style_tuple: Option<Payload>,
+    forbids_more_items: bool,
+    pattern_in_words: Option<JsString>,
+    lost_pattern_properties: bool,
+    has_stand_ins: bool,
+}
+
+impl Draft {
+    fn finish(self) -> Payload {
+        let schema = &self.schema;
+        if let Some(branches) = &self.loosened_one_of {
+            schema.set("anyOf", branches);
+        }
+        if self.lost_pattern_properties {
+            schema.set("additionalProperties", &true);
+        }
+        if self.has_stand_ins {
+            schema.remove("propertyNames");
+        }
+        let schema = self.with_wrapped_schema();
+        if let Some(pattern) = &self.pattern_in_words {
+            add_to_description(
+                &schema,
+                &text!("Must match the regular expression {}", pattern),
+            );
+        }
+        fill_in(&schema);
+        schema
+    }
+
+    /// Takes in the target of a `$ref`, or the one branch of an `allOf`, which is how draft 7 described a `$ref`.
+    fn with_wrapped_schema(&self) -> Payload {
+        let schema = &self.schema;
+        let branches = schema.get("allOf");
+        match &self.referenced {
+            Some(target) if self.structural_keywords == 0 => target.merged(schema),
+            Some(target) => {
+                schema.set("allOf", &branches.or(array![]).with_item(target));
+                if target.get("type").is("object") && !target.has("$ref") {
+                    into_one_object(schema);
+                }
+                schema.clone()
+            }
+            None if self.structural_keywords == 1 && branches.count() == 1 => {
+                branches.at(0).merged(&schema.without("allOf"))
+            }
+            None => schema.clone(),
+        }
+    }
+}
+
+fn or_any_value(schema: Payload) -> Payload {
+    non_empty(schema).unwrap_or_else(any_value)
+}
+
+fn or_true(schema: Payload) -> Payload {
+    non_empty(schema).unwrap_or_else(|| Payload::of(&true))
+}
+
+/// One unknown name spoils the whole list: to drop only that would rule out whatever it meant.
+fn valid_type(value: Payload) -> Option<Payload> {
+    let distinct = object! {};
+    for name in one_or_many(value.clone()) {
+        JsonTypes::named(&short_name(&name)?)?;
+        distinct.set_key(&name, &JsValue::TRUE);
+    }
+    if value.is_string() {
+        Some(value)
+    } else {
+        non_empty(distinct.key_list())
+    }
+}
+
+fn intact_copy(value: &Payload) -> Option<Payload> {
+    Payload::copy_of(value).ok().filter(is_intact)
+}

@@ -1,0 +1,174 @@
+//! Which JSON types a schema allows at one place within a value.
+
+use super::open::is_false;
+use super::pointer::{document_of, resolve};
+use crate::host::model::json::{is_exact_number, one_or_many};
+use crate::host::model::strings::short_name;
+use crate::js::{JsString, JsValue, Payload, ToJs};
+
+/// After so many schemas, or so deep, the answer for the rest is "any type".
+const MAX_SCHEMAS_VISITED: u32 = 1000;
+const MAX_DEPTH: u32 = 64;
+
+/// A set of types.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct JsonTypes(u8);
+
+impl JsonTypes {
+    const NONE: Self = Self(0);
+    const NULL: Self = Self(1);
+    const BOOLEAN: Self = Self(2);
+    const INTEGER: Self = Self(4);
+    /// A number that is no integer.
+    pub const FRACTION: Self = Self(8);
+    pub const STRING: Self = Self(16);
+    const ARRAY: Self = Self(32);
+    const OBJECT: Self = Self(64);
+    const ANY: Self = Self(127);
+
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "null" => Self::NULL,
+            "boolean" => Self::BOOLEAN,
+            "integer" => Self::INTEGER,
+            "number" => Self::INTEGER.or(Self::FRACTION),
+            "string" => Self::STRING,
+            "array" => Self::ARRAY,
+            "object" => Self::OBJECT,
+            _ => return None,
+        })
+    }
+
+    pub fn of_value(value: &Payload) -> Self {
+        match value.number() {
+            Some(number) if number.fract() == 0.0 => Self::INTEGER,
+            Some(_) => Self::FRACTION,
+            None if is_exact_number(value) => Self::INTEGER,
+            None if value.is_string() => Self::STRING,
+            None if value.is_array() => Self::ARRAY,
+            None if value.is_record() => Self::OBJECT,
+            None if value.is_present() => Self::BOOLEAN,
+            None => Self::NULL,
+        }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.and(other) != Self::NONE
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+pub enum PathStep {
+    Key(JsString),
+    Index(u32),
+}
+
+impl ToJs for PathStep {
+    fn to_js(&self) -> JsValue {
+        match self {
+            Self::Key(key) => key.to_js(),
+            Self::Index(index) => index.to_js(),
+        }
+    }
+}
+
+/// It may name types that the schema in fact rules out, but never leaves out one that it allows.
+pub fn types_at(schema: &Payload, path: &[PathStep]) -> JsonTypes {
+    TypeSearch {
+        visits_left: MAX_SCHEMAS_VISITED,
+    }
+    .types(schema, schema, path, 0)
+}
+
+struct TypeSearch {
+    visits_left: u32,
+}
+
+impl TypeSearch {
+    fn types(
+        &mut self,
+        schema: &Payload,
+        outer: &Payload,
+        path: &[PathStep],
+        depth: u32,
+    ) -> JsonTypes {
+        if is_false(schema) {
+            return JsonTypes::NONE;
+        }
+        if self.visits_left == 0 || depth > MAX_DEPTH || !schema.is_record() {
+            return JsonTypes::ANY;
+        }
+        self.visits_left -= 1;
+        let document = document_of(schema, outer);
+        let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
+        let mut types = match path {
+            [] => own_types(schema),
+            [step, rest @ ..] => search(member_schema(schema, step), rest),
+        };
+        let referenced = resolve(document, &schema.get("$ref"));
+        for branch in referenced.into_iter().chain(schema.get("allOf").items()) {
+            types = types.and(search(branch, path));
+        }
+        for branches in [schema.get("anyOf"), schema.get("oneOf")] {
+            let each = branches.items().map(|branch| search(branch, path));
+            types = types.and(each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY));
+        }
+        types
+    }
+}
+
+fn declared_types(schema: &Payload) -> JsonTypes {
+    let named = |name: Payload| JsonTypes::named(&short_name(&name)?);
+    let each = one_or_many(schema.get("type")).map(|name| named(name).unwrap_or(JsonTypes::ANY));
+    each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
+}
+
+fn own_types(schema: &Payload) -> JsonTypes {
+    let constant = Some(schema.get("const")).filter(|value| !value.is_undefined());
+    let values = schema.get("enum").items().chain(constant);
+    let listed = values
+        .map(|value| JsonTypes::of_value(&value))
+        .reduce(JsonTypes::or);
+    declared_types(schema).and(listed.unwrap_or(JsonTypes::ANY))
+}
+
+/// Absent if the schema says nothing of that member, and `false` if there can be none.
+fn member_schema(schema: &Payload, step: &PathStep) -> Payload {
+    let declared = declared_types(schema);
+    match step {
+        PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
+            let others =
+                (!schema.has("patternProperties")).then(|| schema.get("additionalProperties"));
+            schema.get("properties").get_key(key).or(others)
+        }
+        PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
+            let items = schema.get("items");
+            if items.is_array() {
+                items.at(*index).or(schema.get("additionalItems"))
+            } else {
+                schema.get("prefixItems").at(*index).or(items)
+            }
+        }
+        _ => Payload::of(&false),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_is_a_number_but_a_fraction_is_no_integer() {
+        let named = |name| JsonTypes::named(name).unwrap();
+        assert!(named("number").overlaps(named("integer")));
+        assert!(!named("integer").overlaps(JsonTypes::FRACTION));
+        assert_eq!(JsonTypes::named("string[]"), None);
+    }
+}
