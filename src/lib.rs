@@ -47,6 +47,9 @@ pub mod auth;
 pub mod host;
 
 #[cfg(feature = "config")]
+pub mod yaml;
+
+#[cfg(feature = "config")]
 pub mod config;
 
 pub mod bindings;

@@ -2,8 +2,8 @@ import { load, wasm } from "../wasm/config.js";
 import type { ParseConfigOptions, ParsedConfig } from "./types/config.js";
 
 /**
- * Reads the MCP config of Claude, Cursor, VS Code, Cline, Windsurf, Codex, Gemini CLI or Copilot CLI, or a
- * pasted URL. What is wrong with the text is in `problems`; it never makes this reject.
+ * Reads another app's MCP config in JSON, TOML or YAML, a registry's `server.json`, or a pasted URL or command
+ * line. What is wrong with the text is in `problems`; it never makes this reject.
  */
 export async function parseConfig(text: string, options?: ParseConfigOptions): Promise<ParsedConfig> {
   await load();

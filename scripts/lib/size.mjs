@@ -16,7 +16,7 @@ export const DOWNLOADS = [
   { name: "oauth alone", budget: 44_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 55_000,
+    budget: 140_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 126_000, source: 'export { createHost } from "mcp-wasm-client/host";' },

@@ -4,7 +4,7 @@ use super::callback::Callback;
 use super::error::{Error, Result, error};
 use super::literal::literal;
 use super::payload::{Payload, same};
-use js_sys::JsString;
+use js_sys::{JsString, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
@@ -44,6 +44,21 @@ impl Fields {
             return Ok(None);
         };
         let value = read(object, literal(key)).map_err(|thrown| unreadable(key, thrown))?;
+        Ok((!value.is_null_or_undefined()).then_some(value))
+    }
+
+    /// An own field, for a key that a server or a user chose. `name` is the object's, for the error.
+    pub fn own_value(&self, key: &JsValue, name: &'static str) -> Result<Option<JsValue>> {
+        let Some(object) = &self.0 else {
+            return Ok(None);
+        };
+        let blame = |thrown| unreadable(name, thrown);
+        let descriptor =
+            Reflect::get_own_property_descriptor(object.unchecked_ref::<Object>(), key);
+        if descriptor.map_err(blame)?.is_undefined() {
+            return Ok(None);
+        }
+        let value = read(object, key.unchecked_ref()).map_err(blame)?;
         Ok((!value.is_null_or_undefined()).then_some(value))
     }
 

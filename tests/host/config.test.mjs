@@ -27,6 +27,8 @@ const SAVED = {
 
 for (const [name, expected] of Object.entries(files)) {
   for (const [how, save] of Object.entries(SAVED)) {
+    // YAML forbids indenting with tabs.
+    if (name.endsWith(".yaml") && how.includes("tabs")) continue;
     test(`${name} ${how}`, async () => {
       const { servers, problems } = await parseConfig(save(fixture(name)), { variables });
       assert.deepEqual(servers, expected.servers);
@@ -247,6 +249,39 @@ test("Codex keeps the file's order, its command lines and long numbers", async (
     ],
     ["a b", { url, headers: { A: "$B", C: "t0k" }, excludeTools: ["x"] }],
   ]);
+});
+
+test("a described variable comes with what a form needs", async () => {
+  const inputs = [{ id: "key", description: "Wiki key", password: true }];
+  const { problems } = await parse({ inputs, servers: { a: { url, headers: { K: "${input:key}" } } } }, {});
+  assert.deepEqual(problems, [
+    {
+      server: "a",
+      message: 'Server "a" was left out: no value was given for key (Wiki key).',
+      missing: ["key"],
+      inputs: [{ name: "key", description: "Wiki key", secret: true }],
+    },
+  ]);
+});
+
+test("what is pasted is read with the platform's URL parser", async () => {
+  const { servers, problems } = await parseConfig("localhost:3000/mcp\n'wss://Bücher.example'\nhttp://[");
+  assert.deepEqual(servers, {
+    localhost: { url: "http://localhost:3000/mcp" },
+    "xn--bcher-kva.example": { url: "wss://Bücher.example" },
+  });
+  assert.match(problems[0].message, /whole address/);
+});
+
+test("options that cannot be read are usage errors", async () => {
+  const throwing = {
+    get KEY() {
+      throw new Error("no");
+    },
+  };
+  for (const options of ["KEY", { variables: "KEY" }, { variables: throwing }]) {
+    await assert.rejects(parseConfig(`${url}?k=\${KEY}`, options), { kind: "usage" });
+  }
 });
 
 test("a server named __proto__ is only a server", async () => {

@@ -1,6 +1,6 @@
 import type { Transport, TransportFactory } from "../../types/transport.js";
 
-/** A server that is reached over HTTP. */
+/** A server that is reached over HTTP or a WebSocket. */
 export interface RemoteServer {
   url: string;
   headers?: Record<string, string>;
@@ -18,12 +18,16 @@ export interface LocalServer {
 export interface ServerSettings {
   /** Listed, but not connected. */
   disabled?: boolean;
+  /** With the host's `cache`, the server is not started until it is needed. */
+  lazy?: boolean;
   /** Only these tools are switched on. */
   includeTools?: string[];
   /** These tools are switched off, even if `includeTools` has them. */
   excludeTools?: string[];
   /** Milliseconds of silence before a tool call fails. */
   timeout?: number;
+  /** Milliseconds of silence before connecting fails, for a server that is slow to start. */
+  startupTimeout?: number;
   /** Believes the server's `readOnlyHint`: such tools run without `approve`. No config file can set this. */
   trusted?: boolean;
 }
@@ -43,11 +47,24 @@ export interface ConfigProblem {
   /** The entry concerned; absent if the whole file is. */
   server?: string;
   message: string;
-  /** Where a syntax error is, counted from 1. */
+  /** Where a syntax error or an unusable pasted line is, counted from 1. */
   line?: number;
   column?: number;
   /** The variables that the entry needs. Ask the user for them and parse again. */
   missing?: string[];
+  /** What the file says about those of `missing` that it describes. */
+  inputs?: ConfigInput[];
+}
+
+/** A variable that a config file describes, so that an app can ask the user for it. */
+export interface ConfigInput {
+  /** Its key in `variables`. */
+  name: string;
+  description?: string;
+  /** Whether to hide it as it is typed. */
+  secret: boolean;
+  /** The values to pick from. */
+  choices?: string[];
 }
 
 /** The result of `parseConfig()`. */

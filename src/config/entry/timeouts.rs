@@ -1,0 +1,126 @@
+//! Timeouts. `timeout` is in seconds for some apps and in milliseconds for others.
+
+use crate::config::app::App;
+use crate::config::json::{Json, Object};
+use crate::config::output::Server;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unit {
+    Seconds,
+    Milliseconds,
+}
+
+/// An hour, the longest that Cline offers. Anything higher is surely in milliseconds.
+const MOST_SECONDS: f64 = 3600.0;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Timeouts<'a> {
+    #[serde(borrow)]
+    timeout: Option<Json<'a>>,
+    tool_timeout_sec: Option<Json<'a>>,
+    startup_timeout_sec: Option<Json<'a>>,
+    startup_timeout_ms: Option<Json<'a>>,
+    #[serde(rename = "initTimeout")]
+    init_timeout: Option<Json<'a>>,
+    #[serde(rename = "connectionTimeout")]
+    connection_timeout: Option<Json<'a>>,
+}
+
+impl Timeouts<'_> {
+    /// `unit` is that of `timeout`, if the file shows it.
+    pub fn apply(self, server: &mut Server, unit: Option<Unit>, notes: &mut Vec<String>) {
+        let for_calls = [
+            (
+                "tool_timeout_sec",
+                self.tool_timeout_sec,
+                Some(Unit::Seconds),
+            ),
+            ("timeout", self.timeout, unit),
+        ];
+        let for_starting = [
+            (
+                "startup_timeout_sec",
+                self.startup_timeout_sec,
+                Some(Unit::Seconds),
+            ),
+            (
+                "startup_timeout_ms",
+                self.startup_timeout_ms,
+                Some(Unit::Milliseconds),
+            ),
+            ("initTimeout", self.init_timeout, Some(Unit::Milliseconds)),
+            (
+                "connectionTimeout",
+                self.connection_timeout,
+                Some(Unit::Milliseconds),
+            ),
+        ];
+        server.timeout = first_given(&for_calls, notes);
+        server.startup_timeout = first_given(&for_starting, notes);
+    }
+}
+
+fn first_given(
+    keys: &[(&str, Option<Json>, Option<Unit>)],
+    notes: &mut Vec<String>,
+) -> Option<u32> {
+    let (key, written, unit) = keys
+        .iter()
+        .find_map(|&(key, value, unit)| Some((key, value?, unit)))?;
+    let Some(number) = positive_number(written) else {
+        notes.push(format!(
+            "has a \"{key}\" that is not a positive number. The default is used."
+        ));
+        return None;
+    };
+    let unit = unit.unwrap_or_else(|| guess_unit(number, notes));
+    milliseconds(written, unit)
+}
+
+fn guess_unit(number: f64, notes: &mut Vec<String>) -> Unit {
+    let (unit, name) = match number < 1000.0 {
+        true => (Unit::Seconds, "seconds"),
+        false => (Unit::Milliseconds, "milliseconds"),
+    };
+    if number <= MOST_SECONDS {
+        notes.push(format!(
+            "has an ambiguous \"timeout\", which means seconds to Cline and milliseconds to Gemini CLI. It was read as {name}."
+        ));
+    }
+    unit
+}
+
+fn positive_number(written: Json) -> Option<f64> {
+    let number: f64 = serde_json::from_str(&written.text()?).ok()?;
+    (number > 0.0).then_some(number)
+}
+
+pub fn milliseconds(written: Json, unit: Unit) -> Option<u32> {
+    let scale = if unit == Unit::Seconds { 1000.0 } else { 1.0 };
+    let rounded = (positive_number(written)? * scale + 0.5) as u32;
+    // A timer in JavaScript cannot wait for longer.
+    Some(rounded.clamp(1, i32::MAX as u32))
+}
+
+/// The unit of `timeout`, if the app is known or the entry has a key that only one app writes.
+pub fn unit_shown_by(entry: &Object, kind: Option<&str>, app: App) -> Option<Unit> {
+    let has = |keys: &[&str]| {
+        entry
+            .members
+            .iter()
+            .any(|(key, _)| keys.contains(&key.as_str()))
+    };
+    match app {
+        App::Goose | App::Zed => Some(Unit::Seconds),
+        App::LibreChat | App::Opencode => Some(Unit::Milliseconds),
+        _ if has(&["autoApprove", "alwaysAllow", "transportType"]) => Some(Unit::Seconds),
+        _ if kind == Some("streamableHttp") => Some(Unit::Seconds),
+        _ if has(&["httpUrl", "trust", "includeTools", "excludeTools", "tools"]) => {
+            Some(Unit::Milliseconds)
+        }
+        _ if matches!(kind, Some("local" | "remote")) => Some(Unit::Milliseconds),
+        _ => None,
+    }
+}

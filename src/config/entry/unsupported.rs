@@ -1,0 +1,123 @@
+//! Settings that a host cannot follow. One that confines the server leaves it out, and any other gets a note.
+
+use crate::config::json::{Json, Object, Section};
+use crate::config::output::{Checked, Unusable};
+use serde::Deserialize;
+
+const SIGN_IN_KEYS: [&str; 10] = [
+    "auth",
+    "authProviderType",
+    "oauth",
+    "oauthClientId",
+    "oauthScopes",
+    "oauth_headers",
+    "oauth_resource",
+    "obo",
+    "scopes",
+    "targetAudience",
+];
+const KEYS_THAT_NAME_A_SOURCE: [&str; 4] = [
+    "envFile",
+    "env_file",
+    "headersHelper",
+    "http_headers_helper",
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Confinement<'a> {
+    /// VS Code.
+    sandbox_enabled: Option<bool>,
+    #[serde(borrow)]
+    sandbox: Option<Json<'a>>,
+    /// Codex starts the program there.
+    #[serde(rename = "experimental_environment", alias = "environment_id")]
+    environment: Option<String>,
+    /// Goose reaches the URL through this socket.
+    socket: Option<Json<'a>>,
+    proxy: Option<Json<'a>>,
+    request_options: Section<RequestOptions<'a>>,
+    api_key: Option<Json<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RequestOptions<'a> {
+    #[serde(borrow)]
+    proxy: Option<Json<'a>>,
+    client_certificate: Option<Json<'a>>,
+}
+
+pub fn check(entry: &Object, notes: &mut Vec<String>) -> Checked {
+    let given: Confinement = entry.read()?;
+    let requests = given.request_options.0;
+    let is_elsewhere = given.environment.is_some_and(|name| name != "local");
+    let confinements = [
+        (
+            "sandboxEnabled",
+            given.sandbox_enabled == Some(true),
+            "run it in a sandbox",
+        ),
+        (
+            "sandbox",
+            given.sandbox_enabled.is_none() && is_set(given.sandbox),
+            "run it in a sandbox",
+        ),
+        (
+            "experimental_environment",
+            is_elsewhere,
+            "run it on another machine",
+        ),
+        ("socket", is_set(given.socket), "reach it through a socket"),
+        (
+            "proxy",
+            is_set(given.proxy) || is_set(requests.proxy),
+            "reach it through a proxy",
+        ),
+    ];
+    if let Some((key, _, demand)) = confinements.iter().find(|(_, applies, _)| *applies) {
+        return Err(Unusable(format!(
+            "\"{key}\" says to {demand}, which this host cannot do."
+        )));
+    }
+
+    let set_keys = || {
+        entry
+            .members
+            .iter()
+            .filter(|(_, value)| is_set(Some(*value)))
+            .map(|(key, _)| key.as_str())
+    };
+    let mut sign_in: Vec<&str> = set_keys()
+        .filter(|key| SIGN_IN_KEYS.contains(key))
+        .collect();
+    if given.api_key.is_some_and(Json::is_object) {
+        sign_in.push("apiKey");
+    }
+    if is_set(requests.client_certificate) {
+        sign_in.push("clientCertificate");
+    }
+    if !sign_in.is_empty() {
+        notes.push(sign_in_note(&sign_in.join("\", \"")));
+    }
+    for key in set_keys().filter(|key| KEYS_THAT_NAME_A_SOURCE.contains(key)) {
+        notes.push(format!(
+            "has \"{key}\", which is not followed. Put its values in the entry."
+        ));
+    }
+    Ok(())
+}
+
+pub fn sign_in_note(keys: &str) -> String {
+    format!(
+        "has sign-in settings (\"{keys}\"), which were left out. The app decides how to sign in."
+    )
+}
+
+/// Anything but `false`, `null` and what is empty.
+fn is_set(value: Option<Json>) -> bool {
+    let is_blank = |character: char| character.is_whitespace() || "{}[]\"".contains(character);
+    value.is_some_and(|value| {
+        !value.is_null() && value.flag() != Some(false) && !value.source().chars().all(is_blank)
+    })
+}

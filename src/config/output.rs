@@ -1,0 +1,235 @@
+//! What `parseConfig()` gives. The names are those of `pkg-template/host/types/config.ts`.
+
+use super::glob;
+use serde::{Serialize, Serializer};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct ParsedConfig {
+    /// By name, in the file's order.
+    pub servers: Vec<(String, Server)>,
+    pub problems: Vec<Problem>,
+}
+
+/// Why an entry is left out, as the end of a sentence. It quotes no value, since any may be a secret.
+#[derive(Debug, PartialEq)]
+pub struct Unusable(pub String);
+
+impl From<&str> for Unusable {
+    fn from(cause: &str) -> Self {
+        Self(cause.into())
+    }
+}
+
+pub type Checked<T = ()> = Result<T, Unusable>;
+
+/// Names and values, in the order in which they were set.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pairs(pub Vec<(String, String)>);
+
+impl Pairs {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.0.iter().find(|(other, _)| other == name)?;
+        Some(value)
+    }
+
+    pub fn set(&mut self, name: &str, value: String) {
+        self.0.retain(|(other, _)| other != name);
+        self.0.push((name.into(), value));
+    }
+
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        let name = name.trim();
+        self.0
+            .retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        // A no-break space comes along with text from a web page, and a server would refuse "Bearer" with one.
+        self.set(name, value.trim().replace('\u{A0}', " "));
+    }
+}
+
+impl Serialize for Pairs {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Endpoint {
+    Remote {
+        url: String,
+        #[serde(skip_serializing_if = "Pairs::is_empty")]
+        headers: Pairs,
+    },
+    Local {
+        command: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        args: Option<Vec<String>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        env: Option<Pairs>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cwd: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Server {
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub disabled: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lazy: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub include_tools: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclude_tools: Vec<String>,
+    /// In milliseconds, as is `startup_timeout`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_timeout: Option<u32>,
+}
+
+impl Server {
+    pub fn new(endpoint: Endpoint) -> Self {
+        Self {
+            endpoint,
+            disabled: false,
+            lazy: false,
+            include_tools: None,
+            exclude_tools: Vec::new(),
+            timeout: None,
+            startup_timeout: None,
+        }
+    }
+
+    /// Leaves on only the tools that are on now and that `names` has.
+    pub fn limit_tools_to(&mut self, names: Vec<String>) {
+        if names.iter().any(|name| name == "*") {
+            return;
+        }
+        let covers =
+            |list: &[String], name: &str| list.iter().any(|pattern| glob::matches(pattern, name));
+        let mut kept = names.clone();
+        if let Some(earlier) = self.include_tools.take() {
+            kept.retain(|name| covers(&earlier, name));
+            let narrower = |name: &String| covers(&names, name) && !names.contains(name);
+            kept.extend(earlier.into_iter().filter(narrower));
+        }
+        kept.retain(|name| {
+            !self
+                .exclude_tools
+                .iter()
+                .any(|pattern| hides(pattern, name))
+        });
+        self.include_tools = Some(kept);
+    }
+
+    pub fn exclude_tool(&mut self, pattern: &str) {
+        if let Some(included) = &mut self.include_tools {
+            included.retain(|name| !hides(pattern, name));
+        }
+        if !self.exclude_tools.iter().any(|other| other == pattern) {
+            self.exclude_tools.push(pattern.into());
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn weight(&self) -> usize {
+        let of_pairs =
+            |pairs: &Pairs| weight(pairs.0.iter().flat_map(|(name, value)| [name, value]));
+        let of_endpoint = match &self.endpoint {
+            Endpoint::Remote { url, headers } => url.len() + of_pairs(headers),
+            Endpoint::Local {
+                command,
+                args,
+                env,
+                cwd,
+            } => {
+                let words = args.iter().flatten().chain(cwd);
+                command.len() + weight(words) + env.as_ref().map_or(0, of_pairs)
+            }
+        };
+        of_endpoint
+            + weight(
+                self.include_tools
+                    .iter()
+                    .flatten()
+                    .chain(&self.exclude_tools),
+            )
+    }
+}
+
+/// The host lets a tool that is included by name through an excluding pattern, and no config file means that.
+fn hides(excluding: &str, included: &str) -> bool {
+    excluding != included && glob::matches(excluding, included)
+}
+
+fn weight<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| text.len() + size_of::<String>()).sum()
+}
+
+/// A variable that the file describes, so that an app can ask the user for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct NeededInput {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    pub secret: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Problem {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<NeededInput>,
+}
+
+impl Problem {
+    pub fn of_file(message: &str) -> Self {
+        Self {
+            message: message.into(),
+            ..Self::default()
+        }
+    }
+
+    /// `predicate` follows the server's name.
+    pub fn of_server(name: &str, predicate: &str) -> Self {
+        let message = format!("Server \"{name}\" {predicate}");
+        Self {
+            server: Some(name.into()),
+            message,
+            ..Self::default()
+        }
+    }
+
+    pub fn at(title: &str, line: usize, column: usize, cause: &str) -> Self {
+        Self {
+            message: format!("{title} at line {line}, column {column}: {cause}"),
+            line: line.try_into().ok(),
+            column: column.try_into().ok(),
+            ..Self::default()
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn weight(&self) -> usize {
+        let choices = self.inputs.iter().flat_map(|input| &input.choices);
+        2 * self.message.len() + weight(self.missing.iter().chain(choices))
+    }
+}

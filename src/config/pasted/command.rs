@@ -1,0 +1,98 @@
+//! A command line that starts a server, such as `npx -y some-server`.
+
+use super::pasted_entry::Fields;
+use crate::config::output::{Checked, Pairs};
+use crate::config::shell::program_name;
+
+/// The words before the program that set its variables, and the rest.
+pub fn split_env(mut words: &[String]) -> (Pairs, &[String]) {
+    let mut env = Pairs::default();
+    if words.first().is_some_and(|word| word == "env") {
+        words = &words[1..];
+    }
+    while let Some((name, value)) = words.first().and_then(|word| assignment(word)) {
+        env.set(name, value.into());
+        words = &words[1..];
+    }
+    (env, words)
+}
+
+pub fn assignment(word: &str) -> Option<(&str, &str)> {
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    word.split_once('=').filter(|(name, _)| is_name(name))
+}
+
+/// No shell runs the command, so what needs one cannot be kept.
+pub fn check_needs_no_shell(words: &[String]) -> Checked {
+    let is_operator = |word: &String| {
+        ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"].contains(&word.as_str())
+    };
+    match words.iter().any(|word| is_operator(word) || word.contains("$(")) {
+        true => Err("it is a line for a shell, with more than one command. Paste only the one that starts the server.".into()),
+        false => Ok(()),
+    }
+}
+
+/// `None` unless the program is one that servers are commonly started with.
+pub fn read(words: &[String], env: Pairs) -> Checked<Option<Fields>> {
+    let plain: Vec<&str> = words
+        .iter()
+        .map(String::as_str)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let Some((program, rest)) = plain.split_first() else {
+        return Ok(None);
+    };
+    if rest
+        .iter()
+        .take(2)
+        .any(|word| ["install", "i", "add", "init", "pull", "clone"].contains(word))
+    {
+        return Err(
+            "it installs something, and does not start a server. Paste the server's config or URL."
+                .into(),
+        );
+    }
+    let program = program_name(program);
+    let started = match (program, rest) {
+        (
+            "npx" | "bunx" | "pnpx" | "uvx" | "dnx" | "node" | "python" | "python3" | "py",
+            [started, ..],
+        ) => *started,
+        (
+            "npm" | "pnpm" | "yarn" | "bun" | "pipx" | "deno",
+            ["dlx" | "exec" | "x" | "run", started, ..],
+        ) => started,
+        ("uv", _) if rest.contains(&"run") => program,
+        ("docker" | "podman", _) if rest.contains(&"run") => program,
+        ("cmd", ["/c", "npx", started, ..]) => started,
+        _ => return Ok(None),
+    };
+    // `mcp-remote` becomes a URL, and is named after that.
+    let name = package_name(started)
+        .filter(|name| *name != "mcp-remote")
+        .map(String::from);
+    Ok(Some(Fields {
+        name,
+        command: Some(words.to_vec()),
+        env,
+        ..Fields::default()
+    }))
+}
+
+/// `@scope/server@1.2` is `server`, and `@scope/mcp` is `scope`.
+fn package_name(package: &str) -> Option<&str> {
+    let name = program_name(package).split(['@', '=', '.']).next()?;
+    let scope = package
+        .strip_prefix('@')
+        .and_then(|rest| rest.split('/').next());
+    let name = scope
+        .filter(|_| ["mcp", "mcp-server", "server"].contains(&name))
+        .unwrap_or(name);
+    (!name.is_empty()).then_some(name)
+}

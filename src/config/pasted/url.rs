@@ -1,0 +1,55 @@
+//! A URL, as it comes from an address bar, a chat or a terminal.
+
+const WRAPPING: [char; 11] = ['"', '\'', '`', '<', '>', '“', '”', '‘', '’', ',', ';'];
+const FILE_ENDINGS: [&str; 9] = [
+    "json", "jsonc", "toml", "yaml", "yml", "js", "py", "exe", "txt",
+];
+
+/// The whole URL that `word` stands for, of any scheme.
+pub fn from_word(word: &str) -> Option<String> {
+    let linked = word
+        .split_once("](")
+        .and_then(|(_, target)| target.strip_suffix(')'));
+    let word = linked.unwrap_or(word).trim_matches(WRAPPING);
+    if let Some((scheme, _)) = word.split_once("://") {
+        return scheme
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic())
+            .then(|| word.into());
+    }
+    let (address, _) = word.split_once(['/', '?']).unwrap_or((word, ""));
+    let with_port = address
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok());
+    let host = with_port.map_or(address, |(host, _)| host);
+    // Anything else gets https, so that no key is sent in the clear on a guess.
+    if is_this_machine(host) {
+        Some(format!("http://{word}"))
+    } else if is_domain(host) || with_port.is_some() && is_ip_address(host) {
+        Some(format!("https://{word}"))
+    } else {
+        None
+    }
+}
+
+fn is_ip_address(host: &str) -> bool {
+    host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok())
+}
+
+fn is_this_machine(host: &str) -> bool {
+    let is_loopback = host.starts_with("127.") && is_ip_address(host);
+    is_loopback || ["localhost", "[::1]", "0.0.0.0"].contains(&host) || host.ends_with(".localhost")
+}
+
+/// Strict, since a pasted token has dots too, and must not be looked up as a host.
+fn is_domain(host: &str) -> bool {
+    let is_label = |label: &str| {
+        let is_allowed =
+            |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        !label.is_empty() && label.bytes().all(is_allowed)
+    };
+    let (_, ending) = host.rsplit_once('.').unwrap_or_default();
+    let has_ending =
+        (2..=12).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+    has_ending && !FILE_ENDINGS.contains(&ending) && host.split('.').all(is_label)
+}

@@ -1,0 +1,194 @@
+//! The command that runs a listed package.
+
+use super::value::Value;
+use crate::config::json::{Json, Section};
+use crate::config::output::{Checked, Endpoint, Pairs};
+use crate::config::variables::Variables;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Package<'a> {
+    #[serde(alias = "registry_type", alias = "registry_name")]
+    registry_type: String,
+    #[serde(alias = "registry_base_url")]
+    registry_base_url: String,
+    identifier: String,
+    /// The identifier, in the first drafts.
+    name: String,
+    version: String,
+    #[serde(borrow, alias = "file_sha256")]
+    file_sha256: Option<Json<'a>>,
+    #[serde(alias = "runtime_hint")]
+    runtime_hint: String,
+    transport: Section<PackageTransport>,
+    #[serde(alias = "runtime_arguments")]
+    runtime_arguments: Vec<Value<'a>>,
+    #[serde(alias = "package_arguments")]
+    package_arguments: Vec<Value<'a>>,
+    #[serde(alias = "environment_variables")]
+    environment_variables: Vec<Value<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PackageTransport {
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Runner {
+    Npx,
+    Uvx,
+    Docker,
+    Dnx,
+}
+
+impl Runner {
+    fn command(self) -> &'static str {
+        match self {
+            Self::Npx => "npx",
+            Self::Uvx => "uvx",
+            Self::Docker => "docker",
+            Self::Dnx => "dnx",
+        }
+    }
+
+    /// The domains of the registry that it fetches from by default.
+    fn domains(self) -> &'static [&'static str] {
+        match self {
+            Self::Npx => &["npmjs.org", "npmjs.com"],
+            Self::Uvx => &["pypi.org"],
+            Self::Docker => &["docker.io", "docker.com"],
+            Self::Dnx => &["nuget.org"],
+        }
+    }
+}
+
+impl Package<'_> {
+    /// What can run it just as it is listed.
+    pub fn runner(&self) -> Checked<Runner> {
+        let runner = match self.registry_type.as_str() {
+            "npm" => Runner::Npx,
+            "pypi" => Runner::Uvx,
+            "oci" | "docker" => Runner::Docker,
+            "nuget" => Runner::Dnx,
+            _ => return Err("its package must be installed first. Only npm, PyPI, OCI and NuGet packages are run.".into()),
+        };
+        let has_other_runner =
+            !self.runtime_hint.is_empty() && self.runtime_hint != runner.command();
+        let cause = if self.identifier().is_empty() || self.identifier().starts_with('-') {
+            "its package has no usable \"identifier\"."
+        } else if !matches!(self.transport.0.kind.as_str(), "" | "stdio") {
+            "its package listens on a port. Start it yourself, and add its URL."
+        } else if self.file_sha256.is_some() {
+            "its package has a \"fileSha256\", which cannot be checked here."
+        } else if runner != Runner::Docker && self.other_registry(runner).is_some() {
+            // The public registry may have a stranger's package of that name.
+            "its package is in another registry than the one that its runner uses."
+        } else if has_other_runner && !self.runtime_arguments.is_empty() {
+            "its \"runtimeArguments\" are for a runner that is not known here."
+        } else {
+            return Ok(runner);
+        };
+        Err(cause.into())
+    }
+
+    pub fn endpoint(&self, runner: Runner, variables: &mut Variables) -> Checked<Endpoint> {
+        let mut env = Pairs::default();
+        for variable in &self.environment_variables {
+            if let Some(value) = variable.resolve_credential(variables)? {
+                env.set(&variable.name, value);
+            }
+        }
+        let mut for_runner = words(&self.runtime_arguments, variables)?;
+        let for_package = words(&self.package_arguments, variables)?;
+
+        let fixed: &[&str] = match runner {
+            Runner::Npx => &["-y"],
+            Runner::Uvx => &[],
+            Runner::Docker => &["run", "-i", "--rm"],
+            Runner::Dnx => &["--yes"],
+        };
+        for_runner.retain(|word| !fixed.contains(&word.as_str()));
+        let mut args: Vec<String> = fixed.iter().map(|word| word.to_string()).collect();
+        args.append(&mut for_runner);
+        if runner == Runner::Docker {
+            // Only the name, so that no value shows in the list of processes.
+            args.extend(
+                env.0
+                    .iter()
+                    .flat_map(|(name, _)| ["-e".into(), name.clone()]),
+            );
+        }
+        args.push(self.reference(runner));
+        if runner == Runner::Dnx && !for_package.is_empty() {
+            args.push("--".into());
+        }
+        args.extend(for_package);
+        let env = (!env.is_empty()).then_some(env);
+        Ok(Endpoint::Local {
+            command: runner.command().into(),
+            args: Some(args),
+            env,
+            cwd: None,
+        })
+    }
+
+    fn identifier(&self) -> &str {
+        if self.identifier.is_empty() {
+            &self.name
+        } else {
+            &self.identifier
+        }
+    }
+
+    fn other_registry(&self, runner: Runner) -> Option<&str> {
+        let (_, address) = self
+            .registry_base_url
+            .split_once("://")
+            .unwrap_or(("", &self.registry_base_url));
+        let host = address.split('/').next().filter(|host| !host.is_empty())?;
+        let is_in = |domain: &&str| {
+            host.strip_suffix(domain)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        };
+        (!runner.domains().iter().any(is_in)).then_some(host)
+    }
+
+    /// The package with its version, as its runner wants it.
+    fn reference(&self, runner: Runner) -> String {
+        let mut reference = self.identifier().to_string();
+        let mut separator = "@";
+        if runner == Runner::Docker {
+            let (first, _) = reference.split_once('/').unwrap_or_default();
+            if let Some(host) = self
+                .other_registry(runner)
+                .filter(|_| !first.contains(['.', ':']))
+            {
+                reference = format!("{host}/{reference}");
+            }
+            let has_tag = reference
+                .rsplit('/')
+                .next()
+                .is_some_and(|image| image.contains(':'));
+            if has_tag {
+                return reference;
+            }
+            separator = ":";
+        }
+        match self.version.as_str() {
+            "" => reference,
+            version => reference + separator + version,
+        }
+    }
+}
+
+fn words(arguments: &[Value], variables: &mut Variables) -> Checked<Vec<String>> {
+    let mut words = Vec::new();
+    for argument in arguments {
+        words.append(&mut argument.words(variables)?);
+    }
+    Ok(words)
+}

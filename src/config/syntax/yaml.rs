@@ -1,0 +1,54 @@
+//! YAML, as JSON in which every scalar but null is a string, as it was written.
+
+use super::position::hint;
+use crate::config::output::Problem;
+use crate::yaml::{self, Yaml};
+use serde::{Serialize, Serializer};
+
+const TITLE: &str = "Invalid YAML";
+
+pub fn to_json(text: &str) -> Result<String, Problem> {
+    if text.len() > yaml::MAX_BYTES {
+        return Err(Problem::of_file(
+            "This text is over 512 kB, too long for a config file in YAML.",
+        ));
+    }
+    check_pasted_characters(text)?;
+    let document = yaml::parse(text).map_err(|error| {
+        let cause = format!("{}.{}", error.cause, hint("", &error.cause));
+        Problem::at(TITLE, error.line, error.column, &cause)
+    })?;
+    serde_json::to_string(&AsJson(&document)).map_err(|_| Problem::of_file(TITLE))
+}
+
+/// To YAML, a no-break space from a web page is part of a key, which would move `enabled: false` out of its entry.
+fn check_pasted_characters(text: &str) -> Result<(), Problem> {
+    for (index, line) in text.lines().enumerate() {
+        let content = line.trim_start_matches([' ', '-']);
+        if content.starts_with('\u{A0}') && !content.trim().is_empty() {
+            let cause = "it is indented with no-break spaces. Replace them with plain ones.";
+            return Err(Problem::at(
+                TITLE,
+                index + 1,
+                line.len() - content.len() + 1,
+                cause,
+            ));
+        }
+    }
+    Ok(())
+}
+
+struct AsJson<'a>(&'a Yaml);
+
+impl Serialize for AsJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            value if value.is_null() => serializer.serialize_unit(),
+            Yaml::Plain(text) | Yaml::Text(text) => serializer.serialize_str(text),
+            Yaml::List(items) => serializer.collect_seq(items.iter().map(|item| AsJson(item))),
+            Yaml::Map(members) => {
+                serializer.collect_map(members.iter().map(|(key, value)| (key, AsJson(value))))
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+use super::support::*;
+use serde_json::json;
+
+#[test]
+fn a_url_is_understood_however_it_was_copied() {
+    for (text, url) in [
+        ("localhost:3000/mcp", "http://localhost:3000/mcp"),
+        ("127.0.0.1:8080", "http://127.0.0.1:8080"),
+        ("a.example/mcp", URL),
+        ("\"https://a.example/mcp\",", URL),
+        ("“https://a.example/mcp”", URL),
+        ("<https://a.example/mcp>", URL),
+        ("`https://a.example/mcp`", URL),
+        ("[Docs](https://a.example/mcp)", URL),
+        ("ws://localhost:1/?$a=1", "ws://localhost:1/?$a=1"),
+    ] {
+        let found = servers(text);
+        assert_eq!(
+            found.as_object().unwrap().values().collect::<Vec<_>>(),
+            [&json!({ "url": url })],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_command_line_is_a_server_named_after_its_package() {
+    let expected = json!({ "files": { "command": "npx", "args": ["-y", "@a/files@2", "C:\\My Notes"], "env": { "A": "k" } } });
+    assert_eq!(
+        servers("$ A=$KEY npx -y \\\n  @a/files@2 \"C:\\My Notes\""),
+        expected
+    );
+    assert_eq!(
+        servers(format!("npx mcp-remote {URL}")),
+        json!({ "a.example": { "url": URL } })
+    );
+}
+
+#[test]
+fn the_add_commands_of_apps_are_understood() {
+    let remote = json!({ "a": { "url": URL, "headers": { "Authorization": "Bearer k" } } });
+    for line in [
+        format!("claude mcp add --transport http a {URL} --header \"Authorization: Bearer $KEY\""),
+        format!("codex mcp add a --url {URL} --bearer-token-env-var KEY"),
+        format!(
+            "claude mcp add-json a '{{\n{}'",
+            &remote["a"].to_string()[1..]
+        ),
+    ] {
+        assert_eq!(servers(line), remote);
+    }
+    let local =
+        json!({ "a": { "command": "npx", "args": ["-y", "b"], "env": { "X": "1", "Y": "2" } } });
+    for line in [
+        "claude mcp add a -s user -e X=1 Y=2 -- npx -y b",
+        "gemini mcp add --env=X=1 -e Y=2 a npx -y b",
+    ] {
+        assert_eq!(servers(line), local);
+    }
+    assert_eq!(
+        servers("claude mcp add a docker run -e X b")["a"]["args"],
+        json!(["run", "-e", "X", "b"])
+    );
+    assert_eq!(
+        servers(r#"code --add-mcp '{"name":"a","command":"x"}'"#),
+        json!({ "a": { "command": "x" } })
+    );
+}
+
+#[test]
+fn other_text_is_named_for_what_it_is() {
+    for (text, cause) in [
+        ("hello there", "not a config"),
+        ("it's a server", "not a config"),
+        ("mcp.json", "not a config"),
+        ("rm -rf /", "not a config"),
+        ("npm install some-server", "installs"),
+        ("npx -y @smithery/cli install x", "installs"),
+        ("npx a | sh", "shell"),
+        (
+            "cursor://anysphere.cursor-deeplink/mcp/install?name=a",
+            "link",
+        ),
+        ("claude mcp add --read-only a -- x", "option"),
+    ] {
+        assert_refused(text, cause);
+    }
+}

@@ -1,0 +1,56 @@
+//! Whether `$WORD` is a variable. Gemini CLI reads it as one and Claude Desktop does not, and their files look alike.
+//! A dollar sign is also at home in a password (`P@$SW0RD`) and in a URL (`?$filter=`).
+
+use super::placeholder::{Placeholder, is_in_capitals};
+
+#[derive(Debug, PartialEq)]
+pub enum Reading {
+    Variable,
+    Text,
+    /// It can be neither sent, in case it is a variable, nor named, in case it is a password.
+    Unclear,
+}
+
+const NAME_ENDINGS: [&str; 14] = [
+    "DIR", "HOME", "HOST", "KEY", "PASS", "PASSWORD", "PAT", "PATH", "PORT", "PWD", "SECRET",
+    "TOKEN", "URL", "USER",
+];
+
+/// The placeholder is at `start` of `text`.
+pub fn reading(text: &str, start: usize, placeholder: &Placeholder, is_supplied: bool) -> Reading {
+    let (before, after) = (&text[..start], &text[start + placeholder.length..]);
+    let name = placeholder.name;
+    let is_percent_form = text[start..].starts_with('%');
+    let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric());
+    if before.ends_with('$') {
+        return Reading::Text;
+    }
+    if is_supplied && (is_in_capitals(name) || !is_glued) {
+        return Reading::Variable;
+    }
+    if after.is_empty()
+        && ["Bearer ", "bearer ", "Basic ", "Token ", "token "]
+            .iter()
+            .any(|scheme| before.ends_with(scheme))
+    {
+        return Reading::Variable;
+    }
+    let begins_apart =
+        before.is_empty() || before.ends_with([' ', '=', ':', '/', ',', ';', '"', '\'']);
+    let ends_apart = after.is_empty()
+        || after.starts_with([' ', ':', '/', '\\', '@', '&', ',', ';', '.', '"', '\'']);
+    if !is_in_capitals(name) || !begins_apart || !ends_apart {
+        return Reading::Text;
+    }
+    let has_digit = name.contains(|character: char| character.is_ascii_digit());
+    let has_usual_ending = NAME_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    match (
+        has_usual_ending,
+        has_digit,
+        name.contains('_') || is_percent_form,
+    ) {
+        (true, ..) | (_, false, true) => Reading::Variable,
+        (_, true, false) => Reading::Text,
+        _ => Reading::Unclear,
+    }
+}

@@ -1,0 +1,143 @@
+//! The ways to write a placeholder.
+
+use crate::config::app::App;
+
+const MAX_NAME_BYTES: usize = 256;
+
+#[derive(Debug, PartialEq)]
+pub struct Placeholder<'a> {
+    /// Its length in the text.
+    pub length: usize,
+    /// With its prefix, as in `env:NAME`.
+    pub name: &'a str,
+    pub default: Option<&'a str>,
+    /// `$NAME` or `%NAME%`, which may as well be part of a password.
+    pub is_bare: bool,
+}
+
+impl<'a> Placeholder<'a> {
+    /// The placeholder that `text` begins with.
+    pub fn at_start_of(text: &'a str, app: App) -> Option<Self> {
+        if text.starts_with("${{") {
+            Self::between(text, "${{", "}}")
+        } else if text.starts_with("${") {
+            Self::braced(text)
+        } else if text.starts_with("{env:") || text.starts_with("{file:") {
+            Self::between(text, "{", "}")
+        } else if app == App::LibreChat && text.starts_with("{{") {
+            Self::between(text, "{{", "}}").filter(|found| is_identifier(found.name))
+        } else if app.has_bare_variables() {
+            Self::bare(text)
+        } else {
+            None
+        }
+    }
+
+    /// The name that a user would supply it under.
+    pub fn short_name(&self) -> &'a str {
+        let prefixes = ["env:", "input:", "localEnv:", "secrets.", "inputs."];
+        let short = prefixes
+            .iter()
+            .find_map(|prefix| self.name.strip_prefix(prefix));
+        short.unwrap_or(self.name)
+    }
+
+    fn between(text: &'a str, open: &str, close: &str) -> Option<Self> {
+        let inside = &text[open.len()..];
+        let (name, rest) = inside.split_at(inside.find(|character| !is_in_name(character))?);
+        let length = open.len() + name.len() + close.len();
+        let found = Self {
+            length,
+            name: name.trim(),
+            default: None,
+            is_bare: false,
+        };
+        (rest.starts_with(close) && is_name(found.name)).then_some(found)
+    }
+
+    fn braced(text: &'a str) -> Option<Self> {
+        let length = closing_brace(text)? + 1;
+        let (name, default) = split_default(&text[2..length - 1]);
+        is_name(name).then_some(Self {
+            length,
+            name,
+            default,
+            is_bare: false,
+        })
+    }
+
+    fn bare(text: &'a str) -> Option<Self> {
+        let (sign, rest) = text.split_at_checked(1)?;
+        let after = rest.trim_start_matches(|character: char| {
+            character.is_ascii_alphanumeric() || character == '_'
+        });
+        let name = &rest[..rest.len() - after.len()];
+        let length = match (sign, after) {
+            ("$", _) => name.len() + 1,
+            ("%", "%") => name.len() + 2,
+            _ => return None,
+        };
+        is_identifier(name).then_some(Self {
+            length,
+            name,
+            default: None,
+            is_bare: true,
+        })
+    }
+}
+
+/// A default may hold placeholders, but theirs may not.
+fn closing_brace(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, sign) in text.match_indices(['$', '}']) {
+        if sign == "}" {
+            depth -= 1;
+        } else if text[at..].starts_with("${") {
+            depth += 1;
+        }
+        match depth {
+            0 => return Some(at),
+            3 => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// `${NAME:-default}`, and its relatives from shells and frameworks, whose default is often a real key.
+fn split_default(inside: &str) -> (&str, Option<&str>) {
+    if let Some((name, default)) = inside.split_once(":-").or(inside.split_once(":=")) {
+        return (name, Some(default));
+    }
+    if let Some((name, _complaint)) = inside.split_once(":?") {
+        return (name, None);
+    }
+    match inside.split_once(':') {
+        Some((name, default)) if is_in_capitals(name) && name != "ENV" => (name, Some(default)),
+        _ => (inside, None),
+    }
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || "_-.:/\\~ ()".contains(character)
+}
+
+fn is_name(name: &str) -> bool {
+    (1..=MAX_NAME_BYTES).contains(&name.len()) && name.chars().all(is_in_name)
+}
+
+fn is_identifier(name: &str) -> bool {
+    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    starts_well
+        && is_name(name)
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+pub fn is_in_capitals(name: &str) -> bool {
+    let is_capital = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
+    name.len() > 1
+        && name.starts_with(|first: char| first.is_ascii_uppercase())
+        && name.bytes().all(is_capital)
+}
