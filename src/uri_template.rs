@@ -1,169 +1,335 @@
 //! URI templates: RFC 6570, level 4.
 
-use crate::js::strings::{regexp, replace_all, search};
-use crate::js::{self, JsValue, Json, Result};
-use crate::{array, error, text};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// A name, then the length of a prefix or the `*` that explodes.
-const VARIABLE: &str = r"^((?:\w|%[\da-f]{2})(?:\.?(?:\w|%[\da-f]{2}))*)(?::([1-9]\d{0,3})|(\*))?$";
+/// For the template, for a value and for the result.
+pub const MAX_BYTES: usize = 4 * 1024 * 1024;
 
-/// The error is why a part of the template cannot be expanded.
-type Expanded<T = ()> = std::result::Result<T, &'static str>;
+const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+const RESERVED: &str = ":/?#[]@!$&'()*+,;=";
 
-const MALFORMED: &str = "it is not valid RFC 6570";
-const UNFIT: &str = "it cannot take that value. Give it well-formed text";
-
-/// Fails with `usage` for a malformed template, or a variable that it cannot take.
-pub fn expand(template: &JsValue, variables: &JsValue) -> Result {
-    if !template.is_string() || !variables.is_record() {
-        return Err(error!(
-            Usage,
-            "expandUriTemplate() takes a template string and an object of variables."
-        ));
-    }
-    let uri = array![];
-    for part in template
-        .ask(
-            "split",
-            array![regexp(crate::js::untyped::literal(r"(\{[^{}]*\})"), "")],
-        )
-        .items()
-    {
-        if let Err(cause) = expand_part(&part, variables, &uri) {
-            return Err(error!(
-                Usage,
-                "The URI template fails at \"{}\": {}.", part, cause
-            ));
-        }
-    }
-    Ok(join(&uri, ""))
+#[derive(Clone, Debug)]
+pub enum Value {
+    Text(String),
+    List(Vec<String>),
+    Pairs(Vec<(String, String)>),
 }
 
-fn expand_part(part: &JsValue, variables: &JsValue, uri: &JsValue) -> Expanded {
-    if !part.matches("[{}]") {
-        uri.push(&encode(part, true)?);
-        return Ok(());
-    }
-    // What is not an expression gives no variables here, and an empty name is refused below.
-    let expression = search(r"^\{([+#./;?&]?)([^]*)\}$", part);
-    let symbol = expression.at(1);
-    let operator = Operator {
-        named: symbol.matches("[;?&]"),
-        if_empty: if symbol.is(";") { "" } else { "=" },
-        keeps_reserved: symbol.matches("[+#]"),
-        pieces: array![],
-    };
-    for variable in expression.at(2).or(&"").ask("split", array![","]).items() {
-        operator.add(&search(VARIABLE, &variable), variables)?;
-    }
-    if operator.pieces.count() > 0 {
-        let separator = if symbol.matches("[./;&]") {
-            &symbol
-        } else {
-            crate::js::untyped::literal(if operator.named { "&" } else { "," })
+#[derive(Debug, PartialEq)]
+pub enum Fault {
+    Malformed,
+    /// The variable has a value that the expression cannot take.
+    UnfitValue,
+    TooLong,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Failure<'a> {
+    pub fault: Fault,
+    /// The expression, or the text between two of them.
+    pub part: &'a str,
+}
+
+/// Gives a variable's value, or `None` if it has none.
+pub type Lookup<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Value>, Fault>;
+
+pub fn expand<'a>(template: &'a str, lookup: Lookup) -> Result<String, Failure<'a>> {
+    let mut uri = String::new();
+    let mut rest = template;
+    while !rest.is_empty() {
+        let length = match rest.starts_with('{') {
+            true => rest.find('}').map(|end| end + 1),
+            false => rest.find('{'),
         };
-        uri.push(&replace_all(&symbol, "+", ""));
-        uri.push(&operator.pieces.ask("join", array![separator]));
+        let part;
+        (part, rest) = rest.split_at(length.unwrap_or(rest.len()));
+        expand_part(part, lookup, &mut uri).map_err(|fault| Failure { fault, part })?;
+    }
+    Ok(uri)
+}
+
+fn expand_part(part: &str, lookup: Lookup, uri: &mut String) -> Result<(), Fault> {
+    let Some(expression) = part
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+    else {
+        return match part.contains(['{', '}']) {
+            true => Err(Fault::Malformed),
+            false => encode(part, true, uri),
+        };
+    };
+    let (operator, variables) = Operator::at_start_of(expression);
+    let mut writer = Writer {
+        operator,
+        uri,
+        is_first: true,
+    };
+    for written in variables.split(',') {
+        let variable = Variable::parse(written).ok_or(Fault::Malformed)?;
+        if let Some(value) = lookup(variable.name)? {
+            writer.write(&variable, value)?;
+        }
     }
     Ok(())
 }
 
-/// A column of the table in the RFC's appendix A, and what its variables have given so far.
+/// A column of the table in the RFC's appendix A.
 struct Operator {
-    /// Values go with their names.
-    named: bool,
-    /// What follows the name of an empty value.
-    if_empty: &'static str,
+    first: &'static str,
+    separator: &'static str,
+    /// What follows the name of an empty value, if values go with their names.
+    named: Option<&'static str>,
     keeps_reserved: bool,
-    pieces: JsValue,
 }
 
 impl Operator {
-    /// `variable` holds the groups of [`VARIABLE`].
-    fn add(&self, variable: &JsValue, variables: &JsValue) -> Expanded {
-        let (name, prefix, explode) = (variable.at(1), variable.at(2), variable.at(3).is_present());
-        if !name.is_present() {
-            return Err(MALFORMED);
-        }
-        let value = variables.get_key(&name);
-        if !value.is_present() {
-            return Ok(());
-        }
-        let members = array![];
-        if let Some(text) = as_text(&value) {
-            let start = regexp(&text!("^[^]{0,{}}", prefix.or(&"")), "u")
-                .ask("exec", array![text])
-                .at(0);
-            members.push(&encode(&start, self.keeps_reserved)?);
-        } else if prefix.is_present() || value.is_function() {
-            return Err(UNFIT);
-        } else {
-            let is_record = value.is_record();
-            for key in value.keys() {
-                let member = value.get_key(&key);
-                if !member.is_present() {
-                    continue;
-                }
-                let member = encode(&as_text(&member).ok_or(UNFIT)?, self.keeps_reserved)?;
-                let key = encode(&key, self.keeps_reserved)?;
-                if explode {
-                    self.push(
-                        if is_record { &key } else { &name },
-                        &member,
-                        self.named || is_record,
-                    );
-                } else {
-                    if is_record {
-                        members.push(&key);
-                    }
-                    members.push(&member);
-                }
+    /// Also gives the rest of the expression.
+    fn at_start_of(expression: &str) -> (Self, &str) {
+        let (symbol, rest) = expression.split_at_checked(1).unwrap_or_default();
+        let (first, separator, named, rest) = match symbol {
+            "+" => ("", ",", None, rest),
+            "#" => ("#", ",", None, rest),
+            "." => (".", ".", None, rest),
+            "/" => ("/", "/", None, rest),
+            ";" => (";", ";", Some(""), rest),
+            "?" => ("?", "&", Some("="), rest),
+            "&" => ("&", "&", Some("="), rest),
+            _ => ("", ",", None, expression),
+        };
+        let keeps_reserved = matches!(symbol, "+" | "#");
+        (
+            Self {
+                first,
+                separator,
+                named,
+                keeps_reserved,
+            },
+            rest,
+        )
+    }
+}
+
+struct Variable<'a> {
+    name: &'a str,
+    /// How many characters of the value to take.
+    prefix: Option<usize>,
+    explodes: bool,
+}
+
+impl<'a> Variable<'a> {
+    fn parse(written: &'a str) -> Option<Self> {
+        let (name, prefix, explodes) = match (written.split_once(':'), written.strip_suffix('*')) {
+            (Some((name, length)), _) => {
+                let is_length =
+                    length.len() <= 4 && length.starts_with(|first| matches!(first, '1'..='9'));
+                (
+                    name,
+                    Some(length.parse().ok().filter(|_| is_length)?),
+                    false,
+                )
+            }
+            (None, Some(name)) => (name, None, true),
+            (None, None) => (written, None, false),
+        };
+        name.split('.').all(is_word).then_some(Self {
+            name,
+            prefix,
+            explodes,
+        })
+    }
+}
+
+fn is_word(word: &str) -> bool {
+    let is_allowed = |(at, byte): (usize, u8)| {
+        byte.is_ascii_alphanumeric() || byte == b'_' || is_escape_at(word, at)
+    };
+    !word.is_empty() && word.bytes().enumerate().all(is_allowed)
+}
+
+fn is_escape_at(text: &str, at: usize) -> bool {
+    matches!(text.as_bytes().get(at..at + 3), Some([b'%', high, low]) if high.is_ascii_hexdigit() && low.is_ascii_hexdigit())
+}
+
+/// Writes the variables of one expression.
+struct Writer<'a> {
+    operator: Operator,
+    uri: &'a mut String,
+    is_first: bool,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, variable: &Variable, value: Value) -> Result<(), Fault> {
+        let name = self.operator.named.map(|_| variable.name);
+        match value {
+            Value::Text(text) => {
+                let end = variable
+                    .prefix
+                    .and_then(|length| text.char_indices().nth(length));
+                let text = end.map_or(text.as_str(), |(end, _)| text.split_at(end).0);
+                self.write_item(name, &[text])
+            }
+            _ if variable.prefix.is_some() => Err(Fault::UnfitValue),
+            Value::List(items) if variable.explodes => items
+                .iter()
+                .try_for_each(|item| self.write_item(name, &[item])),
+            Value::List(items) => {
+                self.write_item(name, &items.iter().map(String::as_str).collect::<Vec<_>>())
+            }
+            Value::Pairs(pairs) if variable.explodes => {
+                pairs.iter().try_for_each(|(key, value)| {
+                    let mut name = String::new();
+                    encode(key, self.operator.keeps_reserved, &mut name)?;
+                    self.write_item(Some(&name), &[value])
+                })
+            }
+            Value::Pairs(pairs) => {
+                let members = pairs.iter().flat_map(|(key, value)| [key.as_str(), value]);
+                self.write_item(name, &members.collect::<Vec<_>>())
             }
         }
-        if members.count() > 0 {
-            self.push(&name, &join(&members, ","), self.named);
+    }
+
+    /// `members` are joined with commas. With none, nothing is written.
+    fn write_item(&mut self, name: Option<&str>, members: &[&str]) -> Result<(), Fault> {
+        if members.is_empty() {
+            return Ok(());
+        }
+        let is_first = std::mem::take(&mut self.is_first);
+        self.uri.push_str(if is_first {
+            self.operator.first
+        } else {
+            self.operator.separator
+        });
+        if let Some(name) = name {
+            let sign = self
+                .operator
+                .named
+                .filter(|_| members == [""])
+                .unwrap_or("=");
+            self.uri.extend([name, sign]);
+        }
+        for (position, member) in members.iter().enumerate() {
+            if position > 0 {
+                self.uri.push(',');
+            }
+            encode(member, self.operator.keeps_reserved, self.uri)?;
         }
         Ok(())
     }
+}
 
-    fn push(&self, name: &JsValue, value: &JsValue, named: bool) {
-        let sign = if value.is("") { self.if_empty } else { "=" };
-        self.pieces.push(&if named {
-            text!("{}{}{}", name, sign, value)
+fn encode(text: &str, keeps_reserved: bool, uri: &mut String) -> Result<(), Fault> {
+    for (at, character) in text.char_indices() {
+        if keeps_reserved && (RESERVED.contains(character) || is_escape_at(text, at)) {
+            uri.push(character);
         } else {
-            value.clone()
-        });
+            uri.extend(utf8_percent_encode(
+                character.encode_utf8(&mut [0; 4]),
+                ALL_BUT_UNRESERVED,
+            ));
+        }
+        if uri.len() > MAX_BYTES {
+            break;
+        }
+    }
+    if uri.len() > MAX_BYTES {
+        Err(Fault::TooLong)
+    } else {
+        Ok(())
     }
 }
 
-fn join(list: &JsValue, separator: &'static str) -> JsValue {
-    list.ask("join", array![separator])
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A string, a number or a boolean as text; also a `Date` or a `URL`, as JSON would have it.
-fn as_text(value: &JsValue) -> Option<JsValue> {
-    let value = value.ask("toJSON", array![]).or(value);
-    (!value.is_object() && !value.is_function()).then(|| text!("{}", value))
-}
+    fn expand_with<'a>(template: &'a str, text: &str) -> Result<String, Failure<'a>> {
+        expand(template, &mut |name| {
+            Ok(match name {
+                "text" => Some(Value::Text(text.into())),
+                "list" => Some(Value::List(vec!["x".into(), "y z".into()])),
+                "none" => Some(Value::List(Vec::new())),
+                "map" => Some(Value::Pairs(vec![
+                    ("k".into(), String::new()),
+                    ("l/".into(), "1".into()),
+                ])),
+                _ => None,
+            })
+        })
+    }
 
-fn encode(text: &JsValue, keep_reserved: bool) -> Expanded<JsValue> {
-    // The two built-ins differ from the RFC in a few characters, which the replacements put right.
-    let (encoder, wrong, correction) = if keep_reserved {
-        ("encodeURI", r"%5[BD]|%25(?=[\da-fA-F]{2})", "unescape")
-    } else {
-        ("encodeURIComponent", "[!'()]", "escape")
-    };
-    let encoded = js::global(encoder).call(array![text]).map_err(|_| UNFIT)?;
-    let encoded = encoded.ask(
-        "replace",
-        array![
-            regexp(crate::js::untyped::literal(wrong), "g"),
-            js::global(correction)
-        ],
-    );
-    Ok(if keep_reserved {
-        encoded
-    } else {
-        replace_all(&encoded, "*", "%2A")
-    })
+    #[test]
+    fn each_operator_has_its_own_signs() {
+        for (template, uri) in [
+            ("{text,list}", "a%2F%C3%A9%2541,x,y%20z"),
+            ("{+text}", "a/%C3%A9%41"),
+            ("{#text:3}", "#a/%C3%A9"),
+            ("{.list*}{/list*}", ".x.y%20z/x/y%20z"),
+            ("{;map*}{?map*}", ";k;l%2F=1?k=&l%2F=1"),
+            ("{?missing,none,list}{&map}", "?list=x,y%20z&map=k,,l%2F,1"),
+            ("a b{?none}", "a%20b"),
+        ] {
+            assert_eq!(expand_with(template, "a/é%41").unwrap(), uri);
+        }
+    }
+
+    #[test]
+    fn a_failure_names_its_part() {
+        for part in [
+            "{",
+            "}",
+            "{}",
+            "{a b}",
+            "{a..b}",
+            "{text:0}",
+            "{text:+1}",
+            "{text:10000}",
+            "{text:1*}",
+            "{=a}",
+            "{%4}",
+        ] {
+            let template = ["{text}", part].concat();
+            assert_eq!(
+                expand_with(&template, ""),
+                Err(Failure {
+                    fault: Fault::Malformed,
+                    part
+                })
+            );
+        }
+        assert_eq!(
+            expand_with("{list:1}", "").unwrap_err().fault,
+            Fault::UnfitValue
+        );
+    }
+
+    #[test]
+    fn a_template_cannot_repeat_a_value_without_end() {
+        let template = "{text}".repeat(100_000);
+        assert_eq!(
+            expand_with(&template, &"a".repeat(100_000))
+                .unwrap_err()
+                .fault,
+            Fault::TooLong
+        );
+    }
+
+    #[test]
+    fn any_text_stays_inside_its_variable() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let characters: Vec<char> = "a/?#&=%20{}$'!*()+ \né😀".chars().collect();
+        for _ in 0..2000 {
+            let text: String = (0..12)
+                .map(|_| characters[random.usize(..characters.len())])
+                .collect();
+            let uri = expand_with("{text}", &text).unwrap();
+            assert!(!uri.contains(|character| RESERVED.contains(character)));
+            let decoded: Vec<u8> = percent_encoding::percent_decode_str(&uri).collect();
+            assert_eq!(decoded, text.as_bytes());
+        }
+    }
 }
