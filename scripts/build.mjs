@@ -12,7 +12,7 @@ const { compileModule, MODULES } = await import("./lib/wasm.mjs");
 const { bundlePackage } = await import("./lib/bundle.mjs");
 const { writeDeclarations } = await import("./lib/declarations.mjs");
 const { writeNotices } = await import("./lib/notices.mjs");
-const { DOWNLOADS, downloadBytes } = await import("./lib/size.mjs");
+const { DOWNLOADS, describeDownload } = await import("./lib/size.mjs");
 
 for (const name of MODULES) await compileModule(name, { quick });
 rmSync(join(ROOT, "pkg"), { recursive: true, force: true });
@@ -22,6 +22,6 @@ if (!quick) {
   writeNotices(bundledFiles);
   for (const { name, source } of DOWNLOADS) {
     // stdout is left to `npm pack`, whose callers read the tarball's name from it.
-    console.error(`${name}: ${((await downloadBytes(source)) / 1000).toFixed(1)} kB gzipped, wasm included`);
+    console.error(`${name}: ${await describeDownload(source)}`);
   }
 }

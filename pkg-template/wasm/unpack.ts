@@ -5,7 +5,7 @@ export async function unpack(base64: string, length: number, starts: number[]): 
   return join(await gunzip(decode(base64), length), starts);
 }
 
-function decode(base64: string): BufferSource {
+export function decode(base64: string): BufferSource {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);

@@ -30,7 +30,8 @@ export async function bundlePackage() {
   return bundleAppBridge();
 }
 
-async function bundleVariant({ folder, binary, commonjs }) {
+async function bundleVariant(variant) {
+  const { folder, commonjs } = variant;
   const { outputFiles } = await build({
     ...COMMON,
     entryPoints: Object.entries(ENTRY_POINTS).map(([out, file]) => ({ out, in: `pkg-template/${file}.ts` })),
@@ -41,7 +42,7 @@ async function bundleVariant({ folder, binary, commonjs }) {
     platform: "neutral",
     packages: "external",
     write: false,
-    plugins: [{ name: "package", setup: (bundler) => resolveGenerated(bundler, folder, binary) }],
+    plugins: [{ name: "package", setup: (bundler) => resolveGenerated(bundler, variant) }],
   });
   for (const { path, text } of outputFiles) {
     // No file has side effects, so an import of no names would only load code for nothing.
@@ -51,10 +52,10 @@ async function bundleVariant({ folder, binary, commonjs }) {
   if (commonjs) write(join(folder, "package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
 }
 
-function resolveGenerated(bundler, folder, binary) {
+function resolveGenerated(bundler, { folder, binary, glue = "index.js" }) {
   const moduleName = (path) => path.split("/")[1];
   bundler.onResolve({ filter: /^#wasm\// }, ({ path }) => ({
-    path: join(moduleFolder(moduleName(path)), "index.js"),
+    path: join(moduleFolder(moduleName(path)), glue),
   }));
   bundler.onResolve({ filter: /^#binary\// }, ({ path }) => ({
     path: moduleName(path),

@@ -2,31 +2,33 @@
 import { join } from "node:path";
 import { read, write } from "./files.mjs";
 
-// wasm-bindgen-futures schedules each poll with this. The browser's own costs a tenth of an in-process call.
-const MICROTASKS = "const queueMicrotask = (poll) => void Promise.resolve().then(poll);\n";
+/** Exports that only the build and the loader use. */
+const PANIC_EXPORTS = ["stopAfterPanic", "printPanics"];
 
 /**
- * Writes index.js, which is `#wasm/<name>`, and its types. `imports` has a `{ from, name, module, field }`
+ * Writes `<stem>.js`, which is `#wasm/<name>`, and its types. `imports` has a `{ from, name, module, field }`
  * for each of the module's imports: the file and export that supply it, and what the module calls it.
  * `exports` maps wasm-bindgen's name for an export to the module's.
  */
-export function writeGlue(folder, { imports, exports }) {
+export function writeGlue(folder, stem, { imports, exports, printsPanics }) {
   const renamed = (source) =>
     source.replace(/\bwasm\.(\w+)/g, (_, name) => `wasm.${exports.get(name) ?? name}`);
-  write(join(folder, "glue.js"), MICROTASKS + renamed(read(join(folder, "module_bg.js"))));
+  write(join(folder, `${stem}-glue.js`), renamed(read(join(folder, "module_bg.js"))));
 
-  const [, api] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
+  const [, exported] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
+  const api = exported.match(/[\w$]+/g).filter((name) => !PANIC_EXPORTS.includes(name));
   const supplied = imports.map((entry, index) => ({ ...entry, local: `import${index}` }));
   const statements = supplied.map(
-    ({ from, name, local }) => `import { ${name} as ${local} } from "${from.replace("module_bg", "glue")}";`,
+    ({ from, name, local }) =>
+      `import { ${name} as ${local} } from "${from.replace("module_bg", `${stem}-glue`)}";`,
   );
   const modules = [...new Set(supplied.map(({ module }) => module))].map((name) => {
     const fields = supplied.filter(({ module }) => module === name);
     return `"${name}": ${importObject(new Map(fields.map(({ field, local }) => [field, local])))}`;
   });
   write(
-    join(folder, "index.js"),
-    `import { __wbg_set_wasm, ${api} } from "./glue.js";
+    join(folder, `${stem}.js`),
+    `import { __wbg_set_wasm, ${api} } from "./${stem}-glue.js";
     ${statements.join("\n")}
     export const wasm = { ${api} };
     export async function link(module) {
@@ -34,11 +36,11 @@ export function writeGlue(folder, { imports, exports }) {
       const { exports } = result.instance ?? result;
       __wbg_set_wasm(exports);
       exports.${exports.get("__wbindgen_start") ?? "__wbindgen_start"}();
-      boot();
+      ${printsPanics ? "exports.printPanics();" : ""}
     }`,
   );
   write(
-    join(folder, "index.d.ts"),
+    join(folder, `${stem}.d.ts`),
     `export * as wasm from "./module.js";
     export function link(module: BufferSource | WebAssembly.Module): Promise<void>;`,
   );

@@ -12,14 +12,12 @@ process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRej
 
 const PASSES = "--low-memory-unused --flatten --rereloop -Oz -Oz --strip-target-features";
 
-/** Takes wasm-bindgen's output in `folder`. Returns what `writeGlue` needs, the module, and the best gzip. */
-export async function optimize(folder) {
+/** Takes wasm-bindgen's output in `folder`. Returns the module, and what `writeGlue` needs. */
+export function optimize(folder) {
   const module = withoutPanicReports(readFileSync(join(folder, "module_bg.wasm")));
   const origins = shortenImports(module);
-  const exports = shortenExports(
-    module,
-    read(join(folder, "module_bg.js")) + read(join(folder, "module.js")),
-  );
+  const glue = read(join(folder, "module_bg.js")) + read(join(folder, "module.js"));
+  const exports = shortenExports(module, glue);
 
   const [input, output] = [join(folder, "named.wasm"), join(folder, "module.wasm")];
   write(input, named(module));
@@ -29,11 +27,17 @@ export async function optimize(folder) {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,
-    gzip: (data) => gzipAsync(data, { numiterations: 50, blocksplittingmax: 0 }),
     imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
     exports,
   };
 }
+
+export function withoutNames(bytes) {
+  binaryen.setDebugInfo(false);
+  return binaryen.readBinary(bytes).emitBinary();
+}
+
+export const bestGzip = (bytes) => gzipAsync(bytes, { numiterations: 50, blocksplittingmax: 0 });
 
 /** Numbers the imports, so that an array can supply them. Returns where each comes from. */
 function shortenImports(module) {

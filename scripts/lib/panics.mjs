@@ -1,63 +1,55 @@
-// Takes the reporting of panics out of a module, which stable Rust cannot do. The hook in src/bindings ignores
-// the message and the location, yet they and the code to format them would be in every download.
+// Takes the reporting of panics out of a module, which stable Rust cannot do: the code that formats their
+// messages would be in every download. Only functions are changed, never data, and a step that does not find
+// what it expects fails the build.
 import binaryen from "binaryen";
 
-const HANDLER = /^mcp_wasm_client::bindings::promise::reject_all_promises\b/;
-const MAY_PANIC = /^<?(core|alloc|std)\b.*(panic|fail|overflow|handle_|oom)/;
-const PANIC_PAYLOAD = /as core\S*::panic::PanicPayload>|panicking::panic_handler/;
-const FORMATTING = /(core|alloc)\S*::fmt::|alloc\S*::string::\w*ToString/;
-const FORMATTING_TRAIT = / as core\S*::fmt::|^core\S*::fmt::Write::/;
+/** The exports of src/bindings/panic.rs. */
+const STOP = "stopAfterPanic";
+const PRINT = "printPanics";
 
-// Messages of the standard library and other crates that nothing but a panic reads.
-const MESSAGES = [
-  "Attempted to initialize thread-local while it is being dropped",
-  "LazyCell instance has previously been poisoned",
-  "RefCell already borrowed",
-  "RefCell already mutably borrowed",
-  "Tried to shrink to a larger capacity",
-  "`Ready` polled after completion",
-  "`async fn` resumed after completion",
-  "assertion failed: (*next).value.is_some()",
-  "assertion failed: (*tail).value.is_none()",
-  "called `Option::unwrap()` on a `None` value",
-  "cannot clone `Sender` -- too many outstanding senders",
-  "cannot modify the panic hook from a panicking thread",
-  "internal error: entered unreachable code: JsValue passed is not an Error type -- this is a bug",
-  "internal error: entered unreachable code",
-];
+const MAY_PANIC = /^<?(core|alloc|std)::.*(panic|fail|overflow|handle_|oom)/;
+const HOOK = /\bbindings::panic::print_panics::/;
+const PANIC_PAYLOAD = / as core::panic::PanicPayload>/;
+const REPORTING = /^console_error_panic_hook::|^std::panicking::\w*panic_with_hook/;
+const FORMATTING = /(core|alloc)::fmt::|alloc::string::\w*ToString/;
+const FORMATTING_TRAIT = / as core::fmt::|^core::fmt::Write::/;
 
 export function functionsOf(module) {
   return Array.from({ length: module.getNumFunctions() }, (_, index) => {
     const reference = module.getFunctionByIndex(index);
     const info = binaryen.getFunctionInfo(reference);
-    const rustName = info.name.replace(/\\(\w\w)/g, (_, hex) =>
-      String.fromCharCode(Number.parseInt(hex, 16)),
-    );
-    return { ...info, reference, rustName };
+    return { ...info, reference, rustName: rustName(info.name) };
   });
 }
 
-/** Returns a module in which a panic rejects every pending call and traps, as before, and does no more. */
-export function withoutPanicReports(bytes) {
-  const module = binaryen.readBinary(withoutMessages(withoutLocations(bytes)));
-  const functions = functionsOf(module);
-  const handler = functions.find(({ rustName }) => HANDLER.test(rustName));
-  if (!handler) return binaryen.readBinary(bytes);
+// Binaryen escapes a name's punctuation, and v0 mangling puts a hash in brackets after each crate.
+const rustName = (name) =>
+  name
+    .replace(/\\(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
+    .replace(/(?<=\w)\[[\da-f]+\]/g, "");
 
-  for (const { rustName, body, reference } of functions) {
-    if (!MAY_PANIC.test(rustName) || !neverReturns(body)) continue;
-    const replacement = module.block(null, [
-      module.call(handler.name, [], binaryen.none),
-      module.unreachable(),
-    ]);
+/** Returns a module in which a panic rejects every pending call and traps, and does no more. */
+export function withoutPanicReports(bytes) {
+  const module = binaryen.readBinary(bytes);
+  const stop = takeExport(module, STOP);
+  takeExport(module, PRINT);
+  for (const pattern of [MAY_PANIC, HOOK, PANIC_PAYLOAD, REPORTING, FORMATTING, FORMATTING_TRAIT]) {
+    if (matching(module, pattern).length === 0) throw mismatch(`no function's name matches ${pattern}`);
+  }
+
+  const panics = matching(module, MAY_PANIC).filter(({ body }) => neverReturns(body));
+  for (const { reference } of panics) {
+    const replacement = module.block(null, [module.call(stop, [], binaryen.none), module.unreachable()]);
     binaryen.Function.setBody(reference, replacement);
   }
-  dropFromTable(module, PANIC_PAYLOAD);
+  dropFromTable(module, [...matching(module, HOOK), ...matching(module, PANIC_PAYLOAD)]);
+  const [left] = matching(module, REPORTING);
+  if (left) throw mismatch(`${left.rustName} is still called`);
 
   // Only formatting code calls a formatting trait through the table. If none is left without them, none needs them.
   const trial = binaryen.readBinary(named(module));
-  dropFromTable(trial, FORMATTING_TRAIT);
-  return functionsOf(trial).some(({ rustName }) => FORMATTING.test(rustName)) ? module : trial;
+  dropFromTable(trial, matching(trial, FORMATTING_TRAIT));
+  return matching(trial, FORMATTING).length > 0 ? module : trial;
 }
 
 /** The module's bytes, with the names of its functions. */
@@ -66,41 +58,33 @@ export function named(module) {
   return module.emitBinary();
 }
 
+const mismatch = (detail) =>
+  new Error(`scripts/lib/panics.mjs does not fit this compiler's output, and must be adapted: ${detail}.`);
+
+/** Removes an export and returns the name of its function. */
+function takeExport(module, name) {
+  const reference = module.getExport(name);
+  if (!reference) throw mismatch(`the module does not export ${name}`);
+  const { value } = binaryen.getExportInfo(reference);
+  module.removeExport(name);
+  return value;
+}
+
+const matching = (module, pattern) => functionsOf(module).filter(({ rustName }) => pattern.test(rustName));
+
 const neverReturns = (body) =>
   binaryen.getExpressionType(body) === binaryen.unreachable && !/\(return/.test(binaryen.emitText(body));
 
 // A function in the table counts as used, even when the last pointer to it has gone.
-function dropFromTable(module, pattern) {
-  const dropped = functionsOf(module).filter(({ rustName }) => pattern.test(rustName));
-  const trap = `dropped-${pattern.source.length}`;
-  module.addFunction(trap, binaryen.none, binaryen.none, [], module.unreachable());
+function dropFromTable(module, functions) {
+  if (functions.length === 0) return;
+  const trap = "dropped";
+  if (!module.getFunction(trap))
+    module.addFunction(trap, binaryen.none, binaryen.none, [], module.unreachable());
+  const dropped = new Set(functions.map(({ name }) => name));
   const { name, table, offset, data } = binaryen.getElementSegmentInfo(module.getElementSegmentByIndex(0));
-  const entries = data.map((entry) => (dropped.some(({ name }) => name === entry) ? trap : entry));
+  const entries = data.map((entry) => (dropped.has(entry) ? trap : entry));
   module.removeElementSegment(name);
   module.addActiveElementSegment(table, name, entries, offset);
   module.runPasses(["dce", "remove-unused-module-elements"]);
-}
-
-// A `Location` is four words: the address and length of a path that ends in ".rs\0", a line and a column.
-function withoutLocations(bytes) {
-  const module = binaryen.readBinary(bytes);
-  const segment = module.getDataSegmentInfo(module.getDataSegmentByIndex(0));
-  const constants = Buffer.from(segment.data);
-  const result = Buffer.from(bytes);
-  const start = result.indexOf(constants);
-  for (let at = 0; at + 16 <= constants.length; at += 4) {
-    const path = constants.readUInt32LE(at) - segment.offset;
-    const end = path + constants.readUInt32LE(at + 4) + 1;
-    if (path < 0 || !/^[\w./\\+-]+\.rs\0$/.test(constants.toString("latin1", path, end))) continue;
-    result.fill(0, start + path, start + end).fill(0, start + at, start + at + 16);
-  }
-  return result;
-}
-
-function withoutMessages(bytes) {
-  for (const message of MESSAGES) {
-    const start = bytes.indexOf(message);
-    if (start >= 0) bytes.fill(0, start, start + message.length);
-  }
-  return bytes;
 }

@@ -1,5 +1,5 @@
-// What an app downloads: its imports, bundled, minified and gzipped.
-import { gzipSync } from "node:zlib";
+// What an app downloads: its imports, bundled, minified and compressed at the highest level of gzip and of Brotli.
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { ROOT } from "./run.mjs";
 
@@ -35,5 +35,13 @@ export async function bundleApp(source) {
   return outputFiles[0];
 }
 
-export const downloadBytes = async (source) =>
-  gzipSync((await bundleApp(source)).contents, { level: 9 }).length;
+const gzipBytes = (contents) => gzipSync(contents, { level: 9 }).length;
+
+export const downloadBytes = async (source) => gzipBytes((await bundleApp(source)).contents);
+
+/** Both sizes, as text. */
+export async function describeDownload(source) {
+  const { contents } = await bundleApp(source);
+  const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
+  return `${kilobytes(gzipBytes(contents))} with gzip, ${kilobytes(brotliCompressSync(contents).length)} with Brotli`;
+}

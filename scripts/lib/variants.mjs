@@ -14,18 +14,24 @@ const gzipped = (name) => `
 const plain = (name) => `
   export default () => Buffer.from("${read(name, "module.wasm").toString("base64")}", "base64");`;
 
+// One build serves browsers, servers and test runners in development, so it asks of them only atob.
+const development = (name) => `
+  import { decode } from "./pkg-template/wasm/unpack.ts";
+  export default () => decode("${read(name, "development.wasm").toString("base64")}");`;
+
 // These runtimes refuse to compile bytes. Their bundlers turn the import into a compiled module.
 const imported = (query) => (name) =>
   `
   import compiled from "../wasm/${name}.wasm${query}";
   export default () => compiled;`;
 
-/** `binary` writes the source of `#binary/<name>`. */
+/** `binary` writes the source of `#binary/<name>`. `glue` is the file behind `#wasm/<name>`, if not index.js. */
 export const VARIANTS = [
   { folder: "pkg", binary: gzipped },
   { folder: "pkg/node", binary: plain },
   { folder: "pkg/workerd", binary: imported("") },
   { folder: "pkg/edge-light", binary: imported("?module") },
+  { folder: "pkg/development", binary: development, glue: "development.js" },
   // For loaders that cannot require an ES module, such as Jest's. Node itself can, and so shares one instance.
   { folder: "pkg/commonjs", binary: gzipped, commonjs: true },
 ];

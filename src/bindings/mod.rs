@@ -9,9 +9,12 @@ mod config;
 mod error;
 #[cfg(feature = "client")]
 mod framing;
+#[cfg(target_family = "wasm")]
+mod heap;
 #[cfg(feature = "host")]
 mod host;
 pub mod listeners;
+mod panic;
 pub mod promise;
 #[cfg(feature = "host")]
 mod sampling;
@@ -19,22 +22,3 @@ mod sampling;
 mod schema;
 #[cfg(feature = "uri_template")]
 mod uri_template;
-
-use wasm_bindgen::prelude::*;
-
-/// A quarter of the default allocator's code.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
-/// Called once by the loader.
-#[wasm_bindgen]
-pub fn boot() {
-    std::panic::set_hook(Box::new(|panic| {
-        // Formatting the message would put `core::fmt` in every download.
-        if cfg!(debug_assertions) {
-            console_error_panic_hook::hook(panic);
-        }
-        promise::reject_all_promises();
-    }));
-}

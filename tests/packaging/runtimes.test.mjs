@@ -33,6 +33,18 @@ for (const [name, command] of Object.entries(RUNTIMES)) {
   });
 }
 
+for (const name of ["Node 20", "Node 24", "Bun"]) {
+  test(`${name} with the development condition loads each module once`, async () => {
+    const { outcome, loadedTwice } = await app.outcome(
+      ...RUNTIMES[name],
+      "--conditions=development",
+      "require.cjs",
+    );
+    assert.deepEqual(outcome, EXPECTED);
+    assert.deepEqual(loadedTwice, []);
+  });
+}
+
 test("Deno needs no permission but the network", async () =>
   assert.deepEqual(
     await app.outcome(RUNTIMES.Deno[0], "run", "--allow-net=127.0.0.1", "print.js"),

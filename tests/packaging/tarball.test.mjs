@@ -45,5 +45,14 @@ test("no file names a folder of the machine that built it", () => {
   assert.deepEqual(files.filter(leaks), []);
 });
 
+// An entry point that lacked a condition would come from another build, with an McpError of its own.
+test("every entry point has the same export conditions", () => {
+  const { exports } = JSON.parse(read("package.json"));
+  const conditions = (path) => JSON.stringify({ ...exports[path], types: undefined });
+  for (const path of Object.keys(exports).filter((path) => /^\.\/[\w-]+$/.test(path))) {
+    assert.equal(conditions(path), conditions(".").replaceAll("/index.js", `${path.slice(1)}.js`));
+  }
+});
+
 test("the npm package and the crate have one version", () =>
   assert.equal(JSON.parse(read("package.json")).version, read("Cargo.toml").match(/^version = "(.*)"/m)[1]));
