@@ -7,6 +7,7 @@ toolchain.ensureRecentNode();
 toolchain.ensureWasmPack();
 toolchain.ensureChromium();
 toolchain.ensurePythonSdk();
+toolchain.ensureFastMcp();
 toolchain.ensureDebian(["chromium-driver"], ["chromedriver"]);
 toolchain.ensureDebian(["nginx"], ["nginx"]);
 toolchain.ensureDebian(["openssl"], ["openssl"]);

@@ -1,6 +1,8 @@
+import { openPopup } from "../../src/auth/platform/page.js";
+import { McpError } from "../../src/js/error.js";
 import type { AuthProvider } from "../types/auth-provider.js";
 import { load, wasm } from "../wasm/auth.js";
-import { openPopup, platform } from "./platform.js";
+import { platform } from "./platform.js";
 import type {
   ClientCredentialsOptions,
   CompletedSignIn,
@@ -8,6 +10,7 @@ import type {
   JwtBearerOptions,
   OAuthOptions,
   OAuthProvider,
+  SignInChange,
   SignInOptions,
 } from "./types.js";
 
@@ -37,6 +40,23 @@ function lazyProvider(factory: string, options: SignInOptions | undefined) {
 
 const href = (server: string | URL): string => (server instanceof URL ? server.href : server);
 
+function subscribe(loading: Promise<Core>, listener: (change: SignInChange) => void): () => void {
+  let isListening = true;
+  async function tell(change: SignInChange): Promise<void> {
+    try {
+      if (isListening) await listener(change);
+    } catch (error) {
+      console.error("A listener for sign-in changes failed:", error);
+    }
+  }
+  // Wrong options are reported by the first call that can reject.
+  const subscribed = loading.then((core) => core.onChange(tell)).catch(() => undefined);
+  return () => {
+    isListening = false;
+    subscribed.then((unsubscribe) => unsubscribe?.());
+  };
+}
+
 /** Signs a user in with OAuth, when a server asks for it. Pass the result as the `auth` option of `connect()`. */
 export function oauth(options: OAuthOptions): OAuthProvider {
   const { provider, ready } = lazyProvider("oauth", options);
@@ -45,9 +65,9 @@ export function oauth(options: OAuthOptions): OAuthProvider {
     ...provider,
     async signIn(server, signInOptions) {
       // Before the first await, while the click still counts.
-      const popup = usesPopup() ? openPopup() : undefined;
+      const popup = usesPopup() ? openPopup() : null;
       try {
-        await (await ready()).signIn(href(server), popup, signInOptions?.signal);
+        await (await ready()).signIn(href(server), popup, signInOptions);
       } catch (error) {
         popup?.close();
         throw error;
@@ -55,6 +75,14 @@ export function oauth(options: OAuthOptions): OAuthProvider {
     },
     signOut: async (server) => (await ready()).signOut(href(server)),
     isSignedIn: async (server) => (await ready()).isSignedIn(href(server)),
+    start: async (server) => new URL(await (await ready()).start(href(server))),
+    finish: async (callbackUrl) => (await ready()).finish(href(callbackUrl)),
+    on(event, listener) {
+      if (event !== "change" || typeof listener !== "function") {
+        throw new McpError("usage", 'on() needs the event "change", and a function.');
+      }
+      return subscribe(ready(), listener);
+    },
   };
 }
 

@@ -10,62 +10,60 @@ export interface Shelf extends Pick<CredentialStore, "delete" | "lock"> {
 /** What the wasm module needs from the runtime. */
 export interface Platform {
   store: Shelf;
-  /** Holds DPoP keys, which cannot be exported. */
-  keys: Shelf;
-  /** Whether other providers or tabs may write to `store`. */
-  shared: boolean;
+  /** A `Map` is memory. What any other store of the app's answers may depend on who is asking. */
+  kind: "memory" | "origin" | "custom";
+  /** In a browser, holds DPoP keys, which cannot be exported. */
+  keys?: Shelf;
   /** Resolves, once `name` is held, to the function that releases it. */
   lock(name: string): Promise<() => void>;
-  openPopup(): Window | null;
 }
 
+/** The last turn that was asked for, by the lock's name. */
+type Turns = Map<string, Promise<void>>;
+
 let originShelf: Shelf | undefined;
-const keysByStore = /* @__PURE__ */ new WeakMap<object, Shelf>();
-const queues = /* @__PURE__ */ new Map<string, Promise<void>>();
+const turnsByMap = /* @__PURE__ */ new WeakMap<object, Turns>();
+/** Two store objects may be faces of one database. */
+const commonTurns: Turns = /* @__PURE__ */ new Map();
 
 function browserShelf(): Shelf | undefined {
   if ("indexedDB" in globalThis) originShelf ??= indexedDbShelf(new Map());
   return originShelf;
 }
 
-function keysInMemory(store: object): Shelf {
-  const keys = keysByStore.get(store) ?? new Map<string, unknown>();
-  keysByStore.set(store, keys);
-  return keys;
+function turnsFor(map: object): Turns {
+  const turns = turnsByMap.get(map) ?? new Map();
+  turnsByMap.set(map, turns);
+  return turns;
 }
 
 /** A lock that reaches no further than this realm. */
-async function takeTurn(name: string, work: () => Promise<void>): Promise<void> {
-  const turn = (queues.get(name) ?? Promise.resolve()).then(work);
-  queues.set(name, turn);
+async function takeTurn(turns: Turns, name: string, work: () => Promise<void>): Promise<void> {
+  const turn = (turns.get(name) ?? Promise.resolve()).then(work);
+  turns.set(name, turn);
   await turn;
-  if (queues.get(name) === turn) queues.delete(name);
+  if (turns.get(name) === turn) turns.delete(name);
 }
-
-/** Blank, so that it can be opened within a click, before the address to visit is known. */
-export const openPopup = (): Window | null =>
-  window.open("about:blank", "_blank", "popup,width=520,height=720");
 
 /** Without a store of the app's, credentials are kept by a browser if `persist` is set, and else in memory. */
 export function platform(custom: CredentialStore | undefined, persist: boolean): Platform {
-  const given = typeof custom === "object" ? custom : undefined;
-  const shared: Shelf | undefined = given ?? (persist ? browserShelf() : undefined);
-  const store: Shelf = shared ?? new Map<string, unknown>();
+  const lasting: Shelf | undefined = custom ?? (persist ? browserShelf() : undefined);
+  const store: Shelf = lasting ?? new Map<string, unknown>();
+  const isMemory = store.get === Map.prototype.get;
   const exclusively = async (name: string, work: () => Promise<void>) => {
     if (store.lock) return store.lock(name, work);
-    const locks = shared && globalThis.navigator?.locks;
-    if (!locks) return takeTurn(name, work);
+    if (isMemory) return takeTurn(turnsFor(store), name, work);
+    const inRealm = () => takeTurn(commonTurns, name, work);
     // A sandboxed frame has Web Locks and may not use them.
-    return locks.request(`mcp-wasm-client ${name}`, work).catch(() => takeTurn(name, work));
+    return globalThis.navigator?.locks?.request(`mcp-wasm-client ${name}`, work).catch(inRealm) ?? inRealm();
   };
   return {
     store,
-    keys: (shared && browserShelf()) ?? keysInMemory(store),
-    shared: shared !== undefined,
+    kind: isMemory ? "memory" : custom ? "custom" : "origin",
+    keys: lasting && browserShelf(),
     lock: (name) =>
       new Promise((granted, failed) => {
         exclusively(name, () => new Promise((release) => granted(release))).catch(failed);
       }),
-    openPopup,
   };
 }

@@ -1,7 +1,10 @@
 import type { AuthProvider } from "../types/auth-provider.js";
 import type { MaybePromise } from "../types/transport.js";
 
-/** Keeps credentials. A `Map` is one. Values are JSON text with a format version, and hold secrets. */
+/**
+ * Keeps one user's credentials. A `Map` is one. Values are JSON text with a format version, and hold secrets.
+ * Its methods run in the async context of the call that needs them, so it may look the user up there.
+ */
 export interface CredentialStore {
   get(key: string): MaybePromise<string | null | undefined>;
   set(key: string, value: string): unknown;
@@ -20,7 +23,7 @@ export type ParameterChanges = Record<string, string | null>;
 export interface SignInOptions {
   /** Scopes to ask for, in place of those that the server lists. Those that a refusal names are added. */
   scopes?: string[];
-  /** The only authorization server to use. Set it whenever you give a secret. */
+  /** The only authorization server to use. Required with a secret, a private key or an assertion. */
   issuer?: string;
   /** Binds tokens to a key. By default this is done when both servers say that they support it. */
   dpop?: boolean;
@@ -55,8 +58,11 @@ export interface OAuthOptions extends SignInOptions, ClientIdentity {
   clientMetadataUrl?: string;
   /** More fields for dynamic registration, such as `logo_uri`. */
   clientMetadata?: Record<string, unknown>;
-  /** Where the user signs in: in a popup (the default), or by leaving this page and coming back. */
-  mode?: "popup" | "redirect";
+  /**
+   * Where the user signs in: in a popup (the default), or by leaving this page and coming back. With `"manual"`,
+   * a call that needs sign-in fails with `data.signInNeeded`, and only `signIn()` or `start()` begins one.
+   */
+  mode?: "popup" | "redirect" | "manual";
   /** Replaces the browser flow: have the user visit `url`, and return the callback URL. */
   authorize?(url: URL, context: { signal: AbortSignal }): Promise<string | URL>;
   /** Milliseconds that the user has to sign in; 10 minutes. */
@@ -71,15 +77,28 @@ export interface OAuthProvider extends AuthProvider {
   signOut(server: string | URL): Promise<void>;
   /** Whether there are tokens for this server. It is not asked whether it still accepts them. */
   isSignedIn(server: string | URL): Promise<boolean>;
+  /** For a web backend: gives the page to send the user to, and keeps the sign-in in `store`. Opens nothing. */
+  start(server: string | URL): Promise<URL>;
+  /** Ends what `start()` began, in any process that shares `store`. A callback counts once, within `timeout`. */
+  finish(callbackUrl: string | URL): Promise<CompletedSignIn>;
+  /** Hears of sign-ins, sign-outs and refused refreshes, in any tab. Returns the function that stops it. */
+  on(event: "change", listener: (value: SignInChange) => void): () => void;
 }
 
-/** The `data` of an `auth` error that `signIn(server)` can put right, such as a blocked popup. */
+/** The value of the `change` event. */
+export interface SignInChange {
+  /** The MCP server's URL. */
+  server: string;
+  signedIn: boolean;
+}
+
+/** The `data` of an `auth` or `denied` error that `signIn(server)` can put right, such as a blocked or closed popup. */
 export interface SignInNeeded {
   signInNeeded: true;
   server: string;
 }
 
-/** What `completeSignIn()` resolves to. */
+/** What `completeSignIn()` and `finish()` resolve to. */
 export interface CompletedSignIn {
   /** The MCP server that the user signed in to. */
   server: string;
@@ -87,6 +106,8 @@ export interface CompletedSignIn {
 
 /** Options of `clientCredentials()`. Give `clientSecret` or `privateKey`. */
 export interface ClientCredentialsOptions extends SignInOptions, ClientIdentity {
+  /** The URL of the authorization server that the credentials are for. They are sent to no other. */
+  issuer: string;
   clientId: string;
 }
 
@@ -95,12 +116,16 @@ export type Assertion = string | ((audience: { issuer: string; resource: string 
 
 /** Options of `jwtBearer()`. */
 export interface JwtBearerOptions extends SignInOptions, ClientIdentity {
+  /** The URL of the authorization server that the credentials are for. They are sent to no other. */
+  issuer: string;
   /** The workload's identity, such as a Kubernetes service account token. */
   assertion: Assertion;
 }
 
 /** Options of `enterpriseManaged()`. `clientId` is the one at the MCP server's authorization server. */
 export interface EnterpriseManagedOptions extends SignInOptions, ClientIdentity {
+  /** The URL of the authorization server that the credentials are for. They are sent to no other. */
+  issuer: string;
   clientId: string;
   /** The company's identity provider, and this app's registration there. */
   identityProvider: { tokenEndpoint: string; clientId: string; clientSecret?: string };

@@ -2,6 +2,8 @@ import type { TransportFactory } from "../types/transport.js";
 import { checked, type StdioServer } from "./options.js";
 import { StdioTransport } from "./transport.js";
 
+export { fileStore } from "./file-store.js";
+export { type Loopback, type LoopbackOptions, loopback } from "./loopback.js";
 export type { StdioServer };
 
 /**

@@ -81,21 +81,24 @@ export function ensureChromium() {
   ensureDebian(["chromium", "fonts-liberation"], ["chromium", "chromium-browser", "google-chrome"]);
 }
 
-/** Installs the official Python SDK, which some test servers run on, and returns its interpreter. */
-export function ensurePythonSdk() {
-  const version = "2.4.1";
-  const venv = join(TOOLS, `python-mcp-${version}`);
+/** Installs a package from PyPI in a venv of its own, and returns that venv's interpreter. */
+export function ensurePythonPackage(name, version) {
+  const venv = join(TOOLS, `python-${name}-${version}`);
   const python = join(venv, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  if (output(python, ["-c", "import importlib.metadata as m; print(m.version('mcp'))"]) === version)
-    return python;
+  const installed = output(python, ["-c", `import importlib.metadata as m; print(m.version("${name}"))`]);
+  if (installed === version) return python;
   // Debian ships Python without the module that puts pip in a venv.
   if (output("python3", ["-c", "import ensurepip, sys; print(sys.version_info >= (3, 11))"]) !== "True") {
     ensureConda("python", ["python=3.12"], "python3", "Install Python 3.11 or later with its venv module");
   }
   run("python3", ["-m", "venv", "--clear", venv]);
-  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `mcp==${version}`]);
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `${name}==${version}`]);
   return python;
 }
+
+/** Some test servers run on these two. */
+export const ensurePythonSdk = () => ensurePythonPackage("mcp", "2.4.1");
+export const ensureFastMcp = () => ensurePythonPackage("fastmcp", "4.2.12");
 
 /** Installs a JS runtime and returns its path. PATH is left alone, so that `node` stays what it was. */
 export function ensureRuntime(folder, condaPackage, program) {

@@ -1,36 +1,28 @@
 //! Sign-in: OAuth 2.1 as the MCP specification profiles it, behind the client's `AuthProvider` interface.
 //!
-//! ```text
-//! provider ─ account (one per server) ─┬─ code_flow ─ popup, redirect, or the app's `authorize`
-//!                                      ├─ machine (grants without a user)
-//!                                      └─ session (stored tokens, refresh, revocation) ─ vault
-//! ```
+//! Each of these imports only from those before it:
 //!
-//! Each grant starts from a `plan`, made by `discovery` and `registration`. A `flight` makes callers
-//! in this realm share one piece of work, and the vault's lock does the same across tabs.
+//! | | |
+//! | --- | --- |
+//! | `rules` | Types and decisions, in plain Rust |
+//! | `platform` | URLs, HTTP, WebCrypto and the page |
+//! | `storage` | Versioned records in a store |
+//! | `state` | A provider's settings, and what it knows of each user at each server |
+//! | `requests` | Discovery, registration and the token endpoint |
+//! | `grants` | The ways to get tokens |
+//! | `recovery` | Which of them a refusal or the app calls for |
+//! | `provider` | What the client and the app call |
 
-mod account;
-mod challenge;
-mod channel;
-mod code_flow;
-mod crypto;
-mod discovery;
-mod dpop;
-mod flight;
-mod http;
-mod jwt;
-mod machine;
-mod plan;
-mod popup;
+mod grants;
+mod platform;
 mod provider;
 mod recovery;
-mod redirect;
-mod registration;
-mod scope;
-mod session;
-mod settings;
-mod token_endpoint;
-mod values;
-mod vault;
+mod requests;
+mod rules;
+mod state;
+mod storage;
 
-pub use provider::{Provider, complete_sign_in};
+pub use grants::callback_page::complete_sign_in;
+pub use platform::page::Popup;
+pub use provider::{Credentials, Provider, ServerRequest};
+pub use state::settings::Settings;

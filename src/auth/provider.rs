@@ -1,151 +1,304 @@
 //! The `AuthProvider` that the client calls, and the calls that an app makes.
 
-use super::account::Account;
-use super::settings::Settings;
-use super::values::{parameter, url};
-use super::{dpop, popup, recovery, redirect, session};
-use crate::js::{JsValue, Json, Result, Table, describe_url, header, promise};
-use crate::{error, object, text};
+use super::grants::{backend, redirect, tokens};
+use super::platform::crypto::{random, wall_clock};
+use super::platform::http;
+use super::platform::page::Popup;
+use super::recovery;
+use super::rules::recovery::{Effort, Rejection};
+use super::rules::session::StoredSession;
+use super::state::account::{Account, Caller, parse_server};
+use super::state::changes::{self, ChangeListener};
+use super::state::settings::{Settings, UserSettings};
+use super::state::shared_work::{Purpose, SharedWork};
+use crate::js::http::Fetch;
+use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, Table, error};
+use js_sys::{Object, WeakMap};
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use web_sys::AbortSignal;
+
+/// Beyond this many, the oldest account that nothing is using is dropped. Its session is in the store.
+const MAX_ACCOUNTS: usize = 1000;
+
+/// The client's `AuthRequest` or `AuthChallenge`.
+pub struct ServerRequest {
+    fields: Fields,
+    server: Payload,
+    fetch: Fetch,
+}
+
+impl ServerRequest {
+    pub fn read(request: &JsValue) -> Result<Self> {
+        let fields = Fields::of(request, "request")?;
+        Ok(Self {
+            server: Payload::of(&fields.value("serverUrl")?),
+            fetch: fields
+                .value("fetch")?
+                .map(Fetch::custom)
+                .unwrap_or_default(),
+            fields,
+        })
+    }
+
+    fn identity(&self) -> Option<&Object> {
+        self.fields.source().map(JsCast::unchecked_ref)
+    }
+
+    fn rejection(&self, response: &Fields, has_nonce: bool) -> Result<Rejection> {
+        let sent = self.fields.nested("sent")?;
+        let authorization = sent.string("authorization")?.unwrap_or_default();
+        Ok(Rejection {
+            status: response.number("status")?.unwrap_or_default() as u16,
+            challenge: http::challenge(response)?,
+            attempt: self.fields.number("attempt")?.unwrap_or(1.0) as u32,
+            is_interactive: self.fields.flag("interactive")?.unwrap_or_default(),
+            sent_token: authorization
+                .split_ascii_whitespace()
+                .nth(1)
+                .map(String::from),
+            sent_proof: sent.value("dpop")?.is_some(),
+            has_nonce,
+        })
+    }
+}
+
+/// What a request to the MCP server carries.
+pub enum Credentials {
+    None,
+    Bearer(JsString),
+    Dpop { token: JsString, proof: JsString },
+}
+
+impl Credentials {
+    fn bearer(session: &StoredSession) -> Self {
+        session
+            .access_token()
+            .map_or(Self::None, |token| Self::Bearer(token.into()))
+    }
+}
 
 pub struct Provider {
     settings: Rc<Settings>,
     accounts: Table<Rc<Account>>,
-    /// From a server's URL as it was spelled to its id in `accounts`, which saves parsing it for each request.
-    ids: JsValue,
+    /// From a request to the owner whose token it was given, if the store may serve many.
+    owners: WeakMap,
 }
 
 impl Provider {
-    pub fn new(factory: &JsValue, options: &JsValue, platform: JsValue) -> Result<Self> {
-        let settings = Rc::new(Settings::new(factory, options, platform)?);
-        Ok(Self {
-            settings,
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings: Rc::new(settings),
             accounts: Table::new(),
-            ids: object! {},
-        })
+            owners: WeakMap::new(),
+        }
     }
 
-    fn account(&self, server: &JsValue) -> Result<Rc<Account>> {
-        if server.is_string()
-            && let Some(account) = self
-                .ids
-                .get_key(server)
-                .number()
-                .and_then(|id| self.accounts.get(id as u32))
-        {
+    fn find_account(&self, href: &str, owner: Option<&str>) -> Option<Rc<Account>> {
+        let is_it =
+            |account: &Rc<Account>| account.owner.as_deref() == owner && account.href == href;
+        self.accounts.get(self.accounts.find(&is_it)?)
+    }
+
+    fn account(&self, server: &Payload, owner: Option<&str>) -> Result<Rc<Account>> {
+        // A client spells its URL as an account does, which saves parsing it for each request.
+        if let Some(account) = self.find_account(&server.as_string().unwrap_or_default(), owner) {
             return Ok(account);
         }
-        let account = Rc::new(Account::new(self.settings.clone(), server)?);
-        let id = self.accounts.find(&|other| other.name.same(&account.name));
-        let id = id.unwrap_or_else(|| self.accounts.insert(account.clone()));
-        self.ids.set_key(server, &id.into());
-        Ok(self.accounts.get(id).unwrap_or(account))
-    }
-
-    /// The account that an `AuthRequest` is for, which takes note of its `fetch`.
-    fn account_for(&self, request: &JsValue) -> Result<Rc<Account>> {
-        let account = self.account(&request.get("serverUrl"))?;
-        account.client_fetch.set(request.get("fetch"));
+        let server = parse_server(server)?;
+        if let Some(account) = self.find_account(&server.href(), owner) {
+            return Ok(account);
+        }
+        if self.accounts.len() >= MAX_ACCOUNTS
+            && let Some(idle) = self
+                .accounts
+                .find(&|account| Rc::strong_count(account) == 1)
+        {
+            self.accounts.remove(idle);
+        }
+        let account = Account::new(self.settings.clone(), server, owner.map(String::from));
+        self.accounts.insert(account.clone());
         Ok(account)
     }
 
-    /// A bearer token that is in memory and in date is given at once; anything else is promised.
-    pub fn token(&self, request: JsValue) -> Result {
-        let account = self.account_for(&request)?;
-        let ready = account.ready_session();
-        if let Some(session) = &ready
-            && !session.get("tokenType").is("DPoP")
-        {
-            return Ok(session.get("accessToken"));
-        }
-        Ok(promise(Box::pin(async move {
-            let session = match ready {
-                Some(session) => session,
-                None => recovery::fresh_session(&account).await?,
-            };
-            let token = session.get("accessToken");
-            if !session.get("tokenType").is("DPoP") {
-                return Ok(token);
+    /// Finds whose call this is, by reading the store in the call's own async context.
+    ///
+    /// A user who has nothing stored cannot be told from another, so one who `may_sign_in` is given an owner first.
+    fn open<'a>(
+        &'a self,
+        server: &'a Payload,
+        fetch: Option<&'a Fetch>,
+        may_sign_in: bool,
+    ) -> Boxed<'a, Result<(Caller, Rc<StoredSession>)>> {
+        Box::pin(async move {
+            let mut account = self.account(server, None)?;
+            if self.settings.signs_in_by_redirect() {
+                redirect::resume(&caller(&account, fetch)).await?;
             }
-            let proof =
-                dpop::proof(&session.get("key"), &request, &token, &account.nonce.get()).await?;
-            Ok(object! { "authorization" => text!("DPoP {}", token), "dpop" => proof })
-        })))
+            let mut session = account.load().await?;
+            if self.settings.may_serve_many_users() {
+                if session.owner.is_none() && may_sign_in {
+                    let owner = random()?;
+                    account
+                        .update(&|stored| _ = stored.owner.get_or_insert_with(|| owner.clone()))
+                        .await?;
+                    session = account.load().await?;
+                    if session.owner.is_none() {
+                        return Err(error!(
+                            Usage,
+                            "The credential store did not keep what it was given. Has this call a user?"
+                        ));
+                    }
+                }
+                account = self.account(server, session.owner.as_deref())?;
+            }
+            Ok((caller(&account, fetch), session))
+        })
     }
 
-    pub fn on_response(&self, request: &JsValue, response: &JsValue) -> Result<()> {
-        let account = self.account(&request.get("serverUrl"))?;
-        if response.get("ok").is_true() {
-            account.just_signed_in.set(false);
-            account.just_refreshed.set(false);
+    /// A bearer token that is in memory and in date, which spares the request a wait.
+    pub fn ready_credentials(&self, request: &ServerRequest) -> Result<Option<Credentials>> {
+        let account = self.account(&request.server, None)?;
+        let is_ready =
+            |session: &Rc<StoredSession>| session.key().is_none() && !account.should_renew(session);
+        let Some(session) = account.cached_session().filter(is_ready) else {
+            return Ok(None);
+        };
+        account.memory.client_fetch.replace(request.fetch.clone());
+        Ok(Some(Credentials::bearer(&session)))
+    }
+
+    pub async fn credentials(&self, request: &ServerRequest) -> Result<Credentials> {
+        let account = self.account(&request.server, None)?;
+        let (caller, session) = match account.cached_session() {
+            Some(session) => (caller(&account, Some(&request.fetch)), session),
+            None => {
+                self.open(&request.server, Some(&request.fetch), false)
+                    .await?
+            }
+        };
+        let account = &*caller.account;
+        if let (Some(request), Some(owner)) = (request.identity(), &account.owner) {
+            self.owners.set(request, &JsValue::from_str(owner));
         }
-        if account.uses_dpop() {
-            account
-                .nonce
-                .set(header(response, "dpop-nonce").or(&account.nonce.get()));
+        let session = recovery::renew_if_due(&caller, session).await?;
+        if let Some(tokens) = session.tokens.as_ref().filter(|tokens| tokens.is_bound)
+            && let Some(stored) = &tokens.key
+            && let Some(key) = account.key(stored).await?
+        {
+            let method = Payload::of(&request.fields.value("method")?);
+            let target = request.fields.string("url")?.unwrap_or_default();
+            let nonce = account.memory.server_nonce.borrow().clone();
+            let proof = key
+                .prove(&method, &target, Some(&tokens.access), nonce)
+                .await?;
+            return Ok(Credentials::Dpop {
+                token: tokens.access.as_str().into(),
+                proof,
+            });
+        }
+        Ok(Credentials::bearer(&session))
+    }
+
+    pub fn on_response(&self, request: &ServerRequest, response: &Fields) -> Result<()> {
+        let owner = request
+            .identity()
+            .and_then(|request| self.owners.get(request).as_string());
+        let memory = &self.account(&request.server, owner.as_deref())?.memory;
+        if response.flag("ok")? == Some(true) {
+            memory.effort.set(Effort::None);
+        }
+        if memory.has_key()
+            && let Some(nonce) = http::header(response, "dpop-nonce")?
+        {
+            memory.server_nonce.replace(Some(nonce));
         }
         Ok(())
     }
 
-    pub fn on_unauthorized(&self, refusal: JsValue) -> Result {
-        let account = self.account_for(&refusal)?;
-        Ok(promise(Box::pin(async move {
-            recovery::recover(&account, &refusal)
-                .await
-                .map(JsValue::from_bool)
-        })))
+    /// Gives whether the request is worth repeating.
+    pub async fn on_unauthorized(&self, request: &ServerRequest) -> Result<bool> {
+        let response = request.fields.nested("response")?;
+        let nonce = http::header(&response, "dpop-nonce")?;
+        let rejection = request.rejection(&response, nonce.is_some())?;
+        if !rejection.is_about_credentials() {
+            return Ok(false);
+        }
+        let (caller, session) = self
+            .open(&request.server, Some(&request.fetch), true)
+            .await?;
+        if nonce.is_some() {
+            caller.account.memory.server_nonce.replace(nonce);
+        }
+        recovery::recover(
+            &caller,
+            session,
+            rejection,
+            request.fields.signal()?.as_ref(),
+        )
+        .await
     }
 
-    pub fn sign_in(&self, server: &JsValue, window: JsValue, signal: JsValue) -> Result {
-        let account = self.account(server)?;
-        Ok(promise(Box::pin(async move {
-            recovery::sign_in_on_request(&account, &window, &signal)
-                .await
-                .map(|()| JsValue::UNDEFINED)
-        })))
+    pub async fn sign_in(
+        &self,
+        server: &Payload,
+        window: Option<Popup>,
+        signal: Option<AbortSignal>,
+    ) -> Result<()> {
+        let (caller, session) = self.open(server, None, true).await?;
+        recovery::sign_in_on_request(&caller, session, window, signal.as_ref()).await
     }
 
-    pub fn sign_out(&self, server: &JsValue) -> Result {
-        let account = self.account(server)?;
-        Ok(promise(Box::pin(async move {
-            account.sign_outs.set(account.sign_outs.get() + 1);
-            if let Some(flight) = account.flight("sign-in") {
-                flight.cancel();
-            }
-            // A redirect that has come back but is not yet finished would otherwise sign in afterwards.
-            account.load().await?;
-            account.just_signed_in.set(false);
-            account.challenge.set(JsValue::UNDEFINED);
-            session::end(&account).await.map(|()| JsValue::UNDEFINED)
-        })))
+    pub async fn sign_out(&self, server: &Payload) -> Result<()> {
+        let (caller, _) = self.open(server, None, false).await?;
+        let memory = &caller.account.memory;
+        memory.sign_outs.set(memory.sign_outs.get().wrapping_add(1));
+        memory.effort.set(Effort::None);
+        memory.challenge.take();
+        if let Some(work) = SharedWork::find(&caller.account, Purpose::SignIn) {
+            work.cancel();
+        }
+        tokens::end(&caller).await
     }
 
-    pub fn is_signed_in(&self, server: &JsValue) -> Result {
-        let account = self.account(server)?;
-        Ok(promise(Box::pin(async move {
-            Ok(session::is_alive(&account.load().await?).into())
-        })))
+    pub async fn is_signed_in(&self, server: &Payload) -> Result<bool> {
+        let (_, session) = self.open(server, None, false).await?;
+        Ok(session.is_alive(wall_clock()))
+    }
+
+    /// Gives the page that the user must visit.
+    pub async fn start(&self, server: &Payload) -> Result<JsString> {
+        let (caller, session) = self.open(server, None, true).await?;
+        recovery::learn_challenge(&caller).await;
+        backend::start(&caller, self.user()?, &session).await
+    }
+
+    /// Gives the server that was signed in to.
+    pub async fn finish(&self, callback: &JsString) -> Result<Payload> {
+        let user = self.user()?;
+        let started = backend::take_flow(&self.settings, user, callback).await?;
+        let server = Payload::of(&started.flow.server);
+        let (caller, _) = self.open(&server, None, true).await?;
+        backend::finish(&caller, user, &started, callback).await?;
+        Ok(server)
+    }
+
+    fn user(&self) -> Result<&UserSettings> {
+        self.settings
+            .user()
+            .ok_or_else(|| error!(Usage, "Only oauth() signs a user in."))
+    }
+
+    /// Listens until the guard is dropped.
+    pub fn on_change(&self, listener: ChangeListener) -> impl Sized + use<> {
+        changes::subscribe(self.settings.clone(), listener)
     }
 }
 
-/// `completeSignIn()`.
-pub async fn complete_sign_in(address: JsValue, platform: JsValue) -> Result {
-    let callback = url(&address);
-    if !callback.is_present() {
-        return Err(error!(
-            Usage,
-            "completeSignIn() belongs on the page at redirectUri."
-        ));
+/// `fetch` is the option of the client that is calling, if one is.
+fn caller(account: &Rc<Account>, fetch: Option<&Fetch>) -> Caller {
+    if let Some(fetch) = fetch {
+        account.memory.client_fetch.replace(fetch.clone());
     }
-    let has = |name| parameter(&callback, name).is_present();
-    if !has("state") || !has("code") && !has("error") {
-        return Ok(JsValue::UNDEFINED);
-    }
-    // The code should stay neither in the history nor in a Referer header.
-    redirect::show_address(&describe_url(&callback));
-    let server = match redirect::come_back(&callback, platform).await? {
-        Some(server) => server,
-        None => popup::hand_over(&callback).await?,
-    };
-    Ok(object! { "server" => server })
+    account.caller()
 }

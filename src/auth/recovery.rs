@@ -1,208 +1,213 @@
 //! Getting a token that the server will take: by waiting for another tab, by refreshing, or by signing in.
 
-use super::account::Account;
-use super::flight::Flight;
-use super::settings::Grant;
-use super::{
-    challenge, code_flow, discovery, http, machine, popup, redirect, scope, session, token_endpoint,
-};
-use crate::js::{Boxed, JsValue, Json, Result, excerpt, header, on_drop};
-use crate::{array, error, object};
+use super::grants::{machine, popup, redirect, tokens, user};
+use super::platform::crypto::wall_clock;
+use super::platform::http::hidden_nonce;
+use super::platform::json::quote;
+use super::platform::page::Popup;
+use super::requests::discovery::{discover, provoke_challenge};
+use super::rules::recovery::{Rejection, Remedy, Situation, remedy};
+use super::rules::scopes::Scopes;
+use super::rules::session::StoredSession;
+use super::state::account::{Account, Caller};
+use super::state::shared_work::{Purpose, SharedWork};
+use crate::js::{Boxed, Error, Result, error, on_drop};
 use std::rc::Rc;
+use web_sys::AbortSignal;
 
-/// How often one request may lead to new credentials.
-const MAX_ATTEMPTS: f64 = 3.0;
-
-/// Answers an `AuthChallenge`. Gives whether the request is worth repeating.
-pub async fn recover(account: &Rc<Account>, refusal: &JsValue) -> Result<bool> {
-    let (response, signal) = (refusal.get("response"), refusal.get("signal"));
-    let challenge = challenge::read(&response);
-    let (error, demanded) = (challenge.get("error"), challenge.get("scope"));
-    let needs_scope = error.is("insufficient_scope") && demanded.is_truthy();
-    if !needs_scope && response.get("status").number() != Some(401.0) {
-        return Ok(false);
-    }
-    let attempt = refusal.get("attempt").number().unwrap_or(1.0);
-    let sent = refusal
-        .get("sent")
-        .get("authorization")
-        .ask("split", array![" "])
-        .at(1);
-    let mut session = account.load().await?;
-    if session::has_moved_on(&session, &sent) {
-        return Ok(true);
-    }
-    // Where CORS hides the challenge, a nonce is the only sign of what is wrong.
-    let hints_at_nonce = attempt < MAX_ATTEMPTS
-        && !error.is_present()
-        && header(&response, "dpop-nonce").is_present();
-    if refusal.get("sent").has("dpop") && (error.is("use_dpop_nonce") || hints_at_nonce) {
-        account
-            .nonce
-            .set(token_endpoint::required_nonce(&response, &account.place())?);
-        return Ok(true);
-    }
-
-    let is_new = |flag: bool| flag && attempt > 1.0;
-    let refresh_is_futile =
-        needs_scope || is_new(account.just_refreshed.get() || account.just_signed_in.get());
-    if session.has("refreshToken") && !refresh_is_futile {
-        match refresh(account, &sent, &signal).await {
-            Err(error) if !has_moved(account, &challenge, &session).await => return Err(error),
-            Err(_) => {}
+/// Gives whether the request is worth repeating.
+pub async fn recover(
+    caller: &Caller,
+    mut session: Rc<StoredSession>,
+    rejection: Rejection,
+    signal: Option<&AbortSignal>,
+) -> Result<bool> {
+    let account = &*caller.account;
+    let mut next = decide(account, &session, &rejection, false);
+    if next == Remedy::Refresh {
+        match refresh(caller, &session).join(signal).await {
             Ok(()) => {
                 session = account.load().await?;
-                if session.has("accessToken") {
+                if session.tokens.is_some() {
                     return Ok(true);
                 }
             }
+            Err(error) if error.is_ours() && has_moved(caller, &rejection, &session).await => {}
+            Err(error) => return Err(error),
         }
+        next = decide(account, &session, &rejection, true);
+    }
+    match next {
+        Remedy::RepeatWithNonce if !rejection.has_nonce => {
+            return Err(hidden_nonce(&account.place));
+        }
+        Remedy::Repeat | Remedy::RepeatWithNonce => return Ok(true),
+        _ => {}
     }
 
-    account.challenge.set(challenge);
-    account.refused_token.set(sent.clone());
-    let grant = account.settings.grant;
-    let asked_before = scope::covers(&session.get("scope"), &demanded);
-    if needs_scope && (asked_before && sent.is_present() || attempt > MAX_ATTEMPTS) {
-        let advice = "The account may lack that permission.";
-        let demanded = excerpt(&demanded);
-        return Err(error!(
-            Auth,
-            "{} needs the scope \"{}\", and asking for it did not help. {}",
-            account.place(),
-            demanded,
-            advice
-        )
-        .with("status", &403));
+    let challenge = Rc::new(rejection.challenge);
+    account.memory.challenge.replace(Some(challenge.clone()));
+    account.memory.refused_token.replace(rejection.sent_token);
+    match next {
+        Remedy::GiveUpOnScope => return Err(scope_withheld(account, &session, &challenge.scopes)),
+        Remedy::GiveUpOnToken => return Err(token_refused(account, &session)),
+        Remedy::None => return Ok(false),
+        _ => {}
     }
-    // A redirect repeats no request: it starts the page again.
-    if asked_before && account.just_signed_in.get() && (attempt > 1.0 || grant == Grant::Redirect) {
-        let advice = "Check that it trusts that issuer, and the audience that it expects.";
-        return Err(error!(
-            Auth,
-            "{} refuses the token that {} has just issued. {}",
-            account.place(),
-            session.get("issuer"),
-            advice
-        )
-        .with("status", &401));
+    if account.settings.user().is_some_and(|user| user.is_manual) {
+        if challenge.is_step_up() {
+            account
+                .update(&|stored| stored.missing.add(challenge.scopes.as_str()))
+                .await?;
+        }
+        return Err(account.sign_in_needed(""));
     }
-    if grant.involves_user() && !refusal.get("interactive").is_true() {
-        return Ok(false);
-    }
-    redirect::check_setback(account, false)?;
-    start_sign_in(account, &sent)
-        .join(&signal)
-        .await
-        .map(|()| true)
+    redirect::check_last_redirect(account, false)?;
+    sign_in(caller, &session).join(signal).await?;
+    Ok(true)
+}
+
+fn decide(
+    account: &Account,
+    session: &StoredSession,
+    rejection: &Rejection,
+    refresh_failed: bool,
+) -> Remedy {
+    let situation = Situation {
+        session,
+        effort: account.memory.effort.get(),
+        involves_user: account.settings.user().is_some(),
+        signs_in_by_redirect: account.settings.signs_in_by_redirect(),
+        refresh_failed,
+    };
+    remedy(rejection, &situation)
+}
+
+fn scope_withheld(account: &Account, session: &StoredSession, demanded: &Scopes) -> Error {
+    error!(
+        Auth,
+        "{} needs the scope \"{}\", and asking for it did not help: the account was granted \"{}\". It may lack that \
+         permission.",
+        account.place,
+        quote(demanded.as_str()),
+        quote(session.granted().map_or("", Scopes::as_str))
+    )
+    .with_status(403)
+}
+
+fn token_refused(account: &Account, session: &StoredSession) -> Error {
+    error!(
+        Auth,
+        "{} refuses the token that {} has just issued. Check that it trusts that issuer, and the audience that it \
+         expects.",
+        account.place,
+        quote(session.issuer().unwrap_or_default())
+    )
+    .with_status(401)
 }
 
 /// Whether the server now names another token endpoint, which makes an outage at the old one beside the point.
-async fn has_moved(account: &Account, challenge: &JsValue, session: &JsValue) -> bool {
-    let found = discovery::discover(account, challenge, session.get("issuer")).await;
-    found.is_ok_and(|found| {
-        !found
-            .metadata
-            .get("token_endpoint")
-            .same(&session.get("tokenEndpoint"))
+async fn has_moved(caller: &Caller, rejection: &Rejection, session: &StoredSession) -> bool {
+    let found = discover(caller, &rejection.challenge, session.issuer()).await;
+    let old = session
+        .binding
+        .as_ref()
+        .map(|binding| &binding.token_endpoint);
+    found.is_ok_and(|found| Some(&found.issuer.token_endpoint) != old)
+}
+
+/// Replaces the access token of `seen`, or joins whoever is doing so.
+fn refresh(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
+    SharedWork::find_or_start(&caller.account, Purpose::Refresh, &|_| {
+        let (caller, seen) = (caller.clone(), seen.clone());
+        Box::pin(async move { tokens::refresh(&caller, seen.access_token()).await })
     })
 }
 
-fn refresh<'a>(
-    account: &Rc<Account>,
-    seen: &JsValue,
-    signal: &'a JsValue,
-) -> Boxed<'a, Result<()>> {
-    let flight = account.share("refresh", &|_| {
-        let (account, seen) = (account.clone(), seen.clone());
-        Box::pin(async move { session::refresh(&account, &seen).await })
-    });
-    flight.join(signal)
+/// Signs in to replace the access token of `seen`, or joins whoever is doing so.
+fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
+    SharedWork::find_or_start(&caller.account, Purpose::SignIn, &|work| {
+        let (caller, seen) = (caller.clone(), seen.clone());
+        Box::pin(async move {
+            let _close_popup = on_drop(|| popup::close(&work));
+            let old = caller.account.load().await?;
+            match caller.account.settings.user() {
+                _ if old.has_moved_on(seen.access_token()) => Ok(()),
+                Some(settings) => user::sign_in(&caller, settings, &work, &old).await,
+                None => machine::sign_in(&caller, &old).await,
+            }
+        })
+    })
 }
 
-/// The stored session, renewed if its token is about to expire.
-pub fn fresh_session(account: &Rc<Account>) -> Boxed<'_, Result> {
+/// The session, renewed first if its token is about to expire.
+pub fn renew_if_due(
+    caller: &Caller,
+    session: Rc<StoredSession>,
+) -> Boxed<'_, Result<Rc<StoredSession>>> {
     Box::pin(async move {
-        let session = account.load().await?;
-        if !account.is_due() {
+        let account = &*caller.account;
+        if !account.should_renew(&session) {
             return Ok(session);
         }
-        let (seen, no_signal) = (session.get("accessToken"), JsValue::UNDEFINED);
-        let renewal = if session.has("refreshToken") {
-            refresh(account, &seen, &no_signal)
+        let renew = if session.refresh_token().is_some() {
+            refresh
         } else {
-            start_sign_in(account, &seen).join(&no_signal)
+            sign_in
         };
         // The old token may still do. If it does not, the 401 brings another try, whose error is reported.
-        if renewal.await.is_err() {
+        if renew(caller, &session).join(None).await.is_err() {
             account.pause_renewal();
         }
         account.load().await
     })
 }
 
-/// Signs in to replace the access token `seen`, or joins whoever is doing so.
-fn start_sign_in(account: &Rc<Account>, seen: &JsValue) -> Rc<Flight> {
-    account.share("sign-in", &|flight| {
-        let (account, seen) = (account.clone(), seen.clone());
-        Box::pin(async move {
-            let _popup = on_drop(|| popup::close(&flight));
-            let old = account.load().await?;
-            if session::has_moved_on(&old, &seen) {
-                Ok(())
-            } else if account.settings.grant.involves_user() {
-                code_flow::sign_in(&account, &flight, &old).await
-            } else {
-                machine::sign_in(&account, &old).await
-            }
-        })
+/// Makes sure that the account has the server's challenge, for a sign-in that no refusal has led to.
+pub fn learn_challenge(caller: &Caller) -> Boxed<'_, ()> {
+    Box::pin(async move {
+        let known = &caller.account.memory.challenge;
+        // Without one, discovery tries the well-known addresses, and reports what it cannot reach.
+        if known.borrow().is_none()
+            && let Ok(challenge) = provoke_challenge(caller).await
+        {
+            known.replace(Some(Rc::new(challenge)));
+        }
     })
 }
 
 /// `signIn()`. `window` is the blank popup that the click opened, if it did.
 pub async fn sign_in_on_request(
-    account: &Rc<Account>,
-    window: &JsValue,
-    signal: &JsValue,
+    caller: &Caller,
+    session: Rc<StoredSession>,
+    window: Option<Popup>,
+    signal: Option<&AbortSignal>,
 ) -> Result<()> {
-    let session = fresh_session(account).await?;
-    let token = session.get("accessToken");
-    let wanted = scope::union(&[
-        &account.settings.options.get("scopes"),
-        &account.challenge.get().get("scope"),
-    ]);
-    let suffices =
-        scope::covers(&session.get("scope"), &wanted) && !token.same(&account.refused_token.get());
-    if session::is_alive(&session) && suffices {
-        window.ask("close", array![]);
+    let account = &*caller.account;
+    let session = renew_if_due(caller, session).await?;
+    if suffices(account, &session) {
+        window.inspect(Popup::close);
         return Ok(());
     }
-    redirect::check_setback(account, true)?;
-    account.setback.set(JsValue::UNDEFINED);
-    if !account.challenge.get().is_present() {
-        account.challenge.set(provoke_challenge(account).await);
+    redirect::check_last_redirect(account, true)?;
+    learn_challenge(caller).await;
+    let work = sign_in(caller, &session);
+    if let Some(window) = window {
+        popup::show(&work, window)?;
+    } else if account.settings.signs_in_by_redirect() {
+        redirect::leave(&work)?;
     }
-    let flight = start_sign_in(account, &token);
-    if window.is_present() {
-        popup::show(&flight, window);
-    } else if account.settings.grant == Grant::Redirect {
-        redirect::leave(&flight);
-    }
-    flight.join(signal).await
+    work.join(signal).await
 }
 
-/// Only a refusal tells where a server keeps metadata that is not at a well-known address.
-async fn provoke_challenge(account: &Account) -> JsValue {
-    let headers = object! { "content-type" => "application/json", "accept" => "application/json, text/event-stream" };
-    let ping = crate::js::untyped::literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
-    let reply = http::post(
-        &account.fetch(),
-        &account.server.get("href"),
-        &headers,
-        ping,
-    )
-    .await;
-    reply
-        .map(|reply| challenge::read(&reply.response))
-        .unwrap_or_default()
+fn suffices(account: &Account, session: &StoredSession) -> bool {
+    let was_refused = account.memory.refused_token.borrow().as_deref() == session.access_token();
+    let has_chosen = account
+        .settings
+        .scopes
+        .as_ref()
+        .is_none_or(|chosen| session.has_asked_for(chosen));
+    let has_demanded =
+        session.has_asked_for(&account.challenge().scopes) && session.missing.is_empty();
+    session.is_alive(wall_clock()) && !was_refused && has_chosen && has_demanded
 }

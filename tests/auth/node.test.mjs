@@ -71,7 +71,11 @@ test("DPoP: nonces from both servers are followed, and a stolen token is useless
   await assert.rejects(open(t, server, { token: () => authorization.issued.at(-1).access_token }), {
     kind: "auth",
   });
-  assert.equal(await user({ store: new Map(store) }).isSignedIn(server.url), false);
+
+  // As in the next process: the key is in the store.
+  await authorization.expireAccessTokens();
+  assert.equal(await says(await open(t, server, user({ store: new Map(store) })), "read"), "read done");
+  assert.equal(authorization.count("authorization"), 1);
 });
 
 const service = (fields) => ({
@@ -86,11 +90,12 @@ test("client credentials with a secret that needs escaping, renewed and stepped 
   const { authorization, server } = await startServers(t, {
     clients: [service({ client_secret: clientSecret })],
   });
-  const client = await open(t, server, clientCredentials({ clientId: "service", clientSecret }));
+  const { issuer } = authorization;
+  const client = await open(t, server, clientCredentials({ issuer, clientId: "service", clientSecret }));
   await authorization.expireAccessTokens();
   assert.deepEqual([await says(client, "read"), await says(client, "write")], ["read done", "write done"]);
 
-  const wrong = clientCredentials({ clientId: "service", clientSecret: "wrong" });
+  const wrong = clientCredentials({ issuer, clientId: "service", clientSecret: "wrong" });
   await assert.rejects(open(t, server, wrong), { kind: "auth", message: /invalid_client/ });
 });
 
@@ -106,7 +111,8 @@ test("client credentials with each kind and form of private key", async (t) => {
   }));
   const clients = [service({ token_endpoint_auth_method: "private_key_jwt", jwks: { keys } })];
   const { authorization, server } = await startServers(t, { clients });
-  const signIn = (options) => open(t, server, clientCredentials({ clientId: "service", ...options }));
+  const signIn = (options) =>
+    open(t, server, clientCredentials({ issuer: authorization.issuer, clientId: "service", ...options }));
   const pem = (name, type = "pkcs8") => pairs[name].privateKey.export({ type, format: "pem" });
   const jwk = (name) => pairs[name].privateKey.export({ format: "jwk" });
 

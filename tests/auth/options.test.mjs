@@ -14,6 +14,8 @@ import {
 
 const redirectUri = REDIRECT_URI;
 const identityProvider = { tokenEndpoint: "http://idp.example/token", clientId: "app" };
+const secureProvider = { ...identityProvider, tokenEndpoint: "https://idp.example/token" };
+const NEEDS_ISSUER = /needs an issuer.*well-known/;
 
 for (const [factory, options, message] of [
   [oauth, undefined, /needs a redirectUri/],
@@ -29,6 +31,12 @@ for (const [factory, options, message] of [
   [clientCredentials, { clientId: "app" }, /clientSecret or a privateKey/],
   [jwtBearer, {}, /needs an assertion/],
   [enterpriseManaged, { clientId: "app", idToken: "t", identityProvider }, /https tokenEndpoint/],
+  [oauth, { redirectUri, clientId: "app", clientSecret: "s" }, NEEDS_ISSUER],
+  [oauth, { redirectUri, clientId: "app", privateKey: "pem" }, NEEDS_ISSUER],
+  [clientCredentials, { clientId: "app", clientSecret: "s" }, NEEDS_ISSUER],
+  [jwtBearer, { assertion: "jwt" }, NEEDS_ISSUER],
+  [jwtBearer, { assertion: () => "jwt" }, NEEDS_ISSUER],
+  [enterpriseManaged, { clientId: "app", idToken: "t", identityProvider: secureProvider }, NEEDS_ISSUER],
 ]) {
   test(`${factory.name}(${JSON.stringify(options)}) is a usage error`, async () => {
     await assert.rejects(scripted().connect(factory(options)), { name: "McpError", kind: "usage", message });
@@ -38,7 +46,7 @@ for (const [factory, options, message] of [
 test("calls with a wrong server, or in the wrong place, are usage errors", async () => {
   const auth = scripted().oauth();
   for (const server of [undefined, 7, "nonsense", "file:///x", Symbol()]) {
-    for (const method of ["signIn", "signOut", "isSignedIn"])
+    for (const method of ["signIn", "signOut", "isSignedIn", "start"])
       await assert.rejects(auth[method](server), { kind: "usage" });
   }
   await assert.rejects(completeSignIn(), { kind: "usage" });
@@ -76,9 +84,10 @@ test("sign-in goes on while anyone waits for it, and no longer", async () => {
 });
 
 for (const [name, make] of Object.entries({
-  "a client secret": (world) => world.oauth({ clientId: "app", clientSecret: "hunter2" }),
-  "client credentials": () => clientCredentials({ clientId: "app", clientSecret: "hunter2" }),
-  "a fixed assertion": () => jwtBearer({ assertion: "hunter2" }),
+  "a client id": (world) => world.oauth({ clientId: "app" }),
+  "a client secret": (world) => world.oauth({ issuer: ISSUER, clientId: "app", clientSecret: "hunter2" }),
+  "client credentials": () => clientCredentials({ issuer: ISSUER, clientId: "app", clientSecret: "hunter2" }),
+  "a fixed assertion": () => jwtBearer({ issuer: ISSUER, assertion: "hunter2" }),
 })) {
   test(`${name} does not follow a server to another issuer`, async () => {
     const world = scripted();
@@ -110,6 +119,7 @@ test("a workload is asked for a new assertion as its token runs out", async (t) 
   const [world, audiences] = [scripted(), []];
   world.routes[TOKEN_ENDPOINT] = () => world.issue({ refresh_token: undefined });
   const auth = jwtBearer({
+    issuer: ISSUER,
     assertion: (audience) => `jwt-${audiences.push(audience)}\n`,
     fetch: world.fetch,
   });

@@ -77,7 +77,7 @@ test("refused consent is a denied error, and the next try works", async (t) => {
 });
 
 test("the provider's page cannot reach the app, and closing it ends the wait", async (t) => {
-  const { page } = await setUp(t);
+  const { page, server } = await setUp(t);
   const popup = await popupFrom(page);
   assert.equal(await popup.evaluate(() => opener), null);
   // The app's own timer must have had time to see the popup open.
@@ -85,8 +85,9 @@ test("the provider's page cannot reach the app, and closing it ends the wait", a
     for (let poll = 0; poll < 15; poll++) await new Promise((resolve) => setTimeout(resolve, 100));
   });
   await popup.close();
-  const { kind, message } = await page.evaluate(() => app.signedIn);
+  const { kind, message, data } = await page.evaluate(() => app.signedIn);
   assert.deepEqual([kind, /was closed/.test(message)], ["denied", true]);
+  assert.deepEqual(data, { signInNeeded: true, server: server.url });
 });
 
 test("under COOP, a second click brings back a popup that the user closed", async (t) => {
@@ -192,4 +193,33 @@ test("with WWW-Authenticate hidden, sign-in and a DPoP nonce still work, and the
     (await stored(page)).filter((value) => typeof value !== "string"),
     [{ extractable: false }],
   );
+});
+
+for (const ownStore of [false, true]) {
+  test(`every tab hears of a sign-in and a sign-out once${ownStore ? ", with the app's own store" : ""}`, async (t) => {
+    const { page, openTab, server } = await setUp(t, { ownStore, oauth: { mode: "manual" } });
+    const tabs = [page, await openTab()];
+    for (const tab of tabs) {
+      await tab.evaluate(() => {
+        window.heard = [];
+        app.auth.on("change", (change) => heard.push(change));
+      });
+      assert.deepEqual((await connect(tab)).data, { signInNeeded: true, server: server.url });
+    }
+    assert.equal(page.context().pages().length, 2);
+
+    await signIn(page);
+    await tabs[1].waitForFunction(() => heard.length > 0);
+    assert.equal(await connect(tabs[1]), "done");
+    await tabs[1].evaluate(() => app.auth.signOut(settings.server));
+    await page.waitForFunction(() => heard.length > 1);
+    const expected = [true, false].map((signedIn) => ({ server: server.url, signedIn }));
+    for (const tab of tabs) assert.deepEqual(await tab.evaluate(() => heard), expected);
+  });
+}
+
+test("a page follows a redirect of metadata, whose target the browser hides", async (t) => {
+  const { page, server } = await setUp(t);
+  server.redirectsMetadata = true;
+  assert.equal(await signIn(page), "done");
 });

@@ -50,7 +50,7 @@ test("version 1 records still sign in, refresh, revoke and name the client", asy
 
 test("what is written carries its version, issuer and resource, and not the app's secret", async () => {
   const [world, store] = [scripted(), new Map()];
-  await world.connect(world.oauth({ store, clientId: "app", clientSecret: "hunter2" }));
+  await world.connect(world.oauth({ store, issuer: ISSUER, clientId: "app", clientSecret: "hunter2" }));
   const [text] = store.values();
   const { version, issuer, resource } = JSON.parse(text);
   assert.deepEqual({ version, issuer, resource }, { version: 1, issuer: ISSUER, resource: SERVER });

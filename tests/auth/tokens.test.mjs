@@ -182,7 +182,7 @@ test("no error quotes a secret, even when the server does", async () => {
     return json({ error: "invalid_request", error_description: quoted }, 400);
   };
   const error = await world
-    .connect(world.oauth({ clientId: "app", clientSecret: "hunter2" }))
+    .connect(world.oauth({ issuer: ISSUER, clientId: "app", clientSecret: "hunter2" }))
     .catch((thrown) => thrown);
   const { form } = world.sentTo(TOKEN_ENDPOINT)[0];
   assert.match(error.message, /invalid_request/);

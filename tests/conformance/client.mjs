@@ -18,11 +18,19 @@ const REFUSALS = {
   "auth/iss-normalized": /its iss is wrong/,
 };
 
-function provider() {
+/** Stands in for the administrator who registered the client, where the scenario does not say with whom. */
+async function lookUpIssuer() {
+  const { origin, pathname } = new URL(server);
+  const metadata = await fetch(`${origin}/.well-known/oauth-protected-resource${pathname}`);
+  return (await metadata.json()).authorization_servers[0];
+}
+
+async function provider() {
+  const holdsSecret = context.client_secret ?? context.private_key_pem ?? context.valid_jwt;
   const identity = {
     clientId: context.client_id,
     clientSecret: context.client_secret,
-    issuer: context.issuer,
+    issuer: context.issuer ?? (holdsSecret && (await lookUpIssuer())),
   };
   switch (scenario) {
     case "auth/client-credentials-basic":
@@ -97,7 +105,7 @@ const OPTIONS = {
 };
 
 async function run() {
-  const options = scenario.startsWith("auth/") ? { auth: provider() } : OPTIONS[scenario];
+  const options = scenario.startsWith("auth/") ? { auth: await provider() } : OPTIONS[scenario];
   const client = await connect(server, options);
   try {
     await (STEPS[scenario] ?? callEveryTool)(client);

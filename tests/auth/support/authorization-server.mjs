@@ -91,10 +91,11 @@ async function interact(provider, request, response) {
   if (request.method === "GET")
     return response.writeHead(200, { "content-type": "text/html" }).end(CONSENT_PAGE);
   const { params } = await provider.interactionDetails(request, response);
-  if ((await new Response(request).text()) !== "answer=allow") {
+  const form = new URLSearchParams(await new Response(request).text());
+  if (form.get("answer") !== "allow") {
     return provider.interactionFinished(request, response, { error: "access_denied" });
   }
-  const accountId = "user";
+  const accountId = form.get("user") ?? "user";
   const grant = new provider.Grant({ accountId, clientId: params.client_id });
   grant.addOIDCScope("offline_access");
   grant.addResourceScope(params.resource, params.scope);
@@ -104,12 +105,15 @@ async function interact(provider, request, response) {
 
 /** An `authorize` option that stands in for a user and a browser. */
 export const answerConsent =
-  (answer = "allow") =>
+  (answer = "allow", user = "user") =>
   async (start) => {
     const cookies = new Map();
     let url = start;
     while (url.origin === start.origin) {
-      const form = url.pathname.startsWith("/interaction/") && { method: "POST", body: `answer=${answer}` };
+      const form = url.pathname.startsWith("/interaction/") && {
+        method: "POST",
+        body: `answer=${answer}&user=${user}`,
+      };
       const headers = { cookie: [...cookies.values()].join("; ") };
       const response = await fetch(url, { redirect: "manual", headers, ...form });
       const page = await response.text();

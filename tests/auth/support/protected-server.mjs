@@ -14,6 +14,9 @@ function createServer() {
       content: [{ type: "text", text: `${name} done` }],
     }));
   }
+  server.registerTool("whoami", {}, ({ http }) => ({
+    content: [{ type: "text", text: http.authInfo.user }],
+  }));
   return server;
 }
 
@@ -51,6 +54,7 @@ export async function startProtectedServer(
     }
     const error = dpop && (await proofError(request, token, stored).catch(() => "invalid_dpop_proof"));
     if (error) return [401, error, "mcp:read"];
+    request.auth = { user: stored.accountId };
     const scope = body?.params?.name === "write" ? "mcp:write" : "mcp:read";
     if (!stored.scopes.has(scope)) return [403, "insufficient_scope", scope];
   }
@@ -65,7 +69,10 @@ export async function startProtectedServer(
     response.setHeader("access-control-allow-methods", "GET, POST, DELETE");
     response.setHeader("access-control-expose-headers", exposed.join(", "));
     if (request.method === "OPTIONS") return response.writeHead(204).end();
-    if (request.url === METADATA_PATH) {
+    if (request.url === METADATA_PATH && server.redirectsMetadata) {
+      return response.writeHead(307, { location: `${METADATA_PATH}/` }).end();
+    }
+    if (request.url.startsWith(METADATA_PATH)) {
       const metadata = {
         resource: server.url,
         authorization_servers: [authorizationServer.issuer],
@@ -89,6 +96,7 @@ export async function startProtectedServer(
     requests: [],
     /** Set it to demand a DPoP nonce. */
     nonce: undefined,
+    redirectsMetadata: false,
     stop: http.stop,
   };
   return server;

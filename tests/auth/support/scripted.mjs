@@ -37,7 +37,7 @@ export function scripted() {
     },
     /** The access tokens that the MCP server takes. */
     valid: new Set(),
-    /** `{ url, headers, body, form }` of each request. */
+    /** `{ url, headers, body, form, redirect }` of each request. */
     requests: [],
     /** The parameters of each authorization URL that the user was sent to. */
     visits: [],
@@ -68,6 +68,7 @@ export function scripted() {
     async fetch(url, init) {
       const form = Object.fromEntries(new URLSearchParams(init.body ?? ""));
       const request = { url: String(url), headers: new Headers(init.headers), body: init.body, form };
+      request.redirect = init.redirect;
       world.requests.push(request);
       return world.routes[request.url]?.(request) ?? new Response("Not found", { status: 404 });
     },

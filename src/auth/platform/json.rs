@@ -1,0 +1,58 @@
+//! Fields of a stranger's JSON as Rust values. One of the wrong type counts as absent.
+
+use crate::auth::rules::scopes::Scopes;
+use crate::js::{JsString, Payload, excerpt};
+
+/// A string that is not empty.
+#[inline(never)]
+pub fn string(json: &Payload, key: &'static str) -> Option<String> {
+    json.get(key).as_string().filter(|text| !text.is_empty())
+}
+
+/// Empty if it is absent.
+#[inline(never)]
+pub fn string_or_empty(json: &Payload, key: &'static str) -> String {
+    string(json, key).unwrap_or_default()
+}
+
+#[inline(never)]
+pub fn strings(json: &Payload, key: &'static str) -> Vec<String> {
+    let mut strings = Vec::new();
+    for item in json.get(key).items() {
+        if let Some(text) = item.as_string() {
+            strings.push(text);
+        }
+    }
+    strings
+}
+
+#[inline(never)]
+pub fn flag(json: &Payload, key: &'static str) -> bool {
+    json.get(key).is_true()
+}
+
+#[inline(never)]
+pub fn number(json: &Payload, key: &'static str) -> Option<f64> {
+    json.get(key).number()
+}
+
+/// Whether the field is an array that has `item`.
+#[inline(never)]
+pub fn lists(json: &Payload, key: &'static str, item: &'static str) -> bool {
+    json.get(key).items().any(|own| own.is(item))
+}
+
+/// From a string, or an array of them.
+#[inline(never)]
+pub fn scopes(json: &Payload, key: &'static str) -> Option<Scopes> {
+    let mut scopes = Scopes::parse(&string_or_empty(json, key));
+    for scope in strings(json, key) {
+        scopes.add(&scope);
+    }
+    (!scopes.is_empty()).then_some(scopes)
+}
+
+/// A stranger's text, short enough for a message.
+pub fn quote(text: &str) -> JsString {
+    excerpt(&JsString::from(text))
+}

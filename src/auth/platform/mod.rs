@@ -1,0 +1,10 @@
+//! What sign-in needs of the runtime.
+
+pub mod channel;
+pub mod crypto;
+pub mod dpop;
+pub mod http;
+pub mod json;
+pub mod jwt;
+pub mod page;
+pub mod url;

@@ -1,0 +1,190 @@
+//! Fetching metadata documents, from addresses that are checked first.
+
+use crate::auth::platform::http::{self, Reply};
+use crate::auth::platform::json::{flag, lists, quote, scopes, string, string_or_empty, strings};
+use crate::auth::platform::{dpop, url};
+use crate::auth::rules::address::Address;
+use crate::auth::rules::discovery::{Objection, objection};
+use crate::auth::rules::metadata::{AuthMethods, IssuerMetadata, Pkce, ResourceMetadata};
+use crate::auth::rules::refusal::Verdict;
+use crate::auth::rules::scopes::OFFLINE_ACCESS;
+use crate::auth::state::account::{Account, Caller};
+use crate::error::Kind;
+use crate::js::http::Redirects;
+use crate::js::{
+    Boxed, Error, JsString, Payload, Result, array, browser_origin, error, excerpt, text,
+};
+
+const MAX_REDIRECTS: usize = 5;
+
+/// Why there is no document.
+pub enum Miss {
+    /// No address has one.
+    Absent(Error),
+    Failed(Error),
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Miss> for Error {
+    fn from((Miss::Absent(error) | Miss::Failed(error)): Miss) -> Self {
+        error
+    }
+}
+
+pub type Lookup<T> = std::result::Result<T, Miss>;
+
+/// `from_named_issuer` is set for an address that the issuer which the app named has given.
+pub fn check_address(
+    account: &Account,
+    target: &str,
+    role: &'static str,
+    from_named_issuer: bool,
+) -> Result<Address> {
+    let insecure = |shown: &str| {
+        error!(
+            Auth,
+            "Signing in needs https (or http on loopback), but the {} is at {}.",
+            role,
+            quote(shown)
+        )
+    };
+    let target = url::address(target).ok_or_else(|| insecure(target))?;
+    let named = account.settings.issuer.as_deref().and_then(url::address);
+    let trusted = from_named_issuer || named.is_some_and(|named| named.origin == target.origin);
+    match objection(&target, &account.server, trusted) {
+        None => Ok(target),
+        Some(Objection::Insecure) => Err(insecure(&target.place())),
+        Some(Objection::Inward) => Err(error!(
+            Auth,
+            "{} puts its {} on this machine or a private network, at {}. If that is meant, set the issuer option.",
+            account.place,
+            role,
+            target.origin
+        )),
+    }
+}
+
+/// The first JSON object that has `field`. An outage is reported, not taken for absence.
+pub fn first_document<'a>(
+    caller: &'a Caller,
+    urls: &'a [&'a str],
+    field: &'static str,
+    from_named_issuer: bool,
+) -> Boxed<'a, Lookup<Payload>> {
+    Box::pin(async move {
+        let tried = array![];
+        let (mut outage, mut unreachable) = (None, None);
+        for (index, target) in urls.iter().enumerate() {
+            if urls[..index].contains(target) {
+                continue;
+            }
+            match follow(caller, target, from_named_issuer).await {
+                Ok(reply) if reply.response.is_ok() && reply.json.has(field) => {
+                    return Ok(reply.json);
+                }
+                Ok(reply) if reply.verdict() == Verdict::Outage => {
+                    outage = Some(reply.refusal("the request for metadata", field, &array![]));
+                }
+                Ok(reply) => tried.push(&text!(" {}", reply.place)),
+                Err(error) if error.is(Kind::Network) || error.is(Kind::Cors) => {
+                    unreachable.get_or_insert(error);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Err(match (outage, unreachable) {
+            (Some(error), _) => Miss::Failed(error),
+            // In a page, a 404 without CORS headers looks like this.
+            (_, Some(error)) if browser_origin().is_some() => Miss::Absent(error),
+            (_, Some(error)) => Miss::Failed(error),
+            _ => Miss::Absent(error!(
+                Auth,
+                "There is no sign-in metadata at{}. If the server's address and any issuer option are right, its \
+                 operator must publish that.",
+                excerpt(&tried)
+            )),
+        })
+    })
+}
+
+/// Follows redirects by hand, so that each target is checked before it is requested.
+async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Result<Reply> {
+    let check =
+        |target: &str| check_address(&caller.account, target, "metadata", from_named_issuer);
+    let mut target = String::from(target);
+    let mut redirects = Redirects::Manual;
+    for _ in 0..=MAX_REDIRECTS {
+        check(&target)?;
+        let reply = http::get(&caller.fetch, &target, redirects).await?;
+        if let Some(end) = reply.response.redirected_to()? {
+            check(&String::from(end))?;
+        }
+        let location = reply.response.header("location")?;
+        match (reply.response.status, location) {
+            // A browser hides the target. It follows under its own rules, and the end is checked above.
+            (0, _) => redirects = Redirects::Follow,
+            (301..=303 | 307 | 308, Some(location)) => target = resolve(location.into(), &target),
+            _ => return Ok(reply),
+        }
+    }
+    Err(error!(
+        Auth,
+        "The metadata of {} redirects more than 5 times.", caller.account.place
+    ))
+}
+
+/// What is no URL stays as it is, for the check to refuse.
+pub fn resolve(target: String, base: &str) -> String {
+    url::parse(&target, Some(&JsString::from(base))).map_or(target, |url| url.href().into())
+}
+
+pub fn read_resource_metadata(document: &Payload) -> ResourceMetadata {
+    ResourceMetadata {
+        resource: string_or_empty(document, "resource"),
+        issuers: strings(document, "authorization_servers"),
+        scopes: scopes(document, "scopes_supported").unwrap_or_default(),
+        takes_dpop: takes_dpop(document),
+        requires_dpop: flag(document, "dpop_bound_access_tokens_required"),
+    }
+}
+
+pub fn read_issuer_metadata(document: &Payload) -> IssuerMetadata {
+    const METHODS: &str = "token_endpoint_auth_methods_supported";
+    const PKCE: &str = "code_challenge_methods_supported";
+    IssuerMetadata {
+        issuer: string_or_empty(document, "issuer"),
+        authorization_endpoint: string(document, "authorization_endpoint"),
+        token_endpoint: string_or_empty(document, "token_endpoint"),
+        registration_endpoint: string(document, "registration_endpoint"),
+        revocation_endpoint: string(document, "revocation_endpoint"),
+        auth_methods: AuthMethods {
+            is_listed: document.get(METHODS).count() > 0,
+            none: lists(document, METHODS, "none"),
+            basic: lists(document, METHODS, "client_secret_basic"),
+            post: lists(document, METHODS, "client_secret_post"),
+        },
+        pkce: match document.has(PKCE) {
+            false => Pkce::Unlisted,
+            true if lists(document, PKCE, "S256") => Pkce::S256,
+            true => Pkce::OtherMethods,
+        },
+        offers_offline_access: lists(document, "scopes_supported", OFFLINE_ACCESS),
+        takes_dpop: takes_dpop(document),
+        takes_client_metadata_url: flag(document, "client_id_metadata_document_supported"),
+        sends_iss: flag(document, "authorization_response_iss_parameter_supported"),
+        is_guessed: false,
+    }
+}
+
+fn takes_dpop(document: &Payload) -> bool {
+    lists(
+        document,
+        "dpop_signing_alg_values_supported",
+        dpop::ALGORITHM,
+    )
+}

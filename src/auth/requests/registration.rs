@@ -1,0 +1,151 @@
+//! Who the app is to an authorization server, and registering it there (RFC 7591).
+
+use crate::auth::platform::crypto::wall_clock;
+use crate::auth::platform::json::{number, scopes, string};
+use crate::auth::platform::{http, page, url};
+use crate::auth::rules::address::Zone;
+use crate::auth::rules::client::{AuthMethod, OAuthClient};
+use crate::auth::rules::metadata::{AuthMethods, IssuerMetadata};
+use crate::auth::rules::scopes::Scopes;
+use crate::auth::rules::session::Binding;
+use crate::auth::state::account::{Account, Caller};
+use crate::auth::state::settings::UserSettings;
+use crate::auth::storage::records;
+use crate::js::http::Headers;
+use crate::js::{Boxed, JsString, Payload, Result, Url, array, error, object, text};
+
+/// In the specification's order: registered in advance, a metadata document, dynamic registration.
+pub async fn client(
+    caller: &Caller,
+    metadata: &IssuerMetadata,
+    wanted: &Scopes,
+) -> Result<OAuthClient> {
+    let settings = &*caller.account.settings;
+    let document = settings
+        .user()
+        .and_then(|user| user.client_metadata_url.as_ref());
+    let id = settings
+        .client_id
+        .as_ref()
+        .or(document.filter(|_| metadata.takes_client_metadata_url));
+    let Some(user) = settings.user().filter(|_| id.is_none()) else {
+        let method = if settings.private_key.is_some() {
+            AuthMethod::PrivateKeyJwt
+        } else if settings.client_secret.is_some() {
+            AuthMethod::for_given_secret(metadata.auth_methods)
+        } else {
+            AuthMethod::None
+        };
+        return Ok(OAuthClient {
+            id: id.cloned(),
+            method,
+            ..OAuthClient::default()
+        });
+    };
+
+    let name = record_name(&metadata.issuer, user);
+    let known = records::read_client(&settings.vault.read(&name).await?);
+    if known.is_usable(wanted, wall_clock()) {
+        return Ok(known);
+    }
+    let Some(endpoint) = &metadata.registration_endpoint else {
+        return Err(error!(
+            Auth,
+            "{} does not let clients register themselves. Register the app there, and pass its clientId.",
+            metadata.issuer
+        ));
+    };
+    let request = describe_app(user, metadata.auth_methods, wanted);
+    let client = read_registration(
+        &register(caller, endpoint, request).await?,
+        metadata.auth_methods,
+    );
+    settings
+        .vault
+        .write(&name, records::write_client(&client))
+        .await?;
+    Ok(client)
+}
+
+fn describe_app(user: &UserSettings, methods: AuthMethods, wanted: &Scopes) -> Payload {
+    let is_web = url::address(&user.redirect_uri).is_some_and(|target| {
+        (target.is_https() || target.is_http()) && target.zone() != Zone::Loopback
+    });
+    let host = page::address()
+        .and_then(|page| Url::parse(&page, None))
+        .map(|page| page.host());
+    let standard = object! {
+        "client_name" => Payload::of(&user.client_name).or(host).or("MCP client"),
+        "redirect_uris" => array![user.redirect_uri],
+        "grant_types" => array!["authorization_code", "refresh_token"],
+        "response_types" => array!["code"],
+        "application_type" => if is_web { "web" } else { "native" },
+        "token_endpoint_auth_method" => AuthMethod::to_register(methods).name(),
+        "scope" => wanted,
+    };
+    standard.merged(&user.client_metadata)
+}
+
+async fn register(caller: &Caller, endpoint: &str, mut request: Payload) -> Result<Payload> {
+    loop {
+        let headers = Headers::default().with("content-type", &"application/json");
+        let reply = http::post(&caller.fetch, endpoint, headers, request.stringify()?).await?;
+        if reply.response.is_ok() && string(&reply.json, "client_id").is_some() {
+            return Ok(reply.json);
+        }
+        // Some servers allow a client only the scopes that it registered; others refuse a resource's scopes here.
+        if reply.response.status != 400 || !request.has("scope") {
+            return Err(reply.refusal("the client's registration", "client_id", &array![]));
+        }
+        request = request.without("scope");
+    }
+}
+
+fn read_registration(answer: &Payload, methods: AuthMethods) -> OAuthClient {
+    let secret = string(answer, "client_secret");
+    let method = match string(answer, "token_endpoint_auth_method") {
+        _ if secret.is_none() => AuthMethod::None,
+        Some(name) => AuthMethod::from_name(&name),
+        None => AuthMethod::for_unexplained_secret(methods),
+    };
+    let expiry = number(answer, "client_secret_expires_at")
+        .filter(|seconds| *seconds > 0.0 && secret.is_some());
+    OAuthClient {
+        id: string(answer, "client_id"),
+        method,
+        is_dynamic: true,
+        secret,
+        expires_at: expiry.map(|seconds| seconds * 1000.0),
+        scopes: scopes(answer, "scope"),
+    }
+}
+
+fn record_name(issuer: &String, user: &UserSettings) -> JsString {
+    text!("client {} {}", issuer, user.redirect_uri)
+}
+
+/// Has the next sign-in register anew, if the binding's client registered itself. Sessions keep their own copy.
+pub fn forget<'a>(account: &'a Account, binding: &'a Binding) -> Boxed<'a, Result<()>> {
+    keep(account, binding, Payload::default())
+}
+
+/// Undoes [`forget`].
+pub fn remember<'a>(account: &'a Account, binding: &'a Binding) -> Boxed<'a, Result<()>> {
+    keep(account, binding, records::write_client(&binding.client))
+}
+
+fn keep<'a>(account: &'a Account, binding: &'a Binding, record: Payload) -> Boxed<'a, Result<()>> {
+    Box::pin(async move {
+        if let Some(user) = account
+            .settings
+            .user()
+            .filter(|_| binding.client.is_dynamic)
+        {
+            let (vault, name) = (&account.settings.vault, record_name(&binding.issuer, user));
+            // Reading fails on a record from a newer release, which must stay.
+            vault.read(&name).await?;
+            vault.write(&name, record).await?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,212 @@
+//! Requests that a client makes in its own name: for tokens, and to revoke them.
+
+use super::registration;
+use crate::auth::platform::crypto::wall_clock;
+use crate::auth::platform::dpop::DpopKey;
+use crate::auth::platform::http::{self, Reply};
+use crate::auth::platform::json::{scopes, string};
+use crate::auth::platform::url::Parameters;
+use crate::auth::rules::client::AuthMethod;
+use crate::auth::rules::refusal::Verdict;
+use crate::auth::rules::session::{Binding, Tokens, is_sendable};
+use crate::auth::state::account::Caller;
+use crate::js::http::Headers;
+use crate::js::{Boxed, Error, JsString, Payload, Result, array, error, matches, object, text};
+use js_sys::{Number, encode_uri_component};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// It throws only for text that is not Latin-1.
+    fn btoa(text: &JsString) -> JsString;
+}
+
+const SECRET_FIELDS: [&str; 6] = [
+    "code",
+    "code_verifier",
+    "refresh_token",
+    "assertion",
+    "subject_token",
+    "client_assertion",
+];
+
+/// Why there are no tokens.
+pub struct TokenFailure {
+    pub verdict: Verdict,
+    pub error: Error,
+}
+
+impl From<Error> for TokenFailure {
+    fn from(error: Error) -> Self {
+        Self {
+            verdict: Verdict::Unclear,
+            error,
+        }
+    }
+}
+
+impl From<TokenFailure> for Error {
+    fn from(failure: TokenFailure) -> Self {
+        failure.error
+    }
+}
+
+pub type TokenOutcome = std::result::Result<Tokens, TokenFailure>;
+
+/// Trades `grant`, the fields of a form, for tokens. They do not name their key yet.
+pub fn request_tokens<'a>(
+    caller: &'a Caller,
+    binding: &'a Binding,
+    key: Option<&'a DpopKey>,
+    grant: Payload,
+) -> Boxed<'a, TokenOutcome> {
+    Box::pin(async move {
+        let asked_at = wall_clock();
+        let nonce = &caller.account.memory.token_nonce;
+        let mut has_retried = false;
+        loop {
+            let mut headers = Headers::default();
+            if let Some(key) = key {
+                let known = nonce
+                    .borrow()
+                    .clone()
+                    .filter(|(endpoint, _)| *endpoint == binding.token_endpoint);
+                let proof = key.prove(
+                    &Payload::of(&"POST"),
+                    &binding.token_endpoint,
+                    None,
+                    known.map(|(_, nonce)| nonce),
+                );
+                headers = headers.with("dpop", &proof.await?);
+            }
+            let secrets = array![];
+            let reply = post(
+                caller,
+                binding,
+                &binding.token_endpoint,
+                headers,
+                &grant,
+                &secrets,
+            )
+            .await?;
+            let new_nonce = reply.response.header("dpop-nonce")?;
+            let has_nonce = new_nonce.is_some();
+            if let Some(new_nonce) = new_nonce {
+                nonce.replace(Some((binding.token_endpoint.clone(), new_nonce)));
+            }
+            if let Some(tokens) = read_tokens(&reply, asked_at, key.is_some()) {
+                return Ok(tokens);
+            }
+            let verdict = reply.verdict();
+            match verdict {
+                Verdict::NeedsNonce if !has_nonce => {
+                    return Err(http::hidden_nonce(&reply.place).into());
+                }
+                Verdict::NeedsNonce if !has_retried => {
+                    has_retried = true;
+                    continue;
+                }
+                Verdict::UnknownClient => registration::forget(&caller.account, binding).await?,
+                _ => {}
+            }
+            let error = reply.refusal("the token request", "access_token", &secrets);
+            return Err(TokenFailure { verdict, error });
+        }
+    })
+}
+
+fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Tokens> {
+    let mut body = reply.json.clone();
+    if !body.has("access_token") {
+        // Slack puts a user's token there.
+        body = body.get("authed_user");
+    }
+    let mut tokens = Tokens {
+        access: string(&body, "access_token")
+            .filter(|token| reply.response.is_ok() && is_sendable(token))?,
+        refresh: string(&body, "refresh_token"),
+        granted: scopes(&body, "scope"),
+        is_bound: has_key && matches(&body.get("token_type"), "^dpop$"),
+        ..Tokens::default()
+    };
+    // Some servers send the number as a string.
+    let seconds = Number::parse_float(&String::from(text!("{}", body.get("expires_in"))));
+    tokens.set_lifetime(asked_at, seconds);
+    Some(tokens)
+}
+
+/// RFC 7009. The token is gone from the store already, so a failure leaves nothing to do.
+pub fn revoke<'a>(
+    caller: &'a Caller,
+    binding: &'a Binding,
+    token: Option<&'a String>,
+    kind: &'static str,
+) -> Boxed<'a, Result<()>> {
+    Box::pin(async move {
+        if let (Some(endpoint), Some(token)) = (&binding.revocation_endpoint, token) {
+            let fields = object! { "token" => token, "token_type_hint" => kind };
+            _ = post(
+                caller,
+                binding,
+                endpoint,
+                Headers::default(),
+                &fields,
+                &array![],
+            )
+            .await;
+        }
+        Ok(())
+    })
+}
+
+/// Sends `fields` with the client's credentials. What no error may quote is added to `secrets`.
+fn post<'a>(
+    caller: &'a Caller,
+    binding: &'a Binding,
+    endpoint: &'a str,
+    mut headers: Headers,
+    fields: &'a Payload,
+    secrets: &'a Payload,
+) -> Boxed<'a, Result<Reply>> {
+    Box::pin(async move {
+        let (settings, client) = (&*caller.account.settings, &binding.client);
+        let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
+        let identity = match (client.method, &settings.private_key) {
+            (AuthMethod::SecretBasic, _) => {
+                let credentials = basic_credentials(client.id.as_ref(), secret);
+                secrets.push(&credentials);
+                headers = headers.with("authorization", &text!("Basic {}", credentials));
+                object! {}
+            }
+            (AuthMethod::SecretPost, _) => {
+                object! { "client_id" => client.id, "client_secret" => secret }
+            }
+            (AuthMethod::PrivateKeyJwt, Some(key)) => object! {
+                "client_id" => client.id,
+                "client_assertion_type" => "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+                "client_assertion" => key.assert(&client.id, &binding.issuer).await?,
+            },
+            (AuthMethod::PrivateKeyJwt, None) => {
+                return Err(error!(
+                    Usage,
+                    "The stored sign-in was made with a privateKey, which this provider lacks."
+                ));
+            }
+            (AuthMethod::None, _) => object! { "client_id" => client.id },
+        };
+        let form = Parameters::new();
+        form.apply(&fields.merged(&identity));
+        secrets.push(&Payload::of(&secret));
+        for name in SECRET_FIELDS {
+            secrets.push(&form.get(name));
+        }
+        let headers = headers.with("content-type", &"application/x-www-form-urlencoded");
+        http::post(&caller.fetch, endpoint, headers, form.encode()).await
+    })
+}
+
+/// RFC 6749, section 2.3.1.
+fn basic_credentials(id: Option<&String>, secret: Option<&String>) -> JsString {
+    let encode = |part: Option<&String>| encode_uri_component(part.map_or("", String::as_str));
+    btoa(&text!("{}:{}", encode(id), encode(secret)))
+}

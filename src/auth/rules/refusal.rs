@@ -1,0 +1,87 @@
+//! What it means when an authorization server gives no token.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    /// The same request may succeed later.
+    Outage,
+    /// The reply is not OAuth, as from a captive portal. It says nothing about the grant.
+    Unclear,
+    NeedsNonce,
+    UnknownClient,
+    /// Something about the request is wrong, and the grant may be good.
+    BadRequest,
+    /// The code or the refresh token is no good.
+    SpentGrant,
+}
+
+/// OAuth's own two, and Slack's, which come under status 200.
+const OUTAGE_CODES: [&str; 7] = [
+    "server_error",
+    "temporarily_unavailable",
+    "internal_error",
+    "fatal_error",
+    "service_unavailable",
+    "request_timeout",
+    "ratelimited",
+];
+
+/// The body's `code` counts under any status: GitHub and Slack refuse under 200, and Auth0 under 403.
+pub fn judge(status: u16, code: Option<&str>) -> Verdict {
+    match code {
+        _ if matches!(status, 408 | 429 | 500..) => Verdict::Outage,
+        Some(code) if OUTAGE_CODES.contains(&code) => Verdict::Outage,
+        Some("use_dpop_nonce") => Verdict::NeedsNonce,
+        Some("invalid_client") => Verdict::UnknownClient,
+        Some("invalid_request" | "invalid_scope") => Verdict::BadRequest,
+        Some(_) => Verdict::SpentGrant,
+        None if matches!(status, 400 | 401) => Verdict::SpentGrant,
+        None => Verdict::Unclear,
+    }
+}
+
+impl Verdict {
+    /// Whether a refresh that is refused so means that the user must sign in again.
+    pub fn ends_session(self) -> bool {
+        matches!(
+            self,
+            Self::UnknownClient | Self::BadRequest | Self::SpentGrant
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_error_but_an_outage_ends_the_session() {
+        for (status, code) in [
+            (400, Some("invalid_grant")),
+            (403, Some("invalid_grant")),
+            (200, Some("bad_refresh_token")),
+            (200, Some("invalid_refresh_token")),
+            (401, Some("invalid_client")),
+            (400, Some("invalid_request")),
+            (401, None),
+        ] {
+            assert!(judge(status, code).ends_session(), "{status} {code:?}");
+        }
+    }
+
+    #[test]
+    fn tokens_outlast_what_may_pass() {
+        for (status, code, verdict) in [
+            (500, Some("invalid_grant"), Verdict::Outage),
+            (429, None, Verdict::Outage),
+            (200, Some("ratelimited"), Verdict::Outage),
+            (400, Some("temporarily_unavailable"), Verdict::Outage),
+            (400, Some("use_dpop_nonce"), Verdict::NeedsNonce),
+            (200, None, Verdict::Unclear),
+            (403, None, Verdict::Unclear),
+            (307, None, Verdict::Unclear),
+        ] {
+            assert_eq!(judge(status, code), verdict);
+            assert!(!verdict.ends_session());
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! What a provider knows about one user at one server.
+
+use super::settings::Settings;
+use crate::auth::platform::crypto::{digest, wall_clock};
+use crate::auth::platform::dpop::DpopKey;
+use crate::auth::platform::{page, url};
+use crate::auth::rules::address::Address;
+use crate::auth::rules::challenge::Challenge;
+use crate::auth::rules::discovery::{is_on_named_origin, same_issuer};
+use crate::auth::rules::recovery::Effort;
+use crate::auth::rules::session::{StoredKey, StoredSession};
+use crate::auth::storage::{records, vault};
+use crate::js::http::Fetch;
+use crate::js::{Boxed, Error, JsString, Payload, Result, error, object, text};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// How long a failed early renewal is left alone.
+const RENEWAL_PAUSE_MS: f64 = 10_000.0;
+
+pub struct Account {
+    pub settings: Rc<Settings>,
+    pub server: Address,
+    /// The server's URL, which names it to the app.
+    pub href: String,
+    /// The server, fit for a message.
+    pub place: JsString,
+    /// The name of the stored session.
+    pub name: JsString,
+    /// Which user this is, if the store may serve many.
+    pub owner: Option<String>,
+    /// Names this user's session to locks and to shared work.
+    pub lock_name: JsString,
+    pub memory: AccountMemory,
+}
+
+#[derive(Default)]
+pub struct AccountMemory {
+    /// The `fetch` option of this user's latest client, for what the app asks outside any client.
+    pub client_fetch: RefCell<Fetch>,
+    /// The last challenge that called for a new sign-in, and the access token that it refused.
+    pub challenge: RefCell<Option<Rc<Challenge>>>,
+    pub refused_token: RefCell<Option<String>>,
+    /// The DPoP nonces of the MCP server and of its token endpoint.
+    pub server_nonce: RefCell<Option<JsString>>,
+    pub token_nonce: RefCell<Option<(String, JsString)>>,
+    pub effort: Cell<Effort>,
+    /// Why the redirect that led to this page did not sign the user in, and whether the app has been told.
+    pub redirect_failure: RefCell<Option<Error>>,
+    pub redirect_failure_is_told: Cell<bool>,
+    pub sign_outs: Cell<u32>,
+    /// With the revision of the stores at which it was read.
+    session: RefCell<Option<(u32, Rc<StoredSession>)>>,
+    key: RefCell<Option<(String, DpopKey)>>,
+    renewal_paused_until: Cell<f64>,
+}
+
+impl AccountMemory {
+    /// Whether a DPoP key has been used.
+    pub fn has_key(&self) -> bool {
+        self.key.borrow().is_some()
+    }
+}
+
+/// An account, as one call reaches it.
+#[derive(Clone)]
+pub struct Caller {
+    pub account: Rc<Account>,
+    pub fetch: Fetch,
+}
+
+pub fn parse_server(server: &Payload) -> Result<Address> {
+    let url = server
+        .as_string()
+        .and_then(|server| url::parse(&server, page::address().as_ref()));
+    let is_web =
+        |address: &Address| address.origin.starts_with("http") || address.origin.starts_with("ws");
+    let address = url.map(|url| url::address_of(&url)).filter(is_web);
+    address.ok_or_else(|| {
+        error!(
+            Usage,
+            "Give the URL of the MCP server, as you do to connect()."
+        )
+    })
+}
+
+impl Account {
+    pub fn new(settings: Rc<Settings>, server: Address, owner: Option<String>) -> Rc<Self> {
+        let href = server.href();
+        let name = settings.session_name(&href);
+        Rc::new(Self {
+            lock_name: if owner.is_some() {
+                text!("{} {}", name, owner)
+            } else {
+                name.clone()
+            },
+            place: server.place().into(),
+            memory: AccountMemory::default(),
+            settings,
+            server,
+            href,
+            name,
+            owner,
+        })
+    }
+
+    pub fn caller(self: &Rc<Self>) -> Caller {
+        let client_fetch = self.memory.client_fetch.borrow();
+        let fetch = if client_fetch.is_custom() {
+            &client_fetch
+        } else {
+            &self.settings.fetch
+        };
+        Caller {
+            account: self.clone(),
+            fetch: fetch.clone(),
+        }
+    }
+
+    pub fn challenge(&self) -> Rc<Challenge> {
+        self.memory.challenge.borrow().clone().unwrap_or_default()
+    }
+
+    /// The session as it was last read, if no one can have changed it since.
+    pub fn cached_session(&self) -> Option<Rc<StoredSession>> {
+        let (revision, session) = self.memory.session.borrow().clone()?;
+        (revision == vault::revision()).then_some(session)
+    }
+
+    /// The session, without the tokens that this provider cannot use.
+    pub fn load(&self) -> Boxed<'_, Result<Rc<StoredSession>>> {
+        Box::pin(async move {
+            let revision = vault::revision();
+            let mut session = self.read_record().await?;
+            if session.issuer().is_some_and(|issuer| !self.may_use(issuer)) {
+                session.binding = None;
+                session.tokens = None;
+            }
+            if let Some(key) = session.key().filter(|key| key.jwk.is_none())
+                && self.key(key).await?.is_none()
+            {
+                session.tokens = None;
+            }
+            let session = Rc::new(session);
+            if !self.settings.may_serve_many_users() {
+                self.memory
+                    .session
+                    .replace(Some((revision, session.clone())));
+            }
+            Ok(session)
+        })
+    }
+
+    /// The session as it is stored.
+    pub fn read_record(&self) -> Boxed<'_, Result<StoredSession>> {
+        Box::pin(async move {
+            let mut session = records::read_session(&self.settings.vault.read(&self.name).await?);
+            if session.owner.is_none() && self.settings.may_serve_many_users() {
+                // Release 0.1.0 wrote no owner. The next write makes this one last.
+                session.owner = session.access_token().map(digest);
+            }
+            Ok(session)
+        })
+    }
+
+    /// The caller holds the lock.
+    pub fn write_record(&self, mut session: StoredSession) -> Boxed<'_, Result<()>> {
+        if session.owner.is_none() {
+            session.owner = self.owner.clone();
+        }
+        self.settings
+            .vault
+            .write(&self.name, records::write_session(&session))
+    }
+
+    /// Changes the stored session under its lock.
+    pub fn update<'a>(&'a self, change: &'a dyn Fn(&mut StoredSession)) -> Boxed<'a, Result<()>> {
+        Box::pin(async move {
+            let _lock = self.settings.vault.lock(&self.lock_name).await?;
+            let mut session = self.read_record().await?;
+            change(&mut session);
+            self.write_record(session).await
+        })
+    }
+
+    /// Whether the `issuer` option allows what is stored for this issuer.
+    pub fn may_use(&self, issuer: &str) -> bool {
+        let allows = |named: &str| {
+            same_issuer(named, issuer) || is_on_named_origin(issuer, named, &self.server)
+        };
+        self.settings.issuer.as_deref().is_none_or(allows)
+    }
+
+    /// `None` if the key is lost.
+    pub fn key<'a>(&'a self, stored: &'a StoredKey) -> Boxed<'a, Result<Option<DpopKey>>> {
+        Box::pin(async move {
+            if let Some((id, key)) = &*self.memory.key.borrow()
+                && *id == stored.id
+            {
+                return Ok(Some(key.clone()));
+            }
+            let key = match &stored.jwk {
+                Some(jwk) => DpopKey::import(jwk).await,
+                None => self.settings.vault.read_key(&stored.id).await?,
+            };
+            self.memory
+                .key
+                .replace(key.clone().map(|key| (stored.id.clone(), key)));
+            Ok(key)
+        })
+    }
+
+    pub fn should_renew(&self, session: &StoredSession) -> bool {
+        let now = wall_clock();
+        now >= self.memory.renewal_paused_until.get()
+            && session.is_due(self.settings.user().is_some(), now)
+    }
+
+    pub fn pause_renewal(&self) {
+        self.memory
+            .renewal_paused_until
+            .set(wall_clock() + RENEWAL_PAUSE_MS);
+    }
+
+    /// Marks an error as one that a new sign-in can put right: its `data` is a `SignInNeeded`.
+    pub fn needing_sign_in(&self, error: Error) -> Error {
+        error.with_data(object! { "signInNeeded" => true, "server" => self.href })
+    }
+
+    pub fn sign_in_needed(&self, why: &'static str) -> Error {
+        let advice = match self.settings.user().and_then(|user| user.venue.as_ref()) {
+            None => {
+                "Use start() and finish(), or give oauth() an authorize function, such as loopback()'s"
+            }
+            Some(_) if page::exists() => "Call signIn() from a click",
+            Some(_) => "Call signIn()",
+        };
+        self.needing_sign_in(error!(
+            Auth,
+            "{} needs the user to sign in{}. {}.", self.place, why, advice
+        ))
+    }
+}

@@ -1,0 +1,6 @@
+//! What a provider holds in memory.
+
+pub mod account;
+pub mod changes;
+pub mod settings;
+pub mod shared_work;

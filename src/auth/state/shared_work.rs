@@ -1,0 +1,122 @@
+//! Work that all of one user's calls share. It runs as a task of its own: a caller that gives up must not
+//! cut off a token request whose answer is the only copy of a rotated token.
+
+use super::account::Account;
+use crate::auth::platform::page::Popup;
+use crate::js::{
+    Boxed, Changes, Error, JsString, Result, Table, aborted, error, first, on_drop, same, spawn,
+};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use web_sys::AbortSignal;
+
+thread_local! {
+    static UNFINISHED: Table<Rc<SharedWork>> = const { Table::new() };
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Refresh,
+    SignIn,
+    FinishRedirect,
+}
+
+pub struct SharedWork {
+    id: u32,
+    account: Rc<Account>,
+    purpose: Purpose,
+    outcome: OnceCell<Result<()>>,
+    waiters: Cell<u32>,
+    is_cancelled: Cell<bool>,
+    changes: Changes,
+    /// For a sign-in: the page that the user must visit, once it is known, and the popup that shows it.
+    pub page: OnceCell<JsString>,
+    pub popup: RefCell<Option<Popup>>,
+}
+
+impl SharedWork {
+    /// The unfinished work for this user and server, whichever provider on the store started it.
+    pub fn find(account: &Account, purpose: Purpose) -> Option<Rc<Self>> {
+        let is_it = |work: &Rc<Self>| {
+            work.purpose == purpose
+                && same(&work.account.lock_name, &account.lock_name)
+                && work
+                    .account
+                    .settings
+                    .vault
+                    .has_store_of(&account.settings.vault)
+        };
+        UNFINISHED.with(|all| all.get(all.find(&is_it)?))
+    }
+
+    /// That work, started now in the caller's async context if there is none.
+    pub fn find_or_start(
+        account: &Rc<Account>,
+        purpose: Purpose,
+        run: &dyn Fn(Rc<Self>) -> Boxed<'static, Result<()>>,
+    ) -> Rc<Self> {
+        if let Some(work) = Self::find(account, purpose) {
+            return work;
+        }
+        let work = Rc::new(Self {
+            id: UNFINISHED.with(Table::next_id),
+            account: account.clone(),
+            purpose,
+            outcome: OnceCell::new(),
+            waiters: Cell::new(0),
+            is_cancelled: Cell::new(false),
+            changes: Changes::default(),
+            page: OnceCell::new(),
+            popup: RefCell::new(None),
+        });
+        UNFINISHED.with(|all| all.insert(work.clone()));
+        let (running, own) = (run(work.clone()), work.clone());
+        spawn(Box::pin(async move { own.settle(running.await) }));
+        work
+    }
+
+    /// Releases the waiters. The first outcome stands.
+    pub fn settle(&self, outcome: Result<()>) {
+        if self.outcome.set(outcome).is_ok() {
+            UNFINISHED.with(|all| all.remove(self.id));
+            self.changes.notify();
+        }
+    }
+
+    pub fn cancel(&self) {
+        if self.outcome.get().is_none() {
+            self.is_cancelled.set(true);
+            self.settle(Err(self.cancellation()));
+        }
+    }
+
+    /// Resolves once nobody wants the work any more.
+    pub async fn cancelled(&self) -> Error {
+        self.changes.until(|| self.is_cancelled.get()).await;
+        self.cancellation()
+    }
+
+    fn cancellation(&self) -> Error {
+        self.account
+            .needing_sign_in(error!(Denied, "Signing in was cancelled."))
+    }
+
+    /// Waits for the outcome. The last waiter to abort its `signal` cancels the work.
+    pub fn join(self: Rc<Self>, signal: Option<&AbortSignal>) -> Boxed<'static, Result<()>> {
+        let abort = aborted(signal);
+        Box::pin(async move {
+            self.waiters.set(self.waiters.get() + 1);
+            let _leave = on_drop(|| {
+                self.waiters.set(self.waiters.get() - 1);
+                if self.waiters.get() == 0 {
+                    self.cancel();
+                }
+            });
+            let finish = async {
+                self.changes.until(|| self.outcome.get().is_some()).await;
+                self.outcome.get().cloned().unwrap_or(Ok(()))
+            };
+            first(Box::pin(finish), Box::pin(async { Err(abort.await) })).await
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! What outlives a call: records with a format version, in a store.
+
+pub mod records;
+pub mod vault;

@@ -1,0 +1,174 @@
+//! Format 1 of the stored records. A field may be added if a reader that ignores it does no harm.
+
+use crate::auth::platform::json::{flag, number, scopes, string, string_or_empty, strings};
+use crate::auth::rules::callback::Flow;
+use crate::auth::rules::client::{AuthMethod, OAuthClient};
+use crate::auth::rules::scopes::Scopes;
+use crate::auth::rules::session::{Binding, StoredKey, StoredSession, Tokens};
+use crate::js::{JsString, JsValue, Payload, Result, ToJs, error, object};
+use std::rc::Rc;
+
+const VERSION: f64 = 1.0;
+
+pub fn encode(record: &Payload) -> Result<JsString> {
+    Ok(object! { "version" => VERSION }
+        .merged(record)
+        .stringify()?)
+}
+
+/// Absent for what is missing or damaged. A newer record is an error, so that it is never overwritten.
+pub fn decode(text: Payload) -> Result<Payload> {
+    let record = text
+        .text()
+        .and_then(|text| Payload::parse(&text).ok())
+        .unwrap_or_default();
+    match number(&record, "version") {
+        Some(VERSION) => Ok(record),
+        Some(version) if version > VERSION => Err(error!(
+            Unsupported,
+            "The stored sign-in has format {}, from a newer release of mcp-wasm-client. It was left as it is: \
+             reload or update the app.",
+            version
+        )),
+        _ => Ok(Payload::default()),
+    }
+}
+
+/// No scopes are no field, in a request as in a record.
+impl ToJs for Scopes {
+    fn to_js(&self) -> JsValue {
+        self.parameter()
+            .map_or(JsValue::UNDEFINED, JsValue::from_str)
+    }
+}
+
+pub fn read_client(record: &Payload) -> OAuthClient {
+    OAuthClient {
+        id: string(record, "id"),
+        method: AuthMethod::from_name(&string_or_empty(record, "method")),
+        is_dynamic: flag(record, "dynamic"),
+        secret: string(record, "secret"),
+        expires_at: number(record, "expiresAt"),
+        scopes: scopes(record, "scope"),
+    }
+}
+
+pub fn write_client(client: &OAuthClient) -> Payload {
+    object! {
+        "id" => client.id,
+        "method" => client.method.name(),
+        "dynamic" => client.is_dynamic.then_some(true),
+        "scope" => client.scopes,
+        "secret" => client.secret,
+        "expiresAt" => client.expires_at,
+    }
+}
+
+fn read_binding(record: &Payload) -> Option<Rc<Binding>> {
+    record.has("issuer").then(|| {
+        Rc::new(Binding {
+            issuer: string_or_empty(record, "issuer"),
+            resource: string_or_empty(record, "resource"),
+            token_endpoint: string_or_empty(record, "tokenEndpoint"),
+            revocation_endpoint: string(record, "revocationEndpoint"),
+            client: read_client(&record.get("client")),
+            asked: scopes(record, "scope").unwrap_or_default(),
+            stepped_up: scopes(record, "steppedUp").unwrap_or_default(),
+        })
+    })
+}
+
+fn write_binding(binding: &Binding) -> Payload {
+    object! {
+        "issuer" => binding.issuer,
+        "resource" => binding.resource,
+        "tokenEndpoint" => binding.token_endpoint,
+        "revocationEndpoint" => binding.revocation_endpoint,
+        "client" => write_client(&binding.client),
+        "scope" => binding.asked,
+        "steppedUp" => binding.stepped_up,
+    }
+}
+
+fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
+    Some(Rc::new(Tokens {
+        access: string(record, "accessToken")?,
+        refresh: string(record, "refreshToken"),
+        granted: scopes(record, "granted"),
+        expires_at: number(record, "expiresAt"),
+        renew_at: number(record, "renewAt"),
+        key: string(record, "dpopKeyId").map(|id| StoredKey {
+            id,
+            jwk: string(record, "dpopKey"),
+        }),
+        is_bound: record.get("tokenType").is("DPoP"),
+    }))
+}
+
+fn write_tokens(tokens: &Tokens) -> Payload {
+    let key = tokens
+        .key
+        .as_ref()
+        .map(|key| object! { "dpopKeyId" => key.id, "dpopKey" => key.jwk });
+    let fields = object! {
+        "accessToken" => tokens.access,
+        "tokenType" => if tokens.is_bound { "DPoP" } else { "Bearer" },
+        "refreshToken" => tokens.refresh,
+        "granted" => tokens.granted,
+        "expiresAt" => tokens.expires_at,
+        "renewAt" => tokens.renew_at,
+    };
+    fields.merged(&key.unwrap_or_default())
+}
+
+pub fn read_session(record: &Payload) -> StoredSession {
+    let binding = read_binding(record);
+    StoredSession {
+        owner: string(record, "owner"),
+        tokens: binding.as_ref().and_then(|_| read_tokens(record)),
+        binding,
+        missing: scopes(record, "missing").unwrap_or_default(),
+        started: strings(record, "started"),
+    }
+}
+
+pub fn write_session(session: &StoredSession) -> Payload {
+    let started =
+        (!session.started.is_empty()).then(|| session.started.iter().collect::<Payload>());
+    let binding = session
+        .binding
+        .as_deref()
+        .map(write_binding)
+        .unwrap_or_default();
+    let tokens = session
+        .tokens
+        .as_deref()
+        .map(write_tokens)
+        .unwrap_or_default();
+    let rest =
+        object! { "owner" => session.owner, "missing" => session.missing, "started" => started };
+    binding.merged(&tokens).merged(&rest)
+}
+
+pub fn read_flow(record: &Payload) -> Option<Flow> {
+    Some(Flow {
+        binding: read_binding(record)?,
+        server: string_or_empty(record, "server"),
+        uses_dpop: flag(record, "dpop"),
+        redirect_uri: string(record, "redirectUri"),
+        state: string_or_empty(record, "state"),
+        verifier: string_or_empty(record, "verifier"),
+        expects_iss: flag(record, "expectsIss"),
+    })
+}
+
+pub fn write_flow(flow: &Flow) -> Payload {
+    write_binding(&flow.binding).merged(&object! {
+        "server" => flow.server,
+        "dpop" => flow.uses_dpop,
+        "redirectUri" => flow.redirect_uri,
+        "state" => flow.state,
+        "verifier" => flow.verifier,
+        "expectsIss" => flow.expects_iss,
+    })
+}
