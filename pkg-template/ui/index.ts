@@ -1,5 +1,5 @@
 export type { AppConnection, AppViewOptions } from "./app/options.js";
-export { APPS_EXTENSION, createAppView, hasApp } from "./app/view.js";
+export { APPS_EXTENSION, type AppView, createAppView, hasApp } from "./app/view.js";
 export { approveTool, type PendingCall, type PendingCallContext } from "./dialogs/approval.js";
 export { type DialogsOptions, dialogs } from "./dialogs/callbacks.js";
 export { showForm } from "./dialogs/form.js";

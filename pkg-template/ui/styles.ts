@@ -152,7 +152,8 @@ button[part~=small] {
 }
 button[aria-pressed=true] { border-color: var(--_accent); color: var(--_accent) }
 button:disabled { opacity: 0.55; cursor: default }
-iframe { display: block; width: 100%; height: 12rem; border: 0 }
+[part=hosts] { padding: 0.3rem 0.85rem }
+iframe { display: block; width: 100%; height: 12rem; border: 0; color: light-dark(#000, #fff) }
 
 @media (prefers-reduced-motion: no-preference) {
   dialog[open] { animation: rise 0.16s ease-out }

@@ -1,64 +1,88 @@
-// The host's side of the MCP Apps protocol.
+// The host's side of the MCP Apps protocol, from the handshake to the teardown.
 import { McpError } from "../../../src/js/error.js";
-import type { ContentBlock } from "../../types/protocol.js";
-import { confirmUrl } from "../dialogs/url.js";
 import { messageOf } from "../dom.js";
+import { withPlainNumbers } from "../exact-json.js";
 import type * as Library from "./bridge.js";
 import type { AppViewOptions } from "./options.js";
-import { limitRefusals } from "./refusals.js";
-import { clientOf, toolCaller } from "./server.js";
+import { answerRequests, type Wire } from "./requests.js";
 
 const MAX_HEIGHT = 1200;
 const SANDBOX_TIMEOUT_MS = 20_000;
+/** How long an app has to answer the teardown, once it has no tool call under way. */
+const TEARDOWN_GRACE_MS = 3000;
+/** A call that saves its state may wait for the user's consent. */
+const TEARDOWN_LIMIT_MS = 60_000;
 
-/** Resolves once the sandbox has the app's page. Everything ends when `signal` aborts. */
-export async function runApp(
-  { AppBridge, PostMessageTransport }: typeof Library,
+export interface RunningApp {
+  /** Resolves once the sandbox has the app's page. */
+  loaded: Promise<void>;
+  isInitialized(): boolean;
+  /** Tells the app that it is about to go, and waits while it saves. Never rejects. */
+  tearDown(): Promise<void>;
+}
+
+/** Everything ends when `signal` aborts. */
+export function runApp(
+  library: typeof Library,
   frame: HTMLIFrameElement,
   page: { html: string; csp?: object },
   options: AppViewOptions,
   signal: AbortSignal,
-): Promise<void> {
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-  const theme = () => {
-    const { colorScheme } = getComputedStyle(frame);
-    return colorScheme.includes("dark") && (prefersDark.matches || !colorScheme.includes("light"))
-      ? "dark"
-      : "light";
-  };
+): RunningApp {
+  const hostContext = () => ({ ...appearance(frame), ...fixedContext(options) });
   // Given a client, the bridge would forward tool calls itself, without approval.
-  const bridge = new AppBridge(
+  const bridge = new library.AppBridge(
     null,
     { name: "mcp-wasm-client/ui", version: "1" },
+    capabilities(options),
     {
-      openLinks: {},
-      serverTools: {},
-      serverResources: {},
-      message: options.onMessage && { text: {} },
-      updateModelContext: options.onModelContext && { text: {}, structuredContent: {} },
-    },
-    {
-      hostContext: {
-        theme: theme(),
-        platform: "web",
-        displayMode: "inline",
-        availableDisplayModes: ["inline"],
-        containerDimensions: { maxHeight: MAX_HEIGHT },
-        locale: navigator.language,
-        timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-        toolInfo: { tool: options.tool as Wire },
-      },
+      hostContext: hostContext(),
     },
   );
-  answerRequests(bridge, options);
+  const leaving = new AbortController();
+  const { callsSettled } = answerRequests(bridge, options, leaving.signal);
   signal.addEventListener("abort", () => bridge.close());
-  prefersDark.addEventListener("change", () => bridge.sendHostContextChange({ theme: theme() }), { signal });
   bridge.addEventListener("sizechange", ({ height }) => {
     if (height !== undefined) frame.style.height = `${Math.min(height, MAX_HEIGHT)}px`;
   });
-  // Sending fails only once the view has gone, when nobody is left to tell.
-  bridge.addEventListener("initialized", () => sendCall(bridge, options).catch(() => {}));
 
+  // Each `ui/initialize` brings a new object, so an app that reloads itself counts as a new one.
+  let greeted: object | undefined;
+  const isInitialized = () => greeted !== undefined && greeted === bridge.getAppVersion();
+  function updateContext() {
+    // A frame that is hidden has no width to speak of.
+    if (isInitialized() && !signal.aborted && frame.clientWidth > 0) bridge.setHostContext(hostContext());
+  }
+  watchAppearance(frame, updateContext, signal);
+  bridge.addEventListener("initialized", () => {
+    const app = bridge.getAppVersion();
+    if (app === greeted) return;
+    greeted = app;
+    updateContext();
+    // Sending fails only once the view has gone, when nobody is left to tell.
+    sendCall(bridge, options, () => app === bridge.getAppVersion()).catch(() => {});
+  });
+
+  async function tearDown() {
+    leaving.abort();
+    const answered = bridge.teardownResource({}, { timeout: TEARDOWN_LIMIT_MS }).catch(() => {});
+    const gaveUp = pause(TEARDOWN_GRACE_MS)
+      .then(callsSettled)
+      .then(() => pause(TEARDOWN_GRACE_MS / 3));
+    await Promise.race([answered.then(callsSettled), gaveUp, pause(TEARDOWN_LIMIT_MS)]);
+  }
+
+  return { loaded: load(library, bridge, frame, page), isInitialized, tearDown };
+}
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function load(
+  library: typeof Library,
+  bridge: Library.AppBridge,
+  frame: HTMLIFrameElement,
+  page: { html: string },
+) {
   const sandboxReady = new Promise((resolve, reject) => {
     bridge.addEventListener("sandboxready", resolve);
     const advice = "Serve mcp-wasm-client/sandbox.html there, and allow it in this page's frame-src.";
@@ -68,48 +92,59 @@ export async function runApp(
     );
   });
   const sandbox = frame.contentWindow as Window;
-  await Promise.all([bridge.connect(new PostMessageTransport(sandbox, sandbox)), sandboxReady]);
+  const transport = new library.PostMessageTransport(sandbox, sandbox);
+  await Promise.all([bridge.connect(transport), sandboxReady]);
+  const receive = transport.onmessage;
+  transport.onmessage = (message, extra) => receive?.(withContentList(message), extra);
   await bridge.sendSandboxResourceReady(page);
 }
 
-/** The bridge has the official SDK's types for the same wire shapes. */
-type Wire = never;
-
-async function sendCall(bridge: Library.AppBridge, options: AppViewOptions) {
-  await bridge.sendToolInput({ arguments: options.arguments ?? {} });
-  await Promise.resolve(options.result).then(
-    (result) => bridge.sendToolResult(result as Wire),
-    (error) => bridge.sendToolCancelled({ reason: messageOf(error) }),
-  );
+/** The specification gives `ui/message` one block, and the library takes only a list of them. */
+function withContentList<Message extends object>(message: Message): Message {
+  const { method, params } = message as { method?: string; params?: { content?: unknown } };
+  return method === "ui/message"
+    ? { ...message, params: { ...params, content: [params?.content].flat() } }
+    : message;
 }
 
-function answerRequests(bridge: Library.AppBridge, options: AppViewOptions) {
-  const callTool = toolCaller(options);
-  const { onMessage, onModelContext } = options;
-  const withConsent = limitRefusals();
-  bridge.oncalltool = (params, { mcpReq }) =>
-    withConsent(mcpReq.signal, (signal) => callTool(params, signal)) as Wire;
-  bridge.onreadresource = ({ uri }, { mcpReq: { signal } }) =>
-    clientOf(options).readResource({ uri }, { signal }) as Wire;
-  bridge.onlistresources = (_, { mcpReq: { signal } }) =>
-    clientOf(options).listResources({}, { signal }) as Wire;
-  bridge.onlistresourcetemplates = (_, { mcpReq: { signal } }) =>
-    clientOf(options).listResourceTemplates({}, { signal }) as Wire;
-  bridge.onopenlink = ({ url }, { mcpReq }) =>
-    withConsent(mcpReq.signal, async (signal) => {
-      const message = "This server's app wants to open a page.";
-      const { action } = await confirmUrl({ url, message }, { name: options.server, signal });
-      if (action !== "accept") throw new McpError("denied", "The link was not opened.");
-      return {};
-    }).catch(() => ({ isError: true }));
-  bridge.onmessage = async ({ content }) => {
-    onMessage?.(content as ContentBlock[]);
-    return { isError: !onMessage };
+const capabilities = ({ onMessage, onModelContext }: AppViewOptions) => ({
+  openLinks: {},
+  serverTools: {},
+  serverResources: {},
+  message: onMessage && { text: {} },
+  updateModelContext: onModelContext && { text: {}, structuredContent: {} },
+});
+
+const fixedContext = ({ tool }: AppViewOptions) => ({
+  platform: "web" as const,
+  displayMode: "inline" as const,
+  availableDisplayModes: ["inline" as const],
+  locale: navigator.language,
+  timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  toolInfo: { tool: tool as Wire },
+});
+
+function appearance(frame: HTMLIFrameElement) {
+  // The styles make it white in a dark scheme, which the page may have chosen by CSS or by a meta tag.
+  const isDark = getComputedStyle(frame).color === "rgb(255, 255, 255)";
+  const width = frame.clientWidth;
+  return {
+    theme: isDark ? ("dark" as const) : ("light" as const),
+    containerDimensions: { maxHeight: MAX_HEIGHT, ...(width > 0 && { width }) },
   };
-  if (onModelContext) {
-    bridge.onupdatemodelcontext = async (context) => {
-      onModelContext(context as Wire);
-      return {};
-    };
-  }
+}
+
+function watchAppearance(frame: HTMLIFrameElement, onChange: () => void, signal: AbortSignal) {
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", onChange, { signal });
+  const observer = new ResizeObserver(onChange);
+  observer.observe(frame);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+async function sendCall(bridge: Library.AppBridge, options: AppViewOptions, isSameApp: () => boolean) {
+  await bridge.sendToolInput({ arguments: withPlainNumbers(options.arguments ?? {}) });
+  const [outcome] = await Promise.allSettled([options.result]);
+  if (!isSameApp()) return;
+  if (outcome.status === "fulfilled") await bridge.sendToolResult(outcome.value as Wire);
+  else await bridge.sendToolCancelled({ reason: messageOf(outcome.reason) });
 }
