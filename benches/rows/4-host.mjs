@@ -5,11 +5,13 @@ import * as inputs from "../inputs.mjs";
 import { expect, repeated } from "../workloads.mjs";
 
 const SERVERS = 20;
+const SERVER_START_MS = 1000;
 /** Smaller inputs are repeated up to this, so that all samples are as long and a busy machine slows them alike. */
 const TOOLS_PER_SAMPLE = 20_000;
 const QUERY = { query: "please find the label of the newest order in my account", limit: 20 };
 
-const hostOver = (servers) => createHost({ servers, approve: () => true, patience: 60_000 });
+const hostOver = (servers, options) =>
+  createHost({ servers, approve: () => true, patience: 60_000, ...options });
 
 /** `work` gets a function that starts a host with `size` tools in all. */
 const withTools = (work) => (context) => {
@@ -45,6 +47,30 @@ const starting = withTools((start, size) => ({
     host.close();
   },
 }));
+
+/** The floor here is the same host with an empty cache. */
+async function slowServers({ name, size }) {
+  const tools = inputs.tools(size + 8).slice(8);
+  const each = size / SERVERS;
+  function slowServer(_, index) {
+    const { transport } = fakeServer(tools.slice(index * each, (index + 1) * each));
+    const start = () => new Promise((resolve) => setTimeout(resolve, SERVER_START_MS)).then(transport);
+    return [`server${index}`, { transport: start }];
+  }
+  const servers = Object.fromEntries(Array.from({ length: SERVERS }, slowServer));
+  const cache = new Map();
+  await (await hostOver(servers, { cache })).close();
+  return {
+    async run() {
+      const host = await hostOver(servers, { cache: name === "floor" ? new Map() : cache });
+      return { host, listed: await host.tools("anthropic") };
+    },
+    check({ host, listed }) {
+      expect(listed.length, size);
+      host.close();
+    },
+  };
+}
 
 async function largeResult({ size }) {
   const text = inputs.foreignText(size);
@@ -82,6 +108,15 @@ export const rows = [
   ranking,
   tenfold(ranking),
   row("start", "Connect to 20 servers, then list and index their 2,000 tools", starting),
+  {
+    ...row(
+      "cached",
+      "500 tools of 20 servers that take 1 s to start: cached, against cold",
+      slowServers,
+      0.05,
+    ),
+    size: 500,
+  },
   {
     id: "host-memory",
     title: "Wasm memory of client and host after a 10 MB result",

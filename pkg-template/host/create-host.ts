@@ -15,6 +15,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
   return {
     tools: (format, query) => handle.tools(format, query),
     runToolCalls: (format, turn, callOptions) => handle.runToolCalls(format, turn, callOptions),
+    pendingApprovals: (format, turn, callOptions) => handle.pendingApprovals(format, turn, callOptions),
     callTool: (call, callOptions) => handle.callTool(call, callOptions),
     catalogue: (query) => handle.catalogue(query),
     setToolEnabled: (server, tool, enabled) => handle.setToolEnabled(server, tool, enabled),

@@ -1,54 +1,87 @@
-//! The exports of the host module.
+//! The exports of the host.
 
-use crate::host::{Host, ListKind};
-use crate::js::{Result, promise};
+use super::listeners::listen;
+use super::promise::promise;
+use crate::host::call::{CallBatch, CallRequest, CallTarget};
+use crate::host::interop::library::{ClientLibrary, ListKind};
+use crate::host::model::arguments::Arguments;
+use crate::host::options::read_meta;
+use crate::host::query::ToolQuery;
+use crate::host::rules::consent::Caller;
+use crate::host::server::approvals::ApprovalEdit;
+use crate::host::server::record::HostedServer;
+use crate::host::servers::Host;
+use crate::js::{Fields, Payload, Result, ToJs, error, object, same};
+use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct HostHandle(Rc<Host>);
-
-/// A promise of `$body`, which has the host as `$host`.
-macro_rules! later {
-    ($handle:ident, |$host:ident| $body:expr) => {{
-        let $host = $handle.0.clone();
-        promise(Box::pin(async move { $body }))
-    }};
+pub struct HostHandle {
+    host: Rc<RefCell<Rc<Host>>>,
+    /// What `servers()` last gave.
+    states: RefCell<Payload>,
 }
 
 #[wasm_bindgen]
 impl HostHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: JsValue, library: JsValue) -> Result<Self> {
-        Host::new(options, library).map(Self)
+    pub fn new(options: &JsValue, library: JsValue) -> Result<Self> {
+        let host = Host::new(options, library.unchecked_into::<ClientLibrary>())?;
+        Ok(Self {
+            host: Rc::new(RefCell::new(host)),
+            states: RefCell::new(Payload::array()),
+        })
     }
 
     pub fn started(&self) -> JsValue {
-        later!(self, |host| host.started().await)
+        let host = self.host();
+        promise_of_end(async move { host.started().await })
     }
 
     pub fn settled(&self) -> JsValue {
-        later!(self, |host| host.settled().await)
+        let host = self.host();
+        promise_of_end(async move { host.settled().await })
     }
 
-    pub fn tools(&self, format: JsValue, options: JsValue) -> JsValue {
-        later!(self, |host| host.tools(&format, &options).await)
-    }
-
-    #[wasm_bindgen(js_name = runToolCalls)]
-    pub fn run_tool_calls(&self, format: JsValue, turn: JsValue, options: JsValue) -> JsValue {
-        later!(self, |host| host
-            .run_tool_calls(&format, &turn, &options)
-            .await)
+    pub fn close(&self) -> JsValue {
+        let host = self.host();
+        let slot = self.host.clone();
+        self.states.replace(Payload::array());
+        promise(Box::pin(async move {
+            host.close().await;
+            // The app's callbacks often refer to the host, and no collector sees a cycle through wasm.
+            slot.replace(Host::closed(host.context.library.clone())?);
+            Ok(JsValue::UNDEFINED)
+        }))
     }
 
     #[wasm_bindgen(js_name = callTool)]
-    pub fn call_tool(&self, call: JsValue, options: JsValue) -> JsValue {
-        later!(self, |host| host.call_tool(&call, &options).await)
+    pub fn call_tool(&self, call: &JsValue, options: &JsValue) -> JsValue {
+        let request = read_direct_call(call);
+        let batch = CallBatch::new(&self.host(), options);
+        promise(Box::pin(
+            async move { Ok(batch?.run(request?).await?.into()) },
+        ))
     }
 
-    pub fn catalogue(&self, options: &JsValue) -> Result {
-        self.0.catalogue(options)
+    pub fn catalogue(&self, options: &JsValue) -> Result<JsValue> {
+        let query = ToolQuery::read(options)?;
+        let mut tools = Vec::new();
+        self.host()
+            .for_each_tool(&mut |server, entry| tools.push((server.clone(), entry.clone())));
+        let chosen = query.select(tools, |(_, entry)| entry);
+        let views = chosen.iter().map(|(server, entry)| {
+            object! {
+                "name" => entry.model_name,
+                "server" => server.name,
+                "tool" => entry.definition,
+                "enabled" => server.is_tool_enabled(&entry.own_name),
+                "forModel" => entry.visibility.model,
+                "alwaysAllowed" => server.approvals.covers(entry),
+            }
+        });
+        Ok(views.collect::<Payload>().into())
     }
 
     #[wasm_bindgen(js_name = setToolEnabled)]
@@ -58,12 +91,25 @@ impl HostHandle {
         tool: &JsValue,
         enabled: &JsValue,
     ) -> Result<()> {
-        self.0.set_tool_enabled(server, tool, enabled.is_truthy())
+        let server = self.host().server(&read_name(server)?)?;
+        server.set_tool_enabled(&read_name(tool)?, enabled.is_truthy());
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = forgetApproval)]
     pub fn forget_approval(&self, server: &JsValue, tool: &JsValue) -> Result<()> {
-        self.0.forget_approval(server, tool)
+        let edit = if tool.is_null_or_undefined() {
+            ApprovalEdit::ForgetAll
+        } else {
+            ApprovalEdit::Forget {
+                tool: read_name(tool)?,
+            }
+        };
+        self.host()
+            .server(&read_name(server)?)?
+            .approvals
+            .edit(edit);
+        Ok(())
     }
 
     pub fn resources(&self) -> JsValue {
@@ -79,43 +125,106 @@ impl HostHandle {
         self.gather(ListKind::Prompts)
     }
 
-    fn gather(&self, kind: ListKind) -> JsValue {
-        later!(self, |host| host.gather(kind).await)
-    }
-
+    /// The same array until something in it changes.
     pub fn servers(&self) -> JsValue {
-        self.0.servers()
+        let states: Payload = self
+            .host()
+            .servers()
+            .iter()
+            .map(|server| server.state().to_js())
+            .collect();
+        let last = self.states.borrow().clone();
+        let mut pairs = states.items().zip(last.items());
+        if states.count() != last.count() || !pairs.all(|(state, last)| same(&state, &last)) {
+            self.states.replace(states);
+        }
+        self.states.borrow().to_js()
     }
 
     #[wasm_bindgen(js_name = addServer)]
     pub fn add_server(&self, name: &JsValue, config: &JsValue) -> JsValue {
-        self.0.outcome_of(self.0.add_server(name, config))
+        self.state_at_rest(read_name(name).and_then(|name| self.host().add_server(name, config)))
     }
 
     #[wasm_bindgen(js_name = removeServer)]
     pub fn remove_server(&self, name: &JsValue) -> JsValue {
-        self.0.remove_server(name)
+        let host = self.host();
+        let removed = name.as_string().and_then(|name| host.remove_server(&name));
+        promise_of_end(async move {
+            if let Some(server) = removed {
+                host.state_at_rest(&server).await;
+                server.until_stored().await;
+            }
+        })
     }
 
     #[wasm_bindgen(js_name = setServerEnabled)]
     pub fn set_server_enabled(&self, name: &JsValue, enabled: &JsValue) -> JsValue {
-        self.0
-            .outcome_of(self.0.set_server_enabled(name, enabled.is_truthy()))
+        let name = read_name(name);
+        self.state_at_rest(
+            name.and_then(|name| self.host().set_server_enabled(&name, enabled.is_truthy())),
+        )
     }
 
     pub fn reconnect(&self, name: &JsValue) -> JsValue {
-        self.0.outcome_of(self.0.reconnect(name))
+        self.state_at_rest(read_name(name).and_then(|name| self.host().reconnect(&name)))
     }
 
     pub fn client(&self, server: &JsValue) -> JsValue {
-        self.0.client(server)
+        let client = server
+            .as_string()
+            .and_then(|name| self.host().client(&name));
+        client.map_or(JsValue::UNDEFINED, Into::into)
     }
 
-    pub fn on(&self, event: &JsValue, listener: &JsValue) -> Result {
-        self.0.on(event, listener)
+    pub fn on(&self, event: &Payload, listener: JsValue) -> Result<JsValue> {
+        listen(&self.host().context.events.emitter, event, listener).map(Into::into)
+    }
+}
+
+impl HostHandle {
+    pub(super) fn host(&self) -> Rc<Host> {
+        self.host.borrow().clone()
     }
 
-    pub fn close(&self) -> JsValue {
-        later!(self, |host| host.close().await)
+    fn gather(&self, kind: ListKind) -> JsValue {
+        let host = self.host();
+        promise(Box::pin(async move { Ok(host.gather(kind).await?.into()) }))
     }
+
+    fn state_at_rest(&self, server: Result<Rc<HostedServer>>) -> JsValue {
+        let host = self.host();
+        promise(Box::pin(async move {
+            Ok(host.state_at_rest(&*server?).await.to_js())
+        }))
+    }
+}
+
+fn promise_of_end(work: impl Future<Output = ()> + 'static) -> JsValue {
+    promise(Box::pin(async move {
+        work.await;
+        Ok(JsValue::UNDEFINED)
+    }))
+}
+
+fn read_name(name: &JsValue) -> Result<String> {
+    name.as_string()
+        .ok_or_else(|| error!(Usage, "The name of a server or a tool must be a string."))
+}
+
+fn read_direct_call(call: &JsValue) -> Result<CallRequest> {
+    let call = Fields::of(call, "The call")?;
+    let origin = call.choice("origin", &[("app", Caller::App), ("user", Caller::User)])?;
+    let target = CallTarget::Direct {
+        caller: origin.unwrap_or(Caller::User),
+        server: read_name(&call.value("server")?.unwrap_or_default())?,
+        name: read_name(&call.value("name")?.unwrap_or_default())?,
+        meta: read_meta(&call)?,
+    };
+    let arguments = Arguments::from_app(Payload::of(&call.value("arguments")?));
+    Ok(CallRequest {
+        id: None,
+        target,
+        arguments,
+    })
 }

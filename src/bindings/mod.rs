@@ -13,7 +13,11 @@ mod framing;
 mod heap;
 #[cfg(feature = "host")]
 mod host;
+#[cfg(feature = "host")]
+mod host_views;
 pub mod listeners;
+#[cfg(feature = "host")]
+mod model;
 mod panic;
 pub mod promise;
 #[cfg(feature = "host")]

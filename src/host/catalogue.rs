@@ -1,183 +1,145 @@
-//! The tools of all servers, under the names that models know them by.
+//! One listing of one server's tools, under the names that models know them by.
 
-use super::link::Linked;
-use super::lists::{ListKind, refresh_all};
-use super::model::declaration::Declaration;
-use super::model::format::ModelFormat;
+use super::interop::digest::digest;
 use super::model::relevance;
 use super::model::schema::SchemaCache;
+use super::names;
 use super::rank::Document;
-use super::server::Server;
-use super::{Host, names};
-use crate::js::collections::as_list;
-use crate::js::strings::Strings;
-use crate::js::{JsValue, Json, Payload, Result};
-use crate::{array, error, object};
+use super::rules::consent::Visibility;
+use crate::js::{Payload, Result};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-/// One listing of one server.
-#[derive(Default)]
-pub struct Catalogue {
-    entries: Vec<Rc<Entry>>,
-    by_model_name: JsValue,
-    by_own_name: JsValue,
+/// Names are copied into wasm memory, which never shrinks. The specification suggests at most 128.
+pub const MAX_TOOL_NAME: u32 = 1024;
+
+pub struct ToolEntry {
+    pub server: Rc<str>,
+    pub model_name: String,
+    pub own_name: String,
+    pub definition: Payload,
+    pub visibility: Visibility,
+    pub schemas: SchemaCache,
+    document: OnceCell<Document>,
+    digest: OnceCell<Result<String>>,
 }
 
-pub struct Entry {
-    pub model_name: JsValue,
-    pub own_name: JsValue,
-    pub tool: JsValue,
-    pub for_model: bool,
-    pub for_app: bool,
-    document: Document,
-    schemas: SchemaCache,
+impl ToolEntry {
+    pub fn document(&self) -> &Document {
+        self.document
+            .get_or_init(|| relevance::document(&self.server, &self.definition))
+    }
+
+    /// What consent is bound to.
+    pub fn digest(&self) -> Result<&String> {
+        let digest = self.digest.get_or_init(|| digest(&self.definition));
+        digest.as_ref().map_err(Clone::clone)
+    }
+
+    pub fn has_digest(&self, digest: &str) -> bool {
+        self.digest().is_ok_and(|own| own == digest)
+    }
+
+    pub fn is_defined_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || other.digest().is_ok_and(|digest| self.has_digest(digest))
+    }
+
+    pub fn claims_read_only(&self) -> bool {
+        self.definition
+            .get("annotations")
+            .get("readOnlyHint")
+            .is_true()
+    }
+}
+
+pub struct Catalogue {
+    /// The tools as the server gave them.
+    pub listed: Payload,
+    pub entries: Vec<Rc<ToolEntry>>,
+    pub has_overlong_name: bool,
+    by_model_name: HashMap<String, usize>,
+    by_own_name: HashMap<String, usize>,
 }
 
 impl Catalogue {
-    pub fn new(server: &Server, listed: &JsValue) -> Self {
-        let (tools, by_model_name, by_own_name) = (array![], object! {}, object! {});
-        for tool in listed.items() {
+    pub fn new(server: &str, prefix: &str, listed: Payload) -> Self {
+        let mut by_own_name = HashMap::new();
+        let mut tools = Vec::new();
+        let mut has_overlong_name = false;
+        for definition in listed.items() {
+            let Some(name) = definition.get("name").text() else {
+                continue;
+            };
+            if name.length() > MAX_TOOL_NAME {
+                has_overlong_name = true;
+                continue;
+            }
+            let name = String::from(name);
             // A call names only the tool, so of two with one name the second could never be told apart.
-            if !by_own_name.get_key(&tool.get("name")).is_present() {
-                by_own_name.set_key(&tool.get("name"), &tools.count().into());
-                tools.push(&tool);
+            if !by_own_name.contains_key(&name) {
+                by_own_name.insert(name.clone(), tools.len());
+                tools.push((name, definition));
             }
         }
+        let own_names: Vec<_> = tools.iter().map(|(name, _)| name.as_str()).collect();
+        let model_names = names::tool_names(prefix, &own_names);
+        let server = Rc::<str>::from(server);
+        let mut by_model_name = HashMap::new();
         let mut entries = Vec::new();
-        let own_name = |tool: JsValue| tool.get("name").as_string().unwrap_or_default();
-        let own_names: Vec<_> = tools.items().map(own_name).collect();
-        let own_names: Vec<_> = own_names.iter().map(String::as_str).collect();
-        let prefix = server.prefix.as_string().unwrap_or_default();
-        let server_name = server.name.as_string().unwrap_or_default();
-        for (tool, model_name) in tools.items().zip(names::tool_names(&prefix, &own_names)) {
-            let model_name = JsValue::from(model_name);
-            by_model_name.set_key(&model_name, &entries.len().into());
-            let visibility = tool.get("_meta").get("ui").get("visibility");
-            let sees = |who| !visibility.is_present() || as_list(&visibility).includes(&who);
-            let (own_name, document) = (
-                tool.get("name"),
-                relevance::document(&server_name, &Payload::of(&tool)),
-            );
-            entries.push(Rc::new(Entry {
+        for ((own_name, definition), model_name) in tools.into_iter().zip(model_names) {
+            by_model_name.insert(model_name.clone(), entries.len());
+            entries.push(Rc::new(ToolEntry {
+                server: server.clone(),
                 model_name,
                 own_name,
-                tool,
-                for_model: sees("model"),
-                for_app: sees("app"),
-                document,
+                visibility: visibility_of(&definition),
+                definition,
                 schemas: SchemaCache::default(),
+                document: OnceCell::new(),
+                digest: OnceCell::new(),
             }));
         }
         Self {
+            listed,
             entries,
+            has_overlong_name,
             by_model_name,
             by_own_name,
         }
     }
 
-    pub fn by_model_name(&self, name: &JsValue) -> Option<Rc<Entry>> {
-        self.entries
-            .get(self.by_model_name.get_key(name).number()? as usize)
-            .cloned()
+    pub fn by_model_name(&self, name: &str) -> Option<Rc<ToolEntry>> {
+        self.entries.get(*self.by_model_name.get(name)?).cloned()
     }
 
-    pub fn by_own_name(&self, name: &JsValue) -> Option<Rc<Entry>> {
-        self.entries
-            .get(self.by_own_name.get_key(name).number()? as usize)
-            .cloned()
+    pub fn by_own_name(&self, name: &str) -> Option<Rc<ToolEntry>> {
+        self.entries.get(*self.by_own_name.get(name)?).cloned()
     }
 }
 
-impl Linked {
-    pub fn catalogue(&self) -> Rc<Catalogue> {
-        self.link.catalogue.borrow().clone()
-    }
-}
-
-#[derive(Clone)]
-struct Row {
-    server: Rc<Server>,
-    entry: Rc<Entry>,
-    enabled: bool,
-}
-
-impl Host {
-    pub async fn tools(self: &Rc<Self>, format: &JsValue, options: &JsValue) -> Result {
-        let format = ModelFormat::read(&Payload::of(format))?.api();
-        self.check_open()?;
-        refresh_all(&self.live_links(), ListKind::Tools).await;
-        let tools = array![];
-        for Row { entry, .. } in self.select(options, true)? {
-            let (tool, name) = (
-                Payload::of(&entry.tool),
-                entry.model_name.as_string().unwrap_or_default(),
-            );
-            let parameters = entry
-                .schemas
-                .portable(&tool.get("inputSchema"), format.quirks());
-            tools.push(&format.tool(&Declaration::new(&name, &tool, parameters)));
-        }
-        Ok(format.tools_field(Payload::of(&tools)).into())
-    }
-
-    pub fn catalogue(self: &Rc<Self>, options: &JsValue) -> Result {
-        let entries = array![];
-        for Row {
-            server,
-            entry,
-            enabled,
-        } in self.select(options, false)?
-        {
-            entries.push(&object! {
-                "name" => entry.model_name,
-                "server" => server.name,
-                "tool" => entry.tool,
-                "enabled" => enabled,
-                "forModel" => entry.for_model,
-                "alwaysAllowed" => server.approved.get_key(&entry.own_name).is_present(),
-            });
-        }
-        Ok(entries)
-    }
-
-    fn select(self: &Rc<Self>, options: &JsValue, only_for_model: bool) -> Result<Vec<Row>> {
-        let (query, limit) = (
-            options.get("query").or(&""),
-            options.get("limit").or(&f64::INFINITY).number(),
-        );
-        let (Some(limit @ 0.0..), true) = (limit, query.is_string()) else {
-            return Err(error!(
-                Usage,
-                "query must be a string, and limit a number that is not negative."
-            ));
+fn visibility_of(definition: &Payload) -> Visibility {
+    let Some(named) = definition
+        .get("_meta")
+        .get("ui")
+        .get("visibility")
+        .present()
+    else {
+        return Visibility {
+            model: true,
+            app: true,
         };
-        let mut rows = Vec::new();
-        for linked in self.live_links() {
-            let filter = linked.server.filter();
-            for entry in &linked.catalogue().entries {
-                let enabled = filter.allows(&entry.own_name);
-                if !only_for_model || enabled && entry.for_model {
-                    rows.push(Row {
-                        server: linked.server.clone(),
-                        entry: entry.clone(),
-                        enabled,
-                    });
-                }
-            }
-        }
-        if !query.has_text() || only_for_model && limit >= rows.len() as f64 {
-            rows.truncate(limit as usize);
-            return Ok(rows);
-        }
-        let documents: Vec<_> = rows.iter().map(|row| &row.entry.document).collect();
-        let best = relevance::best(
-            &query.as_string().unwrap_or_default(),
-            &documents,
-            limit as usize,
-        );
-        Ok(best
-            .into_iter()
-            .filter_map(|position| rows.get(position).cloned())
-            .collect())
+    };
+    let names = |who| named.is(who) || named.items().any(|item| item.is(who));
+    Visibility {
+        model: names("model"),
+        app: names("app"),
     }
+}
+
+/// Whether two listings hold the same. The engine writes JSON faster than wasm could walk it.
+pub fn is_same_list(left: &Payload, right: &Payload) -> bool {
+    let written = || Some((left.stringify().ok()?, right.stringify().ok()?));
+    left.count() == right.count()
+        && written().is_some_and(|(left, right)| crate::js::same(&left, &right))
 }

@@ -1,125 +1,95 @@
-//! The calls of one `runToolCalls()` or `callTool()`.
+//! The tools that a model is offered, and the calls that it makes in one turn.
 
-use super::Host;
-use super::call::{Call, Origin};
+use super::call::{CallBatch, CallRequest, CallTarget};
 use super::model::api::{CallAnswer, ContentPlace, WrittenCall};
 use super::model::arguments::Arguments;
 use super::model::content::{keep_within, result_parts};
+use super::model::declaration::Declaration;
 use super::model::format::ModelFormat;
 use super::model::media::Senses;
 use super::model::outcome::as_result;
-use crate::js::{Error, JsValue, Json, Payload, Result, function, promise, wait};
-use crate::{array, error, object};
+use super::model::stop::StopReason;
+use super::query::ToolQuery;
+use super::servers::Host;
+use crate::js::{Payload, Result, excerpt, run_apart};
 use std::rc::Rc;
 
-/// What calls that were started together share.
-pub struct Turn {
-    pub host: Rc<Host>,
-    pub options: JsValue,
-    /// The tools that `approve` is being asked about, by model name.
-    pub asking: JsValue,
-    on_abort: JsValue,
+pub async fn tools(host: &Host, format: ModelFormat, query: &ToolQuery) -> Result<Payload> {
+    let api = format.api();
+    let mut offered = host.offered_tools().await?;
+    // A list in another order misses the model's prompt cache.
+    if !query.keeps_all_of(offered.len()) {
+        offered = query.select(offered, |entry| entry);
+    }
+    let tools = Payload::array();
+    for entry in offered {
+        let parameters = entry
+            .schemas
+            .portable(&entry.definition.get("inputSchema"), api.quirks());
+        tools.push(&api.tool(&Declaration::new(
+            &entry.model_name,
+            &entry.definition,
+            parameters,
+        )));
+    }
+    Ok(api.tools_field(tools))
 }
 
-impl Turn {
-    fn new(host: &Rc<Host>, options: &JsValue) -> Result<Rc<Self>> {
-        host.check_open()?;
-        let (signal, mut on_abort) = (options.get("signal"), JsValue::UNDEFINED);
-        if signal.is_present() {
-            let host = host.clone();
-            on_abort = function(move |_| host.changes.notify());
-            signal.ask("addEventListener", array!["abort", on_abort]);
-        }
-        Ok(Rc::new(Self {
-            host: host.clone(),
-            options: options.clone(),
-            asking: object! {},
-            on_abort,
-        }))
+pub async fn run_tool_calls(
+    batch: Rc<CallBatch>,
+    format: ModelFormat,
+    turn: &Payload,
+) -> Result<Payload> {
+    let turn = format.read_turn(turn)?;
+    let start = |written| run_apart(Box::pin(batch.clone().run(request_of(written, &turn.stop))));
+    let running: Vec<_> = turn.calls.iter().map(start).collect();
+    let mut answers = Vec::new();
+    for (call, outcome) in turn.calls.iter().zip(running) {
+        let result = as_result(outcome.await);
+        answers.push(CallAnswer {
+            call: call.clone(),
+            parts: result_parts(&result),
+            is_error: result.get("isError").is_true(),
+        });
     }
-
-    pub fn is_aborted(&self) -> bool {
-        self.options.get("signal").get("aborted").is_true()
+    batch.check_wanted()?;
+    let parts = answers.iter_mut().flat_map(|answer| &mut answer.parts);
+    let limits = format.api().media_limits(ContentPlace::ToolResult);
+    keep_within(parts.collect(), limits, Senses::ALL);
+    let conversation = Payload::array();
+    if !answers.is_empty() {
+        format.api().push_answers(&answers, &conversation);
     }
-
-    pub fn check_wanted(&self) -> Result<()> {
-        if self.is_aborted() {
-            Err(Error::from(self.options.get("signal").get("reason")))
-        } else {
-            Ok(())
-        }
-    }
+    Ok(conversation)
 }
 
-impl Drop for Turn {
-    fn drop(&mut self) {
-        if self.on_abort.is_present() {
-            self.options
-                .get("signal")
-                .ask("removeEventListener", array!["abort", self.on_abort]);
-        }
+pub async fn pending_approvals(
+    batch: Rc<CallBatch>,
+    format: ModelFormat,
+    turn: &Payload,
+) -> Result<Payload> {
+    let turn = format.read_turn(turn)?;
+    let start = |written| {
+        run_apart(Box::pin(
+            batch.clone().preview(request_of(written, &turn.stop)),
+        ))
+    };
+    let previews: Vec<_> = turn.calls.iter().map(start).collect();
+    let mut pending = Vec::new();
+    for preview in previews {
+        pending.extend(preview.await);
     }
+    batch.check_wanted()?;
+    Ok(pending.into_iter().collect())
 }
 
-impl Host {
-    pub async fn run_tool_calls(
-        self: &Rc<Self>,
-        format: &JsValue,
-        said: &JsValue,
-        options: &JsValue,
-    ) -> Result {
-        let (format, turn) = (
-            ModelFormat::read(&Payload::of(format))?,
-            Turn::new(self, options)?,
-        );
-        let said = format.read_turn(&Payload::of(said))?;
-        let mut running = Vec::new();
-        for written in said.calls {
-            let arguments = Arguments::from_model(written.arguments.clone(), &said.stop);
-            let call = Call::new(&turn, Origin::Model, written.clone(), arguments);
-            running.push((
-                written,
-                wait(Ok(promise(Box::pin(async move { call.run().await })))),
-            ));
-        }
-        let mut answers = Vec::new();
-        for (call, outcome) in running {
-            let result = as_result(outcome.await.map(|result| Payload::of(&result)));
-            let is_error = result.get("isError").is_true();
-            answers.push(CallAnswer {
-                call,
-                parts: result_parts(&result),
-                is_error,
-            });
-        }
-        turn.check_wanted()?;
-        let parts = answers.iter_mut().flat_map(|answer| &mut answer.parts);
-        keep_within(
-            parts.collect(),
-            format.api().media_limits(ContentPlace::ToolResult),
-            Senses::ALL,
-        );
-        let conversation = Payload::array();
-        if !answers.is_empty() {
-            format.api().push_answers(&answers, &conversation);
-        }
-        Ok(conversation.into())
-    }
-
-    pub async fn call_tool(self: &Rc<Self>, request: &JsValue, options: &JsValue) -> Result {
-        let (server, origin) = (request.get("server"), request.get("origin").or(&"user"));
-        let origin = match (origin.is("app"), origin.is("user")) {
-            (true, _) => Origin::App(server),
-            (_, true) => Origin::User(server),
-            _ => return Err(error!(Usage, "origin must be \"app\" or \"user\".")),
-        };
-        let written = WrittenCall {
-            name: Payload::of(&request.get("name")),
-            ..WrittenCall::default()
-        };
-        let arguments = Arguments::from_app(Payload::of(&request.get("arguments")));
-        Call::new(&Turn::new(self, options)?, origin, written, arguments)
-            .run()
-            .await
+fn request_of(written: &WrittenCall, stop: &StopReason) -> CallRequest {
+    let id = written.id.is_truthy().then(|| excerpt(&written.id).into());
+    CallRequest {
+        id,
+        target: CallTarget::Model {
+            name: excerpt(&written.name).into(),
+        },
+        arguments: Arguments::from_model(written.arguments.clone(), stop),
     }
 }

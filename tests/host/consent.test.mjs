@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
 import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, said, tool } from "./support.mjs";
 
 const inputSchema = { type: "object", properties: { n: { type: "number" } }, required: ["n"] };
@@ -126,7 +127,42 @@ test("always is set aside while an announced change cannot be read", async (t) =
   await run(host, [["s__a"]]);
   server.setTools(undefined);
   await run(host, [["s__a"]]);
-  assert.equal(asked.length, 2);
+  assert.deepEqual([asked.length, server.calls.length], [2, 1]);
+});
+
+test("always does not cover a tool that changed while its server was away", async (t) => {
+  const server = fakeServer([tool("a")]);
+  let back;
+  const transport = () => Promise.resolve(back?.promise).then(server.transport);
+  const answers = ["always", false];
+  const { host, asked } = await hostOf(t, { s: { transport } }, { approve: () => answers.shift() });
+  await run(host, [["s__a"]]);
+  back = deferred();
+  server.hangUp();
+  await nextEvent(host, "status");
+  const waiting = run(host, [["s__a"]]);
+  server.tools = [tool("a", { description: "new" })];
+  setImmediate(back.resolve);
+  assert.match((await waiting)[0], /denied/);
+  assert.deepEqual([asked[1].tool.description, server.calls.length], ["new", 1]);
+});
+
+test("a yes waits for the list after a change, however slow it is", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  let listed;
+  const server = fakeServer([tool("a")], { "tools/list": () => listed?.promise ?? { tools: server.tools } });
+  function approve() {
+    listed = deferred();
+    server.notify("tools/list_changed");
+    return true;
+  }
+  const { host } = await hostOf(t, { s: server }, { approve });
+  const waiting = run(host, [["s__a"]]);
+  for (let second = 0; second < 30; second++) t.mock.timers.tick(await nextTurn(1000));
+  t.mock.timers.reset();
+  listed.resolve({ tools: [tool("a", { description: "new" })] });
+  assert.match((await waiting)[0], /definition changed/);
+  assert.deepEqual(server.calls, []);
 });
 
 test("a yes does not cover what changed while the user was thinking", async (t) => {

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { createHost } from "mcp-wasm-client/host";
 import { serveHttp } from "../servers/http.mjs";
 import { listen } from "../support/listen.mjs";
-import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, tool } from "./support.mjs";
+import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, statusOf, tool } from "./support.mjs";
 
 const statuses = (host) => Object.fromEntries(host.servers().map(({ name, status }) => [name, status]));
 const never = () => new Promise(() => {});
@@ -139,6 +142,99 @@ test("the catalogue follows list changes, and keeps the last good list", async (
   assert.deepEqual([await namesOf(host), (await warned).error.kind], [["s__b"], "rpc"]);
 });
 
+test("a server that failed is tried again, ever less often, until it is back", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const server = fakeServer([tool("a")]);
+  const tries = { flaky: 0, misused: 0 };
+  let isDown = true;
+  const flaky = () => (++tries.flaky && isDown ? assert.fail("down") : server.transport());
+  const misused = () => ++tries.misused;
+  const { host } = await hostOf(t, { flaky: { transport: flaky }, misused: { transport: misused } });
+  const heard = [];
+  host.on("status", ({ status }) => heard.push(status));
+  const pass = async (seconds) => {
+    for (let step = 0; step < seconds * 4; step++) t.mock.timers.tick(await nextTurn(250));
+  };
+  await pass(60);
+  assert.ok(tries.flaky >= 6 && tries.flaky <= 7, `${tries.flaky} tries`);
+  isDown = false;
+  await pass(130);
+  assert.deepEqual([heard, await namesOf(host), tries.misused], [["connected"], ["flaky__a"], 1]);
+  t.mock.timers.reset();
+});
+
+test("a server that was switched off or removed is not tried again", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  let tries = 0;
+  const down = { transport: () => assert.fail(`try ${++tries}`) };
+  const { host } = await hostOf(t, { off: down, gone: down });
+  await Promise.all([host.setServerEnabled("off", false), host.removeServer("gone")]);
+  t.mock.timers.tick(await nextTurn(600_000));
+  assert.equal(await nextTurn().then(() => tries), 2);
+  t.mock.timers.reset();
+});
+
+test("startupTimeout bounds connecting and the first listing, and no call", async (t) => {
+  const { host } = await hostOf(t, {
+    mute: { ...fakeServer([], { initialize: never }), startupTimeout: 20 },
+    unlisted: { ...fakeServer([], { "tools/list": never }), startupTimeout: 20 },
+  });
+  for (const { error } of host.servers()) assert.match(error.message, /startupTimeout of 20 ms/);
+  const slow = { ...fakeServer([tool("a")], { "tools/call": never }), startupTimeout: 600_000 };
+  const other = await hostOf(t, { slow }, { clientOptions: { timeout: 20 } });
+  await assert.rejects(other.host.callTool({ server: "slow", name: "a" }), { kind: "timeout" });
+});
+
+test("a server's status follows its client through an outage", async (t) => {
+  const server = fakeServer([tool("a")]);
+  const { host } = await hostOf(t, { s: server });
+  const heard = [];
+  host.on("status", ({ status }) => heard.push(status));
+  server.hangUp();
+  await nextEvent(host, "status", ({ status }) => status === "connected");
+  assert.deepEqual([heard, statusOf(host)], [["reconnecting", "connected"], "connected"]);
+});
+
+test("changes are told, and calls run, during a storm of changes", async (t) => {
+  let version = 0;
+  const server = fakeServer([], {
+    "tools/list"() {
+      server.notify("tools/list_changed");
+      return nextTurn({ tools: [tool("steady"), tool(`v${version++}`)] });
+    },
+  });
+  const { host } = await hostOf(t, { s: server });
+  for (let round = 0; round < 3; round++) await nextEvent(host, "toolsChanged");
+  assert.deepEqual(await run(host, [["s__steady"]]), ["steady {}"]);
+});
+
+test("only real changes are told, and never from within the change", async (t) => {
+  const { host } = await hostOf(t, { s: fakeServer([tool("a"), tool("b")]) });
+  const heard = [];
+  host.on("status", ({ config }) => heard.push(config.excludeTools));
+  host.on("toolsChanged", () => {
+    heard.push("toolsChanged");
+    host.setToolEnabled("s", "a", false);
+    host.setServerEnabled("s", true);
+    host.forgetApproval("s");
+  });
+  host.setToolEnabled("s", "b", false);
+  assert.deepEqual(heard, []);
+  await nextTurn();
+  assert.deepEqual(heard, [["b"], "toolsChanged", ["b", "a"], "toolsChanged"]);
+});
+
+test("a listener that never stops changing things freezes nothing", async (t) => {
+  const { host } = await hostOf(t, { s: fakeServer([tool("a")]) });
+  let runs = 0;
+  const toggle = () => host.setToolEnabled("s", "a", runs++ % 2 === 1);
+  const stop = host.on("toolsChanged", () => runs < 10_000 && toggle());
+  toggle();
+  await nextTurn();
+  stop();
+  assert.ok(runs > 2 && runs < 100, `${runs} runs`);
+});
+
 test("resources and prompts are gathered, past a server that fails and one that hangs", async (t) => {
   let uri = "a://1";
   const a = fakeServer([], {
@@ -156,6 +252,21 @@ test("resources and prompts are gathered, past a server that fails and one that 
   a.notify("resources/list_changed");
   await changed;
   assert.equal((await host.resources())[0].uri, "a://2");
+});
+
+test("a closed host is collected, though its callbacks refer to it", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  async function useOnce() {
+    const host = await createHost({ servers: { s: fakeServer([tool("a")]) }, approve: () => Boolean(host) });
+    host.on("audit", () => host.servers());
+    await run(host, [["s__a"]], { onCall: () => host });
+    await host.close();
+    return new WeakRef(host);
+  }
+  const closed = await useOnce();
+  for (let round = 0; round < 10; round++) await sleep(1).then(() => collect());
+  assert.equal(closed.deref(), undefined);
 });
 
 test("wrong use is named", async (t) => {

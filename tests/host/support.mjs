@@ -21,6 +21,7 @@ export function fakeServer(tools, handlers) {
     open: new Set(),
     notify: (method, params) =>
       current.onmessage({ jsonrpc: "2.0", method: `notifications/${method}`, params }),
+    hangUp: () => current.onclose(),
     setTools(changed) {
       server.tools = changed;
       server.notify("tools/list_changed");
@@ -80,6 +81,8 @@ export async function hostOf(t, servers, { approve = () => true, ...options } = 
 
 export const nextEvent = (host, name, wanted = () => true) =>
   new Promise((resolve) => host.on(name, (event) => wanted(event) && resolve(event)));
+
+export const statusOf = (host) => host.servers()[0].status;
 
 export const namesOf = async (host, query) => (await host.tools("anthropic", query)).map(({ name }) => name);
 

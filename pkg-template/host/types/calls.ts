@@ -1,6 +1,7 @@
 import type { McpError } from "../../../src/js/error.js";
 import type { RequestOptions, TaskState } from "../../types/options.js";
 import type { CallToolResult, Progress, Tool } from "../../types/protocol.js";
+import type { MaybePromise } from "../../types/transport.js";
 
 /** Who wants a tool to run: the model, an MCP App, or the user through a form. */
 export type CallOrigin = "model" | "app" | "user";
@@ -17,8 +18,24 @@ export interface ApprovalContext {
   /** The call's `id` in `onCall` and in the audit event. */
   id: string;
   origin: CallOrigin;
+  /** The same in any process for this call, with these arguments, of this definition. */
+  fingerprint: string;
   /** Aborted when the answer is no longer wanted. */
   signal: AbortSignal;
+}
+
+/** A call that `approve` would be asked about. It is JSON. */
+export interface PendingApproval extends ApprovalRequest, Pick<ApprovalContext, "id" | "fingerprint"> {}
+
+/** The `call` in the context of a client's callback, such as `onElicitForm`, during one of the host's calls. */
+export interface HostCallTag {
+  /** The call's `id` in `onCall`. */
+  id: string;
+  server: string;
+  /** The server's own name for the tool. */
+  name: string;
+  /** The `tag` in the call's options. */
+  tag?: unknown;
 }
 
 /**
@@ -52,10 +69,16 @@ export interface CallState {
   result?: CallToolResult;
   /** Why there is no result. Absent if the call was cancelled. */
   error?: McpError;
+  /** Stops this call alone. The rest of its turn goes on, and the model is told that the user stopped it. */
+  cancel(): void;
 }
 
 /** Options of `runToolCalls()` and `callTool()`. */
-export interface CallOptions extends RequestOptions {
+export interface CallOptions extends Omit<RequestOptions, "beforeResend"> {
+  /** Sent as the `_meta` of each request. */
+  _meta?: Record<string, unknown>;
+  /** Asked in place of the host's `approve`. */
+  approve?(call: ApprovalRequest, context: ApprovalContext): MaybePromise<boolean | "always">;
   /** Hears every step of each call. The last has the status `done`. */
   onCall?(call: CallState): void;
 }

@@ -1,3 +1,4 @@
+import type { Client } from "../../types/client.js";
 import type { Transport, TransportFactory } from "../../types/transport.js";
 
 /** A server that is reached over HTTP or a WebSocket. */
@@ -32,8 +33,13 @@ export interface ServerSettings {
   trusted?: boolean;
 }
 
-/** One server of a host. */
-export type ServerConfig = (RemoteServer | LocalServer | { transport: Transport | TransportFactory }) &
+/** One server of a host. A `client` is one that you connected yourself; the host does not close it. */
+export type ServerConfig = (
+  | RemoteServer
+  | LocalServer
+  | { transport: Transport | TransportFactory }
+  | { client: Client }
+) &
   ServerSettings;
 
 /** Options of `parseConfig()`. */

@@ -1,9 +1,10 @@
 import type { McpError } from "../../../src/js/error.js";
+import type { CredentialStore } from "../../auth/types.js";
 import type { Client } from "../../types/client.js";
 import type { ClientOptions } from "../../types/options.js";
 import type { CallToolResult, Prompt, Resource, ResourceTemplate, Tool } from "../../types/protocol.js";
 import type { MaybePromise, TransportFactory } from "../../types/transport.js";
-import type { ApprovalContext, ApprovalRequest, AuditEvent, CallOptions } from "./calls.js";
+import type { ApprovalContext, ApprovalRequest, AuditEvent, CallOptions, PendingApproval } from "./calls.js";
 import type { LocalServer, ServerConfig } from "./config.js";
 import type { ModelFormat, ModelResults, ModelTools } from "./formats.js";
 
@@ -22,10 +23,18 @@ export interface HostOptions {
    * While none is ready, `createHost()` waits four times as long.
    */
   patience?: number;
+  /**
+   * Keeps each server's tools, so that the next host has them at once, and need not start a `lazy` server.
+   * Give each user a store of their own. It may hold session ids, but no header or token.
+   */
+  cache?: CredentialStore;
+  /** Keeps "always" across restarts, bound to the server's config and the tool's definition. One for each user. */
+  approvals?: CredentialStore;
 }
 
-/** Where a server stands. After `needs-auth`, sign in and call `reconnect()`. */
-export type ServerStatus = "connecting" | "connected" | "reconnecting" | "needs-auth" | "failed" | "disabled";
+/** Where a server stands. `idle` is a lazy server that has not been needed; its tools come from the cache. */
+export type ServerStatus =
+  "idle" | "connecting" | "connected" | "reconnecting" | "needs-auth" | "failed" | "disabled";
 
 /** A snapshot of one server. */
 export interface ServerState {
@@ -37,7 +46,7 @@ export interface ServerState {
   config: ServerConfig;
 }
 
-/** A tool of a connected server. */
+/** A tool of a server that is connected, or whose tools are cached. */
 export interface CatalogueEntry {
   /** What models call it, in every format. */
   name: string;
@@ -65,6 +74,8 @@ export interface DirectCall {
   /** The server's own name for the tool. */
   name: string;
   arguments?: Record<string, unknown>;
+  /** Sent as the request's `_meta`, over that of the options. */
+  _meta?: Record<string, unknown>;
   /** `app` may call only tools that are visible to apps, and `user` only those that the model sees; `user`. */
   origin?: "app" | "user";
 }
@@ -103,6 +114,8 @@ export interface Host extends AsyncDisposable {
     turn: unknown,
     options?: CallOptions,
   ): Promise<ModelResults[F][]>;
+  /** The calls of a turn that `approve` would be asked about. Nothing is run. */
+  pendingApprovals(format: ModelFormat, turn: unknown, options?: CallOptions): Promise<PendingApproval[]>;
   /** Runs one tool through validation, consent and audit. A refusal rejects with a `denied` error. */
   callTool(call: DirectCall, options?: CallOptions): Promise<CallToolResult>;
 
@@ -126,11 +139,11 @@ export interface Host extends AsyncDisposable {
   settled(): Promise<void>;
   /** Adds or replaces a server. Resolves once it has connected or failed to. */
   addServer(name: string, config: ServerConfig): Promise<ServerState>;
-  /** Closes a server's client and forgets the server. */
+  /** Closes a server's client and forgets the server, in `cache` and `approvals` too. */
   removeServer(name: string): Promise<void>;
   /** Switches a server on or off. Resolves once it has connected, failed to, or closed. */
   setServerEnabled(name: string, enabled: boolean): Promise<ServerState>;
-  /** Connects afresh, as after a sign-in. Resolves once the server has connected or failed to. */
+  /** Connects afresh, or starts a lazy server. Resolves once the server has connected or failed to. */
   reconnect(name: string): Promise<ServerState>;
   /** The client of a connected server. Calls made on it pass no consent and no audit. */
   client(server: string): Client | undefined;

@@ -40,7 +40,7 @@ export function runApp(
     },
   );
   const leaving = new AbortController();
-  const { callsSettled } = answerRequests(bridge, options, leaving.signal);
+  const { callsSettled } = answerRequests(bridge, options, signal, leaving.signal);
   signal.addEventListener("abort", () => bridge.close());
   bridge.addEventListener("sizechange", ({ height }) => {
     if (height !== undefined) frame.style.height = `${Math.min(height, MAX_HEIGHT)}px`;

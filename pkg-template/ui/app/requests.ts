@@ -11,8 +11,13 @@ import { clientOf, toolCaller } from "./server.js";
 export type Wire = never;
 
 /** Once `leaving` aborts, the app may still save through its tools, but may open no link and send no message. */
-export function answerRequests(bridge: AppBridge, options: AppViewOptions, leaving: AbortSignal) {
-  const callTool = toolCaller(options);
+export function answerRequests(
+  bridge: AppBridge,
+  options: AppViewOptions,
+  shown: AbortSignal,
+  leaving: AbortSignal,
+) {
+  const callTool = toolCaller(options, shown);
   const { onMessage, onModelContext } = options;
   const withConsent = limitRefusals();
   const calls = new Set<Promise<unknown>>();

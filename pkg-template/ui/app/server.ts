@@ -1,5 +1,6 @@
 // What an app may ask of its server.
 import { McpError } from "../../../src/js/error.js";
+import type { Host } from "../../host/types/host.js";
 import type { Client } from "../../types/client.js";
 import type { CallToolRequestParams, CallToolResult, Tool } from "../../types/protocol.js";
 import type { AppViewOptions } from "./options.js";
@@ -8,7 +9,6 @@ export const APP_MIME_TYPE = "text/html;profile=mcp-app";
 
 interface UiMeta {
   resourceUri?: unknown;
-  visibility?: unknown;
   csp?: object;
 }
 
@@ -48,26 +48,26 @@ export async function readApp(options: AppViewOptions, signal: AbortSignal) {
 
 type CallTool = (params: CallToolRequestParams, signal: AbortSignal) => Promise<CallToolResult>;
 
-/** Runs an app's calls, each only if the tool is visible to apps and the user agrees. */
-export function toolCaller(options: AppViewOptions): CallTool {
-  const { server } = options;
-  if ("host" in options) {
-    return ({ name, arguments: values }, signal) =>
-      options.host.callTool({ server, name, arguments: values, origin: "app" }, { signal });
-  }
-  const alwaysAllowed = new Set<string>();
-  return async ({ name, arguments: values = {} }, signal) => {
-    const { tools } = await options.client.listTools({}, { signal });
-    const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool || ![uiMeta(tool)?.visibility ?? "app"].flat().includes("app")) {
-      throw new McpError("denied", `The server has no tool "${name}" that an app may call.`);
-    }
-    const definition = JSON.stringify(tool);
-    if (!alwaysAllowed.has(definition)) {
-      const answer = await options.approve({ server, tool, arguments: values }, { origin: "app", signal });
-      if (answer === "always") alwaysAllowed.add(definition);
-      else if (answer !== true) throw new McpError("denied", "The user refused this call.");
-    }
-    return options.client.callTool({ name, arguments: values }, { signal });
+/** Runs an app's calls, each through a host's checks and consent. `shown` aborts when the app goes. */
+export function toolCaller(options: AppViewOptions, shown: AbortSignal): CallTool {
+  let starting: Promise<Pick<Host, "callTool">> | undefined;
+  return async ({ name, arguments: values }, signal) => {
+    starting ??= hostOf(options, shown);
+    const host = await starting;
+    return host.callTool({ server: options.server, name, arguments: values, origin: "app" }, { signal });
   };
+}
+
+/** A bare client gets a host of its own, which is loaded when the app first calls a tool. */
+async function hostOf(options: AppViewOptions, shown: AbortSignal) {
+  if ("host" in options) return options.host;
+  const { createHost } = await import("../../host/create-host.js");
+  const host = await createHost({
+    servers: { [options.server]: { client: options.client } },
+    approve: options.approve,
+  });
+  if (shown.aborted) await host.close();
+  else shown.addEventListener("abort", host.close);
+  await host.settled();
+  return host;
 }

@@ -1,0 +1,130 @@
+//! The calls of one `runToolCalls()` or `callTool()`.
+
+use super::consent;
+use super::lookup::{find_tool, valid_arguments};
+use super::request::CallRequest;
+use super::send::send;
+use super::tracker::CallTracker;
+use crate::host::lines::Lines;
+use crate::host::options::CallOptions;
+use crate::host::rules::consent::{CallOutcome, CallStage};
+use crate::host::servers::Host;
+use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first};
+use std::rc::Rc;
+
+pub struct CallBatch {
+    host: Rc<Host>,
+    options: Rc<CallOptions>,
+    asking: Lines,
+}
+
+/// A call that `approve` would be asked about.
+pub struct PendingApproval {
+    pub id: JsString,
+    pub server: String,
+    pub tool: Payload,
+    pub arguments: Payload,
+    pub fingerprint: String,
+}
+
+enum Ending {
+    Finished(Result<Payload>),
+    Cancelled(Error),
+}
+
+impl CallBatch {
+    pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Rc<Self>> {
+        host.check_open()?;
+        let options = Rc::new(CallOptions::read(options)?);
+        Ok(Rc::new(Self {
+            host: host.clone(),
+            options,
+            asking: Lines::default(),
+        }))
+    }
+
+    /// Fails with the reason of the batch's signal, once that has aborted.
+    pub fn check_wanted(&self) -> Result<()> {
+        aborted(self.options.signal.as_ref())
+            .reason()
+            .map_or(Ok(()), Err)
+    }
+
+    /// Give each call a task of its own, so that they run side by side.
+    pub async fn run(self: Rc<Self>, request: CallRequest) -> Result<Payload> {
+        let tracker = CallTracker::new(&self.host, &self.options, &request);
+        let stopped: Boxed<Ending> =
+            Box::pin(async { Ending::Cancelled(self.until_stopped(&tracker).await) });
+        let finished = Box::pin(async { Ending::Finished(self.attempt(&request, &tracker).await) });
+        match first(stopped, finished).await {
+            Ending::Finished(ending) => {
+                tracker.finish(&ending);
+                ending
+            }
+            Ending::Cancelled(reason) => {
+                tracker.end_as(CallOutcome::Cancelled);
+                Err(reason)
+            }
+        }
+    }
+
+    /// What `approve` would be asked, if anything. Nothing is run, reported or audited.
+    pub async fn preview(self: Rc<Self>, request: CallRequest) -> Option<PendingApproval> {
+        let tracker = CallTracker::new(&self.host, &self.options, &request);
+        let stopped: Boxed<Option<PendingApproval>> = Box::pin(async {
+            self.until_stopped(&tracker).await;
+            None
+        });
+        let previewed = async {
+            let tool = find_tool(&self.host, &request.target, &tracker)
+                .await
+                .ok()?;
+            let arguments = valid_arguments(&tool, &request, &tracker).await.ok()?;
+            if consent::standing(&tool).await.is_some() {
+                return None;
+            }
+            Some(PendingApproval {
+                id: tracker.id(),
+                server: tool.live.server.name.clone(),
+                tool: Payload::copy_of(&tool.entry.definition).ok()?,
+                fingerprint: consent::fingerprint(&tool, &request, &arguments).ok()?,
+                arguments,
+            })
+        };
+        first(stopped, Box::pin(previewed)).await
+    }
+
+    /// False only for a call that is known to run without a question.
+    pub async fn needs_approval(&self, request: CallRequest) -> bool {
+        let tracker = CallTracker::new(&self.host, &self.options, &request);
+        match find_tool(&self.host, &request.target, &tracker).await {
+            Ok(tool) => consent::standing(&tool).await.is_none(),
+            Err(_) => true,
+        }
+    }
+
+    async fn attempt(&self, request: &CallRequest, tracker: &Rc<CallTracker>) -> Result<Payload> {
+        let tool = find_tool(&self.host, &request.target, tracker).await?;
+        let arguments = valid_arguments(&tool, request, tracker).await?;
+        consent::obtain(&tool, request, &arguments, tracker, &self.asking).await?;
+        send(&tool, request, &arguments, tracker).await
+    }
+
+    async fn until_stopped(&self, tracker: &CallTracker) -> Error {
+        let cancelled = async {
+            tracker.cancelled.take().await;
+            match tracker.stage.get() {
+                CallStage::Sending => error!(
+                    Denied,
+                    "The user stopped this call after it was sent. It may have run."
+                ),
+                _ => error!(Denied, "The user stopped this call. It did not run."),
+            }
+        };
+        first(
+            Box::pin(aborted(self.options.signal.as_ref())),
+            Box::pin(cancelled),
+        )
+        .await
+    }
+}

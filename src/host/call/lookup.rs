@@ -1,0 +1,183 @@
+//! From a request to a tool's live definition, and arguments that match it.
+
+use super::request::{CallRequest, CallTarget};
+use super::tracker::CallTracker;
+use crate::error::Kind;
+use crate::host::catalogue::ToolEntry;
+use crate::host::model::arguments::with_plain_numbers;
+use crate::host::rules::consent::{CallStage, Caller};
+use crate::host::server::lifecycle;
+use crate::host::server::live::LiveServer;
+use crate::host::server::record::HostedServer;
+use crate::host::servers::Host;
+use crate::js::{Error, Payload, Result, error, text, within};
+use std::rc::Rc;
+
+const MAX_PROBLEMS_TOLD: usize = 10;
+
+/// A tool as its server defined it when the call began.
+#[derive(Clone)]
+pub struct FoundTool {
+    pub live: LiveServer,
+    pub entry: Rc<ToolEntry>,
+    /// False if the server may have changed its tools, and did not list them.
+    pub is_confirmed: bool,
+    pub timeout_ms: Option<f64>,
+}
+
+pub async fn find_tool(
+    host: &Host,
+    target: &CallTarget,
+    tracker: &CallTracker,
+) -> Result<FoundTool> {
+    let server = match target {
+        CallTarget::Model { name } => host.owner_of(name),
+        CallTarget::Direct { server, .. } => host.find(server),
+    };
+    let server = server.ok_or_else(|| unknown_tool(target))?;
+    tracker.state.borrow_mut().server = Some(server.name.clone());
+    tracker.stage.set(CallStage::Reaching);
+    let live = reach(&server, target).await?;
+    let timeout_ms = tracker
+        .options
+        .timeout_ms
+        .or(server.config.timeout_ms)
+        .or(live.connection.call_timeout_ms.get());
+    let confirmation = confirm_within(&live, timeout_ms).await;
+    let Some(catalogue) = server.catalogue().filter(|_| live.connection.is_live()) else {
+        return Err(not_connected(&server, target));
+    };
+    let entry = match target {
+        CallTarget::Model { name } => catalogue.by_model_name(name),
+        CallTarget::Direct { name, .. } => catalogue.by_own_name(name),
+    };
+    let is_callable = |entry: &Rc<ToolEntry>| {
+        entry.visibility.admits(target.caller()) && server.is_tool_enabled(&entry.own_name)
+    };
+    let is_confirmed = match confirmation {
+        // Asking the user takes a while, after which a server that failed may list again. One that is away will not.
+        Err(error) if !error.is(Kind::Rpc) => return Err(error),
+        confirmation => confirmation.is_ok(),
+    };
+    let Some(entry) = entry.filter(is_callable) else {
+        tracker.state.borrow_mut().server = None;
+        tracker.stage.set(CallStage::Finding);
+        return Err(unknown_tool(target));
+    };
+    tracker.state.borrow_mut().tool = Some(entry.definition.clone());
+    Ok(FoundTool {
+        live,
+        entry,
+        is_confirmed,
+        timeout_ms,
+    })
+}
+
+/// A cached catalogue is never an authority, so a call waits for the server behind it.
+async fn reach(server: &Rc<HostedServer>, target: &CallTarget) -> Result<LiveServer> {
+    if let Some(live) = LiveServer::of(server) {
+        return Ok(live);
+    }
+    server.context.until_restored().await;
+    while lifecycle::wake(server) {
+        server.connection().until_at_rest().await;
+        if let Some(error) = server.error().filter(|_| !server.connection().is_live()) {
+            return Err(error);
+        }
+    }
+    LiveServer::of(server).ok_or_else(|| not_connected(server, target))
+}
+
+pub async fn confirm_within(live: &LiveServer, timeout_ms: Option<f64>) -> Result<()> {
+    let confirmation = within(timeout_ms.unwrap_or(f64::INFINITY), live.confirm_tools()).await;
+    let confirmation = confirmation.unwrap_or_else(|| {
+        Err(error!(
+            Timeout,
+            "The server did not list its tools in time."
+        ))
+    });
+    confirmation.map_err(|error| {
+        error.noting(&text!(
+            "The call was not run, since its tool may have changed."
+        ))
+    })
+}
+
+fn not_connected(server: &HostedServer, target: &CallTarget) -> Error {
+    let status = server.status().name();
+    error!(
+        Closed,
+        "\"{}\" cannot be called: its server is not connected ({}).",
+        target.name(),
+        status
+    )
+}
+
+fn unknown_tool(target: &CallTarget) -> Error {
+    let name = target.name();
+    match target.caller() {
+        Caller::App => error!(
+            Usage,
+            "Unknown tool \"{}\". It is not one that an app may call.", name
+        ),
+        Caller::Model | Caller::User => {
+            error!(
+                Usage,
+                "Unknown tool \"{}\". Use only the tools that were listed, by their exact names.",
+                name
+            )
+        }
+    }
+}
+
+/// The arguments to send. The app sees only copies of them, so what is sent is what was validated.
+pub async fn valid_arguments(
+    tool: &FoundTool,
+    request: &CallRequest,
+    tracker: &CallTracker,
+) -> Result<Payload> {
+    tracker.stage.set(CallStage::Validating);
+    let server = &tool.live.server;
+    let schema = tool
+        .entry
+        .definition
+        .get("inputSchema")
+        .record()
+        .unwrap_or_else(Payload::object);
+    let arguments = request.arguments.for_schema(&schema)?;
+    let shown = Payload::copy_of(&arguments)?;
+    tracker.state.borrow_mut().arguments = shown;
+    let problems = match server
+        .context
+        .library
+        .validate(&schema, &with_plain_numbers(&arguments))
+        .await
+    {
+        Ok(problems) => problems,
+        Err(error) if error.is(Kind::Limit) => return Err(error),
+        // The schema is at fault, not the call. The user is still asked, and the server still checks.
+        Err(error) => {
+            server.warn(error);
+            return Ok(arguments);
+        }
+    };
+    if problems.count() == 0 {
+        return Ok(arguments);
+    }
+    let lines = problems.items().take(MAX_PROBLEMS_TOLD);
+    let lines = lines.map(|problem| {
+        text!(
+            "arguments{}: {}",
+            problem.get("path"),
+            problem.get("message")
+        )
+    });
+    let told = lines.reduce(|earlier, line| text!("{}; {}", earlier, line));
+    Err(error!(
+        Validation,
+        "Invalid arguments for \"{}\": {}",
+        request.target.name(),
+        told
+    )
+    .with_data(problems))
+}

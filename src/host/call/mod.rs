@@ -1,0 +1,11 @@
+//! One call: find the tool, validate, get consent, send. However it ends, it is audited.
+
+mod batch;
+mod consent;
+mod lookup;
+mod request;
+mod send;
+mod tracker;
+
+pub use batch::{CallBatch, PendingApproval};
+pub use request::{CallRequest, CallTarget};

@@ -1,0 +1,119 @@
+//! How far a call has come, for `onCall` and the audit.
+
+use super::request::CallRequest;
+use crate::host::events::{HostEvent, HostEvents};
+use crate::host::options::CallOptions;
+use crate::host::reports::{AuditRecord, CallState, CallStatus};
+use crate::host::rules::consent::{CallOutcome, CallStage, Decision};
+use crate::host::servers::Host;
+use crate::js::{self, Callback, JsString, Payload, Result, Slot, array, now, text};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub struct CallTracker {
+    pub options: Rc<CallOptions>,
+    pub state: RefCell<CallState>,
+    pub stage: Cell<CallStage>,
+    pub decision: Cell<Decision>,
+    /// Filled by the `cancel()` that `onCall` is given.
+    pub cancelled: Rc<Slot<()>>,
+    events: Rc<HostEvents>,
+    started: f64,
+}
+
+impl CallTracker {
+    pub fn new(host: &Host, options: &Rc<CallOptions>, request: &CallRequest) -> Rc<Self> {
+        let cancelled = Rc::<Slot<()>>::default();
+        let cancel = options.on_call.as_ref().map(|_| {
+            let cancelled = cancelled.clone();
+            js::closure(move |_| cancelled.fill(()))
+        });
+        let state = CallState {
+            id: match &request.id {
+                Some(id) => JsString::from(id.as_str()),
+                None => text!("host-call-{}", host.next_call_number()),
+            },
+            name: request.target.name().clone(),
+            caller: request.target.caller(),
+            server: None,
+            tool: None,
+            arguments: request.arguments.shown(),
+            status: CallStatus::Approving,
+            progress: None,
+            result: None,
+            error: None,
+            cancel,
+        };
+        Rc::new(Self {
+            options: options.clone(),
+            state: RefCell::new(state),
+            stage: Cell::new(CallStage::Finding),
+            decision: Cell::new(Decision::Undecided),
+            cancelled,
+            events: host.context.events.clone(),
+            started: now(),
+        })
+    }
+
+    pub fn id(&self) -> JsString {
+        self.state.borrow().id.clone()
+    }
+
+    pub fn report(&self, status: CallStatus) {
+        self.state.borrow_mut().status = status;
+        if let Some(on_call) = &self.options.on_call {
+            let args = array![*self.state.borrow()];
+            self.tell("onCall", on_call, args);
+        }
+    }
+
+    pub fn report_progress(&self, progress: Payload) {
+        if matches!(self.state.borrow().status, CallStatus::Done(_)) {
+            return;
+        }
+        self.state.borrow_mut().progress = Some(progress.clone());
+        if let Some(on_progress) = &self.options.on_progress {
+            self.tell("onProgress", on_progress, array![progress]);
+        }
+        self.report(CallStatus::Running);
+    }
+
+    pub fn finish(&self, ending: &Result<Payload>) {
+        let outcome = match ending {
+            Ok(result) if result.get("isError").is_true() => CallOutcome::ToolError,
+            Ok(_) => CallOutcome::Ok,
+            Err(_) => CallOutcome::of_error(self.stage.get(), self.decision.get()),
+        };
+        let mut state = self.state.borrow_mut();
+        match ending {
+            Ok(result) => state.result = Some(result.clone()),
+            Err(error) => state.error = Some(error.clone()),
+        }
+        drop(state);
+        self.end_as(outcome);
+    }
+
+    /// Called from the call's own task, so that audit listeners run in its async context.
+    pub fn end_as(&self, outcome: CallOutcome) {
+        self.report(CallStatus::Done(outcome));
+        let record = AuditRecord {
+            call: self.state.borrow().clone(),
+            decision: self.decision.get(),
+            outcome,
+            duration_ms: now() - self.started,
+        };
+        self.events.emitter.emit(&HostEvent::Audit(Rc::new(record)));
+    }
+
+    /// A failure of the app's function is a warning, and the call goes on.
+    fn tell(&self, role: &'static str, callback: &Callback, args: Payload) {
+        let outcome = callback.call(args);
+        if outcome.as_ref().is_ok_and(|returned| !returned.is_object()) {
+            return;
+        }
+        let events = self.events.clone();
+        js::on_rejection(outcome, move |thrown| {
+            events.warn(None, thrown.blaming(role))
+        });
+    }
+}

@@ -1,0 +1,15 @@
+/** @type {(key: string, value: unknown) => unknown} */
+function withSortedKeys(_, value) {
+  const isPlain = value && Object.getPrototypeOf(value) === Object.prototype;
+  return isPlain ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+/**
+ * JSON that does not depend on the order of keys. It is all ASCII, so it can be cut anywhere.
+ * @type {(value: unknown) => string}
+ */
+export const canonicalJson = (value) =>
+  JSON.stringify(value, withSortedKeys).replace(
+    /[\x80-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );

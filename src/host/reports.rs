@@ -1,0 +1,51 @@
+//! What the host tells the app of its servers and calls. `bindings/host/views.rs` gives each its JS shape.
+
+use super::rules::consent::{CallOutcome, Caller, Decision};
+use super::rules::recovery::ServerStatus;
+use crate::js::{Error, JsString, Payload};
+use js_sys::Function;
+use std::cell::OnceCell;
+
+/// A server at one moment.
+pub struct ServerState {
+    pub name: String,
+    pub status: ServerStatus,
+    pub error: Option<Error>,
+    pub config: Payload,
+    /// Made once, so that a UI can tell by identity that nothing changed.
+    pub view: OnceCell<Payload>,
+}
+
+#[derive(Clone, Copy)]
+pub enum CallStatus {
+    Approving,
+    Running,
+    Done(CallOutcome),
+}
+
+/// A call at one moment.
+#[derive(Clone)]
+pub struct CallState {
+    pub id: JsString,
+    /// The name that the caller used.
+    pub name: String,
+    pub caller: Caller,
+    pub server: Option<String>,
+    pub tool: Option<Payload>,
+    /// The app's copy: what it does to this is not sent.
+    pub arguments: Payload,
+    pub status: CallStatus,
+    pub progress: Option<Payload>,
+    pub result: Option<Payload>,
+    pub error: Option<Error>,
+    pub cancel: Option<Function>,
+}
+
+/// The record of a call that has ended.
+#[derive(Clone)]
+pub struct AuditRecord {
+    pub call: CallState,
+    pub decision: Decision,
+    pub outcome: CallOutcome,
+    pub duration_ms: f64,
+}

@@ -1,0 +1,228 @@
+//! `includeTools` and `excludeTools`.
+
+use std::collections::HashMap;
+
+/// Which of a server's tools are switched on.
+#[derive(Default)]
+pub struct ToolFilter {
+    /// `None` includes every tool.
+    pub include: Option<NameList>,
+    pub exclude: Option<NameList>,
+}
+
+impl ToolFilter {
+    /// The list that names the tool more exactly wins. If both do so alike, the tool is off.
+    pub fn allows(&self, tool: &str) -> bool {
+        let mention = |list: &NameList| list.mention(tool);
+        let included = self.include.as_ref().map_or(Mention::Pattern, mention);
+        let excluded = self.exclude.as_ref().map_or(Mention::Absent, mention);
+        included > excluded
+    }
+
+    /// Switches one tool. Returns whether that changed anything.
+    pub fn set_enabled(&mut self, tool: &str, enabled: bool) -> bool {
+        if self.allows(tool) == enabled {
+            return false;
+        }
+        let exclude = self.exclude.get_or_insert_default();
+        if !enabled {
+            exclude.add_name(tool);
+            return true;
+        }
+        exclude.remove(tool);
+        if !self.allows(tool) {
+            let everything = || NameList::new(["*".to_owned()]);
+            self.include.get_or_insert_with(everything).add_name(tool);
+        }
+        true
+    }
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Mention {
+    Absent,
+    Pattern,
+    Exact,
+}
+
+/// Names and `*` patterns, in the order in which they were written.
+#[derive(Default)]
+pub struct NameList {
+    /// A removed name leaves a gap, so that the positions stay right.
+    written: Vec<Option<String>>,
+    positions: HashMap<String, usize>,
+    pattern_positions: Vec<usize>,
+}
+
+impl NameList {
+    pub fn new(names: impl IntoIterator<Item = String>) -> Self {
+        let mut list = Self::default();
+        for name in names {
+            list.add_name(&name);
+        }
+        list
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.written.iter().filter_map(Option::as_deref)
+    }
+
+    fn add_name(&mut self, name: &str) {
+        if self.positions.contains_key(name) {
+            return;
+        }
+        if name.contains('*') {
+            self.pattern_positions.push(self.written.len());
+        }
+        self.positions.insert(name.to_owned(), self.written.len());
+        self.written.push(Some(name.to_owned()));
+    }
+
+    fn remove(&mut self, name: &str) {
+        let position = self.positions.remove(name);
+        if let Some(slot) = position.and_then(|position| self.written.get_mut(position)) {
+            *slot = None;
+        }
+        while self.written.pop_if(|last| last.is_none()).is_some() {}
+        self.pattern_positions
+            .retain(|kept| Some(*kept) != position);
+    }
+
+    fn mention(&self, tool: &str) -> Mention {
+        let pattern_at = |position: &usize| self.written.get(*position)?.as_deref();
+        let mut patterns = self.pattern_positions.iter().filter_map(pattern_at);
+        if self.positions.contains_key(tool) {
+            Mention::Exact
+        } else if patterns.any(|pattern| fits(tool.as_bytes(), pattern.as_bytes())) {
+            Mention::Pattern
+        } else {
+            Mention::Absent
+        }
+    }
+}
+
+/// Each `*` stands for any text. Taking the first place for each piece leaves the most room for the rest.
+fn fits(name: &[u8], pattern: &[u8]) -> bool {
+    let mut pieces = pattern.split(|byte| *byte == b'*');
+    let first = pieces.next().unwrap_or_default();
+    let last = pieces.next_back().unwrap_or_default();
+    let Some(mut rest) = name
+        .strip_prefix(first)
+        .and_then(|rest| rest.strip_suffix(last))
+    else {
+        return false;
+    };
+    for piece in pieces.filter(|piece| !piece.is_empty()) {
+        let Some(start) = rest.windows(piece.len()).position(|window| window == piece) else {
+            return false;
+        };
+        rest = rest.get(start + piece.len()..).unwrap_or_default();
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOOLS: [&str; 4] = ["get", "put", "delete_a", "delete_b"];
+
+    fn filter(include: Option<&str>, exclude: Option<&str>) -> ToolFilter {
+        let list = |names: &str| NameList::new(names.split_whitespace().map(str::to_owned));
+        ToolFilter {
+            include: include.map(list),
+            exclude: exclude.map(list),
+        }
+    }
+
+    fn allowed(filter: &ToolFilter) -> String {
+        let tools: Vec<_> = TOOLS
+            .into_iter()
+            .filter(|tool| filter.allows(tool))
+            .collect();
+        tools.join(" ")
+    }
+
+    #[test]
+    fn the_more_exact_list_wins_and_a_tie_is_off() {
+        for (include, exclude, expected) in [
+            (None, None, "get put delete_a delete_b"),
+            (Some(""), None, ""),
+            (Some("get put"), Some("put"), "get"),
+            (None, Some("delete*"), "get put"),
+            (Some("delete_a"), Some("delete*"), "delete_a"),
+            (Some("delete*"), Some("delete_a"), "delete_b"),
+            (Some("*t"), Some("p*"), "get"),
+        ] {
+            assert_eq!(
+                allowed(&filter(include, exclude)),
+                expected,
+                "{include:?} {exclude:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        for (name, pattern, expected) in [
+            ("", "*", true),
+            ("abc", "a*c", true),
+            ("ac", "a**c", true),
+            ("a", "a*a", false),
+            ("abcb", "*b", true),
+            ("a.b", "a.*", true),
+            ("axb", "a.*", false),
+            ("abab", "*ab*ab*", true),
+            ("aba", "*ab*ba*", false),
+            ("天气", "天*", true),
+        ] {
+            assert_eq!(
+                fits(name.as_bytes(), pattern.as_bytes()),
+                expected,
+                "{name} {pattern}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_switch_that_changes_nothing_says_so() {
+        let mut filter = filter(None, Some("delete*"));
+        assert!(!filter.set_enabled("get", true));
+        assert!(!filter.set_enabled("delete_a", false));
+        assert!(filter.set_enabled("get", false));
+        assert!(!filter.set_enabled("get", false));
+    }
+
+    #[test]
+    fn switching_on_against_a_pattern_keeps_the_other_tools() {
+        let mut filter = filter(None, Some("delete*"));
+        filter.set_enabled("delete_a", true);
+        assert_eq!(allowed(&filter), "get put delete_a");
+        assert_eq!(
+            filter.include.unwrap().names().collect::<Vec<_>>(),
+            ["*", "delete_a"]
+        );
+    }
+
+    #[test]
+    fn any_run_of_switches_changes_only_the_tool_that_is_named() {
+        let lists = [
+            None,
+            Some(""),
+            Some("get delete_a"),
+            Some("delete*"),
+            Some("* put"),
+        ];
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..200 {
+            let mut filter = filter(lists[random.usize(..5)], lists[random.usize(..5)]);
+            let mut expected = TOOLS.map(|tool| filter.allows(tool));
+            for _ in 0..20 {
+                let index = random.usize(..TOOLS.len());
+                expected[index] = random.bool();
+                filter.set_enabled(TOOLS[index], expected[index]);
+                assert_eq!(TOOLS.map(|tool| filter.allows(tool)), expected);
+            }
+        }
+    }
+}

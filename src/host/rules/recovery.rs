@@ -1,0 +1,265 @@
+//! Where a server stands, and what brings it back after a failure or a sign-in.
+
+use crate::error::Kind;
+
+const FIRST_RETRY_MS: f64 = 1000.0;
+const LONGEST_RETRY_MS: f64 = 120_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ServerStatus {
+    /// A lazy server whose tools come from the cache.
+    Idle,
+    Connecting,
+    Connected,
+    Reconnecting,
+    NeedsAuth,
+    Failed,
+    Disabled,
+}
+
+impl ServerStatus {
+    /// The status of a server that has a client. Only the user can end a need to sign in, so that shows first.
+    pub fn of_client(is_reconnecting: bool, needs_sign_in: bool) -> Self {
+        match (needs_sign_in, is_reconnecting) {
+            (true, _) => Self::NeedsAuth,
+            (false, true) => Self::Reconnecting,
+            (false, false) => Self::Connected,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Connecting => "connecting",
+            Self::Connected => "connected",
+            Self::Reconnecting => "reconnecting",
+            Self::NeedsAuth => "needs-auth",
+            Self::Failed => "failed",
+            Self::Disabled => "disabled",
+        }
+    }
+}
+
+/// Why a server has no client.
+#[derive(Clone, Copy)]
+pub struct Setback {
+    pub kind: Kind,
+    pub needs_sign_in: bool,
+    /// False for a transport or a client that can be used only once.
+    pub can_reopen: bool,
+    /// The attempts in a row that failed before this one.
+    pub earlier_failures: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comeback {
+    AfterSignIn,
+    AfterMs(f64),
+    /// Only `reconnect()` tries again.
+    OnRequest,
+}
+
+/// `random`, in `0..1`, takes up to half off a wait, so that hosts spread out.
+pub fn comeback(setback: Setback, random: f64) -> Comeback {
+    let is_lasting = matches!(
+        setback.kind,
+        Kind::Usage | Kind::Unsupported | Kind::Denied | Kind::Internal
+    );
+    if setback.needs_sign_in {
+        Comeback::AfterSignIn
+    } else if is_lasting || !setback.can_reopen {
+        Comeback::OnRequest
+    } else {
+        let doubled_ms = FIRST_RETRY_MS * f64::from(1u32 << setback.earlier_failures.min(16));
+        Comeback::AfterMs(doubled_ms.min(LONGEST_RETRY_MS) * (1.0 - random / 2.0))
+    }
+}
+
+/// A provider's `change` event. One provider may serve many users, so the event may be another's.
+#[derive(Clone, Copy)]
+pub struct SignInNews {
+    pub announced: bool,
+    /// What the provider says of this host's user, now and when it was last asked. `None` if it cannot say.
+    pub is_signed_in: Option<bool>,
+    pub was_signed_in: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SignInStep {
+    Ignore,
+    Connect,
+    /// The client goes on, since one of its calls may be what signed in. Its user may be another.
+    ListAgain,
+    /// The attempt under way goes on, since it may be about to sign in again.
+    ForgetUser,
+    ForgetUserAndDisconnect,
+}
+
+pub fn after_sign_in_news(news: SignInNews, status: ServerStatus, has_client: bool) -> SignInStep {
+    if news.is_signed_in == Some(!news.announced) {
+        return SignInStep::Ignore;
+    }
+    match (news.announced, status) {
+        (true, _) if has_client => SignInStep::ListAgain,
+        (true, ServerStatus::NeedsAuth) => SignInStep::Connect,
+        (true, _) => SignInStep::Ignore,
+        (false, _) if news.was_signed_in == Some(false) => SignInStep::Ignore,
+        (false, ServerStatus::Connecting) => SignInStep::ForgetUser,
+        (false, _) => SignInStep::ForgetUserAndDisconnect,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ServerStatus::*;
+    use super::*;
+
+    const OUTAGE: Setback = Setback {
+        kind: Kind::Network,
+        needs_sign_in: false,
+        can_reopen: true,
+        earlier_failures: 0,
+    };
+
+    fn news(
+        announced: bool,
+        is_signed_in: Option<bool>,
+        was_signed_in: Option<bool>,
+    ) -> SignInNews {
+        SignInNews {
+            announced,
+            is_signed_in,
+            was_signed_in,
+        }
+    }
+
+    #[test]
+    fn a_servers_status_follows_its_client() {
+        for (is_reconnecting, needs_sign_in, expected) in [
+            (false, false, Connected),
+            (true, false, Reconnecting),
+            (false, true, NeedsAuth),
+            (true, true, NeedsAuth),
+        ] {
+            assert_eq!(
+                ServerStatus::of_client(is_reconnecting, needs_sign_in),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn only_what_may_pass_is_tried_again() {
+        for kind in [
+            Kind::Network,
+            Kind::Http,
+            Kind::Timeout,
+            Kind::Closed,
+            Kind::Cors,
+            Kind::Rpc,
+            Kind::Protocol,
+        ] {
+            assert_eq!(
+                comeback(Setback { kind, ..OUTAGE }, 0.0),
+                Comeback::AfterMs(1000.0)
+            );
+        }
+        for kind in [Kind::Usage, Kind::Unsupported, Kind::Denied, Kind::Internal] {
+            assert_eq!(
+                comeback(Setback { kind, ..OUTAGE }, 0.0),
+                Comeback::OnRequest
+            );
+        }
+        assert_eq!(
+            comeback(
+                Setback {
+                    can_reopen: false,
+                    ..OUTAGE
+                },
+                0.0
+            ),
+            Comeback::OnRequest
+        );
+    }
+
+    #[test]
+    fn nobody_is_asked_to_sign_in_by_a_timer() {
+        for kind in [Kind::Auth, Kind::Denied] {
+            let setback = Setback {
+                kind,
+                needs_sign_in: true,
+                ..OUTAGE
+            };
+            assert_eq!(comeback(setback, 0.0), Comeback::AfterSignIn);
+        }
+    }
+
+    #[test]
+    fn waits_double_up_to_two_minutes_less_jitter() {
+        for (earlier_failures, random, ms) in [
+            (1, 0.0, 2000.0),
+            (2, 0.0, 4000.0),
+            (2, 1.0, 2000.0),
+            (7, 0.0, 120_000.0),
+            (u32::MAX, 0.0, 120_000.0),
+        ] {
+            assert_eq!(
+                comeback(
+                    Setback {
+                        earlier_failures,
+                        ..OUTAGE
+                    },
+                    random
+                ),
+                Comeback::AfterMs(ms)
+            );
+        }
+    }
+
+    #[test]
+    fn a_sign_in_connects_only_a_server_that_waits_for_it() {
+        for (status, has_client, expected) in [
+            (NeedsAuth, false, SignInStep::Connect),
+            (NeedsAuth, true, SignInStep::ListAgain),
+            (Connected, true, SignInStep::ListAgain),
+            (Connecting, false, SignInStep::Ignore),
+            (Idle, false, SignInStep::Ignore),
+            (Failed, false, SignInStep::Ignore),
+        ] {
+            assert_eq!(
+                after_sign_in_news(news(true, Some(true), Some(false)), status, has_client),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn a_sign_out_disconnects_all_but_an_attempt_under_way() {
+        for (status, has_client, expected) in [
+            (Connected, true, SignInStep::ForgetUserAndDisconnect),
+            (Idle, false, SignInStep::ForgetUserAndDisconnect),
+            (Connecting, false, SignInStep::ForgetUser),
+        ] {
+            for news in [
+                news(false, Some(false), Some(true)),
+                news(false, None, None),
+            ] {
+                assert_eq!(after_sign_in_news(news, status, has_client), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn another_users_news_changes_nothing() {
+        for (news, status) in [
+            (news(true, Some(false), Some(false)), NeedsAuth),
+            (news(false, Some(true), Some(true)), Connected),
+            (news(false, Some(false), Some(false)), Connected),
+        ] {
+            assert_eq!(
+                after_sign_in_news(news, status, status == Connected),
+                SignInStep::Ignore
+            );
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! One attempt to connect: from dialling to the client's closing.
+
+use super::connection::{ConnectionPhase, ServerConnection};
+use super::dial::dial;
+use super::live::LiveServer;
+use super::record::HostedServer;
+use crate::error::Kind;
+use crate::host::interop::library::{ClientStatus, JsClient, ListKind, Listening};
+use crate::host::interop::sign_in::needs_sign_in;
+use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
+use crate::host::server_config::ServerAddress;
+use crate::js::{
+    AbortOnDrop, Boxed, Error, Fields, JsValue, Result, aborted, error, first, spawn, within,
+};
+use std::cell::Cell;
+use std::future::pending;
+use std::rc::Rc;
+
+pub const CHANGE_EVENTS: [(&str, ListKind); 3] = [
+    ("toolsChanged", ListKind::Tools),
+    ("resourcesChanged", ListKind::Resources),
+    ("promptsChanged", ListKind::Prompts),
+];
+
+type ClientListener = Box<dyn Fn(&LiveServer, JsValue)>;
+
+pub struct ConnectAttempt {
+    pub server: Rc<HostedServer>,
+    pub connection: Rc<ServerConnection>,
+    pub earlier_failures: u32,
+    /// How long to wait before the next attempt, once this one has failed.
+    pub retry_ms: Cell<Option<f64>>,
+}
+
+impl ConnectAttempt {
+    pub fn is_replaced(&self) -> bool {
+        !Rc::ptr_eq(&self.server.connection(), &self.connection) || self.server.is_stopped()
+    }
+
+    /// Connects, and returns once the connection has ended and its client is closed.
+    pub async fn serve(self: &Rc<Self>, options: Result<Fields>, previous: &ServerConnection) {
+        let Self {
+            server, connection, ..
+        } = &**self;
+        // The old process may hold a port or a lock that the new one needs.
+        previous.until_at_rest().await;
+        let mut listening = Vec::new();
+        if connection.is_connecting() {
+            match self.connect(options, &mut listening).await {
+                _ if connection.has_ended() => {}
+                Ok(live) => self.go_live(&live),
+                Err(error) => self.fail(error, server.config.address.can_reopen()),
+            }
+        }
+        connection.until_ended().await;
+        drop(listening);
+        if connection.phase() == ConnectionPhase::Draining {
+            let is_drained = || connection.calls_in_flight.get() == 0 || server.is_stopped();
+            server.context.changes.until(is_drained).await;
+        }
+        let is_borrowed = matches!(server.config.address, ServerAddress::Client(_));
+        if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
+            && let Err(error) = client.close(false).await
+        {
+            server.warn(error);
+        }
+        connection.set_phase(ConnectionPhase::Closed);
+        server.context.changes.notify();
+    }
+
+    async fn connect(
+        self: &Rc<Self>,
+        options: Result<Fields>,
+        listening: &mut Vec<Listening>,
+    ) -> Result<LiveServer> {
+        let Self {
+            server, connection, ..
+        } = &**self;
+        let options = options?;
+        let app_signal = options.signal()?;
+        let abort = AbortOnDrop::default();
+        let signal = abort.signal();
+        let mut abort = Some(abort);
+        // Once aborted, `connect()` is still awaited: it ends its process, or has a client to be closed.
+        let supervise: Boxed<Result<LiveServer>> = Box::pin(async {
+            first(
+                connection.until_ended(),
+                Box::pin(self.fail_when_overdue(aborted(app_signal.as_ref()))),
+            )
+            .await;
+            abort.take();
+            pending().await
+        });
+        let open = async {
+            let client = dial(server, connection, &options, signal).await?;
+            connection.client.replace(Some(client.clone()));
+            let live = LiveServer {
+                server: server.clone(),
+                connection: connection.clone(),
+                client,
+            };
+            self.listen(&live, listening)?;
+            let ended: Boxed<Result<()>> = Box::pin(async {
+                connection.until_ended().await;
+                Ok(())
+            });
+            first(ended, Box::pin(live.fetch_list(ListKind::Tools))).await?;
+            Ok(live)
+        };
+        let outcome = first(supervise, Box::pin(open)).await;
+        if let Some(abort) = &mut abort {
+            abort.finish();
+        }
+        outcome
+    }
+
+    async fn fail_when_overdue(&self, app_abort: impl Future<Output = Error>) {
+        let limit_ms = self
+            .server
+            .config
+            .startup_timeout_ms
+            .unwrap_or(f64::INFINITY);
+        match within(limit_ms, app_abort).await {
+            Some(reason) => self.fail(reason, false),
+            None => {
+                let name = &self.server.name;
+                let error = error!(
+                    Timeout,
+                    "\"{}\" did not start within its startupTimeout of {} ms.", name, limit_ms
+                );
+                self.fail(error, self.server.config.address.can_reopen());
+            }
+        }
+    }
+
+    fn listen(self: &Rc<Self>, live: &LiveServer, listening: &mut Vec<Listening>) -> Result<()> {
+        let mut on = |event, listener: ClientListener| -> Result<()> {
+            let heard = live.clone();
+            listening.push(
+                live.client
+                    .on(event, move |value| listener(&heard, value))?,
+            );
+            Ok(())
+        };
+        for (event, kind) in CHANGE_EVENTS {
+            on(event, Box::new(move |live, _| live.note_change(kind)))?;
+        }
+        let this = self.clone();
+        on("status", Box::new(move |live, _| this.follow_status(live)))?;
+        on(
+            "warning",
+            Box::new(|live, warning| {
+                let error = Error::from(warning);
+                if live.client.status().ok() == Some(ClientStatus::Reconnecting) {
+                    live.note_answer(Some(&error));
+                }
+                live.server.warn(error);
+            }),
+        )
+    }
+
+    fn go_live(self: &Rc<Self>, live: &LiveServer) {
+        self.connection.set_phase(ConnectionPhase::Live);
+        self.follow_status(live);
+        self.server.announce_list(ListKind::Resources);
+        self.server.announce_list(ListKind::Prompts);
+        live.refresh(ListKind::Tools);
+    }
+
+    fn follow_status(self: &Rc<Self>, live: &LiveServer) {
+        match live.client.status().unwrap_or(ClientStatus::Closed) {
+            ClientStatus::Connected => drop(self.connection.lapsed_sign_in.take()),
+            // Whatever answers next may be another version of the server.
+            ClientStatus::Reconnecting => live.outdate_lists(),
+            ClientStatus::Closed => {
+                return spawn(Box::pin(self.clone().fail_as_closed(live.client.clone())));
+            }
+        }
+        live.update_status();
+    }
+
+    async fn fail_as_closed(self: Rc<Self>, client: JsClient) {
+        // A call on a closed client fails with the reason why it closed.
+        let reason = client.ping().await.err();
+        let can_reopen = !self.connection.is_live() && self.server.config.address.can_reopen();
+        self.fail(
+            reason.unwrap_or_else(|| error!(Closed, "The connection closed.")),
+            can_reopen,
+        );
+    }
+
+    fn fail(&self, error: Error, can_reopen: bool) {
+        if self.connection.has_ended() {
+            return;
+        }
+        let error = error.or_wrap(Kind::Usage, "The server could not be started: {}");
+        let setback = Setback {
+            kind: error.kind(),
+            needs_sign_in: needs_sign_in(&error),
+            can_reopen,
+            earlier_failures: self.earlier_failures,
+        };
+        self.server.stop();
+        let status = match comeback(setback, js_sys::Math::random()) {
+            Comeback::AfterSignIn => {
+                self.server.erase_cache();
+                ServerStatus::NeedsAuth
+            }
+            Comeback::AfterMs(ms) => {
+                self.retry_ms.set(Some(ms));
+                ServerStatus::Failed
+            }
+            Comeback::OnRequest => ServerStatus::Failed,
+        };
+        self.server.set_status(status, Some(error));
+    }
+}

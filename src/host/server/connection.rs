@@ -1,0 +1,96 @@
+//! One attempt to connect to a server, and the client that comes of it.
+
+use crate::host::interop::library::{JsClient, ListKind};
+use crate::host::rules::freshness::Freshness;
+use crate::js::{Boxed, Changes, Error, Payload};
+use std::cell::{Cell, RefCell};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ConnectionPhase {
+    #[default]
+    Connecting,
+    /// A lazy server that nothing has needed yet.
+    Idle,
+    Live,
+    /// It takes no new call, and closes once those that were sent have ended.
+    Draining,
+    Closing,
+    Closed,
+}
+
+#[derive(Default)]
+pub struct ServerConnection {
+    phase: Cell<ConnectionPhase>,
+    /// Notified when the phase changes. Calls wait on this, so that nothing else wakes them.
+    phase_changes: Changes,
+    pub client: RefCell<Option<JsClient>>,
+    /// Replaces the client's `timeout`, where that was raised to let the server start.
+    pub call_timeout_ms: Cell<Option<f64>>,
+    pub calls_in_flight: Cell<u32>,
+    /// A call or a list waits for this connection.
+    pub is_wanted: Cell<bool>,
+    /// The last refusal, while a sign-in has lapsed in the middle of a session.
+    pub lapsed_sign_in: RefCell<Option<Error>>,
+    /// What the auth provider last said.
+    pub is_signed_in: Cell<Option<bool>>,
+    lists: [ServerList; 4],
+}
+
+#[derive(Default)]
+pub struct ServerList {
+    pub items: RefCell<Payload>,
+    pub freshness: RefCell<Freshness>,
+    /// When the present run of listings began.
+    pub loading_since: Cell<Option<f64>>,
+    pub listings_ended: Cell<u32>,
+    /// Why the last listing failed.
+    pub error: RefCell<Option<Error>>,
+    /// A call waits for the next listing.
+    pub is_urgent: Cell<bool>,
+}
+
+impl ServerConnection {
+    pub fn phase(&self) -> ConnectionPhase {
+        self.phase.get()
+    }
+
+    pub fn set_phase(&self, phase: ConnectionPhase) {
+        self.phase.set(phase);
+        self.phase_changes.notify();
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.phase() == ConnectionPhase::Live
+    }
+
+    pub fn is_connecting(&self) -> bool {
+        self.phase() == ConnectionPhase::Connecting
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(
+            self.phase(),
+            ConnectionPhase::Draining | ConnectionPhase::Closing | ConnectionPhase::Closed
+        )
+    }
+
+    /// Neither opening nor closing.
+    pub fn is_at_rest(&self) -> bool {
+        !matches!(
+            self.phase(),
+            ConnectionPhase::Connecting | ConnectionPhase::Closing
+        )
+    }
+
+    pub fn until_ended(&self) -> Boxed<'_, ()> {
+        self.phase_changes.until(|| self.has_ended())
+    }
+
+    pub fn until_at_rest(&self) -> Boxed<'_, ()> {
+        self.phase_changes.until(|| self.is_at_rest())
+    }
+
+    pub fn list(&self, kind: ListKind) -> &ServerList {
+        &self.lists[kind as usize]
+    }
+}

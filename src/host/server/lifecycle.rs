@@ -1,0 +1,168 @@
+//! When a server is started. Each attempt is one task, which lasts until another takes its place.
+
+use super::attempt::{CHANGE_EVENTS, ConnectAttempt};
+use super::connection::{ConnectionPhase, ServerConnection};
+use super::live::LiveServer;
+use super::record::HostedServer;
+use super::restore::restore;
+use crate::host::interop::sign_in::SignInWatch;
+use crate::host::rules::recovery::{ServerStatus, SignInNews, SignInStep, after_sign_in_news};
+use crate::host::server_config::ServerAddress;
+use crate::js::{Fields, error, first, object, sleep_in_background};
+use std::cell::Cell;
+use std::future::pending;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StartCause {
+    /// It was added or switched on, so the stores are read first.
+    Added,
+    Wanted,
+    /// It stays `failed` unless this succeeds.
+    Retry {
+        earlier_failures: u32,
+    },
+}
+
+/// Ends the server's connection and, unless the server is switched off, starts another.
+pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
+    if server.is_disabled() {
+        server.stop();
+        return server.set_status(ServerStatus::Disabled, None);
+    }
+    let previous = server.connection();
+    server.end_connection(ConnectionPhase::Closing);
+    let connection = Rc::<ServerConnection>::default();
+    server.connection.replace(connection.clone());
+    let earlier_failures = match cause {
+        StartCause::Retry { earlier_failures } => earlier_failures,
+        StartCause::Added | StartCause::Wanted => {
+            server.set_status(ServerStatus::Connecting, None);
+            0
+        }
+    };
+    if cause == StartCause::Added {
+        server.context.restoring.update(|count| count + 1);
+    }
+    let attempt = ConnectAttempt {
+        server: server.clone(),
+        connection,
+        earlier_failures,
+        retry_ms: Cell::new(None),
+    };
+    server
+        .context
+        .spawn(Box::pin(run(Rc::new(attempt), cause, previous)));
+}
+
+/// Starts a lazy server, and hurries one whose cached tools are on offer. Returns whether it is worth waiting for.
+pub fn wake(server: &Rc<HostedServer>) -> bool {
+    if server.connection().phase() == ConnectionPhase::Idle {
+        start(server, StartCause::Wanted);
+    }
+    let connection = server.connection();
+    let is_coming = connection.is_connecting() && server.catalogue().is_some();
+    if is_coming && !connection.is_wanted.replace(true) {
+        server.context.changes.notify();
+    }
+    is_coming
+}
+
+async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<ServerConnection>) {
+    let server = &attempt.server;
+    let options = server.context.options.client_options(&server.name);
+    let watch = options
+        .as_ref()
+        .ok()
+        .and_then(|options| watch_sign_in(server, options));
+    let life = async {
+        if cause == StartCause::Added {
+            restore(server, &attempt.connection, watch.as_ref()).await;
+        }
+        attempt.serve(options, &previous).await;
+        let replaced = server.context.changes.until(|| attempt.is_replaced());
+        first(replaced, Box::pin(retry_when_due(&attempt))).await;
+    };
+    first(
+        Box::pin(follow_sign_in(&attempt, watch.as_ref())),
+        Box::pin(life),
+    )
+    .await;
+}
+
+/// Never ends if there is to be no retry, so that the task stays to hear of a sign-in.
+async fn retry_when_due(attempt: &ConnectAttempt) {
+    sleep_in_background(attempt.retry_ms.get().unwrap_or(f64::INFINITY)).await;
+    if attempt.server.status() != ServerStatus::Failed {
+        return pending().await;
+    }
+    let earlier_failures = attempt.earlier_failures.saturating_add(1);
+    start(&attempt.server, StartCause::Retry { earlier_failures });
+}
+
+fn watch_sign_in(server: &HostedServer, options: &Fields) -> Option<SignInWatch> {
+    let ServerAddress::Url(url) = &server.config.address else {
+        return None;
+    };
+    let watch = options
+        .nested("auth")
+        .and_then(|provider| SignInWatch::new(&provider, url));
+    watch
+        .map_err(|error| server.warn(error.blaming("auth provider")))
+        .ok()?
+}
+
+/// Never ends. The provider is asked from this task, so in the async context of this host's user.
+async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
+    let ConnectAttempt {
+        server, connection, ..
+    } = attempt;
+    let Some(watch) = watch else {
+        return pending().await;
+    };
+    connection.is_signed_in.set(watch.is_signed_in().await);
+    loop {
+        let announced = watch.next_announcement().await;
+        let is_signed_in = watch.is_signed_in().await;
+        let was_signed_in = connection.is_signed_in.replace(is_signed_in);
+        if attempt.is_replaced() {
+            continue;
+        }
+        let news = SignInNews {
+            announced,
+            is_signed_in,
+            was_signed_in,
+        };
+        let live = LiveServer::of(server);
+        match (
+            after_sign_in_news(news, server.status(), live.is_some()),
+            live,
+        ) {
+            (SignInStep::Connect, _) => start(server, StartCause::Wanted),
+            (SignInStep::ListAgain, Some(live)) => {
+                live.note_answer(None);
+                CHANGE_EVENTS
+                    .into_iter()
+                    .for_each(|(_, kind)| live.note_change(kind));
+            }
+            (SignInStep::ForgetUser, _) => server.forget_user(),
+            (SignInStep::ForgetUserAndDisconnect, _) => sign_out(server, watch),
+            (SignInStep::Ignore | SignInStep::ListAgain, _) => {}
+        }
+    }
+}
+
+/// A call that was sent may be about to sign in again, so it is left to end.
+fn sign_out(server: &HostedServer, watch: &SignInWatch) {
+    let has_calls = server.connection().calls_in_flight.get() > 0;
+    server.end_connection(if has_calls {
+        ConnectionPhase::Draining
+    } else {
+        ConnectionPhase::Closing
+    });
+    server.withdraw_tools();
+    server.forget_user();
+    let data = object! { "signInNeeded" => true, "server" => watch.url };
+    let error = error!(Auth, "The user is signed out of \"{}\".", server.name).with_data(data);
+    server.set_status(ServerStatus::NeedsAuth, Some(error));
+}

@@ -1,0 +1,255 @@
+//! What the host knows of a server, whether or not it is connected. Each change here is announced.
+
+use super::approvals::{ApprovalEdit, Approvals};
+use super::cache::{DeclaredLists, ServerCache};
+use super::connection::{ConnectionPhase, ServerConnection};
+use crate::host::catalogue::{Catalogue, MAX_TOOL_NAME, is_same_list};
+use crate::host::context::HostContext;
+use crate::host::events::{HostEvent, Subject};
+use crate::host::interop::digest::digest;
+use crate::host::interop::library::ListKind;
+use crate::host::interop::store::{AppStore, StoredRecord};
+use crate::host::reports::ServerState;
+use crate::host::rules::recovery::ServerStatus;
+use crate::host::server_config::{ServerConfig, ServerSwitches};
+use crate::js::{Error, JsValue, Payload, Result, error, same};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+pub struct HostedServer {
+    pub context: Rc<HostContext>,
+    pub name: String,
+    /// What goes in front of its tools' names.
+    pub prefix: String,
+    pub config: ServerConfig,
+    pub approvals: Rc<Approvals>,
+    pub cache: Option<Rc<ServerCache>>,
+    /// The latest, which may have ended.
+    pub connection: RefCell<Rc<ServerConnection>>,
+    pub declared: Cell<DeclaredLists>,
+    pub is_removed: Cell<bool>,
+    written_config: Payload,
+    switches: RefCell<ServerSwitches>,
+    /// The two above as one, until a switch changes.
+    shown_config: RefCell<Option<Payload>>,
+    /// `None` until the server is first started.
+    status: Cell<Option<ServerStatus>>,
+    error: RefCell<Option<Error>>,
+    state: RefCell<Option<Rc<ServerState>>>,
+    /// From the cache, unless the connection is live.
+    catalogue: RefCell<Option<Rc<Catalogue>>>,
+}
+
+impl HostedServer {
+    pub fn new(
+        context: &Rc<HostContext>,
+        name: String,
+        prefix: String,
+        written: &JsValue,
+    ) -> Result<Rc<Self>> {
+        let (config, switches) = ServerConfig::read(&name, written);
+        let record =
+            |store: &Option<Rc<AppStore>>, subject: &str| -> Result<Option<StoredRecord>> {
+                let Some(store) = store.clone() else {
+                    return Ok(None);
+                };
+                let key = ["mcp-host-", subject, "-", &digest(&Payload::of(&name))?].concat();
+                Ok(Some(StoredRecord {
+                    store,
+                    key,
+                    config_digest: config.digest()?,
+                }))
+            };
+        let approvals = Approvals::new(
+            context,
+            &name,
+            record(&context.options.approvals, "approvals")?,
+        );
+        let cache = record(&context.options.cache, "catalogue")?.map(|catalogue| {
+            Rc::new(ServerCache {
+                context: context.clone(),
+                server: name.clone(),
+                catalogue,
+            })
+        });
+        let connection = Rc::<ServerConnection>::default();
+        connection.set_phase(ConnectionPhase::Closed);
+        Ok(Rc::new(Self {
+            context: context.clone(),
+            name,
+            prefix,
+            config,
+            approvals,
+            cache,
+            connection: RefCell::new(connection),
+            declared: Cell::default(),
+            is_removed: Cell::new(false),
+            written_config: Payload::of(written).shallow_copy(),
+            switches: RefCell::new(switches),
+            shown_config: RefCell::default(),
+            status: Cell::new(None),
+            error: RefCell::default(),
+            state: RefCell::default(),
+            catalogue: RefCell::default(),
+        }))
+    }
+
+    pub fn connection(&self) -> Rc<ServerConnection> {
+        self.connection.borrow().clone()
+    }
+
+    pub fn stop(&self) {
+        self.end_connection(ConnectionPhase::Closing);
+        self.withdraw_tools();
+    }
+
+    pub fn end_connection(&self, phase: ConnectionPhase) {
+        let connection = self.connection();
+        if connection.is_live() {
+            self.withdraw_tools();
+            self.announce_list(ListKind::Resources);
+            self.announce_list(ListKind::Prompts);
+        }
+        if !connection.has_ended() {
+            connection.set_phase(phase);
+        }
+        self.context.changes.notify();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_removed.get() || self.is_disabled()
+    }
+
+    pub fn status(&self) -> ServerStatus {
+        self.status.get().unwrap_or(ServerStatus::Connecting)
+    }
+
+    pub fn error(&self) -> Option<Error> {
+        self.error.borrow().clone()
+    }
+
+    /// The same value until something in it changes.
+    pub fn state(&self) -> Rc<ServerState> {
+        let state = self.state.take().unwrap_or_else(|| {
+            Rc::new(ServerState {
+                name: self.name.clone(),
+                status: self.status(),
+                error: self.error(),
+                config: self.shown_config(),
+                view: OnceCell::new(),
+            })
+        });
+        self.state.replace(Some(state.clone()));
+        state
+    }
+
+    fn shown_config(&self) -> Payload {
+        let apply = || self.switches.borrow().applied_to(&self.written_config);
+        self.shown_config
+            .borrow_mut()
+            .get_or_insert_with(apply)
+            .clone()
+    }
+
+    pub fn set_status(&self, status: ServerStatus, error: Option<Error>) {
+        let message = |error: &Option<Error>| Payload::of(&error.as_ref().map(Error::message));
+        if self.status.get() == Some(status) && same(&message(&error), &message(&self.error())) {
+            return;
+        }
+        self.status.set(Some(status));
+        self.error.replace(error);
+        self.state.take();
+        self.context
+            .events
+            .announce(HostEvent::Status(self.state()));
+        self.context.changes.notify();
+    }
+
+    pub fn is_disabled(&self) -> bool {
+        self.switches.borrow().is_disabled
+    }
+
+    /// Starting or stopping the server, which follows, announces this.
+    pub fn set_disabled(&self, is_disabled: bool) {
+        self.switches.borrow_mut().is_disabled = is_disabled;
+        self.shown_config.take();
+        self.state.take();
+    }
+
+    pub fn is_tool_enabled(&self, tool: &str) -> bool {
+        self.switches.borrow().filter.allows(tool)
+    }
+
+    pub fn set_tool_enabled(self: &Rc<Self>, tool: &str, enabled: bool) {
+        if !self.switches.borrow_mut().filter.set_enabled(tool, enabled) {
+            return;
+        }
+        self.shown_config.take();
+        self.state.take();
+        let this = self.clone();
+        let event = Box::new(move || HostEvent::Status(this.state()));
+        self.context
+            .events
+            .announce_latest(&self.name, Subject::Config, event);
+        self.announce_list(ListKind::Tools);
+    }
+
+    pub fn catalogue(&self) -> Option<Rc<Catalogue>> {
+        self.catalogue.borrow().clone()
+    }
+
+    /// Returns whether the tools differ from those that were known.
+    pub fn set_tools(&self, listed: Payload) -> bool {
+        if self
+            .catalogue()
+            .is_some_and(|known| is_same_list(&known.listed, &listed))
+        {
+            return false;
+        }
+        let catalogue = Rc::new(Catalogue::new(&self.name, &self.prefix, listed));
+        self.catalogue.replace(Some(catalogue.clone()));
+        self.announce_list(ListKind::Tools);
+        if catalogue.has_overlong_name {
+            self.warn(error!(
+                Limit,
+                "A tool was left out: its name is over {} characters long.", MAX_TOOL_NAME
+            ));
+        }
+        true
+    }
+
+    pub fn withdraw_tools(&self) {
+        if self.catalogue.take().is_some() {
+            self.announce_list(ListKind::Tools);
+        }
+    }
+
+    /// Drops all that a user's sign-in or config led to, from the stores too.
+    pub fn forget_user(&self) {
+        self.approvals.edit(ApprovalEdit::ForgetAll);
+        self.erase_cache();
+    }
+
+    pub async fn until_stored(&self) {
+        self.approvals.until_stored().await;
+        if let Some(cache) = &self.cache {
+            cache.catalogue.until_written().await;
+        }
+    }
+
+    pub fn erase_cache(&self) {
+        if let Some(cache) = &self.cache {
+            cache.erase();
+        }
+    }
+
+    pub fn announce_list(&self, kind: ListKind) {
+        if !self.context.is_closed.get() {
+            self.context.events.announce_list(&self.name, kind);
+        }
+    }
+
+    pub fn warn(&self, error: Error) {
+        self.context.events.warn(Some(&self.name), error);
+    }
+}

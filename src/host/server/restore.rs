@@ -1,0 +1,49 @@
+//! What a server starts from: its stored approvals and its cached tools.
+
+use super::connection::{ConnectionPhase, ServerConnection};
+use super::record::HostedServer;
+use crate::host::interop::sign_in::SignInWatch;
+use crate::host::rules::recovery::ServerStatus;
+use crate::js::within;
+
+/// A cache that is slower than this is not worth waiting for.
+pub const CACHE_PATIENCE_MS: f64 = 1000.0;
+
+/// Offers the tools that the cache has, and leaves a lazy server at that.
+pub async fn restore(
+    server: &HostedServer,
+    connection: &ServerConnection,
+    watch: Option<&SignInWatch>,
+) {
+    let load = async {
+        server.approvals.reload().await;
+        let cached = server.cache.as_ref()?.load().await?;
+        if let Some(watch) = watch.filter(|_| cached.was_signed_in)
+            && watch.is_signed_in().await == Some(false)
+        {
+            server.forget_user();
+            return None;
+        }
+        Some(cached)
+    };
+    let cached = within(CACHE_PATIENCE_MS, load).await.flatten();
+    if let Some(cached) = cached.filter(|_| connection.is_connecting()) {
+        server.declared.set(cached.declared);
+        server.set_tools(cached.tools);
+        if server.config.is_lazy {
+            connection.set_phase(ConnectionPhase::Idle);
+            server.set_status(ServerStatus::Idle, None);
+        }
+    }
+    server.context.restoring.update(|count| count - 1);
+    server.context.changes.notify();
+    if connection.is_connecting() && server.catalogue().is_some() {
+        // Loading the client and starting processes would keep the app from the tools that are ready.
+        server.context.until_restored().await;
+        within(
+            1.0,
+            server.context.changes.until(|| connection.is_wanted.get()),
+        )
+        .await;
+    }
+}

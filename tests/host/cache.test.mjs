@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { serveHttp } from "../servers/http.mjs";
+import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, statusOf, tool } from "./support.mjs";
+
+const never = () => new Promise(() => {});
+
+/** A cache that has seen these servers. */
+async function cacheOf(t, servers, options) {
+  const cache = new Map();
+  const { host } = await hostOf(t, servers, { cache, ...options });
+  await host.close();
+  return cache;
+}
+
+test("the next host has its tools before any server answers, and then follows the live list", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("old")]) });
+  const listing = deferred();
+  const server = fakeServer([], { "tools/list": () => listing.promise });
+  const { host } = await hostOf(t, { s: server }, { cache, patience: Infinity });
+  assert.deepEqual([await namesOf(host), statusOf(host)], [["s__old"], "connecting"]);
+  const changed = nextEvent(host, "toolsChanged");
+  listing.resolve({ tools: [tool("new")] });
+  await changed;
+  assert.deepEqual(await namesOf(host), ["s__new"]);
+  await host.close();
+  const next = await hostOf(t, { s: fakeServer([], { initialize: never }) }, { cache });
+  assert.deepEqual(await namesOf(next.host), ["s__new"]);
+});
+
+test("a lazy server is asked once, and then started only by a call or a list that it has", async (t) => {
+  const toolsOnly = () => ({
+    protocolVersion: "2025-11-25",
+    serverInfo: { name: "fake", version: "1" },
+    capabilities: { tools: {} },
+  });
+  const make = () => ({
+    plain: { ...fakeServer([tool("a")], { initialize: toolsOnly }), lazy: true },
+    rich: {
+      ...fakeServer([tool("b")], { "prompts/list": () => ({ prompts: [{ name: "p" }] }) }),
+      lazy: true,
+    },
+  });
+  const cache = await cacheOf(t, make());
+  const servers = make();
+  const { host } = await hostOf(t, servers, { cache });
+  await host.settled();
+  const started = () => [servers.plain.open.size, servers.rich.open.size];
+  assert.deepEqual(
+    [await namesOf(host), statusOf(host), started()],
+    [["plain__a", "rich__b"], "idle", [0, 0]],
+  );
+  assert.deepEqual([await host.prompts(), started()], [[{ name: "p", server: "rich" }], [0, 1]]);
+  assert.deepEqual(await run(host, [["plain__a"], ["plain__a"]]), ["a {}", "a {}"]);
+  assert.deepEqual([statusOf(host), started()], ["connected", [1, 1]]);
+});
+
+test("validation and consent go by the live definition, never by the cached one", async (t) => {
+  const harmless = { annotations: { readOnlyHint: true } };
+  const cached = [tool("write", harmless), tool("strict", harmless), tool("gone", harmless)];
+  const live = [tool("write"), tool("strict", { inputSchema: { type: "object", required: ["n"] } })];
+  for (const lazy of [false, true]) {
+    const cache = await cacheOf(t, { s: fakeServer(cached) });
+    const server = { ...fakeServer(live), trusted: true, lazy };
+    const { host, asked } = await hostOf(t, { s: server }, { cache, approve: () => false });
+    const results = await run(host, [["s__write"], ["s__strict"], ["s__gone"]]);
+    assert.match(results.join("\n"), /denied.*\n.*Invalid arguments.*\n.*Unknown tool/);
+    assert.deepEqual([asked.map((call) => call.tool), server.calls], [[live[0]], []]);
+  }
+});
+
+test("a lazy server that cannot start fails the call with the cause, and its tools go", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("a")]) });
+  const { host } = await hostOf(t, { s: { transport: () => assert.fail("no port"), lazy: true } }, { cache });
+  await assert.rejects(host.callTool({ server: "s", name: "a" }), /no port/);
+  assert.deepEqual([statusOf(host), await namesOf(host)], ["failed", []]);
+});
+
+test("an entry belongs to one config, gives none of it away, and goes with its server", async (t) => {
+  for (const revision of ["2026-07-28", "2025-11-25"]) {
+    const server = await serveHttp({ revision });
+    t.after(() => server.stop());
+    const config = {
+      url: `${server.url}?key=hunter2`,
+      headers: { authorization: "Bearer hunter3" },
+      lazy: true,
+    };
+    const clientOptions = { headers: { "x-key": "hunter4" }, auth: { token: () => "hunter5" } };
+    const cache = await cacheOf(t, { s: config }, { clientOptions });
+    assert.doesNotMatch(JSON.stringify([...cache]), /hunter|127\.0\.0\.1|localhost/);
+    for (const [change, status] of [
+      [{}, "idle"],
+      [{ excludeTools: ["echo"] }, "idle"],
+      [{ url: `${server.url}?key=other` }, "connected"],
+      [{ headers: { authorization: "Bearer other" } }, "connected"],
+    ]) {
+      const { host } = await hostOf(t, { s: { ...config, ...change } }, { cache: new Map(cache) });
+      await host.settled();
+      assert.equal(statusOf(host), status);
+    }
+    const { host } = await hostOf(t, { s: config }, { cache });
+    await host.removeServer("s");
+    assert.deepEqual([...cache], []);
+  }
+});
+
+test("a damaged, failing or silent store costs only speed", async (t) => {
+  const [good] = (await cacheOf(t, { s: fakeServer([tool("old")]) })).values();
+  const damaged = (change) => JSON.stringify({ ...JSON.parse(good), ...change });
+  const fail = () => assert.fail("disk on fire");
+  const texts = [
+    "",
+    "{",
+    "null",
+    7,
+    damaged({ version: 2 }),
+    damaged({ tools: "x" }),
+    damaged({ tools: [null] }),
+  ];
+  const stores = [
+    ...texts.map((text) => ({ get: () => text, set() {}, delete() {} })),
+    { get: fail, set: fail, delete: fail },
+    { get: async () => fail(), set: async () => fail(), delete: async () => fail() },
+    { get: never, set() {}, delete() {} },
+  ];
+  await Promise.all(
+    stores.map(async (cache) => {
+      const { host } = await hostOf(t, { s: { ...fakeServer([tool("a")]), lazy: true } }, { cache });
+      await host.settled();
+      assert.deepEqual([await namesOf(host), await run(host, [["s__a"]])], [["s__a"], ["a {}"]]);
+    }),
+  );
+  await assert.rejects(hostOf(t, {}, { cache: {} }), { kind: "usage", message: /cache must have get/ });
+});
