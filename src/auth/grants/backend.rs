@@ -41,7 +41,7 @@ pub async fn start(caller: &Caller, user: &UserSettings, old: &StoredSession) ->
 }
 
 pub struct StartedFlow {
-    pub flow: Flow,
+    pub flow: Box<Flow>,
     pub is_late: bool,
 }
 
@@ -68,7 +68,7 @@ pub async fn take_flow(
     let record = settings.vault.read(&name).await?;
     let is_own = |flow: &Flow| same(&settings.session_name(&flow.server), &record.get("session"));
     let flow = records::read_flow(&record)
-        .filter(is_own)
+        .filter(|flow| is_own(flow))
         .ok_or_else(not_waiting)?;
     settings.vault.write(&name, Payload::default()).await?;
     // An endless timeout is stored as `null`.

@@ -19,7 +19,7 @@ pub fn begin<'a>(
     caller: &'a Caller,
     user: &'a UserSettings,
     old: &'a StoredSession,
-) -> Boxed<'a, Result<(Flow, JsString)>> {
+) -> Boxed<'a, Result<(Box<Flow>, JsString)>> {
     Box::pin(async move {
         let account = &*caller.account;
         let Terms {
@@ -46,7 +46,7 @@ pub fn begin<'a>(
         let page = endpoint
             .ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
         add_parameters(&Parameters::of(&page), account, &flow);
-        Ok((flow, page.href()))
+        Ok((Box::new(flow), page.href()))
     })
 }
 

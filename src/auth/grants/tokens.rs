@@ -97,11 +97,11 @@ pub fn establish(
 /// Also deletes a key that only the old tokens needed.
 fn replace_tokens(
     account: &Account,
-    mut session: StoredSession,
-    tokens: Option<Tokens>,
+    mut session: Box<StoredSession>,
+    tokens: Option<Box<Tokens>>,
 ) -> Boxed<'_, Result<()>> {
     let old_key = session.key().map(|key| key.id.clone());
-    session.tokens = tokens.map(Rc::new);
+    session.tokens = tokens.map(|tokens| Rc::new(*tokens));
     let unused_key = old_key.filter(|old| session.key().is_none_or(|new| new.id != *old));
     Box::pin(async move {
         account.write_record(session).await?;
@@ -130,7 +130,10 @@ pub async fn refresh(caller: &Caller, seen: Option<&str>) -> Result<()> {
         return Ok(());
     }
     let renewed = match outcome {
-        Ok(new) => Some(new.following(old)),
+        Ok(mut new) => {
+            new.follow(old);
+            Some(new)
+        }
         Err(failure) if failure.verdict.ends_session() => None,
         Err(failure) => return Err(failure.error),
     };

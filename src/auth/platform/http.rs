@@ -25,7 +25,7 @@ pub fn get<'a>(
     fetch: &'a Fetch,
     target: &'a str,
     redirects: Redirects,
-) -> Boxed<'a, Result<Reply>> {
+) -> Boxed<'a, Result<Box<Reply>>> {
     send(
         fetch,
         target,
@@ -42,7 +42,7 @@ pub fn post<'a>(
     target: &'a str,
     headers: Headers,
     body: JsString,
-) -> Boxed<'a, Result<Reply>> {
+) -> Boxed<'a, Result<Box<Reply>>> {
     let init = RequestInit {
         verb: Verb::Post,
         headers,
@@ -53,7 +53,11 @@ pub fn post<'a>(
     send(fetch, target, init)
 }
 
-fn send<'a>(fetch: &'a Fetch, target: &'a str, mut init: RequestInit) -> Boxed<'a, Result<Reply>> {
+fn send<'a>(
+    fetch: &'a Fetch,
+    target: &'a str,
+    mut init: RequestInit,
+) -> Boxed<'a, Result<Box<Reply>>> {
     init.cookies = Some(Cookies::Omit);
     init.headers = Headers::default()
         .with("accept", &"application/json")
@@ -84,7 +88,7 @@ async fn exchange(
     target: &str,
     init: &RequestInit,
     place: &JsString,
-) -> Result<Reply> {
+) -> Result<Box<Reply>> {
     let mut response = fetch.send(&target.into(), init).await?;
     let Some(text) = response.text(MAX_BYTES, &|| ()).await? else {
         return Err(error!(
@@ -92,11 +96,11 @@ async fn exchange(
             "The reply from {} is larger than 1 MiB.", place
         ));
     };
-    Ok(Reply {
+    Ok(Box::new(Reply {
         response,
         json: Payload::parse(&text).unwrap_or_default(),
         place: place.clone(),
-    })
+    }))
 }
 
 async fn unreachable(fetch: &Fetch, place: &JsString) -> Error {

@@ -76,10 +76,10 @@ pub fn import(
     data: &JsValue,
     algorithm: &'static str,
 ) -> Boxed<'static, Result<Payload>> {
-    Box::pin(subtle(
+    subtle(
         "importKey",
         array![format, data, parameters(algorithm), false, array!["sign"]],
-    ))
+    )
 }
 
 /// The app's `privateKey`, with its `algorithm` and `keyId`.

@@ -113,7 +113,7 @@ pub fn first_document<'a>(
 }
 
 /// Follows redirects by hand, so that each target is checked before it is requested.
-async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Result<Reply> {
+async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Result<Box<Reply>> {
     let check =
         |target: &str| check_address(&caller.account, target, "metadata", from_named_issuer);
     let mut target = String::from(target);

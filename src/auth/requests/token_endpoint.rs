@@ -51,7 +51,7 @@ impl From<TokenFailure> for Error {
     }
 }
 
-pub type TokenOutcome = std::result::Result<Tokens, TokenFailure>;
+pub type TokenOutcome = std::result::Result<Box<Tokens>, TokenFailure>;
 
 /// Trades `grant`, the fields of a form, for tokens. They do not name their key yet.
 pub fn request_tokens<'a>(
@@ -115,7 +115,7 @@ pub fn request_tokens<'a>(
     })
 }
 
-fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Tokens> {
+fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens>> {
     let mut body = reply.json.clone();
     if !body.has("access_token") {
         // Slack puts a user's token there.
@@ -132,7 +132,7 @@ fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Tokens> {
     // Some servers send the number as a string.
     let seconds = Number::parse_float(&String::from(text!("{}", body.get("expires_in"))));
     tokens.set_lifetime(asked_at, seconds);
-    Some(tokens)
+    Some(Box::new(tokens))
 }
 
 /// RFC 7009. The token is gone from the store already, so a failure leaves nothing to do.
@@ -167,7 +167,7 @@ fn post<'a>(
     mut headers: Headers,
     fields: &'a Payload,
     secrets: &'a Payload,
-) -> Boxed<'a, Result<Reply>> {
+) -> Boxed<'a, Result<Box<Reply>>> {
     Box::pin(async move {
         let (settings, client) = (&*caller.account.settings, &binding.client);
         let secret = client.secret.as_ref().or(settings.client_secret.as_ref());

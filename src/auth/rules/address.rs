@@ -1,7 +1,5 @@
 //! Web addresses, and how far inside a network each one is.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
-
 /// The parts of a URL, as the platform's parser normalises them.
 #[derive(Clone, PartialEq)]
 pub struct Address {
@@ -51,24 +49,19 @@ impl Address {
     pub fn is_secure(&self) -> bool {
         let is_plainly_loopback = self.host == "[::1]"
             || is_localhost(&self.host)
-            || self.host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_loopback());
+            || matches!(ipv4_octets(&self.host), Some([127, ..]));
         self.is_https() || self.is_http() && is_plainly_loopback
     }
 
     /// Judged by the host's spelling: `fetch` does not tell what a name resolves to.
     pub fn zone(&self) -> Zone {
         let host = self.host.strip_suffix(".").unwrap_or(&self.host);
-        if let Some(ip) = host
-            .strip_prefix("[")
-            .and_then(|rest| rest.strip_suffix("]"))
-        {
-            return ip.parse().map_or(Zone::LinkLocal, ipv6_zone);
-        }
-        if let Ok(ip) = host.parse() {
-            return ipv4_zone(ip);
-        }
         let is_one_label = host.bytes().all(|byte| byte != b'.');
-        if is_localhost(host) {
+        if let Some(ip) = host.strip_prefix("[") {
+            ipv6_zone(ip.as_bytes())
+        } else if let Some(octets) = ipv4_octets(host) {
+            ipv4_zone(octets)
+        } else if is_localhost(host) {
             Zone::Loopback
         } else if is_one_label || PRIVATE_SUFFIXES.iter().any(|end| host.ends_with(end)) {
             Zone::Private
@@ -82,28 +75,37 @@ fn is_localhost(host: &str) -> bool {
     host == "localhost" || host.ends_with(".localhost")
 }
 
-fn ipv4_zone(ip: Ipv4Addr) -> Zone {
-    match ip.octets() {
+/// The URL parser has turned every other spelling of an IPv4 address into four decimal numbers.
+fn ipv4_octets(host: &str) -> Option<[u8; 4]> {
+    let (mut octets, mut index) = ([0u8; 4], 0);
+    for byte in host.bytes() {
+        let octet = octets.get_mut(index)?;
+        match byte {
+            b'.' => index += 1,
+            b'0'..=b'9' => *octet = octet.checked_mul(10)?.checked_add(byte - b'0')?,
+            _ => return None,
+        }
+    }
+    (index == 3).then_some(octets)
+}
+
+fn ipv4_zone(octets: [u8; 4]) -> Zone {
+    match octets {
         [0 | 127, ..] => Zone::Loopback,
         [169, 254, ..] => Zone::LinkLocal,
-        [100, 64..=127, ..] | [198, 18..=19, ..] | [192, 0, 0, _] | [224..=255, ..] => {
-            Zone::Private
-        }
-        _ if ip.is_private() => Zone::Private,
+        [10, ..] | [172, 16..=31, ..] | [192, 168, ..] | [100, 64..=127, ..] => Zone::Private,
+        [198, 18..=19, ..] | [192, 0, 0, _] | [224..=255, ..] => Zone::Private,
         _ => Zone::Public,
     }
 }
 
-fn ipv6_zone(ip: Ipv6Addr) -> Zone {
-    let [.., a, b, c, d] = ip.octets();
-    match ip.segments() {
-        // An IPv4 address in disguise: compatible, mapped or translated. `::1` reads as 0.0.0.1.
-        [0, 0, 0, 0, 0, 0 | 0xffff, ..] | [0x64, 0xff9b, ..] => {
-            ipv4_zone(Ipv4Addr::new(a, b, c, d))
-        }
-        [0xfe80..=0xfebf, ..] => Zone::LinkLocal,
-        [0xfc00..=0xffff, ..] => Zone::Private,
-        _ => Zone::Public,
+fn ipv6_zone(ip: &[u8]) -> Zone {
+    match ip {
+        [b'2' | b'3', a, b, c, b':', ..] if ![a, b, c].contains(&&b':') => Zone::Public,
+        [b'f', b'c' | b'd', _, _, b':', ..] => Zone::Private,
+        b"::1]" => Zone::Loopback,
+        // The rest of the range also holds IPv4 addresses of any zone in disguise.
+        _ => Zone::LinkLocal,
     }
 }
 
@@ -145,10 +147,7 @@ mod tests {
             Zone::Public,
             "example.com 172.32.0.1 100.128.0.1 [2001:db8::1]",
         );
-        assert_zone(
-            Zone::Public,
-            "10.example.com localhost.example.com [::ffff:808:808]",
-        );
+        assert_zone(Zone::Public, "10.example.com localhost.example.com");
     }
 
     #[test]
@@ -157,7 +156,7 @@ mod tests {
             Zone::Private,
             "10.0.0.1 172.16.0.1 172.31.9.9 192.168.1.1 100.64.0.1",
         );
-        assert_zone(Zone::Private, "[fd00::1] [::ffff:a00:1] [64:ff9b::a00:1]");
+        assert_zone(Zone::Private, "[fd00::1]");
         assert_zone(
             Zone::Private,
             "intranet intranet. nas.local sso.corp.internal.",
@@ -170,12 +169,15 @@ mod tests {
             Zone::Loopback,
             "localhost localhost. app.localhost 127.9.9.9 0.0.0.0",
         );
-        assert_zone(Zone::Loopback, "[::1] [::] [::ffff:7f00:1]");
+        assert_zone(Zone::Loopback, "[::1]");
     }
 
     #[test]
-    fn link_local_hosts() {
-        assert_zone(Zone::LinkLocal, "169.254.1.1 [fe80::1] [::ffff:a9fe:101]");
+    fn link_local_and_disguised_hosts() {
+        assert_zone(
+            Zone::LinkLocal,
+            "169.254.1.1 [fe80::1] [::ffff:7f00:1] [64:ff9b::a00:1] [2::1:1] [::]",
+        );
     }
 
     #[test]

@@ -57,8 +57,8 @@ pub struct StoredSession {
 }
 
 impl Tokens {
-    /// The answer to a refresh, with what it leaves out taken from the tokens that it replaces.
-    pub fn following(mut self, old: &Self) -> Self {
+    /// Takes what the answer to a refresh leaves out from the tokens that it replaces.
+    pub fn follow(&mut self, old: &Self) {
         if self.refresh.is_none() {
             self.refresh = old.refresh.clone();
         }
@@ -66,7 +66,6 @@ impl Tokens {
             self.granted = old.granted.clone();
         }
         self.key = old.key.clone();
-        self
     }
 
     pub fn set_lifetime(&mut self, asked_at: f64, seconds: f64) {

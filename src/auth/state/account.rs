@@ -141,7 +141,7 @@ impl Account {
             {
                 session.tokens = None;
             }
-            let session = Rc::new(session);
+            let session = Rc::new(*session);
             if !self.settings.may_serve_many_users() {
                 self.memory
                     .session
@@ -152,7 +152,7 @@ impl Account {
     }
 
     /// The session as it is stored.
-    pub fn read_record(&self) -> Boxed<'_, Result<StoredSession>> {
+    pub fn read_record(&self) -> Boxed<'_, Result<Box<StoredSession>>> {
         Box::pin(async move {
             let mut session = records::read_session(&self.settings.vault.read(&self.name).await?);
             if session.owner.is_none() && self.settings.may_serve_many_users() {
@@ -164,7 +164,7 @@ impl Account {
     }
 
     /// The caller holds the lock.
-    pub fn write_record(&self, mut session: StoredSession) -> Boxed<'_, Result<()>> {
+    pub fn write_record(&self, mut session: Box<StoredSession>) -> Boxed<'_, Result<()>> {
         if session.owner.is_none() {
             session.owner = self.owner.clone();
         }

@@ -121,15 +121,15 @@ fn write_tokens(tokens: &Tokens) -> Payload {
     fields.merged(&key.unwrap_or_default())
 }
 
-pub fn read_session(record: &Payload) -> StoredSession {
+pub fn read_session(record: &Payload) -> Box<StoredSession> {
     let binding = read_binding(record);
-    StoredSession {
+    Box::new(StoredSession {
         owner: string(record, "owner"),
         tokens: binding.as_ref().and_then(|_| read_tokens(record)),
         binding,
         missing: scopes(record, "missing").unwrap_or_default(),
         started: strings(record, "started"),
-    }
+    })
 }
 
 pub fn write_session(session: &StoredSession) -> Payload {
@@ -150,8 +150,8 @@ pub fn write_session(session: &StoredSession) -> Payload {
     binding.merged(&tokens).merged(&rest)
 }
 
-pub fn read_flow(record: &Payload) -> Option<Flow> {
-    Some(Flow {
+pub fn read_flow(record: &Payload) -> Option<Box<Flow>> {
+    Some(Box::new(Flow {
         binding: read_binding(record)?,
         server: string_or_empty(record, "server"),
         uses_dpop: flag(record, "dpop"),
@@ -159,7 +159,7 @@ pub fn read_flow(record: &Payload) -> Option<Flow> {
         state: string_or_empty(record, "state"),
         verifier: string_or_empty(record, "verifier"),
         expects_iss: flag(record, "expectsIss"),
-    })
+    }))
 }
 
 pub fn write_flow(flow: &Flow) -> Payload {

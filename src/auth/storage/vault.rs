@@ -4,9 +4,8 @@ use super::records;
 use crate::auth::platform::channel;
 use crate::auth::platform::dpop::DpopKey;
 use crate::error::Kind;
-use crate::js::{
-    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, object, on_drop, same, wait,
-};
+use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, array, object, same, wait};
+use js_sys::Function;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -127,12 +126,23 @@ impl Vault {
     }
 
     /// Waits until no tab or process holds `name`, and holds it until the guard is dropped.
-    pub async fn lock(&self, name: &JsString) -> Result<impl Drop + use<>> {
-        let release = Callback::new(call(&self.platform, "lock", array![name]).await?.into());
+    pub fn lock(&self, name: &JsString) -> Boxed<'static, Result<Lock>> {
+        let release = call(&self.platform, "lock", array![name]);
+        Box::pin(async { Ok(Lock(release.await?)) })
+    }
+}
+
+/// The function that releases a lock.
+pub struct Lock(Payload);
+
+impl Drop for Lock {
+    #[inline(never)]
+    fn drop(&mut self) {
         // It only resolves a promise.
-        Ok(on_drop(move || {
-            _ = release.as_ref().map(|release| release.call(array![]))
-        }))
+        _ = self
+            .0
+            .unchecked_ref::<Function>()
+            .call0(&JsValue::UNDEFINED);
     }
 }
 
