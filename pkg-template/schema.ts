@@ -26,5 +26,5 @@ export async function validate(
   options?: ValidateOptions,
 ): Promise<ValidationIssue[]> {
   await load();
-  return wasm.validate(schema, value, options);
+  return wasm.validate(schema, value, options) as ValidationIssue[];
 }

@@ -13,6 +13,10 @@ if (module) {
   const [base64] = JSON.parse(read(`${moduleFolder(module)}/packed.json`));
   console.log(`${module}: ${((base64.length * 0.75) / 1000).toFixed(1)} kB of gzipped wasm, without its JS`);
 } else {
-  const official = { name: "the official client", source: 'export * from "./benches/clients/official/basic.mjs";' };
-  for (const { name, source } of [...DOWNLOADS, official]) console.log(`${name}: ${await describeDownload(source)}`);
+  const official = {
+    name: "the official client",
+    source: 'export * from "./benches/clients/official/basic.mjs";',
+  };
+  for (const { name, source } of [...DOWNLOADS, official])
+    console.log(`${name}: ${await describeDownload(source)}`);
 }

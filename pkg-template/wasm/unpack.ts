@@ -1,8 +1,8 @@
-import { join } from "./streams.js";
+import { expand } from "./phrases.js";
 
 /** The module that scripts/lib/wasm.mjs embedded. */
-export async function unpack(base64: string, length: number, starts: number[]): Promise<BufferSource> {
-  return join(await gunzip(decode(base64), length), starts);
+export async function unpack(base64: string, bounds: number[], length: number): Promise<BufferSource> {
+  return expand(await gunzip(decode(base64), bounds.at(-1) ?? 0), bounds, length);
 }
 
 export function decode(base64: string): BufferSource {

@@ -8,8 +8,10 @@ const SETTINGS = [
   "Cargo.toml",
   "Cargo.lock",
   ".cargo/config.toml",
-  "pkg-template/wasm/streams.js",
-  ...["wasm", "glue", "optimize", "panics"].map((script) => `scripts/lib/${script}.mjs`),
+  "pkg-template/wasm/phrases.js",
+  ...["wasm", "glue", "optimize", "panics", "pack", "instructions"].map(
+    (script) => `scripts/lib/${script}.mjs`,
+  ),
 ];
 
 export function fingerprint(feature) {

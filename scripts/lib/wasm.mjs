@@ -3,11 +3,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { split } from "../../pkg-template/wasm/streams.js";
 import { linkedCrates } from "./crates.mjs";
 import { read, write } from "./files.mjs";
 import { fingerprint } from "./fingerprint.mjs";
 import { writeGlue } from "./glue.mjs";
+import { pack } from "./pack.mjs";
 import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
@@ -32,7 +32,7 @@ export async function compileModule(name, { quick }) {
   write(join(folder, "development.wasm"), development.bytes);
   writeGlue(folder, "development", development);
   write(join(folder, "module.wasm"), production.bytes);
-  write(join(folder, "packed.json"), JSON.stringify(await pack(production, optimizer?.bestGzip ?? gzipSync)));
+  write(join(folder, "packed.json"), JSON.stringify(await embed(production.bytes, optimizer)));
   writeGlue(folder, "index", production);
   write(stampFile, stamp);
 }
@@ -56,9 +56,10 @@ export function compileCrate(feature, folder, profile, crateFlags = []) {
 }
 
 /** A module as it is embedded: the arguments of `unpack` in pkg-template/wasm. */
-async function pack(module, gzip) {
-  const { bytes, starts } = split(module.bytes);
-  return [Buffer.from(await gzip(bytes)).toString("base64"), bytes.length, starts];
+async function embed(module, optimizer) {
+  const { bytes, bounds } = pack(module, { joins: optimizer ? undefined : 0 });
+  const gzipped = await (optimizer?.bestGzip ?? gzipSync)(bytes);
+  return [Buffer.from(gzipped).toString("base64"), bounds, module.length];
 }
 
 function unoptimized(bytes) {
