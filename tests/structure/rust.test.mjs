@@ -25,6 +25,8 @@ const HOME_OF_MACRO = new Map(
   ),
 );
 
+const withoutComments = (source) => source.replace(/^\s*\/\/.*/gm, "");
+
 const modulesUsedBy = ({ source, depth }) =>
   namesFromRoot(source, depth).map((name) => (ORDER.includes(name) ? name : HOME_OF_MACRO.get(name)));
 
@@ -70,10 +72,9 @@ test("auth and host reach a client only through its public interface", () => {
 });
 
 test("wasm exports are all in bindings", () => {
+  const imports = /#\[wasm_bindgen\b[^\]]*\]\s*(unsafe )?extern "C" \{[\s\S]*?^\s*\}/gm;
   const exporting = FILES.filter(({ source }) =>
-    /#\[wasm_bindgen\b.*\]\s*(#.*\s*)*(pub|impl)\b[^;]*?\{$/m.test(
-      source.replace(/extern "C" \{[\s\S]*?^\s*\}/gm, ""),
-    ),
+    withoutComments(source).replace(imports, "").includes("#[wasm_bindgen"),
   );
   assert.deepEqual([...new Set(exporting.map(({ module }) => module))], ["bindings"]);
 });

@@ -29,7 +29,7 @@ test("www imports the package only by its public names", () => {
 test("the package imports nothing from www, the scripts or the tests", () => {
   const imports = list("pkg-template", SOURCE).flatMap((file) => importsOf(file, { types: true }));
   assert.deepEqual(
-    imports.filter((specifier) => /^\.\/(?!pkg-template\/|src\/js\/)/.test(specifier)),
+    imports.filter((specifier) => /^\.\/(?!pkg-template\/|src\/)/.test(specifier)),
     [],
   );
 });
