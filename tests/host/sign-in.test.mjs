@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { McpError } from "mcp-wasm-client";
+import { oauth } from "mcp-wasm-client/auth";
+import { answerConsent } from "../auth/support/authorization-server.mjs";
+import { startServers } from "../auth/support/servers.mjs";
 import { serveHttp } from "../servers/http.mjs";
 import { deferred, hostOf, namesOf, nextEvent, statusOf } from "./support.mjs";
 
@@ -117,4 +120,36 @@ test("a closed popup leaves a server waiting for sign-in", async (t) => {
   };
   const { host } = await hostOf(t, { s: { url } }, { clientOptions });
   assert.deepEqual([statusOf(host), host.servers()[0].error.kind], ["needs-auth", "denied"]);
+});
+
+test("with a real provider, a refusal waits, a step-up goes through, and a sign-out empties the cache", async (t) => {
+  const { server } = await startServers(t);
+  let answer = "deny";
+  const authorize = (url) => answerConsent(answer)(url);
+  const auth = oauth({ redirectUri: "http://127.0.0.1/callback", authorize });
+  const cache = new Map();
+  const start = async () => {
+    const options = { clientOptions: { auth }, cache, patience: Infinity };
+    return (await hostOf(t, { s: { url: server.url, lazy: true } }, options)).host;
+  };
+  const refused = await start();
+  assert.equal(statusOf(refused), "needs-auth");
+  await refused.close();
+
+  answer = "allow";
+  const host = await start();
+  const { content } = await host.callTool({ server: "s", name: "write" });
+  assert.deepEqual([content[0].text, statusOf(host)], ["write done", "connected"]);
+  await host.close();
+  await auth.signOut(server.url);
+  answer = "deny";
+  const next = await start();
+  assert.deepEqual([statusOf(next), await namesOf(next)], ["needs-auth", []]);
+});
+
+test("startupTimeout does not hurry a user who is signing in", async (t) => {
+  const { url, auth, clientOptions } = await guarded(t, { signedIn: false });
+  auth.onUnauthorized = () => sleep(20).then(() => auth.change(true));
+  const { host } = await hostOf(t, { s: { url, startupTimeout: 1 } }, { clientOptions });
+  assert.equal(statusOf(host), "connected");
 });

@@ -27,7 +27,7 @@ export interface ServerSettings {
   excludeTools?: string[];
   /** Milliseconds of silence before a tool call fails. */
   timeout?: number;
-  /** Milliseconds of silence before connecting fails, for a server that is slow to start. */
+  /** Milliseconds in which to connect and list the tools. Where a user may have to sign in, it can only extend `timeout`. */
   startupTimeout?: number;
   /** Believes the server's `readOnlyHint`: such tools run without `approve`. No config file can set this. */
   trusted?: boolean;

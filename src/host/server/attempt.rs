@@ -10,7 +10,8 @@ use crate::host::interop::sign_in::needs_sign_in;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
 use crate::host::server_config::ServerAddress;
 use crate::js::{
-    AbortOnDrop, Boxed, Error, Fields, JsValue, Result, aborted, error, first, spawn, within,
+    AbortOnDrop, Aborted, Boxed, Error, Fields, JsValue, Result, aborted, error, first, spawn,
+    within,
 };
 use std::cell::Cell;
 use std::future::pending;
@@ -78,6 +79,10 @@ impl ConnectAttempt {
         } = &**self;
         let options = options?;
         let app_signal = options.signal()?;
+        // A user who is signing in is not to be hurried. The client's timeout stands still for them.
+        let may_sign_in = matches!(server.config.address, ServerAddress::Url(_))
+            && options.value("auth")?.is_some();
+        let limit_ms = server.config.startup_timeout_ms.filter(|_| !may_sign_in);
         let abort = AbortOnDrop::default();
         let signal = abort.signal();
         let mut abort = Some(abort);
@@ -85,7 +90,7 @@ impl ConnectAttempt {
         let supervise: Boxed<Result<LiveServer>> = Box::pin(async {
             first(
                 connection.until_ended(),
-                Box::pin(self.fail_when_overdue(aborted(app_signal.as_ref()))),
+                Box::pin(self.fail_when_overdue(limit_ms, aborted(app_signal.as_ref()))),
             )
             .await;
             abort.take();
@@ -114,13 +119,8 @@ impl ConnectAttempt {
         outcome
     }
 
-    async fn fail_when_overdue(&self, app_abort: impl Future<Output = Error>) {
-        let limit_ms = self
-            .server
-            .config
-            .startup_timeout_ms
-            .unwrap_or(f64::INFINITY);
-        match within(limit_ms, app_abort).await {
+    async fn fail_when_overdue(&self, limit_ms: Option<f64>, app_abort: Aborted) {
+        match within(limit_ms.unwrap_or(f64::INFINITY), app_abort).await {
             Some(reason) => self.fail(reason, false),
             None => {
                 let name = &self.server.name;
