@@ -1,5 +1,6 @@
 import { connect, validate } from "../index.js";
 import { load, wasm } from "../wasm/host.js";
+import { toolsOf } from "./frameworks.js";
 import type { Host, HostOptions } from "./types/host.js";
 
 /**
@@ -13,7 +14,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
   // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
   const dispose: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
   return {
-    tools: (format, query) => handle.tools(format, query),
+    tools: toolsOf(handle),
     runToolCalls: (format, turn, callOptions) => handle.runToolCalls(format, turn, callOptions),
     pendingApprovals: (format, turn, callOptions) => handle.pendingApprovals(format, turn, callOptions),
     callTool: (call, callOptions) => handle.callTool(call, callOptions),

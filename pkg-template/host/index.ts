@@ -4,4 +4,5 @@ export { fromModelReply, pickModel, toModelRequest } from "./sampling.js";
 export type * from "./types/calls.js";
 export type * from "./types/config.js";
 export type * from "./types/formats.js";
+export type * from "./types/frameworks.js";
 export type * from "./types/host.js";

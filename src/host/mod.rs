@@ -34,4 +34,6 @@ pub mod servers;
 pub mod call;
 mod offerings;
 
-pub mod turn;
+pub mod model_tools;
+
+pub mod model_calls;

@@ -28,7 +28,7 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
             tools: await host.tools("openai-chat"),
           });
           const message = reply.choices[0]?.message;
-          const results = await host.runToolCalls("openai-chat", message);
+          const results = await host.runToolCalls("openai-chat", reply);
           if (!message || results.length === 0) return message?.content;
           messages.push(message, ...results);
         }
@@ -45,7 +45,7 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
             input,
             tools: await host.tools("openai-responses"),
           });
-          const results = await host.runToolCalls("openai-responses", reply.output);
+          const results = await host.runToolCalls("openai-responses", reply);
           if (results.length === 0) return reply.output_text;
           input.push(...reply.output.filter((item) => item.type === "function_call"), ...results);
         }
@@ -81,7 +81,7 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
             config: { tools: await host.tools("gemini") },
           });
           const content = reply.candidates?.[0]?.content;
-          const results = await host.runToolCalls("gemini", content);
+          const results = await host.runToolCalls("gemini", reply);
           if (!content || results.length === 0) return reply.text;
           contents.push(content, ...results);
         }

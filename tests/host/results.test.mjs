@@ -126,6 +126,114 @@ test("every kind of content reaches the model, or a placeholder does", async (t)
   }
 });
 
+test("structuredContent is left out only when the text is that same value", async (t) => {
+  const host = await echoing(t);
+  const long = "line\n".repeat(100);
+  for (const [words, structuredContent, added] of [
+    ['{ "b": [1], "a": 2 }', { a: 2, b: [1] }],
+    ["done", "done"],
+    ['{"status":"ok"}', { rows: ["Ann"] }, '{"rows":["Ann"]}'],
+    ['{"a":1}', { a: 1, b: 2 }, '{"a":1,"b":2}'],
+    ["Checked 15 accounts", { overdue: 5 }, '{"overdue":5}'],
+    ["None", 0, "0"],
+    [long, { content: long, size: 500 }, '{"content":"[the text above]","size":500}'],
+  ]) {
+    const expected = added ? `${words}\n${added}` : words;
+    assert.deepEqual(await run(host, [["s__echo", { ...said(words), structuredContent }]]), [expected]);
+  }
+});
+
+/** What the model is told when a tool with this definition gives this result. */
+async function toldOf(t, result, definition) {
+  const { host } = await hostOf(t, {
+    s: fakeServer([tool("a", definition)], { "tools/call": () => result }),
+  });
+  const [{ content }] = await host.runToolCalls("anthropic", turnOf("anthropic", [["s__a"]]));
+  return { text: content[0].content.map((block) => block.text).join("\n"), isError: content[0].is_error };
+}
+
+test("a rounded integer is never shown as the server's", async (t) => {
+  const json = '{"id":9007199254740993,"mass":6.022e+23}';
+  const structuredContent = JSON.parse(json);
+  assert.equal((await toldOf(t, { ...said(json), structuredContent })).text, json);
+  assert.equal(
+    (await toldOf(t, { content: [], structuredContent })).text,
+    '{"id":"[about 9.00719925474e+15; its exact digits were lost]","mass":6.022e+23}',
+  );
+});
+
+test("a result that misses its outputSchema reaches the model, with word that the tool ran", async (t) => {
+  const outputSchema = { type: "object", properties: { tags: { type: "array" } } };
+  for (const structuredContent of [{ tags: null }, undefined]) {
+    const { text, isError } = await toldOf(
+      t,
+      { ...said("made order 4711"), structuredContent },
+      { outputSchema },
+    );
+    assert.match(text, /^made order 4711\n\[The tool ran/);
+    assert.deepEqual([isError, text.includes('{"tags":null}')], [undefined, Boolean(structuredContent)]);
+  }
+});
+
+const base64 = (bytes) => Buffer.from(bytes, "latin1").toString("base64");
+const blob = (mimeType, bytes) => ({
+  type: "resource",
+  resource: { uri: "a://1", mimeType, blob: base64(bytes) },
+});
+const sent = async (host, format, content, options) =>
+  JSON.stringify(await host.runToolCalls(format, turnOf(format, [["s__echo", { content }]]), options));
+
+function pngOf(width, height) {
+  const header = Buffer.from("89504e470d0a1a0a0000000d494844520000000000000000", "hex");
+  header.writeUInt32BE(width, 16);
+  header.writeUInt32BE(height, 20);
+  return { ...png, data: header.toString("base64") };
+}
+
+test("an image that would make the API refuse the conversation becomes a placeholder", async (t) => {
+  const host = await echoing(t);
+  const passes = async (format, ...content) => !(await sent(host, format, content)).includes("shown here");
+  assert.equal(await passes("anthropic", pngOf(8000, 8000)), true);
+  assert.equal(await passes("anthropic", pngOf(1280, 8001)), false);
+  assert.equal(await passes("openai-responses", pngOf(1280, 8001)), true);
+  assert.equal(await passes("anthropic", ...Array(21).fill(pngOf(2001, 1))), false);
+  for (const format of FORMATS) {
+    for (const data of ["", "not base64!", base64("<html>Not found</html>"), pngOf(0, 5).data, 7]) {
+      assert.equal(await passes(format, { ...png, data }), false, `${format} ${data}`);
+    }
+    for (const data of [dataUrl, "iVBO\r\nRw0KGgo"]) {
+      assert.match(await sent(host, format, [{ ...png, data }]), /("|"data:image\/png;base64,)iVBORw0KGgo="/);
+    }
+  }
+});
+
+test("a document is passed on, and a text file is read out", async (t) => {
+  const host = await echoing(t);
+  const pdf = blob("application/octet-stream", "%PDF-1.7 /Type /Page");
+  const data = pdf.resource.blob;
+  const file = `"filename":"document.pdf","file_data":"data:application/pdf;base64,${data}"`;
+  for (const [format, expected] of Object.entries({
+    "openai-chat": `{"type":"file","file":{${file}}}`,
+    "openai-responses": `{"type":"input_file",${file}}`,
+    anthropic: `{"type":"document","source":{"type":"base64","media_type":"application/pdf","data":"${data}"}}`,
+    gemini: `{"inlineData":{"mimeType":"application/pdf","data":"${data}"}}`,
+  })) {
+    assert.ok((await sent(host, format, [pdf])).includes(expected), format);
+    assert.match(await sent(host, format, [blob("text/csv", "caf\xc3\xa9,1")]), /café,1/);
+    assert.match(
+      await sent(host, format, [blob("application/pdf", "%PDF-1.7 /Encrypt 5 0 R")]),
+      /cannot be shown/,
+    );
+  }
+  const long = blob("application/pdf", `%PDF-1.7${" /Type /Page".repeat(101)}`);
+  assert.match(await sent(host, "anthropic", [long]), /too large/);
+  assert.match(
+    await sent(host, "openai-chat", [pdf, png], { media: ["image"] }),
+    /pdf content that cannot.*image_url/,
+  );
+  await assert.rejects(sent(host, "openai-chat", [], { media: ["video"] }), { kind: "usage" });
+});
+
 test("calls run in parallel and come back in order", async (t) => {
   const second = deferred();
   const answer = async ({ name }) => {

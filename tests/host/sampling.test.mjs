@@ -51,6 +51,61 @@ test("a request takes each API's shape, with its tokens capped", async () => {
   await assert.rejects(toModelRequest("anthropic", plain, {}), { kind: "usage" });
 });
 
+test("a hint that some models refuse is kept to by other means, unless the app passes it on", async () => {
+  const request = {
+    ...plain,
+    temperature: 0.2,
+    stopSequences: ["END"],
+    tools: [tool("a")],
+    toolChoice: { mode: "required" },
+  };
+  for (const format of ["openai-chat", "openai-responses", "anthropic"]) {
+    const body = await toModelRequest(format, request, { model: "m" });
+    assert.deepEqual([body.temperature, body.stop, body.tool_choice], [undefined, undefined, undefined]);
+    assert.match(JSON.stringify(body), /calling at least one of the tools/);
+  }
+  const hints = ["temperature", "stopSequences", "toolChoice"];
+  const body = await toModelRequest("openai-chat", request, { model: "m", hints });
+  assert.deepEqual(
+    [body.temperature, body.stop, body.tool_choice, body.messages.length],
+    [0.2, ["END"], "required", 1],
+  );
+  await assert.rejects(toModelRequest("openai-chat", request, { model: "m", hints: ["stop"] }), {
+    kind: "usage",
+  });
+
+  for (const format of FORMATS) {
+    const stopping = { ...plain, stopSequences: ["", "END", "\n"] };
+    const { content, stopReason } = await fromModelReply(
+      format,
+      responseOf(format, "one\ntwo END"),
+      stopping,
+    );
+    assert.deepEqual([content, stopReason], [text("one"), "stopSequence"]);
+  }
+});
+
+test("the token limit goes in the field that the model's server reads, and holds if that ignores it", async () => {
+  const limits = async (options) => {
+    const body = await toModelRequest("openai-chat", plain, options);
+    return [body.max_tokens, body.max_completion_tokens];
+  };
+  assert.deepEqual(await limits({ model: "small:3b" }), [50, undefined]);
+  assert.deepEqual(await limits({ model: "small", maxTokensField: "max_tokens" }), [50, undefined]);
+  assert.deepEqual(await limits({ model: "large" }), [undefined, 50]);
+  const brief = { ...plain, maxTokens: 2 };
+  assert.equal((await toModelRequest("openai-responses", brief, { model: "m" })).max_output_tokens, 16);
+
+  const kept = async (format, usage) => {
+    const result = await fromModelReply(format, { ...responseOf(format, "aa bb cc dd "), usage }, brief);
+    return [result.content.text, result.stopReason];
+  };
+  assert.deepEqual(await kept("openai-chat", { completion_tokens: 4 }), ["aa bb ", "maxTokens"]);
+  assert.deepEqual(await kept("openai-responses", { output_tokens: 4 }), ["aa bb ", "maxTokens"]);
+  const reasoned = { completion_tokens: 90, completion_tokens_details: { reasoning_tokens: 88 } };
+  assert.deepEqual(await kept("openai-chat", reasoned), ["aa bb cc dd ", "endTurn"]);
+});
+
 test("audio goes to the APIs that take it", async () => {
   const request = {
     ...plain,

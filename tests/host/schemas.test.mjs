@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import Ajv2020 from "ajv/dist/2020.js";
 import { validate } from "mcp-wasm-client";
+import { toModelRequest } from "mcp-wasm-client/host";
+import { seeded } from "../support/seeded.mjs";
 import { declared, FORMATS, fakeServer, hostOf, run, tool, turnOf } from "./support.mjs";
 
 async function convert(t, inputSchema, format) {
@@ -105,4 +108,162 @@ test("keys that Anthropic refuses are renamed, and the server gets its own back"
   assert.deepEqual(await validate(schema, written), []);
   await host.runToolCalls("anthropic", turnOf("anthropic", [["s__a", written]]));
   assert.deepEqual(server.calls[0].arguments, { $filter: "f", "a b": [{ "ids[]": "1" }], same: "s" });
+});
+
+const propertiesOf = async (t, properties, rest, format = "openai-chat") =>
+  (await convert(t, object(properties, rest), format)).schema.properties;
+
+test("what is not valid JSON Schema is left out", async (t) => {
+  const cases = [
+    [{ type: "string", enum: null, description: null, title: 7, format: [] }, string],
+    [{ type: ["string", "string[]"], title: "T" }, { title: "T" }],
+    [{ type: ["string", "string"], enum: [], required: true }, { type: ["string"] }],
+    [{ type: "any" }, any],
+    ["string", any],
+    [null, any],
+    [true, any],
+    [{ type: "number", minimum: "1", exclusiveMinimum: true, multipleOf: 0 }, { type: "number" }],
+    [
+      { type: "array", items: null, minItems: -1, uniqueItems: "yes" },
+      { type: "array", items: any },
+    ],
+    [
+      { type: "object", properties: [], required: ["a", "a", 1] },
+      { ...anyObject, required: ["a"] },
+    ],
+    [
+      { type: "string", anyOf: [], examples: "a", default: null },
+      { ...string, default: null },
+    ],
+    [
+      { type: "string", pattern: "^(?P<n>a)$" },
+      { ...string, description: "Must match the regular expression ^(?P<n>a)$" },
+    ],
+    [{ $ref: "https://example.com/other.json" }, any],
+    [{ $ref: "#/$defs/missing", type: "string" }, string],
+    [{ description: "cut \ud83d" }, { description: "cut \uFFFD" }],
+  ];
+  for (const format of FORMATS) {
+    const repaired = await propertiesOf(t, { ...cases.map(([given]) => given) }, {}, format);
+    assert.deepEqual(
+      Object.values(repaired),
+      cases.map(([, expected]) => expected),
+    );
+  }
+});
+
+test("a number that was rounded on its way is not shown as the server's", async (t) => {
+  const id = JSON.parse(
+    '{"type":"integer","enum":[9007199254740993],"default":9007199254740993,"maximum":9223372036854775807,"minimum":0}',
+  );
+  assert.deepEqual(await propertiesOf(t, { id }), { id: { type: "integer", minimum: 0 } });
+});
+
+test("a grammar reads no repair as narrower", async (t) => {
+  const number = { type: "number" };
+  const pair = [number, number];
+  const repaired = await propertiesOf(t, {
+    map: { type: "object", additionalProperties: number },
+    anything: {},
+    open: { type: "array", prefixItems: pair },
+    closed: { type: "array", items: pair, additionalItems: false },
+    rest: { type: "array", prefixItems: [string], items: number },
+    unanchored: { type: "string", pattern: "a+" },
+  });
+  assert.deepEqual(repaired, {
+    map: object({}, { additionalProperties: number }),
+    anything: any,
+    open: { type: "array", prefixItems: pair, items: { anyOf: [number, any] } },
+    closed: { type: "array", prefixItems: pair, items: number, maxItems: 2 },
+    rest: { type: "array", prefixItems: [string], items: { anyOf: [string, number] } },
+    unanchored: { ...string, description: "Must match the regular expression a+" },
+  });
+});
+
+test("references are written out, but for those that lead back to themselves", async (t) => {
+  const unit = { type: "string", enum: ["C", "F"], description: "A unit" };
+  const $defs = {
+    unit,
+    unused: string,
+    node: object({ next: { $ref: "#/$defs/node" } }),
+    loop: { $ref: "#/$defs/loop" },
+  };
+  const properties = {
+    direct: { $ref: "#/$defs/unit", description: "Which one" },
+    wrapped: { allOf: [{ $ref: "#/$defs/unit" }], default: "C" },
+    list: { $ref: "#/$defs/node" },
+    loop: { $ref: "#/$defs/loop" },
+  };
+  const { schema } = await convert(t, object(properties, { $defs }), "openai-chat");
+  const [name, ...others] = Object.keys(schema.$defs);
+  const node = object({ next: { $ref: `#/$defs/${name}`, ...anyObject } });
+  assert.deepEqual([schema.$defs[name], others], [node, []]);
+  assert.deepEqual(schema.properties, {
+    direct: { ...unit, description: "Which one" },
+    wrapped: { ...unit, default: "C" },
+    list: node,
+    loop: any,
+  });
+});
+
+test("references that double at each step, and deep nesting, give a schema of bounded size", async (t) => {
+  const step = (_, index) =>
+    object({ a: { $ref: `#/$defs/${index + 1}` }, b: { $ref: `#/$defs/${index + 1}` } });
+  const $defs = { ...Array.from({ length: 60 }, step), 60: string };
+  let deep = string;
+  for (let level = 0; level < 100; level++) deep = { type: "array", prefixItems: [deep] };
+  const { schema } = await convert(t, object({ top: { $ref: "#/$defs/0" }, deep }, { $defs }), "anthropic");
+  assert.ok(JSON.stringify(schema).length < 100_000);
+  assert.deepEqual(await validate(schema, { top: { a: { b: {} } } }), []);
+  assert.notDeepEqual(await validate(schema, { top: { a: { b: 1 } } }), []);
+});
+
+test("any schema becomes a valid one that takes all that it took", async () => {
+  const random = seeded(11);
+  const pick = (...choices) => random.pick(choices);
+  const some = (make) => Array.from({ length: pick(1, 2, 2, 3) }, make);
+  const key = () => pick("a", "b", "c");
+  const keyed = (make) => Object.fromEntries(some(() => [key(), make()]));
+  const value = (depth) =>
+    pick(
+      () => pick(1, 2.5, "x", "ax", null, true),
+      ...(depth > 0 ? [() => some(() => value(depth - 1)), () => keyed(() => value(depth - 1))] : []),
+    )();
+  function schemaOf(depth) {
+    const sub = () => (depth > 0 ? schemaOf(depth - 1) : pick(true, false, {}, string, { type: "number" }));
+    const keyword = () =>
+      pick(
+        () => ({ type: pick("object", "array", "string", "number", ["object", "null"]) }),
+        () => ({ properties: keyed(sub) }),
+        () => ({ properties: { [key()]: { $ref: pick("#", "#/$defs/d") } } }),
+        () => ({ required: [key()] }),
+        () => ({ [pick("allOf", "anyOf", "oneOf", "prefixItems")]: some(sub) }),
+        () => ({ [pick("not", "items", "additionalProperties", "contains")]: sub() }),
+        () => Object.fromEntries(["if", "then", "else"].map((name) => [name, sub()])),
+        () => ({ patternProperties: { [pick("^a", "^(?!a)")]: sub() } }),
+        () => ({ pattern: pick("^x$", "x", "^(?!a)") }),
+        () => ({ $ref: "#/$defs/plain" }),
+      )();
+    return Object.assign({}, ...some(keyword));
+  }
+  const ajv = new Ajv2020({ strict: false });
+  let taken = 0;
+  for (let round = 0; round < 250; round++) {
+    const plain = object(
+      { a: { type: "string", pattern: "x" } },
+      { additionalProperties: pick(true, false) },
+    );
+    const inputSchema = { ...schemaOf(2), type: "object", $defs: { d: schemaOf(1), plain } };
+    const request = { messages: [], tools: [{ name: "a", inputSchema }] };
+    const [{ schema }] = declared(
+      (await toModelRequest(pick("openai-chat", "anthropic"), request, { model: "m" })).tools,
+    );
+    assert.ok(ajv.validateSchema(schema), JSON.stringify(schema));
+    for (const given of Array.from({ length: 40 }, () => keyed(() => value(2)))) {
+      if ((await validate(inputSchema, given)).length > 0) continue;
+      taken++;
+      assert.deepEqual(await validate(schema, given), [], JSON.stringify({ inputSchema, schema, given }));
+    }
+  }
+  assert.ok(taken > 2000, `${taken} values were taken`);
 });

@@ -10,13 +10,16 @@ type Text = { type: "text"; text: string };
 type ChatPart =
   | Text
   | { type: "image_url"; image_url: { url: string } }
+  | { type: "file"; file: { filename: string; file_data: string } }
   | { type: "input_audio"; input_audio: { data: string; format: "wav" | "mp3" } };
 type ChatResult = { role: "tool"; tool_call_id: string; content: string };
 type ChatUser = { role: "user"; content: string | ChatPart[] };
 type ChatCall = { type: "function"; id: string; function: { name: string; arguments: string } };
 
 type ResponsesPart =
-  { type: "input_text"; text: string } | { type: "input_image"; image_url: string; detail: "auto" };
+  | { type: "input_text"; text: string }
+  | { type: "input_image"; image_url: string; detail: "auto" }
+  | { type: "input_file"; filename: string; file_data: string };
 type ResponsesResult = { type: "function_call_output"; call_id: string; output: string | ResponsesPart[] };
 
 type AnthropicImage = {
@@ -27,10 +30,14 @@ type AnthropicImage = {
     data: string;
   };
 };
+type AnthropicDocument = {
+  type: "document";
+  source: { type: "base64"; media_type: "application/pdf"; data: string };
+};
 type AnthropicResult = {
   type: "tool_result";
   tool_use_id: string;
-  content: (Text | AnthropicImage)[];
+  content: (Text | AnthropicImage | AnthropicDocument)[];
   is_error?: boolean;
 };
 type AnthropicCall = { type: "tool_use"; id: string; name: string; input: Fields };
@@ -82,7 +89,9 @@ export interface ModelRequests {
       | { role: "assistant"; content: string | null; tool_calls?: ChatCall[] }
       | ModelResults["openai-chat"]
     )[];
-    max_completion_tokens: number;
+    /** One of these two is set. */
+    max_completion_tokens?: number;
+    max_tokens?: number;
     temperature?: number;
     stop?: string[];
     tools?: ModelTools["openai-chat"][];
@@ -106,7 +115,7 @@ export interface ModelRequests {
     system?: string;
     messages: {
       role: "user" | "assistant";
-      content: (Text | AnthropicImage | AnthropicCall | AnthropicResult)[];
+      content: (Text | AnthropicImage | AnthropicDocument | AnthropicCall | AnthropicResult)[];
     }[];
     max_tokens: number;
     stop_sequences?: string[];
@@ -130,12 +139,32 @@ export interface ModelRequests {
   };
 }
 
+/** Which tools a model is offered. */
+export interface ToolListOptions {
+  /** Two tools that never change, through which the model finds and calls any other. It overrides the rest. */
+  search?: boolean;
+  /** With `limit`: the tools that are most relevant to this text. */
+  query?: string;
+  /** At most this many. */
+  limit?: number;
+}
+
+/** What a model can read. */
+export interface MediaOptions {
+  /** Other files become a placeholder. By default, whatever the API takes is passed on. */
+  media?: ("image" | "document" | "audio")[];
+}
+
 /** Options of `toModelRequest()`. */
-export interface SamplingOptions {
+export interface SamplingOptions extends MediaOptions {
   /** The model to ask. */
   model: string;
   /** The most tokens that a server may ask for; 4,096. */
   maxTokens?: number;
+  /** For `openai-chat`. By default `max_tokens` for a model named as Ollama does, `name:tag`, and else the other. */
+  maxTokensField?: "max_tokens" | "max_completion_tokens";
+  /** The server's hints that this model accepts. By default, those that all models of the API do. */
+  hints?: ("temperature" | "stopSequences" | "toolChoice")[];
 }
 
 /** One of the app's models, for `pickModel()`. Ratings run from 0 to 1; a missing one counts as 0.5. */

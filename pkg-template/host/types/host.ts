@@ -6,7 +6,8 @@ import type { CallToolResult, Prompt, Resource, ResourceTemplate, Tool } from ".
 import type { MaybePromise, TransportFactory } from "../../types/transport.js";
 import type { ApprovalContext, ApprovalRequest, AuditEvent, CallOptions, PendingApproval } from "./calls.js";
 import type { LocalServer, ServerConfig } from "./config.js";
-import type { ModelFormat, ModelResults, ModelTools } from "./formats.js";
+import type { MediaOptions, ModelFormat, ModelResults, ModelTools, ToolListOptions } from "./formats.js";
+import type { AiSdkTool, AiSdkToolOptions, FunctionTool, FunctionToolOptions } from "./frameworks.js";
 
 /** Options of `createHost()`. */
 export interface HostOptions {
@@ -104,15 +105,19 @@ export interface HostEvents {
 /** Many servers behind one model. */
 export interface Host extends AsyncDisposable {
   /** What goes in the `tools` field of that API's request. */
-  tools<F extends ModelFormat>(format: F, options?: ToolQuery): Promise<ModelTools[F][]>;
+  tools<F extends ModelFormat>(format: F, options?: ToolListOptions): Promise<ModelTools[F][]>;
+  /** The `tools` of the AI SDK's `generateText()` and `streamText()`. */
+  tools(format: "ai-sdk", options?: AiSdkToolOptions): Promise<Record<string, AiSdkTool>>;
+  /** Plain functions with a JSON Schema, for any other framework. */
+  tools(format: "functions", options?: FunctionToolOptions): Promise<FunctionTool[]>;
   /**
-   * From the model's turn (message, output items or content) to what must be appended to the conversation;
-   * `[]` if it called nothing. Calls run in parallel. One that fails becomes an error for the model to read.
+   * From the model's response to what must be appended to the conversation; `[]` if it called nothing. Calls
+   * run in parallel. One that fails, or that the response says was cut off, becomes an error for the model.
    */
   runToolCalls<F extends ModelFormat>(
     format: F,
     turn: unknown,
-    options?: CallOptions,
+    options?: CallOptions & MediaOptions,
   ): Promise<ModelResults[F][]>;
   /** The calls of a turn that `approve` would be asked about. Nothing is run. */
   pendingApprovals(format: ModelFormat, turn: unknown, options?: CallOptions): Promise<PendingApproval[]>;

@@ -59,6 +59,11 @@ impl Arguments {
         copy.unwrap_or_else(|| self.written.clone())
     }
 
+    /// As they were written, uncorrected.
+    pub fn into_parsed(self) -> Result<Payload> {
+        self.parsed
+    }
+
     /// A copy to validate, approve and send. The error says why the call must not run.
     pub fn for_schema(&self, schema: &Payload) -> Result<Payload> {
         let parsed = self.parsed.clone()?;

@@ -1,7 +1,7 @@
 //! A tool as a model is told of it.
 
 use super::strings::readable;
-use crate::js::{JsString, Payload};
+use crate::js::{JsString, Payload, object};
 
 pub struct Declaration {
     pub name: JsString,
@@ -18,5 +18,9 @@ impl Declaration {
             description: description.or_else(|| readable(&tool.get("title"))),
             parameters,
         }
+    }
+
+    pub fn to_json(&self) -> Payload {
+        object! { "name" => self.name, "description" => self.description, "parameters" => self.parameters }
     }
 }

@@ -25,7 +25,7 @@ impl ModelFormat {
         found.ok_or_else(|| {
             error!(
                 Usage,
-                "The format must be \"openai-chat\", \"openai-responses\", \"anthropic\" or \"gemini\", not {}.",
+                "The format must be \"openai-chat\", \"openai-responses\", \"anthropic\" or \"gemini\", not {}. tools() also takes \"ai-sdk\" and \"functions\".",
                 name
             )
         })

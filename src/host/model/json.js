@@ -4,17 +4,19 @@ const json = /** @type {JSON & { rawJSON(text: string): unknown, isRawJSON?(valu
   JSON
 );
 
-/** @type {(value: unknown) => value is number} */
+/** @type {(value: unknown) => boolean} */
 const isBeyondSafe = (value) => typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
 /**
  * A number such as 6.022e23 is a measure, and says by its form that it is not exact.
- * @type {(value: number) => boolean}
+ * @type {(value: unknown) => boolean}
  */
-const isMeasure = (value) =>
-  Number.isFinite(value) && Math.abs(value) >= 1e21 && Number(value.toPrecision(15)) === value;
+function isMeasure(value) {
+  if (typeof value !== "number" || !Number.isFinite(value)) return false;
+  return Math.abs(value) >= 1e21 && Number(value.toPrecision(15)) === value;
+}
 
-/** @type {(value: unknown) => value is number} */
+/** @type {(value: unknown) => boolean} */
 export const mayBeRounded = (value) => isBeyondSafe(value) && !isMeasure(value);
 
 /** @type {(value: unknown) => boolean} */
@@ -53,6 +55,6 @@ export function withRoundingTold(value) {
   if (!hasLeaf(value, mayBeRounded)) return value;
   /** @type {(key: string, member: unknown) => unknown} */
   const tell = (_, member) =>
-    mayBeRounded(member) ? `[about ${member.toPrecision(12)}; its exact digits were lost]` : member;
+    mayBeRounded(member) ? `[about ${Number(member).toPrecision(12)}; its exact digits were lost]` : member;
   return JSON.parse(JSON.stringify(value, tell));
 }

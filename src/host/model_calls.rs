@@ -1,0 +1,166 @@
+//! A model's calls, from how it wrote them to what it is told.
+
+use super::call::{CallBatch, CallRequest, CallTarget, PendingApproval};
+use super::model::api::{CallAnswer, ContentPlace, ModelApi, ModelTurn, WrittenCall};
+use super::model::arguments::Arguments;
+use super::model::content::{keep_within, read_senses, result_parts};
+use super::model::media::Senses;
+use super::model::outcome::as_result;
+use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
+use super::model::stop::StopReason;
+use super::reports::{CallState, CallStatus};
+use super::rules::consent::{CallOutcome, Caller};
+use super::servers::Host;
+use crate::js::{
+    self, Callback, Error, Fields, JsValue, Payload, Result, array, excerpt, run_apart, text,
+};
+use std::rc::Rc;
+
+/// Who answers a call.
+enum Route {
+    Server,
+    Search,
+    /// A `call_tool` that does not say which tool it is for.
+    Unreadable(Error),
+}
+
+/// The calls of one turn, or one call from a framework.
+#[derive(Clone)]
+pub struct ModelCalls {
+    host: Rc<Host>,
+    batch: Rc<CallBatch>,
+    senses: Senses,
+    on_call: Option<Callback>,
+}
+
+impl ModelCalls {
+    pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Self> {
+        let fields = Fields::of(options, "options")?;
+        let senses = read_senses(&fields)?;
+        let call_options = match senses {
+            Some(_) => &Payload::of(options).without("media"),
+            None => options,
+        };
+        let batch = CallBatch::new(host, call_options)?;
+        Ok(Self {
+            host: host.clone(),
+            batch,
+            senses: senses.unwrap_or(Senses::ALL),
+            on_call: fields.callback("onCall")?,
+        })
+    }
+
+    /// What must be appended to the conversation.
+    pub async fn run_turn(&self, api: &dyn ModelApi, turn: ModelTurn) -> Result<Payload> {
+        let start = |call| run_apart(Box::pin(self.clone().run(routed(call, &turn.stop))));
+        let running: Vec<_> = turn.calls.iter().map(start).collect();
+        let mut answers = Vec::new();
+        for (call, result) in turn.calls.into_iter().zip(running) {
+            let result = result.await;
+            let is_error = result.get("isError").is_true();
+            answers.push(CallAnswer {
+                call,
+                parts: result_parts(&result),
+                is_error,
+            });
+        }
+        self.batch.check_wanted()?;
+        let parts = answers.iter_mut().flat_map(|answer| &mut answer.parts);
+        keep_within(
+            parts.collect(),
+            api.media_limits(ContentPlace::ToolResult),
+            self.senses,
+        );
+        let conversation = Payload::array();
+        if !answers.is_empty() {
+            api.push_answers(&answers, &conversation);
+        }
+        Ok(conversation)
+    }
+
+    /// A `CallToolResult`, also for a call that was refused or failed. Only an abort is an error.
+    pub async fn run_one(&self, call: &WrittenCall) -> Result<Payload> {
+        let result = self.clone().run(routed(call, &StopReason::NotGiven)).await;
+        self.batch.check_wanted()?;
+        Ok(result)
+    }
+
+    /// The calls that `approve` would be asked about.
+    pub async fn pending_approvals(&self, turn: ModelTurn) -> Result<Vec<PendingApproval>> {
+        let routes = turn.calls.iter().map(|call| routed(call, &turn.stop));
+        let requests = routes.filter(|(route, _)| matches!(route, Route::Server));
+        let start = |(_, request)| run_apart(Box::pin(self.batch.clone().preview(request)));
+        let previews: Vec<_> = requests.map(start).collect();
+        let mut pending = Vec::new();
+        for preview in previews {
+            pending.extend(preview.await);
+        }
+        self.batch.check_wanted()?;
+        Ok(pending)
+    }
+
+    async fn run(self, (route, request): (Route, CallRequest)) -> Payload {
+        let ending = match route {
+            Route::Server => return as_result(self.batch.run(request).await),
+            Route::Search => self.search(&request.arguments).await,
+            Route::Unreadable(error) => Err(error),
+        };
+        self.report(&request, &ending);
+        as_result(ending)
+    }
+
+    /// A call that reaches no server has no steps, and nothing to audit. `onCall` hears of its end.
+    fn report(&self, request: &CallRequest, ending: &Result<Payload>) {
+        let Some(on_call) = &self.on_call else { return };
+        let spare_id = || text!("host-call-{}", self.host.next_call_number());
+        let outcome = if ending.is_ok() {
+            CallOutcome::Ok
+        } else {
+            CallOutcome::InvalidArguments
+        };
+        let state = CallState {
+            id: request.id.as_deref().map_or_else(spare_id, Into::into),
+            name: request.target.name().clone(),
+            caller: Caller::Model,
+            server: None,
+            tool: None,
+            arguments: request.arguments.shown(),
+            status: CallStatus::Done(outcome),
+            progress: None,
+            result: ending.clone().ok(),
+            error: ending.clone().err(),
+            cancel: Some(js::closure(|_| {})),
+        };
+        let events = self.host.context.events.clone();
+        js::on_rejection(on_call.call(array![state]), move |thrown| {
+            events.warn(None, thrown.blaming("onCall"))
+        });
+    }
+
+    async fn search(&self, arguments: &Arguments) -> Result<Payload> {
+        self.host.search_tools(ToolSearch::read(arguments)?).await
+    }
+}
+
+/// A `call_tool` becomes the call that it stands for, so that approval, audit and `onCall` see the real tool.
+fn routed(call: &WrittenCall, stop: &StopReason) -> (Route, CallRequest) {
+    let (mut name, mut written) = (call.name.clone(), call.arguments.clone());
+    let mut route = Route::Server;
+    if name.is(CALL_TOOL) {
+        match inner_call(&written) {
+            Ok(inner) => (name, written) = inner,
+            Err(error) => route = Route::Unreadable(error),
+        }
+    }
+    if name.is(SEARCH_TOOL) {
+        route = Route::Search;
+    }
+    let request = CallRequest {
+        id: call.id.is_truthy().then(|| excerpt(&call.id).into()),
+        target: CallTarget::Model {
+            name: excerpt(&name).into(),
+        },
+        arguments: Arguments::from_model(written, stop),
+    };
+    (route, request)
+}
