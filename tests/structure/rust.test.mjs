@@ -74,7 +74,7 @@ test("auth and host reach a client only through its public interface", () => {
 test("wasm exports are all in bindings", () => {
   const imports = /#\[wasm_bindgen\b[^\]]*\]\s*(unsafe )?extern "C" \{[\s\S]*?^\s*\}/gm;
   const exporting = FILES.filter(({ source }) =>
-    withoutComments(source).replace(imports, "").includes("#[wasm_bindgen"),
+    /#\[wasm_bindgen\b/.test(withoutComments(source).replace(imports, "")),
   );
   assert.deepEqual([...new Set(exporting.map(({ module }) => module))], ["bindings"]);
 });
