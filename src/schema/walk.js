@@ -2,7 +2,7 @@
 // followed by its key, so wasm names a value by its slot and gets only numbers back.
 
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[] }} Names */
+/** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[], settledItems: number[] }} Names */
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
 
 /**
@@ -78,11 +78,14 @@ export const pointerToken = (key) => `${key}`.slice(0, 1e8).replaceAll("~", "~0"
 /** @type {(holder: Fields | undefined) => Names} */
 export function newNames(holder) {
   const keys = Object.keys(holder ?? {});
-  return { keys, positions: new Map(keys.map((key, index) => [key, index])), settled: [] };
+  return { keys, positions: new Map(keys.map((key, index) => [key, index])), settled: [], settledItems: [] };
 }
 
-/** @type {(names: Names, kinds: number) => unknown} */
-export const addSettled = ({ settled }, kinds) => settled.push(kinds);
+/** @type {(names: Names, kinds: number, kindsOfItems: number) => void} */
+export function addSettled({ settled, settledItems }, kinds, kindsOfItems) {
+  settled.push(kinds);
+  settledItems.push(kindsOfItems);
+}
 
 /** @type {(names: Names, position: number) => string | undefined} */
 export const nameAt = ({ keys }, position) => keys[position];
@@ -92,16 +95,34 @@ export const nameAt = ({ keys }, position) => keys[position];
 // eight bits, and above that how many they went past, in six.
 
 /**
- * Above those comes the position of its key among `names`, or -1. `index` is the likely one for `slot`.
+ * Above those comes a bit for a member that needs no more checking either, and then the position of its key
+ * among `names`, or -1. `index` is the likely one for `slot`.
  * @type {(stack: unknown[], slot: number, last: number, names: Names, index: number) => number}
  */
-export function nextProperty(stack, slot, last, { keys, positions, settled }, index) {
+export function nextProperty(stack, slot, last, { keys, positions, settled, settledItems }, index) {
   for (let passed = 0; ; passed++, index++, slot += 2) {
     const key = stack[slot + 1];
     if (index >= keys.length || keys[index] !== key) index = positions.get(key) ?? -1;
     const kind = kindOf(stack[slot]);
-    if (slot === last || index < 0 || !(kind & (settled[index] ?? 0)))
-      return (index << 14) | (passed << 8) | kind;
+    const isSettled =
+      index >= 0 &&
+      (kind & (settled[index] ?? 0) || (kind === 32 && isShortListOf(stack[slot], settledItems[index] ?? 0)));
+    if (slot === last || !isSettled) return (index << 15) | (isSettled ? 1 << 14 : 0) | (passed << 8) | kind;
+  }
+}
+
+/**
+ * Only a short list is looked through here, where no budget is charged.
+ * @type {(list: unknown, kinds: number) => boolean}
+ */
+function isShortListOf(list, kinds) {
+  const items = /** @type {unknown[]} */ (list);
+  try {
+    if (!kinds || items.length > 8) return false;
+    for (let index = 0; index < items.length; index++) if (!(kindOf(items[index]) & kinds)) return false;
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -29,7 +29,7 @@ extern "C" {
     #[wasm_bindgen(js_name = newNames)]
     pub fn new_names(holder: &Payload) -> PropertyNames;
     #[wasm_bindgen(js_name = addSettled)]
-    pub fn add_settled(names: &PropertyNames, kinds: Kinds);
+    pub fn add_settled(names: &PropertyNames, kinds: Kinds, kinds_of_items: Kinds);
     #[wasm_bindgen(js_name = nameAt)]
     pub fn name_at(names: &PropertyNames, position: usize) -> Payload;
     #[wasm_bindgen(js_name = nextProperty)]

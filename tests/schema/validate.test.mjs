@@ -150,3 +150,19 @@ test("formats are checked only on request", async () => {
   }
   assert.equal(await accepts({ format: "colour" }, "x", { formats: true }), true);
 });
+
+test("a short list among other members is held to all of its keywords", async () => {
+  const items = { type: "string" };
+  const cases = [
+    [{ items }, ["a", 1], ["/list/1 must be of type string"]],
+    [{ items }, ["a", "b"], []],
+    [{ items, type: "object" }, [], ["/list must be of type object"]],
+    [{ items, minItems: 2 }, ["a"], ["/list must have at least 2 items"]],
+    [{ items, prefixItems: [false] }, ["a"], ["/list/0 is not allowed"]],
+    [{ items, not: true }, ["a"], ['/list must not match the schema in "not"']],
+  ];
+  for (const [list, value, expected] of cases) {
+    assert.deepEqual(await lines({ properties: { list } }, { list: value, last: 0 }), expected);
+    assert.deepEqual(await lines({ properties: { list } }, { list: value }), expected);
+  }
+});

@@ -95,8 +95,10 @@ impl Frame<'_> {
             let (member, passed) = self.value.found_member(slot, found);
             self.turn += passed;
             check.budget.spend(1 + passed)?;
-            if !self.quiet || member.is(kind::NESTED) == second_round {
-                let position = (found >> 14) as usize;
+            let is_settled = found & 1 << 14 != 0 && !self.tracked;
+            let is_due = !self.quiet || member.is(kind::NESTED) == second_round;
+            if is_due && !is_settled {
+                let position = (found >> 15) as usize;
                 let schema = match rest {
                     _ if position < schemas.len() => Some(schemas[position]),
                     Some(_) if check.matches_any(patterns, member.slot + 1)? => None,

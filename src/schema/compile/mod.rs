@@ -8,7 +8,7 @@ mod subschema;
 
 use super::fault::too_large;
 use super::format::Formats;
-use super::kind;
+use super::kind::{self, Kinds};
 use super::node::{Application, Applicator, Graph, NOTHING, Node};
 use super::walk::add_settled;
 use crate::js::{Payload, Result};
@@ -83,9 +83,22 @@ fn share_settled_kinds(nodes: &[Node]) {
         for applicator in &node.applicators {
             if let Application::Properties { names, .. } = &applicator.application {
                 for &schema in &applicator.schemas {
-                    add_settled(names, nodes[schema].settled);
+                    let property = &nodes[schema];
+                    add_settled(names, property.settled, settled_items(property, nodes));
                 }
             }
         }
+    }
+}
+
+/// If a node says nothing of an array but what its items are: the kinds of item that need no trial.
+fn settled_items(node: &Node, nodes: &[Node]) -> Kinds {
+    let is_plain_list = node.kinds & kind::ARRAY != 0 && node.assertions.is_empty();
+    match &node.applicators[..] {
+        [only] if is_plain_list && only.schemas.is_empty() => match only.application {
+            Application::Items { rest: Some(item) } => nodes[item].settled,
+            _ => 0,
+        },
+        _ => 0,
     }
 }
