@@ -14,6 +14,7 @@ import {
   reload,
   say,
   sees,
+  storedOnce,
   turnEnded,
   useSite,
 } from "./support/site.mjs";
@@ -22,10 +23,6 @@ const { chatWith } = await useSite();
 
 const titles = (page) => page.locator(".conversations strong").allTextContents();
 const listed = (page, title) => page.locator(".conversations .lines", { hasText: title });
-
-async function storedOnce(page, text) {
-  while (!(await everythingStored(page)).includes(text));
-}
 
 test("a reload keeps the conversation, its app and the draft, and the model's history is the same", async (t) => {
   const turns = [{ calls: [[/roll_dice/, { count: 2 }]] }, { text: "Rolled." }, { text: "Again." }];

@@ -11,6 +11,7 @@ import {
   chooseModel,
   explore,
   messageBox,
+  reload,
   say,
   sees,
   turnEnded,
@@ -75,7 +76,7 @@ for (const provider of PROVIDERS) {
     await say(page, "What happened?");
     await sees(page, "Understood.");
     assert.match(sent(1), /refuse_me.*denied.*receipt 77.*stopped.*What happened/is);
-    assert.doesNotMatch(sent(1), /forbidden/);
+    assert.doesNotMatch(sent(1), /forbidden|Not from the user/);
   });
 
   test(`${provider}: an image that the API refuses is left out from then on`, async (t) => {
@@ -160,6 +161,27 @@ test("a history or a message that the API refuses can be made smaller", async (t
   await button(page, "Try with less history").click();
   await sees(page, "Room again.");
   assert.match(sent(-1), /^\[\{"role":"user","content":"Brief"/);
+});
+
+test("a large integer reaches the server whole, and a rounded one is never shown as the server's", async (t) => {
+  const turns = [{ calls: [[/order/, '{"id":12345678901234567891}']] }, { text: "Found." }, { text: "Yes." }];
+  const { page, model } = await chatWith(t, turns, "anthropic");
+  const result = '{"content":[],"structuredContent":{"next":9007199254740993,"small":42}}';
+  const server = await addPlain(t, page, { order: () => result });
+  await say(page, "Find it");
+  await sees(page.locator("dialog"), "12345678901234567891");
+  await button(page, "Allow once").click();
+  await sees(page, "Found.");
+  assert.match(server.calls[0], /"id":12345678901234567891\b/);
+  await turnEnded(page);
+  await reload(page);
+  const card = await callCard(page, "order").textContent();
+  assert.match(card, /12345678901234567891.*\(rounded\).*"small": 42/s);
+  assert.doesNotMatch(card, /9007199254740992/);
+  await say(page, "Sure?");
+  await sees(page, "Yes.");
+  assert.match(model.requests[2].source, /"input":\{"id":12345678901234567891\}/);
+  assert.doesNotMatch(model.requests[2].source, /9007199254740992/);
 });
 
 test("Explore and Messages mark a rounded integer too", async (t) => {

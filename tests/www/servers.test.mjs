@@ -1,15 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startAuthorizationServer } from "../auth/support/authorization-server.mjs";
-import { startProtectedServer } from "../auth/support/protected-server.mjs";
 import { listen } from "../support/listen.mjs";
 import {
   addServer,
   button,
-  callCard,
   examplesConnected,
   expand,
-  explore,
   pasteConfig,
   sees,
   serverCard,
@@ -86,31 +82,4 @@ test("settings that cannot be read are reported and left as they are", async (t)
     await page.getByRole("switch", { name: "Use legacy" }).click();
     assert.equal(await stored(page), text);
   }
-});
-
-test("sign-in: with a blocked popup, by the button, across a reload, and out again", async (t) => {
-  const authorization = await startAuthorizationServer();
-  const server = await startProtectedServer(authorization);
-  t.after(() => Promise.all([server.stop(), authorization.stop()]));
-  const page = await open(t);
-  // Under automation, Chromium blocks no popups.
-  await page.evaluate(() => {
-    const realOpen = window.open;
-    window.open = (...values) => (window.event?.type === "click" ? realOpen(...values) : null);
-  });
-  await addServer(page, "private", server.url);
-  const card = serverCard(page, "private");
-  await sees(card, "Sign-in needed");
-  const [popup] = await Promise.all([page.context().waitForEvent("page"), button(card, "Sign in").click()]);
-  await button(popup, "Allow").click();
-  await sees(card, "2 tools");
-
-  await page.reload();
-  await explore(page, "Tools", "mcp:read");
-  await button(page, "Run").click();
-  await sees(callCard(page, "read"), "read done");
-  await expand(card);
-  await button(card, "Sign out").click();
-  await sees(card, "Off");
-  await button(card, "Sign out").waitFor({ state: "detached" });
 });

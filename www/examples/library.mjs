@@ -3,6 +3,9 @@ import { readFile } from "node:fs/promises";
 import { ResourceTemplate } from "@modelcontextprotocol/server";
 import { z } from "zod";
 
+const zonesWith = (typed) =>
+  Intl.supportedValuesOf("timeZone").filter((zone) => zone.toLowerCase().includes(typed.toLowerCase()));
+
 export function addLibrary(server) {
   server.registerResource(
     "readme",
@@ -16,7 +19,7 @@ export function addLibrary(server) {
 
   server.registerResource(
     "clock",
-    new ResourceTemplate("example://clock/{+zone}", { list: undefined }),
+    new ResourceTemplate("example://clock/{+zone}", { list: undefined, complete: { zone: zonesWith } }),
     { title: "World clock", description: "The time in a zone, such as Asia/Tokyo.", mimeType: "text/plain" },
     ({ href }, { zone }) => {
       const text = new Date().toLocaleString("en", { timeZone: zone, dateStyle: "full", timeStyle: "long" });

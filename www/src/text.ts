@@ -30,6 +30,7 @@ export const textIn = (blocks: { type: string; text?: string }[]): string =>
   blocks.flatMap((block) => (block.type === "text" ? asText(block.text) : [])).join("\n\n");
 
 export const STATUS_LABELS: Record<ServerStatus, string> = {
+  idle: "Not started",
   connecting: "Connecting…",
   connected: "Connected",
   reconnecting: "Reconnecting…",

@@ -54,6 +54,11 @@ export const everythingStored = (page) =>
     return JSON.stringify(found);
   });
 
+/** Waits until `text` is stored. */
+export async function storedOnce(page, text) {
+  while (!(await everythingStored(page)).includes(text)) await page.waitForTimeout(50);
+}
+
 export async function openSecondTab(page) {
   const tab = await page.context().newPage();
   await tab.goto(page.url());

@@ -68,7 +68,7 @@ export function CallCard({ call, onAppState }: CardProps) {
             <progress key="unknown" aria-label="Progress" />
           )}
           <small>{asText(progress?.message ?? progress?.task?.statusMessage)}</small>
-          <button type="button" class="button" onClick={call.stop}>
+          <button type="button" class="button" onClick={() => state.cancel()}>
             Stop
           </button>
         </div>

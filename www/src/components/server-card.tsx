@@ -59,8 +59,7 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
 
   async function signOut() {
     await auth.signOut(url);
-    // Reconnecting would ask for a sign-in straight away.
-    state.setServerEnabled(name, false);
+    signedIn.value = false;
   }
 
   return (

@@ -70,7 +70,8 @@ function SignIn({ server }: { server: ServerState }) {
     failure.value = "";
     try {
       await auth.signIn(configOf(server).url, { signal: controller.signal });
-      host.reconnect(server.name);
+      // The host follows a new sign-in by itself, but not one that was there already.
+      if (host.servers().includes(server)) host.reconnect(server.name);
     } catch (error) {
       if (!controller.signal.aborted) failure.value = explain(error);
     } finally {

@@ -3,6 +3,8 @@ import { type Signal, signal } from "@preact/signals";
 import type { CallState } from "mcp-wasm-client/host";
 import { explain } from "../failures.js";
 
+const NOT_LET_IN = "The server refused this call. Sign in on its card, or check its key.";
+
 export interface Call {
   state: Signal<CallState>;
   /** Whether it went to its server, and so may have had an effect. */
@@ -11,16 +13,15 @@ export interface Call {
   elapsed?: number;
   /** Why there is no result, in words for the user. */
   failure?: string;
-  stop(): void;
 }
 
 /** An `onCall` listener that reports each new call once, and then keeps it up to date. */
-export function trackCalls(stop: () => void, onNew: (call: Call) => void) {
+export function trackCalls(_stop: () => void, onNew: (call: Call) => void) {
   const calls = new Map<string, Call>();
   const startTimes = new Map<string, number>();
   return (state: CallState) => {
     const known = calls.get(state.id);
-    const call = known ?? { state: signal(state), sent: false, stop };
+    const call = known ?? { state: signal(state), sent: false };
     calls.set(state.id, call);
     if (state.status === "running" && !call.sent) {
       call.sent = true;
@@ -28,7 +29,7 @@ export function trackCalls(stop: () => void, onNew: (call: Call) => void) {
     }
     const started = startTimes.get(state.id);
     if (state.status === "done" && started) call.elapsed = performance.now() - started;
-    if (state.error) call.failure = explain(state.error);
+    if (state.error) call.failure = state.error.kind === "auth" ? NOT_LET_IN : explain(state.error);
     call.state.value = state;
     if (!known) onNew(call);
   };

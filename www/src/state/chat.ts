@@ -136,7 +136,7 @@ function startTurn(prepare: (current: Conversation) => void) {
   failure.value = undefined;
   prepare(current);
   saveConversation(current);
-  turnEnded = runTurn(current, settings, controller)
+  turnEnded = runTurn(current, settings, controller.signal)
     .catch((error) => {
       failure.value = { message: describeFailure(error, settings), refused: mayBeAboutContent(error) };
     })

@@ -13,6 +13,8 @@ import { loggingFetch } from "./traffic.js";
 export const auth = oauth({
   redirectUri: new URL("callback.html", location.href).href,
   clientName: "MCP Chat",
+  // A window opens only from the button on a server's card, which can then say what it is waiting for.
+  mode: "manual",
 });
 
 function fetchFor({ config, relayed }: ServerSetup): typeof fetch {

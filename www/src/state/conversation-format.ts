@@ -5,7 +5,7 @@ import { parseExact, stringifyExact } from "../exact-json.js";
 import type { Call } from "./calls.js";
 import type { Conversation, Ending, Entry, Note, Reply, UserMessage } from "./conversation.js";
 
-type StoredCall = Omit<Call, "state" | "stop"> & { state: CallState };
+type StoredCall = Omit<Call, "state"> & { state: CallState };
 type StoredReply = Omit<Reply, "text" | "ending" | "calls"> & {
   text: string;
   ending?: Ending;
@@ -49,9 +49,8 @@ function restoreEntry(entry: StoredEntry): Entry {
 }
 
 function restoreCall({ state, ...call }: StoredCall): Call {
-  const stop = () => {};
-  if (state.status === "done") return { ...call, state: signal(state), stop };
+  if (state.status === "done") return { ...call, state: signal(state) };
   const outcome = call.sent ? "failed" : "cancelled";
   const failure = call.sent ? "The page was closed while this ran. It may have had its effect." : undefined;
-  return { ...call, failure, state: signal<CallState>({ ...state, status: "done", outcome }), stop };
+  return { ...call, failure, state: signal<CallState>({ ...state, status: "done", outcome }) };
 }

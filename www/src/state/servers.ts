@@ -9,6 +9,7 @@ import {
 } from "mcp-wasm-client/host";
 import { approveTool } from "mcp-wasm-client/ui";
 import { auth, clientOptions } from "./client-options.js";
+import { catalogueCache } from "./database.js";
 import { runningTurn } from "./running-turn.js";
 import { type RemoteConfig, readServers, type ServerSetup, writeServer } from "./saved-servers.js";
 import { onSettingsChange } from "./settings.js";
@@ -33,6 +34,7 @@ export async function startHost() {
   host = await createHost({
     servers: {},
     approve,
+    cache: catalogueCache,
     clientOptions: (name) => clientOptions(name, setupOf(name) as ServerSetup),
   });
   host.on("status", (server) => {

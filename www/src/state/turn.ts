@@ -22,20 +22,16 @@ interface Turn {
   /** The format and the service, which together decide whose messages can be sent back as they came. */
   api: string;
   tools: unknown[];
-  controller: AbortController;
+  signal: AbortSignal;
 }
 
-export async function runTurn(
-  conversation: Conversation,
-  settings: ModelSettings,
-  controller: AbortController,
-) {
+export async function runTurn(conversation: Conversation, settings: ModelSettings, signal: AbortSignal) {
   const provider = await loadProvider(settings);
   const api = `${provider.format} ${originOf(settings.baseUrl)}`;
   const note = (message: string) => append(conversation, { kind: "note", message });
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const tools = await toolsFor(conversation, provider, settings.name);
-    const turn = { conversation, provider, api, tools, controller };
+    const turn = { conversation, provider, api, tools, signal };
     const reply = newReply();
     const answer = await stream(turn, reply);
     if (answer?.ending !== "complete") return;
@@ -48,7 +44,7 @@ export async function runTurn(
       reply.native = { api, revision: conversation.revision, messages: [...answer.messages, ...results] };
     }
     if (reply.calls.value.length === 0) return;
-    if (controller.signal.aborted) return note("Stopped.");
+    if (signal.aborted) return note("Stopped.");
   }
   note(`Paused after ${MAX_ROUNDS} rounds of tool calls.`);
 }
@@ -64,8 +60,7 @@ async function toolsFor(conversation: Conversation, { format }: Provider, model:
 
 /** Fills in `reply`, which stays in the conversation if any of it was shown. Undefined if it was stopped. */
 async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined> {
-  const { conversation, tools, controller } = turn;
-  const { signal } = controller;
+  const { conversation, tools, signal } = turn;
   let text = "";
   const save = batched(() => saveConversation(conversation), SAVE_EVERY_MS);
   const draw = batched(() => {
@@ -118,23 +113,33 @@ async function ask({ conversation, provider, api }: Turn, reply: Reply, options:
   return answer;
 }
 
-/** The results in the API's format. Undefined if the turn was stopped first. */
-async function runCalls({ conversation, provider, controller }: Turn, reply: Reply, answer: ModelReply) {
+/** The results in the API's format. Undefined if the turn was stopped before every call had begun. */
+async function runCalls({ conversation, provider, signal }: Turn, reply: Reply, answer: ModelReply) {
   const track = trackCalls(
-    () => controller.abort(),
+    () => {},
     (call) => {
       reply.calls.value = [...reply.calls.value, call];
     },
   );
   const onCall: typeof track = (state) => {
     track(state);
+    if (signal.aborted) state.cancel();
     // Progress is not worth a write.
     if (state.status === "done" || !state.progress) saveConversation(conversation);
   };
+  const unbegun = new AbortController();
+  // Calls that are cancelled one by one still get results. One that waits for its server has no card to cancel yet.
+  function stop() {
+    for (const call of reply.calls.value) call.state.value.cancel();
+    setTimeout(() => unbegun.abort());
+  }
+  signal.addEventListener("abort", stop);
   try {
-    return await host.runToolCalls(provider.format, answer.turn, { signal: controller.signal, onCall });
+    return await host.runToolCalls(provider.format, answer.turn, { signal: unbegun.signal, onCall });
   } catch (error) {
-    if (!controller.signal.aborted) throw error;
+    if (!signal.aborted) throw error;
     return undefined;
+  } finally {
+    signal.removeEventListener("abort", stop);
   }
 }
