@@ -69,12 +69,12 @@ impl Runner {
 impl Package<'_> {
     /// What can run it just as it is listed.
     pub fn runner(&self) -> Checked<Runner> {
-        let runner = match self.registry_type.as_str() {
+        let runner = match self.registry_type.trim().to_ascii_lowercase().as_str() {
             "npm" => Runner::Npx,
             "pypi" => Runner::Uvx,
             "oci" | "docker" => Runner::Docker,
             "nuget" => Runner::Dnx,
-            _ => return Err("its package must be installed first. Only npm, PyPI, OCI and NuGet packages are run.".into()),
+            _ => return Err("its \"registryType\" is not npm, pypi, oci or nuget, so it must be installed first.".into()),
         };
         let has_other_runner =
             !self.runtime_hint.is_empty() && self.runtime_hint != runner.command();

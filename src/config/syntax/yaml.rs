@@ -25,14 +25,15 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
 fn check_pasted_characters(text: &str) -> Result<(), Problem> {
     for (index, line) in text.lines().enumerate() {
         let content = line.trim_start_matches([' ', '-']);
-        if content.starts_with('\u{A0}') && !content.trim().is_empty() {
-            let cause = "it is indented with no-break spaces. Replace them with plain ones.";
-            return Err(Problem::at(
-                TITLE,
-                index + 1,
-                line.len() - content.len() + 1,
-                cause,
-            ));
+        let after_key = content
+            .trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
+        let mut places = [Some(content), after_key.strip_prefix(':')]
+            .into_iter()
+            .flatten();
+        if let Some(rest) = places.find(|rest| rest.starts_with('\u{A0}')) {
+            let column = line[..line.len() - rest.len()].chars().count() + 1;
+            let cause = "there is a no-break space here. Replace it with a plain one.";
+            return Err(Problem::at(TITLE, index + 1, column, cause));
         }
     }
     Ok(())

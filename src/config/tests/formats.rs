@@ -79,7 +79,9 @@ fn yaml_scalars_stay_as_they_are_written() {
 }
 
 #[test]
-fn yaml_indented_with_no_break_spaces_is_refused() {
+fn yaml_with_no_break_spaces_between_its_words_is_refused() {
+    assert_refused("mcpServers:\n  a:\n    command:\u{A0}x\n", "no-break");
+    assert_refused("name:\u{A0}a\nmcpServers: []\n", "no-break");
     assert_refused(
         "mcpServers:\n  a:\n    command: x\n\u{A0}\u{A0}\u{A0}\u{A0}enabled: false\n",
         "no-break",
