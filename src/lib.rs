@@ -46,10 +46,13 @@ pub mod auth;
 #[cfg(feature = "host")]
 pub mod host;
 
-#[cfg(feature = "config")]
+#[cfg(any(feature = "config", feature = "skills"))]
 pub mod yaml;
 
 #[cfg(feature = "config")]
 pub mod config;
+
+#[cfg(feature = "skills")]
+pub mod skills;
 
 pub mod bindings;

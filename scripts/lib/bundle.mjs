@@ -14,6 +14,7 @@ export const ENTRY_POINTS = {
   auth: "auth/index",
   host: "host/index",
   ui: "ui/index",
+  skills: "skills/index",
   relay: "relay/index",
 };
 

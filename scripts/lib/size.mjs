@@ -20,6 +20,7 @@ export const DOWNLOADS = [
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 126_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+  { name: "skills alone", budget: 80_000, source: 'export * from "mcp-wasm-client/skills";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */

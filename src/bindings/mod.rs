@@ -24,5 +24,7 @@ pub mod promise;
 mod sampling;
 #[cfg(feature = "client")]
 mod schema;
+#[cfg(feature = "skills")]
+mod skills;
 #[cfg(feature = "uri_template")]
 mod uri_template;

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { connect } from "mcp-wasm-client";
 import { clientCredentials, enterpriseManaged, jwtBearer, oauth } from "mcp-wasm-client/auth";
+import { listSkills, readSkillFile } from "mcp-wasm-client/skills";
 
 const server = process.argv.at(-1);
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO;
@@ -64,7 +65,20 @@ async function callEveryTool(client, args = {}) {
 
 const listTools = (client) => client.listTools();
 
+/** Goes on to the skill's other files only if SKILL.md passed, which is how the suite sees that it did not. */
+async function refuseSkill(client, reason) {
+  const [skill] = (await listSkills(client)).skills;
+  const load = async () => {
+    for (const { uri } of skill.resources) await readSkillFile(client, skill, uri);
+  };
+  await assert.rejects(load, { kind: "validation", data: { reason, uri: skill.uri } });
+}
+
 const STEPS = {
+  "sep-2640-client-no-prefetch": async (client) => assert.equal((await listSkills(client)).skills.length, 1),
+  "sep-2640-client-verify-digest": (client) => refuseSkill(client, "digest"),
+  "sep-2640-client-verify-size": (client) => refuseSkill(client, "size"),
+  "sep-2640-client-verify-frontmatter": (client) => refuseSkill(client, "frontmatter"),
   initialize: async () => {},
   "request-metadata": listTools,
   "json-schema-ref-no-deref": listTools,

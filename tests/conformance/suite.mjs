@@ -10,10 +10,18 @@ export const SELECTIONS = [
   { name: "2025-11-25", flags: ["--requirements", "2025-11-25"], scenarios: 18 + 7 },
   { name: "2026-07-28", flags: ["--requirements", "2026-07-28"], scenarios: 32 + 7 },
   { name: "2025-03-26 sign-in", flags: ["--suite", "backcompat"], scenarios: 2 },
+  ...["no-prefetch", "verify-digest", "verify-size", "verify-frontmatter"].map((check) => ({
+    name: `skills: ${check}`,
+    flags: ["--scenario", `sep-2640-client-${check}`],
+    scenarios: 1,
+  })),
 ];
 
 const SUITE = "node_modules/@modelcontextprotocol/conformance/dist/index.js";
 const CLIENT = "node --import ./tests/conformance/take-turns.mjs tests/conformance/client.mjs";
+
+/** A scenario of a suite, or one that ran alone. The suite also passes a client that did nothing, with no check run. */
+const PASSED = /^(✓ \S+: [1-9]\d* passed, 0 failed|Passed: [1-9]\d*\/\d+, 0 failed, 0 warnings)$/gm;
 
 /** Stricter than the suite's exit code, which overlooks unscored scenarios and a client that crashed. */
 export function runSelection({ flags, scenarios }) {
@@ -27,7 +35,7 @@ export function runSelection({ flags, scenarios }) {
   rmSync(folder, { recursive: true });
 
   const log = stderr + stdout;
-  const passed = stdout.match(/^✓ \S+: [1-9]\d* passed, 0 failed$/gm) ?? [];
+  const passed = log.match(PASSED) ?? [];
   const problems = [...(log.match(/^(✗ .*|Client exited with code .*|Client timed out .*)$/gm) ?? [])];
   if (passed.length !== scenarios) problems.push(`${passed.length} of ${scenarios} scenarios passed`);
   if (status !== 0) problems.push(`the suite exited with ${status}`);

@@ -22,6 +22,7 @@ const MODULES_NEEDED = [
   ["oauth", "/auth", 1],
   ["parseConfig", "/host", 1],
   ["createHost", "/host", 2],
+  ["offerSkills", "/skills", 1],
   ["dialogs", "/ui", 1],
 ];
 
@@ -34,7 +35,7 @@ for (const [name, entry, count] of MODULES_NEEDED) {
 }
 
 test("importing an entry point and using nothing brings nothing", async () => {
-  const imports = ["", "/auth", "/host", "/ui"].map(
+  const imports = ["", "/auth", "/host", "/skills", "/ui"].map(
     (entry, index) => `import * as _${index} from "mcp-wasm-client${entry}";`,
   );
   assert.equal((await bundleApp(imports.join("\n"))).text, "");

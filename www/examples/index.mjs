@@ -6,11 +6,15 @@ import { addDiceApp } from "./dice.mjs";
 import { addLibrary } from "./library.mjs";
 import { addMediaTools } from "./media.mjs";
 import { addQuestionTools, confirmationPages } from "./questions.mjs";
+import { skills } from "./skills.mjs";
 
 export async function serveExample({ era, pageOrigin, port }) {
   const confirmations = confirmationPages(() => running.origin);
   function createServer() {
-    const server = new McpServer({ name: `example-${era}`, title: "Example server", version: "1.0.0" });
+    const server = new McpServer(
+      { name: `example-${era}`, title: "Example server", version: "1.0.0" },
+      { extensions: [skills] },
+    );
     addDiceApp(server);
     addMediaTools(server);
     addQuestionTools(server, confirmations);

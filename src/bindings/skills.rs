@@ -1,0 +1,133 @@
+//! The exports of the skills module.
+
+use super::promise::promise;
+use crate::js::{Fields, JsString, Payload, Result, ToJs, copy_json, error, object};
+use crate::skills::{ListedSkill, Offer, SkillSource};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
+
+fn text(value: JsValue, name: &'static str) -> Result<JsString> {
+    value
+        .dyn_into()
+        .map_err(|_| error!(Usage, "{} must be a string.", name))
+}
+
+#[wasm_bindgen(js_name = listSkills, unchecked_return_type = "Promise<any>")]
+pub fn list_skills(client: JsValue, options: JsValue) -> JsValue {
+    promise(Box::pin(async move {
+        let (skills, problems) = (Payload::array(), Payload::array());
+        let mut take = |listed: Result<ListedSkill>| match listed {
+            Ok(listed) => skills.push(&listed.entry),
+            Err(error) => problems.push(&error.to_js()),
+        };
+        if let Some(source) = SkillSource::if_declared(&client, &options)? {
+            source.list(&mut take).await?;
+        }
+        Ok(object! { "skills" => skills, "problems" => problems }.into())
+    }))
+}
+
+#[wasm_bindgen(js_name = getSkill, unchecked_return_type = "Promise<any>")]
+pub fn get_skill(client: JsValue, uri: JsValue, options: JsValue) -> JsValue {
+    promise(Box::pin(async move {
+        let source = SkillSource::of(&client, &options)?;
+        Ok(source.get(&text(uri, "uri")?).await?.entry.into())
+    }))
+}
+
+#[wasm_bindgen(js_name = readSkillFile, unchecked_return_type = "Promise<any>")]
+pub fn read_skill_file(
+    client: JsValue,
+    skill: JsValue,
+    path: JsValue,
+    options: JsValue,
+) -> JsValue {
+    promise(Box::pin(async move {
+        let source = SkillSource::of(&client, &options)?;
+        let entry = copy_json(&skill, "skill")?.record();
+        let entry = entry.ok_or_else(|| {
+            error!(
+                Usage,
+                "skill must be an entry, from listSkills() or getSkill()."
+            )
+        })?;
+        let path = String::from(text(path, "path")?);
+        Ok(source
+            .read(&ListedSkill::read(entry)?.skill, &path)
+            .await?
+            .to_js())
+    }))
+}
+
+#[wasm_bindgen(js_name = readSkillDirectory, unchecked_return_type = "Promise<any>")]
+pub fn read_skill_directory(client: JsValue, uri: JsValue, options: JsValue) -> JsValue {
+    promise(Box::pin(async move {
+        let source = SkillSource::of(&client, &options)?;
+        Ok(source.read_directory(&text(uri, "uri")?).await?.into())
+    }))
+}
+
+#[wasm_bindgen]
+pub struct OfferHandle(Rc<Offer>);
+
+#[wasm_bindgen]
+impl OfferHandle {
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: JsValue, options: &JsValue) -> Result<OfferHandle> {
+        let offer = Offer::new(host, &Fields::of(options, "options")?)?;
+        offer.origins.follow_host().map_err(|cause| {
+            error!(
+                Usage,
+                "The first argument must be a host, from createHost()."
+            )
+            .with_cause(&cause)
+        })?;
+        Ok(Self(Rc::new(offer)))
+    }
+
+    /// Returns whether the tools may have changed.
+    #[wasm_bindgen(js_name = followHost)]
+    pub fn follow_host(&self) -> Result<bool> {
+        self.0.origins.follow_host()
+    }
+
+    /// Returns whether the tools may have changed.
+    pub fn outdate(&self, server: &str) -> bool {
+        let origin = self
+            .0
+            .origins
+            .named(server)
+            .filter(|origin| origin.has_skills());
+        origin.inspect(|origin| origin.outdate()).is_some()
+    }
+
+    #[wasm_bindgen(js_name = forgetApproval)]
+    pub fn forget_approval(&self, server: JsValue, uri: JsValue) -> Result<()> {
+        let server = String::from(text(server, "server")?);
+        let uri = (!uri.is_undefined())
+            .then(|| text(uri, "uri"))
+            .transpose()?;
+        if let Some(origin) = self.0.origins.named(&server) {
+            origin
+                .consent
+                .borrow_mut()
+                .forget(uri.map(String::from).as_deref());
+        }
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = listTools, unchecked_return_type = "Promise<any>")]
+    pub fn list_tools(&self) -> JsValue {
+        let offer = self.0.clone();
+        promise(Box::pin(async move { Ok(offer.list_tools().await.into()) }))
+    }
+
+    #[wasm_bindgen(js_name = callTool, unchecked_return_type = "Promise<any>")]
+    pub fn call_tool(&self, params: Payload, signal: AbortSignal) -> JsValue {
+        let offer = self.0.clone();
+        promise(Box::pin(async move {
+            Ok(offer.call_tool(&params, signal).await.into())
+        }))
+    }
+}

@@ -1,0 +1,13 @@
+//! The extension `io.modelcontextprotocol/skills`. It reaches a server through a client's public methods, as an app would.
+//!
+//! `rules` is plain Rust. `source` asks a server and applies the rules, and `offer` gives the skills of a host's servers
+//! to a model.
+
+mod content;
+mod errors;
+mod offer;
+mod rules;
+mod source;
+
+pub use offer::Offer;
+pub use source::{ListedSkill, SkillSource};

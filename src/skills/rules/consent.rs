@@ -1,0 +1,171 @@
+//! What the user has allowed of one server's skills.
+
+use super::entry::{Expected, Skill};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    No,
+    Once,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    /// The user said "always" to just this content.
+    Allowed,
+    Undecided,
+    /// The user allowed it before, with other content.
+    Changed,
+}
+
+struct Grant {
+    skill: Rc<Skill>,
+    fingerprint: Option<String>,
+    is_lasting: bool,
+    is_loaded: bool,
+    /// Of a dynamic skill, whose entry has no sizes to add up.
+    bytes_read: u64,
+}
+
+pub struct Consent {
+    /// The server's name and address. Another server under the same name inherits nothing.
+    server: String,
+    grants: Vec<Grant>,
+}
+
+impl Consent {
+    pub fn new(server: String) -> Self {
+        Self {
+            server,
+            grants: Vec::new(),
+        }
+    }
+
+    pub fn fingerprint(&self, skill: &Skill) -> Option<String> {
+        skill.fingerprint(&self.server)
+    }
+
+    /// Takes in the server's current entry. Other content ends the consent, even if the old content comes back.
+    pub fn observe(&mut self, skill: &Skill) -> Standing {
+        let Some(place) = self.place_of(&skill.uri) else {
+            return Standing::Undecided;
+        };
+        let fingerprint = self.fingerprint(skill);
+        let grant = &mut self.grants[place];
+        if grant.fingerprint != fingerprint {
+            (grant.is_lasting, grant.is_loaded) = (false, false);
+            Standing::Changed
+        } else if grant.is_lasting {
+            Standing::Allowed
+        } else {
+            Standing::Undecided
+        }
+    }
+
+    pub fn record(&mut self, skill: &Rc<Skill>, answer: Answer) {
+        self.forget(Some(&skill.uri));
+        if answer == Answer::No {
+            return;
+        }
+        let fingerprint = self.fingerprint(skill);
+        let is_lasting = answer == Answer::Always && fingerprint.is_some();
+        self.grants.push(Grant {
+            skill: skill.clone(),
+            fingerprint,
+            is_lasting,
+            is_loaded: false,
+            bytes_read: 0,
+        });
+    }
+
+    /// Lets the skill's other files be read. False if consent ended while its `SKILL.md` was on its way.
+    pub fn mark_loaded(&mut self, skill: &Skill) -> bool {
+        let fingerprint = self.fingerprint(skill);
+        let grant = self
+            .place_of(&skill.uri)
+            .map(|place| &mut self.grants[place]);
+        let grant = grant.filter(|grant| grant.fingerprint == fingerprint);
+        grant.map(|grant| grant.is_loaded = true).is_some()
+    }
+
+    /// The entries that loaded skills were approved with.
+    pub fn loaded(&self) -> impl Iterator<Item = &Rc<Skill>> {
+        self.grants
+            .iter()
+            .filter(|grant| grant.is_loaded)
+            .map(|grant| &grant.skill)
+    }
+
+    /// False once a dynamic skill has given more than a listed one may have.
+    pub fn count_read(&mut self, skill: &Skill, bytes: u64) -> bool {
+        let Some(place) = self.place_of(&skill.uri).filter(|_| skill.is_dynamic()) else {
+            return true;
+        };
+        self.grants[place].bytes_read += bytes;
+        self.grants[place].bytes_read <= Expected::MAX_BYTES
+    }
+
+    /// One skill, or all.
+    pub fn forget(&mut self, uri: Option<&str>) {
+        self.grants
+            .retain(|grant| uri.is_some_and(|uri| grant.skill.uri != uri));
+    }
+
+    fn place_of(&self, uri: &str) -> Option<usize> {
+        self.grants.iter().position(|grant| grant.skill.uri == uri)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::skills::rules::example::{entry, file, skill};
+
+    fn with_resources(resources: serde_json::Value) -> Rc<Skill> {
+        let mut entry = entry();
+        entry["resources"] = resources;
+        Rc::new(skill(&entry))
+    }
+
+    #[test]
+    fn only_always_is_remembered() {
+        let skill = Rc::new(skill(&entry()));
+        for (answer, standing, loads) in [
+            (Answer::Always, Standing::Allowed, true),
+            (Answer::Once, Standing::Undecided, true),
+            (Answer::No, Standing::Undecided, false),
+        ] {
+            let mut consent = Consent::new("s".into());
+            consent.record(&skill, answer);
+            assert_eq!(consent.loaded().count(), 0);
+            assert_eq!(
+                (consent.observe(&skill), consent.mark_loaded(&skill)),
+                (standing, loads)
+            );
+        }
+    }
+
+    #[test]
+    fn other_content_ends_consent_for_good() {
+        let [old, new] =
+            ["a", "b"].map(|content| with_resources([file("SKILL.md", content)].into()));
+        let mut consent = Consent::new("s".into());
+        consent.record(&old, Answer::Always);
+        assert!(consent.mark_loaded(&old));
+        assert_eq!(consent.observe(&new), Standing::Changed);
+        assert_eq!(consent.loaded().count(), 0);
+        assert!(!consent.mark_loaded(&new));
+        assert_eq!(consent.observe(&old), Standing::Undecided);
+    }
+
+    #[test]
+    fn a_dynamic_skill_is_asked_about_every_time_and_has_a_total() {
+        let skill = with_resources("dynamic".into());
+        let mut consent = Consent::new("s".into());
+        consent.record(&skill, Answer::Always);
+        assert_eq!(consent.observe(&skill), Standing::Undecided);
+        assert!(consent.count_read(&skill, Expected::MAX_BYTES));
+        assert!(!consent.count_read(&skill, 1));
+    }
+}

@@ -1,0 +1,223 @@
+//! A server that has skills. Nothing is read before it is asked for, and nothing is handed on before it is checked.
+
+use super::content::Content;
+use super::errors::{failed_check, invalid_entry};
+use super::rules::{
+    Discrepancy, Expected, Invalid, MAX_ENTRY_BYTES, MAX_FRONTMATTER_LENGTH, Skill,
+    check_frontmatter,
+};
+use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, excerpt, object};
+use js_sys::Set;
+use wasm_bindgen::prelude::*;
+
+const EXTENSION: &str = "io.modelcontextprotocol/skills";
+const MAX_PAGES: u32 = 2000;
+const MAX_LIST_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
+
+#[wasm_bindgen]
+extern "C" {
+    type PublicClient;
+    #[wasm_bindgen(method, getter, catch)]
+    fn capabilities(this: &PublicClient) -> std::result::Result<Payload, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn request(
+        this: &PublicClient,
+        request: &Payload,
+        options: &JsValue,
+    ) -> std::result::Result<JsValue, JsValue>;
+}
+
+/// An entry as the server sent it, and as it was understood.
+pub struct ListedSkill {
+    pub entry: Payload,
+    pub skill: Skill,
+}
+
+impl ListedSkill {
+    pub fn read(entry: Payload) -> Result<Self> {
+        let json = entry.stringify()?;
+        let skill = match json.length() > MAX_ENTRY_BYTES {
+            true => Err(Invalid::TooLarge("its entry is over 1 MiB")),
+            false => Skill::parse(&String::from(json)),
+        };
+        let skill = skill.map_err(|invalid| invalid_entry(invalid, &entry.get("uri")))?;
+        Ok(Self { entry, skill })
+    }
+}
+
+pub struct SkillSource {
+    client: PublicClient,
+    /// The app's `RequestOptions`, for each request.
+    options: JsValue,
+    reads_directories: bool,
+}
+
+impl SkillSource {
+    /// `None` if the server does not declare the extension.
+    pub fn if_declared(client: &JsValue, options: &JsValue) -> Result<Option<Self>> {
+        let client: PublicClient = client.clone().unchecked_into();
+        let capabilities = client.capabilities().ok().and_then(Payload::record);
+        let capabilities = capabilities.ok_or_else(|| {
+            error!(
+                Usage,
+                "The first argument must be a client, from connect()."
+            )
+        })?;
+        let settings = capabilities.get("extensions").get(EXTENSION).record();
+        Ok(settings.map(|settings| Self {
+            client,
+            options: options.clone(),
+            reads_directories: settings.get("directoryRead").is_true(),
+        }))
+    }
+
+    pub fn of(client: &JsValue, options: &JsValue) -> Result<Self> {
+        Self::if_declared(client, options)?
+            .ok_or_else(|| error!(Unsupported, "The server does not declare {}.", EXTENSION))
+    }
+
+    /// Gives each entry of every page to `take`, or the reason why it cannot be used.
+    pub async fn list(&self, take: &mut dyn FnMut(Result<ListedSkill>)) -> Result<()> {
+        let entries = self.all_pages("skills/list", object! {}, "skills").await?;
+        entries
+            .items()
+            .for_each(|entry| take(ListedSkill::read(entry)));
+        Ok(())
+    }
+
+    pub async fn get(&self, uri: &JsString) -> Result<ListedSkill> {
+        let entry = self
+            .request("skills/get", object! { "uri" => uri })
+            .await?
+            .get("skill");
+        if !js::same(&entry.get("uri"), uri) {
+            return Err(error!(
+                Protocol,
+                "Asked for the skill {}, the server gave another.",
+                excerpt(uri)
+            ));
+        }
+        ListedSkill::read(entry)
+    }
+
+    /// It passes the client's cache by, where an older version of the file would fail the check.
+    pub async fn read(&self, skill: &Skill, reference: &str) -> Result<Content> {
+        let expected = skill
+            .file(reference)
+            .map_err(|discrepancy| failed_check(discrepancy, reference))?;
+        let uri = JsValue::from_str(&expected.uri);
+        let contents = self
+            .request("resources/read", object! { "uri" => uri })
+            .await?
+            .get("contents");
+        let item = contents
+            .items()
+            .find(|item| js::same(&item.get("uri"), &uri))
+            .unwrap_or_else(|| contents.at(0));
+        let content = Content::of(&item, expected.uri.clone(), expected.is_listed());
+        let content = content.ok_or_else(|| {
+            error!(
+                Protocol,
+                "The server sent no text or blob for {}.",
+                excerpt(&uri)
+            )
+        })?;
+
+        check(skill, &expected, &content)
+            .map_err(|discrepancy| failed_check(discrepancy, &expected.uri))?;
+        if content.size() > Expected::MAX_BYTES {
+            return Err(error!(
+                Limit,
+                "{} is over 16 MiB, the most for a whole skill.",
+                excerpt(&uri)
+            ));
+        }
+        Ok(content)
+    }
+
+    /// The children of a directory, as resources.
+    pub async fn read_directory(&self, uri: &JsString) -> Result<Payload> {
+        if !self.reads_directories {
+            return Err(error!(
+                Unsupported,
+                "The server does not declare directoryRead. A skill's entry lists its files."
+            ));
+        }
+        let children = self
+            .all_pages(
+                "resources/directory/read",
+                object! { "uri" => uri },
+                "resources",
+            )
+            .await?;
+        Ok(children
+            .items()
+            .filter(|child| child.get("uri").is_string())
+            .collect())
+    }
+
+    async fn request(&self, method: &'static str, params: Payload) -> Result<Payload> {
+        let request = object! { "method" => method, "params" => params };
+        let sent = self
+            .client
+            .request(&request, &self.options)
+            .map_err(Error::from);
+        Ok(js::wait(sent).await?.unchecked_into())
+    }
+
+    /// A repeated cursor ends the list, and a URI counts once.
+    async fn all_pages(
+        &self,
+        method: &'static str,
+        mut params: Payload,
+        field: &'static str,
+    ) -> Result<Payload> {
+        let (items, uris, cursors) = (Payload::array(), Set::default(), Set::default());
+        let is_new = |seen: &Set, value: &JsValue| seen.size() < seen.add(value).size();
+        let mut bytes = 0.0;
+        for _ in 0..MAX_PAGES {
+            let page = self.request(method, params.clone()).await?;
+            if page.has(field) && !page.get(field).is_array() {
+                return Err(error!(
+                    Protocol,
+                    "The server's list of {} is not an array.", field
+                ));
+            }
+            for item in page.get(field).items() {
+                if item.get("uri").text().is_none_or(|uri| is_new(&uris, &uri)) {
+                    items.push(&item);
+                }
+            }
+            let Some(cursor) = page
+                .get("nextCursor")
+                .present()
+                .filter(|cursor| is_new(&cursors, cursor))
+            else {
+                return Ok(items);
+            };
+            bytes += Payload::weigh(&page, f64::INFINITY)?;
+            if bytes > MAX_LIST_BYTES {
+                break;
+            }
+            params = params.merged(&object! { "cursor" => cursor });
+        }
+        Err(error!(
+            Limit,
+            "The server's list of {} has over 2,000 pages or 256 MiB.", field
+        ))
+    }
+}
+
+fn check(
+    skill: &Skill,
+    expected: &Expected,
+    content: &Content,
+) -> std::result::Result<(), Discrepancy> {
+    expected.check(content.size(), || content.digest())?;
+    if !expected.is_main {
+        return Ok(());
+    }
+    let text = content.text.as_ref().ok_or(Discrepancy::Frontmatter)?;
+    let start = String::from(text.slice(0, MAX_FRONTMATTER_LENGTH));
+    check_frontmatter(&start, &skill.frontmatter)
+}
