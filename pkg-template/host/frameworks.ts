@@ -24,7 +24,7 @@ export function toolsOf(handle: Handle): Host["tools"] {
 }
 
 async function functionTools(handle: Handle, options?: FunctionToolOptions): Promise<FunctionTool[]> {
-  const { search, query, limit, media = ["image"], ...callOptions } = options ?? {};
+  const { search, query, limit, media = ["image"], maxResultLength, ...callOptions } = options ?? {};
   const declarations: Declaration[] = await handle.functions({ search, query, limit });
   return declarations.map(({ name, description = "", parameters }) => ({
     name,
@@ -34,7 +34,7 @@ async function functionTools(handle: Handle, options?: FunctionToolOptions): Pro
       const signal = eitherSignal(callOptions.signal, own?.signal);
       return handle.runFunction({ id: own?.id, name, arguments: args }, { ...callOptions, signal });
     },
-    toContent: (result) => wasm.modelContent(result, { media }),
+    toContent: (result) => wasm.modelContent(result, { media, maxResultLength }),
   }));
 }
 

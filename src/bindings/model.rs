@@ -3,11 +3,10 @@
 use super::host::HostHandle;
 use super::promise::promise;
 use crate::host::model::api::{ModelTurn, WrittenCall};
-use crate::host::model::content::read_senses;
+use crate::host::model::content::ContentOptions;
 use crate::host::model::declaration::Declaration;
 use crate::host::model::format::ModelFormat;
 use crate::host::model::framework::{model_content, showable};
-use crate::host::model::media::Senses;
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
@@ -98,8 +97,8 @@ impl HostHandle {
 
 #[wasm_bindgen(js_name = modelContent)]
 pub fn content_for_model(result: &Payload, options: &JsValue) -> Result<JsValue> {
-    let senses = read_senses(&Fields::of(options, "options")?)?;
-    Ok(model_content(result, senses.unwrap_or(Senses::ALL)).into())
+    let options = ContentOptions::read(&Fields::of(options, "options")?)?;
+    Ok(model_content(result, options).into())
 }
 
 fn written_call(call: &Payload) -> WrittenCall {

@@ -3,8 +3,7 @@
 use super::call::{CallBatch, CallRequest, CallTarget, PendingApproval};
 use super::model::api::{CallAnswer, ContentPlace, ModelApi, ModelTurn, WrittenCall};
 use super::model::arguments::Arguments;
-use super::model::content::{keep_within, read_senses, result_parts};
-use super::model::media::Senses;
+use super::model::content::{ContentOptions, keep_within, result_parts};
 use super::model::outcome::as_result;
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
@@ -29,23 +28,25 @@ enum Route {
 pub struct ModelCalls {
     host: Rc<Host>,
     batch: Rc<CallBatch>,
-    senses: Senses,
+    content: ContentOptions,
     on_call: Option<Callback>,
 }
 
 impl ModelCalls {
     pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Self> {
         let fields = Fields::of(options, "options")?;
-        let senses = read_senses(&fields)?;
-        let call_options = match senses {
-            Some(_) => &Payload::of(options).without("media"),
-            None => options,
-        };
-        let batch = CallBatch::new(host, call_options)?;
+        // The batch gives the client every option that it does not know.
+        let mut call_options = Payload::of(options);
+        for key in ContentOptions::KEYS {
+            if fields.value(key)?.is_some() {
+                call_options = call_options.without(key);
+            }
+        }
+        let batch = CallBatch::new(host, &call_options)?;
         Ok(Self {
             host: host.clone(),
             batch,
-            senses: senses.unwrap_or(Senses::ALL),
+            content: ContentOptions::read(&fields)?,
             on_call: fields.callback("onCall")?,
         })
     }
@@ -60,7 +61,7 @@ impl ModelCalls {
             let is_error = result.get("isError").is_true();
             answers.push(CallAnswer {
                 call,
-                parts: result_parts(&result),
+                parts: result_parts(&result, self.content),
                 is_error,
             });
         }
@@ -69,7 +70,7 @@ impl ModelCalls {
         keep_within(
             parts.collect(),
             api.media_limits(ContentPlace::ToolResult),
-            self.senses,
+            self.content.senses,
         );
         let conversation = Payload::array();
         if !answers.is_empty() {

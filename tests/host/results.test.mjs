@@ -234,6 +234,15 @@ test("a document is passed on, and a text file is read out", async (t) => {
   await assert.rejects(sent(host, "openai-chat", [], { media: ["video"] }), { kind: "usage" });
 });
 
+test("text past the limit is cut, and the model is told", async (t) => {
+  const host = await echoing(t);
+  const result = { content: [text("abc"), text("d😀"), text("gh")] };
+  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 5 }), [
+    "abc\nd\uFFFD\n[The tool ran. 3 more characters of its result were left out.]",
+  ]);
+  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 8 }), ["abc\nd😀\ngh"]);
+});
+
 test("calls run in parallel and come back in order", async (t) => {
   const second = deferred();
   const answer = async ({ name }) => {

@@ -150,13 +150,15 @@ export interface ToolListOptions {
 }
 
 /** What a model can read. */
-export interface MediaOptions {
+export interface ContentOptions {
   /** Other files become a placeholder. By default, whatever the API takes is passed on. */
   media?: ("image" | "document" | "audio")[];
+  /** Characters of text in one tool result, past which it is cut; 10,485,760. */
+  maxResultLength?: number;
 }
 
 /** Options of `toModelRequest()`. */
-export interface SamplingOptions extends MediaOptions {
+export interface SamplingOptions extends ContentOptions {
   /** The model to ask. */
   model: string;
   /** The most tokens that a server may ask for; 4,096. */

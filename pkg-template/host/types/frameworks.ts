@@ -1,10 +1,10 @@
 import type { CallToolResult } from "../../types/protocol.js";
 import type { MaybePromise } from "../../types/transport.js";
 import type { CallOptions, PendingApproval } from "./calls.js";
-import type { MediaOptions, ToolListOptions } from "./formats.js";
+import type { ContentOptions, ToolListOptions } from "./formats.js";
 
 /** Options of `tools("functions")`: which tools, and the options of every call that is made through them. */
-export interface FunctionToolOptions extends ToolListOptions, MediaOptions, CallOptions {}
+export interface FunctionToolOptions extends ToolListOptions, ContentOptions, CallOptions {}
 
 /** Options of `tools("ai-sdk")`. */
 export interface AiSdkToolOptions extends FunctionToolOptions {

@@ -1,49 +1,23 @@
 //! MCP content as the text and media that a model is shown.
 
-use super::file_header::{ImageType, is_pdf};
+use super::attachment::{Media, declared_type, decode, media_of, read_utf8};
 use super::json::{one_or_many, with_rounding_told};
-use super::media::{AudioType, MediaAllowance, MediaKind, MediaLimits, Senses, Unfit};
+use super::media::{MediaAllowance, MediaLimits, Senses, Unfit};
 use super::strings::{joined, readable};
 use crate::js::{
-    Fields, JsString, Payload, Result, array, error, matches, object, regexp, same, text,
+    Fields, JsString, JsValue, Payload, Result, array, error, matches, object, same, text,
 };
-use wasm_bindgen::prelude::*;
 
 /// A field of `structuredContent` that repeats a text of this length is not written out a second time.
 const LONG_TEXT: u32 = 200;
+/// The most that OpenAI takes as the output of one call.
+const MAX_RESULT_LENGTH: u32 = 10 * 1024 * 1024;
 const MAX_COMPARED_DEPTH: f64 = 256.0;
-
-#[wasm_bindgen(module = "/src/host/model/content.js")]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = readUtf8)]
-    fn read_utf8(bytes: &JsString) -> std::result::Result<JsString, JsValue>;
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// Gives a string with one character for each byte.
-    #[wasm_bindgen(catch)]
-    fn atob(base64: &JsString) -> std::result::Result<JsString, JsValue>;
-    #[wasm_bindgen(catch)]
-    fn btoa(bytes: &JsString) -> std::result::Result<JsString, JsValue>;
-}
 
 pub enum Part {
     /// Never blank.
     Text(JsString),
     Media(Media),
-}
-
-pub struct Media {
-    pub kind: MediaKind,
-    pub mime_type: JsString,
-    pub base64: JsString,
-}
-
-impl Media {
-    pub fn data_url(&self) -> JsString {
-        text!("data:{};base64,{}", self.mime_type, self.base64)
-    }
 }
 
 impl Part {
@@ -77,10 +51,32 @@ pub fn has_media(parts: &[Part]) -> bool {
     parts.iter().any(|part| part.media().is_some())
 }
 
-/// Reads the option `media`.
-pub fn read_senses(options: &Fields) -> Result<Option<Senses>> {
+/// How much of a result the app wants its model to get.
+#[derive(Clone, Copy)]
+pub struct ContentOptions {
+    pub senses: Senses,
+    max_result_length: u32,
+}
+
+impl ContentOptions {
+    pub const KEYS: [&str; 2] = ["media", "maxResultLength"];
+
+    pub fn read(options: &Fields) -> Result<Self> {
+        let max_result_length = match options.number("maxResultLength")? {
+            None => MAX_RESULT_LENGTH,
+            Some(length @ 1.0..) => length as u32,
+            Some(_) => return Err(error!(Usage, "maxResultLength must be at least 1.")),
+        };
+        Ok(Self {
+            senses: read_senses(options)?,
+            max_result_length,
+        })
+    }
+}
+
+fn read_senses(options: &Fields) -> Result<Senses> {
     let Some(kinds) = options.json("media")? else {
-        return Ok(None);
+        return Ok(Senses::ALL);
     };
     if !kinds.is_array()
         || !kinds
@@ -93,11 +89,11 @@ pub fn read_senses(options: &Fields) -> Result<Option<Senses>> {
         ));
     }
     let lists = |name| kinds.items().any(|kind| kind.is(name));
-    Ok(Some(Senses {
+    Ok(Senses {
         images: lists("image"),
         documents: lists("document"),
         audio: lists("audio"),
-    }))
+    })
 }
 
 /// Puts a placeholder in place of each medium that would make the API refuse the request.
@@ -118,7 +114,7 @@ pub fn keep_within(parts: Vec<&mut Part>, limits: MediaLimits, senses: Senses) {
 }
 
 /// The parts of a tool's result; at least one.
-pub fn result_parts(result: &Payload) -> Vec<Part> {
+pub fn result_parts(result: &Payload, options: ContentOptions) -> Vec<Part> {
     let mut parts = Vec::new();
     for block in one_or_many(result.get("content")) {
         push_block(&block, &mut parts);
@@ -129,7 +125,35 @@ pub fn result_parts(result: &Payload) -> Vec<Part> {
     if parts.is_empty() {
         parts.push(Part::Text(text!("The tool returned no content.")));
     }
-    parts
+    shortened(parts, options.max_result_length)
+}
+
+/// Keeps the start of the text, and says how much is missing.
+fn shortened(parts: Vec<Part>, max_length: u32) -> Vec<Part> {
+    let mut kept = Vec::new();
+    let (mut room, mut left_out) = (max_length, 0.0);
+    for part in parts {
+        match part {
+            Part::Text(text) if text.length() > room => {
+                left_out += f64::from(text.length() - room);
+                push_text(&text.slice(0, room), &mut kept);
+                room = 0;
+            }
+            Part::Text(text) => {
+                room -= text.length();
+                kept.push(Part::Text(text));
+            }
+            media => kept.push(media),
+        }
+    }
+    if left_out > 0.0 {
+        let note = text!(
+            "[The tool ran. {} more characters of its result were left out.]",
+            left_out
+        );
+        kept.push(Part::Text(note));
+    }
+    kept
 }
 
 pub fn push_block(block: &Payload, parts: &mut Vec<Part>) {
@@ -139,7 +163,7 @@ pub fn push_block(block: &Payload, parts: &mut Vec<Part>) {
     } else if kind.is_any(&["image", "audio"]) {
         let mime_type = declared_type(block);
         let media = decode(block.get("data")).and_then(|bytes| media_of(&bytes, &mime_type));
-        parts.push(media.unwrap_or_else(|| Part::Text(placeholder(&mime_type))));
+        parts.push(media_or_placeholder(media, &mime_type));
     } else if let Some(resource) = block.get("resource").record() {
         push_resource(&resource, parts);
     } else if kind.is("resource_link") {
@@ -171,7 +195,7 @@ fn push_resource(resource: &Payload, parts: &mut Vec<Part>) {
     }
     push_text(&heading, parts);
     let media = bytes.and_then(|bytes| media_of(&bytes, &mime_type));
-    parts.push(media.unwrap_or_else(|| Part::Text(placeholder(&mime_type))));
+    parts.push(media_or_placeholder(media, &mime_type));
 }
 
 fn push_structured(structured: &Payload, parts: &mut Vec<Part>) {
@@ -210,74 +234,10 @@ fn without_repeats(structured: &Payload, texts: &[JsString]) -> Payload {
     }
 }
 
+fn media_or_placeholder(media: Option<Media>, mime_type: &JsString) -> Part {
+    media.map_or_else(|| Part::Text(placeholder(mime_type)), Part::Media)
+}
+
 fn placeholder(what: &JsString) -> JsString {
     text!("[{} content that cannot be shown here]", what)
-}
-
-fn declared_type(holder: &Payload) -> JsString {
-    let pattern = regexp(r"[\w.+\-]{1,64}/[\w.+\-]{1,128}", "");
-    let declared = holder.get("mimeType").text();
-    let found = declared.and_then(|declared| declared.slice(0, 256).match_(&pattern));
-    let mime_type = found.and_then(|found| found.unchecked_into::<Payload>().at(0).text());
-    mime_type.map_or_else(|| text!("binary"), |mime_type| mime_type.to_lower_case())
-}
-
-/// Some servers send a whole `data:` URL.
-fn decode(base64: Payload) -> Option<JsString> {
-    let url_prefix = regexp("^data:[^,]{0,256},", "");
-    atob(&base64.text()?.replace_by_pattern(&url_prefix, "")).ok()
-}
-
-fn media_of(bytes: &JsString, declared: &JsString) -> Option<Part> {
-    let length = bytes.length();
-    let file = |offset| (offset < length).then(|| bytes.char_code_at(offset) as u8);
-    let (kind, mime_type) = if let Some(image_type) = ImageType::of(&file) {
-        let longest_side = match image_type.size(&file) {
-            Some((0, _) | (_, 0)) => return None,
-            Some((width, height)) => width.max(height),
-            None => 0,
-        };
-        (
-            MediaKind::Image {
-                image_type,
-                longest_side,
-            },
-            text!(image_type.mime_type()),
-        )
-    } else if is_pdf(&file) {
-        (pdf_kind(bytes)?, text!("application/pdf"))
-    } else if length > 0 {
-        (MediaKind::Audio(audio_type(declared)?), declared.clone())
-    } else {
-        return None;
-    };
-    // Written afresh, since an API is stricter than `atob` about line breaks and padding.
-    let base64 = btoa(bytes).ok()?;
-    Some(Part::Media(Media {
-        kind,
-        mime_type,
-        base64,
-    }))
-}
-
-/// `None` if it is encrypted. Pages within compressed streams go uncounted.
-fn pdf_kind(bytes: &JsString) -> Option<MediaKind> {
-    let pages = bytes.match_(&regexp(r"/Type\s{0,4}/Page\b", "g"));
-    let pages = pages.map_or(0, |pages| pages.unchecked_into::<Payload>().count());
-    (!matches(bytes, r"/Encrypt\s{0,4}[\d<]")).then_some(MediaKind::Pdf { pages })
-}
-
-fn audio_type(mime_type: &JsString) -> Option<AudioType> {
-    let patterns = [
-        ("^audio/(x-)?wave?$", AudioType::Wav),
-        ("^audio/(mpeg|mp3)$", AudioType::Mp3),
-        (
-            "^audio/(aac|aiff|flac|m4a|mp4|ogg|opus|webm)$",
-            AudioType::Other,
-        ),
-    ];
-    let found = patterns
-        .into_iter()
-        .find(|(pattern, _)| matches(mime_type, pattern));
-    found.map(|(_, audio_type)| audio_type)
 }

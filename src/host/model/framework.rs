@@ -1,8 +1,8 @@
 //! A result for a framework, behind which any API may be.
 
-use super::content::{Part, keep_within, result_parts, text_block};
+use super::content::{ContentOptions, Part, keep_within, result_parts, text_block};
 use super::json::with_rounding_told;
-use super::media::{COMMON_IMAGES, MediaKind, MediaLimits, Senses};
+use super::media::{COMMON_IMAGES, MediaKind, MediaLimits};
 use crate::js::{Payload, matches, object, text};
 
 /// A framework may show the model the whole result as JSON, so it must hold no rounded number.
@@ -11,13 +11,13 @@ pub fn showable(result: Payload) -> Payload {
 }
 
 /// What a model should read of a result, as blocks of type `text`, `image` and `file`.
-pub fn model_content(result: &Payload, senses: Senses) -> Payload {
-    let mut parts = result_parts(result);
+pub fn model_content(result: &Payload, options: ContentOptions) -> Payload {
+    let mut parts = result_parts(result, options);
     let limits = MediaLimits {
         image_types: COMMON_IMAGES,
         ..MediaLimits::STRICT
     };
-    keep_within(parts.iter_mut().collect(), limits, senses);
+    keep_within(parts.iter_mut().collect(), limits, options.senses);
     let is_marked = parts
         .first()
         .is_some_and(|part| matches(&part.text(), r"^Error\b"));

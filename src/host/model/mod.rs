@@ -5,6 +5,7 @@
 pub mod api;
 mod apis;
 pub mod arguments;
+mod attachment;
 pub mod content;
 pub mod declaration;
 mod file_header;

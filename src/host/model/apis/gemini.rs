@@ -4,7 +4,8 @@ use crate::host::model::api::{
     CallAnswer, ContentPlace, ModelApi, ModelOutput, ModelTurn, NativeHints, SamplingSettings,
     ToolChoice, WrittenCall,
 };
-use crate::host::model::content::{Media, Part, text_of};
+use crate::host::model::attachment::Media;
+use crate::host::model::content::{Part, text_of};
 use crate::host::model::declaration::Declaration;
 use crate::host::model::json::{non_empty, one_or_many};
 use crate::host::model::media::{AudioType, COMMON_IMAGES, ImageType, MediaLimits};

@@ -57,7 +57,7 @@ pub fn pick_model(models: &Payload, preferences: &Payload) -> Result<Payload> {
         preferences
             .get(key)
             .number()
-            .map_or(0.0, |value| value.max(0.0).min(1.0))
+            .map_or(0.0, |value| value.clamp(0.0, 1.0))
     };
     let priorities = Qualities {
         intelligence: priority("intelligencePriority"),

@@ -5,9 +5,8 @@ use super::tools::{SIGNATURE_KEY, SamplingTools};
 use crate::host::model::api::{
     CallAnswer, ContentPlace, ModelApi, NativeHints, SamplingSettings, ToolChoice, WrittenCall,
 };
-use crate::host::model::content::{Part, keep_within, push_block, read_senses, result_parts};
+use crate::host::model::content::{ContentOptions, Part, keep_within, push_block, result_parts};
 use crate::host::model::json::{one_or_many, with_rounding_told};
-use crate::host::model::media::Senses;
 use crate::host::model::strings::{joined, readable, short_name};
 use crate::js::{Fields, JsString, JsValue, Payload, Result, array, error, object, text};
 
@@ -18,7 +17,7 @@ pub struct SamplingOptions {
     token_cap: f64,
     max_tokens_field: &'static str,
     hints: Option<NativeHints>,
-    senses: Senses,
+    content: ContentOptions,
 }
 
 impl SamplingOptions {
@@ -40,7 +39,7 @@ impl SamplingOptions {
             model,
             token_cap,
             hints: options.json("hints")?.map(read_hints).transpose()?,
-            senses: read_senses(&options)?.unwrap_or(Senses::ALL),
+            content: ContentOptions::read(&options)?,
         })
     }
 }
@@ -89,7 +88,7 @@ pub fn to_request(
         system,
         max_tokens: token_limit(request.get("maxTokens").number(), options.token_cap),
         max_tokens_field: options.max_tokens_field,
-        temperature: temperature.map(|value| value.max(0.0).min(2.0)),
+        temperature: temperature.map(|value| value.clamp(0.0, 2.0)),
         stop_sequences: sequences
             .filter_map(|sequence| readable(&sequence))
             .collect(),
@@ -97,19 +96,19 @@ pub fn to_request(
         tool_choice,
     };
 
-    let mut messages = read_messages(&request.get("messages"), &tools)?;
+    let mut messages = read_messages(&request.get("messages"), &tools, options.content)?;
     let said = messages.iter_mut().flat_map(|message| &mut message.parts);
     keep_within(
         said.collect(),
         api.media_limits(ContentPlace::UserMessage),
-        options.senses,
+        options.content.senses,
     );
     let answers = messages.iter_mut().flat_map(|message| &mut message.answers);
     let answered = answers.flat_map(|answer| &mut answer.parts);
     keep_within(
         answered.collect(),
         api.media_limits(ContentPlace::ToolResult),
-        options.senses,
+        options.content.senses,
     );
     let conversation = array![];
     for message in &messages {
@@ -145,7 +144,11 @@ impl SamplingMessage {
     }
 }
 
-fn read_messages(messages: &Payload, tools: &SamplingTools) -> Result<Vec<SamplingMessage>> {
+fn read_messages(
+    messages: &Payload,
+    tools: &SamplingTools,
+    content: ContentOptions,
+) -> Result<Vec<SamplingMessage>> {
     let names_by_id = object! {};
     let mut read = Vec::new();
     for written in messages.items() {
@@ -166,7 +169,7 @@ fn read_messages(messages: &Payload, tools: &SamplingTools) -> Result<Vec<Sampli
                         id,
                         ..WrittenCall::default()
                     },
-                    parts: result_parts(&block),
+                    parts: result_parts(&block, content),
                     is_error: block.get("isError").is_true(),
                 });
             } else {

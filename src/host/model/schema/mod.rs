@@ -3,6 +3,7 @@
 //! A repair only ever loosens a schema, also for a server that turns it into a grammar, as llama.cpp does.
 //! Arguments are still validated against the server's own schema.
 
+mod draft;
 mod keywords;
 mod merge;
 mod open;

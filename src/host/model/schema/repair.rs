@@ -1,15 +1,16 @@
 //! Writing a valid copy of a schema, keyword by keyword. What is invalid, or would be refused, is left out.
 
+use super::draft::Draft;
 use super::keywords::Keyword;
-use super::merge::{add_to_description, into_one_object};
-use super::open::{any_value, fill_in, is_false, open_tuple};
+use super::merge::into_one_object;
+use super::open::{any_value, fill_in, is_false};
 use super::pointer::{document_of, resolve};
 use super::references::{References, SchemaPlace, Treatment};
 use super::types::JsonTypes;
 use crate::host::model::json::{is_intact, non_empty, one_or_many};
 use crate::host::model::strings::{readable, short_name};
 use crate::host::names::property_stand_in;
-use crate::js::{JsString, JsValue, Payload, array, matches, object, text};
+use crate::js::{JsString, JsValue, Payload, matches, object, text};
 use wasm_bindgen::prelude::*;
 
 /// A schema that lies deeper takes any value.
@@ -111,7 +112,7 @@ impl Repairer {
                 draft.schema.set_key(&key, &value);
             }
         }
-        self.settle_tuple(&draft);
+        self.loosenings += u32::from(draft.settle_tuple());
         let repaired = draft.finish();
         if self.loosenings > loosenings_before {
             // These would now apply to more members than they did.
@@ -166,7 +167,7 @@ impl Repairer {
             Keyword::Properties => self.properties(&value, draft, place),
             Keyword::PatternProperties => self.pattern_properties(&value, draft, place),
             Keyword::Leftovers if value.as_bool().is_some() => Some(value),
-            Keyword::Leftovers => Some(self.schema(&value, place.of_member())).map(or_true),
+            Keyword::Leftovers => Some(or_true(self.schema(&value, place.of_member()))),
             // Draft 7 wrote a tuple this way.
             Keyword::Items if value.is_array() => {
                 draft.old_style_tuple = self.list(&value, place.of_member());
@@ -298,82 +299,6 @@ impl Repairer {
         self.original_keys.set_key(&stand_in, &key);
         draft.has_stand_ins = true;
         stand_in
-    }
-
-    fn settle_tuple(&mut self, draft: &Draft) {
-        let schema = &draft.schema;
-        let rest = if let Some(members) = &draft.old_style_tuple {
-            schema.set("prefixItems", members);
-            schema.get("additionalItems")
-        } else if draft.forbids_more_items {
-            Payload::of(&false)
-        } else {
-            schema.get("items")
-        };
-        if schema.has("prefixItems") {
-            schema.remove("additionalItems");
-            open_tuple(schema, rest);
-            self.loosenings += 1;
-        }
-    }
-}
-
-/// A schema while its keywords are read, with what can be settled only once all of them have been.
-#[derive(Default)]
-struct Draft {
-    schema: Payload,
-    structural_keywords: u32,
-    /// The repaired target of its `$ref`.
-    referenced: Option<Payload>,
-    loosened_one_of: Option<Payload>,
-    old_style_tuple: Option<Payload>,
-    forbids_more_items: bool,
-    pattern_in_words: Option<JsString>,
-    lost_pattern_properties: bool,
-    has_stand_ins: bool,
-}
-
-impl Draft {
-    fn finish(self) -> Payload {
-        let schema = &self.schema;
-        if let Some(branches) = &self.loosened_one_of {
-            schema.set("anyOf", branches);
-        }
-        if self.lost_pattern_properties {
-            schema.set("additionalProperties", &true);
-        }
-        if self.has_stand_ins {
-            schema.remove("propertyNames");
-        }
-        let schema = self.with_wrapped_schema();
-        if let Some(pattern) = &self.pattern_in_words {
-            add_to_description(
-                &schema,
-                &text!("Must match the regular expression {}", pattern),
-            );
-        }
-        fill_in(&schema);
-        schema
-    }
-
-    /// Takes in the target of a `$ref`, or the one branch of an `allOf`, which is how draft 7 described a `$ref`.
-    fn with_wrapped_schema(&self) -> Payload {
-        let schema = &self.schema;
-        let branches = schema.get("allOf");
-        match &self.referenced {
-            Some(target) if self.structural_keywords == 0 => target.merged(schema),
-            Some(target) => {
-                schema.set("allOf", &branches.or(array![]).with_item(target));
-                if target.get("type").is("object") && !target.has("$ref") {
-                    into_one_object(schema);
-                }
-                schema.clone()
-            }
-            None if self.structural_keywords == 1 && branches.count() == 1 => {
-                branches.at(0).merged(&schema.without("allOf"))
-            }
-            None => schema.clone(),
-        }
     }
 }
 
