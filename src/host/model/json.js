@@ -39,7 +39,9 @@ export function parseExactly(text) {
 function hasLeaf(value, test) {
   if (typeof value !== "object" || value === null || isExactNumber(value)) return test(value);
   if (Array.isArray(value)) return value.some((item) => hasLeaf(item, test));
-  return Object.entries(value).some(([key, member]) => test(key) || hasLeaf(member, test));
+  const members = /** @type {Record<string, unknown>} */ (value);
+  for (const key in members) if (test(key) || hasLeaf(members[key], test)) return true;
+  return false;
 }
 
 /** @type {(value: unknown) => boolean} */
