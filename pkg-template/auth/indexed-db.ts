@@ -2,7 +2,7 @@ import type { Shelf } from "./platform.js";
 
 const TABLE = "credentials";
 /** Outlasts a token request's timeout, and ends the claim of a tab that crashed. */
-const LEASE_MS = 65_000;
+export const LEASE_MS = 65_000;
 const LEASE_POLL_MS = 50;
 
 let connection: Promise<IDBDatabase | undefined> | undefined;

@@ -1,4 +1,4 @@
-import { indexedDbShelf } from "./indexed-db.js";
+import { indexedDbShelf, LEASE_MS } from "./indexed-db.js";
 import type { CredentialStore } from "./types.js";
 
 /** A store that can also hold what is not text. */
@@ -37,9 +37,18 @@ function turnsFor(map: object): Turns {
   return turns;
 }
 
+/** In workerd, a turn whose request has ended is never given up. */
+function afterTurn(previous: Promise<void> | undefined): Promise<void> {
+  if (!previous) return Promise.resolve();
+  return new Promise((resolve) => {
+    const lease = setTimeout(resolve, LEASE_MS);
+    previous.then(resolve).then(() => clearTimeout(lease));
+  });
+}
+
 /** A lock that reaches no further than this realm. */
 async function takeTurn(turns: Turns, name: string, work: () => Promise<void>): Promise<void> {
-  const turn = (turns.get(name) ?? Promise.resolve()).then(work);
+  const turn = afterTurn(turns.get(name)).then(work);
   turns.set(name, turn);
   await turn;
   if (turns.get(name) === turn) turns.delete(name);

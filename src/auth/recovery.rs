@@ -130,6 +130,7 @@ fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
         let (caller, seen) = (caller.clone(), seen.clone());
         Box::pin(async move {
             let _close_popup = on_drop(|| popup::close(&work));
+            learn_challenge(&caller).await;
             let old = caller.account.load().await?;
             match caller.account.settings.user() {
                 _ if old.has_moved_on(seen.access_token()) => Ok(()),
@@ -190,7 +191,6 @@ pub async fn sign_in_on_request(
         return Ok(());
     }
     redirect::check_last_redirect(account, true)?;
-    learn_challenge(caller).await;
     let work = sign_in(caller, &session);
     if let Some(window) = window {
         popup::show(&work, window)?;

@@ -1,15 +1,17 @@
-// Two small apps, installed from the tarball outside the checkout, against oidc-provider and the official server SDK.
+// Small apps, installed from the tarball outside the checkout. The first two run against oidc-provider and the official server SDK.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { ensureRuntime } from "../../scripts/lib/toolchain.mjs";
 import { createApp } from "../packaging/support/app.mjs";
+import { startWorkerd } from "../packaging/support/workerd.mjs";
 import { answerConsent } from "./support/authorization-server.mjs";
 import { startServers } from "./support/servers.mjs";
 
-const app = await createApp();
+const app = await createApp(["wrangler"]);
 cpSync(new URL("apps", import.meta.url), app.folder, { recursive: true });
 
 test("a backend of two processes signs in two users and keeps them apart", async (t) => {
@@ -75,4 +77,25 @@ test("a command-line tool is still signed in to two servers at its second run", 
   assert.deepEqual(await run(), { pages: 2, answers: ["ada", "ada"], code: 0 });
   await Promise.all(worlds.map(({ authorization }) => authorization.expireAccessTokens()));
   assert.deepEqual(await run(), { pages: 0, answers: ["ada", "ada"], code: 0 });
+});
+
+const USERS = ["ada", "bob", "cy", "ada", "bob", "cy"];
+const ownToken = (user) => `Bearer ${user}/${user}`;
+
+for (const [name, command] of Object.entries({
+  "Node 20": [ensureRuntime("node-20", "nodejs=20", "node")],
+  Deno: [ensureRuntime("deno", "deno", "deno"), "run", "--allow-all"],
+  Bun: [ensureRuntime("bun", "bun", "bun")],
+})) {
+  test(`${name}: one provider keeps its users apart`, async () => {
+    assert.deepEqual(await app.outcome(...command, "many-users-at-once.js", ...USERS), USERS.map(ownToken));
+  });
+}
+
+test("workerd: one provider keeps its users apart, and outlives a request that ends in mid-sign-in", async (t) => {
+  const origin = await startWorkerd(t, app, "many-users.js");
+  const visit = async (path) => (await fetch(origin + path, { signal: AbortSignal.timeout(30_000) })).text();
+  assert.deepEqual(await Promise.all(USERS.map((user) => visit(`/?user=${user}`))), USERS.map(ownToken));
+  assert.equal(await visit("/abandon?user=di"), "left");
+  assert.equal(await visit("/?user=di"), ownToken("di"));
 });

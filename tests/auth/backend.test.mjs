@@ -232,3 +232,18 @@ test("a client's own fetch carries the sign-in that its call needs, and no other
   await asEach(() => auth.signOut(SERVER));
   assert.deepEqual([mixed, world.sentTo(`${ISSUER}/revoke`).length], [[], 6]);
 });
+
+test("more users than a provider keeps in memory each stay signed in", async () => {
+  const [world, user, records] = [scripted(), new AsyncLocalStorage(), new Map()];
+  const auth = world.oauth({
+    clientId: "app",
+    store: {
+      get: (key) => records.get(`${user.getStore()} ${key}`),
+      set: (key, value) => records.set(`${user.getStore()} ${key}`, value),
+      delete: (key) => records.delete(`${user.getStore()} ${key}`),
+    },
+  });
+  const users = Array.from({ length: 1100 }, (_, index) => index + 1);
+  for (const id of users) await user.run(id, () => auth.signIn(SERVER));
+  for (const id of users) assert.equal(await user.run(id, tokenOf, auth), `access-${id}`);
+});

@@ -146,3 +146,25 @@ test("DPoP is not used just because the authorization server has it, and dpop: t
     message: /did not bind/,
   });
 });
+
+test("a misspelt option gets a warning, once", async (t) => {
+  const warn = t.mock.method(console, "warn", () => {});
+  const auth = scripted().oauth({ scope: "files" });
+  await auth.signIn(SERVER);
+  await auth.signOut(SERVER);
+  assert.deepEqual(
+    warn.mock.calls.map((warning) => warning.arguments),
+    [["oauth() has no option scope, so it was ignored."]],
+  );
+});
+
+test("signIn() can be aborted while the server has not answered", async () => {
+  const [world, abort] = [scripted(), new AbortController()];
+  let answer;
+  world.routes[SERVER] = () => {
+    abort.abort();
+    return new Promise((resolve) => (answer = resolve));
+  };
+  await assert.rejects(world.oauth().signIn(SERVER, abort), { name: "AbortError" });
+  answer(json({}, 401));
+});

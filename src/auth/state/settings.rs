@@ -7,9 +7,41 @@ use crate::auth::storage::vault::{StoreKind, Vault};
 use crate::js::http::Fetch;
 use crate::js::{
     Callback, Error, Fields, JsString, JsValue, Payload, Result, browser_origin, error, matches,
-    object, text,
+    object, same, text,
 };
 use std::cell::OnceCell;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console)]
+    fn warn(message: &JsString);
+}
+
+const OPTION_NAMES: [&str; 22] = [
+    "algorithm",
+    "assertion",
+    "authorize",
+    "clientId",
+    "clientMetadata",
+    "clientMetadataUrl",
+    "clientName",
+    "clientSecret",
+    "dpop",
+    "fetch",
+    "idToken",
+    "idTokenType",
+    "identityProvider",
+    "issuer",
+    "keyId",
+    "mode",
+    "parameters",
+    "privateKey",
+    "redirectUri",
+    "scopes",
+    "store",
+    "timeout",
+];
 
 const DEFAULT_TIMEOUT_MS: f64 = 600_000.0;
 
@@ -88,6 +120,13 @@ impl Settings {
             fields: Fields::of(options, "The sign-in options")?,
             factory,
         };
+        for name in options.fields.unknown_keys(&OPTION_NAMES) {
+            warn(&text!(
+                "{}() has no option {}, so it was ignored.",
+                factory,
+                name
+            ));
+        }
         options.checked("store", is_store, "an object with get, set and delete")?;
         let client_id = options.string("clientId")?;
         let client_secret = options.string("clientSecret")?;
@@ -122,7 +161,7 @@ impl Settings {
             .checked("scopes", is_list_of_strings, "an array of strings")?
             .present();
         let parameters = options.json("parameters")?;
-        let fetch = options.function("fetch")?;
+        let fetch = options.fields.callback("fetch")?;
         Ok(Self {
             grant,
             issuer,
@@ -227,10 +266,6 @@ impl Options<'_> {
         Ok(self.text(name)?.as_string())
     }
 
-    fn function(&self, name: &'static str) -> Result<Option<Callback>> {
-        self.fields.callback(name)
-    }
-
     fn json(&self, name: &'static str) -> Result<Payload> {
         Ok(self
             .checked(name, Payload::is_record, "an object")?
@@ -282,7 +317,7 @@ impl Options<'_> {
             "an https URL with a path",
         )?;
 
-        let venue = match self.function("authorize")? {
+        let venue = match self.fields.callback("authorize")? {
             Some(authorize) => Some(Venue::App(authorize)),
             None if !page::exists() => None,
             None if mode.is("redirect") => {
@@ -317,8 +352,7 @@ impl Options<'_> {
         };
         let resolved = url::parse(&typed, page::address().as_ref()).ok_or_else(insecure)?;
         let target = url::address_of(&resolved);
-        let is_at_home =
-            browser_origin().is_some_and(|origin| String::from(origin) == target.origin);
+        let is_at_home = browser_origin().is_some_and(|origin| same(&origin, &resolved.origin()));
         if target.is_http() && !target.is_secure() && !is_at_home {
             return Err(insecure());
         }

@@ -4,7 +4,8 @@
 use super::account::Account;
 use crate::auth::platform::page::Popup;
 use crate::js::{
-    Boxed, Changes, Error, JsString, Result, Table, aborted, error, first, on_drop, same, spawn,
+    Boxed, Changes, Error, JsString, Result, Table, aborted, error, first, has_request_scopes,
+    on_drop, same, spawn,
 };
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -55,7 +56,8 @@ impl SharedWork {
         purpose: Purpose,
         run: &dyn Fn(Rc<Self>) -> Boxed<'static, Result<()>>,
     ) -> Rc<Self> {
-        if let Some(work) = Self::find(account, purpose) {
+        // In workerd a task ends with the request that started it, and whoever had joined it would wait for ever.
+        if let Some(work) = Self::find(account, purpose).filter(|_| !has_request_scopes()) {
             return work;
         }
         let work = Rc::new(Self {
