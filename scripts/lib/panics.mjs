@@ -8,7 +8,7 @@ const STOP = "stopAfterPanic";
 const PRINT = "printPanics";
 
 const MAY_PANIC = /^<?(core|alloc|std)::.*(panic|fail|overflow|handle_|oom)/;
-const HOOK = /\bbindings::panic::print_panics::/;
+const HOOK = /^mcp_wasm_client::bindings::panic::report_panic\b/;
 const PANIC_PAYLOAD = / as core::panic::PanicPayload>/;
 const REPORTING = /^console_error_panic_hook::|^std::panicking::\w*panic_with_hook/;
 const FORMATTING = /(core|alloc)::fmt::|alloc::string::\w*ToString/;
@@ -38,11 +38,11 @@ export function withoutPanicReports(bytes) {
   }
 
   const panics = matching(module, MAY_PANIC).filter(({ body }) => neverReturns(body));
-  for (const { reference } of panics) {
+  for (const { reference } of [...panics, ...matching(module, HOOK)]) {
     const replacement = module.block(null, [module.call(stop, [], binaryen.none), module.unreachable()]);
     binaryen.Function.setBody(reference, replacement);
   }
-  dropFromTable(module, [...matching(module, HOOK), ...matching(module, PANIC_PAYLOAD)]);
+  dropFromTable(module, matching(module, PANIC_PAYLOAD));
   const [left] = matching(module, REPORTING);
   if (left) throw mismatch(`${left.rustName} is still called`);
 

@@ -13,6 +13,12 @@ import { WASM_TARGET } from "./toolchain.mjs";
 
 export const MODULES = ["client", "uri_template", "auth", "host", "config", "skills"];
 
+const SMALLER_CODE = [
+  // Inlining what is hardly longer than its call, and not copying code into branches, each measure smaller.
+  "-Cllvm-args=-inline-threshold=15",
+  "-Cllvm-args=-enable-pre=false",
+];
+
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
 
 /** With `quick`, both modules are the development one, with function names for tests and profiles. */
@@ -23,7 +29,9 @@ export async function compileModule(name, { quick }) {
   if (existsSync(stampFile) && read(stampFile) === stamp) return;
   write(stampFile, "");
 
-  const compiled = compileCrate(name, folder, quick ? "development" : "release");
+  const compiled = quick
+    ? compileCrate(name, folder, "development")
+    : compileCrate(name, folder, "release", SMALLER_CODE);
   // Merely loading the optimiser takes a second.
   const optimizer = quick ? undefined : await import("./optimize.mjs");
   const development = unoptimized(optimizer?.withoutNames(compiled) ?? compiled);

@@ -12,9 +12,13 @@ pub fn stop_after_panic() {
 /// The loader of the development build calls this once.
 #[wasm_bindgen(js_name = printPanics)]
 pub fn print_panics() {
-    std::panic::set_hook(Box::new(|panic| {
-        // This comes first because printing needs more memory, which may be what ran out.
-        reject_all_promises();
-        console_error_panic_hook::hook(panic);
-    }));
+    std::panic::set_hook(Box::new(report_panic));
+}
+
+/// The production build empties this function, which it finds by name.
+#[inline(never)]
+fn report_panic(panic: &std::panic::PanicHookInfo) {
+    // This comes first because printing needs more memory, which may be what ran out.
+    reject_all_promises();
+    console_error_panic_hook::hook(panic);
 }

@@ -42,7 +42,7 @@ test("the build takes the reports out under v0 mangling, and fails if it cannot 
   assert.doesNotMatch(names(withoutPanicReports(compiled)), /console_error_panic_hook|::fmt::/);
 
   // Each rename keeps its length, so that the module stays valid.
-  for (const name of ["stopAfterPanic", "print_panics", "PanicPayload", "::fmt::"]) {
+  for (const name of ["stopAfterPanic", "report_panic", "PanicPayload", "::fmt::"]) {
     const renamed = Buffer.from(compiled.toString("latin1").replaceAll(name, name.toUpperCase()), "latin1");
     assert.throws(() => withoutPanicReports(renamed), /must be adapted/, name);
   }
