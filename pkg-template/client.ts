@@ -1,5 +1,6 @@
-import type { Client } from "./types/client.js";
-import type { ClientOptions, RequestOptions } from "./types/options.js";
+import { callSite, withAppStack } from "./call-site.js";
+import type { Client, ToolTypes } from "./types/client.js";
+import type { ClientOptions, InterceptedRequest, RequestOptions } from "./types/options.js";
 import type { Transport, TransportFactory } from "./types/transport.js";
 import { load, wasm } from "./wasm/client.js";
 
@@ -9,15 +10,20 @@ import { load, wasm } from "./wasm/client.js";
  * @param server An `https:`, `http:`, `wss:` or `ws:` URL; a transport; or a function that makes one, which
  * lets the client reconnect.
  */
-export async function connect(
+export async function connect<Tools extends ToolTypes = ToolTypes>(
   server: string | URL | Transport | TransportFactory,
   options?: ClientOptions,
-): Promise<Client> {
+): Promise<Client<Tools>> {
+  const site = callSite(connect);
   const early = typeof server === "function" && !options?.signal?.aborted ? startEarly(server) : undefined;
   try {
     await load();
     const connection: wasm.Connection = await wasm.connect(early?.factory ?? server, options);
-    return new WasmClient(connection) as WasmClient & AsyncDisposable;
+    const isRemote = typeof server === "string" || "href" in server;
+    const client = new WasmClient({ connection, isRemote, intercept: options?.intercept?.bind(options) });
+    return client as WasmClient & AsyncDisposable;
+  } catch (error) {
+    throw withAppStack(error, site);
   } finally {
     await early?.closeUnused();
   }
@@ -37,83 +43,106 @@ function startEarly(factory: TransportFactory) {
   };
 }
 
+interface Parts {
+  connection: wasm.Connection;
+  /** Whether a call crosses a network, beside which noting its place costs nothing. */
+  isRemote: boolean;
+  intercept: ClientOptions["intercept"];
+}
+
+async function call(parts: Parts, method: string, params?: object, options?: RequestOptions, isRaw = false) {
+  const { connection, intercept } = parts;
+  const site = parts.isRemote ? callSite(call) : undefined;
+  try {
+    if (!intercept) return await connection.call(method, params, options, isRaw);
+    return await intercept({ method, params }, (request) =>
+      connection.call(request?.method, request?.params, options, isRaw),
+    );
+  } catch (error) {
+    throw withAppStack(error, site);
+  }
+}
+
 /** Names the wire's method for each verb; `Client` has the types and the documentation. */
 class WasmClient implements Omit<Client, typeof Symbol.asyncDispose> {
   // Not a #private field, which would throw behind the proxies of Vue, Svelte and MobX.
-  declare private readonly connection: wasm.Connection;
+  declare private readonly parts: Parts;
 
-  constructor(connection: wasm.Connection) {
-    Object.defineProperty(this, "connection", { value: connection, configurable: true });
+  constructor(parts: Parts) {
+    Object.defineProperty(this, "parts", { value: parts, configurable: true });
     // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
     Object.assign(this, { [Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose")]: this.close });
   }
 
   get protocolVersion() {
-    return this.connection.server().protocolVersion;
+    return this.parts.connection.server().protocolVersion;
   }
   get serverInfo() {
-    return this.connection.server().serverInfo;
+    return this.parts.connection.server().serverInfo;
   }
   get capabilities() {
-    return this.connection.server().capabilities;
+    return this.parts.connection.server().capabilities;
   }
   get instructions() {
-    return this.connection.server().instructions;
+    return this.parts.connection.server().instructions;
   }
   get status() {
-    return this.connection.status();
+    return this.parts.connection.status();
   }
 
   listTools(params?: object, options?: RequestOptions) {
-    return this.connection.call("tools/list", params, options);
+    return call(this.parts, "tools/list", params, options);
   }
   /** Helpers written for SDK 1.x pass a result schema second and the options third. */
   callTool(params: object, options?: RequestOptions, optionsAfterSchema?: RequestOptions) {
-    return this.connection.call("tools/call", params, optionsAfterSchema ?? options);
+    return call(this.parts, "tools/call", params, optionsAfterSchema ?? options);
   }
   resumeTask(params: object, options?: RequestOptions) {
-    return this.connection.call("tasks/get", params, options);
+    return call(this.parts, "tasks/get", params, options);
   }
   listResources(params?: object, options?: RequestOptions) {
-    return this.connection.call("resources/list", params, options);
+    return call(this.parts, "resources/list", params, options);
   }
   listResourceTemplates(params?: object, options?: RequestOptions) {
-    return this.connection.call("resources/templates/list", params, options);
+    return call(this.parts, "resources/templates/list", params, options);
   }
   readResource(params: object, options?: RequestOptions) {
-    return this.connection.call("resources/read", params, options);
+    return call(this.parts, "resources/read", params, options);
   }
   subscribeResource(params: object, options?: RequestOptions) {
-    return this.connection.call("resources/subscribe", params, options);
+    return call(this.parts, "resources/subscribe", params, options);
   }
   unsubscribeResource(params: object, options?: RequestOptions) {
-    return this.connection.call("resources/unsubscribe", params, options);
+    return call(this.parts, "resources/unsubscribe", params, options);
   }
   listPrompts(params?: object, options?: RequestOptions) {
-    return this.connection.call("prompts/list", params, options);
+    return call(this.parts, "prompts/list", params, options);
   }
   getPrompt(params: object, options?: RequestOptions) {
-    return this.connection.call("prompts/get", params, options);
+    return call(this.parts, "prompts/get", params, options);
   }
   complete(params: object, options?: RequestOptions) {
-    return this.connection.call("completion/complete", params, options);
+    return call(this.parts, "completion/complete", params, options);
   }
   ping(options?: RequestOptions) {
-    return this.connection.call("ping", undefined, options);
+    return call(this.parts, "ping", undefined, options);
   }
   setLoggingLevel(level: string) {
-    return this.connection.call("logging/setLevel", { level }, undefined);
+    return call(this.parts, "logging/setLevel", { level }, undefined);
   }
-  request(request: object, options?: RequestOptions) {
-    return this.connection.request(request, options);
+  request(request: InterceptedRequest, options?: RequestOptions) {
+    return call(this.parts, request?.method, request?.params, options, true);
   }
   setRoots(roots: object[]) {
-    return this.connection.setRoots(roots);
+    return this.parts.connection.setRoots(roots);
   }
   on(event: string, listener: (value: never) => void) {
-    return this.connection.on(event, listener);
+    return this.parts.connection.on(event, listener) as () => void;
   }
-  close() {
-    return this.connection.close();
+  snapshot() {
+    return this.parts.connection.snapshot();
+  }
+  close(options?: { keepSession?: boolean }) {
+    return this.parts.connection.close(options?.keepSession === true);
   }
 }

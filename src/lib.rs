@@ -26,7 +26,19 @@ pub mod schema;
 pub mod uri_template;
 
 #[cfg(feature = "client")]
-pub mod app;
+pub mod deadline;
+
+#[cfg(feature = "client")]
+pub mod options;
+
+#[cfg(feature = "client")]
+pub mod events;
+
+#[cfg(feature = "client")]
+pub mod context;
+
+#[cfg(feature = "client")]
+pub mod callbacks;
 
 #[cfg(feature = "client")]
 pub mod transport;

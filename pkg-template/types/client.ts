@@ -2,8 +2,37 @@ import type { McpError } from "../../src/js/error.js";
 import type { RequestOptions } from "./options.js";
 import type * as wire from "./protocol.js";
 
+/** The arguments and the `structuredContent` of a server's tools, by name. They are types only, and check nothing. */
+export type ToolTypes = Record<string, { input: object; output?: unknown }>;
+
+/** The params of a call of one tool. Its `arguments` may be left out if all of them are optional. */
+export type ToolCallParams<Tools extends ToolTypes, Name extends keyof Tools> = string extends keyof Tools
+  ? wire.CallToolRequestParams
+  : Omit<wire.CallToolRequestParams, "name" | "arguments"> & { name: Name } & (Record<
+        string,
+        never
+      > extends Tools[Name]["input"]
+        ? { arguments?: Tools[Name]["input"] }
+        : { arguments: Tools[Name]["input"] });
+
+/** The result of one tool. A result with `isError` may lack `structuredContent`. */
+export type ToolCallResult<Tools extends ToolTypes, Name extends keyof Tools> = string extends keyof Tools
+  ? wire.CallToolResult
+  : { [Key in keyof wire.CallToolResult as Exclude<Key, "structuredContent">]: wire.CallToolResult[Key] } & {
+      structuredContent?: Tools[Name] extends { output?: infer Output } ? Output : unknown;
+    };
+
+/** JSON from `snapshot()`. It may hold a session id, so keep it as you would a cookie. Its other fields are private. */
+export interface ClientSnapshot {
+  /** The format. */
+  version: number;
+  /** The negotiated revision. */
+  protocolVersion: string;
+  [field: string]: unknown;
+}
+
 /** A connection to one server. Methods take the wire's params and give the wire's results. */
-export interface Client extends AsyncDisposable {
+export interface Client<Tools extends ToolTypes = ToolTypes> extends AsyncDisposable {
   /** The negotiated revision. */
   readonly protocolVersion: string;
   /** The server's own account of itself. */
@@ -12,13 +41,16 @@ export interface Client extends AsyncDisposable {
   readonly capabilities: wire.ServerCapabilities;
   /** The server's advice to a model. */
   readonly instructions?: string;
-  /** While `reconnecting`, calls wait for the new connection. */
+  /** `reconnecting` means that the server cannot be reached, and that the client keeps trying. */
   readonly status: "connected" | "reconnecting" | "closed";
 
   /** Without a cursor, returns every page. A broken tool is left out, with a warning. */
   listTools(params?: wire.PaginatedRequestParams, options?: RequestOptions): Promise<wire.ListToolsResult>;
   /** Resolves with the final result, through input rounds and tasks, checked against `outputSchema`. */
-  callTool(params: wire.CallToolRequestParams, options?: RequestOptions): Promise<wire.CallToolResult>;
+  callTool<Name extends keyof Tools & string>(
+    params: ToolCallParams<Tools, Name>,
+    options?: RequestOptions,
+  ): Promise<ToolCallResult<Tools, Name>>;
   /** Follows a task that `onTask` reported earlier. With the tool's `name`, the result is checked too. */
   resumeTask(
     params: { taskId: string; name?: string },
@@ -64,8 +96,13 @@ export interface Client extends AsyncDisposable {
 
   /** Adds a listener and returns the function that removes it. Listening is what opens a stream. */
   on<E extends keyof ClientEvents>(event: E, listener: (value: ClientEvents[E]) => void): () => void;
-  /** Rejects pending calls, ends the session and releases everything. Tasks go on running on the server. */
-  close(): Promise<void>;
+  /** What the client knows of the server and its tools, for the `resume` option of the next `connect()`. */
+  snapshot(): ClientSnapshot;
+  /**
+   * Rejects pending calls, ends the session and releases everything. Tasks go on running on the server.
+   * With `keepSession`, the session is left for a client that resumes it.
+   */
+  close(options?: { keepSession?: boolean }): Promise<void>;
 }
 
 /** What `on()` can listen to. */
@@ -82,6 +119,8 @@ export interface ClientEvents {
   elicitationComplete: { elicitationId: string };
   /** A log message from the server. */
   log: wire.LoggingMessageNotificationParams;
+  /** A notification that no other event covers, such as an extension's. */
+  notification: { method: string; params?: object };
   /** The new `status`. */
   status: Client["status"];
   /** Something was tolerated. The first listener also hears the last few from before it was added. */

@@ -1,4 +1,5 @@
 import type { AuthProvider } from "./auth-provider.js";
+import type { ClientEvents, ClientSnapshot } from "./client.js";
 import type {
   CreateMessageRequestParams,
   CreateMessageResult,
@@ -19,6 +20,8 @@ export interface ClientOptions {
   protocolVersion?: string;
   /** Milliseconds of silence from the server before a call fails; 60,000. Time in a callback is not counted. */
   timeout?: number;
+  /** Milliseconds that a process, socket or stream may be silent before it is probed; 30,000. `Infinity` is never. */
+  keepAliveMs?: number;
   /** Aborts connecting. */
   signal?: AbortSignal;
   /** Changes any of the default limits. */
@@ -26,7 +29,7 @@ export interface ClientOptions {
   /** Extensions to declare, with their settings. */
   extensions?: Record<string, object>;
   /** Sent with every HTTP request, and never to another origin. */
-  headers?: Record<string, string> | (() => MaybePromise<Record<string, string>>);
+  headers?: HeaderValues | (() => MaybePromise<HeaderValues>);
   /** Every HTTP request goes through it, sign-in included. */
   fetch?: typeof fetch;
   /** Whether a browser sends cookies. */
@@ -49,6 +52,28 @@ export interface ClientOptions {
   samplingTools?: boolean;
   /** The folders that the server may work in. Give `[]` to add them later with `setRoots()`. */
   roots?: Root[];
+  /** Answers the requests of extensions, by method. */
+  handlers?: Record<string, (params: object, context: HandlerContext) => MaybePromise<object>>;
+  /** Listeners that are in place before the first request, so that they hear the handshake. */
+  on?: { [E in keyof ClientEvents]?: (value: ClientEvents[E]) => void };
+  /** Wraps each call that the app makes, once, whatever is retried or paged inside. For tracing, metrics and policy. */
+  intercept?(
+    request: InterceptedRequest,
+    next: (request: InterceptedRequest) => Promise<unknown>,
+  ): Promise<unknown>;
+  /** From `snapshot()`. `connect()` then makes no request. One for another URL, or in an unknown format, is ignored. */
+  resume?: ClientSnapshot;
+}
+
+/** Whatever `new Headers()` takes: an object, a `Headers` or pairs. */
+export type HeaderValues = NonNullable<RequestInit["headers"]>;
+
+/** A call, as `intercept` sees it and passes it on. */
+export interface InterceptedRequest {
+  /** The wire's method, such as `"tools/call"`. */
+  method: string;
+  /** The params, as the app gave them. */
+  params?: object;
 }
 
 /** What the client adds to a URL elicitation, whose `url` is https, or http on loopback. */
@@ -65,6 +90,8 @@ export interface HandlerContext {
   server?: Implementation;
   /** Aborted when the answer is no longer wanted. */
   signal: AbortSignal;
+  /** The `tag` of the call that the request belongs to, where that is known. */
+  call?: unknown;
 }
 
 /** The last argument of every call. */
@@ -73,6 +100,12 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /** Replaces the client's `timeout` for this call. */
   timeout?: number;
+  /** HTTP headers for this call alone, over the client's. Its result is neither cached nor taken from the cache. */
+  headers?: HeaderValues;
+  /** Any value. A callback that this call causes gets it as `context.call`. */
+  tag?: unknown;
+  /** Awaited before a tool call goes out, if the tools may have changed since the call began. Throw to stop it. */
+  beforeResend?(): MaybePromise<void>;
   /** Hears progress. For a task it also hears each change of status, with `task` set. */
   onProgress?(progress: Progress & { task?: TaskState }): void;
   /** Called once if the call becomes a task. Keep `taskId` to use `resumeTask()` after a reload. */
@@ -98,6 +131,8 @@ export interface Limits {
   maxInputRounds: number;
   /** The total time of one call, progress and callbacks included; 24 hours. */
   maxTotalTimeMs: number;
+  /** How long a call waits, whatever `timeout` says, for a user who has accepted a link; 30 minutes. */
+  maxUrlWaitMs: number;
   /** Requests from the server that are being answered at once; 256. */
   maxServerRequests: number;
   /** The size of the result cache, from which the oldest entries leave; 32 MiB. 0 turns it off. */

@@ -5,10 +5,12 @@ export type MaybePromise<T> = T | Promise<T>;
 
 /** A channel for messages, in the official SDK's shape: transports written for it plug in unchanged. */
 export interface Transport {
+  /** Whether each request is an HTTP exchange of its own. `send()` then gets options, as from the official client. */
+  readonly hasPerRequestStream?: boolean;
   /** Opens the channel. The handlers below are set before this is called. */
   start(): Promise<void>;
   /** Sends one message. */
-  send(message: JSONRPCMessage): Promise<void>;
+  send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void>;
   /** Closes the channel and releases what it holds. */
   close(): Promise<void>;
   /** Set by the client; call it with each message that arrives. */
@@ -21,6 +23,16 @@ export interface Transport {
   setProtocolVersion?(version: string): void;
   /** Told `limits.maxMessageBytes` before `start()`. */
   setMaxMessageBytes?(bytes: number): void;
+}
+
+/** What a transport with `hasPerRequestStream` is given with each message. */
+export interface TransportSendOptions {
+  /** The call's own headers, and `Mcp-Param-*`. */
+  headers?: Readonly<Record<string, string>>;
+  /** Aborted when the client hangs up on the reply. */
+  requestSignal?: AbortSignal;
+  /** Call it if the reply ends. */
+  onRequestStreamEnd?(): void;
 }
 
 /** Makes a new transport each time that it is called, which lets the client reconnect. */

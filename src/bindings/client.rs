@@ -1,56 +1,99 @@
 //! The client, as `pkg-template/client.ts` sees it.
 
-use crate::client::{Client, Handling};
-use crate::js::{self, Boxed, JsValue, Json, Result, ToJs};
+use super::client_options::{copy_object, read_call_options, read_context};
+use super::client_source::read_source;
+use super::listeners::{JsEvent, listen};
+use super::promise::promise;
+use crate::client::{self, Core, Handling};
+use crate::events::ClientEvent;
+use crate::js::{self, Boxed, Error, Fields, Payload, Result, ToJs, copy_json, object};
+use crate::session::lifecycle;
+use crate::transport::Closing;
+use js_sys::Function;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Connection(Rc<Client>);
+pub struct Connection(Rc<Core>);
 
 /// Resolves to a [`Connection`].
 #[wasm_bindgen]
 pub fn connect(server: JsValue, options: JsValue) -> JsValue {
-    js::promise(Box::pin(async {
-        Ok(Connection(Client::connect(server, options).await?).into())
+    promise(Box::pin(async move {
+        let given = Fields::of(&options, "options")?;
+        let context = read_context(&given)?;
+        for (event, listener) in given.nested("on")?.entries()? {
+            listen(&context.events, &event.into(), listener)?;
+        }
+        let source = read_source(&context, &server)?;
+        // One that cannot be read is in an unknown format, and is ignored like any other.
+        let resume = given.json("resume").ok().flatten().unwrap_or_default();
+        let core = client::connect(context, source, given.signal()?, resume).await?;
+        Ok(Connection(core).into())
     }))
 }
 
 #[wasm_bindgen]
 impl Connection {
     pub fn server(&self) -> JsValue {
-        self.0.session.server()
+        let facts = self.0.session.facts().map(|facts| {
+            object! {
+                "protocolVersion" => facts.version.name(),
+                "serverInfo" => facts.info,
+                "capabilities" => facts.capabilities,
+                "instructions" => facts.instructions,
+            }
+        });
+        facts.to_js()
     }
 
     pub fn status(&self) -> JsValue {
         self.0.session.status().name().to_js()
     }
 
-    pub fn call(&self, method: JsValue, params: JsValue, options: JsValue) -> JsValue {
-        promise(self.0.call(method, &params, &options, Handling::Full))
-    }
-
-    pub fn request(&self, request: JsValue, options: JsValue) -> JsValue {
-        promise(self.0.call(
-            request.get("method"),
-            &request.get("params"),
-            &options,
-            Handling::Raw,
-        ))
+    /// Arguments are checked and copied before this returns.
+    pub fn call(
+        &self,
+        method: Payload,
+        params: JsValue,
+        options: JsValue,
+        is_raw: bool,
+    ) -> JsValue {
+        let handling = if is_raw {
+            Handling::Raw
+        } else {
+            Handling::Full
+        };
+        let start = || {
+            let method = method.text().unwrap_or_else(|| js::literal("").clone());
+            let params = copy_object(&params, "params")?;
+            let options = read_call_options(&self.0.session.context, &options)?;
+            client::call(&self.0, method, params, options, handling)
+        };
+        promise_of(start())
     }
 
     #[wasm_bindgen(js_name = setRoots)]
     pub fn set_roots(&self, roots: JsValue) -> JsValue {
-        promise(self.0.set_roots(&roots))
+        promise_of(copy_json(&roots, "roots").and_then(|roots| client::set_roots(&self.0, roots)))
     }
 
-    pub fn on(&self, event: JsValue, listener: JsValue) -> std::result::Result<JsValue, JsValue> {
-        Ok(self.0.session.app.listen(&event, &listener)?)
+    pub fn snapshot(&self) -> Result<JsValue> {
+        Ok(client::snapshot(&self.0)?.into())
     }
 
-    pub fn close(&self) -> JsValue {
-        let closed = self.0.session.close();
-        js::promise(Box::pin(async {
+    pub fn on(&self, event: Payload, listener: JsValue) -> Result<Function> {
+        listen(&self.0.session.context.events, &event, listener)
+    }
+
+    pub fn close(&self, keeps_session: bool) -> JsValue {
+        let closing = if keeps_session {
+            Closing::KeepSession
+        } else {
+            Closing::EndSession
+        };
+        let closed = lifecycle::close(&self.0.session, closing);
+        promise(Box::pin(async {
             closed.await;
             Ok(JsValue::UNDEFINED)
         }))
@@ -58,6 +101,22 @@ impl Connection {
 }
 
 /// A call that is refused at the start rejects like any other.
-fn promise(call: Result<Boxed<'static, Result>>) -> JsValue {
-    js::promise(call.unwrap_or_else(|error| Box::pin(std::future::ready(Err(error)))))
+fn promise_of(call: Result<Boxed<'static, Result<Payload>>>) -> JsValue {
+    promise(Box::pin(async { Ok(call?.await?.into()) }))
+}
+
+impl ToJs for ClientEvent {
+    fn to_js(&self) -> JsValue {
+        match self {
+            Self::Heard(_, params) => params.to_js(),
+            Self::Status(status) => status.name().to_js(),
+            Self::Warning(error) => error.to_js(),
+        }
+    }
+}
+
+impl JsEvent for ClientEvent {
+    fn warning(error: Error) -> Self {
+        Self::Warning(error)
+    }
 }

@@ -4,6 +4,10 @@
 mod auth;
 #[cfg(feature = "client")]
 mod client;
+#[cfg(feature = "client")]
+mod client_options;
+#[cfg(feature = "client")]
+mod client_source;
 #[cfg(feature = "config")]
 mod config;
 mod error;

@@ -1,120 +1,213 @@
 //! Results that the server allows to be reused. Each client has its own, kept outside wasm memory.
 
-use super::Client;
-use crate::js::{self, Boxed, JsValue, Json, Result};
-use crate::protocol::{Request, Topic};
-use crate::rpc::Call;
-use crate::{array, object, text};
+use crate::js::{JsString, JsValue, Payload, Table};
+use js_sys::Map;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-/// What an entry costs beyond its key and result.
-const ENTRY_BYTES: f64 = 100.0;
+/// Each entry has a small part in wasm memory.
+const MOST_ENTRIES: usize = 20_000;
+
+/// What makes a result outdated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    /// Of its topic.
+    pub generation: u32,
+    /// Counts changes of credentials.
+    pub identity: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Freshness {
+    stamp: Stamp,
+    expires: f64,
+}
+
+impl Freshness {
+    pub fn holds(self, stamp: Stamp, now: f64) -> bool {
+        self.stamp == stamp && now < self.expires
+    }
+}
+
+/// How a result came about.
+#[derive(Clone, Copy)]
+pub struct Provenance {
+    pub ttl_ms: f64,
+    pub is_public: bool,
+    /// Something that the client cannot see may have said who is asking.
+    pub has_unseen_user: bool,
+    pub took_input: bool,
+    pub stamp_when_sent: Stamp,
+    pub stamp: Stamp,
+}
+
+impl Provenance {
+    /// `None` if the result may not be reused.
+    pub fn freshness(self, now: f64) -> Option<Freshness> {
+        let is_reusable = self.ttl_ms > 0.0
+            && (self.is_public || !self.has_unseen_user)
+            && !self.took_input
+            && self.stamp == self.stamp_when_sent;
+        is_reusable.then_some(Freshness {
+            stamp: self.stamp,
+            expires: now + self.ttl_ms,
+        })
+    }
+}
+
+pub struct Entry {
+    pub key: JsString,
+    pub result: Payload,
+    pub bytes: f64,
+    pub freshness: Freshness,
+}
 
 #[derive(Default)]
-pub(super) struct Cache {
-    /// A `Map`, oldest first.
-    entries: OnceCell<JsValue>,
+pub struct Cache {
+    entries: Table<Rc<Entry>>,
+    /// From each key to its id among the entries.
+    ids: OnceCell<Map>,
+    /// No entry is as old as this.
+    last_evicted: Cell<u32>,
     bytes: Cell<f64>,
 }
 
 impl Cache {
-    fn remove(&self, entries: &JsValue, key: &JsValue) {
-        self.bytes.set(
-            self.bytes.get()
-                - entries
-                    .ask("get", array![key])
-                    .get("bytes")
-                    .number()
-                    .unwrap_or(0.0),
-        );
-        entries.ask("delete", array![key]);
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
-    fn insert(&self, key: &JsValue, entry: &JsValue, bytes: f64, max_bytes: f64) {
-        let entries = self.entries.get_or_init(js::map);
-        self.remove(entries, key);
-        let oldest_first = entries.ask("keys", array![]);
-        while self.bytes.get() + bytes > max_bytes && entries.get("size").is_truthy() {
-            self.remove(entries, &oldest_first.ask("next", array![]).get("value"));
+    pub fn get(&self, key: &JsString) -> Option<Rc<Entry>> {
+        self.entries.get(self.id_of(key))
+    }
+
+    pub fn remove(&self, key: &JsString) {
+        self.remove_id(self.id_of(key));
+    }
+
+    /// The oldest entries leave to make room.
+    pub fn insert(&self, entry: Entry, max_bytes: f64) {
+        self.remove(&entry.key);
+        while !self.is_empty()
+            && (self.bytes.get() + entry.bytes > max_bytes || self.entries.len() >= MOST_ENTRIES)
+        {
+            self.last_evicted
+                .set(self.last_evicted.get().wrapping_add(1));
+            self.remove_id(self.last_evicted.get());
         }
-        entry.set("bytes", &bytes);
-        entries.ask("set", array![key, entry]);
-        self.bytes.set(self.bytes.get() + bytes);
+        self.bytes.set(self.bytes.get() + entry.bytes);
+        self.ids()
+            .set(&entry.key, &JsValue::from(self.entries.next_id()));
+        self.entries.insert(Rc::new(entry));
+    }
+
+    fn ids(&self) -> &Map {
+        self.ids.get_or_init(Map::new)
+    }
+
+    /// 0 is no entry's.
+    fn id_of(&self, key: &JsString) -> u32 {
+        self.ids().get(key).unchecked_into_f64() as u32
+    }
+
+    fn remove_id(&self, id: u32) {
+        if let Some(entry) = self.entries.get(id) {
+            self.entries.remove(id);
+            self.ids().delete(&entry.key);
+            self.bytes.set(self.bytes.get() - entry.bytes);
+        }
     }
 }
 
-impl Client {
-    pub(super) fn cached<'a>(&'a self, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            let Some(topic) = request.method.topic else {
-                return self.session.request(call, request).await;
-            };
-            if let Some(entries) = self.cache.entries.get() {
-                // The app's token may have changed since the last request.
-                if let Some(endpoint) = self.session.endpoint() {
-                    endpoint.check_identity().await?;
-                }
-                let key = key_of(&request)?;
-                let entry = entries.ask("get", array![key]);
-                if entry.get("stamp").number() == Some(self.stamp(topic))
-                    && entry.get("expires").number() > Some(js::now())
-                {
-                    return entry.get("result").deep_copy();
-                }
-                self.cache.remove(entries, &key);
-            }
-            let (stamp, rounds) = (self.stamp(topic), call.rounds());
-            let result = self.session.request(call, request.clone()).await?;
-            // What changed while the request was away, or took the user's input, is not reusable.
-            if stamp == self.stamp(topic) && rounds == call.rounds() {
-                self.remember(&request, &result, stamp)?;
-            }
-            Ok(result)
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STAMP: Stamp = Stamp {
+        generation: 1,
+        identity: 1,
+    };
+    const PRIVATE: Provenance = Provenance {
+        ttl_ms: 1000.0,
+        is_public: false,
+        has_unseen_user: false,
+        took_input: false,
+        stamp_when_sent: STAMP,
+        stamp: STAMP,
+    };
+
+    #[test]
+    fn a_result_is_fresh_until_its_ttl() {
+        let freshness = PRIVATE.freshness(500.0).unwrap();
+        assert!(freshness.holds(STAMP, 1499.0));
+        assert!(!freshness.holds(STAMP, 1500.0));
     }
 
-    /// Grows with every change of the topic or of the credentials.
-    fn stamp(&self, topic: Topic) -> f64 {
-        let identity = self
-            .session
-            .endpoint()
-            .map_or(0, |endpoint| endpoint.identity.get());
-        f64::from(self.session.generation(topic).wrapping_add(identity))
+    #[test]
+    fn a_change_of_topic_or_of_user_outdates_it() {
+        let freshness = PRIVATE.freshness(0.0).unwrap();
+        assert!(!freshness.holds(
+            Stamp {
+                generation: 2,
+                ..STAMP
+            },
+            0.0
+        ));
+        assert!(!freshness.holds(
+            Stamp {
+                identity: 2,
+                ..STAMP
+            },
+            0.0
+        ));
     }
 
-    fn remember(&self, request: &Request, result: &JsValue, stamp: f64) -> Result<()> {
-        let Some(ttl_ms) = result.get("ttlMs").number().filter(|ms| *ms > 0.0) else {
-            return Ok(());
+    #[test]
+    fn for_a_user_who_cannot_be_seen_only_public_results_are_kept() {
+        let unseen = Provenance {
+            has_unseen_user: true,
+            ..PRIVATE
         };
-        let has_input = request
-            .params
-            .get("inputResponses")
-            .or(&request.params.get("requestState"))
-            .is_present();
-        let has_unseen_user = self
-            .session
-            .endpoint()
-            .is_some_and(|endpoint| endpoint.may_send_cookies());
-        if has_input || has_unseen_user && !result.get("cacheScope").is("public") {
-            return Ok(());
-        }
-        let (key, max_bytes) = (key_of(request)?, self.session.app.limits.cache_bytes);
-        let bytes = array![key, result]
-            .weigh(f64::INFINITY)
-            .map(|bytes| bytes + ENTRY_BYTES);
-        if let Some(bytes) = bytes.filter(|bytes| *bytes <= max_bytes) {
-            let entry = object! { "result" => result.deep_copy()?, "stamp" => stamp, "expires" => js::now() + ttl_ms };
-            self.cache.insert(&key, &entry, bytes, max_bytes);
-        }
-        Ok(())
+        assert_eq!(unseen.freshness(0.0), None);
+        assert!(
+            Provenance {
+                is_public: true,
+                ..unseen
+            }
+            .freshness(0.0)
+            .is_some()
+        );
     }
-}
 
-fn key_of(request: &Request) -> Result {
-    Ok(text!(
-        "{} {}",
-        request.name,
-        js::stringify(&request.params)?
-    ))
+    #[test]
+    fn what_took_input_or_changed_on_its_way_is_not_kept() {
+        let changed = Stamp {
+            generation: 2,
+            ..STAMP
+        };
+        assert_eq!(
+            Provenance {
+                took_input: true,
+                ..PRIVATE
+            }
+            .freshness(0.0),
+            None
+        );
+        assert_eq!(
+            Provenance {
+                stamp: changed,
+                ..PRIVATE
+            }
+            .freshness(0.0),
+            None
+        );
+        assert_eq!(
+            Provenance {
+                ttl_ms: -1.0,
+                ..PRIVATE
+            }
+            .freshness(0.0),
+            None
+        );
+    }
 }

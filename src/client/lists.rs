@@ -1,134 +1,200 @@
 //! Paginated lists.
 
-use super::Client;
-use crate::js::{self, Boxed, JsValue, Json, Result};
-use crate::protocol::{Request, Topic, method};
+use super::cached;
+use super::state::Core;
+use crate::context::ClientContext;
+use crate::error::Kind;
+use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
+use crate::protocol::method::List;
+use crate::protocol::{Request, Topic, code, is_empty_json, method};
 use crate::rpc::Call;
-use crate::{array, error, object};
+use js_sys::Set;
 use std::rc::Rc;
 
 /// All pages together may weigh this many messages.
 const MESSAGES_PER_LIST: f64 = 4.0;
 
-impl Client {
-    /// One page if the app gave a cursor, else all of them as one.
-    pub(super) fn list<'a>(&'a self, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            let (method, generation) = (request.method, self.session.generation(Topic::Tools));
-            let (field, key) = method.list.unwrap_or_default();
-            let is_whole = !request.params.has("cursor");
-            if is_whole {
-                request.params.remove("cursor");
-            }
-            let result = self.page(call, request.clone()).await?;
-            let mut items = result.get(field);
+/// One page if the app gave a cursor, else all of them as one.
+pub fn list<'a>(
+    core: &'a Core,
+    call: &'a Rc<Call>,
+    request: Request,
+) -> Boxed<'a, Result<Payload>> {
+    Box::pin(async move {
+        let session = &core.session;
+        let shape = request.method.list.unwrap_or_default();
+        let topic = request.method.topic.unwrap_or(Topic::Tools);
+        let is_whole = !request.params.has("cursor");
+        if is_whole {
+            request.params.remove("cursor");
+        }
+        let mut has_restarted = false;
+        loop {
+            let generation = session.notices.generation(topic);
+            let result = match page(core, call, request.clone()).await {
+                Err(error) if is_whole && lacks_list(core, &request, &error) => Payload::object(),
+                result => result?,
+            };
+            let mut items = result.get(shape.items);
             if is_whole && result.has("nextCursor") {
-                items = js::out_of_line(self.later_pages(call, &request, &result)).await?;
+                items = match js::out_of_line(later_pages(core, call, &request, &result)).await {
+                    Ok(items) => items,
+                    Err(error) => {
+                        // The cursor may have expired, above all if it came from a cached page.
+                        session.notices.outdate(topic);
+                        if error.is(Kind::Rpc) && !std::mem::replace(&mut has_restarted, true) {
+                            continue;
+                        }
+                        return Err(error);
+                    }
+                };
                 result.remove("nextCursor");
             }
-            let items = if method.is(&method::LIST_TOOLS) {
-                self.index_tools(&items, is_whole.then_some(generation))
+            let usable = Payload::array();
+            if request.method.is(&method::LIST_TOOLS) {
+                let indexing = core.tools.begin(
+                    &items,
+                    is_whole.then_some(generation),
+                    session.mirrors_params(),
+                );
+                keep_named(&session.context, &items, shape, &mut |tool, name| {
+                    if indexing.add(&session.context, tool, name) {
+                        usable.push(tool);
+                    }
+                });
             } else {
-                keep(&items, &mut |item| self.is_named(item, field, key))
-            };
-            result.set(field, &items);
-            Ok(result)
-        })
-    }
-
-    fn page<'a>(&'a self, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            let (field, _) = request.method.list.unwrap_or_default();
-            let page = self.cached(call, request).await?;
-            if page.get("nextCursor").is_null() {
-                page.remove("nextCursor");
+                keep_named(&session.context, &items, shape, &mut |item, _| {
+                    usable.push(item)
+                });
             }
-            if page.has(field) && !page.get(field).is_array() {
-                return Err(error!(
-                    Protocol,
-                    "The server's list of {} is not an array.", field
-                ));
-            }
-            Ok(page)
-        })
-    }
-
-    /// The items of the first page and all that follow.
-    async fn later_pages(&self, call: &Rc<Call>, request: &Request, first: &JsValue) -> Result {
-        let (app, (field, key)) = (&self.session.app, request.method.list.unwrap_or_default());
-        let (all, cursors, seen) = (array![], js::set(), js::set());
-        let (mut page, mut pages, mut bytes) = (first.clone(), 1.0, 0.0);
-        loop {
-            // A server that ignores its cursor, or whose list shifts, repeats items of earlier pages.
-            let fresh = keep(&page.get(field), &mut |item| {
-                !seen.ask("has", array![item.get(key)]).is_true()
-            });
-            for item in fresh.items() {
-                seen.ask("add", array![item.get(key)]);
-                all.push(&item);
-            }
-            bytes += page.weigh(f64::INFINITY).unwrap_or(0.0);
-            let cursor = page.get("nextCursor");
-            if cursor.is_undefined() {
-                return Ok(all);
-            } else if cursors.ask("has", array![cursor]).is_true() {
-                app.warn(error!(
-                    Protocol,
-                    "The server repeated a cursor, so its list of {} ends there.", field
-                ));
-                return Ok(all);
-            } else if pages >= app.limits.pages {
-                let template = "The server's list of {} has more than {} pages. Raise limits.maxPages to read it.";
-                return Err(error!(Limit, template, field, app.limits.pages));
-            } else if bytes > app.limits.message_bytes * MESSAGES_PER_LIST {
-                return Err(error!(
-                    Limit,
-                    "The server's list of {} is too large. Raise limits.maxMessageBytes to read it.",
-                    field
-                ));
-            }
-            cursors.ask("add", array![cursor]);
-            let params = request.params.merged(&object! { "cursor" => cursor });
-            // The cursor may have come from a cached page, and expired.
-            let forget = |_: &_| {
-                request
-                    .method
-                    .topic
-                    .map_or((), |topic| self.session.outdate(topic))
-            };
-            page = self
-                .page(
-                    call,
-                    Request {
-                        params,
-                        ..request.clone()
-                    },
-                )
-                .await
-                .inspect_err(forget)?;
-            pages += 1.0;
+            result.set(shape.items, &usable);
+            return Ok(result);
         }
-    }
+    })
+}
 
-    pub(super) fn is_named(&self, item: &JsValue, field: &'static str, key: &'static str) -> bool {
-        let is_named = item.get(key).is_string();
-        if !is_named {
-            let text = js::excerpt(&js::stringify(item).unwrap_or_default());
-            self.session.app.warn(error!(
+/// Whether the error says that the server has no such list, which it never claimed to have.
+fn lacks_list(core: &Core, request: &Request, error: &Error) -> bool {
+    let capability = request.method.topic.map_or("", Topic::capability);
+    let is_declared = core
+        .session
+        .facts()
+        .is_some_and(|facts| facts.capabilities.has(capability));
+    // Templates have no capability of their own.
+    let lacks_templates =
+        request.method.is(&method::LIST_TEMPLATES) && error.has_code(code::METHOD_NOT_FOUND);
+    error.is(Kind::Rpc) && (!is_declared || lacks_templates)
+}
+
+fn page<'a>(core: &'a Core, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result<Payload>> {
+    Box::pin(async move {
+        let field = request.method.list.unwrap_or_default().items;
+        let page = cached::request(core, call, request).await?;
+        if page.get("nextCursor").is_null() {
+            page.remove("nextCursor");
+        }
+        let items = page.get(field);
+        if items.is_present() && !items.is_array() && !is_empty_json(&items) {
+            return Err(error!(
                 Protocol,
-                "One of the server's {} has no {} and was left out: {}", field, key, text
+                "The server's list of {} is not an array.", field
             ));
         }
-        is_named
+        Ok(page)
+    })
+}
+
+/// The items of the first page and all that follow.
+async fn later_pages(
+    core: &Core,
+    call: &Rc<Call>,
+    request: &Request,
+    first: &Payload,
+) -> Result<Payload> {
+    let context = &core.session.context;
+    let limits = &context.options.limits;
+    let shape = request.method.list.unwrap_or_default();
+    let all = Payload::array();
+    let cursors: Set = Set::default();
+    let seen: Set = Set::default();
+    let mut page = first.clone();
+    let mut bytes = 0.0;
+    loop {
+        // A server that ignores its cursor, or whose list shifts, repeats items of earlier pages.
+        let items = page.get(shape.items);
+        for item in items.items().filter(|item| !seen.has(&item.get(shape.key))) {
+            all.push(&item);
+        }
+        for item in items.items() {
+            seen.add(&item.get(shape.key));
+        }
+        bytes += Payload::weigh(&page, f64::INFINITY)?;
+        let Some(cursor) = page.get("nextCursor").present() else {
+            return Ok(all);
+        };
+        if cursors.has(&cursor) {
+            context.warn(error!(
+                Protocol,
+                "The server repeated a cursor, so its list of {} ends there.", shape.items
+            ));
+            return Ok(all);
+        }
+        cursors.add(&cursor);
+        if f64::from(cursors.size()) >= limits.pages {
+            let template =
+                "The server's list of {} has more than {} pages. Raise limits.maxPages to read it.";
+            return Err(error!(Limit, template, shape.items, limits.pages));
+        } else if bytes > limits.message_bytes * MESSAGES_PER_LIST {
+            let template =
+                "The server's list of {} is too large. Raise limits.maxMessageBytes to read it.";
+            return Err(error!(Limit, template, shape.items));
+        }
+        let params = request.params.merged(&object! { "cursor" => cursor });
+        page = self::page(core, call, request.with_params(params)).await?;
     }
 }
 
-/// The items that pass the test, as a new array.
-pub(super) fn keep(items: &JsValue, test: &mut dyn FnMut(&JsValue) -> bool) -> JsValue {
-    let kept = array![];
-    items
-        .items()
-        .filter(|item| test(item))
-        .for_each(|item| kept.push(&item));
-    kept
+/// Gives `keep` each item that has its identifying field, and that field.
+fn keep_named(
+    context: &ClientContext,
+    items: &Payload,
+    shape: List,
+    keep: &mut dyn FnMut(&Payload, &Payload),
+) {
+    for item in items.items() {
+        let name = item.get(shape.key);
+        if name.is_string() {
+            keep(&item, &name);
+        } else {
+            let text = js::excerpt(&item.stringify().map_or_else(|thrown| thrown, Into::into));
+            let template = "One of the server's {} has no {} and was left out: {}";
+            context.warn(error!(Protocol, template, shape.items, shape.key, text));
+        }
+    }
+}
+
+/// Lists the tools for the client's own use, unless that has happened since `listings`. Calls that need
+/// it at the same time share one listing.
+pub fn relist_tools<'a>(
+    core: &'a Core,
+    call: &'a Rc<Call>,
+    listings: u32,
+) -> Boxed<'a, Result<()>> {
+    Box::pin(async move {
+        let index = &core.tools;
+        let notices = &core.session.notices;
+        index.listing_ended.until(|| !index.is_listing.get()).await;
+        if index.listings() == listings {
+            index.is_listing.set(true);
+            let _done = on_drop(|| {
+                index.is_listing.set(false);
+                index.listing_ended.notify();
+            });
+            if core.are_tools_known() {
+                notices.outdate(Topic::Tools);
+            }
+            list(core, call, Request::new(&method::LIST_TOOLS, object! {})).await?;
+        }
+        Ok(())
+    })
 }

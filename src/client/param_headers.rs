@@ -1,14 +1,13 @@
 //! `x-mcp-header`: the arguments of a tool that are mirrored in `Mcp-Param-*` headers.
 
-use crate::js::collections::as_list;
-use crate::js::{JsValue, Json};
+use crate::js::http::Headers;
+use crate::js::{self, Payload, array, text};
 use crate::wire::header;
-use crate::{array, object, text};
 
-pub const KEYWORD: &str = "x-mcp-header";
+const KEYWORD: &str = "x-mcp-header";
 
 const DEEPEST: u32 = 64;
-const LONGEST_NAME: f64 = 1024.0;
+const LONGEST_NAME: u32 = 1024;
 
 /// Their values are maps of schemas, whose keys are names and not keywords.
 const SCHEMA_MAPS: [&str; 6] = [
@@ -22,56 +21,53 @@ const SCHEMA_MAPS: [&str; 6] = [
 /// Their values are data, not schemas.
 const DATA: [&str; 4] = ["default", "const", "enum", "examples"];
 
+/// The error says what makes the tool invalid.
 type Checked<T> = Result<T, &'static str>;
 
-/// The path of each mirrored argument, by header name; `undefined` if there are none. The error says what
-/// makes the tool invalid.
-pub fn find(input_schema: &JsValue) -> Checked<JsValue> {
-    let paths = object! {};
-    collect(input_schema, Some(array![]), 0, &paths)?;
-    Ok(paths.keys().next().map(|_| paths).unwrap_or_default())
+pub fn may_have_any(json: &Payload) -> bool {
+    json.mentions(KEYWORD).unwrap_or(true)
 }
 
-/// The values for one call, by header name.
-pub fn values(paths: &JsValue, arguments: &JsValue) -> JsValue {
-    if !paths.is_present() {
-        return JsValue::UNDEFINED;
-    }
-    let headers = object! {};
+/// The path of each mirrored argument, by header name.
+pub fn find(input_schema: &Payload) -> Checked<Option<Payload>> {
+    let paths = Payload::object();
+    collect(input_schema, Some(array![]), 0, &paths)?;
+    Ok((paths.keys().len() > 0).then_some(paths))
+}
+
+/// The values for one call, not yet encoded.
+pub fn values(paths: &Payload, arguments: &Payload) -> Headers {
+    let mut headers = Headers::default();
     for name in paths.keys() {
-        let value = paths
-            .get_key(&name)
-            .items()
-            .fold(arguments.clone(), |holder, key| holder.get_key(&key));
-        let value = if value.get("toJSON").is_function() {
-            value.ask("toJSON", array![])
-        } else {
-            value
-        };
-        if value.is_present() && !value.is_object() {
-            headers.set_key(&name, &value);
+        let path = paths.get_key(&name).items();
+        let value = path.fold(arguments.clone(), |holder, key| holder.get_key(&key));
+        // An integer that kept its digits is an object, and is written as a number.
+        let json = value
+            .stringify()
+            .ok()
+            .filter(|json| js::matches(json, r"^(-?\d|true|false)"));
+        if let Some(value) = value.text().or(json) {
+            headers = headers.with_named(&name, &value);
         }
     }
     headers
 }
 
-/// `path` is `None` once the way from the root has left `properties`.
-fn collect(schema: &JsValue, path: Option<JsValue>, depth: u32, paths: &JsValue) -> Checked<()> {
-    if !schema.mentions(KEYWORD) {
+/// `path` is `None` once the walk has left the chain of `properties`.
+fn collect(schema: &Payload, path: Option<Payload>, depth: u32, paths: &Payload) -> Checked<()> {
+    if !may_have_any(schema) {
         return Ok(());
     } else if depth > DEEPEST {
         return Err("its x-mcp-header is nested too deeply");
     }
-    for keyword in schema.keys() {
+    for keyword in schema.key_list().items() {
         let value = schema.get_key(&keyword);
         if keyword.is(KEYWORD) {
-            add(schema, &value, path.as_ref(), paths)?;
+            add(schema, value, path.as_ref(), paths)?;
         } else if keyword.is_any(&SCHEMA_MAPS) {
+            let path = path.as_ref().filter(|_| keyword.is("properties"));
             for name in value.keys() {
-                let path = path
-                    .as_ref()
-                    .filter(|_| keyword.is("properties"))
-                    .map(|path| path.ask("concat", array![name]));
+                let path = path.map(|path| path.items().collect::<Payload>().with_item(&name));
                 collect(&value.get_key(&name), path, depth + 1, paths)?;
             }
         } else if !keyword.is_any(&DATA) {
@@ -81,23 +77,21 @@ fn collect(schema: &JsValue, path: Option<JsValue>, depth: u32, paths: &JsValue)
     Ok(())
 }
 
-fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue) -> Checked<()> {
-    let path = path
-        .filter(|path| path.count() > 0)
-        .ok_or("an x-mcp-header is not on a plain property")?;
-    let is_short = name.get("length").number() < Some(LONGEST_NAME);
-    if !(is_short
-        && name
-            .as_string()
-            .is_some_and(|name| header::is_token(name.as_bytes())))
-    {
-        return Err("an x-mcp-header is not a valid header name");
-    } else if !is_primitive(schema) {
+fn add(schema: &Payload, name: Payload, path: Option<&Payload>, paths: &Payload) -> Checked<()> {
+    let path = path.filter(|path| path.count() > 0);
+    let path = path.ok_or("an x-mcp-header is not on a plain property")?;
+    let name = name.text().filter(|name| name.length() < LONGEST_NAME);
+    let name = name.filter(|name| {
+        name.as_string()
+            .is_some_and(|name| header::is_token(name.as_bytes()))
+    });
+    let name = name.ok_or("an x-mcp-header is not a valid header name")?;
+    if !is_primitive(schema) {
         return Err(
             "an x-mcp-header is on a parameter that is not a string, an integer or a boolean",
         );
     }
-    let header = text!("mcp-param-{}", name).ask("toLowerCase", array![]);
+    let header = text!("mcp-param-{}", name).to_lower_case();
     if paths.get_key(&header).is_present() {
         return Err("two of its parameters have the same x-mcp-header");
     }
@@ -106,14 +100,16 @@ fn add(schema: &JsValue, name: &JsValue, path: Option<&JsValue>, paths: &JsValue
 }
 
 /// A nullable parameter counts, written either as a list of types or as `anyOf`.
-fn is_primitive(schema: &JsValue) -> bool {
-    let types = as_list(&schema.get("type"));
-    if types.count() == 0 {
-        schema
+fn is_primitive(schema: &Payload) -> bool {
+    let types = match schema.get("type").present() {
+        Some(types) if types.is_array() => types,
+        Some(single) => array![single],
+        None => schema
             .get("anyOf")
             .items()
-            .for_each(|branch| types.push(&branch.get("type")));
-    }
+            .map(|branch| branch.get("type"))
+            .collect(),
+    };
     let mut types = types.items().filter(|name| !name.is("null")).peekable();
     types.peek().is_some() && types.all(|name| name.is_any(&["string", "integer", "boolean"]))
 }

@@ -1,180 +1,230 @@
 //! What calling a tool needs from its definition, noted when tools are listed.
 
-use super::lists::keep;
-use super::{Client, param_headers};
-use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
-use crate::protocol::{Request, Topic, method};
-use crate::rpc::Call;
+use super::param_headers;
+use crate::context::ClientContext;
+use crate::js::{self, Changes, JsValue, Payload, Result, error, object};
+use crate::protocol::is_empty_json;
 use crate::schema::{Formats, Schema};
-use crate::{error, object};
-use std::cell::{Cell, RefCell};
+use js_sys::{Array, Map};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 
+/// The position of a tool that needs no note.
+const PLAIN: f64 = -1.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TaskSupport {
+    Forbidden,
+    Optional,
+    Required,
+}
+
+/// A copy, so that the app may edit its list.
+pub struct ToolNote {
+    output_schema: Payload,
+    /// See [`param_headers::find`].
+    pub header_paths: Payload,
+    pub task_support: TaskSupport,
+    compiled: OnceCell<Result<Schema>>,
+}
+
+impl ToolNote {
+    /// `tool` is a definition, or what [`to_json`](Self::to_json) wrote.
+    fn read(tool: &Payload, header_paths: Payload) -> Self {
+        let support = tool.get("execution").get("taskSupport");
+        let output_schema = Payload::copy_of(&tool.get("outputSchema")).unwrap_or_default();
+        Self {
+            // An empty list is what PHP writes for "none".
+            output_schema: if output_schema.is_array() && output_schema.count() == 0 {
+                Payload::default()
+            } else {
+                output_schema
+            },
+            header_paths,
+            task_support: match () {
+                _ if support.is("required") => TaskSupport::Required,
+                _ if support.is("optional") => TaskSupport::Optional,
+                _ => TaskSupport::Forbidden,
+            },
+            compiled: OnceCell::new(),
+        }
+    }
+
+    fn to_json(&self) -> Payload {
+        let support = ["forbidden", "optional", "required"][self.task_support as usize];
+        object! {
+            "outputSchema" => self.output_schema,
+            "headers" => self.header_paths,
+            "execution" => object! { "taskSupport" => support },
+        }
+    }
+
+    /// The output schema, compiled on first use. `on_unusable` hears once why it cannot be used.
+    pub fn schema(&self, on_unusable: &dyn Fn(&js::Error)) -> Option<&Schema> {
+        if !self.output_schema.is_present() {
+            return None;
+        }
+        let is_first_use = self.compiled.get().is_none();
+        let compiled = self
+            .compiled
+            .get_or_init(|| Schema::compile(&self.output_schema, Formats::Annotate));
+        compiled
+            .as_ref()
+            .inspect_err(|error| {
+                if is_first_use {
+                    on_unusable(error)
+                }
+            })
+            .ok()
+    }
+}
+
 #[derive(Default)]
-pub(super) struct ToolIndex {
-    /// By tool name: `{ outputSchema, headers, taskSupport }`, copied so that the app may edit its list.
-    /// A tool with none of these has `true`.
-    notes: RefCell<JsValue>,
-    /// A note's `compiled` is a position here; `None` is a schema that cannot be used.
-    schemas: RefCell<Vec<Option<Rc<Schema>>>>,
+pub struct ToolIndex {
+    /// From each tool's name to its position among the notes.
+    positions: RefCell<Map>,
+    notes: RefCell<Vec<Rc<ToolNote>>>,
     /// The generation of the tools at the last whole listing.
-    listed_at: Cell<Option<u32>>,
+    pub listed_at: Cell<Option<u32>>,
     listings: Cell<u32>,
-    is_listing: Cell<bool>,
+    pub is_listing: Cell<bool>,
+    pub listing_ended: Changes,
 }
 
 impl ToolIndex {
-    pub fn note(&self, name: &JsValue) -> JsValue {
-        self.notes.borrow().clone().get_key(name)
+    pub fn has(&self, name: &JsValue) -> bool {
+        self.positions.borrow().has(name)
     }
 
-    /// For a tool that the server runs but does not list, so that each call does not list again.
-    pub fn note_unlisted(&self, name: &JsValue) {
-        if !self.note(name).is_present() {
-            self.notes.borrow().clone().set_key(name, &JsValue::TRUE);
+    pub fn note(&self, name: &JsValue) -> Option<Rc<ToolNote>> {
+        self.notes.borrow().get(self.position(name)?).cloned()
+    }
+
+    fn position(&self, name: &JsValue) -> Option<usize> {
+        let position = self.positions.borrow().get(name).unchecked_into_f64();
+        (position >= 0.0).then_some(position as usize)
+    }
+
+    pub fn set(&self, name: &JsValue, note: Option<ToolNote>) {
+        let mut position = PLAIN;
+        if let Some(note) = note.map(Rc::new) {
+            let mut notes = self.notes.borrow_mut();
+            let index = self.position(name).unwrap_or(notes.len());
+            match notes.get_mut(index) {
+                Some(earlier) => *earlier = note,
+                None => notes.push(note),
+            }
+            position = index as f64;
         }
+        self.positions
+            .borrow()
+            .set(name, &JsValue::from_f64(position));
     }
 
     /// Counts whole listings, so that a call can tell whether one has happened since it began.
     pub fn listings(&self) -> u32 {
         self.listings.get()
     }
+
+    /// `whole_at` is the generation at which a listing of every page began.
+    pub fn begin(
+        &self,
+        tools: &Payload,
+        whole_at: Option<u32>,
+        mirrors_params: bool,
+    ) -> Indexing<'_> {
+        if whole_at.is_some() {
+            self.positions.take();
+            self.notes.take();
+            self.listed_at.set(whole_at);
+            self.listings.set(self.listings() + 1);
+        }
+        let has_headers = mirrors_params && param_headers::may_have_any(tools);
+        Indexing {
+            index: self,
+            has_headers,
+        }
+    }
+
+    /// For a snapshot: each tool's note by name, or `true` for a tool that needs none.
+    pub fn to_json(&self) -> Payload {
+        let json = Payload::object();
+        let names: Payload = Array::from(&self.positions.borrow().keys()).unchecked_into();
+        for name in names.items() {
+            let note = self.note(&name).map(|note| note.to_json());
+            json.set_key(&name, &note.unwrap_or_else(|| Payload::of(&true)));
+        }
+        json
+    }
+
+    pub fn restore(&self, json: &Payload, generation: u32) {
+        self.listed_at.set(Some(generation));
+        for name in json.keys() {
+            let note = json.get_key(&name).record();
+            self.set(
+                &name,
+                note.map(|note| ToolNote::read(&note, note.get("headers"))),
+            );
+        }
+    }
 }
 
-impl Client {
-    /// Gives the usable tools. `whole_at` is the generation at which a listing of every page began.
-    pub(super) fn index_tools(&self, tools: &JsValue, whole_at: Option<u32>) -> JsValue {
-        let (index, notes) = (&self.tools, object! {});
-        let mirrors_params =
-            self.session.mirrors_params() && tools.mentions(param_headers::KEYWORD);
-        let usable = keep(tools, &mut |tool| {
-            self.is_named(tool, "tools", "name")
-                && self
-                    .note_tool(tool, &notes, mirrors_params)
-                    .map_err(|fault| {
-                        let template = "The tool {} was left out, because {}.";
-                        self.session.app.warn(error!(
-                            Protocol,
-                            template,
-                            js::excerpt(&tool.get("name")),
-                            fault
-                        ));
-                    })
-                    == Ok(())
-        });
-        if whole_at.is_some() {
-            index.schemas.take();
-            index.listed_at.set(whole_at);
-            index.listings.set(index.listings() + 1);
-            index.notes.replace(notes);
-        } else {
-            let earlier = index.notes.take().or(&object! {});
-            for name in usable.items().map(|tool| tool.get("name")) {
-                earlier.set_key(&name, &notes.get_key(&name));
+/// One listing, being added to the index.
+pub struct Indexing<'a> {
+    index: &'a ToolIndex,
+    has_headers: bool,
+}
+
+impl Indexing<'_> {
+    /// Whether the tool can be used.
+    pub fn add(&self, context: &ClientContext, tool: &Payload, name: &Payload) -> bool {
+        let header_paths =
+            input_schema(context, tool, name).and_then(|schema| match self.has_headers {
+                true => param_headers::find(&schema),
+                false => Ok(None),
+            });
+        match header_paths {
+            Ok(paths) => {
+                let needs_note =
+                    paths.is_some() || tool.has("outputSchema") || tool.has("execution");
+                let note = needs_note.then(|| ToolNote::read(tool, paths.unwrap_or_default()));
+                self.index.set(name, note);
+                true
             }
-            index.notes.replace(earlier);
-        }
-        usable
-    }
-
-    fn note_tool(
-        &self,
-        tool: &JsValue,
-        notes: &JsValue,
-        mirrors_params: bool,
-    ) -> std::result::Result<(), &'static str> {
-        let input = tool.get("inputSchema");
-        if !input.is_record() {
-            if input.is_present() {
-                return Err("its inputSchema is not an object");
+            Err(fault) => {
+                context.warn(error!(
+                    Protocol,
+                    "The tool {} was left out, because {}.",
+                    js::excerpt(name),
+                    fault
+                ));
+                false
             }
-            tool.set("inputSchema", &object! { "type" => "object" });
-            let template =
-                "The tool {} has no inputSchema, so it is taken to accept any arguments.";
-            self.session
-                .app
-                .warn(error!(Protocol, template, js::excerpt(&tool.get("name"))));
         }
-        let headers = if mirrors_params {
-            param_headers::find(&input)?
-        } else {
-            JsValue::UNDEFINED
-        };
-        let note = if tool.has("outputSchema")
-            || tool.has("execution")
-            || mirrors_params && headers.is_present()
-        {
-            object! {
-                "outputSchema" => tool.get("outputSchema").deep_copy().unwrap_or_default(),
-                "headers" => headers,
-                "taskSupport" => tool.get("execution").get("taskSupport"),
-            }
-        } else {
-            JsValue::TRUE
-        };
-        notes.set_key(&tool.get("name"), &note);
-        Ok(())
     }
+}
 
-    pub(super) fn are_tools_known(&self) -> bool {
-        self.tools.listed_at.get() == Some(self.session.generation(Topic::Tools))
-    }
-
-    /// Lists the tools for the client's own use, unless that has happened since `listings`. Calls that need
-    /// it at the same time share one listing.
-    pub(super) fn relist_tools<'a>(
-        &'a self,
-        call: &'a Rc<Call>,
-        listings: u32,
-    ) -> Boxed<'a, Result<()>> {
-        Box::pin(async move {
-            let (index, changes) = (&self.tools, &self.session.app.changes);
-            changes.until(|| !index.is_listing.get()).await;
-            if index.listings() == listings {
-                index.is_listing.set(true);
-                let _done = on_drop(|| {
-                    index.is_listing.set(false);
-                    changes.notify();
-                });
-                if self.are_tools_known() {
-                    self.session.outdate(Topic::Tools);
-                }
-                self.list(call, Request::new(&method::LIST_TOOLS, object! {}))
-                    .await?;
-            }
-            Ok(())
-        })
-    }
-
-    /// The tool's output schema, compiled on first use. `None` if it has none that can be used.
-    pub(super) fn output_schema(&self, name: &JsValue) -> Result<Option<Rc<Schema>>> {
-        let (note, schemas) = (self.tools.note(name), &self.tools.schemas);
-        if let Some(position) = note.get("compiled").number() {
-            return Ok(schemas.borrow().get(position as usize).cloned().flatten());
-        } else if !note.has("outputSchema") {
-            return Ok(None);
+/// The tool's input schema, mended where its meaning is plain.
+fn input_schema(
+    context: &ClientContext,
+    tool: &Payload,
+    name: &Payload,
+) -> std::result::Result<Payload, &'static str> {
+    let schema = tool.get("inputSchema");
+    if schema.is_record() {
+        let properties = schema.get("properties");
+        if properties.is_array() && properties.count() == 0 {
+            schema.set("properties", &Payload::object());
         }
-        let compiled = Schema::compile(note.get("outputSchema").unchecked_ref(), Formats::Annotate)
-            .map(Rc::new);
-        if let Some(error) = compiled
-            .as_ref()
-            .err()
-            .filter(|error| error.is(crate::error::Kind::Limit))
-        {
-            return Err(error.clone());
-        }
-        note.set("compiled", &{ schemas.borrow().len() });
-        schemas.borrow_mut().push(compiled.clone().ok());
-        Ok(compiled
-            .inspect_err(|error| self.warn_unchecked(name, error))
-            .ok())
+        return Ok(schema);
+    } else if !schema.is_present() {
+        let template = "The tool {} has no inputSchema, so it is taken to accept any arguments.";
+        context.warn(error!(Protocol, template, js::excerpt(name)));
+    } else if !is_empty_json(&schema) {
+        return Err("its inputSchema is not an object");
     }
-
-    pub(super) fn warn_unchecked(&self, name: &JsValue, cause: &js::Error) {
-        let template = "Results of the tool {} are not checked against an outputSchema. {}";
-        self.session
-            .app
-            .warn(error!(Validation, template, name, cause.message()).with("cause", cause));
-    }
+    let anything = object! { "type" => "object" };
+    tool.set("inputSchema", &anything);
+    Ok(anything)
 }

@@ -1,172 +1,237 @@
 //! Calling a tool. Its definition is fetched only when the reply shows that it is needed.
 
-use super::{Client, param_headers};
-use crate::app::mismatch;
+use super::lists::relist_tools;
+use super::state::Core;
+use super::tool_index::TaskSupport;
+use super::{param_headers, tasks};
 use crate::error::Kind;
-use crate::js::{self, Boxed, JsValue, Json, Result};
-use crate::protocol::{Request, code};
+use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, text};
+use crate::protocol::{Request, code, is_empty_json, method};
 use crate::rpc::Call;
-use crate::{array, error, object, text};
+use crate::schema::mismatch;
+use crate::session::rules::resend::may_lack_param_headers;
+use crate::session::{TaskStyle, rounds, send};
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
 
 /// A result that has arrived is not held back for longer than this while its schema is looked up.
 const LOOKUP_PATIENCE_MS: f64 = 5000.0;
 
-impl Client {
-    pub(super) async fn call_tool(&self, call: &Rc<Call>, request: Request) -> Result {
-        let (name, listings) = (request.params.get("name"), self.tools.listings());
-        // An app that wants a task's id needs to know first whether the tool can be one.
-        if call.on_task.is_function() && self.session.offers_tasks() && !self.are_tools_known() {
-            self.relist_tools(call, listings).await.ok();
+pub async fn call_tool(core: &Core, call: &Rc<Call>, request: Request) -> Result<Payload> {
+    let session = &core.session;
+    let listings = core.tools.listings();
+    let result = match session.task_style() {
+        TaskStyle::OnRequest => {
+            js::out_of_line(call_maybe_as_task(core, call, request, listings)).await?
         }
-        let mut as_task = self.wants_task(call, &name) || request.params.has("task");
-        let mut outcome = self
-            .send_tool_call(call, with_task(&request, as_task))
-            .await;
-        if !as_task && self.may_need_task(&outcome) {
-            // A tool that requires a task refuses a plain call without running.
-            self.relist_tools(call, listings).await.ok();
-            as_task = self.tools.note(&name).get("taskSupport").is("required");
-            if as_task {
-                outcome = self.send_tool_call(call, with_task(&request, true)).await;
-            }
+        style => {
+            // Over HTTP an abort hangs up, and no task's id can arrive after that.
+            let may_be_task = style == TaskStyle::ServerDecides { is_declared: true }
+                && !session.mirrors_params();
+            call.awaits_task_id.set(may_be_task);
+            let outcome = send_tool_call(core, call, request).await;
+            call.awaits_task_id.set(false);
+            outcome?
         }
-        let mut result = outcome?;
-        if result.get("resultType").is("task") && self.session.has_inline_tasks() {
-            result = self.follow_task(call, result).await?;
-        } else if as_task && result.get("task").is_record() {
-            result = self.follow_task(call, result.get("task")).await?;
-        }
-        self.check_result(call, &name, result, listings).await
-    }
+    };
+    let is_inline_task = matches!(session.task_style(), TaskStyle::ServerDecides { .. })
+        && result.get("resultType").is("task");
+    let result = if is_inline_task {
+        tasks::follow(session, call, result).await?
+    } else {
+        result
+    };
+    check_result(core, call, call.tool.as_ref(), result, listings).await
+}
 
-    fn wants_task(&self, call: &Call, name: &JsValue) -> bool {
-        let support = self.tools.note(name).get("taskSupport");
-        (support.is("required") || call.on_task.is_function() && support.is("optional"))
-            && self.session.offers_tasks()
+/// 2025-11-25, where the client must ask for a task.
+async fn call_maybe_as_task(
+    core: &Core,
+    call: &Rc<Call>,
+    request: Request,
+    listings: u32,
+) -> Result<Payload> {
+    let name = request.params.get("name");
+    let support = || {
+        core.tools
+            .note(&name)
+            .map_or(TaskSupport::Forbidden, |note| note.task_support)
+    };
+    let wants_id = call.options.on_task.is_some();
+    // A failure to list is left for the call to meet for itself.
+    if wants_id && !core.are_tools_known() {
+        _ = relist_tools(core, call, listings).await;
     }
-
-    /// The specification's refusal is -32601, and the official server's is an error result.
-    fn may_need_task(&self, outcome: &Result) -> bool {
-        let is_refused = match outcome {
-            Ok(result) => {
-                result.get("isError").is_true()
-                    && result
-                        .get("content")
-                        .items()
-                        .next()
-                        .unwrap_or_default()
-                        .get("text")
-                        .matches("task")
-            }
-            Err(error) => {
-                error.has_code(code::METHOD_NOT_FOUND)
-                    || error.is(Kind::Rpc) && error.message().matches("task")
-            }
-        };
-        is_refused && self.session.offers_tasks()
+    let is_wanted =
+        support() == TaskSupport::Required || wants_id && support() == TaskSupport::Optional;
+    if !is_wanted && !request.params.has("task") {
+        let outcome = send_tool_call(core, call, request.clone()).await;
+        // A tool that requires a task refuses a plain call without running.
+        if !may_need_task(&outcome) {
+            return outcome;
+        }
+        _ = relist_tools(core, call, listings).await;
+        if support() != TaskSupport::Required {
+            return outcome;
+        }
     }
-
-    /// A server refuses a call whose `Mcp-Param-*` headers are missing, without running it.
-    pub(super) fn send_tool_call<'a>(
-        &'a self,
-        call: &'a Rc<Call>,
-        request: Request,
-    ) -> Boxed<'a, Result> {
-        if !self.session.mirrors_params() {
-            return self.session.request(call, request);
-        }
-        Box::pin(async move {
-            let with_headers = || {
-                let paths = self.tools.note(&request.params.get("name")).get("headers");
-                Request {
-                    headers: param_headers::values(&paths, &request.params.get("arguments")),
-                    ..request.clone()
-                }
-            };
-            let (first, listings) = (with_headers(), self.tools.listings());
-            let sent = first.headers.clone();
-            match self.session.request(call, first).await {
-                Err(error) if error.has_code(code::HEADER_MISMATCH) => {
-                    self.relist_tools(call, listings).await.ok();
-                    let second = with_headers();
-                    if js::stringify(&second.headers)?.same(&js::stringify(&sent)?) {
-                        return Err(error);
-                    }
-                    self.session.request(call, second).await
-                }
-                outcome => outcome,
-            }
-        })
-    }
-
-    /// The tool has run by now, so an error carries the result in its data.
-    pub(super) async fn check_result(
-        &self,
-        call: &Rc<Call>,
-        name: &JsValue,
-        result: JsValue,
-        listings: u32,
-    ) -> Result {
-        if !result.has("content") {
-            result.set("content", &array![]);
-        }
-        if result.get("isError").is_true() || !name.is_string() {
-            return Ok(result);
-        }
-        let structured = result.get("structuredContent");
-        let is_unknown = structured.is_present()
-            && !(self.are_tools_known() && self.tools.note(name).is_present());
-        if !is_unknown && self.check_output(name, &structured).is_ok() {
-            return Ok(result);
-        }
-        // Either the schema was never seen, or it may have changed since.
-        let patience = LOOKUP_PATIENCE_MS.min(call.deadline.silence_ms / 2.0);
-        let listed = js::within(patience, self.relist_tools(call, listings)).await;
-        let listed = listed.unwrap_or_else(|| {
-            Err(error!(
-                Timeout,
-                "The server did not list its tools in time."
-            ))
-        });
-        self.check_output(name, &structured).map_err(|error| {
-            let data =
-                object! { "issues" => error.old().get("data").get("issues"), "result" => result };
-            error.with("data", &data)
-        })?;
-        match listed {
-            Ok(()) => self.tools.note_unlisted(name),
-            Err(cause) => self.warn_unchecked(name, &cause),
-        }
-        Ok(result)
-    }
-
-    fn check_output(&self, name: &JsValue, structured: &JsValue) -> Result<()> {
-        let Some(schema) = self.output_schema(name)? else {
-            return Ok(());
-        };
-        if structured.is_undefined() {
-            return Err(error!(
-                Validation,
-                "The tool {} has an outputSchema, but its result has no structuredContent.", name
-            ));
-        }
-        mismatch(
-            &|| text!("The structuredContent of the tool {}", name),
-            &schema.validate(structured.unchecked_ref())?.into(),
-        )
+    let params = object! { "task" => object! {} }.merged(&request.params);
+    call.awaits_task_id.set(true);
+    let outcome = send_tool_call(core, call, request.with_params(params)).await;
+    call.awaits_task_id.set(false);
+    let result = outcome?;
+    match result.get("task").record() {
+        Some(task) => tasks::follow(&core.session, call, task).await,
+        None => Ok(result),
     }
 }
 
-fn with_task(request: &Request, as_task: bool) -> Request {
-    let params = if as_task {
-        object! { "task" => object! {} }.merged(&request.params)
-    } else {
-        request.params.clone()
-    };
-    Request {
-        params,
-        ..request.clone()
+/// The specification's refusal is -32601, and the official server's is an error result.
+fn may_need_task(outcome: &Result<Payload>) -> bool {
+    match outcome {
+        Ok(result) => {
+            result.get("isError").is_true()
+                && js::matches(&result.get("content").at(0).get("text"), "task")
+        }
+        Err(error) => {
+            error.has_code(code::METHOD_NOT_FOUND)
+                || error.is(Kind::Rpc) && js::matches(error.message(), "task")
+        }
     }
+}
+
+pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Result<Payload> {
+    let listings = core.tools.listings();
+    let request = Request::new(
+        &method::GET_TASK,
+        object! { "taskId" => params.get("taskId") },
+    );
+    let state = send::send(&core.session, call, &request).await?;
+    let result = tasks::follow(&core.session, call, state).await?;
+    check_result(
+        core,
+        call,
+        params.get("name").text().as_ref(),
+        result,
+        listings,
+    )
+    .await
+}
+
+/// A server refuses a call whose `Mcp-Param-*` headers are missing, without running it.
+pub fn send_tool_call<'a>(
+    core: &'a Core,
+    call: &'a Rc<Call>,
+    mut request: Request,
+) -> Boxed<'a, Result<Payload>> {
+    let session = &core.session;
+    if !session.mirrors_params() {
+        return rounds::request(session, call, request);
+    }
+    Box::pin(async move {
+        let headers_for = |params: &Payload| {
+            let note = core.tools.note(&params.get("name"));
+            note.map(|note| param_headers::values(&note.header_paths, &params.get("arguments")))
+                .unwrap_or_default()
+        };
+        let listings = core.tools.listings();
+        request.headers = headers_for(&request.params);
+        match rounds::request(session, call, request.clone()).await {
+            Err(error) if may_lack_param_headers(error.kind(), error.status(), error.code()) => {
+                _ = relist_tools(core, call, listings).await;
+                let headers = headers_for(&request.params);
+                if headers.equals(&request.headers) {
+                    return Err(error);
+                }
+                request.headers = headers;
+                rounds::request(session, call, request).await
+            }
+            outcome => outcome,
+        }
+    })
+}
+
+/// The tool has run by now, so an error carries the result in its data.
+async fn check_result(
+    core: &Core,
+    call: &Rc<Call>,
+    name: Option<&JsString>,
+    result: Payload,
+    listings: u32,
+) -> Result<Payload> {
+    let content = result.get("content");
+    if !content.is_array() && (!content.is_present() || is_empty_json(&content)) {
+        result.set("content", &Payload::array());
+    }
+    let Some(name) = name.filter(|_| !result.get("isError").is_true() && call.is_running()) else {
+        return Ok(result);
+    };
+    let is_unknown =
+        result.has("structuredContent") && !(core.are_tools_known() && core.tools.has(name));
+    if is_unknown || check_output(core, name, &result).is_err() {
+        js::out_of_line(check_with_new_schema(core, call, name, &result, listings)).await?;
+    }
+    Ok(result)
+}
+
+/// Either the schema was never seen, or it may have changed since.
+async fn check_with_new_schema(
+    core: &Core,
+    call: &Rc<Call>,
+    name: &JsString,
+    result: &Payload,
+    listings: u32,
+) -> Result<()> {
+    let patience = LOOKUP_PATIENCE_MS.min(call.deadline.silence_ms / 2.0);
+    let listed = js::within(patience, relist_tools(core, call, listings)).await;
+    if let Err(error) = check_output(core, name, result) {
+        let data = object! { "issues" => error.data().get("issues"), "result" => result };
+        return Err(error.with_data(data));
+    }
+    match listed.unwrap_or_else(|| {
+        Err(error!(
+            Timeout,
+            "The server did not list its tools in time."
+        ))
+    }) {
+        // The server runs a tool that it does not list. Noting it spares listing at every call.
+        Ok(()) if !core.tools.has(name) => core.tools.set(name, None),
+        Ok(()) => {}
+        Err(cause) => warn_unchecked(core, name, &cause),
+    }
+    Ok(())
+}
+
+fn check_output(core: &Core, name: &JsString, result: &Payload) -> Result<()> {
+    let warn = |cause: &Error| warn_unchecked(core, name, cause);
+    let note = core.tools.note(name);
+    let Some(schema) = note.as_ref().and_then(|note| note.schema(&warn)) else {
+        return Ok(());
+    };
+    let structured = result.get("structuredContent");
+    if structured.is_undefined() {
+        return Err(error!(
+            Validation,
+            "The tool {} has an outputSchema, but its result has no structuredContent.", name
+        ));
+    }
+    // A check that is too much work says nothing against the result.
+    let issues = schema
+        .validate(&structured)
+        .inspect_err(warn)
+        .unwrap_or_default();
+    if issues.count() == 0 {
+        return Ok(());
+    }
+    let empty = Payload::object();
+    if is_empty_json(&structured) && schema.validate(&empty)?.count() == 0 {
+        result.set("structuredContent", &empty);
+        return Ok(());
+    }
+    mismatch(&text!("The structuredContent of the tool {}", name), issues)
+}
+
+fn warn_unchecked(core: &Core, name: &JsString, cause: &Error) {
+    let template = "Results of the tool {} are not checked against an outputSchema. {}";
+    let warning = error!(Validation, template, name, cause.message()).with_cause(cause);
+    core.session.context.warn(warning);
 }

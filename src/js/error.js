@@ -6,18 +6,13 @@
  *   | "limit" | "unsupported" | "usage" | "denied" | "internal"} McpErrorKind
  */
 
-/**
- * The optional parts of an {@link McpError}.
- * @typedef {{ code?: number, data?: unknown, status?: number, cause?: unknown, method?: string, tool?: string,
- *   server?: string }} McpErrorDetails
- */
-
 /** The only error that this package throws. An aborted call rejects with its signal's reason instead. */
 export class McpError extends Error {
   /**
    * @param {McpErrorKind} kind
    * @param {string} message
-   * @param {McpErrorDetails} [details]
+   * @param {{ code?: number, data?: unknown, status?: number, cause?: unknown, method?: string, tool?: string,
+   *   server?: string }} [details]
    */
   constructor(kind, message, details = {}) {
     super(message, "cause" in details ? { cause: details.cause } : undefined);
@@ -39,7 +34,7 @@ export class McpError extends Error {
   }
 }
 
-/** @type {(kind: McpErrorKind, message: string, details: McpErrorDetails) => McpError} */
+/** @type {(kind: McpErrorKind, message: string, details: object) => McpError} */
 export const newError = (kind, message, details) => new McpError(kind, message, details);
 
 /** @type {(value: unknown) => boolean} */

@@ -14,7 +14,7 @@ extern "C" {
     fn is_mcp_error(value: &JsValue) -> bool;
 }
 
-pub type Result<T = JsValue> = std::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why something failed.
 #[derive(Clone)]

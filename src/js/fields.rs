@@ -12,6 +12,15 @@ use web_sys::AbortSignal;
 extern "C" {
     #[wasm_bindgen(catch)]
     fn read(holder: &JsValue, key: &JsString) -> std::result::Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch)]
+    fn write(holder: &JsValue, key: &JsString, value: &JsValue)
+    -> std::result::Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    fn invoke(
+        holder: &JsValue,
+        key: &JsString,
+        args: &Payload,
+    ) -> std::result::Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = typeOf)]
     fn type_of(value: &JsValue) -> std::result::Result<JsString, JsValue>;
 }
@@ -98,6 +107,23 @@ impl Fields {
         Ok(function.and_then(|function| Callback::method(function, receiver)))
     }
 
+    /// Calls a method, if there is one. What it throws comes back as it is.
+    pub fn invoke(&self, key: &'static str, args: Payload) -> Result<JsValue> {
+        Ok(invoke(
+            self.source().unwrap_or(&JsValue::UNDEFINED),
+            literal(key),
+            &args,
+        )?)
+    }
+
+    pub fn write(&self, key: &'static str, value: &JsValue) -> Result<()> {
+        Ok(write(
+            self.source().unwrap_or(&JsValue::UNDEFINED),
+            literal(key),
+            value,
+        )?)
+    }
+
     pub fn nested(&self, key: &'static str) -> Result<Self> {
         self.typed(key, "object").map(Self)
     }
@@ -144,6 +170,19 @@ impl Fields {
             }
             signal => Ok(signal.map(JsCast::unchecked_into)),
         }
+    }
+
+    /// The fields that are set, for an object whose keys the app chooses.
+    pub fn entries(&self) -> Result<Vec<(JsString, JsValue)>> {
+        let object = Payload::of(&self.0);
+        let mut entries = Vec::new();
+        for key in object.keys() {
+            let value = read(&object, &key).map_err(|thrown| unreadable("An option", thrown))?;
+            if !value.is_null_or_undefined() {
+                entries.push((key, value));
+            }
+        }
+        Ok(entries)
     }
 
     /// The keys that are set and are not among `known`.

@@ -6,7 +6,6 @@ mod abort;
 mod async_context;
 mod callback;
 mod emitter;
-mod envelope;
 mod error;
 mod fields;
 mod future;
@@ -21,14 +20,12 @@ mod task;
 mod text;
 mod timer;
 mod to_js;
-pub mod untyped;
 mod url;
 
 pub use abort::AbortOnDrop;
 pub use async_context::AsyncContext;
 pub use callback::{Callback, closure};
 pub use emitter::{Emitter, Event, Listener, ListenerId};
-pub use envelope::request_envelope;
 pub use error::{CallSite, Error, Result};
 pub use fields::{Fields, copy_json};
 pub use future::{Changes, Slot, all, first, on_drop, out_of_line, run_apart};
@@ -50,15 +47,3 @@ pub(crate) use {
     payload::{array, object},
     text::text,
 };
-
-// These go with `untyped`.
-pub use crate::bindings::promise::promise;
-pub use untyped::body::{Body, Pieces, decode, fetch, header};
-pub use untyped::builtins::{construct, function, list_of, map, parse_json, set, stringify};
-pub use untyped::deadline::Deadline;
-pub use untyped::keys::{KeySet, names_match, values_of};
-pub use untyped::listeners::Listeners;
-pub use untyped::raw::substring;
-pub use untyped::url::{describe_url, is_secure, page_origin, parse_url};
-pub use untyped::value::Json;
-pub use untyped::{collections, raw, strings};

@@ -9,3 +9,11 @@ export const read = (holder, key) => holder[key];
 
 /** @type {(value: unknown) => string} */
 export const typeOf = (value) => (Array.isArray(value) ? "array" : typeof value);
+
+/** @type {(holder: Record<string, unknown>, key: string, value: unknown) => void} */
+export function write(holder, key, value) {
+  holder[key] = value;
+}
+
+/** @type {(holder: Record<string, (...args: unknown[]) => unknown>, key: string, args: unknown[]) => unknown} */
+export const invoke = (holder, key, args) => holder[key]?.(...args);

@@ -36,6 +36,11 @@ impl<T> Table<T> {
         )
     }
 
+    /// For a table that is still empty.
+    pub fn skip_ids(&self, count: u32) {
+        self.0.last_id.set(count);
+    }
+
     pub fn next_id(&self) -> u32 {
         self.0.last_id.get().wrapping_add(1)
     }

@@ -1,6 +1,6 @@
 //! The table of requests that a client sends.
 
-use crate::js::{JsValue, Json};
+use crate::js::{self, JsString};
 
 /// Something on the server that can change, and so outdate cached results.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -9,6 +9,17 @@ pub enum Topic {
     Prompts,
     Resources,
     Contents,
+}
+
+impl Topic {
+    /// The capability under which a server declares it.
+    pub fn capability(self) -> &'static str {
+        match self {
+            Self::Tools => "tools",
+            Self::Prompts => "prompts",
+            Self::Resources | Self::Contents => "resources",
+        }
+    }
 }
 
 pub struct Method {
@@ -23,8 +34,16 @@ pub struct Method {
     pub subject: Option<&'static str>,
     /// Set if the result may be cached.
     pub topic: Option<Topic>,
-    /// For a paginated list: the field with the items, and the field that identifies an item.
-    pub list: Option<(&'static str, &'static str)>,
+    pub list: Option<List>,
+}
+
+/// The shape of a paginated list.
+#[derive(Clone, Copy, Default)]
+pub struct List {
+    /// The field that has the items.
+    pub items: &'static str,
+    /// The field that identifies an item.
+    pub key: &'static str,
 }
 
 impl Method {
@@ -48,7 +67,7 @@ impl Method {
     ) -> Self {
         Self {
             topic: Some(topic),
-            list: Some((items, key)),
+            list: Some(List { items, key }),
             ..Self::read(name)
         }
     }
@@ -69,10 +88,10 @@ impl Method {
         }
     }
 
-    pub fn named(name: &JsValue) -> &'static Self {
+    pub fn named(name: &JsString) -> &'static Self {
         KNOWN
             .into_iter()
-            .find(|method| name.is(method.name))
+            .find(|method| js::same(name, js::literal(method.name)))
             .unwrap_or(&UNKNOWN)
     }
 

@@ -1,71 +1,158 @@
 //! One call, from its start until it settles.
 
-use super::Calls;
-use crate::error;
-use crate::js::{Boxed, Deadline, Error, JsValue, Json, Result, Slot};
-use std::cell::{Cell, OnceCell};
+use super::subscription::Subscription;
+use crate::context::ClientContext;
+use crate::deadline::{Deadline, Expiry};
+use crate::error::Kind;
+use crate::js::{
+    self, Aborted, Boxed, CallSite, Error, JsString, Payload, Result, Slot, error, text,
+};
+use crate::options::{CallOptions, HandlerContext};
+use crate::transport::{Sender, SignIn};
+use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
-use std::task::Poll;
+use std::task::{Context, Poll};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum State {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallState {
     Running,
     Succeeded,
-    /// It failed, was aborted or timed out.
-    Abandoned,
+    Failed,
+    TimedOut,
+    /// The app no longer wants it.
+    Aborted,
     /// The client closed. The server is told of that, and not of each call.
     Closed,
 }
 
+impl CallState {
+    /// Whether it ended early while the client goes on.
+    pub fn is_abandoned(self) -> bool {
+        matches!(self, Self::Failed | Self::TimedOut | Self::Aborted)
+    }
+}
+
 pub struct Call {
-    pub(super) calls: Rc<Calls>,
-    /// Also its progress token.
+    pub(super) context: Rc<ClientContext>,
+    /// Also its progress token; 0 until [`Calls`](super::Calls) admits it.
     pub id: u32,
-    /// What to call it in a message.
-    pub name: JsValue,
+    /// The method, or what else to call it in a message.
+    pub name: JsString,
+    pub tool: Option<JsString>,
+    pub options: CallOptions,
     pub deadline: Deadline,
-    pub on_progress: JsValue,
-    pub on_task: JsValue,
-    pub(super) signal: JsValue,
+    pub sign_in: Cell<SignIn>,
+    /// Set if the call is a notification stream.
+    pub subscription: Option<Subscription>,
     /// A farewell, such as a cancellation, gets a moment to finish when the client closes.
     pub(super) is_farewell: bool,
-    /// For a stream: what the server agreed to send on it.
-    pub acknowledged: OnceCell<JsValue>,
-    pub last_progress: Cell<Option<JsValue>>,
+    /// The generation of the tools that the app had in mind.
+    pub tools_generation: Cell<u32>,
+    /// Its request may become a task whose id is not known yet.
+    pub awaits_task_id: Cell<bool>,
+    /// The task that it became, while that is running.
+    pub open_task: RefCell<Option<JsString>>,
+    pub last_progress: RefCell<Option<Payload>>,
     /// Progress that follows the answer is dropped, unless that answer was a task.
     pub(super) is_answered: Cell<bool>,
-    pub has_task: Cell<bool>,
+    /// The server's requests that are being answered for it.
+    pub(super) open_questions: Cell<u32>,
     rounds: Cell<u32>,
-    state: Cell<State>,
+    state: Cell<CallState>,
+    aborted: Option<Aborted>,
     interruption: Slot<Error>,
+    handover: Handover,
+}
+
+/// What has come for a call from outside its task, and must be done in the call's own async context.
+#[derive(Default)]
+struct Handover {
+    /// An array, so that a flood of it stays out of wasm memory.
+    progress: Cell<Option<Payload>>,
+    jobs: RefCell<Vec<Boxed<'static, ()>>>,
+    arrived: Slot<()>,
 }
 
 impl Call {
-    /// A call that nothing can interrupt until [`Calls`] admits it.
-    pub fn new(calls: &Rc<Calls>, name: &JsValue, timeout_ms: f64) -> Self {
+    pub fn new(context: &Rc<ClientContext>, name: &JsString, options: CallOptions) -> Self {
         Self {
-            calls: calls.clone(),
+            context: context.clone(),
             id: 0,
             name: name.clone(),
-            deadline: Deadline::new(timeout_ms),
-            on_progress: JsValue::UNDEFINED,
-            on_task: JsValue::UNDEFINED,
-            signal: JsValue::UNDEFINED,
+            tool: None,
+            deadline: Deadline::new(options.timeout_ms.unwrap_or(context.options.timeout_ms)),
+            sign_in: Cell::new(SignIn::WithUser),
+            subscription: None,
             is_farewell: false,
-            acknowledged: OnceCell::new(),
-            last_progress: Cell::new(None),
+            tools_generation: Cell::new(0),
+            awaits_task_id: Cell::new(false),
+            open_task: RefCell::default(),
+            last_progress: RefCell::default(),
             is_answered: Cell::new(false),
-            has_task: Cell::new(false),
+            open_questions: Cell::new(0),
             rounds: Cell::new(0),
-            state: Cell::new(State::Running),
+            state: Cell::new(CallState::Running),
+            aborted: options
+                .signal
+                .as_ref()
+                .map(|signal| js::aborted(Some(signal))),
             interruption: Slot::default(),
+            handover: Handover::default(),
+            options,
         }
     }
 
-    pub fn state(&self) -> State {
+    /// A call of the client's own.
+    pub fn own(context: &Rc<ClientContext>, name: &'static str, timeout_ms: f64) -> Self {
+        let options = CallOptions {
+            timeout_ms: Some(timeout_ms),
+            ..CallOptions::default()
+        };
+        Self::new(context, js::literal(name), options)
+    }
+
+    pub fn state(&self) -> CallState {
+        if let Some(reason) = self.aborted.as_ref().and_then(Aborted::reason) {
+            self.interrupt(CallState::Aborted, reason);
+        }
         self.state.get()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state() == CallState::Running
+    }
+
+    pub fn interrupt(&self, state: CallState, error: Error) {
+        if self.end_as(state) {
+            self.interruption.fill(error);
+        }
+    }
+
+    /// The first ending stands.
+    pub(super) fn end_as(&self, state: CallState) -> bool {
+        let was_running = self.state.get() == CallState::Running;
+        if was_running {
+            self.state.set(state);
+        }
+        was_running
+    }
+
+    pub fn sender(&self) -> Sender<'_> {
+        Sender {
+            deadline: &self.deadline,
+            headers: self.options.headers.as_ref(),
+            sign_in: self.sign_in.get(),
+        }
+    }
+
+    /// For a request that the server makes in the course of this call.
+    pub fn handler_context(&self, server: Payload) -> HandlerContext {
+        HandlerContext {
+            server,
+            call_tag: self.options.tag.clone(),
+        }
     }
 
     pub fn rounds(&self) -> u32 {
@@ -74,7 +161,7 @@ impl Call {
 
     pub fn count_round(&self) -> Result<()> {
         self.rounds.set(self.rounds() + 1);
-        let limit = self.calls.app.limits.input_rounds;
+        let limit = self.context.options.limits.input_rounds;
         if f64::from(self.rounds()) > limit {
             let template = "The server asked for input more than {} times in one {}. Raise limits.maxInputRounds to allow it.";
             return Err(error!(Limit, template, limit, self.name));
@@ -82,88 +169,138 @@ impl Call {
         Ok(())
     }
 
-    pub fn interrupt(&self, state: State, error: Error) {
-        if self.state() == State::Running {
-            self.state.set(state);
-            self.interruption.fill(error);
+    pub fn report_progress(&self, progress: &Payload) {
+        if let Some(on_progress) = self
+            .options
+            .on_progress
+            .as_ref()
+            .filter(|_| self.is_running())
+        {
+            on_progress(progress);
         }
     }
 
-    pub fn report_progress(&self, progress: &JsValue) {
-        if self.state() == State::Running {
-            self.calls
-                .app
-                .listeners
-                .tell("onProgress", &self.on_progress, progress);
-        }
-    }
-
-    pub(super) fn hear_progress(&self, params: &JsValue) {
+    pub(super) fn hear_progress(&self, params: &Payload) {
         self.deadline.restart();
-        if self.on_progress.is_function() && (!self.is_answered.get() || self.has_task.get()) {
-            let progress = params.without("progressToken");
-            self.report_progress(&progress);
-            self.last_progress.set(Some(progress));
+        let is_timely = !self.is_answered.get() || self.open_task.borrow().is_some();
+        if self.options.on_progress.is_some() && is_timely {
+            let waiting = self.handover.progress.take().unwrap_or_else(Payload::array);
+            waiting.push(&params.without("progressToken"));
+            self.handover.progress.set(Some(waiting));
+            self.handover.arrived.fill(());
         }
     }
 
-    /// Runs `work` until it is done, is interrupted or runs out of time.
-    pub fn run<'a>(self: Rc<Self>, mut work: Boxed<'a, Result>) -> Boxed<'a, Result> {
-        let admitted = Admitted(self);
-        Box::pin(async move {
-            let call = &admitted.0;
-            let mut expiry = pin!(call.deadline.expiry(
-                call.deadline.silence_ms,
-                call.calls.app.limits.total_time_ms
-            ));
-            let outcome = poll_fn(|context| {
-                // The app may also interrupt from within the work, in a listener.
-                let polled = if call.state() == State::Running {
-                    work.as_mut().poll(context)
-                } else {
-                    Poll::Pending
-                };
-                match (call.interruption.poll(context), polled) {
-                    (Poll::Ready(error), _) => Poll::Ready(Err(error)),
-                    (_, Poll::Pending) => expiry
-                        .as_mut()
-                        .poll(context)
-                        .map(|was_silent| Err(call.out_of_time(was_silent))),
-                    (_, ready) => ready,
-                }
-            })
-            .await;
-            if call.state() == State::Running {
-                call.state.set(if outcome.is_ok() {
-                    State::Succeeded
-                } else {
-                    State::Abandoned
-                });
+    /// Starts a task in this call's async context. The call must be running.
+    pub(super) fn spawn(&self, job: Boxed<'static, ()>) {
+        self.handover.jobs.borrow_mut().push(job);
+        self.handover.arrived.fill(());
+    }
+
+    pub(super) fn take_handover(&self) {
+        self.handover.jobs.take().into_iter().for_each(js::spawn);
+        if let Some(waiting) = self.handover.progress.take() {
+            for progress in waiting.items() {
+                self.report_progress(&progress);
+                self.last_progress.replace(Some(progress));
             }
-            // Its guards read the state, and start their farewells while this call still holds up `close()`.
-            drop(work);
-            outcome
+        }
+    }
+
+    /// Polls `work` until it is done, is interrupted or runs out of time.
+    pub(super) async fn drive(&self, work: &mut Boxed<'_, Result<Payload>>) -> Result<Payload> {
+        let total_ms = self.context.options.limits.total_time_ms;
+        let mut expiry = pin!(self.deadline.expiry(self.deadline.silence_ms, total_ms));
+        poll_fn(|context| {
+            let polled = self.poll_work(work, context);
+            // The app may also interrupt from within the work, in a listener.
+            if self.is_running() {
+                match polled {
+                    Poll::Ready(outcome) => {
+                        self.end_as(if outcome.is_ok() {
+                            CallState::Succeeded
+                        } else {
+                            CallState::Failed
+                        });
+                        return Poll::Ready(outcome);
+                    }
+                    Poll::Pending => {
+                        if let Poll::Ready(expiry) = expiry.as_mut().poll(context) {
+                            self.interrupt(CallState::TimedOut, self.out_of_time(expiry));
+                        }
+                    }
+                }
+            } else if polled.is_ready() {
+                self.awaits_task_id.set(false);
+            }
+            self.interruption.poll(context).map(Err)
+        })
+        .await
+    }
+
+    fn poll_work(
+        &self,
+        work: &mut Boxed<'_, Result<Payload>>,
+        context: &mut Context,
+    ) -> Poll<Result<Payload>> {
+        if let Some(aborted) = &self.aborted {
+            _ = aborted.poll_reason(context);
+        }
+        let take_handover = |context: &Context| {
+            while self.handover.arrived.poll(context).is_ready() {
+                self.take_handover();
+            }
+        };
+        take_handover(context);
+        if !self.is_running() {
+            return Poll::Pending;
+        }
+        let polled = work.as_mut().poll(context);
+        // Progress that came in the same chunk as the result goes before it.
+        take_handover(context);
+        polled
+    }
+
+    /// Adds which call it was. What the app itself threw or aborted with comes back to it as it is.
+    pub fn locate(&self, mut error: Error) -> Error {
+        let is_the_apps = error.thrown().is_some()
+            && !matches!(error.kind(), Kind::Closed | Kind::Network | Kind::Auth);
+        if is_the_apps || self.state() == CallState::Aborted {
+            return error;
+        }
+        if let Some(id) = self.open_task.borrow().as_ref() {
+            error = error.noting(&text!(
+                "Its task {} was left running, and resumeTask() can follow it.",
+                js::excerpt(id)
+            ));
+        }
+        error.at(CallSite {
+            method: Some(self.name.clone()),
+            tool: self.tool.clone(),
+            server: self.context.server_label.borrow().clone(),
         })
     }
 
-    fn out_of_time(&self, was_silent: bool) -> Error {
-        if was_silent {
-            let template = "{} timed out: the server was silent for {} ms. Raise the timeout option if it needs longer.";
-            error!(Timeout, template, self.name, self.deadline.silence_ms)
-        } else {
-            let template = "{} took more than the limit of {} ms in all. Raise limits.maxTotalTimeMs to allow it.";
-            error!(
-                Limit,
-                template, self.name, self.calls.app.limits.total_time_ms
-            )
+    fn out_of_time(&self, expiry: Expiry) -> Error {
+        let mut subject = self.name.clone();
+        if let Some(tool) = &self.tool {
+            subject = text!("The tool {}", js::excerpt(tool));
         }
-    }
-}
-
-struct Admitted(Rc<Call>);
-
-impl Drop for Admitted {
-    fn drop(&mut self) {
-        self.0.calls.release(&self.0);
+        if let Some(server) = self.context.server_label.borrow().as_ref() {
+            subject = text!("{} at {}", subject, server);
+        }
+        match expiry {
+            Expiry::Silence => {
+                let template = "{} timed out: the server was silent for {} ms. Raise the timeout option if it needs longer.";
+                error!(Timeout, template, subject, self.deadline.silence_ms)
+            }
+            Expiry::TotalTime => {
+                let template = "{} took more than the limit of {} ms in all. Raise limits.maxTotalTimeMs to allow it.";
+                error!(
+                    Limit,
+                    template, subject, self.context.options.limits.total_time_ms
+                )
+            }
+        }
     }
 }

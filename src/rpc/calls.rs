@@ -1,171 +1,166 @@
 //! Every call of one client that has not settled.
 
-use super::{Call, State};
-use crate::app::{App, check_field, timeout_of};
-use crate::js::{self, Boxed, Error, JsValue, Json, Result, Table};
-use crate::{array, error};
+use super::call::{Call, CallState};
+use crate::callbacks::Responder;
+use crate::context::ClientContext;
+use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 /// How long `close()` waits for cancellations that are on their way.
-const FAREWELL_MS: f64 = 150.0;
+const CLOSE_PATIENCE_MS: f64 = 150.0;
+/// How long something that nobody waits for may take.
+const FAREWELL_MS: f64 = 10_000.0;
 
 pub struct Calls {
-    pub app: Rc<App>,
-    pub(super) running: Table<Rc<Call>>,
+    pub context: Rc<ClientContext>,
+    pub responder: Responder,
+    pub running: Table<Rc<Call>>,
     /// Transports that are still closing.
     pub(super) closing: Cell<u32>,
     /// The cause, as the start of a message, if it was not the app that closed the client.
-    pub closed_because: OnceCell<JsValue>,
-    signals: OnceCell<Signals>,
+    pub closed_because: OnceCell<JsString>,
 }
 
-/// One listener serves every call on a signal; Node warns of a leak at the eleventh.
-struct Signals {
-    /// A `Map` from each signal to the `Set` of its calls' ids.
-    calls: JsValue,
-    listener: JsValue,
+/// A call's place among the running ones.
+struct Admission {
+    calls: Rc<Calls>,
+    call: Rc<Call>,
 }
 
 impl Calls {
-    pub fn new(app: Rc<App>) -> Rc<Self> {
+    pub fn new(context: Rc<ClientContext>) -> Rc<Self> {
         Rc::new(Self {
-            app,
+            responder: Responder::new(context.clone()),
+            context,
             running: Table::new(),
             closing: Cell::new(0),
             closed_because: OnceCell::new(),
-            signals: OnceCell::new(),
         })
     }
 
-    /// Starts a call with the app's `RequestOptions`. It must then be [`run`](Call::run).
-    pub fn begin(self: &Rc<Self>, name: &JsValue, options: &JsValue) -> Result<Rc<Call>> {
-        let mut call = Call::new(self, name, self.app.timeout_ms);
-        if options.is_present() {
-            if !options.is_record() {
-                return Err(error!(Usage, "options must be an object."));
-            }
-            call.deadline.silence_ms = timeout_of(options, self.app.timeout_ms)?;
-            call.on_progress = check_field(options, "onProgress", "function")?;
-            call.on_task = check_field(options, "onTask", "function")?;
-            call.signal = options.get("signal");
-            if call.signal.is_present() && !call.signal.get("addEventListener").is_function() {
-                return Err(error!(Usage, "signal must be an AbortSignal."));
-            } else if call.signal.get("aborted").is_true() {
-                return Err(Error::from(call.signal.get("reason")));
-            }
-        }
-        Ok(self.admit(call))
-    }
-
-    /// Starts a call of the client's own.
-    pub fn begin_own(self: &Rc<Self>, name: &JsValue, timeout_ms: f64) -> Rc<Call> {
-        self.admit(Call::new(self, name, timeout_ms))
-    }
-
-    /// Tells the server something in the background, with nobody to hear if that fails.
-    pub fn farewell(self: &Rc<Self>, work: &dyn Fn(Rc<Call>) -> Boxed<'static, Result>) {
-        let mut call = Call::new(self, &JsValue::UNDEFINED, self.app.timeout_ms.min(10_000.0));
-        call.is_farewell = true;
-        let call = self.admit(call);
-        let run = call.clone().run(work(call));
-        js::spawn(Box::pin(async { drop(run.await) }));
-    }
-
-    fn admit(self: &Rc<Self>, mut call: Call) -> Rc<Call> {
+    /// It must then be [`run`](Self::run).
+    pub fn admit(&self, mut call: Call) -> Rc<Call> {
         call.id = self.running.next_id();
         let call = Rc::new(call);
         self.running.insert(call.clone());
-        if call.signal.is_present() {
-            self.watch_signal(&call);
-        }
-        if self.app.is_closed() && !call.is_farewell {
-            let cause = self
-                .closed_because
-                .get()
-                .cloned()
-                .unwrap_or_default()
-                .or(&"");
-            call.interrupt(
-                State::Closed,
-                error!(
-                    Closed,
-                    "The client is closed. {}Use connect() for a new one.", cause
-                ),
+        if call.is_running() && self.context.is_closed() && !call.is_farewell {
+            let cause = self.closed_because.get().unwrap_or(js::literal(""));
+            let error = error!(
+                Closed,
+                "The client is closed. {}Use connect() for a new one.", cause
             );
+            call.interrupt(CallState::Closed, error);
         }
         call
     }
 
-    fn watch_signal(self: &Rc<Self>, call: &Call) {
-        let signals = self.signals.get_or_init(|| {
-            let calls = Rc::downgrade(self);
-            let listener = js::function(move |event| {
-                calls
-                    .upgrade()
-                    .map_or((), |calls| calls.abort(&event.get("target")))
-            });
-            Signals {
-                calls: js::map(),
-                listener,
-            }
-        });
-        let mut ids = signals.calls.ask("get", array![call.signal]);
-        if ids.is_undefined() {
-            ids = js::set();
-            signals.calls.ask("set", array![call.signal, ids]);
-            call.signal
-                .ask("addEventListener", array!["abort", signals.listener]);
-        }
-        ids.ask("add", array![call.id]);
+    pub fn admit_own(&self, name: &'static str, timeout_ms: f64) -> Rc<Call> {
+        self.admit(Call::own(&self.context, name, timeout_ms))
     }
 
-    fn abort(&self, signal: &JsValue) {
-        let Some(signals) = self.signals.get() else {
-            return;
+    /// Runs `work` as the call. Dropping the future aborts it.
+    pub fn run<'a>(
+        self: &Rc<Self>,
+        call: &Rc<Call>,
+        work: Boxed<'a, Result<Payload>>,
+    ) -> Boxed<'a, Result<Payload>> {
+        let mut running = self.prepare(call, work);
+        Box::pin(async move { running.drive().await })
+    }
+
+    pub fn prepare<'a>(
+        self: &Rc<Self>,
+        call: &Rc<Call>,
+        work: Boxed<'a, Result<Payload>>,
+    ) -> Running<'a> {
+        let admission = Admission {
+            calls: self.clone(),
+            call: call.clone(),
         };
-        for id in js::list_of(&signals.calls.ask("get", array![signal])).items() {
-            if let Some(call) = self.running.get(id.number().unwrap_or(0.0) as u32) {
-                call.interrupt(State::Abandoned, Error::from(signal.get("reason")));
-            }
-        }
+        Running { work, admission }
     }
 
-    pub(super) fn release(&self, call: &Call) {
-        self.running.remove(call.id);
-        if let Some(signals) = self.signals.get().filter(|_| call.signal.is_present()) {
-            let ids = signals.calls.ask("get", array![call.signal]);
-            ids.ask("delete", array![call.id]);
-            if ids.get("size").is_falsy() {
-                signals.calls.ask("delete", array![call.signal]);
-                call.signal
-                    .ask("removeEventListener", array!["abort", signals.listener]);
-            }
-        }
-        if call.state() != State::Succeeded || self.app.is_closed() {
-            self.app.changes.notify();
-        }
+    /// Tells the server something in the background, with nobody to hear if that fails.
+    pub fn farewell(
+        self: &Rc<Self>,
+        on_behalf_of: &Call,
+        work: &dyn Fn(Rc<Call>) -> Boxed<'static, Result<Payload>>,
+    ) {
+        let mut call = Call::own(
+            &self.context,
+            "",
+            self.context.options.timeout_ms.min(FAREWELL_MS),
+        );
+        call.is_farewell = true;
+        call.options.headers = on_behalf_of.options.headers.clone();
+        let call = self.admit(call);
+        let run = self.run(&call, work(call.clone()));
+        js::spawn(Box::pin(async { drop(run.await) }));
     }
 
     /// Rejects every call but the farewells.
     pub fn interrupt_all(&self, error: &Error) {
         for call in self.running.values().filter(|call| !call.is_farewell) {
-            call.interrupt(State::Closed, error.clone());
+            call.interrupt(CallState::Closed, error.clone());
         }
     }
 
     pub async fn finish_farewells(&self) {
         js::within(
-            FAREWELL_MS,
-            self.app.changes.until(|| self.running.is_empty()),
+            CLOSE_PATIENCE_MS,
+            self.context.changes.until(|| self.running.is_empty()),
         )
         .await;
         for call in self.running.values() {
-            call.interrupt(State::Closed, Error::from(JsValue::UNDEFINED));
+            call.interrupt(CallState::Closed, error!(Closed, "The client is closed."));
         }
     }
 
     pub fn until_transports_closed(&self) -> Boxed<'_, ()> {
-        self.app.changes.until(|| self.closing.get() == 0)
+        self.context.changes.until(|| self.closing.get() == 0)
+    }
+}
+
+/// The work is dropped first. Its guards read the call's state, and start their farewells while the call
+/// still holds up `close()`.
+pub struct Running<'a> {
+    work: Boxed<'a, Result<Payload>>,
+    admission: Admission,
+}
+
+impl Running<'_> {
+    pub fn drive(&mut self) -> impl Future<Output = Result<Payload>> {
+        self.admission.call.drive(&mut self.work)
+    }
+}
+
+impl Running<'static> {
+    /// Lets an aborted call's work go on for a while in the background.
+    pub fn linger(mut self) {
+        let context = self.admission.calls.context.clone();
+        js::spawn(Box::pin(async move {
+            let running = &mut self;
+            let finished = Box::pin(async { drop(running.work.as_mut().await) });
+            js::within(FAREWELL_MS, js::first(finished, context.until_closed())).await;
+        }));
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.admission.call.end_as(CallState::Aborted);
+    }
+}
+
+impl Drop for Admission {
+    fn drop(&mut self) {
+        let Self { calls, call } = self;
+        calls.running.remove(call.id);
+        call.take_handover();
+        let is_awaited = call.state() != CallState::Succeeded || call.deadline.is_paused();
+        if is_awaited || calls.context.is_closed() {
+            calls.context.changes.notify();
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! One connection or session: its transport, and the requests that wait on it.
 
-use super::{Call, Calls, State};
-use crate::app::Event;
-use crate::js::{self, Boxed, Error, JsValue, Json, Slot, Table, on_drop};
-use crate::object;
-use crate::protocol::{Method, Request};
-use crate::transport::{Fate, Inbox, Mailbox, Outcome, Outgoing, Transport};
+use super::call::{Call, CallState};
+use super::calls::Calls;
+use crate::error::Kind;
+use crate::events::EventKind;
+use crate::js::{self, Boxed, Error, Payload, Result, Slot, Table, object, on_drop};
+use crate::protocol::{Method, Request, ServerFacts, method};
+use crate::transport::{Closing, Delivery, Inbox, Outcome, Outgoing, Receiver, Transport, Wiring};
 use crate::version::Version;
 use std::cell::{Cell, OnceCell};
 use std::future::poll_fn;
@@ -17,20 +18,26 @@ const CLOSE_PATIENCE_MS: f64 = 5000.0;
 const DELIVERY_PATIENCE_MS: f64 = 5000.0;
 
 /// Takes a method and its params.
-pub type OnNotification = Box<dyn Fn(&JsValue, &JsValue)>;
+pub type OnNotification = Box<dyn Fn(Payload, Payload)>;
 
 pub struct Link {
     pub(super) calls: Rc<Calls>,
     pub transport: Rc<dyn Transport>,
-    /// `None` while negotiating.
-    pub version: Cell<Option<Version>>,
-    /// What the server said of itself: `serverInfo`, `capabilities` and so on.
-    pub server: JsValue,
+    pub wiring: Wiring,
+    pub inbox: Inbox,
+    /// Empty while negotiating.
+    facts: OnceCell<ServerFacts>,
     /// Hears the notifications that are not about a request.
     pub(super) on_notification: OnNotification,
     pub(super) pending: Table<Rc<Pending>>,
-    /// The server's requests that are being answered, with the ids that it gave them.
-    pub(super) serving: Table<(JsValue, Rc<Call>)>,
+    /// The server's requests that are being answered.
+    pub(super) serving: Table<Rc<Served>>,
+    /// Whether any message has come since this was last cleared.
+    pub was_heard: Cell<bool>,
+    /// Whether there is reason to check that the server is still there.
+    pub is_doubted: Cell<bool>,
+    /// Calls that have timed out since anything was heard.
+    pub(super) timeouts: Cell<u32>,
     /// Why no new request may use this link.
     lost: OnceCell<Error>,
     is_closed: Cell<bool>,
@@ -40,34 +47,73 @@ pub(super) struct Pending {
     pub call: Rc<Call>,
     pub method: &'static Method,
     pub response: Slot<Outcome>,
+    /// Whether the server is yet to be told if the call is abandoned.
+    may_cancel: Cell<bool>,
+}
+
+pub(super) struct Served {
+    /// The id that the server gave it.
+    pub id: Payload,
+    pub call: Rc<Call>,
 }
 
 impl Link {
     pub fn new(
         calls: Rc<Calls>,
+        transport: Rc<dyn Transport>,
         on_notification: OnNotification,
-        transport: &dyn Fn(Mailbox) -> Rc<dyn Transport>,
     ) -> Rc<Self> {
         Rc::new_cyclic(|link: &Weak<Self>| Self {
             calls,
-            transport: transport(Mailbox(link.clone() as Weak<dyn Inbox>)),
-            version: Cell::new(None),
-            server: object! {},
+            wiring: transport.wiring(),
+            transport,
+            inbox: Inbox(link.clone() as Weak<dyn Receiver>),
+            facts: OnceCell::new(),
             on_notification,
             pending: Table::new(),
             serving: Table::new(),
+            was_heard: Cell::new(false),
+            is_doubted: Cell::new(false),
+            timeouts: Cell::new(0),
             lost: OnceCell::new(),
             is_closed: Cell::new(false),
         })
     }
 
+    /// Ends negotiating.
+    pub fn adopt(&self, facts: ServerFacts) -> Result<()> {
+        self.transport
+            .set_version(self.facts.get_or_init(|| facts).version)
+    }
+
+    /// An id may be used only once in a session, by all the clients that resume it. So each starts far apart.
+    pub fn skip_ids(&self, random: f64) {
+        let count = (1e6 + random * 1e9) as u32;
+        self.pending.skip_ids(count);
+        self.calls.running.skip_ids(count);
+    }
+
+    pub fn facts(&self) -> Option<&ServerFacts> {
+        self.facts.get()
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        self.facts().map(|facts| facts.version)
+    }
+
+    pub fn server_info(&self) -> Payload {
+        self.facts()
+            .map(|facts| facts.info.clone())
+            .unwrap_or_default()
+    }
+
     pub fn is_stateless(&self) -> bool {
-        self.version.get().is_some_and(Version::is_stateless)
+        self.version().is_some_and(Version::is_stateless)
     }
 
     /// Whether each request is an HTTP exchange that stands alone.
     pub fn is_stateless_http(&self) -> bool {
-        self.is_stateless() && self.transport.as_streamable().is_some()
+        self.is_stateless() && self.wiring.has_reply_per_request()
     }
 
     pub fn lost(&self) -> Option<&Error> {
@@ -82,30 +128,45 @@ impl Link {
         self.is_closed.get()
     }
 
+    pub fn doubt(&self) {
+        self.is_doubted.set(true);
+        self.calls.context.changes.notify();
+    }
+
+    /// Whether a call that began before this one is still waiting for the server.
+    pub fn has_call_before(&self, call_id: u32) -> bool {
+        self.pending
+            .find(&|pending| (1..call_id).contains(&pending.call.id))
+            .is_some()
+    }
+
     /// Takes the link out of use, and leaves the requests on it to end by themselves.
     pub fn retire(&self, reason: &Error) {
         self.lost.get_or_init(|| reason.clone());
-        self.calls.app.changes.notify();
+        self.calls.context.changes.notify();
     }
 
     /// Fails what is pending, and closes the transport in the background.
-    pub fn close(&self, reason: &Error) {
+    pub fn close(&self, reason: &Error, closing: Closing) {
         if self.is_closed.replace(true) {
             return;
         }
         self.retire(reason);
         self.calls.closing.set(self.calls.closing.get() + 1);
         for pending in self.pending.take() {
-            pending.response.fill(Err(Fate::Lost.with(reason.clone())));
+            pending
+                .response
+                .fill(Err(Delivery::Unknown.with(reason.clone())));
         }
-        for (_, call) in self.serving.values() {
-            call.interrupt(State::Closed, reason.clone());
+        for served in self.serving.values() {
+            served.call.interrupt(CallState::Closed, reason.clone());
         }
-        let (calls, transport) = (self.calls.clone(), self.transport.clone());
+        let calls = self.calls.clone();
+        let transport = self.transport.clone();
         js::spawn(Box::pin(async move {
-            js::within(CLOSE_PATIENCE_MS, transport.close()).await;
+            js::within(CLOSE_PATIENCE_MS, transport.close(closing)).await;
             calls.closing.set(calls.closing.get() - 1);
-            calls.app.changes.notify();
+            calls.context.changes.notify();
         }));
     }
 
@@ -116,28 +177,36 @@ impl Link {
         request: Request,
     ) -> Boxed<'a, Outcome> {
         Box::pin(async move {
-            if let Some(reason) = self.lost().filter(|_| self.is_closed.get()) {
-                return Err(Fate::Unsent.with(reason.clone()));
+            if let Some(reason) = self.lost().filter(|_| self.is_closed()) {
+                return Err(Delivery::NeverSent.with(reason.clone()));
             }
+            // A task of 2025-11-25 is cancelled by its id alone, and over stateless HTTP hanging up cancels.
+            let is_task = call.awaits_task_id.get() && !self.is_stateless();
             let pending = Rc::new(Pending {
                 call: call.clone(),
                 method: request.method,
                 response: Slot::default(),
+                may_cancel: Cell::new(
+                    request.method.cancellable && !is_task && !self.is_stateless_http(),
+                ),
             });
             let id = self.pending.insert(pending.clone());
             if call.is_answered.replace(false) {
                 call.deadline.restart();
             }
-            let _cancel = on_drop(|| self.cancel(id));
-            let message = request.envelope(id);
-            let mut sending = Some(self.send(call, message, Some((&request, id))));
+            let _give_up = on_drop(|| self.give_up(id, &pending));
+            let mut sending = Some(self.send(call, request.envelope(id), Some((&request, id))));
             let mut outcome = poll_fn(|context| {
                 let mut failure = None;
                 if let Some(Poll::Ready(sent)) = sending
                     .as_mut()
                     .map(|sending| sending.as_mut().poll(context))
                 {
-                    (sending, failure) = (None, sent.err());
+                    sending = None;
+                    failure = sent.err();
+                }
+                if call.state().is_abandoned() && self.pending.has(id) {
+                    self.cancel(id, &pending);
                 }
                 match (pending.response.poll(context), failure) {
                     (Poll::Pending, Some(failure)) => Poll::Ready(Err(failure)),
@@ -146,16 +215,18 @@ impl Link {
             })
             .await;
             // The POST's own answer may yet show that the request never ran.
-            if let Some(sending) = sending.filter(|_| {
-                outcome.is_err() && self.is_closed() && self.transport.confirms_delivery()
-            }) && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
+            if outcome.is_err()
+                && self.is_closed()
+                && self.wiring == Wiring::HttpSse
+                && let Some(sending) = sending
+                && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
             {
                 outcome = Err(failure);
             }
             // A reply that was refused as too large may still be in the making.
             if !outcome
                 .as_ref()
-                .is_err_and(|failure| failure.error.is(crate::error::Kind::Limit))
+                .is_err_and(|failure| failure.error.is(Kind::Limit))
             {
                 self.pending.remove(id);
             }
@@ -164,61 +235,67 @@ impl Link {
     }
 
     /// Sends a notification or a response.
-    pub fn post<'a>(&'a self, call: &'a Call, fields: JsValue) -> Boxed<'a, Outcome<()>> {
-        self.send(call, object! { "jsonrpc" => "2.0" }.merged(&fields), None)
+    pub fn post<'a>(&'a self, call: &'a Call, fields: &Payload) -> Boxed<'a, Outcome<()>> {
+        self.send(call, object! { "jsonrpc" => "2.0" }.merged(fields), None)
     }
 
     fn send<'a>(
         &'a self,
         call: &'a Call,
-        message: JsValue,
+        message: Payload,
         request: Option<(&'a Request, u32)>,
     ) -> Boxed<'a, Outcome<()>> {
         self.show("out", &message);
         self.transport.send(Outgoing {
             message,
             request,
-            deadline: &call.deadline,
+            sender: call.sender(),
+            inbox: &self.inbox,
         })
     }
 
-    pub(super) fn show(&self, direction: &'static str, message: &JsValue) {
-        let app = &self.calls.app;
-        if app.is_heard(Event::Message) {
-            app.emit(
-                Event::Message,
-                &object! { "direction" => direction, "message" => message },
+    pub(super) fn show(&self, direction: &'static str, message: &Payload) {
+        let context = &self.calls.context;
+        if context.is_heard(EventKind::Message) {
+            context.emit(
+                EventKind::Message,
+                object! { "direction" => direction, "message" => message },
             );
         }
     }
 
-    fn cancel(self: &Rc<Self>, id: u32) {
-        let Some(pending) = self.pending.get(id) else {
-            return;
-        };
-        self.pending.remove(id);
-        // Hanging up on its reply has already cancelled a stateless HTTP request.
-        let has_hung_up = self.is_stateless_http();
-        let is_closing = match pending.call.state() {
-            State::Abandoned => false,
-            state => state == State::Closed || self.calls.app.is_closed(),
-        };
-        if has_hung_up || is_closing || !pending.method.cancellable || self.lost().is_some() {
+    fn give_up(self: &Rc<Self>, id: u32, pending: &Pending) {
+        if !self.pending.remove(id) {
             return;
         }
-        self.post_farewell(
-            object! { "method" => "notifications/cancelled", "params" => object! { "requestId" => id } },
-        );
+        let state = pending.call.state();
+        if state == CallState::TimedOut {
+            // One slow tool says nothing about the link.
+            let is_second = self.timeouts.replace(self.timeouts.get() + 1) > 0;
+            if is_second || pending.method.is(&method::PING) || pending.method.is(&method::DISCOVER)
+            {
+                self.doubt();
+            }
+        }
+        if state.is_abandoned() || state != CallState::Closed && !self.calls.context.is_closed() {
+            self.cancel(id, pending);
+        }
     }
 
-    pub(super) fn post_farewell(self: &Rc<Self>, fields: JsValue) {
-        self.calls.farewell(&|call| {
-            let (link, fields) = (self.clone(), fields.clone());
+    fn cancel(self: &Rc<Self>, id: u32, pending: &Pending) {
+        if !pending.may_cancel.take() || self.lost().is_some() {
+            return;
+        }
+        self.calls.farewell(&pending.call, &|call| {
+            let link = self.clone();
             Box::pin(async move {
-                link.post(&call, fields)
-                    .await
-                    .map(|()| JsValue::UNDEFINED)
-                    .map_err(Error::from)
+                let params = object! { "requestId" => id };
+                link.post(
+                    &call,
+                    &object! { "method" => "notifications/cancelled", "params" => params },
+                )
+                .await?;
+                Ok(Payload::default())
             })
         });
     }

@@ -5,10 +5,12 @@
 
 mod call;
 mod calls;
-mod inbox;
 mod link;
+mod routing;
 mod serve;
+mod subscription;
 
-pub use call::{Call, State};
+pub use call::{Call, CallState};
 pub use calls::Calls;
 pub use link::Link;
+pub use subscription::Subscription;

@@ -1,10 +1,10 @@
 //! Answering a server's requests, which only the revisions with sessions have.
 
-use super::{Call, Link, State};
+use super::call::{Call, CallState};
+use super::link::{Link, Served};
 use crate::error::Kind;
-use crate::js::{self, Error, JsValue, Json, Result, on_drop};
+use crate::js::{self, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::code;
-use crate::{error, object};
 use std::rc::Rc;
 
 /// Requests past the limit are refused, and past this many more are not even answered.
@@ -12,156 +12,248 @@ const MOST_REFUSALS: f64 = 1024.0;
 
 const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 
-impl Link {
-    pub(super) fn serve(
-        self: &Rc<Self>,
-        id: JsValue,
-        method: JsValue,
-        params: Result,
-        cause: Option<u32>,
-    ) {
-        let app = &self.calls.app;
-        if self.is_stateless() {
-            return app.warn(error!(
-                Protocol,
-                "The server sent a request, which its revision forbids. It was ignored."
-            ));
-        }
-        let room = app.limits.server_requests - self.serving.len() as f64;
-        let params = if room > 0.0 || method.is("ping") {
-            params
-        } else {
-            Err(app.too_many_requests())
-        };
-        if room < -MOST_REFUSALS || app.is_closed() {
-            return;
-        }
-        let callers = if params.is_ok() && !method.is("ping") {
-            self.callers(cause)
-        } else {
-            Vec::new()
-        };
-        let task = params
-            .as_ref()
-            .map(|params| params.get("_meta").get(RELATED_TASK))
-            .unwrap_or_default();
-        let (link, call) = (self.clone(), self.calls.begin_own(&method, f64::INFINITY));
-        let entry = self.serving.insert((id.clone(), call.clone()));
-        js::spawn(Box::pin(async move {
-            let answer = call
-                .clone()
-                .run(Box::pin(link.respond(method, params, &callers)))
-                .await;
-            if call.state() != State::Closed {
-                link.reply(&id, answer.inspect(|result| relate(result, &task)))
-                    .await;
-            }
-            link.serving.remove(entry);
-        }));
-    }
+/// A request of the server's.
+struct Question {
+    link: Rc<Link>,
+    id: Payload,
+    method: Payload,
+    /// The calls that may be waiting for its answer.
+    callers: Vec<Rc<Call>>,
+}
 
-    /// The calls that may be waiting for this request's answer. Only HTTP replies say which one it is.
-    fn callers(&self, cause: Option<u32>) -> Vec<Rc<Call>> {
-        let mut callers = Vec::new();
-        match cause.and_then(|id| self.pending.get(id)) {
-            Some(pending) => callers.push(pending.call.clone()),
-            None => {
-                for pending in self
-                    .pending
-                    .values()
-                    .filter(|pending| pending.method.interactive)
-                {
-                    callers.push(pending.call.clone());
-                }
-            }
-        }
-        callers
-    }
-
-    async fn respond(&self, method: JsValue, params: Result, callers: &[Rc<Call>]) -> Result {
-        let params = params?;
-        if method.is("ping") {
-            return Ok(object! {});
-        }
-        // Requests that overlap make one round, as they would in a single `input_required` result.
-        if let [caller] = callers
-            && !caller.deadline.is_paused()
-        {
-            caller
-                .count_round()
-                .inspect_err(|error| caller.interrupt(State::Abandoned, error.clone()))?;
-        }
-        callers.iter().for_each(|caller| caller.deadline.pause());
-        let _resume = on_drop(|| callers.iter().for_each(|caller| caller.deadline.resume()));
-
-        let (app, server) = (&self.calls.app, self.server.get("serverInfo"));
-        let is_moot = || {
-            !callers.is_empty()
-                && callers
-                    .iter()
-                    .all(|caller| caller.state() == State::Abandoned)
-        };
-        let moot = Box::pin(async {
-            app.changes.until(is_moot).await;
-            Err(error!(Closed, "The call was cancelled."))
-        });
-        js::first(moot, app.answer(method, params, &server)).await
-    }
-
-    async fn reply(&self, id: &JsValue, answer: Result) {
-        let app = &self.calls.app;
-        let fields = match answer {
-            Ok(result) => object! { "id" => id, "result" => result },
-            Err(error) => {
-                let fields = object! { "id" => id, "error" => wire_error(&error) };
-                if !error.is(Kind::Denied) && !error.is(Kind::Closed) {
-                    app.warn(error);
-                }
-                fields
-            }
-        };
-        let call = self.calls.begin_own(
-            crate::js::untyped::literal("An answer to the server"),
-            app.timeout_ms,
+pub fn begin(
+    link: &Rc<Link>,
+    id: Payload,
+    method: Payload,
+    params: Result<Payload>,
+    cause: Option<u32>,
+) {
+    let calls = &link.calls;
+    if link.is_stateless() {
+        let warning = error!(
+            Protocol,
+            "The server sent a request, which its revision forbids. It was ignored."
         );
-        let posted = call.clone().run(Box::pin(async {
-            Ok(self.post(&call, fields).await.map(|()| JsValue::NULL)?)
-        }));
-        if let Err(error) = posted.await
-            && !app.is_closed()
-        {
-            app.warn(error);
-        }
+        return calls.context.warn(warning);
+    }
+    let room = calls.context.options.limits.server_requests - link.serving.len() as f64;
+    if room < -MOST_REFUSALS || calls.context.is_closed() {
+        return;
+    }
+    let is_ping = method.is("ping");
+    let params = if room > 0.0 || is_ping {
+        params
+    } else {
+        Err(calls.responder.too_many_requests())
+    };
+    let callers = if params.is_ok() && !is_ping {
+        callers(link, cause)
+    } else {
+        Vec::new()
+    };
+
+    let call = calls.admit_own("", f64::INFINITY);
+    // An id that kept its digits is compared as the number that a cancellation will name.
+    let plain_id = id
+        .stringify()
+        .and_then(|text| Payload::parse(&text))
+        .unwrap_or_default();
+    let entry = link.serving.insert(Rc::new(Served {
+        id: plain_id,
+        call: call.clone(),
+    }));
+    let question = Question {
+        link: link.clone(),
+        id,
+        method,
+        callers,
+    };
+    let caller = question
+        .caller()
+        .filter(|caller| caller.is_running())
+        .cloned();
+    let job = Box::pin(async move { question.serve(&call, params, entry).await });
+    match caller {
+        Some(caller) => caller.spawn(job),
+        None => calls.context.async_context.spawn(job),
     }
 }
 
-/// The answer to a request that belongs to a task must name the task too.
-fn relate(result: &JsValue, task: &JsValue) {
-    if task.is_present() {
-        result.set(
-            "_meta",
-            &result
-                .get("_meta")
-                .merged(&object! { RELATED_TASK => task }),
+/// Only HTTP replies say which call a request belongs to.
+fn callers(link: &Link, cause: Option<u32>) -> Vec<Rc<Call>> {
+    let mut callers = Vec::new();
+    match cause.and_then(|id| link.pending.get(id)) {
+        Some(pending) => callers.push(pending.call.clone()),
+        None => {
+            for pending in link
+                .pending
+                .values()
+                .filter(|pending| pending.method.interactive)
+            {
+                callers.push(pending.call.clone());
+            }
+        }
+    }
+    callers
+}
+
+impl Question {
+    /// The call that it belongs to, if only one can be meant.
+    fn caller(&self) -> Option<&Rc<Call>> {
+        self.callers.first().filter(|_| self.callers.len() == 1)
+    }
+
+    async fn serve(&self, call: &Rc<Call>, params: Result<Payload>, entry: u32) {
+        let link = &self.link;
+        let asked = params.clone().unwrap_or_default();
+        self.callers
+            .iter()
+            .for_each(|caller| caller.deadline.pause());
+        let _resume = on_drop(|| {
+            self.callers
+                .iter()
+                .for_each(|caller| caller.deadline.resume())
+        });
+        let answer = link
+            .calls
+            .run(call, Box::pin(self.ask_app(call, params)))
+            .await;
+        let has_left_for_link = asked.get("mode").is("url")
+            && answer
+                .as_ref()
+                .is_ok_and(|answer| answer.get("action").is("accept"));
+        if !has_left_for_link {
+            drop(_resume);
+        }
+        if call.state() != CallState::Closed {
+            self.send_answer(answer, asked.get("_meta").get(RELATED_TASK))
+                .await;
+        }
+        link.serving.remove(entry);
+        if has_left_for_link {
+            // The server says nothing while the user is away, and that is no reason to time out.
+            let context = &link.calls.context;
+            let is_back = || {
+                link.calls.responder.link_offers.is_complete(&asked)
+                    || !self.callers.iter().any(|caller| caller.is_running())
+            };
+            js::within(
+                context.options.limits.url_wait_ms,
+                context.changes.until(is_back),
+            )
+            .await;
+        }
+    }
+
+    async fn ask_app(&self, call: &Call, params: Result<Payload>) -> Result<Payload> {
+        let params = params?;
+        if self.method.is("ping") {
+            return Ok(Payload::object());
+        }
+        let owner = self.caller().map_or(call, |caller| caller);
+        let open = &owner.open_questions;
+        // Requests that overlap make one round, as they would in a single `input_required` result.
+        if open.get() == 0 && self.caller().is_some() {
+            let counted = owner.count_round();
+            counted.inspect_err(|error| owner.interrupt(CallState::Failed, error.clone()))?;
+        }
+        open.set(open.get() + 1);
+        let _answered = on_drop(|| open.set(open.get() - 1));
+
+        let calls = &self.link.calls;
+        let is_abandoned = |caller: &Rc<Call>| caller.state().is_abandoned();
+        let is_moot = || !self.callers.is_empty() && self.callers.iter().all(is_abandoned);
+        let moot = Box::pin(async {
+            calls.context.changes.until(is_moot).await;
+            Err(error!(Closed, "The call was cancelled."))
+        });
+        let asker = owner.handler_context(self.link.server_info());
+        js::first(
+            moot,
+            calls.responder.answer(self.method.clone(), params, &asker),
+        )
+        .await
+    }
+
+    async fn send_answer(&self, answer: Result<Payload>, related_task: Payload) {
+        let calls = &self.link.calls;
+        let context = &calls.context;
+        let fields = object! { "id" => self.id };
+        match answer {
+            Ok(result) => {
+                // The answer to a request that belongs to a task must name the task too.
+                if related_task.is_present() {
+                    result.set(
+                        "_meta",
+                        &result
+                            .get("_meta")
+                            .merged(&object! { RELATED_TASK => related_task }),
+                    );
+                }
+                fields.set("result", &result);
+            }
+            Err(error) => {
+                let (code, message) = wire_error(error.kind(), error.code());
+                fields.set("error", &object! { "code" => code, "message" => message });
+                if !error.is(Kind::Denied) && !error.is(Kind::Closed) {
+                    context.warn(error);
+                }
+            }
+        }
+        let mut call = Call::own(
+            context,
+            "An answer to the server",
+            context.options.timeout_ms,
         );
+        call.options.headers = self
+            .caller()
+            .and_then(|caller| caller.options.headers.clone());
+        let call = calls.admit(call);
+        let post = Box::pin(async {
+            self.link.post(&call, &fields).await.map_err(Error::from)?;
+            Ok(Payload::default())
+        });
+        if let Err(error) = calls.run(&call, post).await
+            && !context.is_closed()
+        {
+            context.warn(error);
+        }
     }
 }
 
 /// The server gets a fixed text: the app's own error may quote a key or what the user typed.
-fn wire_error(error: &Error) -> JsValue {
-    let (code, message) = if error.is(Kind::Denied) {
-        (code::USER_REJECTED, "The user refused the request")
-    } else if error.is(Kind::Limit) {
-        (code::INTERNAL, "The request passes a limit of the client")
-    } else if error.is(Kind::Unsupported) && error.has_code(code::METHOD_NOT_FOUND) {
-        (code::METHOD_NOT_FOUND, "Method not found")
-    } else if !error.is(Kind::Rpc) && error.has_code(code::INVALID_PARAMS) {
-        (
+fn wire_error(kind: Kind, error_code: Option<i32>) -> (i32, &'static str) {
+    match (kind, error_code) {
+        (Kind::Denied, _) => (code::USER_REJECTED, "The user refused the request"),
+        (Kind::Limit, _) => (code::INTERNAL, "The request passes a limit of the client"),
+        (Kind::Unsupported, Some(code::METHOD_NOT_FOUND)) => {
+            (code::METHOD_NOT_FOUND, "Method not found")
+        }
+        (_, Some(code::INVALID_PARAMS)) if kind != Kind::Rpc => (
             code::INVALID_PARAMS,
             "The request is invalid, or needs a capability that the client did not declare",
-        )
-    } else {
-        (code::INTERNAL, "The client could not answer")
-    };
-    object! { "code" => code, "message" => message }
+        ),
+        _ => (code::INTERNAL, "The client could not answer"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_servers_error_is_not_passed_off_as_the_clients_verdict() {
+        assert_eq!(
+            wire_error(Kind::Protocol, Some(code::INVALID_PARAMS)).0,
+            code::INVALID_PARAMS
+        );
+        assert_eq!(
+            wire_error(Kind::Rpc, Some(code::INVALID_PARAMS)).0,
+            code::INTERNAL
+        );
+        assert_eq!(
+            wire_error(Kind::Rpc, Some(code::METHOD_NOT_FOUND)).0,
+            code::INTERNAL
+        );
+    }
 }

@@ -13,6 +13,7 @@ mod fault;
 mod format;
 mod kind;
 mod limit;
+mod mismatch;
 mod node;
 mod pattern;
 #[cfg(all(test, target_arch = "wasm32"))]
@@ -21,6 +22,7 @@ mod walk;
 
 use crate::js::{Payload, Result};
 pub use format::Formats;
+pub use mismatch::mismatch;
 
 pub struct Schema(node::Graph);
 

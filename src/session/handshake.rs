@@ -1,16 +1,15 @@
-//! The opening exchange of each era.
+//! Taking the steps of negotiation, which `rules/negotiation.rs` chooses.
 
-use super::Session;
-use super::negotiate::is_refusal;
-use super::send::repeat;
-use crate::error::Kind;
-use crate::js::{self, Boxed, Error, JsValue, Json, Result};
-use crate::protocol::{Request, code, method, version_named};
+use super::rules::negotiation::{Blame, Circumstances, Greeting, Negotiation, Offer, Report, Step};
+use super::rules::resend::Purpose;
+use super::send::send_on;
+use super::state::Session;
+use crate::callbacks::Declaration;
+use crate::js::{self, Boxed, Error, Payload, error, object};
+use crate::protocol::{Request, ServerFacts, best_version, code, method, version_named};
 use crate::rpc::{Call, Link};
-use crate::transport::Fate;
-use crate::transport::http::is_from_provider;
+use crate::transport::{Delivery, Failure, Outcome, SignIn};
 use crate::version::Version;
-use crate::{error, object};
 use std::rc::Rc;
 
 /// How long a server may ignore `server/discover`. One that is only slow to start still gets to answer
@@ -18,162 +17,227 @@ use std::rc::Rc;
 const PROBE_PATIENCE_MS: f64 = 2500.0;
 const HTTP_PROBE_PATIENCE_MS: f64 = 15_000.0;
 
-pub(super) const NEWEST: Version = Version::July2026;
+const NEWEST: Version = Version::July2026;
 
-pub(super) enum Probe {
-    /// The link is ready.
-    Stateless,
-    /// The server named its revisions, of which this is the best.
-    Older(Version),
-    /// It was silent, or gave an answer that any old server might.
-    Unknown(Option<Error>),
+const PIN_ADVICE: &str = "If it worked before, server/discover may have broken it: restart it, and set the protocolVersion option.";
+
+struct Handshake<'a> {
+    session: &'a Session,
+    call: &'a Rc<Call>,
+    link: Rc<Link>,
+    /// The revisions that the server named in its last answer.
+    offered: Payload,
+    has_probed: bool,
+    probe_failure: Option<Failure>,
+    first_refusal: Option<Failure>,
 }
 
-impl Session {
-    /// `is_expected` says that the server is known to answer, so that silence is no reason to move on.
-    pub(super) fn probe<'a>(
-        &'a self,
-        link: &'a Rc<Link>,
-        call: &'a Rc<Call>,
-        is_expected: bool,
-    ) -> Boxed<'a, Result<Probe>> {
-        Box::pin(async move {
-            let usual = if link.transport.as_streamable().is_some() {
-                HTTP_PROBE_PATIENCE_MS
-            } else {
-                PROBE_PATIENCE_MS
-            };
-            let patience = if is_expected {
-                f64::INFINITY
-            } else {
-                usual.min(call.deadline.silence_ms / 2.0)
-            };
-            let mut is_second_try = false;
-            loop {
-                let silence = Box::pin(async {
-                    call.deadline.expiry(patience, f64::INFINITY).await;
-                    Ok(JsValue::UNDEFINED)
-                });
-                let outcome = js::first(ask(link, call, self.probe_request(link)?), silence).await;
-                call.deadline.restart();
-                let offered = outcome
-                    .as_ref()
-                    .map_or_else(offered_versions, |result| result.get("supportedVersions"));
-                let best = Version::ALL
-                    .into_iter()
-                    .find(|version| offered.items().any(|name| name.is(version.name())));
-                return match (outcome, best) {
-                    (Ok(result), Some(NEWEST)) => {
-                        adopt(link, NEWEST, &result);
-                        Ok(Probe::Stateless)
-                    }
-                    (Err(_), Some(NEWEST)) if !is_second_try => {
-                        is_second_try = true;
-                        continue;
-                    }
-                    (Err(error), Some(NEWEST)) => Err(error),
-                    (_, Some(best)) => Ok(Probe::Older(best)),
-                    _ if offered.count() > 0 => Err(self.no_common_version(&offered)),
-                    (Err(error), _) if stops_negotiation(&error) => Err(error),
-                    (outcome, _) => Ok(Probe::Unknown(outcome.err())),
-                };
-            }
-        })
-    }
-
-    pub(super) fn initialize<'a>(
-        &'a self,
-        link: &'a Rc<Link>,
-        call: &'a Rc<Call>,
-        wanted: Version,
-    ) -> Boxed<'a, Result<()>> {
-        Box::pin(async move {
-            let params = object! {
-                "protocolVersion" => wanted.name(),
-                "capabilities" => self.app.capabilities(true),
-                "clientInfo" => self.app.client_info(),
-            };
-            let result = ask(link, call, Request::new(&method::INITIALIZE, params)).await?;
-            let name = result.get("protocolVersion");
-            let version = version_named(&name)
-                .filter(|version| {
-                    !version.is_stateless() && (self.app.pinned.is_none() || *version == wanted)
-                })
-                .ok_or_else(|| self.no_common_version(&name))?;
-            adopt(link, version, &result);
-            match link
-                .post(call, object! { "method" => "notifications/initialized" })
-                .await
-            {
-                // Some servers refuse the notification and then work all the same.
-                Err(failure) if failure.fate == Fate::Final && is_refusal(&failure.error) => {
-                    self.app.warn(failure.error)
+/// Gives a link that is ready for requests. It stays the candidate until the caller takes it.
+pub fn negotiate<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outcome<Rc<Link>>> {
+    Box::pin(async move {
+        let mut handshake = Handshake {
+            session,
+            call,
+            link: open(session, call, false).await?,
+            offered: Payload::default(),
+            has_probed: false,
+            probe_failure: None,
+            first_refusal: None,
+        };
+        let (mut negotiation, mut step) = Negotiation::new(Circumstances {
+            pinned: session.context.options.pinned,
+            prefers_sessions: session.prefers_sessions.get(),
+            can_reopen: session.source.can_reopen(),
+            can_try_http_sse: session.source.http_endpoint().is_some(),
+        });
+        let mut failure = None;
+        loop {
+            let outcome = match step {
+                Step::Connected => return Ok(handshake.link),
+                Step::Fail(blame) => return Err(handshake.explain(blame, failure)),
+                Step::Probe { is_expected } => handshake.probe(is_expected).await,
+                Step::Initialize(greeting) => js::out_of_line(handshake.initialize(greeting)).await,
+                Step::Reopen | Step::OpenHttpSse => {
+                    let opened = open(session, call, step == Step::OpenHttpSse).await;
+                    opened.map(|link| handshake.link = link)
                 }
-                posted => posted?,
-            }
-            Ok(())
-        })
+            };
+            failure = outcome.err();
+            step = negotiation.next(step, handshake.report(step, failure.as_ref()));
+        }
+    })
+}
+
+fn open<'a>(
+    session: &'a Session,
+    call: &'a Call,
+    as_http_sse: bool,
+) -> Boxed<'a, Outcome<Rc<Link>>> {
+    Box::pin(async move {
+        session.drop_candidate();
+        let link = session.propose(session.source.make_transport(as_http_sse).await?);
+        link.transport
+            .clone()
+            .start(link.inbox.clone(), &call.deadline)
+            .await?;
+        Ok(link)
+    })
+}
+
+impl Handshake<'_> {
+    async fn probe(&mut self, is_expected: bool) -> Outcome<()> {
+        let Self {
+            session,
+            call,
+            link,
+            ..
+        } = &*self;
+        let usual = if link.wiring.has_reply_per_request() {
+            HTTP_PROBE_PATIENCE_MS
+        } else {
+            PROBE_PATIENCE_MS
+        };
+        let patience = if is_expected {
+            f64::INFINITY
+        } else {
+            usual.min(call.deadline.silence_ms / 2.0)
+        };
+        let silence = Box::pin(async {
+            call.deadline.silence(patience).await;
+            Ok(Payload::default())
+        });
+        let request = session.meta.discover(&session.calls, link)?;
+        let outcome = js::first(send_on(link, call, request, Purpose::Handshake), silence).await;
+        call.deadline.restart();
+        let result = outcome?;
+        self.offered = result.get("supportedVersions");
+        if best_version(&self.offered) == Some(NEWEST) {
+            self.link.adopt(ServerFacts::read(NEWEST, &result))?;
+        }
+        Ok(())
     }
 
-    pub(super) fn no_common_version(&self, offered: &JsValue) -> Error {
+    async fn initialize(&self, greeting: Greeting) -> Outcome<()> {
+        let Self {
+            session,
+            call,
+            link,
+            ..
+        } = self;
+        let options = &session.context.options;
+        let declaration = if greeting.is_plain {
+            Declaration::Plain(greeting.version)
+        } else {
+            Declaration::Session
+        };
+        let mut client_info = options.client_info.clone();
+        if greeting.is_plain {
+            client_info = object! { "name" => client_info.get("name"), "version" => client_info.get("version") };
+        }
+        let params = object! {
+            "protocolVersion" => greeting.version.name(),
+            "capabilities" => session.calls.responder.capabilities(declaration),
+            "clientInfo" => client_info,
+        };
+        call.sign_in.set(if greeting.may_sign_in {
+            SignIn::WithUser
+        } else {
+            SignIn::Never
+        });
+        let outcome = send_on(
+            link,
+            call,
+            Request::new(&method::INITIALIZE, params),
+            Purpose::Handshake,
+        )
+        .await;
+        call.sign_in.set(SignIn::WithUser);
+        let result = outcome?;
+
+        let name = result.get("protocolVersion");
+        let is_acceptable = |version: &Version| {
+            !version.is_stateless() && options.pinned.is_none_or(|pinned| pinned == *version)
+        };
+        let version = version_named(&name).filter(is_acceptable);
+        let version = version.ok_or_else(|| self.no_common_version(&name))?;
+        link.adopt(ServerFacts::read(version, &result))?;
+        match link
+            .post(call, &object! { "method" => "notifications/initialized" })
+            .await
+        {
+            // Some servers refuse the notification and then work all the same.
+            Err(failure)
+                if failure.delivery == Delivery::Answered && failure.symptoms().is_refusal() =>
+            {
+                session.context.warn(failure.error);
+                Ok(())
+            }
+            posted => posted,
+        }
+    }
+
+    fn report(&mut self, step: Step, failure: Option<&Failure>) -> Report {
+        let is_probe = matches!(step, Step::Probe { .. });
+        self.has_probed |= is_probe;
+        if let Some(failure) = failure {
+            // The older revisions have the list under another code.
+            let error = &failure.error;
+            let is_list = error.has_code(code::UNSUPPORTED_VERSION) || !is_probe;
+            self.offered = if is_list {
+                error.data().get("supported")
+            } else {
+                Payload::default()
+            };
+            let kept = if is_probe {
+                &mut self.probe_failure
+            } else {
+                &mut self.first_refusal
+            };
+            kept.get_or_insert_with(|| failure.clone());
+        }
+        let offer = match best_version(&self.offered) {
+            Some(version) => Offer::Best(version),
+            None if self.offered.count() > 0 => Offer::NoneInCommon,
+            None => Offer::Nothing,
+        };
+        Report {
+            is_accepted: self.link.version().is_some(),
+            failure: failure.map(Failure::symptoms),
+            offer,
+            is_link_lost: self.link.lost().is_some(),
+        }
+    }
+
+    fn explain(&self, blame: Blame, last: Option<Failure>) -> Failure {
+        let failure = match blame {
+            Blame::NoCommonVersion => return self.no_common_version(&self.offered).into(),
+            Blame::NotStateless => None,
+            Blame::LastStep => last,
+            Blame::Probe => self.probe_failure.clone(),
+            Blame::Initialize => self.first_refusal.clone(),
+        };
+        let template = "The server does not speak revision {}. Leave out the protocolVersion option to negotiate.";
+        match failure {
+            Some(failure)
+                if self.has_probed
+                    && blame == Blame::Initialize
+                    && failure.error.status() == Some(500) =>
+            {
+                failure.error.noting(js::literal(PIN_ADVICE)).into()
+            }
+            Some(failure) => failure,
+            None => error!(Unsupported, template, NEWEST.name()).into(),
+        }
+    }
+
+    fn no_common_version(&self, offered: &Payload) -> Error {
         let ours = self
-            .app
+            .session
+            .context
+            .options
             .pinned
             .map_or("2024-11-05 to 2026-07-28", Version::name);
-        error!(
-            Unsupported,
-            "The server speaks protocol revision {}, and this client speaks {}.",
-            js::excerpt(offered),
-            ours
-        )
+        let template = "The server speaks protocol revision {}, and this client speaks {}.";
+        error!(Unsupported, template, js::excerpt(offered), ours)
     }
-}
-
-/// The revisions that an "unsupported version" error lists.
-pub(super) fn offered_versions(error: &Error) -> JsValue {
-    if error.has_code(code::UNSUPPORTED_VERSION) {
-        error.old().get("data").get("supported")
-    } else {
-        JsValue::UNDEFINED
-    }
-}
-
-/// Only `Retry-After` makes connecting wait: any other failure is the app's to see at once.
-fn ask<'a>(link: &'a Rc<Link>, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result> {
-    let outcome = repeat(
-        call,
-        move || link.request(call, request.clone()),
-        |failure| failure.fate == Fate::Busy,
-    );
-    Box::pin(async { Ok(outcome.await?) })
-}
-
-fn adopt(link: &Link, version: Version, result: &JsValue) {
-    let info = result
-        .get("_meta")
-        .get("io.modelcontextprotocol/serverInfo")
-        .or(&result.get("serverInfo"));
-    let instructions = Some(result.get("instructions")).filter(JsValue::is_string);
-    let capabilities = Some(result.get("capabilities")).filter(Json::is_record);
-    link.server.set("protocolVersion", &version.name());
-    link.server.set(
-        "serverInfo",
-        &Some(info).filter(Json::is_record).unwrap_or_default(),
-    );
-    link.server
-        .set("capabilities", &capabilities.unwrap_or_else(|| object! {}));
-    link.server
-        .set("instructions", &instructions.unwrap_or_default());
-    link.version.set(Some(version));
-    link.transport.set_version(version);
-}
-
-/// Falling back would only hide these.
-fn stops_negotiation(error: &Error) -> bool {
-    [Kind::Auth, Kind::Denied, Kind::Usage, Kind::Limit]
-        .iter()
-        .any(|kind| error.is(*kind))
-        || is_from_provider(error)
-        || error.has_code(code::HEADER_MISMATCH)
-        || error.has_code(code::MISSING_CAPABILITY)
 }

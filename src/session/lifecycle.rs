@@ -1,217 +1,233 @@
 //! Connecting, reconnecting and closing.
 
-use super::{Session, Status};
-use crate::app::{App, Event};
-use crate::error::Kind;
-use crate::js::{self, Boxed, Error, JsValue, Json, Result, on_drop};
-use crate::rpc::{Call, Link};
-use crate::transport::http::is_from_provider;
-use crate::transport::{Fate, Outcome};
+use super::state::{ATTEMPTS_PER_CALL, Session};
+use super::{handshake, liveness, settings, streams};
+use crate::events::Status;
+use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, on_drop, text};
+use crate::options::CallOptions;
+use crate::protocol::ServerFacts;
+use crate::rpc::{Call, CallState, Link};
+use crate::transport::http::Streamable;
+use crate::transport::{Closing, Delivery, Outcome, Wiring};
 use crate::wire::backoff_ms;
-use crate::{error, object, text};
-use std::cell::{Cell, RefCell};
+use js_sys::Math;
+use std::cell::Cell;
 use std::rc::Rc;
+use web_sys::AbortSignal;
 
 const FIRST_RECONNECT_MS: f64 = 100.0;
-/// While a call waits, attempts are at most this far apart, and the call fails after so many of them.
+/// While a call waits, attempts are at most this far apart.
 const HURRIED_RECONNECT_MS: f64 = 600.0;
-const ATTEMPTS_PER_CALL: u32 = 5;
 /// A link that lasts this long shows that the server is healthy, and resets the backoff.
 const STEADY_MS: f64 = 5000.0;
 /// An aborted `connect()` waits only this long for its process to go.
 const ABORT_PATIENCE_MS: f64 = 200.0;
 
-#[derive(Default)]
-pub(super) struct Attempts {
-    waiting_calls: Cell<u32>,
-    failures: Cell<u32>,
-    last_error: RefCell<Option<Error>>,
+/// What an earlier client negotiated over Streamable HTTP.
+pub struct Negotiated {
+    pub facts: ServerFacts,
+    pub session_id: Option<JsString>,
 }
 
-impl Session {
-    pub async fn connect(server: JsValue, options: JsValue) -> Result<Rc<Self>> {
-        let session = Self::new(&server, App::new(&options)?)?;
-        let signal = options.get("signal");
-        let call = session.calls.begin(
-            crate::js::untyped::literal("connect()"),
-            &object! { "signal" => signal },
-        )?;
-        if let Err(error) = session.establish(call).await {
-            let patience = if signal.get("aborted").is_true() {
-                ABORT_PATIENCE_MS
-            } else {
-                f64::INFINITY
-            };
-            js::within(patience, session.close()).await;
-            return Err(error);
+/// With what was `earlier` negotiated, this makes no request.
+pub async fn connect(
+    session: &Rc<Session>,
+    signal: Option<AbortSignal>,
+    earlier: Option<Negotiated>,
+) -> Result<()> {
+    let options = CallOptions {
+        signal,
+        ..CallOptions::default()
+    };
+    let call = session.calls.admit(Call::new(
+        &session.context,
+        js::literal("connect()"),
+        options,
+    ));
+    let is_connected = Cell::new(false);
+    // A Rust app gives up by dropping this future.
+    let _close_if_dropped = on_drop(|| {
+        if !is_connected.get() {
+            drop(close(session, Closing::EndSession));
         }
-        let this = session.clone();
-        js::spawn(Box::pin(async move {
-            js::first(this.app.until_closed(), Box::pin(this.supervise())).await
-        }));
-        Ok(session)
-    }
-
-    fn establish<'a>(self: &'a Rc<Self>, call: Rc<Call>) -> Boxed<'a, Result> {
-        call.clone().run(Box::pin(async move {
-            let _abandon = on_drop(|| self.drop_candidate());
-            let link = self.negotiate(&call).await?;
-            self.refresh_meta(&link);
-            self.restore_settings(&link, &call).await?;
-            self.candidate.take();
-            if !link.is_stateless() {
-                self.prefers_sessions.set(true);
+    });
+    match (earlier, session.source.http_endpoint()) {
+        (Some(earlier), Some(endpoint)) if call.is_running() => {
+            session.calls.running.remove(call.id);
+            let link = session.propose(Rc::new(Streamable::new(
+                endpoint.clone(),
+                earlier.session_id,
+            )));
+            link.adopt(earlier.facts)?;
+            link.skip_ids(Math::random());
+            take_candidate(session, link);
+        }
+        _ => {
+            if let Err(failure) = establish(session, &call).await {
+                let is_aborted = call.state() == CallState::Aborted;
+                let patience = if is_aborted {
+                    ABORT_PATIENCE_MS
+                } else {
+                    f64::INFINITY
+                };
+                js::within(patience, close(session, Closing::EndSession)).await;
+                return Err(call.locate(failure.error));
             }
-            self.link.replace(Some(link));
-            self.watch.restart();
-            Ok(JsValue::UNDEFINED)
-        }))
-    }
-
-    async fn supervise(self: &Rc<Self>) {
-        let mut setbacks = 0;
-        while let Some(link) = self.link() {
-            let since = js::now();
-            js::first(
-                self.app.changes.until(|| link.lost().is_some()),
-                self.keep_stream(&link),
-            )
-            .await;
-            let Some(reason) = link.lost() else { return };
-            if !self.source.can_reopen() {
-                self.calls
-                    .closed_because
-                    .get_or_init(|| text!("{} ", reason.message()));
-                return self.begin_closing(reason.clone());
-            } else if link.transport.as_streamable().is_none() {
-                link.close(reason);
-            }
-            self.outdate_all();
-            self.set_status(Status::Reconnecting);
-            if js::now() - since > STEADY_MS {
-                setbacks = 0;
-            }
-            js::out_of_line(self.reconnect(&mut setbacks)).await;
-            self.set_status(Status::Connected);
-            self.announce_gap();
         }
     }
+    is_connected.set(true);
+    let session = session.clone();
+    js::spawn(Box::pin(async move {
+        js::first(
+            session.context.until_closed(),
+            Box::pin(supervise(&session)),
+        )
+        .await;
+    }));
+    Ok(())
+}
 
-    async fn reconnect(self: &Rc<Self>, setbacks: &mut u32) {
-        let attempts = &self.attempts;
-        let mut needs_user = false;
-        loop {
-            let backoff = if *setbacks == 0 {
-                0.0
-            } else {
-                backoff_ms(FIRST_RECONNECT_MS, *setbacks - 1, js_sys::Math::random())
-            };
-            let hurried = Box::pin(async {
-                self.app
-                    .changes
-                    .until(|| attempts.waiting_calls.get() > 0)
-                    .await;
-                js::sleep(backoff.min(HURRIED_RECONNECT_MS)).await;
-            });
-            // Nobody is asked to sign in a second time until the app makes a call.
-            js::within(if needs_user { f64::INFINITY } else { backoff }, hurried).await;
-            *setbacks += 1;
-            let call = self.calls.begin_own(
-                crate::js::untyped::literal("Reconnecting"),
-                self.app.timeout_ms,
-            );
-            let Err(error) = self.establish(call).await else {
-                return;
-            };
-            needs_user = error.is(Kind::Auth) || is_from_provider(&error);
-            attempts
-                .failures
-                .set(attempts.failures.get() + if needs_user { ATTEMPTS_PER_CALL } else { 1 });
-            attempts.last_error.replace(Some(error.clone()));
-            self.app.changes.notify();
-            self.app.warn(error);
-            // Lets the calls that gave up leave before they are counted again.
-            js::sleep(1.0).await;
-        }
-    }
-
-    pub(super) fn ready_link(&self) -> Option<Rc<Link>> {
-        self.link()
-            .filter(|link| link.lost().is_none() && self.is_stream_settled())
-    }
-
-    pub(super) fn wait_for_link(&self) -> Boxed<'_, Outcome<Rc<Link>>> {
-        Box::pin(async move {
-            let attempts = &self.attempts;
-            let give_up_at = attempts.failures.get() + ATTEMPTS_PER_CALL;
-            let live_link = || self.link().filter(|link| link.lost().is_none());
-            attempts.waiting_calls.set(attempts.waiting_calls.get() + 1);
-            let _leave = on_drop(|| attempts.waiting_calls.set(attempts.waiting_calls.get() - 1));
-            if attempts.waiting_calls.get() == 1 {
-                self.app.changes.notify();
+fn establish<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outcome<()>> {
+    Box::pin(async move {
+        let delivery = Cell::new(Delivery::Answered);
+        let work = Box::pin(async {
+            let _abandon = on_drop(|| session.drop_candidate());
+            let negotiated = handshake::negotiate(session, call).await;
+            let link = negotiated.inspect_err(|failure| delivery.set(failure.delivery))?;
+            if !link.is_stateless() && session.link().is_some() {
+                js::out_of_line(settings::restore(session, &link, call)).await?;
             }
-            loop {
-                self.app
-                    .changes
-                    .until(|| live_link().is_some() || attempts.failures.get() >= give_up_at)
-                    .await;
-                if let Some(error) = attempts
-                    .last_error
-                    .borrow()
-                    .clone()
-                    .filter(|_| live_link().is_none())
-                {
-                    return Err(Fate::Unsent.with(error));
-                }
-                self.let_stream_open().await;
-                if let Some(link) = live_link() {
-                    return Ok(link);
-                }
-            }
-        })
-    }
+            take_candidate(session, link);
+            Ok(Payload::default())
+        });
+        let outcome = session.calls.run(call, work).await;
+        outcome
+            .map(drop)
+            .map_err(|error| delivery.get().with(error))
+    })
+}
 
-    fn set_status(&self, status: Status) {
-        if self.status() != Status::Closed {
-            self.status.set(status);
-            self.app
-                .emit(Event::Status, crate::js::untyped::literal(status.name()));
+fn take_candidate(session: &Session, link: Rc<Link>) {
+    session.candidate.take();
+    session.meta.refresh(&session.calls, &link);
+    if !link.is_stateless() {
+        session.prefers_sessions.set(true);
+    }
+    if session.source.endpoint().is_none() {
+        let name = link.server_info().get("name").text();
+        session
+            .context
+            .server_label
+            .replace(name.map(|name| js::excerpt(&name)));
+    }
+    session.link.replace(Some(link));
+    session
+        .watches
+        .all
+        .values()
+        .for_each(|watch| watch.revise());
+}
+
+async fn supervise(session: &Rc<Session>) {
+    let mut setbacks = 0;
+    while let Some(link) = session.link() {
+        let since = js::now();
+        let tend = js::first(
+            Box::pin(streams::keep_all(session, &link)),
+            Box::pin(liveness::monitor(session, &link)),
+        );
+        js::first(
+            session.context.changes.until(|| link.lost().is_some()),
+            Box::pin(tend),
+        )
+        .await;
+        let Some(reason) = link.lost() else { return };
+        if !session.source.can_reopen() {
+            session
+                .calls
+                .closed_because
+                .get_or_init(|| text!("{} ", reason.message()));
+            return begin_closing(session, reason, Closing::EndSession);
+        } else if link.wiring != Wiring::Streamable {
+            link.close(reason, Closing::EndSession);
         }
+        session.notices.outdate_all();
+        session.set_status(Status::Reconnecting);
+        if js::now() - since > STEADY_MS {
+            setbacks = 0;
+        }
+        js::out_of_line(reconnect(session, &mut setbacks)).await;
+        session.set_status(Status::Connected);
+        session.notices.announce_gap();
     }
+}
 
-    /// Rejects every call now, and returns the wait until all is released.
-    pub fn close(self: &Rc<Self>) -> Boxed<'static, ()> {
-        self.begin_closing(error!(
-            Closed,
-            "The client was closed while this call was pending."
-        ));
-        let this = self.clone();
-        Box::pin(async move {
-            this.app
+async fn reconnect(session: &Session, setbacks: &mut u32) {
+    let attempts = &session.attempts;
+    let context = &session.context;
+    let mut needs_user = false;
+    loop {
+        let backoff = match setbacks.checked_sub(1) {
+            Some(failures) => backoff_ms(FIRST_RECONNECT_MS, failures, Math::random()),
+            None => 0.0,
+        };
+        let hurried = Box::pin(async {
+            context
                 .changes
-                .until(|| this.link().is_none_or(|link| link.is_closed()))
+                .until(|| attempts.waiting_calls.get() > 0)
                 .await;
-            this.calls.until_transports_closed().await;
-        })
-    }
-
-    fn begin_closing(self: &Rc<Self>, reason: Error) {
-        if self.app.is_closed() {
+            js::sleep(backoff.min(HURRIED_RECONNECT_MS)).await;
+        });
+        // Nobody is asked to sign in a second time until the app makes a call.
+        js::within(if needs_user { f64::INFINITY } else { backoff }, hurried).await;
+        *setbacks += 1;
+        let call = session
+            .calls
+            .admit_own("Reconnecting", context.options.timeout_ms);
+        let Err(failure) = establish(session, &call).await else {
             return;
-        }
-        self.app.mark_closed();
-        self.calls.interrupt_all(&reason);
-        self.drop_candidate();
-        self.set_status(Status::Closed);
-        let this = self.clone();
-        js::spawn(Box::pin(async move {
-            this.calls.finish_farewells().await;
-            if let Some(link) = this.link() {
-                // Not `reason`: the link keeps this, and that one's stack would keep the app's client alive.
-                link.close(&error!(Closed, "The client is closed."));
-            }
-            this.calls.until_transports_closed().await;
-            this.app.release();
-        }));
+        };
+        needs_user = failure.symptoms().needs_sign_in();
+        let weight = if needs_user { ATTEMPTS_PER_CALL } else { 1 };
+        attempts.failures.set(attempts.failures.get() + weight);
+        attempts.last_error.replace(Some(failure.error.clone()));
+        context.changes.notify();
+        context.warn(failure.error);
+        // Lets the calls that gave up leave before they are counted again.
+        js::sleep(1.0).await;
     }
+}
+
+/// Rejects every call now, and returns the wait until all is released.
+pub fn close(session: &Rc<Session>, closing: Closing) -> Boxed<'static, ()> {
+    begin_closing(
+        session,
+        &error!(Closed, "The client was closed while this call was pending."),
+        closing,
+    );
+    let session = session.clone();
+    Box::pin(async move {
+        let is_closed = || session.link().is_none_or(|link| link.is_closed());
+        session.context.changes.until(is_closed).await;
+        session.calls.until_transports_closed().await;
+    })
+}
+
+fn begin_closing(session: &Rc<Session>, reason: &Error, closing: Closing) {
+    if session.context.is_closed() {
+        return;
+    }
+    session.context.mark_closed();
+    session.calls.interrupt_all(reason);
+    session.drop_candidate();
+    session.set_status(Status::Closed);
+    let session = session.clone();
+    js::spawn(Box::pin(async move {
+        session.calls.finish_farewells().await;
+        if let Some(link) = session.link() {
+            link.close(&error!(Closed, "The client is closed."), closing);
+        }
+        session.calls.until_transports_closed().await;
+        session.context.release();
+    }));
 }

@@ -1,109 +1,180 @@
 //! Following a request through the rounds in which the server asks for input.
 
-use super::Session;
-use super::url_required::Visits;
-use crate::js::{self, Boxed, JsValue, Json, Result, untyped::value::Items};
+use super::send::send;
+use super::state::Session;
+use super::url_visits::Visits;
+use crate::js::{self, Boxed, Payload, Result, error, object};
 use crate::protocol::{Request, code, method};
 use crate::rpc::Call;
 use crate::wire::backoff_ms;
-use crate::{error, object};
 use std::rc::Rc;
 
-impl Session {
-    /// Gives the request's complete result, or the task that it became.
-    pub fn request<'a>(&'a self, call: &'a Rc<Call>, mut request: Request) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            let mut visits = Visits::default();
-            loop {
-                let result = match self.send(call, &request).await {
-                    Ok(result) => result,
-                    Err(failure) if failure.error.has_code(code::URL_ELICITATION_REQUIRED) => {
-                        self.visit_urls(call, failure.error, &mut visits).await?;
-                        continue;
-                    }
-                    Err(failure) => return Err(failure.error),
-                };
-                let kind = result.get("resultType");
-                if !kind.is_present() || kind.is("complete") || !self.is_stateless() {
-                    return Ok(result);
-                } else if kind.is("input_required") {
-                    request.params = self.next_params(call, &request.params, &result).await?;
-                } else if request.method.is(&method::UNKNOWN)
-                    || kind.is("task") && request.method.is(&method::CALL_TOOL)
+/// How often the server is asked whether a user is back from a link.
+const FIRST_VISIT_POLL_MS: f64 = 100.0;
+const LONGEST_VISIT_POLL_MS: f64 = 2000.0;
+
+/// Gives the request's complete result, or the task that it became.
+pub fn request<'a>(
+    session: &'a Session,
+    call: &'a Rc<Call>,
+    mut request: Request,
+) -> Boxed<'a, Result<Payload>> {
+    Box::pin(async move {
+        let mut visits = Visits::default();
+        let mut away = Away::default();
+        loop {
+            let result = match send(session, call, &request).await {
+                Ok(result) => result,
+                Err(failure)
+                    if failure.error.has_code(code::URL_ELICITATION_REQUIRED)
+                        && call.is_running() =>
                 {
-                    return Ok(result);
-                } else {
-                    return Err(error!(
-                        Protocol,
-                        "The server answered {} with the unknown resultType {}.",
-                        request.name,
-                        js::excerpt(&kind)
-                    ));
+                    visits.after_refusal(session, call, failure.error).await?;
+                    continue;
                 }
+                Err(failure) => return Err(failure.error),
+            };
+            if !session.is_stateless() {
+                return Ok(result);
             }
-        })
-    }
-
-    fn next_params<'a>(
-        &'a self,
-        call: &'a Call,
-        params: &'a JsValue,
-        result: &'a JsValue,
-    ) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            let (requests, state) = (result.get("inputRequests"), result.get("requestState"));
-            let params = params.without("inputResponses").without("requestState");
-            if requests.keys().next().is_some() {
-                params.set(
-                    "inputResponses",
-                    &self.answer_all(call, &requests, requests.keys()).await?,
-                );
-            } else if state.is_present() {
-                // The server wants nothing but time.
-                call.count_round()?;
-                let _paused = call.deadline.paused();
-                js::sleep(backoff_ms(10.0, call.rounds() / 16, 0.0)).await;
+            let kind = result.get("resultType");
+            if kind.is("complete") || !kind.is_present() {
+                return Ok(result);
+            } else if kind.is("input_required") && call.is_running() {
+                let params = next_params(session, call, &request.params, &result, &mut away);
+                request.params = js::out_of_line(params).await?;
+            } else if request.method.is(&method::UNKNOWN)
+                || kind.is("task") && request.method.is(&method::CALL_TOOL)
+            {
+                return Ok(result);
             } else {
-                return Err(error!(
-                    Protocol,
-                    "The server said that it needs input, but not what."
-                ));
+                let template = "The server answered {} with the unknown resultType {}.";
+                return Err(error!(Protocol, template, request.name, js::excerpt(&kind)));
             }
-            if state.is_present() {
-                params.set("requestState", &state);
-            }
-            Ok(params)
-        })
+        }
+    })
+}
+
+/// A user who has accepted links. The server goes on asking, for nothing or for the same links, until they are done.
+#[derive(Default)]
+struct Away {
+    /// Its keys are the URLs.
+    links: Option<Payload>,
+    polls: u32,
+    waited_ms: f64,
+}
+
+impl Away {
+    /// The answers to a round that asks for nothing new.
+    fn repeated_answers(&self, requests: &Payload, patience_ms: f64) -> Option<Payload> {
+        let links = self
+            .links
+            .as_ref()
+            .filter(|_| self.waited_ms < patience_ms)?;
+        let answers = Payload::object();
+        for key in requests.keys() {
+            let answer = links.get_key(link_of(&requests.get_key(&key))?.as_ref());
+            answers.set_key(&key, answer.present()?.as_ref());
+        }
+        Some(answers)
     }
 
-    /// One round: puts the requests under these keys to the app together, and gives the answers by key.
-    pub fn answer_all<'a>(
-        &'a self,
-        call: &'a Call,
-        requests: &'a JsValue,
-        keys: Items,
-    ) -> Boxed<'a, Result> {
-        Box::pin(async move {
-            call.count_round()?;
-            let _paused = call.deadline.paused();
-            let (server, responses) = (&self.server().get("serverInfo"), &object! {});
-            let mut answers: Vec<Boxed<Result<()>>> = Vec::new();
-            for key in keys {
-                if answers.len() as f64 >= self.app.limits.server_requests {
-                    return Err(self.app.too_many_requests());
-                }
-                let request = requests.get_key(&key);
-                let answer = self.app.answer(
-                    request.get("method"),
-                    request.get("params").or(&object! {}),
-                    server,
-                );
-                answers.push(Box::pin(async move {
-                    answer.await.map(|answer| responses.set_key(&key, &answer))
-                }));
-            }
-            js::all(answers).await?;
-            Ok(responses.clone())
-        })
+    fn next_wait_ms(&mut self) -> f64 {
+        let wait_ms = backoff_ms(FIRST_VISIT_POLL_MS, self.polls, 0.0).min(LONGEST_VISIT_POLL_MS);
+        self.polls += 1;
+        self.waited_ms += wait_ms;
+        wait_ms
     }
+
+    fn after(requests: &Payload, answers: &Payload) -> Self {
+        let mut away = Self::default();
+        for key in requests
+            .keys()
+            .filter(|key| answers.get_key(key).get("action").is("accept"))
+        {
+            if let Some(url) = link_of(&requests.get_key(&key)) {
+                away.links
+                    .get_or_insert_with(Payload::object)
+                    .set_key(&url, &answers.get_key(&key));
+            }
+        }
+        away
+    }
+}
+
+fn link_of(request: &Payload) -> Option<Payload> {
+    let params = request.get("params");
+    params.get("mode").is("url").then(|| params.get("url"))
+}
+
+async fn next_params(
+    session: &Session,
+    call: &Call,
+    params: &Payload,
+    result: &Payload,
+    away: &mut Away,
+) -> Result<Payload> {
+    let requests = result.get("inputRequests");
+    let state = result.get("requestState").present();
+    let keys = requests.key_list();
+    let answers = if let Some(answers) =
+        away.repeated_answers(&requests, session.context.options.limits.url_wait_ms)
+    {
+        call.deadline.rest(away.next_wait_ms()).await;
+        answers
+    } else if keys.count() > 0 {
+        let answers = answer_all(session, call, &requests, &keys).await?;
+        *away = Away::after(&requests, &answers);
+        answers
+    } else if state.is_some() {
+        // The server wants nothing but time.
+        call.count_round()?;
+        call.deadline
+            .rest(backoff_ms(10.0, call.rounds() / 16, 0.0))
+            .await;
+        Payload::default()
+    } else {
+        return Err(error!(
+            Protocol,
+            "The server said that it needs input, but not what."
+        ));
+    };
+    let input = object! { "inputResponses" => (keys.count() > 0).then_some(answers), "requestState" => state };
+    Ok(params
+        .without("inputResponses")
+        .without("requestState")
+        .merged(&input))
+}
+
+/// One round: puts the requests under these keys to the app together, and gives the answers by key.
+pub fn answer_all<'a>(
+    session: &'a Session,
+    call: &'a Call,
+    requests: &'a Payload,
+    keys: &'a Payload,
+) -> Boxed<'a, Result<Payload>> {
+    Box::pin(async move {
+        let responder = &session.calls.responder;
+        call.count_round()?;
+        if f64::from(keys.count()) > session.context.options.limits.server_requests {
+            return Err(responder.too_many_requests());
+        }
+        let _paused = call.deadline.paused();
+        let asker = session.handler_context(call);
+        let answers = &Payload::object();
+        let mut asking: Vec<Boxed<Result<()>>> = Vec::new();
+        for key in keys.items() {
+            let request = requests.get_key(&key);
+            let params = request
+                .get("params")
+                .record()
+                .unwrap_or_else(Payload::object);
+            let answer = responder.answer(request.get("method"), params, &asker);
+            asking.push(Box::pin(async move {
+                answer.await.map(|answer| answers.set_key(&key, &answer))
+            }));
+        }
+        js::all(asking).await?;
+        Ok(answers.clone())
+    })
 }

@@ -1,13 +1,14 @@
 //! What the app sets up on a server: requests in the eras with sessions, local state in the stateless one.
 
-use super::Session;
-use super::send::repeat;
-use crate::js::{self, Boxed, JsValue, Json, Result, on_drop};
+use super::rules::resend::Purpose;
+use super::send::{send, send_on};
+use super::state::Session;
+use crate::js::{self, Boxed, Payload, Result, error, object, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
-use crate::transport::Fate;
-use crate::{array, error, object};
-use std::cell::Cell;
+use crate::transport::http::streams_are_rationed;
+use crate::transport::{Delivery, Outcome};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 const LOG_LEVELS: [&str; 8] = [
@@ -20,128 +21,131 @@ const LOG_LEVELS: [&str; 8] = [
     "alert",
     "emergency",
 ];
+/// Requests that restore a session at the same time.
+const RESTORED_AT_ONCE: usize = 16;
 
-impl Session {
-    pub async fn ping(&self, call: &Rc<Call>) -> Result {
-        let method = if self.is_stateless() {
-            &method::DISCOVER
-        } else {
-            &method::PING
-        };
-        let outcome = self.send(call, &Request::new(method, object! {})).await;
-        tolerate_unknown_method(outcome.map_err(Into::into))
+pub(super) fn ping_request(is_stateless: bool) -> Request {
+    let method = if is_stateless {
+        &method::DISCOVER
+    } else {
+        &method::PING
+    };
+    Request::new(method, object! {})
+}
+
+pub async fn ping(session: &Session, call: &Rc<Call>) -> Result<Payload> {
+    tolerate_unknown_method(send(session, call, &ping_request(session.is_stateless())).await)
+}
+
+pub async fn set_log_level(
+    session: &Session,
+    call: &Rc<Call>,
+    request: Request,
+) -> Result<Payload> {
+    let level = request.params.get("level");
+    if !level.is_any(&LOG_LEVELS) {
+        let levels: Payload = LOG_LEVELS.iter().collect();
+        return Err(error!(Usage, "The log level must be one of {}.", levels));
     }
-
-    pub async fn set_log_level(&self, call: &Rc<Call>, request: Request) -> Result {
-        let level = request.params.get("level");
-        if !level.is_any(&LOG_LEVELS) {
-            return Err(error!(
-                Usage,
-                "The log level must be one of debug, info, notice, warning, error, critical, alert or emergency."
-            ));
-        }
-        if !self.is_stateless() {
-            tolerate_unknown_method(self.send(call, &request).await.map_err(Into::into))?;
-        }
-        self.log_level.replace(level);
-        if let Some(link) = self.link() {
-            self.refresh_meta(&link);
-        }
-        Ok(JsValue::UNDEFINED)
+    if !session.is_stateless() {
+        tolerate_unknown_method(send(session, call, &request).await)?;
     }
+    session.meta.log_level.replace(level.text());
+    if let Some(link) = session.link() {
+        session.meta.refresh(&session.calls, &link);
+    }
+    Ok(Payload::default())
+}
 
-    pub async fn announce_roots(&self, call: &Rc<Call>) -> Result {
-        // A stateless server asks whenever it needs them, and so does a new session.
-        if let Some(link) = self
-            .link()
-            .filter(|link| !link.is_stateless() && link.lost().is_none())
-            && let Err(failure) = link
-                .post(
-                    call,
-                    object! { "method" => "notifications/roots/list_changed" },
-                )
-                .await
-            && !self.renew(&link, &failure)
-        {
-            return Err(failure.error);
+pub async fn announce_roots(session: &Session, call: &Call) -> Result<Payload> {
+    let notification = object! { "method" => "notifications/roots/list_changed" };
+    // A stateless server asks whenever it needs them, and so does a new session.
+    if let Some(link) = session.live_link().filter(|link| !link.is_stateless())
+        && let Err(failure) = link.post(call, &notification).await
+        && !session.renew_if_ended(&link, &failure)
+    {
+        return Err(failure.error);
+    }
+    Ok(Payload::default())
+}
+
+pub async fn subscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {
+    let uri = request.params.get("uri");
+    let is_rationed = session
+        .source
+        .http_endpoint()
+        .is_some_and(|endpoint| streams_are_rationed(&endpoint.remote));
+    let watch = session
+        .watches
+        .for_uri(&uri, session.is_stateless() && !is_rationed);
+    let is_kept = Cell::new(watch.has(&uri));
+    watch.add(&uri);
+    let _undo = on_drop(|| {
+        if !is_kept.get() {
+            watch.remove(&uri);
         }
-        Ok(JsValue::UNDEFINED)
-    }
+    });
+    let result = if session.is_stateless() {
+        watch.until_subscribed(&uri).await?;
+        object! {}
+    } else {
+        send(session, call, &request).await?
+    };
+    is_kept.set(true);
+    Ok(result)
+}
 
-    pub async fn subscribe(&self, call: &Rc<Call>, request: Request) -> Result {
-        let uri = request.params.get("uri");
-        let is_kept = Cell::new(self.subscriptions.ask("has", array![uri]).is_true());
-        self.change_subscriptions("add", &uri);
-        let _undo = on_drop(|| {
-            if !is_kept.get() {
-                self.change_subscriptions("delete", &uri);
-            }
-        });
-        let result = if self.is_stateless() {
-            self.until_subscribed(&uri).await.map(|()| object! {})
-        } else {
-            self.send(call, &request).await.map_err(Into::into)
-        };
-        is_kept.set(is_kept.get() || result.is_ok());
-        result
+pub async fn unsubscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {
+    let uri = request.params.get("uri");
+    let watch = session.watches.for_uri(&uri, false);
+    watch.remove(&uri);
+    if !session.is_stateless() {
+        return Ok(send(session, call, &request).await?);
     }
+    watch.let_stream_open().await;
+    Ok(object! {})
+}
 
-    pub async fn unsubscribe(&self, call: &Rc<Call>, request: Request) -> Result {
-        self.change_subscriptions("delete", &request.params.get("uri"));
-        if !self.is_stateless() {
-            return Ok(self.send(call, &request).await?);
+/// Tells a new session what the old one knew.
+pub(super) async fn restore(session: &Session, link: &Rc<Link>, call: &Rc<Call>) -> Result<()> {
+    let mut requests = Vec::new();
+    if let Some(level) = session.meta.log_level.borrow().as_ref() {
+        requests.push(Request::new(
+            &method::SET_LOG_LEVEL,
+            object! { "level" => level },
+        ));
+    }
+    for watch in session.watches.all.values() {
+        for uri in watch.uris().items() {
+            requests.push(Request::new(&method::SUBSCRIBE, object! { "uri" => uri }));
         }
-        self.let_stream_open().await;
-        Ok(object! {})
     }
-
-    fn change_subscriptions(&self, change: &'static str, uri: &JsValue) {
-        self.subscriptions.ask(change, array![uri]);
-        self.watch.restart();
-        self.app.changes.notify();
-    }
-
-    /// Tells a new session what the old one knew.
-    pub(super) async fn restore_settings(&self, link: &Rc<Link>, call: &Rc<Call>) -> Result<()> {
-        if link.is_stateless() {
-            return Ok(());
-        }
-        let mut steps: Vec<Boxed<Result<()>>> = Vec::new();
-        let mut restore = |request: Request| {
-            let outcome = repeat(
-                call,
-                move || self.send_on(link, call, &request),
-                |_| link.lost().is_none(),
-            );
-            steps.push(Box::pin(async move {
-                match outcome.await {
-                    Err(failure) if failure.fate == Fate::Stale || link.lost().is_some() => {
+    let requests = RefCell::new(requests.into_iter());
+    let next = || requests.borrow_mut().next();
+    let mut senders: Vec<Boxed<Result<()>>> = Vec::new();
+    for _ in 0..RESTORED_AT_ONCE {
+        senders.push(Box::pin(async {
+            while let Some(request) = next() {
+                match send_on(link, call, request, Purpose::Read).await {
+                    Err(failure)
+                        if failure.delivery == Delivery::SessionGone || link.lost().is_some() =>
+                    {
                         return Err(failure.error);
                     }
-                    outcome => tolerate_unknown_method(outcome.map_err(Into::into))
-                        .map_or_else(|error| self.app.warn(error), drop),
+                    outcome => tolerate_unknown_method(outcome)
+                        .map_or_else(|error| session.context.warn(error), drop),
                 }
-                Ok(())
-            }));
-        };
-        let level = self.log_level.borrow().clone();
-        if level.is_present() {
-            restore(Request::new(
-                &method::SET_LOG_LEVEL,
-                object! { "level" => level },
-            ));
-        }
-        for uri in js::list_of(&self.subscriptions).items() {
-            restore(Request::new(&method::SUBSCRIBE, object! { "uri" => uri }));
-        }
-        js::all(steps).await
+            }
+            Ok(())
+        }));
     }
+    js::all(senders).await
 }
 
 /// A server that says it has no ping has answered, and one without logging has nothing to log.
-fn tolerate_unknown_method(outcome: Result) -> Result {
+fn tolerate_unknown_method(outcome: Outcome) -> Result<Payload> {
     match outcome {
-        Err(error) if !error.has_code(code::METHOD_NOT_FOUND) => Err(error),
-        _ => Ok(JsValue::UNDEFINED),
+        Err(failure) if !failure.error.has_code(code::METHOD_NOT_FOUND) => Err(failure.error),
+        _ => Ok(Payload::default()),
     }
 }

@@ -1,8 +1,8 @@
 //! Turns chunks of bytes into the text of whole messages, in time linear in their size.
 
-use crate::js::{self, JsValue, Pieces, Result};
+use crate::js::http::{Pieces, decode};
+use crate::js::{Error, JsString, JsValue, Result, error, object};
 use crate::wire::{EventType, ResponseId, Scanner, Token};
-use crate::{error, object};
 use js_sys::Uint8Array;
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -13,7 +13,7 @@ const WINDOW_BYTES: u32 = 32 * 1024;
 /// On a shared channel an oversized message is read on, for its id, up to this many times the limit.
 const SEARCH_FACTOR: f64 = 4.0;
 
-pub type Frame = Result<(EventType, JsValue)>;
+pub type Frame = Result<(EventType, JsString)>;
 
 pub struct Framer {
     max_bytes: f64,
@@ -51,7 +51,7 @@ impl Framer {
             let piece = |bytes: Range<usize>| view.subarray(bytes.start as u32, bytes.end as u32);
             // Decoding has a fixed cost, so small messages are cut from one decoding of the window. In ASCII,
             // bytes and characters have the same offsets.
-            let text = LazyCell::new(|| window.is_ascii().then(|| js::decode(view).ok()).flatten());
+            let text = LazyCell::new(|| window.is_ascii().then(|| decode(view).ok()).flatten());
             let (mut at, mut held) = (0, None::<Range<usize>>);
             loop {
                 let token = scanner.next(window, &mut at);
@@ -64,7 +64,7 @@ impl Framer {
                     {
                         emit(Ok((
                             event_type,
-                            js::substring(text, bytes.start, bytes.end),
+                            text.slice(bytes.start as u32, bytes.end as u32),
                         )));
                         continue;
                     }
@@ -88,7 +88,10 @@ impl Framer {
     /// Ends the current message; at the end of a stream, that is one whose last line break is missing.
     pub fn end(&mut self, event_type: EventType, emit: &mut dyn FnMut(Frame)) {
         match self.skipping.take() {
-            None => emit(js::decode(&self.pieces.take()).map(|text| (event_type, text))),
+            None => {
+                let text = self.pieces.take().and_then(|bytes| decode(&bytes));
+                emit(text.map(|text| (event_type, text)));
+            }
             Some(Skipping { reported: true, .. }) => {}
             Some(_) => emit(Err(too_large(self.max_bytes))),
         }
@@ -105,8 +108,10 @@ impl Framer {
             return;
         }
         skipping.bytes += pieces.bytes();
-        if self.shared {
-            each_window(&pieces.take(), &mut |_, window| skipping.id.feed(window));
+        if self.shared
+            && let Ok(bytes) = pieces.take()
+        {
+            each_window(&bytes, &mut |_, window| skipping.id.feed(window));
         }
         // `null` says that the message could have been the answer to any call.
         let request_id = match skipping.id.found() {
@@ -118,12 +123,12 @@ impl Framer {
         };
         skipping.reported = true;
         emit(Err(
-            too_large(self.max_bytes).with("data", &object! { "requestId" => request_id })
+            too_large(self.max_bytes).with_data(object! { "requestId" => request_id })
         ));
     }
 }
 
-pub fn too_large(max_bytes: f64) -> js::Error {
+pub fn too_large(max_bytes: f64) -> Error {
     let template = "The server sent a message larger than the limit of {} bytes. Raise limits.maxMessageBytes to accept it.";
     error!(Limit, template, max_bytes)
 }

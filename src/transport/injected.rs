@@ -1,105 +1,182 @@
 //! A transport that the app supplied, in the official SDK's shape.
 
-use super::{Fate, Mailbox, Outcome, Outgoing, Transport};
+use super::failure::{Delivery, Outcome};
+use super::inbox::Inbox;
+use super::interface::{Closing, Outgoing, Transport, Wiring};
+use crate::deadline::Deadline;
 use crate::error::Kind;
-use crate::js::{self, Boxed, Deadline, Error, JsValue, Json};
+use crate::js::{
+    self, AbortOnDrop, Boxed, Callback, Error, Fields, JsValue, Payload, Result, Slot, array,
+    error, object,
+};
 use crate::version::Version;
-use crate::{array, error};
 use std::cell::Cell;
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 
 pub struct Injected {
-    transport: JsValue,
-    mailbox: Mailbox,
+    fields: Fields,
+    wiring: Wiring,
+    max_message_bytes: f64,
     /// The shape gives `onclose` no reason, so an error just before it is taken as one.
     last_error: Cell<Option<Error>>,
 }
 
 impl Injected {
-    pub fn is_transport(value: &JsValue) -> bool {
-        ["start", "send", "close"]
-            .into_iter()
-            .all(|method| value.get(method).is_function())
+    /// `None` if the value lacks a transport's methods.
+    pub fn read(transport: &JsValue, max_message_bytes: f64) -> Result<Option<Self>> {
+        let Ok(fields) = Fields::of(transport, "The transport") else {
+            return Ok(None);
+        };
+        for method in ["start", "send", "close"] {
+            if !fields
+                .value(method)?
+                .is_some_and(|value| value.is_function())
+            {
+                return Ok(None);
+            }
+        }
+        let wiring = match fields.flag("hasPerRequestStream")? {
+            Some(true) => Wiring::InjectedHttp,
+            _ => Wiring::Channel,
+        };
+        Ok(Some(Self {
+            fields,
+            wiring,
+            max_message_bytes,
+            last_error: Cell::new(None),
+        }))
     }
 
-    pub fn new(transport: JsValue, max_message_bytes: f64, mailbox: Mailbox) -> Self {
-        transport.ask("setMaxMessageBytes", array![max_message_bytes]);
-        Self {
-            transport,
-            mailbox,
-            last_error: Cell::new(None),
-        }
+    /// Calls a method, if the transport has it. It is looked up each time, as apps wrap them.
+    fn invoke(&self, method: &'static str, args: Payload) -> Result<JsValue> {
+        self.fields.invoke(method, args)
     }
 
     /// A handler that the app had set goes on being called.
-    fn handle(self: &Rc<Self>, name: &'static str, handler: fn(&Self, JsValue)) {
-        let (this, earlier) = (
-            Rc::downgrade(self),
-            Some(self.transport.get(name)).filter(JsValue::is_function),
-        );
-        let handle = js::function(move |value| {
-            if let Some(earlier) = &earlier {
-                drop(earlier.call(array![value]));
+    fn handle(
+        self: &Rc<Self>,
+        name: &'static str,
+        inbox: &Inbox,
+        handler: fn(&Self, &Inbox, JsValue),
+    ) -> Result<()> {
+        let this = Rc::downgrade(self);
+        let inbox = inbox.clone();
+        let earlier = self.fields.value(name)?.and_then(Callback::new);
+        let handle = js::closure(move |value| {
+            if let Some(Err(thrown)) = earlier.as_ref().map(|earlier| earlier.call(array![value])) {
+                inbox.deliver(Err(thrown.blaming(name)), None);
             }
             if let Some(this) = this.upgrade() {
-                handler(&this, value);
+                handler(&this, &inbox, value);
             }
         });
-        self.transport.set(name, &handle);
+        self.fields.write(name, &handle)
+    }
+
+    fn on_message(&self, inbox: &Inbox, message: JsValue) {
+        self.last_error.set(None);
+        inbox.deliver(Ok(message.unchecked_into()), None);
+    }
+
+    fn on_error(&self, inbox: &Inbox, thrown: JsValue) {
+        let error =
+            Error::from(thrown).or_wrap(Kind::Network, "The transport reported an error: {}");
+        self.last_error.set(Some(error.clone()));
+        inbox.deliver(Err(error), None);
+    }
+
+    fn on_close(&self, inbox: &Inbox, _: JsValue) {
+        inbox.closed(match self.last_error.take() {
+            Some(error) if error.is(Kind::Closed) => error,
+            Some(error) => {
+                error!(Closed, "The connection closed. {}", error.message()).with_cause(&error)
+            }
+            None => error!(Closed, "The connection closed."),
+        });
+    }
+
+    fn begin(self: &Rc<Self>, inbox: &Inbox) -> Result<JsValue> {
+        self.invoke("setMaxMessageBytes", array![self.max_message_bytes])?;
+        self.handle("onmessage", inbox, Self::on_message)?;
+        self.handle("onerror", inbox, Self::on_error)?;
+        self.handle("onclose", inbox, Self::on_close)?;
+        self.invoke("start", array![])
+    }
+
+    /// Such a transport takes headers, hangs up on a signal, and says when a reply has ended.
+    async fn send_over_http(&self, outgoing: Outgoing<'_>) -> Result<JsValue> {
+        let mut headers = outgoing.sender.headers.cloned().unwrap_or_default();
+        let Some((request, id)) = outgoing.request else {
+            let options = object! { "headers" => headers };
+            return js::wait(self.invoke("send", array![outgoing.message, options])).await;
+        };
+        headers = headers.merged(&request.headers);
+        let mut hang_up = AbortOnDrop::default();
+        let signal = hang_up.signal();
+        let _unless_answered = js::on_drop(move || {
+            if !outgoing.inbox.awaits(id) {
+                hang_up.finish();
+            }
+        });
+        let ended = Rc::new(Slot::default());
+        let on_end = ended.clone();
+        let options = object! {
+            "headers" => headers,
+            "requestSignal" => signal,
+            "onRequestStreamEnd" => js::closure(move |_| on_end.fill(())),
+        };
+        js::wait(self.invoke("send", array![outgoing.message, options])).await?;
+        ended.take().await;
+        Err(error!(
+            Network,
+            "The connection ended before its reply did."
+        ))
     }
 }
 
 impl Transport for Injected {
-    fn start<'a>(self: Rc<Self>, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
-        self.handle("onmessage", |this, message| {
-            this.last_error.set(None);
-            this.mailbox.deliver(Ok(message), None);
-        });
-        self.handle("onerror", |this, error| {
-            let error =
-                Error::from(error).or_wrap(Kind::Network, "The transport reported an error: {}");
-            this.last_error.set(Some(error.clone()));
-            this.mailbox.deliver(Err(error), None);
-        });
-        self.handle("onclose", |this, _| {
-            this.mailbox.closed(match this.last_error.take() {
-                Some(error) if error.is(Kind::Closed) => error,
-                Some(error) => error!(Closed, "The connection closed. {}", error.message())
-                    .with("cause", &error),
-                None => error!(Closed, "The connection closed."),
-            });
-        });
-        let started = js::wait(self.transport.invoke("start", array![]));
+    fn wiring(&self) -> Wiring {
+        self.wiring
+    }
+
+    fn start<'a>(self: Rc<Self>, inbox: Inbox, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
+        let started = js::wait(self.begin(&inbox));
         Box::pin(async {
-            started.await.map_err(|error| {
-                error.or_wrap(Kind::Network, "The transport could not start: {}")
-            })?;
+            let failed =
+                |error: Error| error.or_wrap(Kind::Network, "The transport could not start: {}");
+            started.await.map_err(failed)?;
             Ok(())
         })
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
-        let sent = self.transport.invoke("send", array![outgoing.message]);
-        let sent = if outgoing.request.is_some() {
-            js::rejection(sent)
-        } else {
-            js::wait(sent)
+        fn outcome(sent: Result<JsValue>) -> Outcome<()> {
+            let failed =
+                |error: Error| error.or_wrap(Kind::Network, "The transport could not send: {}");
+            sent.map(drop)
+                .map_err(|error| Delivery::Unknown.with(failed(error)))
+        }
+        if self.wiring == Wiring::InjectedHttp {
+            return Box::pin(async { outcome(self.send_over_http(outgoing).await) });
+        }
+        let sent = self.invoke("send", array![outgoing.message]);
+        let sent = match outgoing.request {
+            Some(_) => js::rejection(sent),
+            None => js::wait(sent),
         };
-        Box::pin(async {
-            let failed = |error: Error| {
-                Fate::Lost.with(error.or_wrap(Kind::Network, "The transport could not send: {}"))
-            };
-            sent.await.map(drop).map_err(failed)
-        })
+        Box::pin(async { outcome(sent.await) })
     }
 
-    fn close(&self) -> Boxed<'_, ()> {
-        let closed = js::wait(self.transport.invoke("close", array![]));
+    fn close(&self, _: Closing) -> Boxed<'_, ()> {
+        let closed = js::wait(self.invoke("close", array![]));
+        // The client is done with it, so a failure to close changes nothing.
         Box::pin(async { drop(closed.await) })
     }
 
-    fn set_version(&self, version: Version) {
-        self.transport
-            .ask("setProtocolVersion", array![version.name()]);
+    fn set_version(&self, version: Version) -> Result<()> {
+        let told = self.invoke("setProtocolVersion", array![version.name()]);
+        told.map(drop)
+            .map_err(|thrown| thrown.blaming("setProtocolVersion"))
     }
 }

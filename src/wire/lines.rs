@@ -1,6 +1,6 @@
 //! One message per line, as on stdio.
 
-use super::{EventType, Scanner, Token};
+use super::scanner::{EventType, Scanner, Token};
 
 /// A carriage return before the line feed is left in: to JSON it is white space.
 pub struct Lines;

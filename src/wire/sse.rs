@@ -1,6 +1,6 @@
 //! Server-sent events, as the HTML standard parses them.
 
-use super::{EventType, Scanner, Token};
+use super::scanner::{EventType, Scanner, Token};
 
 /// Field names and values other than data are kept up to this length. A longer id cannot be sent back.
 const LONGEST_FIELD: usize = 4096;

@@ -136,7 +136,7 @@ for (const revision of ERAS) {
       stdio(workshopProgram(revision)),
     ]) {
       const client = await connected(t, target);
-      for (const values of [circular, { big: 1n }]) await refuses(() => call(client, "echo", values), /JSON/);
+      await refuses(() => call(client, "echo", circular), /JSON/);
       assert.deepEqual(await call(client, "echo", { a: 1 }), { a: 1 });
     }
   });

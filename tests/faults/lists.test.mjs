@@ -41,7 +41,7 @@ theme("one broken tool", () => {
     );
   }
 
-  for (const inputSchema of ["nonsense", 7, []]) {
+  for (const inputSchema of ["nonsense", 7, ["a"]]) {
     scenario(
       `with the inputSchema ${JSON.stringify(inputSchema)} is named`,
       EVERY_WIRE,

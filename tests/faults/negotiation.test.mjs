@@ -224,12 +224,15 @@ theme("a server that cannot be used", () => {
   });
 
   scenario(
-    "wants a sign-in for the probe",
+    "wants a sign-in for everything",
     ["legacy"],
     { intercept: webPage(401) },
     async ({ open, server }) => {
       assert.equal((await fails(open(), "auth")).status, 401);
-      assert.equal(server.log.length, 1);
+      assert.deepEqual(
+        server.log.map((x) => x.kind),
+        ["server/discover", "initialize"],
+      );
     },
   );
 

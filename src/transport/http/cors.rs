@@ -1,164 +1,147 @@
 //! Why `fetch` failed. A browser says "Failed to fetch" for an outage and for every CORS fault alike, so
 //! further, harmless requests tell them apart.
 
-use super::Endpoint;
-use crate::js::strings::Strings;
-use crate::js::{self, Boxed, Error, JsValue, Json};
-use crate::transport::{Failure, Fate};
-use crate::{array, error, object, text};
+use super::remote::Remote;
+use crate::js::http::{Cookies, Headers};
+use crate::js::{self, Boxed, Error, JsString, Payload, error, text};
+use crate::transport::failure::{Delivery, Failure};
+use std::cell::RefCell;
 
 const PROTOCOL_HEADERS: &str = "content-type, authorization, mcp-protocol-version, mcp-method, mcp-name, mcp-session-id, last-event-id";
 
-impl Endpoint {
-    pub(super) fn note_allowed(&self, headers: &JsValue) {
-        if self.foreign_page.is_some() {
-            let allowed = self.allowed_headers.take();
-            self.allowed_headers.replace(allowed.merged(headers));
-        }
+/// The headers that a preflight has let through; `None` before any request has.
+#[derive(Default)]
+pub struct AllowedHeaders(RefCell<Option<Headers>>);
+
+impl AllowedHeaders {
+    pub fn add(&self, headers: &Headers) {
+        let allowed = self.0.take().unwrap_or_default();
+        self.0.replace(Some(allowed.merged(headers)));
     }
 
-    pub(super) fn explain<'a>(
-        &'a self,
-        error: Error,
-        url: &'a JsValue,
-        headers: &'a JsValue,
-    ) -> Boxed<'a, Failure> {
-        Box::pin(async move {
-            if error.is_ours() {
-                return error.into();
-            }
-            let Some(page) = &self.foreign_page else {
-                return self.unreachable(error, "");
-            };
-            let server = js::describe_url(&self.url);
-            let is_first_contact = self.allowed_headers.borrow().is_undefined();
-            if is_first_contact {
-                // Without CORS the reply cannot be read, but its arrival shows that the server is up.
-                let init = object! { "method" => "HEAD", "mode" => "no-cors", "credentials" => "omit", "cache" => "no-store" };
-                if self.fetch(url, &init).await.is_err() {
-                    return self.unreachable(
-                        error,
-                        " If it is up, check its CORS headers and this page's CSP.",
-                    );
-                }
-                let with_cookies = self.app.options.get("credentials").is("include");
-                let cookies = if with_cookies {
-                    " Access-Control-Allow-Credentials: true,"
-                } else {
-                    ""
-                };
-                let template = "{} is up, but CORS blocks this page. It must answer OPTIONS, and send \
-                                Access-Control-Allow-Origin: {},{} Access-Control-Allow-Headers: {} and \
-                                Access-Control-Expose-Headers: mcp-session-id, www-authenticate.";
-                return Fate::Blocked.with(error!(
-                    Cors,
-                    template,
-                    server,
-                    page,
-                    cookies,
-                    headers_to_allow(headers)
-                ));
-            }
-            let (known, untried) = self.sort_headers(headers);
-            if untried.keys().next().is_some() {
-                // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
-                let all = known.merged(&untried);
-                if !self.gets_through(url, &all).await
-                    && self.is_only_obstacle(url, &known, &all).await
-                {
-                    let names = self.sort_headers(headers).1.key_list();
-                    let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
-                                    Access-Control-Allow-Headers.";
-                    if names.count() > 0 {
-                        return Fate::Blocked.with(error!(
-                            Cors,
-                            template,
-                            server,
-                            names.joined(", ")
-                        ));
-                    }
-                }
-            }
-            // The 404 for an unknown session often comes from a router, without CORS headers.
-            let failure = self.unreachable(error, "");
-            if known.has("mcp-session-id")
-                && self
-                    .is_only_obstacle(url, &known.without("mcp-session-id"), &known)
-                    .await
-            {
-                return Fate::Expired.with(failure.error);
-            }
-            failure
-        })
-    }
-
-    /// The headers that a preflight has allowed before, and the others. A preflight sees only names, so those
-    /// get a value that no gateway acts on.
-    fn sort_headers(&self, headers: &JsValue) -> (JsValue, JsValue) {
-        let (allowed, known, untried) = (
-            self.allowed_headers.borrow().clone(),
-            object! {},
-            object! {},
-        );
-        for name in headers.keys() {
-            if allowed.get_key(&name).is_present() {
-                known.set_key(&name, &headers.get_key(&name));
-            } else {
-                untried.set_key(&name, crate::js::untyped::literal("ping"));
+    /// The headers that are allowed, and the others. A preflight sees only names, so those get a value that no
+    /// gateway acts on.
+    fn split(&self, headers: &Headers) -> (Headers, Headers) {
+        let allowed = self.0.borrow().clone().unwrap_or_default();
+        let mut known = Headers::default();
+        let mut untried = Headers::default();
+        for name in headers.names() {
+            match allowed.get(&name).and(headers.get(&name)) {
+                Some(value) => known = known.with_named(&name, &value),
+                None => untried = untried.with_named(&name, js::literal("ping")),
             }
         }
         (known, untried)
     }
-
-    fn is_only_obstacle<'a>(
-        &'a self,
-        url: &'a JsValue,
-        without: &'a JsValue,
-        with: &'a JsValue,
-    ) -> Boxed<'a, bool> {
-        Box::pin(async move {
-            self.gets_through(url, without).await && !self.gets_through(url, with).await
-        })
-    }
-
-    fn gets_through<'a>(&'a self, url: &'a JsValue, headers: &'a JsValue) -> Boxed<'a, bool> {
-        Box::pin(async move { self.fetch(url, &self.harmless_init(headers)).await.is_ok() })
-    }
-
-    fn unreachable(&self, error: Error, advice: &'static str) -> Failure {
-        // Node keeps the real reason in the cause.
-        let code = error.old().get("cause").get("code");
-        let reason = code
-            .clone()
-            .or(&error.old().get("cause").get("message"))
-            .or(&error.message());
-        let fate = if code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) {
-            Fate::Unsent
-        } else {
-            Fate::Lost
-        };
-        let template = "Could not reach {} ({}). Check the URL, and that the server is running.{}";
-        fate.with(
-            error!(
-                Network,
-                template,
-                js::describe_url(&self.url),
-                reason,
-                advice
-            )
-            .with("cause", &error),
-        )
-    }
 }
 
-fn headers_to_allow(sent: &JsValue) -> JsValue {
-    let mut list = crate::js::untyped::literal(PROTOCOL_HEADERS).clone();
-    let protocol = list.ask("split", array![", "]);
-    for name in sent
-        .keys()
-        .filter(|name| !name.is("accept") && !protocol.includes(&name))
-    {
-        list = text!("{}, {}", list, name);
+pub struct FailedFetch<'a> {
+    pub remote: &'a Remote,
+    pub allowed: &'a AllowedHeaders,
+    pub url: &'a JsString,
+    pub headers: &'a Headers,
+    pub error: Error,
+}
+
+impl FailedFetch<'_> {
+    pub async fn explain(self) -> Failure {
+        if self.error.is_ours() {
+            return self.error.into();
+        }
+        let Some(page) = &self.remote.foreign_page else {
+            return self.unreachable("");
+        };
+        if self.allowed.0.borrow().is_none() {
+            return match self.remote.context.hooks().fetch.is_up(self.url).await {
+                true => Delivery::BlockedByCors.with(self.without_cors(page)),
+                false => {
+                    self.unreachable(" If it is up, check its CORS headers and this page's CSP.")
+                }
+            };
+        }
+        let (known, untried) = self.allowed.split(self.headers);
+        let all = known.merged(&untried);
+        // A blocked tool call is sent again, so one unlucky probe must not pass for a refused preflight.
+        if !untried.is_empty()
+            && !self.gets_through(&all).await
+            && self.gets_through(&known).await
+            && !self.gets_through(&all).await
+            && let Some(error) = self.refused_header()
+        {
+            return Delivery::BlockedByCors.with(error);
+        }
+        let mut failure = self.unreachable("");
+        // The 404 for an unknown session often comes from a router, without CORS headers.
+        if known.has("mcp-session-id")
+            && self.gets_through(&known.without("mcp-session-id")).await
+            && !self.gets_through(&known).await
+        {
+            failure.delivery = Delivery::UnknownAndSessionGone;
+        }
+        failure
     }
-    list
+
+    fn gets_through(&self, headers: &Headers) -> Boxed<'static, bool> {
+        let response = self
+            .remote
+            .fetch(self.url, &self.remote.harmless_post(headers));
+        Box::pin(async { response.await.is_ok() })
+    }
+
+    fn without_cors(&self, page: &JsString) -> Error {
+        let cookies = match self.remote.context.options.cookies {
+            Some(Cookies::Include) => " Access-Control-Allow-Credentials: true,",
+            _ => "",
+        };
+        let mut names = js::literal(PROTOCOL_HEADERS).clone();
+        for name in self.headers.names() {
+            if !js::matches(
+                &name,
+                "^(accept|content-type|authorization|last-event-id|mcp-(protocol-version|method|name|session-id))$",
+            ) {
+                names = text!("{}, {}", names, name);
+            }
+        }
+        let template = "{} is up, but CORS blocks this page. It must answer OPTIONS, and send \
+                        Access-Control-Allow-Origin: {},{} Access-Control-Allow-Headers: {} and \
+                        Access-Control-Expose-Headers: mcp-session-id, www-authenticate. If you cannot change \
+                        the server, reach it through mcp-wasm-client/relay.";
+        error!(Cors, template, self.remote.label(), page, cookies, names)
+    }
+
+    /// `None` if another request has got the headers through meanwhile.
+    fn refused_header(&self) -> Option<Error> {
+        let (_, refused) = self.allowed.split(self.headers);
+        let names = refused
+            .names()
+            .reduce(|names, name| text!("{}, {}", names, name))?;
+        let template = "The CORS preflight of {} refuses a header that is needed. Add {} to its \
+                        Access-Control-Allow-Headers.";
+        Some(error!(Cors, template, self.remote.label(), names))
+    }
+
+    fn unreachable(&self, more_advice: &'static str) -> Failure {
+        // Node keeps the real reason in the cause.
+        let cause = Payload::of(&self.error.thrown()).get("cause");
+        let code = cause.get("code");
+        let delivery = match code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) {
+            true => Delivery::NeverSent,
+            false => Delivery::Unknown,
+        };
+        let reason = code.or(cause.get("message")).or(self.error.message());
+        let advice = match self.remote.has_succeeded.get() {
+            true => "It answered before, so the server, a proxy or the network has failed.",
+            false => "Check the URL, and that the server is running.",
+        };
+        let template = "Could not reach {} ({}). {}{}";
+        let error = error!(
+            Network,
+            template,
+            self.remote.label(),
+            reason,
+            advice,
+            more_advice
+        );
+        delivery.with(error.with_cause(&self.error))
+    }
 }

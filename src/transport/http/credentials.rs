@@ -1,144 +1,121 @@
 //! The app's headers and its `AuthProvider`.
 
-use super::endpoint::{Endpoint, HttpRequest};
-use crate::app::read_headers;
+use super::remote::Remote;
 use crate::error::Kind;
-use crate::js::{self, AbortOnDrop, Body, Boxed, JsValue, Json, Result};
-use crate::{array, object, text};
+use crate::js::http::{Headers, Response, Verb};
+use crate::js::{
+    self, AbortOnDrop, Boxed, Error, JsString, JsValue, Payload, Result, array, object, text,
+};
+use crate::options::HeaderSource;
+use crate::transport::failure::{Delivery, Failure, Outcome};
+use crate::transport::interface::{Sender, SignIn};
 
+/// Those of one request.
 #[derive(Default)]
 pub struct Credentials {
-    /// The app's headers and the provider's.
-    pub all: JsValue,
-    from_provider: JsValue,
-    /// What the provider was told about the request.
-    auth_request: JsValue,
+    /// The client's headers and the provider's.
+    pub headers: Headers,
+    from_provider: Headers,
+    /// What the provider was told about the request, if it was asked.
+    auth_request: Option<Payload>,
 }
 
-impl Endpoint {
-    pub(super) fn has_credentials(&self) -> bool {
-        self.app.has("auth") || self.app.has("headers")
-    }
-
-    /// Whether the browser may add cookies, which say who is asking without the client seeing it.
-    pub fn may_send_cookies(&self) -> bool {
-        let mode = self.app.options.get("credentials");
-        js::page_origin().is_some()
-            && (mode.is("include") || !mode.is("omit") && self.foreign_page.is_none())
-    }
-
-    /// Brings [`identity`](Self::identity) up to date.
-    pub async fn check_identity(&self) -> Result<()> {
-        let url = self.target.borrow().clone();
-        self.credentials("POST", &url).await.map(drop)
-    }
-
-    pub fn credentials<'a>(
-        &'a self,
-        verb: &'static str,
-        url: &'a JsValue,
-    ) -> Boxed<'a, Result<Credentials>> {
+impl Credentials {
+    /// A call that has an `Authorization` header of its own does without the provider.
+    pub fn gather<'a>(
+        remote: &'a Remote,
+        verb: Verb,
+        url: &'a JsString,
+        own: Option<&'a Headers>,
+    ) -> Boxed<'a, Outcome<Self>> {
         Box::pin(async move {
-            let (headers, auth) = (
-                self.app.options.get("headers"),
-                self.app.options.get("auth"),
-            );
-            if !headers.is_function() && !auth.is_present() {
-                return Ok(Credentials {
-                    all: headers,
-                    ..Credentials::default()
-                });
-            }
-            let mut credentials = Credentials {
-                all: headers,
-                ..Credentials::default()
+            let hooks = remote.context.hooks();
+            let headers = match &hooks.headers {
+                None => Headers::default(),
+                Some(HeaderSource::Fixed(headers)) => headers.clone(),
+                Some(HeaderSource::Changing(ask)) => ask().await?,
             };
-            if credentials.all.is_function() {
-                let headers = js::wait(credentials.all.call(array![])).await;
-                credentials.all =
-                    read_headers(&headers.map_err(|thrown| thrown.blaming("headers"))?)?;
-            }
-            if auth.is_present() {
-                credentials.auth_request = object! {
-                    "serverUrl" => self.url.get("href"),
-                    "url" => url,
-                    "method" => verb,
-                    "fetch" => self.app.options.get("fetch"),
-                };
-                let token = js::wait(auth.invoke("token", array![credentials.auth_request])).await;
-                credentials.from_provider = token_headers(token.map_err(provider_failed)?)?;
-                credentials.all = credentials.all.merged(&credentials.from_provider);
-            }
-            // A DPoP proof is new for every request.
-            let fingerprint = js::stringify(&credentials.all.without("dpop"))?;
-            if !self
-                .fingerprint
-                .replace(fingerprint.clone())
-                .same(&fingerprint)
-            {
-                self.identity.set(self.identity.get().wrapping_add(1));
-            }
-            Ok(credentials)
+            let has_own_token = own.is_some_and(|own| own.has("authorization"));
+            let Some(auth) = hooks.auth.as_ref().filter(|_| !has_own_token) else {
+                return Ok(Self {
+                    headers,
+                    ..Self::default()
+                });
+            };
+            let auth_request = object! {
+                "serverUrl" => remote.url.href(),
+                "url" => url,
+                "method" => verb.name(),
+                "fetch" => hooks.fetch,
+            };
+            let token = auth.token.run(array![auth_request]).await;
+            let from_provider = token_headers(token.map_err(provider_failed)?)?;
+            Ok(Self {
+                headers: headers.merged(&from_provider),
+                from_provider,
+                auth_request: Some(auth_request),
+            })
         })
     }
 
-    pub(super) fn show_response(&self, credentials: &Credentials, body: &Body) {
-        let auth = self.app.options.get("auth");
-        if auth.get("onResponse").is_function() {
-            auth.ask(
-                "onResponse",
-                array![credentials.auth_request, body.response],
-            );
+    pub fn show_response(&self, remote: &Remote, response: &Response) {
+        let hooks = remote.context.hooks();
+        let observer = hooks
+            .auth
+            .as_ref()
+            .and_then(|auth| auth.on_response.as_ref());
+        if let (Some(observer), Some(request)) = (observer, &self.auth_request)
+            && let Err(thrown) = observer.call(array![request, response])
+        {
+            remote.context.warn(thrown.blaming("onResponse"));
         }
     }
 
-    /// Whether the provider has new credentials to try.
-    pub(super) async fn sign_in(
+    /// After these were refused: whether the provider has new ones to try.
+    pub async fn renew(
         &self,
-        request: &HttpRequest<'_>,
-        refused: &Credentials,
-        body: &Body,
+        remote: &Remote,
+        sender: Sender<'_>,
+        refusal: &Response,
         attempt: u32,
-    ) -> Result<bool> {
-        let auth = self.app.options.get("auth");
-        if !auth.get("onUnauthorized").is_function() {
+    ) -> Outcome<bool> {
+        let hooks = remote.context.hooks();
+        let handler = hooks
+            .auth
+            .as_ref()
+            .and_then(|auth| auth.on_unauthorized.as_ref());
+        let handler = handler.filter(|_| sender.sign_in != SignIn::Never);
+        let (Some(handler), Some(request)) = (handler, &self.auth_request) else {
             return Ok(false);
-        }
-        let (_paused, mut abort) = (request.deadline.paused(), AbortOnDrop::default());
-        let challenge = refused.auth_request.merged(&object! {
-            "response" => body.response,
-            "sent" => refused.from_provider,
+        };
+        let _paused = sender.deadline.paused();
+        let mut abort = AbortOnDrop::default();
+        let challenge = request.merged(&object! {
+            "response" => refusal,
+            "sent" => self.from_provider,
             "attempt" => attempt,
-            "interactive" => request.interactive,
+            "interactive" => sender.sign_in == SignIn::WithUser,
             "signal" => abort.signal(),
         });
-        let handled = js::wait(auth.invoke("onUnauthorized", array![challenge])).await;
+        let handled = handler.run(array![challenge]).await;
         abort.finish();
-        Ok(!handled.map_err(provider_failed)?.same(&JsValue::FALSE))
+        Ok(!js::same(
+            &handled.map_err(provider_failed)?,
+            &JsValue::FALSE,
+        ))
     }
 }
 
-fn token_headers(token: JsValue) -> Result {
+fn token_headers(token: JsValue) -> Result<Headers> {
     if token.is_falsy() {
-        Ok(object! {})
+        Ok(Headers::default())
     } else if token.is_string() {
-        read_headers(&object! { "authorization" => text!("Bearer {}", token) })
+        Headers::read(&object! { "authorization" => text!("Bearer {}", token) })
     } else {
-        read_headers(&token)
+        Headers::read(&token)
     }
 }
 
-thread_local! {
-    static PROVIDER_ERRORS: JsValue = js::construct("WeakSet", array![]).unwrap_or_default();
-}
-
-fn provider_failed(thrown: js::Error) -> js::Error {
-    let error = thrown.or_wrap(Kind::Auth, "Signing in failed: {}");
-    PROVIDER_ERRORS.with(|errors| errors.ask("add", array![error]));
-    error
-}
-
-/// Such an error may have any kind or status, and says nothing about the MCP server.
-pub fn is_from_provider(error: &js::Error) -> bool {
-    PROVIDER_ERRORS.with(|errors| errors.ask("has", array![error]).is_true())
+fn provider_failed(thrown: Error) -> Failure {
+    Delivery::NoCredentials.with(thrown.or_wrap(Kind::Auth, "Signing in failed: {}"))
 }

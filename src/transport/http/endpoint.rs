@@ -1,142 +1,212 @@
-//! A server's URL, and one HTTP request to it.
+//! One HTTP request to a server, through sign-in and redirects.
 
+use super::cors::{AllowedHeaders, FailedFetch};
+use super::credentials::Credentials;
+use super::redirect::{self, Redirect};
 use super::refusal;
-use crate::app::App;
-use crate::js::{self, Body, Boxed, Deadline, JsValue, Json, Result};
-use crate::transport::Outcome;
-use crate::{error, object};
+use super::remote::Remote;
+use crate::context::ClientContext;
+use crate::js::http::{Headers, Redirects, RequestInit, Response, Verb};
+use crate::js::{self, Boxed, JsString, Result, error};
+use crate::transport::failure::{Delivery, Outcome};
+use crate::transport::interface::{Outgoing, Sender};
+use crate::version::Version;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// Bounds sign-in loops, such as a server that keeps asking for more scope.
 const MOST_CHALLENGES: u32 = 4;
 const MOST_REDIRECTS: u32 = 5;
-
-pub(super) const HARMLESS_BODY: &str = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;
+/// Reading a reply to its end lets the connection be used again; past this, it is hung up on.
+const DRAIN_MS: f64 = 100.0;
 
 /// Lasts as long as the client, across sessions.
 pub struct Endpoint {
-    pub app: Rc<App>,
-    /// A `URL`.
-    pub url: JsValue,
-    /// Where requests go: the URL's `href`, or where that has been seen to redirect.
-    pub(super) target: RefCell<JsValue>,
-    /// The page's origin, if there is a page and the server is not on it.
-    pub(super) foreign_page: Option<JsValue>,
-    /// Its keys are the headers that a preflight has let through.
-    pub(super) allowed_headers: RefCell<JsValue>,
-    pub(super) has_succeeded: Cell<bool>,
-    pub(super) fingerprint: RefCell<JsValue>,
+    pub remote: Remote,
+    /// Where the URL has been seen to redirect for good.
+    moved_to: RefCell<Option<JsString>>,
+    allowed_headers: AllowedHeaders,
+    /// Older CORS allow-lists lack `MCP-Protocol-Version`, and servers with sessions do not insist on it.
+    omits_version: Cell<bool>,
+    last_credentials: RefCell<Headers>,
     /// Counts changes of credentials.
     pub identity: Cell<u32>,
 }
 
 pub(super) struct HttpRequest<'a> {
-    pub verb: &'static str,
+    pub verb: Verb,
     /// `None` for the server's own URL.
-    pub url: Option<&'a JsValue>,
-    /// The protocol's headers, by lower-case name.
-    pub headers: JsValue,
-    pub body: JsValue,
-    pub deadline: &'a Deadline,
-    /// Whether someone is waiting for it, and so may be asked to sign in.
-    pub interactive: bool,
+    pub url: Option<&'a JsString>,
+    /// The protocol's headers.
+    pub headers: Headers,
+    pub body: Option<JsString>,
+    pub sender: Sender<'a>,
+    /// Whether running it twice could do harm.
+    pub has_effects: bool,
 }
 
 impl Endpoint {
-    pub fn new(app: Rc<App>, address: &JsValue) -> Result<Self> {
-        // A relative URL must look like one, or a mistyped "example.com/mcp" would go to the page's server.
-        let base = if address.matches(r"^\s*\.{0,2}/") {
-            js::global("location").get("href")
-        } else {
-            JsValue::UNDEFINED
-        };
-        let url = js::parse_url(address, &base)
-            .filter(|url| url.get("protocol").matches("^(http|ws)s?:"))
-            .ok_or_else(|| {
-                error!(
-                    Usage,
-                    "The server's URL must start with https://, http://, wss:// or ws://."
-                )
-            })?;
-        if !url.get("username").is("") || !url.get("password").is("") {
-            return Err(error!(
-                Usage,
-                "The server's URL must not hold a user name or password. Use the headers option."
-            ));
-        }
-        url.set("hash", &"");
+    pub fn new(context: Rc<ClientContext>, address: &JsString) -> Result<Self> {
         Ok(Self {
-            app,
-            target: RefCell::new(url.get("href")),
-            foreign_page: js::page_origin().filter(|page| !page.same(&url.get("origin"))),
-            url,
-            allowed_headers: RefCell::default(),
-            has_succeeded: Cell::new(false),
-            fingerprint: RefCell::default(),
+            remote: Remote::new(context, address)?,
+            moved_to: RefCell::default(),
+            allowed_headers: AllowedHeaders::default(),
+            omits_version: Cell::new(false),
+            last_credentials: RefCell::default(),
             identity: Cell::new(0),
         })
     }
 
-    pub fn is_websocket(&self) -> bool {
-        self.url.get("protocol").matches("^ws")
+    pub(super) fn target(&self) -> JsString {
+        let moved_to = self.moved_to.borrow().clone();
+        moved_to.unwrap_or_else(|| self.remote.url.href())
     }
 
-    /// Resolves a URL that the server gave. `None` if it leaves the server's origin.
-    pub(super) fn resolve(&self, url: &JsValue, base: &JsValue) -> Option<JsValue> {
-        let url = js::parse_url(url, base)?;
-        url.get("origin")
-            .same(&self.url.get("origin"))
-            .then(|| url.get("href"))
+    /// The value of `MCP-Protocol-Version` in a session.
+    pub(super) fn version_header(&self, version: Option<Version>) -> Option<&'static str> {
+        let version =
+            version.filter(|version| version.has_version_header() && !self.omits_version.get());
+        version.map(Version::name)
     }
 
-    /// Gives a 2xx response, after any sign-in and redirects.
-    pub(super) fn request<'a>(&'a self, request: &'a HttpRequest) -> Boxed<'a, Outcome<Body>> {
-        Box::pin(async move {
-            let mut url = request
-                .url
-                .cloned()
-                .unwrap_or_else(|| self.target.borrow().clone());
-            let (mut challenges, mut redirects) = (0, 0);
-            loop {
-                let credentials = self.credentials(request.verb, &url).await?;
-                let headers = credentials.all.merged(&request.headers);
-                let mut body = match self
-                    .fetch(&url, &self.init(request.verb, &headers, &request.body))
-                    .await
+    /// What the app would send now. This brings [`identity`](Self::identity) up to date.
+    pub async fn current_headers(&self, verb: Verb) -> Outcome<Headers> {
+        let credentials = Credentials::gather(&self.remote, verb, &self.target(), None).await?;
+        self.note_identity(&credentials);
+        Ok(credentials.headers)
+    }
+
+    fn note_identity(&self, credentials: &Credentials) {
+        // A DPoP proof is new for every request.
+        let lasting = credentials.headers.without("dpop");
+        if !self
+            .last_credentials
+            .replace(lasting.clone())
+            .equals(&lasting)
+        {
+            self.identity.set(self.identity.get().wrapping_add(1));
+        }
+    }
+
+    /// POSTs a message, with `headers` and those that mirror it.
+    pub(super) async fn post(
+        &self,
+        url: Option<&JsString>,
+        headers: Headers,
+        outgoing: &Outgoing<'_>,
+    ) -> Outcome<Response> {
+        let mut post = HttpRequest {
+            verb: Verb::Post,
+            url,
+            headers: headers.with("content-type", &"application/json"),
+            body: Some(outgoing.text()?),
+            sender: outgoing.sender,
+            has_effects: false,
+        };
+        if let Some((request, _)) = outgoing.request {
+            post.has_effects = !request.method.repeatable;
+            post.headers = post.headers.merged(&request.headers);
+        }
+        loop {
+            match self.request(&post).await {
+                Err(failure)
+                    if failure.delivery == Delivery::BlockedByCors
+                        && outgoing.request.is_none()
+                        && post.headers.has("mcp-protocol-version") =>
                 {
-                    Ok(body) => body,
-                    Err(error) => return Err(self.explain(error, &url, &headers).await),
-                };
-                self.note_allowed(&headers);
-                self.show_response(&credentials, &body);
-                if self.is_redirect(&body) {
+                    self.omits_version.set(true);
+                    post.headers = post.headers.without("mcp-protocol-version");
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Gives a 2xx response.
+    pub(super) fn request<'a>(&'a self, request: &'a HttpRequest) -> Boxed<'a, Outcome<Response>> {
+        Box::pin(async move {
+            let remote = &self.remote;
+            let own = request.sender.headers;
+            let has_credentials = own.is_some() || remote.context.hooks().has_credentials();
+            // A browser refuses to leave https by itself, and makes following by hand costly.
+            let guards_https =
+                !remote.is_in_browser && js::matches(&remote.url.protocol(), "^https:");
+            let mut init = RequestInit {
+                verb: request.verb,
+                headers: Headers::default(),
+                body: request.body.clone(),
+                cookies: remote.context.options.cookies,
+                redirects: if has_credentials || guards_https {
+                    Redirects::Manual
+                } else {
+                    Redirects::Follow
+                },
+            };
+            let mut url = request.url.cloned().unwrap_or_else(|| self.target());
+            let mut is_permanent = request.url.is_none();
+            let mut challenges = 0;
+            let mut redirects = 0;
+            loop {
+                let credentials = Credentials::gather(remote, init.verb, &url, own).await?;
+                if has_credentials {
+                    self.note_identity(&credentials);
+                }
+                let own = own.cloned().unwrap_or_default();
+                init.headers = credentials.headers.merged(&own).merged(&request.headers);
+                let mut response = self.fetch(&url, &init).await?;
+                credentials.show_response(remote, &response);
+                if response.is_ok() {
+                    remote.has_succeeded.set(true);
+                    if redirects > 0 && is_permanent && !refusal::is_html(&response) {
+                        self.moved_to.replace(Some(url));
+                    }
+                    return Ok(response);
+                }
+                let redirect = redirect::of_status(
+                    response.status,
+                    remote.has_succeeded.get() || request.has_effects,
+                );
+                let redirect =
+                    redirect.filter(|redirect| *redirect != Redirect::SeeOther || !has_credentials);
+                if let Some(redirect) = redirect.filter(|_| init.redirects == Redirects::Manual) {
                     redirects += 1;
                     if redirects > MOST_REDIRECTS {
                         return Err(error!(
                             Http,
                             "{} answers with too many redirects.",
-                            js::describe_url(&self.url)
+                            remote.label()
                         )
                         .into());
                     }
-                    url = js::out_of_line(self.redirect_target(&url, &body, request.verb)).await?;
+                    let target =
+                        redirect::target(remote, &url, &response, init.verb, has_credentials);
+                    let target = js::out_of_line(target).await?;
+                    is_permanent &= redirect == Redirect::Permanent
+                        || redirect::only_moves_slash(&url, &target);
+                    url = target;
+                    if redirect == Redirect::SeeOther {
+                        init.verb = Verb::Get;
+                        init.body = None;
+                    }
                     continue;
                 }
-                if body.is_ok() {
-                    self.has_succeeded.set(true);
-                    if redirects > 0 && request.url.is_none() && !refusal::is_html(&body) {
-                        self.target.replace(url);
-                    }
-                    return Ok(body);
+                if matches!(response.status, 404 | 410 | 502..=504) {
+                    // The next request asks the server's own URL for the way again.
+                    self.moved_to.take();
                 }
-                let refusal = js::out_of_line(refusal::read(self, &mut body)).await;
+                let refusal =
+                    js::out_of_line(refusal::read(remote, &mut response, has_credentials)).await;
                 challenges += 1;
                 let is_challenge =
-                    matches!(body.status, 401 | 403) && challenges <= MOST_CHALLENGES;
+                    matches!(response.status, 401 | 403) && challenges <= MOST_CHALLENGES;
                 if !is_challenge
-                    || !js::out_of_line(self.sign_in(request, &credentials, &body, challenges))
-                        .await?
+                    || !js::out_of_line(credentials.renew(
+                        remote,
+                        request.sender,
+                        &response,
+                        challenges,
+                    ))
+                    .await?
                 {
                     return Err(refusal);
                 }
@@ -144,34 +214,31 @@ impl Endpoint {
         })
     }
 
-    pub(super) fn init(&self, verb: &'static str, headers: &JsValue, body: &JsValue) -> JsValue {
-        let init = object! {
-            "method" => verb,
-            "headers" => headers,
-            "body" => body,
-            "credentials" => self.app.options.get("credentials"),
+    async fn fetch(&self, url: &JsString, init: &RequestInit) -> Outcome<Response> {
+        let error = match self.remote.fetch(url, init).await {
+            Ok(response) => {
+                if self.remote.foreign_page.is_some() {
+                    self.allowed_headers.add(&init.headers);
+                }
+                return Ok(response);
+            }
+            Err(error) => error,
         };
-        if self.has_credentials() {
-            init.set("redirect", &"manual");
-        }
-        if verb != "POST" {
-            // Chromium's cache makes a second GET of a URL wait for the first, which never ends.
-            init.set("cache", &"no-store");
-        }
-        init
+        let failed = FailedFetch {
+            remote: &self.remote,
+            allowed: &self.allowed_headers,
+            url,
+            headers: &init.headers,
+            error,
+        };
+        Err(js::out_of_line(failed.explain()).await)
     }
 
-    pub(super) fn fetch<'a>(
-        &'a self,
-        url: &'a JsValue,
-        init: &'a JsValue,
-    ) -> Boxed<'a, Result<Body>> {
-        Box::pin(async move { js::fetch(&self.app.options.get("fetch"), url, init).await })
-    }
-
-    /// A request that changes nothing on the server, to learn what the browser does with it.
-    pub(super) fn harmless_init(&self, headers: &JsValue) -> JsValue {
-        let headers = headers.merged(&object! { "content-type" => "application/json" });
-        self.init("POST", &headers, crate::js::untyped::literal(HARMLESS_BODY))
+    pub(super) fn drain(&self, mut response: Response) {
+        let context = self.remote.context.clone();
+        js::spawn(Box::pin(async move {
+            let read = Box::pin(async { while let Ok(Some(_)) = response.chunk().await {} });
+            js::within(DRAIN_MS, js::first(context.until_closed(), read)).await;
+        }));
     }
 }

@@ -1,12 +1,21 @@
 //! 2024-11-05's HTTP+SSE: one stream brings everything, and its first event says where to POST.
 
-use super::endpoint::{Endpoint, HttpRequest};
-use super::refusal;
-use super::stream::{Cursor, Listener};
-use crate::js::{self, Boxed, Deadline, JsValue};
-use crate::transport::{Failure, Fate, Frame, Mailbox, Outcome, Outgoing, Transport, serialize};
+use super::connection_slots;
+use super::endpoint::Endpoint;
+use super::events::{self, EventSink};
+use super::{redirect, refusal};
+use crate::deadline::Deadline;
+use crate::js::http::Headers;
+use crate::js::{self, Boxed, JsString, Result, Url, error};
+use crate::transport::failure::{Delivery, Failure, Outcome};
+use crate::transport::framer::Frame;
+use crate::transport::inbox::Inbox;
+use crate::transport::interface::{
+    Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
+};
+use crate::transport::stream_position::StreamPosition;
+use crate::version::Version;
 use crate::wire::EventType;
-use crate::{error, object};
 use std::cell::{Cell, OnceCell};
 use std::future::ready;
 use std::rc::Rc;
@@ -16,8 +25,9 @@ const ENDPOINT_PATIENCE_MS: f64 = 5000.0;
 
 pub struct HttpSse {
     endpoint: Rc<Endpoint>,
-    mailbox: Mailbox,
-    post_url: OnceCell<JsValue>,
+    inbox: OnceCell<Inbox>,
+    post_url: OnceCell<JsString>,
+    version: Cell<Option<Version>>,
     ended: OnceCell<Failure>,
     is_open: Cell<bool>,
     /// Paused while the user signs in to open the stream.
@@ -25,81 +35,93 @@ pub struct HttpSse {
 }
 
 impl HttpSse {
-    pub fn new(endpoint: Rc<Endpoint>, mailbox: Mailbox) -> Self {
-        let opening = Deadline::new(endpoint.app.timeout_ms);
+    pub fn new(endpoint: Rc<Endpoint>) -> Self {
         Self {
+            opening: Deadline::new(endpoint.remote.context.options.timeout_ms),
             endpoint,
-            mailbox,
+            inbox: OnceCell::new(),
             post_url: OnceCell::new(),
+            version: Cell::new(None),
             ended: OnceCell::new(),
             is_open: Cell::new(false),
-            opening,
         }
     }
 
     fn end(&self, failure: Failure) {
-        if self.ended.set(failure.clone()).is_ok() {
-            self.endpoint.app.changes.notify();
-            self.mailbox.closed(failure.error);
+        if self.ended.set(failure.clone()).is_ok()
+            && let Some(inbox) = self.inbox.get()
+        {
+            self.notify();
+            inbox.closed(failure.error);
         }
     }
 
-    fn until<'a>(&'a self, condition: fn(&Self) -> bool) -> Boxed<'a, ()> {
-        self.endpoint
-            .app
-            .changes
-            .until(move || condition(self) || self.ended.get().is_some())
+    fn notify(&self) {
+        self.endpoint.remote.context.changes.notify();
+    }
+
+    /// Also resolves when the stream has ended.
+    fn until(&self, condition: fn(&Self) -> bool) -> Boxed<'_, ()> {
+        let changes = &self.endpoint.remote.context.changes;
+        changes.until(move || condition(self) || self.ended.get().is_some())
     }
 
     async fn read(&self) -> Outcome<()> {
-        // This transport cannot work without its stream, so it may take the spare seats too.
-        let Some(_seat) = self.endpoint.take_stream_seat(2.0).await else {
+        let remote = &self.endpoint.remote;
+        // This transport cannot work without its stream, so it may take the spare connections too.
+        let Some(_reservation) = connection_slots::for_stream(remote, 2.0).await else {
             let template = "The browser has no connection left for a stream to {}. Close other clients or tabs, or \
                             serve it over HTTP/2 and raise limits.maxStreamsPerOrigin.";
-            return Err(error!(Limit, template, js::describe_url(&self.endpoint.url)).into());
+            return Err(error!(Limit, template, remote.label()).into());
         };
-        self.endpoint
-            .follow(
-                JsValue::UNDEFINED,
-                &mut Cursor::default(),
-                &self.opening,
-                true,
-                self,
-            )
-            .await
+        let sender = Sender {
+            deadline: &self.opening,
+            headers: None,
+            sign_in: SignIn::WithUser,
+        };
+        let position = &mut StreamPosition::default();
+        events::follow(&self.endpoint, Headers::default(), position, sender, self).await
+    }
+
+    fn set_post_url(&self, given: &JsString) {
+        let remote = &self.endpoint.remote;
+        let url = Url::parse(given, Some(&self.endpoint.target()));
+        let url = url.map(|url| redirect::on_https(remote, url));
+        match url.filter(|url| remote.is_own_origin(url)) {
+            Some(url) => _ = self.post_url.set(url.href()),
+            None => {
+                let template =
+                    "{} asked for messages to be sent to another origin, which is never done.";
+                self.end(error!(Protocol, template, remote.label()).into());
+            }
+        }
+        self.notify();
     }
 }
 
-impl Listener for HttpSse {
+impl EventSink for HttpSse {
     fn opened(&self) {
         self.is_open.set(true);
-        self.endpoint.app.changes.notify();
+        self.notify();
     }
 
     fn frame(&self, frame: Frame) {
-        match frame {
-            Ok((EventType::Message, text)) => self.mailbox.deliver_text(&text, None),
-            Ok((EventType::Endpoint, url)) => {
-                let base = self.endpoint.target.borrow().clone();
-                match self.endpoint.resolve(&url, &base) {
-                    Some(url) => drop(self.post_url.set(url)),
-                    None => {
-                        let template = "{} asked for messages to be sent to another origin, which is never done.";
-                        self.end(
-                            error!(Protocol, template, js::describe_url(&self.endpoint.url)).into(),
-                        );
-                    }
-                }
-                self.endpoint.app.changes.notify();
-            }
-            Ok(_) => {}
-            Err(error) => self.mailbox.deliver(Err(error), None),
+        match (frame, self.inbox.get()) {
+            (Ok((EventType::Endpoint, url)), _) => self.set_post_url(&url),
+            (Ok((EventType::Message, text)), Some(inbox)) => inbox.deliver_text(&text, None),
+            (Err(error), Some(inbox)) => inbox.deliver(Err(error), None),
+            _ => {}
         }
     }
 }
 
 impl Transport for HttpSse {
-    fn start<'a>(self: Rc<Self>, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>> {
+    fn wiring(&self) -> Wiring {
+        Wiring::HttpSse
+    }
+
+    fn start<'a>(self: Rc<Self>, inbox: Inbox, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>> {
+        _ = self.inbox.set(inbox);
         let this = self.clone();
         js::spawn(Box::pin(async move {
             let read = Box::pin(async {
@@ -111,60 +133,61 @@ impl Transport for HttpSse {
         }));
         Box::pin(async move {
             let _paused = deadline.paused();
-            let too_slow = Box::pin(async {
-                self.opening
-                    .expiry(deadline.silence_ms, f64::INFINITY)
-                    .await;
-            });
+            let too_slow = self.opening.silence(deadline.silence_ms);
             js::first(self.until(|this| this.is_open.get()), too_slow).await;
             if self.is_open.get() {
                 let patience = ENDPOINT_PATIENCE_MS.min(deadline.silence_ms);
                 js::within(patience, self.until(|this| this.post_url.get().is_some())).await;
             }
-            match (self.ended.get(), self.post_url.get()) {
-                (Some(failure), _) => Err(failure.clone()),
-                (None, Some(_)) => Ok(()),
-                (None, None) => Err(error!(
-                    Timeout,
-                    "{} sent no endpoint event to say where to POST.",
-                    js::describe_url(&self.endpoint.url)
-                )
-                .into()),
+            if let Some(failure) = self.ended.get() {
+                return Err(failure.clone());
+            }
+            let template = "{} sent no endpoint event to say where to POST.";
+            match self.post_url.get() {
+                Some(_) => Ok(()),
+                None => Err(error!(Timeout, template, self.endpoint.remote.label()).into()),
             }
         })
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
-            let post = HttpRequest {
-                verb: "POST",
-                url: self.post_url.get(),
-                headers: object! { "content-type" => "application/json" },
-                body: serialize(&outgoing.message)?,
-                deadline: outgoing.deadline,
-                interactive: true,
-            };
-            match self.endpoint.request(&post).await {
-                Ok(body) => self.endpoint.drain(body),
-                Err(Failure { error, .. })
-                    if error.status_or_zero() == 404
-                        || error.status_or_zero() == 400
-                            && refusal::mentions_session(&self.endpoint, &error) =>
-                {
-                    return Err(Fate::Stale.with(error));
+            let endpoint = &self.endpoint;
+            let version = endpoint.version_header(self.version.get());
+            let headers = Headers::default().with("mcp-protocol-version", &version);
+            let failure = match endpoint.post(self.post_url.get(), headers, &outgoing).await {
+                Ok(response) => {
+                    endpoint.drain(response);
+                    return Ok(());
                 }
-                Err(failure) => return Err(failure),
-            }
-            Ok(())
+                Err(failure) => failure,
+            };
+            let is_session_gone = match failure.error.status() {
+                _ if failure.delivery == Delivery::NoCredentials => false,
+                Some(400) => refusal::mentions_session(&endpoint.remote, &failure.error),
+                status => status == Some(404),
+            };
+            Err(if is_session_gone {
+                Delivery::SessionGone.with(failure.error)
+            } else {
+                failure
+            })
         })
     }
 
-    fn confirms_delivery(&self) -> bool {
-        true
+    fn close(&self, _: Closing) -> Boxed<'_, ()> {
+        self.end(self.endpoint.remote.cut_off());
+        Box::pin(ready(()))
     }
 
-    fn close(&self) -> Boxed<'_, ()> {
-        self.end(self.endpoint.cut_off());
-        Box::pin(ready(()))
+    fn set_version(&self, version: Version) -> Result<()> {
+        self.version.set(Some(version));
+        Ok(())
+    }
+
+    /// No POST stays open here, so only the number of calls is rationed.
+    fn reserve(&self, purpose: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
+        let is_call = purpose != ConnectionUse::Stream;
+        connection_slots::reserve(&self.endpoint.remote, ConnectionUse::Call).filter(|_| is_call)
     }
 }

@@ -1,27 +1,27 @@
 //! The two HTTP transports, and what they share.
 //!
 //! ```text
-//! Streamable ─┬─ stream     server-sent events, through fetch or EventSource
+//! Streamable ─┬─ events     server-sent events, through fetch or EventSource
 //! HttpSse ────┘    └─ Endpoint   one request: credentials, sign-in, redirects
 //!                       ├─ cors      why did fetch fail?
 //!                       └─ refusal   what does this status mean?
 //! ```
 
+mod connection_slots;
 mod cors;
 mod credentials;
 mod endpoint;
 mod event_source;
+mod events;
 mod http_sse;
 mod redirect;
 mod refusal;
+mod remote;
 mod reply;
-mod seats;
-mod stream;
+mod session_refusal;
 mod streamable;
 
-pub use credentials::is_from_provider;
+pub use connection_slots::streams_are_rationed;
 pub use endpoint::Endpoint;
 pub use http_sse::HttpSse;
-pub use seats::Seat;
-pub use stream::Cursor;
 pub use streamable::Streamable;

@@ -1,57 +1,129 @@
-//! Redirects of requests that carry credentials.
+//! Following redirects by hand.
 //!
-//! `fetch` would take custom headers along to any origin, so these are followed by hand, and only within
-//! the server's origin.
+//! `fetch` would take custom headers along to any origin, and would go from https to http.
 
-use super::Endpoint;
-use crate::js::{self, Body, JsValue, Json, Result};
-use crate::{error, object};
+use super::remote::Remote;
+use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
+use crate::js::{self, JsString, Result, Url, error};
 
-impl Endpoint {
-    pub(super) fn is_redirect(&self, body: &Body) -> bool {
-        // From an address that has worked, a 302 may mean "done, see here", and the request must not be repeated.
-        let has_moved = matches!(body.status, 0 | 301 | 307 | 308)
-            || body.status == 302 && !self.has_succeeded.get();
-        has_moved && self.has_credentials()
+/// The status that a browser gives in place of any redirect's.
+const HIDDEN: u16 = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redirect {
+    /// Send the request there, and later ones too.
+    Permanent,
+    /// Send this request there.
+    Temporary,
+    /// The request has been dealt with, and its result is there to GET.
+    SeeOther,
+}
+
+/// From an address that has worked, a 302 may mean "done, see here". Then the request `may_have_run`.
+pub fn of_status(status: u16, may_have_run: bool) -> Option<Redirect> {
+    match status {
+        // Finding a hidden address takes a request of its own, so it is kept for as long as it works.
+        HIDDEN | 301 | 308 => Some(Redirect::Permanent),
+        302 if may_have_run => Some(Redirect::SeeOther),
+        302 | 307 => Some(Redirect::Temporary),
+        303 => Some(Redirect::SeeOther),
+        _ => None,
+    }
+}
+
+/// Whether only a last slash differs, as in the 307 that many frameworks give to every request.
+pub fn only_moves_slash(from: &JsString, to: &JsString) -> bool {
+    let bare = |url: &JsString| url.replace_by_pattern(&js::regexp(r"/(?=\?|$)", ""), "");
+    js::same(&bare(from), &bare(to))
+}
+
+/// Where to go. With credentials, that must be on the server's origin.
+pub async fn target(
+    remote: &Remote,
+    from: &JsString,
+    response: &Response,
+    verb: Verb,
+    has_credentials: bool,
+) -> Result<JsString> {
+    let location = match response.header("location")? {
+        Some(location) => Some(location),
+        None => scout(remote, from, verb).await?,
+    };
+    let url = location.and_then(|location| Url::parse(&location, Some(from)));
+    let url = url.map(|url| on_https(remote, url));
+    match url {
+        Some(url) if remote.is_own_origin(&url) || !has_credentials && url.is_secure() => {
+            Ok(url.href())
+        }
+        _ => {
+            let hidden = || js::literal("an address that the browser hides").clone();
+            let advice = match url.as_ref().is_none_or(Url::is_secure) {
+                true => "if you trust that address, connect to it directly",
+                false => {
+                    "that address is not encrypted, so the server's owner should mend the redirect"
+                }
+            };
+            let elsewhere = url.map_or_else(hidden, |url| url.describe());
+            let template =
+                "{} redirects to {}. Credentials and headers are never sent to another origin: {}.";
+            let error = error!(Http, template, remote.label(), elsewhere, advice);
+            Err(match response.status {
+                HIDDEN => error,
+                status => error.with_status(status),
+            })
+        }
+    }
+}
+
+/// A server behind a TLS proxy takes itself for http, and says so in its redirects.
+pub fn on_https(remote: &Remote, url: Url) -> Url {
+    let is_downgrade = js::matches(&remote.url.protocol(), "^https:")
+        && js::matches(&url.protocol(), "^http:")
+        && js::same(&url.hostname(), &remote.url.hostname());
+    let kept = || {
+        Url::parse(
+            &js::text!("{}{}{}", remote.url.origin(), url.pathname(), url.search()),
+            None,
+        )
+    };
+    is_downgrade.then(kept).flatten().unwrap_or(url)
+}
+
+/// A browser hides the address, so a request without credentials goes ahead to find it.
+async fn scout(remote: &Remote, from: &JsString, verb: Verb) -> Result<Option<JsString>> {
+    let mut init = match verb {
+        Verb::Post => remote.harmless_post(&Headers::default()),
+        _ => RequestInit::default(),
+    };
+    init.redirects = Redirects::Follow;
+    init.cookies = Some(Cookies::Omit);
+    match remote.fetch(from, &init).await {
+        Ok(response) => response.redirected_to(),
+        Err(_) => Ok(None),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_permanent_redirect_is_kept() {
+        assert_eq!(
+            [301, 308].map(|status| of_status(status, true)),
+            [Some(Redirect::Permanent); 2]
+        );
+        assert_eq!(of_status(307, true), Some(Redirect::Temporary));
+        assert_eq!(
+            [200, 304, 404].map(|status| of_status(status, true)),
+            [None; 3]
+        );
     }
 
-    pub(super) async fn redirect_target(
-        &self,
-        from: &JsValue,
-        body: &Body,
-        verb: &'static str,
-    ) -> Result {
-        let mut location = js::header(&body.response, "location");
-        if !location.is_string() {
-            // A browser hides the address, so a request without credentials goes ahead to find it.
-            let init = match verb {
-                "POST" => self.harmless_init(&JsValue::UNDEFINED),
-                _ => object! { "cache" => "no-store" },
-            };
-            init.set("redirect", &"follow");
-            init.set("credentials", &"omit");
-            let scout = self
-                .fetch(from, &init)
-                .await
-                .map(|body| body.response.clone())
-                .unwrap_or_default();
-            location = if scout.get("redirected").is_true() {
-                scout.get("url")
-            } else {
-                JsValue::UNDEFINED
-            };
-        }
-        let location = Some(location).filter(JsValue::is_string);
-        location.as_ref().and_then(|location| self.resolve(location, from)).ok_or_else(|| {
-            let known = location.and_then(|location| js::parse_url(&location, from));
-            let elsewhere = known
-                .map(|url| js::describe_url(&url))
-                .unwrap_or_default()
-                .or(&"an address that the browser hides");
-            let template = "{} redirects to {}. Credentials and headers are never sent to another origin: \
-                            if you trust that address, connect to it directly.";
-            let error = error!(Http, template, js::describe_url(&self.url), elsewhere);
-            if body.status == 0 { error } else { error.with("status", &body.status) }
-        })
+    #[test]
+    fn a_request_that_may_have_run_is_not_posted_again() {
+        assert_eq!(of_status(302, false), Some(Redirect::Temporary));
+        assert_eq!(of_status(302, true), Some(Redirect::SeeOther));
+        assert_eq!(of_status(303, false), Some(Redirect::SeeOther));
     }
 }

@@ -1,97 +1,137 @@
 //! Reading a reply that is not a success.
 
-use super::Endpoint;
-use crate::js::{self, Body, Error, JsValue, Json};
+use super::remote::Remote;
+use crate::js::http::Response;
+use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, object, text};
 use crate::protocol::rpc_error;
-use crate::transport::{Failure, Fate};
-use crate::{array, error, object, text};
+use crate::transport::failure::{Delivery, Failure};
+use js_sys::Date;
 
 /// An error page is read for its reason, not kept.
 const LONGEST_BODY_BYTES: f64 = 1e6;
 /// Its status has already said what matters, so a body that never ends is not waited for.
 pub const BODY_PATIENCE_MS: f64 = 1000.0;
 
-pub fn content_type(body: &Body) -> JsValue {
-    js::header(&body.response, "content-type").or(&"no content type")
+pub fn content_type(response: &Response) -> &JsString {
+    response
+        .content_type
+        .as_ref()
+        .unwrap_or(js::literal("no content type"))
 }
 
-pub fn is_html(body: &Body) -> bool {
-    content_type(body).matches("html")
+pub fn is_html(response: &Response) -> bool {
+    js::matches(content_type(response), "html")
 }
 
-pub async fn read(endpoint: &Endpoint, body: &mut Body) -> Failure {
-    let text = js::within(BODY_PATIENCE_MS, body.text(LONGEST_BODY_BYTES, &|| ())).await;
-    let text = text
-        .and_then(Result::ok)
-        .flatten()
-        .unwrap_or_default()
-        .or(&"");
-    let (status, rpc) = (
-        body.status,
-        js::parse_json(&text).unwrap_or_default().get("error"),
-    );
-    let is_rpc = rpc.get("code").number().is_some();
-    let url = js::describe_url(&endpoint.url);
-    let wait_ms = retry_after_ms(body).filter(|_| matches!(status, 429 | 503));
+pub async fn read(remote: &Remote, response: &mut Response, has_credentials: bool) -> Failure {
+    let text = js::within(BODY_PATIENCE_MS, response.text(LONGEST_BODY_BYTES, &|| ())).await;
+    let text = text.and_then(Result::ok).flatten();
+    let text = text.as_ref().unwrap_or(js::literal(""));
+    explain(remote, response, text, has_credentials).unwrap_or_else(Failure::from)
+}
 
-    let has_challenge = js::header(&body.response, "www-authenticate").is_string();
-    let mut error = if status == 401 || status == 403 && has_challenge {
-        // The body is left out, because some servers quote the token in it.
-        let advice = match endpoint.has_credentials() {
-            true => "It refused the credentials: sign in again, or check the token and its scopes.",
-            false => "Give connect() the auth option, or an Authorization header.",
-        };
-        let is_hidden = !has_challenge && endpoint.foreign_page.is_some();
-        let exposure = if is_hidden {
-            " The server should add www-authenticate to Access-Control-Expose-Headers."
-        } else {
-            ""
-        };
-        error!(
-            Auth,
-            "{} needs sign-in (HTTP {}). {}{}", url, status, advice, exposure
-        )
-    } else if is_rpc && wait_ms.is_none() {
+fn explain(
+    remote: &Remote,
+    response: &Response,
+    body: &JsString,
+    has_credentials: bool,
+) -> Result<Failure> {
+    let status = response.status;
+    let rpc = Payload::parse(body).unwrap_or_default().get("error");
+    let rest_ms = response.header("retry-after")?.and_then(retry_after_ms);
+    let rest_ms = rest_ms.filter(|_| matches!(status, 429 | 503));
+    let has_challenge = response.header("www-authenticate")?.is_some();
+
+    let error = if status == 401 || status == 403 && has_challenge {
+        needs_sign_in(remote, status, has_credentials, has_challenge)
+    } else if rpc.get("code").number().is_some() && rest_ms.is_none() {
         rpc_error(&rpc)
     } else {
-        let detail = match wait_ms {
-            Some(ms) => text!(" Try again in {} s.", (ms / 1000.0).ceil()),
-            None if is_html(body) || text.is("") => {
-                crate::js::untyped::literal(" Check the URL, and that the server is up.").clone()
+        let detail = match rest_ms {
+            Some(ms) => text!("Try again in {} s.", ms.div_ceil(1000)),
+            None if is_html(response) || body.length() == 0 => {
+                js::literal(advice(status, remote.has_succeeded.get())).clone()
             }
-            None => text!(" {}", js::excerpt(&text)),
+            None => js::excerpt(body),
         };
         error!(
             Http,
-            "{} answered HTTP {} ({}).{}",
-            url,
+            "{} answered HTTP {} ({}). {}",
+            remote.label(),
             status,
-            content_type(body),
+            content_type(response),
             detail
         )
     };
-    let fate = match (wait_ms, status) {
-        (Some(ms), _) => {
-            error = error.with("data", &object! { "retryAfterMs" => ms });
-            Fate::Busy
+    let error = error.with_status(status);
+    Ok(match (rest_ms, status) {
+        (Some(rest_ms), _) => {
+            Delivery::Busy { rest_ms }.with(error.with_data(object! { "retryAfterMs" => rest_ms }))
         }
-        (_, 408 | 429 | 502..=504) => Fate::Lost,
-        _ => Fate::Final,
-    };
-    fate.with(error.with("status", &status))
+        (_, 408 | 429 | 502..=504) => Delivery::Unknown.with(error),
+        _ => error.into(),
+    })
 }
 
-pub fn mentions_session(endpoint: &Endpoint, error: &Error) -> bool {
-    // The URL is cut out of the message first, since it may have the word too.
-    error
-        .message()
-        .ask("replace", array![js::describe_url(&endpoint.url), ""])
-        .matches("session|not initiali[sz]ed")
+/// The body is left out, because some servers quote the token in it.
+fn needs_sign_in(
+    remote: &Remote,
+    status: u16,
+    has_credentials: bool,
+    has_challenge: bool,
+) -> Error {
+    let advice = match has_credentials {
+        true => "It refused the credentials: sign in again, or check the token and its scopes.",
+        false => "Give connect() the auth option, or an Authorization header.",
+    };
+    let exposure = match !has_challenge && remote.foreign_page.is_some() {
+        true => " The server should add www-authenticate to Access-Control-Expose-Headers.",
+        false => "",
+    };
+    error!(
+        Auth,
+        "{} needs sign-in (HTTP {}). {}{}",
+        remote.label(),
+        status,
+        advice,
+        exposure
+    )
+}
+
+/// For a reply that gives no reason of its own.
+fn advice(status: u16, has_succeeded: bool) -> &'static str {
+    match status {
+        403 => {
+            "It refuses this client: check the key and its rights, and which origins the server allows."
+        }
+        408 | 504 | 524 => {
+            "A gateway stopped waiting for the server. Raise the gateway's timeout, or have the tool report progress."
+        }
+        413 => "The request is too large for it.",
+        429 => "It gets too many requests.",
+        500.. => "The server or its gateway has failed.",
+        _ if has_succeeded => "It gave no reason.",
+        _ => "Check the URL.",
+    }
+}
+
+/// Whether what the server said matches a pattern.
+pub fn mentions(remote: &Remote, error: &Error, pattern: &'static str) -> bool {
+    // The message may start with the URL, which may have the words too.
+    let message = error.message();
+    let label = remote.label();
+    let starts_with_url = js::same(&message.slice(0, label.length()), &label);
+    let start = if starts_with_url { label.length() } else { 0 };
+    js::matches(&message.slice(start, message.length()), pattern)
+}
+
+pub fn mentions_session(remote: &Remote, error: &Error) -> bool {
+    mentions(remote, error, "session|not initiali[sz]ed")
 }
 
 /// A 2xx reply that holds no message.
-pub fn not_mcp(endpoint: &Endpoint, body: &Body) -> Error {
-    let advice = match is_html(body) {
+pub fn not_mcp(remote: &Remote, response: &Response) -> Error {
+    let advice = match is_html(response) {
         true => "That is an HTML page, perhaps for logging in. Check the URL.",
         false => "Check that the URL is the server's MCP endpoint.",
     };
@@ -99,21 +139,40 @@ pub fn not_mcp(endpoint: &Endpoint, body: &Body) -> Error {
     error!(
         Protocol,
         template,
-        js::describe_url(&endpoint.url),
-        body.status,
-        content_type(body),
+        remote.label(),
+        response.status,
+        content_type(response),
         advice
     )
-    .with("status", &body.status)
+    .with_status(response.status)
 }
 
 /// `Retry-After` holds seconds or a date.
-fn retry_after_ms(body: &Body) -> Option<f64> {
-    let value = Some(js::header(&body.response, "retry-after")).filter(JsValue::is_string)?;
-    let date = js::global("Date");
-    let ms = match js::global("Number").call(array![value]).ok()?.number() {
-        Some(seconds) => seconds * 1000.0,
-        None => date.ask("parse", array![value]).number()? - date.ask("now", array![]).number()?,
+fn retry_after_ms(value: JsString) -> Option<u32> {
+    let value = JsValue::from(value);
+    let seconds = value.unchecked_into_f64();
+    let ms = match seconds.is_nan() {
+        true => Date::new(&value).get_time() - Date::now(),
+        false => seconds * 1000.0,
     };
-    Some(ms.max(0.0))
+    (!ms.is_nan()).then_some(ms as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_url_is_doubted_only_when_it_may_be_wrong() {
+        assert!(advice(404, false).contains("URL"));
+        for (status, has_succeeded) in [
+            (404, true),
+            (403, false),
+            (429, false),
+            (500, false),
+            (504, false),
+        ] {
+            assert!(!advice(status, has_succeeded).contains("URL"), "{status}");
+        }
+    }
 }

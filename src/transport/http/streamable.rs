@@ -1,225 +1,236 @@
 //! Streamable HTTP: a POST for each message, answered with JSON or with a stream.
 
-use super::endpoint::{Endpoint, HARMLESS_BODY, HttpRequest};
+use super::connection_slots;
+use super::endpoint::{Endpoint, HttpRequest};
+use super::events::{self, EventSink};
 use super::refusal;
-use super::reply::Reply;
-use super::stream::{Cursor, Listener};
-use crate::error::Kind;
-use crate::js::{self, Body, Boxed, Deadline, JsValue, Json};
+use super::remote::HARMLESS_BODY;
+use super::reply::ReplyReader;
+use super::session_refusal::{Meaning, Refusal};
+use crate::deadline::Deadline;
+use crate::js::http::{Headers, Response, Verb};
+use crate::js::{self, Boxed, JsString, Payload, Result, error};
 use crate::protocol::method;
-use crate::transport::{Failure, Fate, Frame, Mailbox, Outcome, Outgoing, Transport, serialize};
+use crate::transport::failure::{Delivery, Failure, Outcome};
+use crate::transport::framer::Frame;
+use crate::transport::inbox::Inbox;
+use crate::transport::interface::{
+    Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
+};
+use crate::transport::stream_position::StreamPosition;
 use crate::version::Version;
 use crate::wire::EventType;
-use crate::{error, object};
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::future::ready;
 use std::rc::Rc;
 
 /// How long `close()` waits for the server to end the session.
 const DELETE_PATIENCE_MS: f64 = 800.0;
+const ACCEPT: &str = "application/json, text/event-stream";
 
 pub struct Streamable {
-    pub endpoint: Rc<Endpoint>,
-    pub(super) mailbox: Mailbox,
-    /// The session id and the revision, once they are known.
-    pub(super) headers: JsValue,
-    pub(super) version: Cell<Option<Version>>,
+    endpoint: Rc<Endpoint>,
+    session_id: RefCell<Option<JsString>>,
+    version: Cell<Option<Version>>,
 }
 
 impl Streamable {
-    pub fn new(endpoint: Rc<Endpoint>, mailbox: Mailbox) -> Self {
+    /// `session_id` is that of a session to resume.
+    pub fn new(endpoint: Rc<Endpoint>, session_id: Option<JsString>) -> Self {
         Self {
             endpoint,
-            mailbox,
-            headers: object! {},
+            session_id: RefCell::new(session_id),
             version: Cell::new(None),
         }
     }
 
-    /// Reads the GET stream, on which a server with sessions speaks unasked, until it ends.
-    pub async fn listen(
-        &self,
-        cursor: &mut Cursor,
-        deadline: &Deadline,
-        on_open: &dyn Fn(),
-    ) -> Outcome<()> {
-        let listener = Unasked {
-            mailbox: &self.mailbox,
-            on_open,
+    fn session_headers(&self) -> Headers {
+        let version = self.endpoint.version_header(self.version.get());
+        let headers = Headers::default().with("mcp-session-id", &self.session_id());
+        headers.with("mcp-protocol-version", &version)
+    }
+
+    async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Response> {
+        let headers = self.session_headers().with("accept", &ACCEPT);
+        let mut failure = match self.endpoint.post(None, headers.clone(), outgoing).await {
+            Err(failure) => self.judge(failure),
+            response => return response,
         };
-        let ended = self
-            .endpoint
-            .follow(self.headers.clone(), cursor, deadline, false, &listener)
-            .await;
-        ended.map_err(|failure| self.judge(failure))
-    }
-
-    pub fn has_session(&self) -> bool {
-        self.headers.has("mcp-session-id")
-    }
-
-    async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Body> {
-        let (request, body) = (
-            outgoing.request.map(|(request, _)| request),
-            serialize(&outgoing.message)?,
-        );
-        loop {
-            let mut headers =
-                object! { "accept" => "application/json, text/event-stream", "content-type" => "application/json" }
-                    .merged(&self.headers);
-            if let Some(request) = request {
-                headers = headers.merged(&request.headers);
-            }
-            let interactive = !request.is_some_and(|request| request.method.is(&method::LISTEN));
-            let (body, deadline) = (body.clone(), outgoing.deadline);
-            let post = HttpRequest {
-                verb: "POST",
+        if failure.delivery == Delivery::ServerMayHaveChanged && self.session_id().is_some() {
+            // A ping has no errors of its own, so it shows whose the refusal was.
+            let ping = HttpRequest {
+                verb: Verb::Post,
                 url: None,
-                headers,
-                body,
-                deadline,
-                interactive,
+                headers: headers.with("content-type", &"application/json"),
+                body: Some(js::literal(HARMLESS_BODY).clone()),
+                sender: outgoing.sender,
+                has_effects: false,
             };
-            match self.endpoint.request(&post).await {
-                // Servers with sessions do not insist on this header, and older allow-lists lack it.
-                Err(Failure {
-                    fate: Fate::Blocked,
-                    ..
-                }) if request.is_none() && self.headers.has("mcp-protocol-version") => {
-                    self.headers.remove("mcp-protocol-version");
+            let refusal = self.endpoint.request(&ping).await.err();
+            failure.delivery = match refusal.map(|refusal| self.judge(refusal).delivery) {
+                Some(Delivery::SessionGone | Delivery::ServerMayHaveChanged) => {
+                    Delivery::SessionGone
                 }
-                Err(failure) => {
-                    let mut failure = self.judge(failure);
-                    if failure.fate == Fate::Suspect && self.has_session() {
-                        let ping = self
-                            .endpoint
-                            .request(&HttpRequest {
-                                body: crate::js::untyped::literal(HARMLESS_BODY).clone(),
-                                ..post
-                            })
-                            .await;
-                        let is_gone = ping.is_err_and(|refusal| {
-                            matches!(self.judge(refusal).fate, Fate::Stale | Fate::Suspect)
-                        });
-                        failure.fate = if is_gone { Fate::Stale } else { Fate::Final };
-                    }
-                    return Err(failure);
-                }
-                body => return body,
-            }
+                _ => Delivery::Answered,
+            };
         }
+        Err(failure)
     }
 
     /// Recognises a refusal that is about the session rather than the request.
     fn judge(&self, failure: Failure) -> Failure {
-        let Some(version) = self
-            .version
-            .get()
-            .filter(|_| !super::is_from_provider(&failure.error))
-        else {
+        let remote = &self.endpoint.remote;
+        let Some(version) = self.version.get() else {
             return failure;
         };
-        let error = &failure.error;
-        let mentions_session = refusal::mentions_session(&self.endpoint, error);
-        let is_about_session = match error.status_or_zero() {
-            400 => mentions_session,
-            404 | 410 => self.has_session(),
-            _ => false,
+        let refusal = Refusal {
+            symptoms: failure.symptoms(),
+            mentions_session: refusal::mentions_session(remote, &failure.error),
+            mentions_version: refusal::mentions(remote, &failure.error, "protocol.version"),
+            has_session: self.session_id().is_some(),
+            may_hide_session: !version.is_stateless() && remote.foreign_page.is_some(),
+            is_from_snapshot: !remote.has_succeeded.get(),
         };
-        if !is_about_session {
-            failure
-        } else if self.has_session() {
-            // A tool's own error may come under either status, and may speak of some other session.
-            let is_certain =
-                !error.is(Kind::Rpc) || mentions_session && error.status_or_zero() != 400;
-            (if is_certain {
-                Fate::Stale
-            } else {
-                Fate::Suspect
-            })
-            .with(failure.error)
-        } else if version.is_stateless() || self.endpoint.foreign_page.is_none() {
-            Fate::Suspect.with(failure.error)
-        } else {
-            let template = "{} needs a session, but CORS hides its id from this page. Add mcp-session-id to its \
-                            Access-Control-Expose-Headers.";
-            error!(Cors, template, js::describe_url(&self.endpoint.url))
-                .with("cause", error)
-                .into()
+        match refusal.meaning() {
+            Meaning::AboutRequest => failure,
+            Meaning::SessionGone => Delivery::SessionGone.with(failure.error),
+            Meaning::ServerMayHaveChanged => Delivery::ServerMayHaveChanged.with(failure.error),
+            Meaning::SessionIdHidden => {
+                let template = "{} needs a session, but CORS hides its id from this page. Add mcp-session-id to its \
+                                Access-Control-Expose-Headers.";
+                error!(Cors, template, remote.label())
+                    .with_cause(&failure.error)
+                    .into()
+            }
         }
     }
 }
 
 impl Transport for Streamable {
-    fn start<'a>(self: Rc<Self>, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
+    fn wiring(&self) -> Wiring {
+        Wiring::Streamable
+    }
+
+    fn start<'a>(self: Rc<Self>, _: Inbox, _: &'a Deadline) -> Boxed<'a, Outcome<()>> {
         Box::pin(ready(Ok(())))
     }
 
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
-            let body = self.post(&outgoing).await?;
+            let response = self.post(&outgoing).await?;
             let Some((request, id)) = outgoing.request else {
-                self.endpoint.drain(body);
+                self.endpoint.drain(response);
                 return Ok(());
             };
             if request.method.is(&method::INITIALIZE) {
-                let session = js::header(&body.response, "mcp-session-id");
-                if session.is_truthy() {
-                    self.headers.set("mcp-session-id", &session);
-                }
+                let session_id = response.header("mcp-session-id")?;
+                self.session_id
+                    .replace(session_id.filter(|id| id.length() > 0));
             }
-            Reply::new(self, id, outgoing.deadline).read(body).await
+            let reader = ReplyReader {
+                endpoint: &self.endpoint,
+                inbox: outgoing.inbox,
+                sender: outgoing.sender,
+                id,
+                version: self.version.get(),
+                session_headers: self.session_headers(),
+                is_notification_stream: request.method.is(&method::LISTEN),
+                fault: OnceCell::new(),
+            };
+            reader.read(response).await
         })
     }
 
-    fn close(&self) -> Boxed<'_, ()> {
-        Box::pin(async {
-            if self.has_session() {
-                let (headers, deadline) =
-                    (self.headers.clone(), &Deadline::new(DELETE_PATIENCE_MS));
-                let delete = HttpRequest {
-                    verb: "DELETE",
-                    url: None,
-                    headers,
-                    body: JsValue::UNDEFINED,
-                    deadline,
-                    interactive: false,
-                };
-                js::within(DELETE_PATIENCE_MS, self.endpoint.request(&delete)).await;
+    fn close(&self, closing: Closing) -> Boxed<'_, ()> {
+        Box::pin(async move {
+            if closing == Closing::KeepSession || self.session_id().is_none() {
+                return;
             }
+            let deadline = &Deadline::new(DELETE_PATIENCE_MS);
+            let delete = HttpRequest {
+                verb: Verb::Delete,
+                url: None,
+                headers: self.session_headers(),
+                body: None,
+                sender: unattended(deadline),
+                has_effects: false,
+            };
+            js::within(DELETE_PATIENCE_MS, self.endpoint.request(&delete)).await;
         })
     }
 
-    fn set_version(&self, version: Version) {
+    fn set_version(&self, version: Version) -> Result<()> {
         self.version.set(Some(version));
-        if version.has_version_header() {
-            self.headers.set("mcp-protocol-version", &version.name());
-        }
+        Ok(())
     }
 
-    fn as_streamable(&self) -> Option<&Self> {
-        Some(self)
+    fn session_id(&self) -> Option<JsString> {
+        self.session_id.borrow().clone()
+    }
+
+    fn reserve(&self, purpose: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
+        connection_slots::reserve(&self.endpoint.remote, purpose)
+    }
+
+    fn listen<'a>(
+        &'a self,
+        position: &'a mut StreamPosition,
+        deadline: &'a Deadline,
+        inbox: &'a Inbox,
+        on_open: &'a dyn Fn(),
+    ) -> Boxed<'a, Outcome<()>> {
+        Box::pin(async move {
+            let sink = Unasked {
+                inbox,
+                deadline,
+                on_open,
+            };
+            let headers = self.session_headers();
+            let ended = events::follow(
+                &self.endpoint,
+                headers,
+                position,
+                unattended(deadline),
+                &sink,
+            )
+            .await;
+            ended.map_err(|failure| self.judge(failure))
+        })
     }
 }
 
+fn unattended(deadline: &Deadline) -> Sender<'_> {
+    Sender {
+        deadline,
+        headers: None,
+        sign_in: SignIn::Silently,
+    }
+}
+
+/// The GET stream.
 struct Unasked<'a> {
-    mailbox: &'a Mailbox,
+    inbox: &'a Inbox,
+    deadline: &'a Deadline,
     on_open: &'a dyn Fn(),
 }
 
-impl Listener for Unasked<'_> {
+impl EventSink for Unasked<'_> {
     fn opened(&self) {
         (self.on_open)();
     }
 
     fn frame(&self, frame: Frame) {
         match frame {
-            Ok((EventType::Message, text)) => self.mailbox.deliver_text(&text, None),
+            Ok((EventType::Message, text)) => self.inbox.deliver_text(&text, None),
             Ok(_) => {}
             // No call's answer travels on this stream, so none is failed.
             Err(error) => self
-                .mailbox
-                .deliver(Err(error.with("data", &JsValue::UNDEFINED)), None),
+                .inbox
+                .deliver(Err(error.with_data(Payload::default())), None),
         }
+    }
+
+    fn heard(&self, _: bool) {
+        self.deadline.restart();
     }
 }

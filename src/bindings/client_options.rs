@@ -1,0 +1,271 @@
+//! Reading the options of `connect()` and of a call, so that a mistake is a `usage` error that names it.
+
+use super::listeners::tell;
+use crate::context::ClientContext;
+use crate::js::http::{Cookies, Fetch, Headers};
+use crate::js::{
+    self, AbortOnDrop, Callback, Fields, JsString, JsValue, Payload, Result, array, copy_json,
+    error, object,
+};
+use crate::options::{
+    AuthProvider, CallOptions, ClientOptions, Handler, HeaderSource, Hooks, Limits, Observer,
+    checked_roots,
+};
+use crate::protocol::version_named;
+use std::rc::Rc;
+
+const CLIENT_OPTIONS: [&str; 20] = [
+    "clientInfo",
+    "protocolVersion",
+    "timeout",
+    "keepAliveMs",
+    "signal",
+    "limits",
+    "extensions",
+    "headers",
+    "fetch",
+    "credentials",
+    "auth",
+    "onSampling",
+    "onElicitForm",
+    "onElicitUrl",
+    "samplingTools",
+    "roots",
+    "handlers",
+    "on",
+    "intercept",
+    "resume",
+];
+
+/// `onprogress` is the official client's spelling, which its helpers pass. Progress always resets the timeout.
+const CALL_OPTIONS: [&str; 9] = [
+    "signal",
+    "timeout",
+    "headers",
+    "tag",
+    "onProgress",
+    "onprogress",
+    "onTask",
+    "beforeResend",
+    "resetTimeoutOnProgress",
+];
+
+const LIMITS: [&str; 9] = [
+    "maxMessageBytes",
+    "maxDepth",
+    "maxPages",
+    "maxInputRounds",
+    "maxTotalTimeMs",
+    "maxUrlWaitMs",
+    "maxServerRequests",
+    "maxCacheBytes",
+    "maxStreamsPerOrigin",
+];
+
+pub fn read_context(given: &Fields) -> Result<Rc<ClientContext>> {
+    let context = ClientContext::new(read_options(given)?, read_hooks(given)?);
+    // TypeScript calls it.
+    given.callback("intercept")?;
+    warn_of_unknown(&context, given, &CLIENT_OPTIONS);
+    Ok(context)
+}
+
+fn read_options(given: &Fields) -> Result<ClientOptions> {
+    let default = ClientOptions::default();
+    let client_info = given.json("clientInfo")?.unwrap_or(default.client_info);
+    if !client_info.get("name").is_string() || !client_info.get("version").is_string() {
+        return Err(error!(
+            Usage,
+            "clientInfo must be an object with a name and a version, both strings."
+        ));
+    }
+    let pinned = given.text("protocolVersion")?.map(|name| {
+        let unknown = || {
+            error!(
+                Usage,
+                "protocolVersion {} is not one that this client speaks.", name
+            )
+        };
+        version_named(&name.clone().into()).ok_or_else(unknown)
+    });
+    Ok(ClientOptions {
+        client_info,
+        pinned: pinned.transpose()?,
+        timeout_ms: duration(given, "timeout")?.unwrap_or(default.timeout_ms),
+        keep_alive_ms: duration(given, "keepAliveMs")?.unwrap_or(default.keep_alive_ms),
+        limits: read_limits(&given.nested("limits")?)?,
+        cookies: given.choice("credentials", &Cookies::CHOICES)?,
+        extensions: given
+            .value("extensions")?
+            .map(|value| copy_object(&value, "extensions"))
+            .transpose()?
+            .unwrap_or_default(),
+        sampling_tools: given.flag("samplingTools")?.unwrap_or(false),
+        roots: given.json("roots")?.map(checked_roots).transpose()?,
+    })
+}
+
+fn duration(given: &Fields, name: &'static str) -> Result<Option<f64>> {
+    match given.value(name)?.map(|value| Payload::of(&value).number()) {
+        None => Ok(None),
+        Some(Some(ms)) if ms > 0.0 => Ok(Some(ms)),
+        Some(_) => Err(error!(
+            Usage,
+            "{} must be a number of milliseconds above 0, or Infinity.", name
+        )),
+    }
+}
+
+fn read_limits(given: &Fields) -> Result<Limits> {
+    let invalid = |name: &JsString| {
+        error!(
+            Usage,
+            "limits.{} must be a known limit, set to 0 or more.", name
+        )
+    };
+    if let Some(name) = given.unknown_keys(&LIMITS).next() {
+        return Err(invalid(&name));
+    }
+    let mut limits = Limits::default();
+    let fields = [
+        &mut limits.message_bytes,
+        &mut limits.depth,
+        &mut limits.pages,
+        &mut limits.input_rounds,
+        &mut limits.total_time_ms,
+        &mut limits.url_wait_ms,
+        &mut limits.server_requests,
+        &mut limits.cache_bytes,
+        &mut limits.streams_per_origin,
+    ];
+    for (name, field) in LIMITS.iter().zip(fields) {
+        if let Some(value) = given.value(name)? {
+            let number = Payload::of(&value).number().filter(|number| *number >= 0.0);
+            *field = number.ok_or_else(|| invalid(js::literal(name)))?;
+        }
+    }
+    Ok(limits)
+}
+
+fn read_hooks(given: &Fields) -> Result<Hooks> {
+    let named = |name| {
+        given
+            .callback(name)
+            .map(|callback| Some(handler(name, callback?)))
+    };
+    let fetch = given
+        .callback("fetch")?
+        .map(|fetch| Fetch::custom(fetch.function().clone()));
+    let mut handlers = Vec::new();
+    for (method, function) in given.nested("handlers")?.entries()? {
+        let callback = Callback::new(function)
+            .ok_or_else(|| error!(Usage, "handlers[\"{}\"] must be a function.", method))?;
+        handlers.push((method, handler("handler", callback)));
+    }
+    Ok(Hooks {
+        fetch: fetch.unwrap_or_default(),
+        headers: read_header_source(given)?,
+        auth: read_auth(&given.nested("auth")?)?,
+        on_sampling: named("onSampling")?,
+        on_elicit_form: named("onElicitForm")?,
+        on_elicit_url: named("onElicitUrl")?,
+        handlers,
+    })
+}
+
+fn handler(role: &'static str, callback: Callback) -> Handler {
+    Box::new(move |params, asker| {
+        let mut abort = AbortOnDrop::default();
+        let context = object! { "server" => asker.server, "signal" => abort.signal(), "call" => asker.call_tag };
+        let answer = callback.run(array![params, context]);
+        Box::pin(async move {
+            let answer = answer.await;
+            abort.finish();
+            copy_object(
+                &answer.map_err(|thrown| thrown.blaming(role))?,
+                "A callback's answer",
+            )
+        })
+    })
+}
+
+fn read_header_source(given: &Fields) -> Result<Option<HeaderSource>> {
+    let Some(headers) = given.value("headers")? else {
+        return Ok(None);
+    };
+    let Some(callback) =
+        Callback::method(headers.clone(), given.source().cloned().unwrap_or_default())
+    else {
+        return Ok(Some(HeaderSource::Fixed(Headers::read(&headers)?)));
+    };
+    Ok(Some(HeaderSource::Changing(Box::new(move || {
+        let headers = callback.run(array![]);
+        Box::pin(async {
+            Headers::read(&headers.await.map_err(|thrown| thrown.blaming("headers"))?)
+        })
+    }))))
+}
+
+fn read_auth(auth: &Fields) -> Result<Option<AuthProvider>> {
+    if auth.source().is_none() {
+        return Ok(None);
+    }
+    let Ok(Some(token)) = auth.callback("token") else {
+        return Err(error!(
+            Usage,
+            "auth must be an AuthProvider, such as oauth() or { token: () => myToken }."
+        ));
+    };
+    Ok(Some(AuthProvider {
+        token,
+        on_unauthorized: auth.callback("onUnauthorized")?,
+        on_response: auth.callback("onResponse")?,
+    }))
+}
+
+pub fn read_call_options(context: &ClientContext, options: &JsValue) -> Result<CallOptions> {
+    let given = &Fields::of(options, "options")?;
+    if given.source().is_none() {
+        return Ok(CallOptions::default());
+    }
+    warn_of_unknown(context, given, &CALL_OPTIONS);
+    let observer = |role| {
+        let warned = Rc::downgrade(&context.events);
+        let observe = |callback| {
+            Box::new(move |value: &Payload| tell(&warned, role, &callback, value)) as Observer
+        };
+        given.callback(role).map(|callback| callback.map(observe))
+    };
+    Ok(CallOptions {
+        timeout_ms: duration(given, "timeout")?,
+        signal: given.signal()?,
+        headers: given
+            .value("headers")?
+            .map(|headers| Headers::read(&headers))
+            .transpose()?,
+        tag: given.value("tag")?.unwrap_or_default(),
+        on_progress: observer("onProgress")?.or(observer("onprogress")?),
+        on_task: observer("onTask")?,
+        before_resend: given.callback("beforeResend")?,
+    })
+}
+
+fn warn_of_unknown(context: &ClientContext, given: &Fields, known: &'static [&'static str]) {
+    for name in given.unknown_keys(known) {
+        let known: Payload = known.iter().collect();
+        context.warn(error!(
+            Usage,
+            "The option {} is not known, and does nothing. The options are {}.", name, known
+        ));
+    }
+}
+
+/// The client's own copy of an optional object, which the app is then free to change.
+pub fn copy_object(value: &JsValue, name: &'static str) -> Result<Payload> {
+    if value.is_null_or_undefined() {
+        return Ok(Payload::object());
+    }
+    copy_json(value, name)?
+        .record()
+        .ok_or_else(|| error!(Usage, "{} must be an object.", name))
+}

@@ -1,0 +1,112 @@
+//! What a client has learnt of a server, as JSON from which the next client can start.
+
+use super::state::Core;
+use crate::callbacks::Declaration;
+use crate::js::{self, JsString, Payload, Result, object, text};
+use crate::protocol::{ServerFacts, Topic, version_named};
+use crate::session::Session;
+use crate::session::lifecycle::Negotiated;
+use crate::transport::Wiring;
+use crate::version::Version;
+
+const FORMAT_VERSION: f64 = 1.0;
+
+pub fn take(core: &Core) -> Result<Payload> {
+    let session = &core.session;
+    let Some((link, facts)) = session.link().zip(session.facts()) else {
+        return Ok(Payload::default());
+    };
+    // Any other transport needs a handshake on each new connection.
+    let is_resumable = link.wiring == Wiring::Streamable;
+    let snapshot = object! {
+        "version" => FORMAT_VERSION,
+        "server" => address_digest(session),
+        "protocolVersion" => facts.version.name(),
+        "serverInfo" => facts.info,
+        "capabilities" => facts.capabilities,
+        "instructions" => facts.instructions,
+        "resumable" => is_resumable,
+        "sessionId" => link.transport.session_id(),
+        "declared" => session.calls.responder.capabilities(Declaration::Session),
+        "tools" => core.are_tools_known().then(|| core.tools.to_json()),
+    };
+    Ok(Payload::copy_of(&snapshot)?)
+}
+
+pub struct Snapshot {
+    json: Payload,
+    version: Version,
+}
+
+/// `None` for one in an unknown format, or of another server or revision.
+pub fn read(session: &Session, json: Payload) -> Option<Snapshot> {
+    let version = version_named(&json.get("protocolVersion"))?;
+    let is_usable = json.get("version").number() == Some(FORMAT_VERSION)
+        && js::same(&json.get("server"), &address_digest(session))
+        && session
+            .context
+            .options
+            .pinned
+            .is_none_or(|pinned| pinned == version);
+    is_usable.then_some(Snapshot { json, version })
+}
+
+impl Snapshot {
+    pub fn negotiated(&self, session: &Session) -> Option<Negotiated> {
+        // A session knows only the capabilities that it began with.
+        let declared = session.calls.responder.capabilities(Declaration::Session);
+        let is_same_client =
+            self.version.is_stateless() || declared.equals(&self.json.get("declared"));
+        (self.json.get("resumable").is_true() && is_same_client).then(|| Negotiated {
+            facts: ServerFacts::read(self.version, &self.json),
+            session_id: self.json.get("sessionId").text(),
+        })
+    }
+
+    /// Where there was a handshake, it may have met another server.
+    pub fn restore_tools(&self, core: &Core) {
+        let is_same = |facts: ServerFacts| {
+            facts.version == self.version && facts.info.equals(&self.json.get("serverInfo"))
+        };
+        if let Some(tools) = self
+            .json
+            .get("tools")
+            .record()
+            .filter(|_| core.session.facts().is_some_and(is_same))
+        {
+            core.tools
+                .restore(&tools, core.session.notices.generation(Topic::Tools));
+        }
+    }
+}
+
+/// Names the server's URL without giving away a key in its path or query. Empty for a transport of the app's.
+fn address_digest(session: &Session) -> JsString {
+    let Some(endpoint) = session.source.endpoint() else {
+        return js::literal("").clone();
+    };
+    let url = &endpoint.remote.url;
+    let digest = fnv1a(url.href().as_string().unwrap_or_default().as_bytes());
+    text!(
+        "{} {}-{}",
+        url.origin(),
+        (digest >> 32) as u32,
+        digest as u32
+    )
+}
+
+/// Tells URLs of one origin apart. It need not withstand an attacker, since the origin is compared whole.
+fn fnv1a(bytes: &[u8]) -> u64 {
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_digest_stays_what_stored_snapshots_have() {
+        assert_eq!(fnv1a(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+}

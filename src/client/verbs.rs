@@ -1,0 +1,172 @@
+//! Starting a client, and starting each of its calls.
+
+use super::cache::Cache;
+use super::state::Core;
+use super::tool_index::ToolIndex;
+use super::{cached, lists, snapshot, tools};
+use crate::context::ClientContext;
+use crate::js::{self, Boxed, JsString, Payload, Result, error};
+use crate::options::CallOptions;
+use crate::protocol::{Method, Request, Topic, method};
+use crate::rpc::{Call, CallState};
+use crate::session::{Session, Source, lifecycle, rounds, settings};
+use std::rc::Rc;
+use web_sys::AbortSignal;
+
+/// What is done with a request, beyond sending it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Handling {
+    /// Whatever the client's method of that name does.
+    Full,
+    /// Nothing: no cache, pages, tasks or checks of the result.
+    Raw,
+}
+
+/// `resume` is a snapshot, or absent.
+pub async fn connect(
+    context: Rc<ClientContext>,
+    source: Source,
+    signal: Option<AbortSignal>,
+    resume: Payload,
+) -> Result<Rc<Core>> {
+    let core = Rc::new(Core {
+        session: Session::new(context, source),
+        cache: Cache::default(),
+        tools: ToolIndex::default(),
+    });
+    let resume = snapshot::read(&core.session, resume);
+    let earlier = resume
+        .as_ref()
+        .and_then(|resume| resume.negotiated(&core.session));
+    lifecycle::connect(&core.session, signal, earlier).await?;
+    if let Some(resume) = resume {
+        resume.restore_tools(&core);
+    }
+    Ok(core)
+}
+
+/// `params` must be the client's own copy. Dropping the future aborts the call.
+pub fn call(
+    core: &Rc<Core>,
+    name: JsString,
+    params: Payload,
+    options: CallOptions,
+    handling: Handling,
+) -> Result<Boxed<'static, Result<Payload>>> {
+    let session = &core.session;
+    let request = checked_request(name, params)?;
+    let mut call = Call::new(&session.context, &request.name, options);
+    if request.method.is(&method::CALL_TOOL) {
+        call.tool = request.params.get("name").text();
+        call.tools_generation
+            .set(session.notices.generation(Topic::Tools));
+    }
+    let call = session.calls.admit(call);
+    let work = {
+        let core = core.clone();
+        let call = call.clone();
+        Box::pin(async move { perform(&core, &call, request, handling).await })
+    };
+    let mut running = session.calls.prepare(&call, work);
+    Ok(Box::pin(async move {
+        let outcome = running.drive().await.map_err(|error| call.locate(error));
+        if call.awaits_task_id.get() && call.state() == CallState::Aborted {
+            // A task can be cancelled only by its id, which is still on its way.
+            running.linger();
+        }
+        outcome
+    }))
+}
+
+pub fn set_roots(core: &Core, roots: Payload) -> Result<Boxed<'static, Result<Payload>>> {
+    let session = core.session.clone();
+    let calls = &core.session.calls;
+    calls.responder.set_roots(roots)?;
+    let call = calls.admit_own("setRoots()", session.context.options.timeout_ms);
+    let shared = call.clone();
+    Ok(calls.run(
+        &call,
+        Box::pin(async move { settings::announce_roots(&session, &shared).await }),
+    ))
+}
+
+fn perform<'a>(
+    core: &'a Core,
+    call: &'a Rc<Call>,
+    request: Request,
+    handling: Handling,
+) -> Boxed<'a, Result<Payload>> {
+    let session = &core.session;
+    let method = request.method;
+    match handling {
+        Handling::Full if method.is(&method::CALL_TOOL) => {
+            Box::pin(tools::call_tool(core, call, request))
+        }
+        Handling::Raw if method.is(&method::CALL_TOOL) => {
+            tools::send_tool_call(core, call, request)
+        }
+        Handling::Full if method.list.is_some() => lists::list(core, call, request),
+        Handling::Full if method.topic.is_some() => cached::request(core, call, request),
+        Handling::Full if method.is(&method::GET_TASK) => {
+            Box::pin(tools::resume_task(core, call, request.params))
+        }
+        Handling::Full if method.is(&method::PING) => Box::pin(settings::ping(session, call)),
+        Handling::Full if method.is(&method::SET_LOG_LEVEL) => {
+            Box::pin(settings::set_log_level(session, call, request))
+        }
+        Handling::Full if method.is(&method::SUBSCRIBE) => {
+            Box::pin(settings::subscribe(session, call, request))
+        }
+        Handling::Full if method.is(&method::UNSUBSCRIBE) => {
+            Box::pin(settings::unsubscribe(session, call, request))
+        }
+        _ => rounds::request(session, call, request),
+    }
+}
+
+fn checked_request(name: JsString, params: Payload) -> Result<Request> {
+    let method = Method::named(&name);
+    let is_known = !method.is(&method::UNKNOWN);
+    if !is_known && !js::matches(&name, "^[!-~]+$") {
+        return Err(error!(
+            Usage,
+            "request() needs { method, params }, whose method is a name such as \"tasks/list\"."
+        ));
+    }
+    for (field, is_checked) in [("_meta", true), ("arguments", is_known)] {
+        let value = params.get(field);
+        if value.is_undefined() || value.is_record() {
+            continue;
+        } else if value.is_null() {
+            params.remove(field);
+        } else if is_checked {
+            return Err(error!(Usage, "{} must be of type object.", field));
+        }
+    }
+    if method.list.is_some() && params.has("cursor") && !params.get("cursor").is_string() {
+        return Err(error!(Usage, "cursor must be of type string."));
+    }
+    if let Some(subject) = method
+        .subject
+        .filter(|subject| !params.get(subject).is_string())
+    {
+        return Err(error!(
+            Usage,
+            "{} needs params with a string {}.", name, subject
+        ));
+    }
+    if method.is(&method::COMPLETE)
+        && !(params.get("ref").is_record() && params.get("argument").is_record())
+    {
+        return Err(error!(
+            Usage,
+            "{} needs params with a ref and an argument.", name
+        ));
+    }
+    Ok(Request {
+        method,
+        name,
+        params,
+        headers: Default::default(),
+    })
+}

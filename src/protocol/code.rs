@@ -1,0 +1,10 @@
+//! JSON-RPC error codes.
+
+pub const USER_REJECTED: i32 = -1;
+pub const HEADER_MISMATCH: i32 = -32020;
+pub const MISSING_CAPABILITY: i32 = -32021;
+pub const UNSUPPORTED_VERSION: i32 = -32022;
+pub const URL_ELICITATION_REQUIRED: i32 = -32042;
+pub const METHOD_NOT_FOUND: i32 = -32601;
+pub const INVALID_PARAMS: i32 = -32602;
+pub const INTERNAL: i32 = -32603;

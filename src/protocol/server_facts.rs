@@ -1,0 +1,63 @@
+//! What a server says of itself.
+
+use super::incoming::is_empty_json;
+use crate::js::{JsString, Payload};
+use crate::version::Version;
+
+pub const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
+
+#[derive(Clone)]
+pub struct ServerFacts {
+    pub version: Version,
+    /// Absent unless it is an object.
+    pub info: Payload,
+    pub capabilities: Payload,
+    pub instructions: Option<JsString>,
+    /// Whether a tool call can become a task: on request before 2026-07-28, and at the server's choice since.
+    pub has_tasks: bool,
+}
+
+impl ServerFacts {
+    /// Reads the result of `initialize` or of `server/discover`.
+    pub fn read(version: Version, result: &Payload) -> Self {
+        let info = result
+            .get("_meta")
+            .get("io.modelcontextprotocol/serverInfo");
+        let info = info.or(result.get("serverInfo")).record();
+        let capabilities = result
+            .get("capabilities")
+            .record()
+            .unwrap_or_else(Payload::object);
+        for name in capabilities.keys() {
+            if is_empty_json(&capabilities.get_key(&name)) {
+                capabilities.set_key(&name, &Payload::object());
+            }
+        }
+        let has_tasks = match version.is_stateless() {
+            true => capabilities.get("extensions").has(TASKS_EXTENSION),
+            false => capabilities
+                .get("tasks")
+                .get("requests")
+                .get("tools")
+                .has("call"),
+        };
+        Self {
+            version,
+            info: info.unwrap_or_default(),
+            capabilities,
+            instructions: result.get("instructions").text(),
+            has_tasks,
+        }
+    }
+}
+
+pub fn version_named(name: &Payload) -> Option<Version> {
+    Version::ALL
+        .into_iter()
+        .find(|version| name.is(version.name()))
+}
+
+/// The newest of a server's revisions that this client speaks.
+pub fn best_version(names: &Payload) -> Option<Version> {
+    names.items().filter_map(|name| version_named(&name)).max()
+}

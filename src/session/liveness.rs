@@ -1,0 +1,122 @@
+//! Noticing a link that has died without a word. `rules/probing.rs` decides what the probes show.
+
+use super::rules::probing::{Echo, Health, Probes};
+use super::send::send_once;
+use super::settings::ping_request;
+use super::state::Session;
+use crate::error::Kind;
+use crate::events::Status;
+use crate::js::{self, Boxed, Payload, error, object};
+use crate::protocol::{Request, method};
+use crate::rpc::Link;
+use crate::transport::{SignIn, Wiring};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// Resolves once it has retired the link.
+pub async fn monitor(session: &Session, link: &Rc<Link>) {
+    let changes = &session.context.changes;
+    // Without a stream, Streamable HTTP holds nothing open that could die.
+    let is_standing = || link.wiring != Wiring::Streamable || session.watches.main.is_open.get();
+    while link.lost().is_none() {
+        link.was_heard.set(false);
+        let period = Box::pin(async {
+            changes.until(is_standing).await;
+            js::sleep_in_background(session.context.options.keep_alive_ms).await;
+        });
+        js::first(changes.until(|| link.is_doubted.get()), period).await;
+        if link.is_doubted.get() || !link.was_heard.get() && is_standing() {
+            js::out_of_line(examine(session, link)).await;
+        }
+    }
+}
+
+/// Probes until the server is heard or the link is given up.
+async fn examine(session: &Session, link: &Rc<Link>) {
+    let first_probe = session.calls.running.next_id();
+    let mut probes = Probes::default();
+    link.is_doubted.set(true);
+    link.was_heard.set(false);
+    loop {
+        let echo = unless_heard(
+            session,
+            link,
+            Box::pin(probe(session, link, probes.count())),
+        )
+        .await;
+        let is_busy = link.has_call_before(first_probe);
+        match probes.after(
+            echo,
+            is_busy,
+            session.source.can_reopen(),
+            js_sys::Math::random(),
+        ) {
+            Health::Alive => break,
+            Health::Unsure => {}
+            Health::Dead => {
+                return link.retire(&error!(
+                    Network,
+                    "The server stopped answering, even to pings."
+                ));
+            }
+            Health::Down { wait_ms } => {
+                session.set_status(Status::Reconnecting);
+                let rest = Box::pin(async {
+                    js::sleep_in_background(wait_ms).await;
+                    Echo::Silence
+                });
+                unless_heard(session, link, rest).await;
+            }
+        }
+    }
+    link.is_doubted.set(false);
+    if session.status() == Status::Reconnecting && link.lost().is_none() {
+        session.set_status(Status::Connected);
+        session.notices.announce_gap();
+    }
+}
+
+fn unless_heard<'a>(
+    session: &'a Session,
+    link: &'a Link,
+    work: Boxed<'a, Echo>,
+) -> impl Future<Output = Echo> {
+    let heard = Box::pin(async {
+        session.context.changes.until(|| link.was_heard.get()).await;
+        Echo::Heard
+    });
+    js::first(heard, work)
+}
+
+async fn probe(session: &Session, link: &Rc<Link>, earlier_probes: u32) -> Echo {
+    // Some servers ignore what they do not know, pings included.
+    let has_tools = link
+        .facts()
+        .is_some_and(|facts| facts.capabilities.has("tools"));
+    let request = match earlier_probes == 1 && has_tools {
+        true => Request::new(&method::LIST_TOOLS, object! {}),
+        false => ping_request(link.is_stateless()),
+    };
+    let options = &session.context.options;
+    let call = session
+        .calls
+        .admit_own("ping", options.timeout_ms.min(options.keep_alive_ms));
+    call.sign_in.set(SignIn::Never);
+    let echo = Cell::new(Echo::Silence);
+    let ask = Box::pin(async {
+        echo.set(match send_once(session, link, &call, &request).await {
+            Err(failure) if session.renew_if_ended(link, &failure) => Echo::Heard,
+            // A server that asks for a rest is there.
+            Err(failure)
+                if failure.symptoms().is_outage() && failure.error.status() != Some(429) =>
+            {
+                Echo::Unreachable
+            }
+            Err(failure) if failure.error.is(Kind::Closed) => Echo::Unreachable,
+            _ => Echo::Heard,
+        });
+        Ok(Payload::default())
+    });
+    _ = session.calls.run(&call, ask).await;
+    echo.get()
+}

@@ -1,0 +1,354 @@
+//! Keeping a notification stream open for as long as one is wanted: a GET, or `subscriptions/listen`.
+
+use super::rules::reopening::{Reopenings, StreamEnd};
+use super::send::send_once;
+use super::settings;
+use super::state::Session;
+use super::watches::{Interest, Watch, check_agreed};
+use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object};
+use crate::protocol::{Request, is_empty_json, method};
+use crate::rpc::{Call, Link, Subscription};
+use crate::transport::{
+    ConnectionUse, Delivery, Failure, Reservation, SignIn, StreamPosition, Wiring,
+};
+use std::cell::Cell;
+use std::future::{pending, poll_fn};
+use std::rc::Rc;
+use std::task::Poll;
+
+/// Another tab may free a connection, and cannot say so.
+const RESERVATION_POLL_MS: f64 = 1000.0;
+/// Over HTTP a stream can die unnoticed while requests work. One that has been silent for this many
+/// keep-alive periods is replaced.
+const SILENT_PERIODS: f64 = 20.0;
+
+const UNHEARD: &str =
+    "Without its notification stream the client hears no changes; calls still work.";
+
+struct Stream<'a> {
+    /// Its filter as JSON.
+    key: JsString,
+    call: Rc<Call>,
+    since: f64,
+    until_ended: Boxed<'a, (Failure, StreamPosition)>,
+}
+
+impl Stream<'_> {
+    fn agreed(&self) -> Option<&Payload> {
+        self.call.subscription.as_ref()?.agreed()
+    }
+}
+
+struct Keeper<'a> {
+    session: &'a Session,
+    link: &'a Rc<Link>,
+    watch: &'a Watch,
+    reservation: Option<Reservation>,
+    stream: Option<Stream<'a>>,
+    /// Stays open until its successor is, so that changing a subscription leaves no gap.
+    previous: Option<Stream<'a>>,
+    newest_open: Rc<Cell<u32>>,
+    position: StreamPosition,
+    /// The filter that the server will not serve, and its answer.
+    refused: Option<(JsString, Result<Payload>)>,
+    reopenings: Reopenings,
+    has_gap: bool,
+}
+
+/// Keeps every watch's stream on this link, each in a task of its own. Never resolves.
+pub async fn keep_all(session: &Rc<Session>, link: &Rc<Link>) {
+    let watches = &session.watches.all;
+    let mut started = 0;
+    loop {
+        session
+            .context
+            .changes
+            .until(|| watches.has(started + 1))
+            .await;
+        started += 1;
+        let Some(watch) = watches.get(started) else {
+            continue;
+        };
+        let session = session.clone();
+        let link = link.clone();
+        js::spawn(Box::pin(async move {
+            let context = &session.context;
+            let ended = context
+                .changes
+                .until(|| link.lost().is_some() || context.is_closed());
+            js::first(ended, Box::pin(keep(&session, &link, &watch))).await;
+            watch.is_open.set(false);
+        }));
+    }
+}
+
+async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
+    let mut keeper = Keeper {
+        session,
+        link,
+        watch,
+        reservation: None,
+        stream: None,
+        previous: None,
+        newest_open: Rc::default(),
+        position: StreamPosition::default(),
+        refused: None,
+        reopenings: Reopenings::default(),
+        has_gap: false,
+    };
+    loop {
+        let interest = watch.interest();
+        let rest_ms = match watch.filter(link, session.calls.responder.answers_anything()) {
+            // Boxed, so that an idle client holds none of it.
+            Some(filter) => js::out_of_line(keeper.serve(interest, filter)).await,
+            None => {
+                keeper.has_gap = false;
+                keeper.position = StreamPosition::default();
+                keeper.do_without(interest, Ok(Payload::default()))
+            }
+        };
+        js::within(
+            rest_ms,
+            watch.changes().until(|| watch.interest() != interest),
+        )
+        .await;
+    }
+}
+
+impl<'a> Keeper<'a> {
+    /// Runs until something changes, and says how long to rest unless the app's interest changes first.
+    async fn serve(&mut self, interest: Interest, filter: Payload) -> f64 {
+        let Ok(key) = filter.stringify() else {
+            return f64::INFINITY;
+        };
+        if let Some((_, answer)) = self
+            .refused
+            .clone()
+            .filter(|(refused, _)| js::same(refused, &key))
+        {
+            return self.do_without(interest, answer);
+        }
+        if let Err(error) = self.reserve().await {
+            self.has_gap = true;
+            if self.reopenings.take_warning() {
+                self.warn(&error);
+            }
+            self.watch.settle(interest, Ok(Payload::default()));
+            return RESERVATION_POLL_MS;
+        }
+        let stream = match self.stream.take() {
+            Some(stream) if js::same(&stream.key, &key) => stream,
+            outdated => {
+                self.previous = outdated
+                    .filter(|stream| stream.agreed().is_some())
+                    .or(self.previous.take());
+                self.open(filter, key.clone())
+            }
+        };
+        match self.read(interest, stream).await {
+            Some((failure, lasted_ms)) => self.after_end(interest, key, failure, lasted_ms).await,
+            None => 0.0,
+        }
+    }
+
+    fn do_without(&mut self, interest: Interest, answer: Result<Payload>) -> f64 {
+        self.stream = None;
+        self.previous = None;
+        self.reservation = None;
+        self.watch.is_open.set(false);
+        self.watch.settle(interest, answer);
+        f64::INFINITY
+    }
+
+    async fn reserve(&mut self) -> Result<()> {
+        if self.reservation.is_none()
+            && let Some(reservation) = self.link.transport.reserve(ConnectionUse::Stream)
+        {
+            self.reservation = Some(reservation.await?);
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, filter: Payload, key: JsString) -> Stream<'a> {
+        let Self { session, link, .. } = *self;
+        let mut position = std::mem::take(&mut self.position);
+        let mut call = Call::own(&session.context, "", f64::INFINITY);
+        call.subscription = Some(Subscription::new(self.newest_open.clone()));
+        call.sign_in.set(SignIn::Silently);
+        let call = Rc::new(call);
+        let shared = call.clone();
+        let until_ended = Box::pin(async move {
+            let too_silent = Box::pin(async {
+                if link.wiring != Wiring::Streamable {
+                    pending::<()>().await;
+                }
+                call.deadline
+                    .silence(session.context.options.keep_alive_ms * SILENT_PERIODS)
+                    .await;
+                None
+            });
+            let read = Box::pin(async {
+                if link.is_stateless() {
+                    let request =
+                        Request::new(&method::LISTEN, object! { "notifications" => filter });
+                    return send_once(session, link, &call, &request).await.err();
+                }
+                let on_open = || {
+                    call.subscription
+                        .iter()
+                        .for_each(|stream| stream.open(0, Payload::default()))
+                };
+                link.transport
+                    .listen(&mut position, &call.deadline, &link.inbox, &on_open)
+                    .await
+                    .err()
+            });
+            let failure = js::first(read, too_silent).await;
+            let ended = || Delivery::Unknown.with(error!(Closed, "The server ended the stream."));
+            (failure.unwrap_or_else(ended), position)
+        });
+        Stream {
+            key,
+            call: shared,
+            since: js::now(),
+            until_ended,
+        }
+    }
+
+    /// Reads the streams. Gives the failure and how long the stream was open if it ended, else `None`.
+    async fn read(
+        &mut self,
+        interest: Interest,
+        mut stream: Stream<'a>,
+    ) -> Option<(Failure, Option<f64>)> {
+        let watch = self.watch;
+        let mut is_open = false;
+        loop {
+            let mut changed = watch.changes().until(|| watch.interest() != interest);
+            let ended = poll_fn(|context| {
+                self.previous
+                    .take_if(|previous| previous.until_ended.as_mut().poll(context).is_ready());
+                if let Poll::Ready(ended) = stream.until_ended.as_mut().poll(context) {
+                    return Poll::Ready(Some(ended));
+                } else if is_open != stream.agreed().is_some() {
+                    return Poll::Ready(None);
+                }
+                stream
+                    .call
+                    .subscription
+                    .iter()
+                    .for_each(|subscription| subscription.wake_on_open(context));
+                changed.as_mut().poll(context).map(|()| None)
+            })
+            .await;
+            if let Some(agreed) = stream.agreed().filter(|_| !is_open) {
+                is_open = true;
+                self.opened(interest, agreed);
+                if is_empty_json(agreed) {
+                    self.refused = Some((stream.key.clone(), Ok(agreed.clone())));
+                    return None;
+                }
+            }
+            if let Some((failure, position)) = ended {
+                self.position = position;
+                return Some((failure, is_open.then(|| js::now() - stream.since)));
+            } else if watch.interest() != interest {
+                self.stream = Some(stream);
+                return None;
+            }
+        }
+    }
+
+    fn opened(&mut self, interest: Interest, agreed: &Payload) {
+        let Self { session, watch, .. } = *self;
+        self.previous = None;
+        self.reopenings.has_opened = true;
+        watch.is_open.set(true);
+        // A subscription that is being made hears of a refusal itself.
+        if !watch.has_subscribers() {
+            let dropped = watch
+                .uris()
+                .items()
+                .find_map(|uri| check_agreed(agreed, &uri).err());
+            dropped
+                .into_iter()
+                .for_each(|error| session.context.warn(error));
+        }
+        watch.settle(interest, Ok(agreed.clone()));
+        if std::mem::take(&mut self.has_gap) {
+            session.notices.announce_gap();
+        }
+    }
+
+    async fn after_end(
+        &mut self,
+        interest: Interest,
+        key: JsString,
+        mut failure: Failure,
+        lasted_ms: Option<f64>,
+    ) -> f64 {
+        let Self {
+            session,
+            link,
+            watch,
+            ..
+        } = *self;
+        let is_stateless = link.is_stateless();
+        watch.is_open.set(false);
+        if matches!(
+            failure.delivery,
+            Delivery::SessionGone | Delivery::ServerMayHaveChanged
+        ) && !is_stateless
+        {
+            watch.settle(interest, Ok(Payload::default()));
+            // A server with no GET route says 404 too. A request tells the two apart, and renews the session.
+            let call = session
+                .calls
+                .admit_own("ping", session.context.options.timeout_ms);
+            let pinged = session
+                .calls
+                .run(&call, Box::pin(settings::ping(session, &call)))
+                .await;
+            failure.delivery = if pinged.is_ok() {
+                Delivery::Answered
+            } else {
+                Delivery::Unknown
+            };
+        } else if failure.delivery == Delivery::UnknownAndSessionGone
+            || is_stateless && self.reopenings.has_opened
+        {
+            session.renew_if_ended(link, &failure);
+        }
+        let end = StreamEnd {
+            failure: failure.symptoms(),
+            lasted_ms,
+            retry_ms: self.position.retry_ms(),
+            has_event_id: self.position.has_id(),
+            is_stateless,
+        };
+        if end.failure.is_outage() && lasted_ms.is_none() && self.reopenings.has_opened {
+            link.doubt();
+        }
+        let reopen = self.reopenings.after(end, js_sys::Math::random());
+        if reopen.should_forget_id {
+            self.position.forget_id();
+        }
+        if reopen.should_warn {
+            self.warn(&failure.error);
+        }
+        let Some(wait_ms) = reopen.wait_ms else {
+            self.refused = Some((key, Err(failure.error)));
+            return 0.0;
+        };
+        self.previous = None;
+        self.has_gap |= reopen.leaves_gap;
+        watch.settle(interest, Ok(Payload::default()));
+        wait_ms
+    }
+
+    fn warn(&self, cause: &Error) {
+        self.session
+            .context
+            .warn(cause.noting(js::literal(UNHEARD)));
+    }
+}

@@ -1,0 +1,168 @@
+//! A failed request, and what became of it.
+
+use crate::error::Kind;
+use crate::js::{Error, Payload};
+
+pub type Outcome<T = Payload> = Result<T, Failure>;
+
+#[derive(Clone)]
+pub struct Failure {
+    pub error: Error,
+    pub delivery: Delivery,
+}
+
+/// What a transport knows about whether the server ran a request.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Delivery {
+    /// The failure is the answer. Asking again would change nothing.
+    #[default]
+    Answered,
+    /// No answer came. The server may have run the request.
+    Unknown,
+    /// No answer came, and the session has gone too.
+    UnknownAndSessionGone,
+    /// The server asked for a rest.
+    Busy {
+        rest_ms: u32,
+    },
+    NeverSent,
+    /// The browser's preflight refused a header, so the request never left.
+    BlockedByCors,
+    /// The app's `auth` failed. Such an error may have any kind or status, and says nothing about the server.
+    NoCredentials,
+    /// The server refused the request because it no longer knows the session.
+    SessionGone,
+    /// The refusal reads as if the server had been replaced by one of another kind, but may be a tool's own.
+    ServerMayHaveChanged,
+}
+
+impl Delivery {
+    pub fn with(self, error: Error) -> Failure {
+        Failure {
+            error,
+            delivery: self,
+        }
+    }
+}
+
+/// All that the rules need to know of a [`Failure`]. It holds no JS value, so they can be tested natively.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symptoms {
+    pub kind: Kind,
+    pub delivery: Delivery,
+    pub status: Option<u16>,
+    pub code: Option<i32>,
+}
+
+impl Symptoms {
+    /// Whether a server heard the request and turned it down, as against being down, busy or out of reach.
+    pub fn is_refusal(self) -> bool {
+        match self.status {
+            None => self.kind == Kind::Rpc,
+            Some(300..400) => false,
+            Some(_) => !self.is_outage() && self.kind != Kind::Auth,
+        }
+    }
+
+    /// Whether the server, or the way to it, is down or overloaded.
+    pub fn is_outage(self) -> bool {
+        let is_down =
+            self.kind == Kind::Network || matches!(self.status, Some(408 | 429 | 502..=504));
+        is_down && self.delivery != Delivery::NoCredentials
+    }
+
+    /// Whether only the user, or other credentials, can mend it.
+    pub fn needs_sign_in(self) -> bool {
+        self.kind == Kind::Auth || self.delivery == Delivery::NoCredentials
+    }
+}
+
+impl Failure {
+    pub fn symptoms(&self) -> Symptoms {
+        Symptoms {
+            kind: self.error.kind(),
+            delivery: self.delivery,
+            status: self.error.status(),
+            code: self.error.code(),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Delivery::Answered.with(error)
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        failure.error
+    }
+}
+
+/// Failures for the rules' tests.
+#[cfg(test)]
+impl Symptoms {
+    pub fn of(kind: Kind, delivery: Delivery) -> Self {
+        Self {
+            kind,
+            delivery,
+            status: None,
+            code: None,
+        }
+    }
+
+    pub fn rpc(code: i32) -> Self {
+        Self {
+            code: Some(code),
+            ..Self::of(Kind::Rpc, Delivery::Answered)
+        }
+    }
+
+    pub fn http(status: u16) -> Self {
+        let kind = if status == 401 {
+            Kind::Auth
+        } else {
+            Kind::Http
+        };
+        let is_lost = matches!(status, 408 | 429 | 502..=504);
+        let delivery = if is_lost {
+            Delivery::Unknown
+        } else {
+            Delivery::Answered
+        };
+        Self::of(kind, delivery).under(status)
+    }
+
+    pub fn under(self, status: u16) -> Self {
+        Self {
+            status: Some(status),
+            ..self
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_the_servers_own_no() {
+        for refusal in [
+            Symptoms::rpc(-32601),
+            Symptoms::http(400),
+            Symptoms::http(500),
+        ] {
+            assert!(refusal.is_refusal(), "{refusal:?}");
+        }
+        for status in [307, 401, 408, 429, 502, 503, 504] {
+            assert!(!Symptoms::http(status).is_refusal(), "{status}");
+        }
+    }
+
+    #[test]
+    fn an_outage_of_the_sign_in_provider_is_not_the_servers() {
+        assert!(Symptoms::of(Kind::Network, Delivery::Unknown).is_outage());
+        assert!(!Symptoms::of(Kind::Network, Delivery::NoCredentials).is_outage());
+    }
+}

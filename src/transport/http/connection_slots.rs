@@ -1,0 +1,154 @@
+//! Sharing out a browser's connections.
+//!
+//! It has six HTTP/1.1 connections to an origin, so streams must not starve calls. It also fails requests
+//! once a page has a few thousand open, so calls wait their turn.
+
+use super::remote::Remote;
+use crate::js::{self, Boxed, Changes, JsString, Payload, Slot, Table, error, on_drop, text};
+use crate::transport::interface::{ConnectionUse, Reservation};
+use std::cell::Cell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+/// One of the six stays free, for answering what the server asks in the middle of a call.
+const HELD_PER_ORIGIN: usize = 5;
+const OPEN_CALLS: u32 = 512;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = performance, js_name = getEntriesByName)]
+    fn timing_entries(url: &JsString) -> Result<Payload, JsValue>;
+}
+
+/// A connection that may be held for long.
+struct Held {
+    origin: JsString,
+    /// Which of the origin's streams it is; `None` for a call.
+    stream: Option<u32>,
+}
+
+#[derive(Default)]
+struct Page {
+    held: Table<Rc<Held>>,
+    freed: Changes,
+    open_calls: Cell<u32>,
+    /// Filled when it is that call's turn.
+    queue: Table<Rc<Slot<()>>>,
+    last_served: Cell<u32>,
+}
+
+thread_local! {
+    static PAGE: &'static Page = Box::leak(Box::default());
+}
+
+fn page() -> &'static Page {
+    PAGE.with(|page| *page)
+}
+
+impl Page {
+    fn serve_queue(&self) {
+        while self.open_calls.get() < OPEN_CALLS && !self.queue.is_empty() {
+            let id = self.last_served.get().wrapping_add(1);
+            self.last_served.set(id);
+            if let Some(turn) = self.queue.get(id) {
+                self.queue.remove(id);
+                self.open_calls.set(self.open_calls.get() + 1);
+                turn.fill(());
+            }
+        }
+    }
+
+    fn hold(&'static self, origin: JsString, stream: Option<u32>) -> impl Drop {
+        let id = self.held.insert(Rc::new(Held { origin, stream }));
+        on_drop(move || {
+            self.held.remove(id);
+            self.freed.notify();
+        })
+    }
+}
+
+/// Whether a page has so few connections to this server that a client should keep to one stream.
+pub fn streams_are_rationed(remote: &Remote) -> bool {
+    remote.is_in_browser && !js::matches(&http_version(remote), "^h[23]")
+}
+
+/// [`Transport::reserve`](crate::transport::Transport::reserve) over HTTP.
+pub fn reserve(
+    remote: &Remote,
+    purpose: ConnectionUse,
+) -> Option<Boxed<'_, js::Result<Reservation>>> {
+    if !remote.is_in_browser {
+        return None;
+    }
+    Some(Box::pin(async move {
+        if purpose != ConnectionUse::Stream {
+            return Ok(for_call(remote, purpose == ConnectionUse::CallWithCallbacks).await);
+        }
+        let template = "The browser has no connection to spare for a stream to {} (limits.maxStreamsPerOrigin).";
+        let reservation = for_stream(remote, 0.0).await;
+        reservation.ok_or_else(|| error!(Limit, template, remote.label()))
+    }))
+}
+
+/// `None` if all are taken. `spare` is how many may be used beyond `maxStreamsPerOrigin`.
+pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>> {
+    Box::pin(async move {
+        if !streams_are_rationed(remote) {
+            return Some(Box::new(()) as Reservation);
+        }
+        let origin = remote.url.origin();
+        for number in 0..(remote.context.options.limits.streams_per_origin + spare) as u32 {
+            let is_same =
+                |held: &Rc<Held>| held.stream == Some(number) && js::same(&held.origin, &origin);
+            if page().held.find(&is_same).is_some() {
+                continue;
+            }
+            let held = page().hold(origin.clone(), Some(number));
+            // Other tabs share the six connections, and see this Web Lock.
+            let lock = js::try_lock(&text!("mcp-wasm-client stream {} {}", number, origin)).await;
+            if lock.is_some() {
+                return Some(Box::new((held, lock)));
+            }
+        }
+        None
+    })
+}
+
+/// Waits for a call's turn. `is_held` says that its reply may stay open until the client has POSTed an answer.
+async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
+    let page = page();
+    let turn = Rc::<Slot<()>>::default();
+    let id = page.queue.insert(turn.clone());
+    let place = on_drop(move || {
+        let was_served = !page.queue.remove(id);
+        page.open_calls
+            .set(page.open_calls.get() - u32::from(was_served));
+        page.serve_queue();
+    });
+    page.serve_queue();
+    turn.take().await;
+
+    let has_room = remote.context.options.limits.streams_per_origin >= HELD_PER_ORIGIN as f64;
+    let mut held = None;
+    if is_held && !has_room && js::matches(&http_version(remote), "^http/1") {
+        let origin = remote.url.origin();
+        let in_use = || {
+            page.held
+                .values()
+                .filter(|held| js::same(&held.origin, &origin))
+                .count()
+        };
+        page.freed.until(|| in_use() < HELD_PER_ORIGIN).await;
+        held = Some(page.hold(origin, None));
+    }
+    Box::new((place, held))
+}
+
+/// Absent if unknown: across origins a browser tells only with `Timing-Allow-Origin`.
+fn http_version(remote: &Remote) -> Payload {
+    if js::matches(&remote.url.protocol(), "^http:") {
+        return Payload::of(&"http/1.1");
+    }
+    let entries = timing_entries(&remote.url.href()).unwrap_or_default();
+    entries.at(0).get("nextHopProtocol")
+}

@@ -1,0 +1,142 @@
+//! Reading server-sent events.
+
+use super::endpoint::{Endpoint, HttpRequest};
+use super::event_source::{self, SourceEnding};
+use super::refusal;
+use crate::js::http::{Cookies, Headers, Response, Verb};
+use crate::js::{self, Boxed, Payload};
+use crate::transport::failure::Outcome;
+use crate::transport::framer::{Frame, Framer};
+use crate::transport::interface::Sender;
+use crate::transport::stream_position::StreamPosition;
+use crate::wire::EventType;
+
+pub trait EventSink {
+    fn opened(&self) {}
+    fn frame(&self, frame: Frame);
+    /// Bytes arrived. They may be only comments, which keep a stream open.
+    fn heard(&self, _has_message_bytes: bool) {}
+    /// Checked after each chunk.
+    fn has_enough(&self) -> bool {
+        false
+    }
+    /// Whether the stream carries the answers to several calls.
+    fn is_shared(&self) -> bool {
+        true
+    }
+}
+
+pub fn is_event_stream(response: &Response) -> bool {
+    js::matches(refusal::content_type(response), "^text/event-stream")
+}
+
+/// Reads until the sink has enough, or fails because the stream ended first.
+pub fn read<'a>(
+    endpoint: &'a Endpoint,
+    response: &'a mut Response,
+    position: &'a mut StreamPosition,
+    sink: &'a dyn EventSink,
+) -> Boxed<'a, Outcome<()>> {
+    Box::pin(async move {
+        let scanner = &mut position.0;
+        scanner.reconnect();
+        let max_bytes = endpoint.remote.context.options.limits.message_bytes;
+        let mut framer = Framer::new(max_bytes, sink.is_shared());
+        let ended_cleanly = loop {
+            let chunk = match response.chunk().await {
+                Ok(Some(chunk)) => chunk,
+                end => break end.is_ok(),
+            };
+            let mut has_message = false;
+            framer.push(scanner, &chunk, &mut |frame| {
+                has_message |= matches!(frame, Ok((EventType::Message, _)));
+                sink.frame(frame);
+            });
+            if sink.has_enough() {
+                return Ok(());
+            }
+            sink.heard(has_message || framer.is_midway());
+        };
+        // Some servers leave out the last blank line. Whole JSON shows that nothing else is missing.
+        if ended_cleanly && framer.is_midway() && !sink.is_shared() {
+            framer.end(EventType::Message, &mut |frame| {
+                if frame
+                    .as_ref()
+                    .is_ok_and(|(_, text)| Payload::parse(text).is_ok())
+                {
+                    sink.frame(frame);
+                }
+            });
+        }
+        if sink.has_enough() {
+            Ok(())
+        } else {
+            Err(endpoint.remote.cut_off())
+        }
+    })
+}
+
+/// Opens a stream with a GET, after the position if that has an id.
+pub fn open<'a>(
+    endpoint: &'a Endpoint,
+    headers: &Headers,
+    position: &StreamPosition,
+    sender: Sender<'a>,
+) -> Boxed<'a, Outcome<Response>> {
+    let headers = headers.with("accept", &"text/event-stream");
+    let request = HttpRequest {
+        verb: Verb::Get,
+        url: None,
+        headers: headers.with("last-event-id", &position.last_id()),
+        body: None,
+        sender,
+        has_effects: false,
+    };
+    Box::pin(async move {
+        let response = endpoint.request(&request).await?;
+        match is_event_stream(&response) {
+            true => Ok(response),
+            false => Err(refusal::not_mcp(&endpoint.remote, &response).into()),
+        }
+    })
+}
+
+/// Opens a long-lived stream and reads it to its end.
+pub fn follow<'a>(
+    endpoint: &'a Endpoint,
+    headers: Headers,
+    position: &'a mut StreamPosition,
+    sender: Sender<'a>,
+    sink: &'a dyn EventSink,
+) -> Boxed<'a, Outcome<()>> {
+    let context = &endpoint.remote.context;
+    let hooks = context.hooks();
+    let cookies = context.options.cookies;
+    let needs_fetch = hooks.has_credentials()
+        || hooks.fetch.is_custom()
+        || cookies == Some(Cookies::Omit)
+        || !headers.is_empty()
+        || !js::global("EventSource").is_function();
+    Box::pin(async move {
+        if !needs_fetch {
+            let on_event = |event_type, text| {
+                sink.frame(Ok((event_type, text)));
+                sink.heard(true);
+            };
+            let with_cookies = cookies == Some(Cookies::Include);
+            let ending = event_source::follow(
+                &endpoint.target(),
+                with_cookies,
+                &|| sink.opened(),
+                &on_event,
+            )
+            .await;
+            if ending == SourceEnding::CutOff {
+                return Err(endpoint.remote.cut_off());
+            }
+        }
+        let mut response = open(endpoint, &headers, position, sender).await?;
+        sink.opened();
+        read(endpoint, &mut response, position, sink).await
+    })
+}

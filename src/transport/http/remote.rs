@@ -1,0 +1,100 @@
+//! A server's URL, and `fetch` as the app has set it up.
+
+use crate::context::ClientContext;
+use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
+use crate::js::{self, Boxed, Fields, JsString, Result, Url, error};
+use crate::transport::failure::{Delivery, Failure};
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// A request that changes nothing on the server.
+pub const HARMLESS_BODY: &str = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;
+
+pub struct Remote {
+    pub context: Rc<ClientContext>,
+    pub url: Url,
+    pub is_in_browser: bool,
+    /// The page's origin, if there is a page and the server is not on it.
+    pub foreign_page: Option<JsString>,
+    /// Whether the URL has been seen to work, and so is not what is wrong.
+    pub has_succeeded: Cell<bool>,
+}
+
+impl Remote {
+    pub fn new(context: Rc<ClientContext>, address: &JsString) -> Result<Self> {
+        // A relative URL must look like one, or a mistyped "example.com/mcp" would go to the page's server.
+        let base = match js::matches(address, r"^\s*\.{0,2}/") {
+            true => Fields::of(&js::global("location"), "location")?.text("href")?,
+            false => None,
+        };
+        let url = Url::parse(address, base.as_ref())
+            .filter(|url| js::matches(&url.protocol(), "^(http|ws)s?:"));
+        let Some(url) = url else {
+            return Err(error!(
+                Usage,
+                "The server's URL must start with https://, http://, wss:// or ws://."
+            ));
+        };
+        if url.username().length() + url.password().length() > 0 {
+            return Err(error!(
+                Usage,
+                "The server's URL must not hold a user name or password. Use the headers option."
+            ));
+        }
+        url.set_hash(js::literal(""));
+        let page = js::browser_origin();
+        Ok(Self {
+            context,
+            is_in_browser: page.is_some(),
+            foreign_page: page.filter(|page| !js::same(page, &url.origin())),
+            url,
+            has_succeeded: Cell::new(false),
+        })
+    }
+
+    /// For messages.
+    pub fn label(&self) -> JsString {
+        self.url.describe()
+    }
+
+    pub fn is_websocket(&self) -> bool {
+        js::matches(&self.url.protocol(), "^ws")
+    }
+
+    pub fn is_own_origin(&self, url: &Url) -> bool {
+        js::same(&url.origin(), &self.url.origin())
+    }
+
+    /// Whether something may say who is asking without the client seeing it: a cookie, or the app's `fetch`.
+    pub fn has_unseen_credentials(&self) -> bool {
+        let sends_cookies = match self.context.options.cookies {
+            Some(Cookies::Include) => true,
+            Some(Cookies::Omit) => false,
+            _ => self.foreign_page.is_none(),
+        };
+        self.is_in_browser && sends_cookies || self.context.hooks().fetch.is_custom()
+    }
+
+    pub fn fetch(&self, url: &JsString, init: &RequestInit) -> Boxed<'static, Result<Response>> {
+        self.context.hooks().fetch.send(url, init)
+    }
+
+    /// A request to learn what the browser does with it.
+    pub fn harmless_post(&self, headers: &Headers) -> RequestInit {
+        RequestInit {
+            verb: Verb::Post,
+            headers: headers.with("content-type", &"application/json"),
+            body: Some(js::literal(HARMLESS_BODY).clone()),
+            cookies: self.context.options.cookies,
+            redirects: Redirects::Manual,
+        }
+    }
+
+    pub fn cut_off(&self) -> Failure {
+        Delivery::Unknown.with(error!(
+            Network,
+            "The connection to {} ended before its reply did.",
+            self.label()
+        ))
+    }
+}

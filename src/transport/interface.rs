@@ -1,0 +1,122 @@
+//! All that the layers above know of a transport.
+
+use super::failure::Outcome;
+use super::inbox::Inbox;
+use super::stream_position::StreamPosition;
+use crate::deadline::Deadline;
+use crate::error::Kind;
+use crate::js::http::Headers;
+use crate::js::{Boxed, Error, JsString, Payload, Result};
+use crate::protocol::Request;
+use crate::version::Version;
+use std::any::Any;
+use std::rc::Rc;
+
+/// How a transport's messages travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wiring {
+    /// One connection carries everything both ways: a process, a socket or a port.
+    Channel,
+    /// Each message is POSTed, which confirms its delivery, and one stream brings everything back.
+    HttpSse,
+    /// Each request has a reply of its own, and nothing arrives unasked.
+    Streamable,
+    /// The same, in a transport of the app's that keeps its own session, stream and credentials.
+    InjectedHttp,
+}
+
+impl Wiring {
+    pub fn has_reply_per_request(self) -> bool {
+        matches!(self, Self::Streamable | Self::InjectedHttp)
+    }
+}
+
+/// What may be done about a 401.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignIn {
+    /// Someone is waiting, so the user may be asked.
+    WithUser,
+    /// Tokens may be refreshed.
+    Silently,
+    Never,
+}
+
+/// On whose behalf something is sent.
+#[derive(Clone, Copy)]
+pub struct Sender<'a> {
+    pub deadline: &'a Deadline,
+    /// The call's own headers.
+    pub headers: Option<&'a Headers>,
+    pub sign_in: SignIn,
+}
+
+pub struct Outgoing<'a> {
+    pub message: Payload,
+    /// The request and its id; `None` for a notification or a response.
+    pub request: Option<(&'a Request, u32)>,
+    pub sender: Sender<'a>,
+    pub inbox: &'a Inbox,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closing {
+    EndSession,
+    /// Another client will resume it.
+    KeepSession,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConnectionUse {
+    Call,
+    /// A call whose reply may stay open until the client has POSTed an answer.
+    CallWithCallbacks,
+    Stream,
+}
+
+/// The right to use one of the browser's connections, until it is dropped.
+pub type Reservation = Box<dyn Any>;
+
+/// Dropping any of these futures gives up that piece of work.
+pub trait Transport {
+    fn wiring(&self) -> Wiring;
+
+    fn start<'a>(self: Rc<Self>, inbox: Inbox, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>>;
+
+    /// For a request, the future may stay pending after the response has been delivered.
+    fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>>;
+
+    fn close(&self, closing: Closing) -> Boxed<'_, ()>;
+
+    fn set_version(&self, _version: Version) -> Result<()> {
+        Ok(())
+    }
+
+    fn session_id(&self) -> Option<JsString> {
+        None
+    }
+
+    /// `None` if connections are not rationed. A call waits for its turn; a stream fails if there is no room.
+    fn reserve(&self, _purpose: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
+        None
+    }
+
+    /// Reads the stream on which a server with sessions speaks unasked, until it ends. Only
+    /// [`Wiring::Streamable`] has to be asked to.
+    fn listen<'a>(
+        &'a self,
+        _position: &'a mut StreamPosition,
+        _deadline: &'a Deadline,
+        _inbox: &'a Inbox,
+        _on_open: &'a dyn Fn(),
+    ) -> Boxed<'a, Outcome<()>> {
+        Box::pin(std::future::pending())
+    }
+}
+
+impl Outgoing<'_> {
+    pub(super) fn text(&self) -> Outcome<JsString> {
+        let not_json =
+            |thrown| Error::from(thrown).or_wrap(Kind::Usage, "The message is not JSON: {}");
+        Ok(self.message.stringify().map_err(not_json)?)
+    }
+}
