@@ -4,7 +4,7 @@
 
 // A build of one feature leaves unused what only the others need.
 #![cfg_attr(
-    not(all(feature = "client", feature = "host")),
+    not(all(feature = "api", feature = "host")),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
@@ -67,4 +67,5 @@ pub mod config;
 #[cfg(feature = "skills")]
 pub mod skills;
 
+#[cfg(feature = "npm")]
 pub mod bindings;

@@ -5,7 +5,11 @@ import { ROOT } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
 const cargo = (command) =>
-  execFileSync("cargo", [...command.split(" "), "--locked"], { cwd: ROOT, encoding: "utf8", maxBuffer: 1e8 });
+  execFileSync("cargo", [...command.split(" "), "--locked", "--all-features"], {
+    cwd: ROOT,
+    encoding: "utf8",
+    maxBuffer: 1e8,
+  });
 
 export function linkedCrates() {
   const linked = cargo(`tree --target ${WASM_TARGET} --edges normal,no-proc-macro --prefix none`);

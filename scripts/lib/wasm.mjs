@@ -47,8 +47,7 @@ export async function compileModule(name, { quick }) {
 
 /** Runs cargo, then wasm-bindgen into `folder`, and returns the module. `crateFlags` are for rustc. */
 export function compileCrate(feature, folder, profile, crateFlags = []) {
-  // Cargo leaves out link-time optimisation while the crate is also built as an rlib.
-  const cargo = `rustc --locked --lib --crate-type cdylib --profile ${profile} --no-default-features --features ${feature} --target ${WASM_TARGET}`;
+  const cargo = `rustc --locked --lib --crate-type cdylib --profile ${profile} --no-default-features --features npm,${feature} --target ${WASM_TARGET}`;
   // Cargo would use RUSTFLAGS in place of all other flags, so it is added to them instead.
   const { RUSTFLAGS = "", ...env } = process.env;
   const flags = [...hideMachinePaths(), ...RUSTFLAGS.split(" ").filter(Boolean)];
