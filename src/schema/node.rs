@@ -28,6 +28,8 @@ pub struct Node {
     pub kinds: Kinds,
     /// Those of `kinds` that no other keyword is about.
     pub settled: Kinds,
+    /// Those of `kinds` that it only hands on, as a bare `$ref` or union does.
+    pub wrapped_kinds: Kinds,
     /// The nearest enclosing schema with an `$id`, or the root.
     pub resource: NodeId,
     pub assertions: Vec<Assertion>,

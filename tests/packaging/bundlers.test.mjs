@@ -24,7 +24,9 @@ test("Vite's dev server", async (t) =>
 
 test("Vite's build", async (t) => {
   const { stderr } = await app.run("vite", "build", "--outDir", "by-vite");
-  assert.equal(stderr, "");
+  // This app imports every entry point into one chunk, so Vite may advise splitting it.
+  const advice = /^\[plugin builtin:vite-reporter\] \n\(!\) Some chunks are larger .*\n(- .*\n)*/;
+  assert.equal(stderr.replace(advice, ""), "");
   await works(await serveBuild(t, "by-vite"));
 });
 

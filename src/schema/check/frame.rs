@@ -1,6 +1,6 @@
 //! A subschema in progress: which keyword it has reached, and what its trials have shown.
 
-use crate::schema::node::{Applicator, NodeId};
+use crate::schema::node::{Applicator, NodeId, OUTERMOST};
 use crate::schema::walk::Subject;
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl<'a> Frame<'a> {
         let (quiet, valid, purpose, tracked) = (false, true, Purpose::Demand, false);
         Self {
             applicators,
-            resource: 0,
+            resource: OUTERMOST,
             value,
             quiet,
             valid,

@@ -6,7 +6,7 @@
 use super::frame::{Frame, Purpose, Turn};
 use super::state::Check;
 use crate::js::{JsValue, ToJs};
-use crate::schema::kind;
+use crate::schema::kind::{self, Kinds};
 use crate::schema::limit::{Bounded, Overrun};
 use crate::schema::node::{Application, NodeId};
 use crate::schema::walk::{Subject, open_at};
@@ -37,6 +37,7 @@ impl<'a> Frame<'a> {
             self.turn += 1;
             match turn {
                 Turn::Try(schema, mut value, purpose) => {
+                    let schema = check.skip_wrapper(schema, value.kind)?;
                     self.purpose = purpose;
                     let quiet =
                         self.quiet || purpose != Purpose::Demand || check.has_enough_issues();
@@ -132,6 +133,17 @@ impl<'a> Frame<'a> {
 }
 
 impl Check<'_> {
+    /// A bare `$ref`, or a union of which one alternative fits the type, needs no frame of its own.
+    #[inline(always)]
+    fn skip_wrapper(&mut self, schema: NodeId, kind: Kinds) -> Bounded<NodeId> {
+        let node = self.node(schema);
+        if node.wrapped_kinds & kind == 0 {
+            return Ok(schema);
+        }
+        let inner = self.only_alternative(&node.applicators[0].schemas, kind)?;
+        Ok(inner.unwrap_or(schema))
+    }
+
     /// Does all of a trial that needs no subschema, which for most values is all of it.
     #[inline(always)]
     fn start(&mut self, schema: NodeId, value: &mut Subject, quiet: bool) -> Bounded<Progress> {

@@ -50,7 +50,7 @@ impl Frame<'_> {
 
 impl Check<'_> {
     #[inline(always)]
-    fn only_alternative(
+    pub fn only_alternative(
         &mut self,
         alternatives: &[NodeId],
         kind: Kinds,

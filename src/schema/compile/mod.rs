@@ -9,7 +9,7 @@ mod subschema;
 use super::fault::too_large;
 use super::format::Formats;
 use super::kind::{self, Kinds};
-use super::node::{Application, Applicator, Graph, NOTHING, Node};
+use super::node::{Application, Applicator, Graph, NOTHING, Node, OUTERMOST};
 use super::walk::add_settled;
 use crate::js::{Payload, Result};
 use compiler::Compiler;
@@ -38,6 +38,7 @@ pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
         }
     }
     share_settled_kinds(&compiler.nodes);
+    mark_wrappers(&mut compiler.nodes);
     let entry = Applicator {
         kinds: kind::ANY,
         application: Application::All,
@@ -56,6 +57,7 @@ fn compile_next(compiler: &mut Compiler, mut source: Subschema) {
     let mut node = Node {
         kinds,
         settled: kinds,
+        wrapped_kinds: 0,
         resource: 0,
         assertions: Vec::new(),
         applicators: Vec::new(),
@@ -100,5 +102,22 @@ fn settled_items(node: &Node, nodes: &[Node]) -> Kinds {
             _ => 0,
         },
         _ => 0,
+    }
+}
+
+fn mark_wrappers(nodes: &mut [Node]) {
+    for node in nodes {
+        let hands_on = match &node.applicators[..] {
+            [only] => match only.application {
+                Application::All => only.schemas.len() == 1,
+                Application::Union { .. } => true,
+                _ => false,
+            },
+            _ => false,
+        };
+        // A frame in another resource is part of the scope that `$dynamicRef` searches.
+        if hands_on && node.assertions.is_empty() && node.resource == OUTERMOST {
+            node.wrapped_kinds = node.kinds & !node.settled;
+        }
     }
 }
