@@ -120,7 +120,7 @@ impl Host {
 
     pub(crate) fn reconnect(&self, name: &str) -> Result<Rc<HostedServer>> {
         let server = self.server(name)?;
-        lifecycle::start(&server, StartCause::Wanted);
+        lifecycle::start(&server, StartCause::Afresh);
         Ok(server)
     }
 
@@ -140,6 +140,8 @@ impl Host {
     pub(crate) async fn close(&self) {
         self.context.is_closed.set(true);
         for server in self.servers.take() {
+            let connection = server.connection();
+            connection.is_handed_on.set(!connection.has_ended());
             server.is_removed.set(true);
             server.stop();
         }

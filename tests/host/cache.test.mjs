@@ -87,7 +87,7 @@ test("an entry belongs to one config, gives none of it away, and goes with its s
     };
     const clientOptions = { headers: { "x-key": "hunter4" }, auth: { token: () => "hunter5" } };
     const cache = await cacheOf(t, { s: config }, { clientOptions });
-    assert.doesNotMatch(JSON.stringify([...cache]), /hunter|127\.0\.0\.1|localhost/);
+    assert.doesNotMatch(JSON.stringify([...cache]), /hunter|\/mcp\b/);
     for (const [change, status] of [
       [{}, "idle"],
       [{ excludeTools: ["echo"] }, "idle"],
@@ -131,4 +131,46 @@ test("a damaged, failing or silent store costs only speed", async (t) => {
     }),
   );
   await assert.rejects(hostOf(t, {}, { cache: {} }), { kind: "usage", message: /cache must have get/ });
+});
+
+/** Starts hosts on one cache, and tells which methods each sent to a real server. */
+async function returning(t, revision) {
+  const server = await serveHttp({ revision });
+  t.after(() => server.stop());
+  const cache = new Map();
+  async function start() {
+    const sent = [];
+    const watch = (url, init) => {
+      sent.push(JSON.parse(init.body ?? "{}").method);
+      return fetch(url, init);
+    };
+    const options = { cache, clientOptions: { fetch: watch }, patience: Infinity };
+    const { host } = await hostOf(t, { s: { url: server.url, lazy: true } }, options);
+    assert.deepEqual(await run(host, [["s__echo"]]), ["{}"]);
+    return { host, hasShakenHands: sent.includes("server/discover") || sent.includes("initialize") };
+  }
+  return { server, cache, start };
+}
+
+test("a session is handed on to one later host, and a lost one is replaced", async (t) => {
+  const { server, start } = await returning(t, "2025-11-25");
+  await (await start()).host.close();
+  const [heir, other] = [await start(), await start()];
+  assert.deepEqual([heir.hasShakenHands, other.hasShakenHands, server.sessions.size], [false, true, 2]);
+  await other.host.removeServer("s");
+  assert.equal(server.sessions.size, 1);
+  await (await start()).host.close();
+  server.sessions.clear();
+  assert.equal((await start()).hasShakenHands, true);
+});
+
+test("a handshake without a session is reused by any host, for an hour", async (t) => {
+  const { start } = await returning(t, "2026-07-28");
+  const hosts = [await start(), await start(), await start()];
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() + 3_600_000 });
+  hosts.push(await start());
+  assert.deepEqual(
+    hosts.map(({ hasShakenHands }) => hasShakenHands),
+    [true, false, false, true],
+  );
 });

@@ -135,3 +135,26 @@ test("a host uses a client of the app's, and leaves it open", async (t) => {
   await host.close();
   assert.equal(client.status, "connected");
 });
+
+test("a callback's context says which call it belongs to", async (t) => {
+  for (const revision of ["2026-07-28", "2025-11-25"]) {
+    const server = await serveHttp({ revision });
+    t.after(() => server.stop());
+    const seen = [];
+    function onElicitForm({ message }, { call }) {
+      seen.push([message, call]);
+      return { action: "decline" };
+    }
+    const { host } = await hostOf(t, { s: { url: server.url } }, { clientOptions: { onElicitForm } });
+    const form = (message) => ({
+      method: "elicitation/create",
+      params: { message, requestedSchema: { type: "object", properties: {} } },
+    });
+    const calls = ["c0", "c1"].map((message) => ["s__ask", { rounds: [[form(message)]] }]);
+    await run(host, calls, { tag: "chat 7" });
+    assert.deepEqual(
+      seen.sort(),
+      ["c0", "c1"].map((id) => [id, { id, server: "s", name: "ask", tag: "chat 7" }]),
+    );
+  }
+});

@@ -94,14 +94,14 @@ test("cached tools go at a sign-out, even one that no host heard", async (t) => 
 
 test("a call whose sign-in has lapsed is left to sign in again", async (t) => {
   const { url, auth, clientOptions } = await guarded(t, { signedIn: true });
-  const { host } = await hostOf(t, { s: { url } }, { clientOptions });
   const [asked, answered] = [deferred(), deferred()];
-  auth.signedIn = false;
   auth.onUnauthorized = ({ interactive }) => {
     if (!interactive) return false;
     asked.resolve();
     return answered.promise;
   };
+  const { host } = await hostOf(t, { s: { url } }, { clientOptions });
+  auth.signedIn = false;
   const call = host.callTool({ server: "s", name: "echo", arguments: { n: 1 } });
   await asked.promise;
   auth.change(false);

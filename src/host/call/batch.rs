@@ -94,15 +94,6 @@ impl CallBatch {
         first(stopped, Box::pin(previewed)).await
     }
 
-    /// False only for a call that is known to run without a question.
-    pub async fn needs_approval(&self, request: CallRequest) -> bool {
-        let tracker = CallTracker::new(&self.host, &self.options, &request);
-        match find_tool(&self.host, &request.target, &tracker).await {
-            Ok(tool) => consent::standing(&tool).await.is_none(),
-            Err(_) => true,
-        }
-    }
-
     async fn attempt(&self, request: &CallRequest, tracker: &Rc<CallTracker>) -> Result<Payload> {
         let tool = find_tool(&self.host, &request.target, tracker).await?;
         let arguments = valid_arguments(&tool, request, tracker).await?;

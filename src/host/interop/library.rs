@@ -62,6 +62,8 @@ extern "C" {
         event: &JsString,
         listener: &Function,
     ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = snapshot)]
+    fn take_snapshot(this: &JsClient) -> Result<Payload, JsValue>;
     #[wasm_bindgen(method, catch, js_name = close)]
     fn start_closing(this: &JsClient, options: &Payload) -> Result<JsValue, JsValue>;
 }
@@ -168,9 +170,26 @@ impl JsClient {
         ))
     }
 
+    /// `None` for a client that another cannot carry on from.
+    pub fn snapshot(&self) -> Option<ClientSnapshot> {
+        let json = self.take_snapshot().ok()?;
+        json.get("resumable")
+            .is_true()
+            .then_some(ClientSnapshot(json))
+    }
+
     pub async fn close(&self, keep_session: bool) -> js::Result<()> {
         let options = object! { "keepSession" => keep_session };
         payload_of(self.start_closing(&options)).await.map(drop)
+    }
+}
+
+/// What `connect()` takes as `resume`.
+pub struct ClientSnapshot(pub Payload);
+
+impl ClientSnapshot {
+    pub fn has_session(&self) -> bool {
+        self.0.has("sessionId")
     }
 }
 

@@ -5,7 +5,7 @@ use super::dial::dial;
 use super::live::LiveServer;
 use super::record::HostedServer;
 use crate::error::Kind;
-use crate::host::interop::library::{ClientStatus, JsClient, ListKind, Listening};
+use crate::host::interop::library::{ClientSnapshot, ClientStatus, JsClient, ListKind, Listening};
 use crate::host::interop::sign_in::needs_sign_in;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
 use crate::host::server_config::ServerAddress;
@@ -39,7 +39,12 @@ impl ConnectAttempt {
     }
 
     /// Connects, and returns once the connection has ended and its client is closed.
-    pub async fn serve(self: &Rc<Self>, options: Result<Fields>, previous: &ServerConnection) {
+    pub async fn serve(
+        self: &Rc<Self>,
+        options: Result<Fields>,
+        resume: Option<ClientSnapshot>,
+        previous: &ServerConnection,
+    ) {
         let Self {
             server, connection, ..
         } = &**self;
@@ -47,9 +52,14 @@ impl ConnectAttempt {
         previous.until_at_rest().await;
         let mut listening = Vec::new();
         if connection.is_connecting() {
-            match self.connect(options, &mut listening).await {
+            match self.connect(options, resume.as_ref(), &mut listening).await {
                 _ if connection.has_ended() => {}
-                Ok(live) => self.go_live(&live),
+                Ok(live) => {
+                    self.go_live(&live);
+                    if resume.is_none() {
+                        self.share_handshake(&live.client);
+                    }
+                }
                 Err(error) => self.fail(error, server.config.address.can_reopen()),
             }
         }
@@ -61,7 +71,7 @@ impl ConnectAttempt {
         }
         let is_borrowed = matches!(server.config.address, ServerAddress::Client(_));
         if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
-            && let Err(error) = client.close(false).await
+            && let Err(error) = self.close(&client).await
         {
             server.warn(error);
         }
@@ -69,9 +79,37 @@ impl ConnectAttempt {
         server.context.changes.notify();
     }
 
+    /// Any number of clients can start from a snapshot that has no session.
+    fn share_handshake(&self, client: &JsClient) {
+        if let Some(cache) = &self.server.cache
+            && matches!(self.server.config.address, ServerAddress::Url(_))
+            && let Some(snapshot) = client.snapshot().filter(|snapshot| !snapshot.has_session())
+        {
+            cache.save_snapshot(snapshot);
+        }
+    }
+
+    /// A session is stored only once its client has let go of it.
+    async fn close(&self, client: &JsClient) -> Result<()> {
+        let cache = self
+            .server
+            .cache
+            .as_ref()
+            .filter(|_| self.connection.is_handed_on.get());
+        let session = cache
+            .and_then(|_| client.snapshot())
+            .filter(ClientSnapshot::has_session);
+        client.close(session.is_some()).await?;
+        if let Some((cache, session)) = cache.zip(session) {
+            cache.save_snapshot(session);
+        }
+        Ok(())
+    }
+
     async fn connect(
         self: &Rc<Self>,
         options: Result<Fields>,
+        resume: Option<&ClientSnapshot>,
         listening: &mut Vec<Listening>,
     ) -> Result<LiveServer> {
         let Self {
@@ -97,7 +135,7 @@ impl ConnectAttempt {
             pending().await
         });
         let open = async {
-            let client = dial(server, connection, &options, signal).await?;
+            let client = dial(server, connection, &options, resume, signal).await?;
             connection.client.replace(Some(client.clone()));
             let live = LiveServer {
                 server: server.clone(),

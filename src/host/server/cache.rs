@@ -1,13 +1,17 @@
 //! What the `cache` option keeps of one server. A failure here costs only speed, and is a warning.
 
 use crate::host::context::HostContext;
-use crate::host::interop::library::ListKind;
+use crate::host::interop::library::{ClientSnapshot, ListKind};
 use crate::host::interop::store::StoredRecord;
 use crate::js::{Payload, Result, object};
+use js_sys::Date;
 use std::rc::Rc;
 
 /// Deeper than this, a record is not one that a client has passed.
 const MAX_DEPTH: f64 = 1024.0;
+
+/// Without a session that could lapse, nothing else would show that a server's capabilities have changed.
+const SESSIONLESS_LIFETIME_MS: f64 = 3_600_000.0;
 
 /// What a server offered when it was last seen.
 pub struct CachedServer {
@@ -38,6 +42,7 @@ pub struct ServerCache {
     pub context: Rc<HostContext>,
     pub server: String,
     pub catalogue: StoredRecord,
+    pub snapshot: StoredRecord,
 }
 
 impl ServerCache {
@@ -68,8 +73,37 @@ impl ServerCache {
         self.write(&self.catalogue, Some(record));
     }
 
+    pub fn save_snapshot(self: &Rc<Self>, snapshot: ClientSnapshot) {
+        let record = object! { "snapshot" => snapshot.0, "savedAt" => Date::now() };
+        self.write(&self.snapshot, Some(record));
+    }
+
+    pub async fn claim_snapshot(&self) -> Option<ClientSnapshot> {
+        let place = self.snapshot.join_line();
+        place.until_first().await;
+        self.tolerate(self.try_claim_snapshot().await)?
+    }
+
+    /// Two clients in one session could get each other's replies, so a session is taken out of the store.
+    async fn try_claim_snapshot(&self) -> Result<Option<ClientSnapshot>> {
+        let _lock = self.snapshot.lock().await?;
+        let record = self.snapshot.get().await?.unwrap_or_default();
+        let snapshot = ClientSnapshot(record.get("snapshot"));
+        if snapshot.has_session() {
+            self.snapshot.delete().await?;
+            return Ok(Some(snapshot));
+        }
+        let age_ms = record
+            .get("savedAt")
+            .number()
+            .map(|saved| Date::now() - saved);
+        let is_recent = age_ms.is_some_and(|ms| (0.0..SESSIONLESS_LIFETIME_MS).contains(&ms));
+        Ok(Some(snapshot).filter(|snapshot| is_recent && snapshot.0.is_record()))
+    }
+
     pub fn erase(self: &Rc<Self>) {
         self.write(&self.catalogue, None);
+        self.write(&self.snapshot, None);
     }
 
     fn write(self: &Rc<Self>, record: &StoredRecord, value: Option<Payload>) {

@@ -27,6 +27,8 @@ pub struct ServerConnection {
     /// Replaces the client's `timeout`, where that was raised to let the server start.
     pub call_timeout_ms: Cell<Option<f64>>,
     pub calls_in_flight: Cell<u32>,
+    /// The host has closed, so the session is left to the next one.
+    pub is_handed_on: Cell<bool>,
     /// A call or a list waits for this connection.
     pub is_wanted: Cell<bool>,
     /// The last refusal, while a sign-in has lapsed in the middle of a session.

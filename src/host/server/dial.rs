@@ -3,7 +3,7 @@
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::host::interop::async_function::async_function;
-use crate::host::interop::library::JsClient;
+use crate::host::interop::library::{ClientSnapshot, JsClient};
 use crate::host::server_config::ServerAddress;
 use crate::js::http::Headers;
 use crate::js::{Callback, Fields, JsValue, Payload, Result, ToJs, array, error};
@@ -16,12 +16,16 @@ pub async fn dial(
     server: &HostedServer,
     connection: &ServerConnection,
     given: &Fields,
+    resume: Option<&ClientSnapshot>,
     signal: Option<AbortSignal>,
 ) -> Result<JsClient> {
     let config = &server.config;
     // The options come first: making them can fail, and must not leave a transport behind.
     let options = Payload::of(&given.source()).shallow_copy();
     options.set("signal", &signal);
+    if let Some(snapshot) = resume {
+        options.set("resume", &snapshot.0);
+    }
     // A shorter timeout in the config is meant for calls, and would not let a process start.
     let usual_ms = given.number("timeout")?.unwrap_or(CLIENT_TIMEOUT_MS);
     let startup_ms = config.startup_timeout_ms.or(config.timeout_ms);

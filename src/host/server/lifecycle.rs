@@ -4,7 +4,7 @@ use super::attempt::{CHANGE_EVENTS, ConnectAttempt};
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::live::LiveServer;
 use super::record::HostedServer;
-use super::restore::restore;
+use super::restore::{claim_snapshot, restore};
 use crate::host::interop::sign_in::SignInWatch;
 use crate::host::rules::recovery::{ServerStatus, SignInNews, SignInStep, after_sign_in_news};
 use crate::host::server_config::ServerAddress;
@@ -17,11 +17,12 @@ use std::rc::Rc;
 pub enum StartCause {
     /// It was added or switched on, so the stores are read first.
     Added,
-    Wanted,
+    /// A call or a list needs a lazy server.
+    Needed,
+    /// Nothing is taken from the cache.
+    Afresh,
     /// It stays `failed` unless this succeeds.
-    Retry {
-        earlier_failures: u32,
-    },
+    Retry { earlier_failures: u32 },
 }
 
 /// Ends the server's connection and, unless the server is switched off, starts another.
@@ -36,7 +37,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
     server.connection.replace(connection.clone());
     let earlier_failures = match cause {
         StartCause::Retry { earlier_failures } => earlier_failures,
-        StartCause::Added | StartCause::Wanted => {
+        StartCause::Added | StartCause::Needed | StartCause::Afresh => {
             server.set_status(ServerStatus::Connecting, None);
             0
         }
@@ -58,7 +59,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
 /// Starts a lazy server, and hurries one whose cached tools are on offer. Returns whether it is worth waiting for.
 pub fn wake(server: &Rc<HostedServer>) -> bool {
     if server.connection().phase() == ConnectionPhase::Idle {
-        start(server, StartCause::Wanted);
+        start(server, StartCause::Needed);
     }
     let connection = server.connection();
     let is_coming = connection.is_connecting() && server.catalogue().is_some();
@@ -79,7 +80,13 @@ async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<Server
         if cause == StartCause::Added {
             restore(server, &attempt.connection, watch.as_ref()).await;
         }
-        attempt.serve(options, &previous).await;
+        let resume = match cause {
+            StartCause::Added | StartCause::Needed => {
+                claim_snapshot(server, &attempt.connection).await
+            }
+            StartCause::Afresh | StartCause::Retry { .. } => None,
+        };
+        attempt.serve(options, resume, &previous).await;
         let replaced = server.context.changes.until(|| attempt.is_replaced());
         first(replaced, Box::pin(retry_when_due(&attempt))).await;
     };
@@ -138,7 +145,7 @@ async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
             after_sign_in_news(news, server.status(), live.is_some()),
             live,
         ) {
-            (SignInStep::Connect, _) => start(server, StartCause::Wanted),
+            (SignInStep::Connect, _) => start(server, StartCause::Afresh),
             (SignInStep::ListAgain, Some(live)) => {
                 live.note_answer(None);
                 CHANGE_EVENTS

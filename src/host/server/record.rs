@@ -65,11 +65,14 @@ impl HostedServer {
             &name,
             record(&context.options.approvals, "approvals")?,
         );
-        let cache = record(&context.options.cache, "catalogue")?.map(|catalogue| {
+        let catalogue = record(&context.options.cache, "catalogue")?;
+        let snapshot = record(&context.options.cache, "snapshot")?;
+        let cache = catalogue.zip(snapshot).map(|(catalogue, snapshot)| {
             Rc::new(ServerCache {
                 context: context.clone(),
                 server: name.clone(),
                 catalogue,
+                snapshot,
             })
         });
         let connection = Rc::<ServerConnection>::default();
@@ -234,6 +237,7 @@ impl HostedServer {
         self.approvals.until_stored().await;
         if let Some(cache) = &self.cache {
             cache.catalogue.until_written().await;
+            cache.snapshot.until_written().await;
         }
     }
 

@@ -1,13 +1,15 @@
-//! What a server starts from: its stored approvals and its cached tools.
+//! What a server starts from: its stored approvals, its cached tools and its last client's snapshot.
 
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::record::HostedServer;
+use crate::host::interop::library::ClientSnapshot;
 use crate::host::interop::sign_in::SignInWatch;
 use crate::host::rules::recovery::ServerStatus;
+use crate::host::server_config::ServerAddress;
 use crate::js::within;
 
 /// A cache that is slower than this is not worth waiting for.
-pub const CACHE_PATIENCE_MS: f64 = 1000.0;
+const CACHE_PATIENCE_MS: f64 = 1000.0;
 
 /// Offers the tools that the cache has, and leaves a lazy server at that.
 pub async fn restore(
@@ -46,4 +48,16 @@ pub async fn restore(
         )
         .await;
     }
+}
+
+/// Spares the handshake of a server whose cached tools are on offer.
+pub async fn claim_snapshot(
+    server: &HostedServer,
+    connection: &ServerConnection,
+) -> Option<ClientSnapshot> {
+    let is_remote = matches!(server.config.address, ServerAddress::Url(_));
+    if !is_remote || !connection.is_connecting() || server.catalogue().is_none() {
+        return None;
+    }
+    within(CACHE_PATIENCE_MS, server.cache.as_ref()?.claim_snapshot()).await?
 }
