@@ -26,7 +26,7 @@ const hasRoundedId = (message) => typeof message?.id === "number" && !Number.isS
 export function parseMessage(text) {
   const parsed = JSON.parse(text);
   if (!(Array.isArray(parsed) ? parsed.some(hasRoundedId) : hasRoundedId(parsed))) return parsed;
-  /** @type {(this: object, key: string, value: unknown, context?: { source?: string }) => unknown} */
+  /** @type {(this: { id?: unknown }, key: string, value: unknown, context?: { source?: string }) => unknown} */
   function keepId(key, value, context) {
     const isId = key === "id" && "jsonrpc" in this && context?.source && hasRoundedId(this);
     return isId ? Reflect.get(JSON, "rawJSON")(context.source) : value;

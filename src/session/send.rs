@@ -40,7 +40,8 @@ pub fn send<'a>(
             if request.method.is(&method::CALL_TOOL) && call.options.before_resend.is_some() {
                 js::out_of_line(confirm_tools(session, call)).await?;
             }
-            let _reservation = match connection_use(session, &link, request)
+            let generation = session.notices.generation(Topic::Tools);
+            let reservation = match connection_use(session, &link, request)
                 .and_then(|purpose| link.transport.reserve(purpose))
             {
                 Some(turn) => {
@@ -52,14 +53,18 @@ pub fn send<'a>(
             if call.state().is_abandoned() {
                 // It lingers only for the answer to what it has sent.
                 return Err(error!(Closed, "The call was cancelled.").into());
-            } else if link.lost().is_some() {
+            }
+            let must_confirm_again = call.options.before_resend.is_some()
+                && generation != session.notices.generation(Topic::Tools);
+            if link.lost().is_some() || must_confirm_again {
+                // That happened while it waited for its turn.
                 continue;
             }
             let failure = match send_once(session, &link, call, request).await {
                 Err(failure) => failure,
                 result => return result,
             };
-            drop(_reservation);
+            drop(reservation);
             let symptoms = failure.symptoms();
             let decision =
                 tries.after_failure(symptoms, session.ends_link(&link, &failure), Math::random());

@@ -86,6 +86,11 @@ impl Fetch {
         !self.0.is_undefined()
     }
 
+    /// Where its requests really go, if it says so, as `relayFetch()` does.
+    pub fn via(&self) -> Option<JsString> {
+        Payload::of(&self.0).get("via").text()
+    }
+
     /// Dropping the future or the response hangs up. What `fetch` throws comes back as it is.
     pub fn send(&self, url: &JsString, init: &RequestInit) -> Boxed<'static, Result<Response>> {
         let init = object! {

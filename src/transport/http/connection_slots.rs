@@ -96,7 +96,7 @@ pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>>
         if !streams_are_rationed(remote) {
             return Some(Box::new(()) as Reservation);
         }
-        let origin = remote.url.origin();
+        let origin = remote.first_hop.origin();
         for number in 0..(remote.context.options.limits.streams_per_origin + spare) as u32 {
             let is_same =
                 |held: &Rc<Held>| held.stream == Some(number) && js::same(&held.origin, &origin);
@@ -131,7 +131,7 @@ async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
     let has_room = remote.context.options.limits.streams_per_origin >= HELD_PER_ORIGIN as f64;
     let mut held = None;
     if is_held && !has_room && js::matches(&http_version(remote), "^http/1") {
-        let origin = remote.url.origin();
+        let origin = remote.first_hop.origin();
         let in_use = || {
             page.held
                 .values()
@@ -146,9 +146,9 @@ async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
 
 /// Absent if unknown: across origins a browser tells only with `Timing-Allow-Origin`.
 fn http_version(remote: &Remote) -> Payload {
-    if js::matches(&remote.url.protocol(), "^http:") {
+    if js::matches(&remote.first_hop.protocol(), "^http:") {
         return Payload::of(&"http/1.1");
     }
-    let entries = timing_entries(&remote.url.href()).unwrap_or_default();
+    let entries = timing_entries(&remote.first_hop.href()).unwrap_or_default();
     entries.at(0).get("nextHopProtocol")
 }

@@ -13,6 +13,8 @@ pub const HARMLESS_BODY: &str = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;
 pub struct Remote {
     pub context: Rc<ClientContext>,
     pub url: Url,
+    /// What the browser connects to: the URL, or a relay.
+    pub first_hop: Url,
     pub is_in_browser: bool,
     /// The page's origin, if there is a page and the server is not on it.
     pub foreign_page: Option<JsString>,
@@ -22,13 +24,13 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(context: Rc<ClientContext>, address: &JsString) -> Result<Self> {
+        let page_url = Fields::of(&js::global("location"), "location")?.text("href")?;
         // A relative URL must look like one, or a mistyped "example.com/mcp" would go to the page's server.
-        let base = match js::matches(address, r"^\s*\.{0,2}/") {
-            true => Fields::of(&js::global("location"), "location")?.text("href")?,
-            false => None,
-        };
-        let url = Url::parse(address, base.as_ref())
-            .filter(|url| js::matches(&url.protocol(), "^(http|ws)s?:"));
+        let base = page_url
+            .as_ref()
+            .filter(|_| js::matches(address, r"^\s*\.{0,2}/"));
+        let url =
+            Url::parse(address, base).filter(|url| js::matches(&url.protocol(), "^(http|ws)s?:"));
         let Some(url) = url else {
             return Err(error!(
                 Usage,
@@ -43,10 +45,14 @@ impl Remote {
         }
         url.set_hash(js::literal(""));
         let page = js::browser_origin();
+        let relay = context.hooks().fetch.via();
+        let relay = relay.and_then(|relay| Url::parse(&relay, page_url.as_ref()));
+        let first_hop = relay.unwrap_or_else(|| url.clone());
         Ok(Self {
             context,
             is_in_browser: page.is_some(),
-            foreign_page: page.filter(|page| !js::same(page, &url.origin())),
+            foreign_page: page.filter(|page| !js::same(page, &first_hop.origin())),
+            first_hop,
             url,
             has_succeeded: Cell::new(false),
         })
