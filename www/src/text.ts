@@ -1,5 +1,7 @@
+import type { ContentBlock } from "mcp-wasm-client";
 import type { ServerStatus } from "mcp-wasm-client/host";
 import { stringifyWith } from "./exact-json.js";
+import { textOf } from "./resources.js";
 
 /** JSON to be read. An integer that parsing may have rounded is not passed off as exact. */
 export const asJson = (value: unknown, indent?: number): string =>
@@ -25,9 +27,16 @@ export const duration = (ms: number): string =>
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** The text blocks of some content, joined. */
-export const textIn = (blocks: { type: string; text?: string }[]): string =>
-  blocks.flatMap((block) => (block.type === "text" ? asText(block.text) : [])).join("\n\n");
+/** All of some content that is text, joined. A resource comes under its URI. */
+export const textIn = (blocks: ContentBlock[]): string => blocks.flatMap(textOfBlock).join("\n\n");
+
+function textOfBlock(block: ContentBlock): string[] {
+  if (block?.type === "text") return [asText(block.text)];
+  if (block?.type === "resource_link") return [asText(block.uri)];
+  if (block?.type !== "resource") return [];
+  const text = textOf(Object(block.resource));
+  return text === undefined ? [] : [`${asText(block.resource.uri)}:\n${text}`];
+}
 
 export const STATUS_LABELS: Record<ServerStatus, string> = {
   idle: "Not started",

@@ -1,11 +1,17 @@
-// What servers send as content. Nothing here fetches anything.
+// What servers send as content. Nothing here is fetched until the user asks.
 import { Download, Link } from "lucide-preact";
-import type { ContentBlock, ReadResourceResult } from "mcp-wasm-client";
+import type { Client, ContentBlock, ResourceLink } from "mcp-wasm-client";
+import { useMemo } from "preact/hooks";
+import { type Contents, fileNameOf, textOf, typeOf } from "../resources.js";
 import { asText, titleOf } from "../text.js";
 import { Markdown } from "./markdown.js";
 import { Code } from "./parts.js";
+import { useRequest } from "./request.js";
 
-export function Block({ block }: { block: ContentBlock }) {
+const MEDIA_TYPE = /^(image|audio)\/[\w.+-]+/;
+
+/** With `server`, a link to one of that server's resources can be opened. */
+export function Block({ block, server }: { block: ContentBlock; server?: string }) {
   switch (block?.type) {
     case "text":
       return (
@@ -16,38 +22,67 @@ export function Block({ block }: { block: ContentBlock }) {
       );
     case "image":
     case "audio":
-      return <Binary mimeType={block.mimeType} data={block.data} />;
+      return <ResourceContents contents={{ uri: block.type, mimeType: block.mimeType, blob: block.data }} />;
     case "resource":
       return <ResourceContents contents={block.resource} />;
     case "resource_link":
-      return (
-        <p class="row">
-          <Link /> <strong>{titleOf(block)}</strong> <code>{asText(block.uri)}</code>
-        </p>
-      );
+      return <LinkedResource link={block} server={server} />;
     default:
       return <Code value={block} />;
   }
 }
 
-export function ResourceContents({ contents }: { contents: ReadResourceResult["contents"][number] }) {
-  if (!("text" in contents)) return <Binary mimeType={contents.mimeType} data={contents.blob} />;
-  return contents.mimeType === "text/markdown" ? (
-    <Markdown text={asText(contents.text)} />
-  ) : (
-    <Code value={contents.text} />
+/** Asks the server, even if the client has a copy: a call with `headers` goes past its cache. */
+export async function readContents(client: Client, uri: string, options: { signal: AbortSignal }) {
+  const { contents } = await client.readResource({ uri }, { ...options, headers: {} });
+  if (contents.length === 0) return <p class="note">The resource is empty.</p>;
+  return contents.map((item, index) => <ResourceContents key={index} contents={item} />);
+}
+
+function LinkedResource({ link, server }: { link: ResourceLink; server?: string }) {
+  const [outcome, request] = useRequest(server ?? "");
+  const uri = asText(link.uri);
+  const read = () => request((client, options) => readContents(client, uri, options));
+  return (
+    <>
+      <p class="row">
+        <Link /> <strong>{titleOf(link)}</strong> <code>{uri}</code>
+        {server && (
+          <button type="button" class="button" onClick={read}>
+            {outcome ? "Read again" : "Open"}
+          </button>
+        )}
+        {/* A server may link to the web for what it does not serve itself. */}
+        {uri.startsWith("https://") && (
+          <a href={uri} target="_blank" rel="noopener noreferrer">
+            Visit
+          </a>
+        )}
+      </p>
+      {outcome}
+    </>
   );
 }
 
-function Binary({ mimeType, data }: { mimeType?: string; data: string }) {
-  const [type, kind] = /^(image|audio)\/[\w.+-]+/.exec(asText(mimeType)) ?? ["application/octet-stream"];
-  const url = `data:${type};base64,${asText(data)}`;
+function ResourceContents({ contents }: { contents: Contents }) {
+  const [type, kind] = ("blob" in contents && MEDIA_TYPE.exec(typeOf(contents))) || [
+    "application/octet-stream",
+  ];
+  const text = useMemo(() => (kind ? undefined : textOf(contents)), [contents]);
+  const url = "blob" in contents ? `data:${type};base64,${asText(contents.blob)}` : undefined;
   if (kind === "image") return <img class="media" src={url} alt="Sent by the server" />;
   // biome-ignore lint/a11y/useMediaCaption: the protocol has no captions
   if (kind === "audio") return <audio controls src={url} aria-label="Audio from the server" />;
+  const name = fileNameOf(contents);
   return (
-    <a class="button" href={url} download="resource.bin">
-      <Download /> Download ({asText(mimeType) || "unknown type"})
-    </a>
+    <>
+      {text !== undefined &&
+        (typeOf(contents) === "text/markdown" ? <Markdown text={text} /> : <Code value={text} />)}
+      {url && (
+        <a class="button download" href={url} download={name}>
+          <Download /> Download {name}
+        </a>
+      )}
+    </>
   );
 }

@@ -1,27 +1,37 @@
 // What the explorer does with each kind of item.
-import { signal, useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
+import { RotateCw } from "lucide-preact";
 import {
-  type Client,
+  type CompleteRequestParams,
   expandUriTemplate,
   type Prompt,
+  type PromptMessage,
   type Resource,
   type ResourceTemplate,
 } from "mcp-wasm-client";
 import type { CatalogueEntry, FromServer } from "mcp-wasm-client/host";
-import { createForm, type FormOptions } from "mcp-wasm-client/ui";
-import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { type Complete, createForm, type FormOptions } from "mcp-wasm-client/ui";
+import { useEffect } from "preact/hooks";
 import { type Call, trackCalls } from "../state/calls.js";
 import { host, setToolEnabled } from "../state/servers.js";
 import { suggest } from "../state/view.js";
-import { asText, messageOf, textIn } from "../text.js";
+import { asText, textIn } from "../text.js";
 import { CallCard } from "./call-card.js";
-import { Block, ResourceContents } from "./content.js";
-import { Contained, Mount, Problem } from "./parts.js";
+import { Block, readContents } from "./content.js";
+import { Contained, Mount } from "./parts.js";
+import { clientOf, useRequest } from "./request.js";
 
-const Form = (options: FormOptions) => (
-  <Mount key={JSON.stringify(options.schema)} class="form" create={() => createForm(options)} />
-);
+/** Every form that has been shown, so that it is as the user left it when they come back. */
+const forms = new Map<string, { element: HTMLElement; onSubmit: FormOptions["onSubmit"] }>();
+
+/** `item` says whose form it is. */
+function Form({ item, ...options }: FormOptions & { item: string[] }) {
+  const key = JSON.stringify([item, options.schema]);
+  const onSubmit = (values: Record<string, unknown>) => forms.get(key)?.onSubmit(values);
+  const element = forms.get(key)?.element ?? createForm({ ...options, onSubmit });
+  forms.set(key, { element, onSubmit: options.onSubmit });
+  return <Mount key={key} class="form" create={() => element} />;
+}
 
 /** Each tool's latest runs. They outlive the view, so that leaving it loses neither a call nor its result. */
 const runs = signal<Call[]>([]);
@@ -31,6 +41,9 @@ const MAX_RUNS = 20;
 const reveal = (card: HTMLElement | null) => {
   if (card && !card.querySelector(".ok, .failed, .refused")) card.scrollIntoView({ block: "center" });
 };
+
+/** That scrolling can put a card's Stop under the second half of a double click on Run. */
+const ignoreRepeatedClick = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
 
 export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   const { server, tool } = entry;
@@ -66,9 +79,9 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   );
   return (
     <>
-      <Form schema={tool.inputSchema} submitLabel="Run" onSubmit={run} />
+      <Form item={["tool", server, tool.name]} schema={tool.inputSchema} submitLabel="Run" onSubmit={run} />
       {own.map((call) => (
-        <div key={call} ref={call === own[0] ? reveal : undefined}>
+        <div key={call} ref={call === own[0] ? reveal : undefined} onClickCapture={ignoreRepeatedClick}>
           <Contained>
             <CallCard call={call} />
           </Contained>
@@ -78,38 +91,20 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   );
 }
 
-/** The outcome of the latest request to a server, and the function that makes one. */
-function useRequest(server: string) {
-  const outcome = useSignal<ComponentChildren>(null);
-  const latest = useRef<AbortController | undefined>(undefined);
-  useEffect(() => () => latest.current?.abort(), []);
-  async function request(
-    work: (client: Client, options: { signal: AbortSignal }) => Promise<ComponentChildren>,
-  ) {
-    latest.current?.abort();
-    latest.current = new AbortController();
-    const { signal } = latest.current;
-    outcome.value = <p class="note">Loading…</p>;
-    try {
-      const client = host.client(server);
-      if (!client) throw new Error("The server is not connected.");
-      outcome.value = <div class="card result">{await work(client, { signal })}</div>;
-    } catch (error) {
-      if (!signal.aborted) outcome.value = <Problem>{messageOf(error)}</Problem>;
-    }
-  }
-  return [outcome.value, request] as const;
-}
-
-async function read(client: Client, uri: string, options: { signal: AbortSignal }) {
-  const { contents } = await client.readResource({ uri }, options);
-  return contents.map((item, index) => <ResourceContents key={index} contents={item} />);
-}
-
 export function ResourceReader({ resource }: { resource: FromServer<Resource> }) {
   const [outcome, request] = useRequest(resource.server);
-  useEffect(() => void request((client, options) => read(client, resource.uri, options)), []);
-  return outcome;
+  const read = () => request((client, options) => readContents(client, resource.uri, options));
+  useEffect(() => void read(), []);
+  return (
+    <>
+      <p class="row">
+        <button type="button" class="button" onClick={read}>
+          <RotateCw /> Read again
+        </button>
+      </p>
+      {outcome}
+    </>
+  );
 }
 
 const textFields = (
@@ -122,6 +117,13 @@ const textFields = (
   required: fields.filter(({ required }) => required).map(({ name }) => name),
 });
 
+const completer =
+  (server: string, ref: CompleteRequestParams["ref"]): Complete =>
+  async (name, value, { arguments: others, signal }) => {
+    const params = { ref, argument: { name, value }, context: { arguments: others } };
+    return (await clientOf(server).complete(params, { signal })).completion.values;
+  };
+
 export function TemplateReader({
   template: { server, uriTemplate },
 }: {
@@ -133,45 +135,65 @@ export function TemplateReader({
       list.split(",").map((name) => ({ name: name.replace(/[*:].*/, ""), required: !/[?&]/.test(operator) })),
   );
   const submit = (values: object) =>
-    request(async (client, options) => read(client, await expandUriTemplate(uriTemplate, values), options));
+    request(async (client, options) =>
+      readContents(client, await expandUriTemplate(uriTemplate, values), options),
+    );
   return (
     <>
-      <Form schema={textFields(variables)} submitLabel="Read" onSubmit={submit} />
+      <Form
+        item={["template", server, uriTemplate]}
+        schema={textFields(variables)}
+        complete={completer(server, { type: "ref/resource", uri: uriTemplate })}
+        submitLabel="Read"
+        onSubmit={submit}
+      />
       {outcome}
     </>
   );
 }
 
 export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
-  const [outcome, request] = useRequest(prompt.server);
+  const { server, name } = prompt;
+  const [outcome, request] = useRequest(server);
   const submit = (values: object) =>
     request(async (client, options) => {
       const { messages } = await client.getPrompt(
-        { name: prompt.name, arguments: values as Record<string, string> },
+        { name, arguments: values as Record<string, string> },
         options,
       );
-      return (
-        <>
-          {messages.map(({ role, content }, index) => (
-            <div key={index}>
-              <p class="eyebrow">{asText(role)}</p>
-              <Block block={content} />
-            </div>
-          ))}
-          <button
-            type="button"
-            class="button"
-            onClick={() => suggest(textIn(messages.map(({ content }) => content)))}
-          >
-            Use its text in the chat
-          </button>
-        </>
-      );
+      return <PromptMessages messages={messages} server={server} />;
     });
   return (
     <>
-      <Form schema={textFields(prompt.arguments ?? [])} submitLabel="Get prompt" onSubmit={submit} />
+      <Form
+        item={["prompt", server, name]}
+        schema={textFields(prompt.arguments ?? [])}
+        complete={completer(server, { type: "ref/prompt", name })}
+        submitLabel="Get prompt"
+        onSubmit={submit}
+      />
       {outcome}
+    </>
+  );
+}
+
+function PromptMessages({ messages, server }: { messages: PromptMessage[]; server: string }) {
+  const blocks = messages.map(({ content }) => content);
+  const leavesSomeOut = blocks.some((block) => block?.type !== "text" && !textIn([block]));
+  return (
+    <>
+      {messages.map(({ role, content }, index) => (
+        <div key={index} class="prompt-message">
+          <p class="eyebrow">{asText(role)}</p>
+          <Block block={content} server={server} />
+        </div>
+      ))}
+      <p class="row">
+        <button type="button" class="button" onClick={() => suggest(textIn(blocks))}>
+          Use its text in the chat
+        </button>
+        {leavesSomeOut && <small>Its images, audio and binary files stay here.</small>}
+      </p>
     </>
   );
 }

@@ -1,80 +1,21 @@
 // Browses the servers' tools, resources and prompts.
 import { useSignal } from "@preact/signals";
 import { ArrowLeft, Compass } from "lucide-preact";
-import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
-import { catalogue, host, servers } from "../state/servers.js";
 import { exploring, type Kind } from "../state/view.js";
 import { asText, titleOf } from "../text.js";
-import { PromptRunner, ResourceReader, TemplateReader, ToolRunner } from "./explorer-actions.js";
-import { Contained, set } from "./parts.js";
+import { type Listed, useListing } from "./explorer-listing.js";
+import { Contained, Problem, set } from "./parts.js";
 
 const KINDS = { tools: "Tools", resources: "Resources", prompts: "Prompts" };
 const MAX_SHOWN = 300;
 
-interface Listed {
-  server: string;
-  /** A name or a URI, unique on its server. */
-  id: string;
-  about: { name: string; title?: string; description?: string };
-  action: ComponentChildren;
-}
-
-async function list(kind: "resources" | "prompts"): Promise<Listed[]> {
-  const listed = (about: Listed["about"] & { server: string }, id: string, action: ComponentChildren) => ({
-    server: about.server,
-    id: asText(id),
-    about,
-    action,
-  });
-  if (kind === "prompts") {
-    return (await host.prompts()).map((prompt) =>
-      listed(prompt, prompt.name, <PromptRunner prompt={prompt} />),
-    );
-  }
-  const [resources, templates] = await Promise.all([host.resources(), host.resourceTemplates()]);
-  return [
-    ...resources.map((resource) => listed(resource, resource.uri, <ResourceReader resource={resource} />)),
-    ...templates.map((template) =>
-      listed(template, template.uriTemplate, <TemplateReader template={template} />),
-    ),
-  ];
-}
-
-/** Undefined until the first answer. */
-function useListing(kind: Kind): Listed[] | undefined {
-  const fetched = useSignal<Partial<Record<Kind, Listed[]>>>({});
-  useEffect(() => {
-    if (kind === "tools") return;
-    let latest = 0;
-    const load = async () => {
-      const attempt = ++latest;
-      const entries = await list(kind);
-      if (attempt === latest) fetched.value = { [kind]: entries };
-    };
-    load();
-    const stopListening = host.on(`${kind}Changed`, load);
-    return () => {
-      latest++;
-      stopListening();
-    };
-  }, [kind, servers.value]);
-  if (kind !== "tools") return fetched.value[kind];
-  return catalogue.value.map((entry) => ({
-    server: entry.server,
-    id: entry.tool.name,
-    about: entry.tool,
-    action: <ToolRunner entry={entry} />,
-  }));
-}
-
 export function Explorer({ hidden }: { hidden: boolean }) {
   const { kind, server, id } = exploring.value;
-  const listing = useListing(kind);
+  const { entries, failures, isLoading } = useListing(kind);
   const search = useSignal("");
-  const chosen = listing?.find((entry) => entry.server === server && entry.id === id);
+  const chosen = entries.find((entry) => entry.server === server && entry.id === id);
   const query = search.value.trim().toLowerCase();
-  const matches = (listing ?? []).filter(({ server, id, about }) =>
+  const matches = entries.filter(({ server, id, about }) =>
     [server, id, titleOf(about), asText(about.description)].some((text) =>
       text.toLowerCase().includes(query),
     ),
@@ -103,6 +44,15 @@ export function Explorer({ hidden }: { hidden: boolean }) {
           onInput={(event) => set(search, event.currentTarget.value)()}
         />
         <div class="entries">
+          {!hidden &&
+            failures.map(({ message, retry }) => (
+              <Problem key={message}>
+                {message}
+                <button type="button" class="button" onClick={retry}>
+                  Try again
+                </button>
+              </Problem>
+            ))}
           {shown.flatMap((entry, index) => [
             entry.server !== shown[index - 1]?.server && (
               <h2 key={entry.server} class="eyebrow">
@@ -120,7 +70,10 @@ export function Explorer({ hidden }: { hidden: boolean }) {
               <small>{asText(entry.about.description) || entry.id}</small>
             </button>,
           ])}
-          {shown.length === 0 && <p class="note">{listing ? `No ${kind} found.` : "Loading…"}</p>}
+          {isLoading && <p class="note">Loading…</p>}
+          {!isLoading && shown.length === 0 && (query || failures.length === 0) && (
+            <p class="note">No {kind} found.</p>
+          )}
           {matches.length > shown.length && (
             <p class="note">Search to see the other {matches.length - shown.length}.</p>
           )}

@@ -1,0 +1,144 @@
+// What the servers list, and which lists could not be had.
+import { useSignal } from "@preact/signals";
+import { type Client, McpError } from "mcp-wasm-client";
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { explain } from "../failures.js";
+import { catalogue, host, servers } from "../state/servers.js";
+import type { Kind } from "../state/view.js";
+import { asText } from "../text.js";
+import { PromptRunner, ResourceReader, TemplateReader, ToolRunner } from "./explorer-actions.js";
+
+const METHOD_NOT_FOUND = -32601;
+
+export interface Listed {
+  server: string;
+  /** A name or a URI, unique on its server. */
+  id: string;
+  about: { name: string; title?: string; description?: string };
+  action: ComponentChildren;
+}
+
+export interface Listing {
+  entries: Listed[];
+  failures: { message: string; retry(): void }[];
+  isLoading: boolean;
+}
+
+interface Source {
+  noun: string;
+  list(client: Client, server: string, signal: AbortSignal): Promise<Listed[]>;
+}
+
+/** Each server's client is asked, since the host's own lists leave out a server whose list failed. */
+const SOURCES: Record<Kind, Source[]> = {
+  tools: [],
+  resources: [
+    {
+      noun: "resources",
+      list: async (client, server, signal) =>
+        (await client.listResources({}, { signal })).resources.map((about) => ({
+          server,
+          about,
+          id: asText(about.uri),
+          action: <ResourceReader resource={{ ...about, server }} />,
+        })),
+    },
+    {
+      noun: "resource templates",
+      list: async (client, server, signal) =>
+        (await client.listResourceTemplates({}, { signal })).resourceTemplates.map((about) => ({
+          server,
+          about,
+          id: asText(about.uriTemplate),
+          action: <TemplateReader template={{ ...about, server }} />,
+        })),
+    },
+  ],
+  prompts: [
+    {
+      noun: "prompts",
+      list: async (client, server, signal) =>
+        (await client.listPrompts({}, { signal })).prompts.map((about) => ({
+          server,
+          about,
+          id: asText(about.name),
+          action: <PromptRunner prompt={{ ...about, server }} />,
+        })),
+    },
+  ],
+};
+
+/** Many servers with resources have no handler for templates. */
+const meansNone = (error: unknown) =>
+  error instanceof McpError && (error.kind === "unsupported" || error.code === METHOD_NOT_FOUND);
+
+/** A server that announces a change whenever it is listed must not spin the page. */
+const RELIST_DELAY_MS = 300;
+
+export function useListing(kind: Kind): Listing {
+  const outcomes = useSignal(new Map<string, { entries: Listed[]; failure?: string }>());
+  const round = useSignal(0);
+  const listAgain = () => round.value++;
+  const wanted = servers.value.flatMap(({ name: server }) => {
+    const client = host.client(server);
+    if (!client?.capabilities[kind]) return [];
+    return SOURCES[kind].map((source) => ({
+      key: JSON.stringify([server, source.noun]),
+      server,
+      client,
+      source,
+    }));
+  });
+
+  useEffect(() => {
+    const ended = new AbortController();
+    async function load({ key, server, client, source }: (typeof wanted)[number]) {
+      const outcome = await source.list(client, server, ended.signal).then(
+        (entries) => ({ entries }),
+        (error) => ({
+          entries: outcomes.peek().get(key)?.entries ?? [],
+          failure: meansNone(error)
+            ? undefined
+            : `The ${source.noun} of "${server}" could not be listed. ${explain(error)}`,
+        }),
+      );
+      if (!ended.signal.aborted) outcomes.value = new Map(outcomes.peek()).set(key, outcome);
+    }
+    for (const list of wanted) load(list);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const stopListening = host.on(`${kind}Changed`, () => {
+      timer ??= setTimeout(listAgain, RELIST_DELAY_MS);
+    });
+    return () => {
+      ended.abort();
+      clearTimeout(timer);
+      stopListening();
+    };
+  }, [kind, servers.value, round.value]);
+
+  const known = wanted.flatMap(({ key }) => outcomes.value.get(key) ?? []);
+  const failures = known.flatMap(({ failure }) => (failure ? [{ message: failure, retry: listAgain }] : []));
+  return {
+    entries: kind === "tools" ? tools() : known.flatMap(({ entries }) => entries),
+    failures: [...unreachableServers(), ...failures],
+    isLoading: known.length < wanted.length || servers.value.some(({ status }) => status === "connecting"),
+  };
+}
+
+const tools = (): Listed[] =>
+  catalogue.value.map((entry) => ({
+    server: entry.server,
+    id: entry.tool.name,
+    about: entry.tool,
+    action: <ToolRunner entry={entry} />,
+  }));
+
+/** A server whose tools could not be listed is one of these. */
+const unreachableServers = () =>
+  servers.value
+    .filter(({ status }) => status === "failed" || status === "needs-auth")
+    .map(({ name, error }) => ({
+      message: `Nothing is listed from "${name}". ${explain(error)}`,
+      retry: () => host.reconnect(name),
+    }));
