@@ -15,6 +15,7 @@ export const ENTRY_POINTS = {
   host: "host/index",
   ui: "ui/index",
   skills: "skills/index",
+  react: "react/index",
   relay: "relay/index",
 };
 

@@ -38,7 +38,7 @@ test("every js and jsx snippet parses, and imports only names that the package h
       bundle: true,
       format: "esm",
       platform: "node",
-      external: ["react"],
+      external: ["@ai-sdk/react"],
       logLevel: "silent",
     };
     assert.doesNotThrow(() => buildSync({ stdin, ...options, write: false }));

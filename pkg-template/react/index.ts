@@ -1,0 +1,2 @@
+export { useServers, useTools } from "./state.js";
+export { useHost } from "./use-host.js";

@@ -1,0 +1,52 @@
+// Options that are written anew at each render, for a host that outlives them.
+import type { Host, HostOptions } from "../host/types/host.js";
+
+type Servers = HostOptions["servers"];
+
+/** The options as they are now, but each callback passes its calls on to its latest version. */
+export function withLatestFunctions(latest: () => HostOptions): HostOptions {
+  const { clientOptions } = latest();
+  const options = forwarding(latest);
+  if (typeof clientOptions !== "object") return options;
+  return { ...options, clientOptions: forwarding(() => Object(latest().clientOptions)) };
+}
+
+function forwarding<Options extends object>(latest: () => Options): Options {
+  const entries = Object.entries(latest()).map(([key, first]) => {
+    if (typeof first !== "function") return [key, first];
+    const forward = (...values: unknown[]) => (Object(latest())[key] ?? first)(...values);
+    // A function may have properties that matter, as relayFetch()'s has.
+    return [key, Object.assign(forward, first)];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Servers whose config is the same are left alone, along with any switch that the user has set on them. */
+export async function updateServers(host: Host, previous: Servers, next: Servers) {
+  if (previous === next) return;
+  const present = host.servers().map(({ name }) => name);
+  const removed = present.filter((name) => Object.hasOwn(previous, name) && !Object.hasOwn(next, name));
+  const changed = Object.entries(next).filter(([name, config]) => !isSame(previous[name], config));
+  await Promise.all([
+    ...removed.map((name) => host.removeServer(name)),
+    ...changed.map(([name, config]) => host.addServer(name, config)),
+  ]);
+}
+
+/** Functions count as the same. One that is written inline is new at each render, and would reconnect for ever. */
+function isSame(first: unknown, second: unknown): boolean {
+  if (Object.is(first, second) || (typeof first === "function" && typeof second === "function")) return true;
+  const [before, after] = [contentsOf(first), contentsOf(second)];
+  if (!before || !after || before.size !== after.size) return false;
+  return [...before].every(([key, value]) => after.has(key) && isSame(value, after.get(key)));
+}
+
+/** `undefined` for what has an identity of its own, such as a client or a worker. */
+function contentsOf(value: unknown): Map<unknown, unknown> | undefined {
+  if (value instanceof Headers || value instanceof Map) return new Map(value);
+  if (value instanceof URL) return new Map([["href", value.href]]);
+  if (typeof value !== "object" || value === null || typeof Object(value).close === "function")
+    return undefined;
+  const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  return isPlain ? new Map(Object.entries(value)) : undefined;
+}

@@ -1,0 +1,57 @@
+import { useEffect, useRef, useState } from "react";
+import { createHost } from "../host/create-host.js";
+import type { Host, HostOptions } from "../host/types/host.js";
+import { updateServers, withLatestFunctions } from "./options.js";
+
+interface Running {
+  host: Host;
+  /** The option as the host last heard it. */
+  servers: HostOptions["servers"];
+}
+
+/**
+ * One host for as long as the component is mounted. It is `undefined` on the server, and until `createHost()`
+ * has resolved. `options` may be a new object at each render: changes to `servers` are applied, and the latest
+ * callbacks are the ones called. Invalid options are thrown to the nearest error boundary.
+ */
+export function useHost(options: HostOptions): Host | undefined {
+  const latest = useRef(options);
+  const running = useRef<Running | undefined>(undefined);
+  const [host, setHost] = useState<Host>();
+  const [failure, setFailure] = useState<{ error: unknown }>();
+
+  useEffect(() => {
+    latest.current = options;
+    const current = running.current;
+    if (!current) return;
+    const previous = current.servers;
+    current.servers = options.servers;
+    updateServers(current.host, previous, options.servers).catch((error) => {
+      if (running.current === current) setFailure({ error });
+    });
+  });
+
+  useEffect(() => {
+    let isMounted = true;
+    async function start() {
+      // StrictMode unmounts at once and mounts again. No server should see two connections for that.
+      await Promise.resolve();
+      if (!isMounted) return;
+      const { servers } = latest.current;
+      const started = await createHost(withLatestFunctions(() => latest.current));
+      if (!isMounted) return started.close();
+      running.current = { host: started, servers };
+      setHost(started);
+    }
+    start().catch((error) => isMounted && setFailure({ error }));
+    return () => {
+      isMounted = false;
+      running.current?.host.close();
+      running.current = undefined;
+      setHost(undefined);
+    };
+  }, []);
+
+  if (failure) throw failure.error;
+  return host;
+}
