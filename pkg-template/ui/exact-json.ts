@@ -40,3 +40,7 @@ export const mayBeRounded = (value: unknown): boolean =>
   typeof value === "object" && value !== null
     ? Object.values(value).some(mayBeRounded)
     : isBeyondExact(value);
+
+/** A server's value to be read, in which no such number passes for the one that the server wrote. */
+export const withRoundingMarked = (value: object): unknown =>
+  JSON.parse(toJson(value), (_, part) => (isBeyondExact(part) ? `about ${part.toPrecision(15)}` : part));

@@ -19,7 +19,7 @@ function buildField(builder: Builder, slot: Slot): Field {
   const hintText = slot.label === undefined ? "" : description;
   const hint = h("p", { class: "hint", id: `${id}-hint`, hidden: !hintText }, hintText);
   const error = h("p", { class: "error", part: "error", id: `${id}-error` });
-  const element = labelled(control, slot, id);
+  const element = labelled(control, { ...slot, required: slot.required || fallback !== undefined }, id);
   element.append(blank.element, hint, error);
   const described = control.layout === "group" ? element : control.element;
   described.setAttribute("aria-describedby", `${error.id} ${hint.id}`);

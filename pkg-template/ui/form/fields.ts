@@ -1,5 +1,6 @@
 // All of a form's values, as fields or as JSON, and their validation.
 import { h, jsonBlock, smallButton } from "../dom.js";
+import { withRoundingMarked } from "../exact-json.js";
 import { createBuilder } from "./field.js";
 import { focusInside } from "./groups.js";
 import type { Fault, Field } from "./parts.js";
@@ -34,7 +35,12 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
     toggle.textContent = isJson ? "Edit as fields" : "Edit as JSON";
     if (isJson)
       editor.append(
-        h("div", { class: "field" }, h("p", { class: "hint" }, "Schema"), jsonBlock("Schema", schema)),
+        h(
+          "div",
+          { class: "field" },
+          h("p", { class: "hint" }, "Schema"),
+          jsonBlock("Schema", withRoundingMarked(schema)),
+        ),
       );
     else if (complete) offerSuggestions(whole, Object.keys(schema.properties ?? {}), complete);
   }
