@@ -63,6 +63,23 @@ test("properties with one title are told apart", async (t) => {
   assert.deepEqual(await submit(), { from: "A", to: "B" });
 });
 
+test("a constant shows its value, and the entries of a titled enum their own titles", async (t) => {
+  const { page } = await formFor(t, {
+    properties: { kind: { title: "Kind", const: "cat" }, size: { title: "Size", $ref: "#/$defs/Size" } },
+    required: ["kind"],
+    $defs: {
+      Size: {
+        title: "Sizes",
+        oneOf: [
+          { const: 1, title: "Small" },
+          { const: 2, title: "Large" },
+        ],
+      },
+    },
+  });
+  assert.deepEqual(await page.locator("option").allTextContents(), ["cat", "Not set", "Small", "Large"]);
+});
+
 test("items of a list are added and removed, and an error follows its item", async (t) => {
   const { page, submit } = await formFor(t, fromZod({ rows: z.array(z.object({ id: z.int().min(1) })) }));
   for (const id of ["1", "2", "0"]) {

@@ -7,15 +7,10 @@ import { choicesOf, fits, isSchema, listOf, type Shape, shapesOf } from "./schem
 /** A longer list is easier to handle as text. */
 const MAX_ROWS = 100;
 
-/**
- * `slot.value` is what it starts with. A value that the usual control could not show whole is shown as JSON.
- * `mayBeBlank` says whether a list to choose from has an entry for no choice, even once a choice is made.
- */
-export function controlFor(builder: Builder, shapes: Shape[], slot: Slot, mayBeBlank: boolean): Control {
+/** `slot.value` is what it starts with. A value that the usual control could not show whole is shown as JSON. */
+export function controlFor(builder: Builder, shapes: Shape[], slot: Slot): Control {
   const { value, required } = slot;
-  const blank = required
-    ? value === undefined && "Choose…"
-    : (mayBeBlank || value === undefined) && "Not set";
+  const blank = required ? value === undefined && "Choose…" : "Not set";
   const [shape = {}] = shapes;
   const isCheckbox = shapes.length === 1 && shape.type === "boolean" && !shape.enum && !("const" in shape);
   const choices = !isCheckbox && choicesOf(shapes);

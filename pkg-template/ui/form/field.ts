@@ -73,10 +73,9 @@ function buildControl(builder: Builder, shapes: Shape[], slot: Slot, fallback: u
   const others = shapes.filter(({ type }) => type !== "null");
   // In a list to choose from, null is one of the entries. Elsewhere it is something that a blank can mean.
   const blankMayBeNull = others.length < shapes.length && !choicesOf(shapes);
-  const required = slot.required && !blankMayBeNull;
+  const required = (slot.required || fallback !== undefined) && !blankMayBeNull;
   const controlSlot = { ...slot, required, value: blankMayBeNull && start === null ? undefined : start };
-  const mayBeBlank = blankMayBeNull || fallback === undefined;
-  const control = controlFor(builder, blankMayBeNull ? others : shapes, controlSlot, mayBeBlank);
+  const control = controlFor(builder, blankMayBeNull ? others : shapes, controlSlot);
 
   const empty = slot.value === "" && control.isBlank() ? "" : control.empty;
   const meanings = [empty, blankMayBeNull ? null : undefined].filter((value) => value !== undefined);

@@ -58,11 +58,10 @@ export function shapesOf(schema: unknown, root: FieldSchema): Shape[] {
     const factors = listOf(allOf).map(expand);
     if ($ref) factors.push(expand(referenced($ref, root)));
     if (types.length > 0) factors.push(types.map((type) => ({ type })));
-    if (branches.some(decidesLook)) {
-      factors.push(branches.flatMap(expand));
-      // It names the whole, and each branch has a name of its own.
-      delete own.title;
-    }
+    const hasBranches = branches.some(decidesLook);
+    if (hasBranches) factors.push(branches.flatMap(expand));
+    // A shape's title tells it from the others. That of the field, or of a whole union, does not.
+    if (part === schema || hasBranches || factors.some((shapes) => shapes.length > 1)) delete own.title;
     const shapes = [...factors, [own]].reduce(combine);
     return nullable === true ? [...shapes, { type: "null" }] : shapes;
   }
