@@ -10,7 +10,10 @@ import { createApp } from "./support/app.mjs";
 const app = await createApp(["typescript", "@types/node"]);
 const inApp = (file) => join(app.folder, file);
 write(inApp("typed.cts"), read(inApp("typed.ts")));
-write(inApp("typed-ui.ts"), 'export * from "mcp-wasm-client/ui";');
+write(
+  inApp("typed-ui.ts"),
+  ["ui", "react", "relay"].map((entry) => `export * from "mcp-wasm-client/${entry}";`).join(""),
+);
 
 const NODE = { lib: ["es2022"], types: ["node"] };
 const PROJECTS = {
