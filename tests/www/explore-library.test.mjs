@@ -40,7 +40,7 @@ async function withShop(t, broken = []) {
   const state = { broken, runs: 0, reads: 0, completions: [] };
   const tool = (name) => ({
     name,
-    inputSchema: { type: "object", properties: { note: { type: "string" } } },
+    inputSchema: { type: "object", properties: { note: { type: "string" }, order: { type: "integer" } } },
   });
   const handlers = {
     "tools/list": () => ({ tools: [tool("restock"), tool("refund")] }),
@@ -139,6 +139,15 @@ test("a half-filled form outlasts a look at others, and a double click on Run ru
   await button(page, "Run").dblclick();
   await sees(page, "Run 1");
   assert.deepEqual([await page.getByRole("article").count(), state.runs], [1, 1]);
+});
+
+test("an integer beyond 2^53 reaches the server with every digit", async (t) => {
+  const { page } = await withShop(t);
+  await explore(page, "Tools", "refund");
+  await page.getByLabel("order").fill("9007199254740993");
+  const sent = page.waitForRequest((request) => request.postData()?.includes("tools/call"));
+  await button(page, "Run").click();
+  assert.match((await sent).postData(), /"order":9007199254740993}/);
 });
 
 test("a prompt's link opens, and its resources go to the chat with its text", async (t) => {
