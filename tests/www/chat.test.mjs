@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PROVIDERS, serveModel } from "./support/models.mjs";
 import {
+  answer,
   assertAccessible,
   button,
   callCard,
@@ -173,4 +174,15 @@ test("a key is stored only on request, and does not follow to another address", 
   await sees(page, "Again.");
   const said = next.requests[0].contents.map(({ role, parts }) => `${role}: ${parts[0].text}`);
   assert.deepEqual(said, ["user: Hi", "model: Hello.", "user: More"]);
+});
+
+test("the model is offered the servers' skills, and gets one once the user allows it", async (t) => {
+  const turns = [{ calls: [[/load_skill/, { server: "modern", skill: "dice-duel" }]] }, { text: "En garde." }];
+  const { page, model, sent } = await chatWith(t, turns);
+  await say(page, "A duel");
+  await answer(page, "dice-duel", "Allow once");
+  await sees(page, "En garde.");
+  assert.match(JSON.stringify(model.requests[0].tools), /Runs a dice duel/);
+  assert.match(sent(1), /Never make up a roll/);
+  assert.equal(await page.locator(".server").count(), 2);
 });

@@ -5,7 +5,9 @@ import { chatChunk, PROVIDERS, serveModel } from "./support/models.mjs";
 import { says } from "./support/plain-server.mjs";
 import {
   addPlain,
+  answer,
   button,
+  callCard,
   chooseModel,
   everythingStored,
   expand,
@@ -65,7 +67,7 @@ test("Claude gets its thinking back only while the tools stay the same", async (
   await sees(page, "Fewer.");
   await say(page, "More");
   await sees(page, "Last.");
-  assert.equal(model.requests[2].tools.length, 17);
+  assert.equal(model.requests[2].tools.length, model.requests[1].tools.length - 1);
   assert.match(sent(2), /tool_use.*tool_result/);
   assert.doesNotMatch(sent(2), /thinking/);
   assert.ok(sent(3).startsWith(sent(2).slice(0, -1)));
@@ -216,4 +218,26 @@ test("a key in the model's address is not stored unasked", async (t) => {
   assert.doesNotMatch(await everythingStored(page), /a1b2c3d4/);
   await reload(page);
   await sees(page, "Needs its key");
+});
+
+test("with many tools the model searches, the list never changes, and the card shows the real tool", async (t) => {
+  const turns = [
+    { calls: [[/search_tools/, { query: "weather" }]] },
+    { calls: [[/call_tool/, { name: "plain__weather", arguments: { city: "Oslo" } }]] },
+    { text: "Sunny." },
+    { text: "Still sunny." },
+  ];
+  const { page, model, sent } = await chatWith(t, turns, "anthropic");
+  const others = Array.from({ length: 30 }, (_, n) => [`other_${n}`, says("")]);
+  await addPlain(t, page, { ...Object.fromEntries(others), weather: says("21 degrees") });
+  await say(page, "Weather?");
+  await answer(page, "Oslo", "Allow once");
+  await sees(callCard(page, "weather"), "21 degrees");
+  await sees(page, "Sunny.");
+  assert.match(sent(1), /plain__weather/);
+  await page.getByRole("switch", { name: "Use plain" }).click();
+  await say(page, "And now?");
+  await sees(page, "Still sunny.");
+  assert.equal(model.requests[0].tools.length, 2);
+  assert.deepEqual(model.requests[3].tools, model.requests[0].tools);
 });

@@ -46,7 +46,11 @@ test("settings that the first release stored open whole", async (t) => {
   await say(page, "Hi");
   await sees(page, "Hello.");
   assert.equal(model.requests[0].key, "Bearer model-secret");
-  assert.equal(model.requests[0].tools.length, 11);
+  const offered = model.requests[0].tools.map((tool) => tool.function.name);
+  assert.deepEqual(
+    offered.filter((name) => name.startsWith("by-")),
+    ["by-url__one", "by-url__three", "by-header__one"],
+  );
   assert.equal(await stored(page), settings);
 
   await toggle(page, "Use legacy");

@@ -41,6 +41,8 @@ export function CallCard({ call, onAppState }: CardProps) {
   const { tool, result, progress } = state;
   const [look, label, Icon] = describe(state);
   const title = tool ? titleOf(tool) : asText(state.name);
+  // A search for tools has no server, and its result is of use to the model alone.
+  const foldsResult = state.outcome === "ok" && !state.server;
   const hasConnected = useHasConnected(state.server);
   const showsApp = hasConnected && state.outcome === "ok" && tool && hasApp(tool);
   return (
@@ -55,8 +57,8 @@ export function CallCard({ call, onAppState }: CardProps) {
         <div class="call-body">
           <p class="eyebrow">Arguments</p>
           <Code value={state.arguments ?? {}} />
-          {showsApp && result && <p class="eyebrow">Result</p>}
-          {showsApp && result && <Result result={result} />}
+          {(showsApp || foldsResult) && result && <p class="eyebrow">Result</p>}
+          {(showsApp || foldsResult) && result && <Result result={result} />}
         </div>
       </details>
       {state.status === "running" && (
@@ -76,6 +78,7 @@ export function CallCard({ call, onAppState }: CardProps) {
       {showsApp ? (
         <Mount class="app" create={() => appView({ call, onAppState })} />
       ) : (
+        !foldsResult &&
         (result || look === "failed") && (
           <div class="call-body">
             {result ? <Result result={result} /> : <Problem>{call.failure}</Problem>}

@@ -6,6 +6,8 @@ import { createClient, listModels } from "./openai-client.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "openai-chat";
+/** Only OpenAI itself takes documents in this format. */
+const media: Provider["media"] = ["image"];
 
 const ENDINGS = new Map<unknown, ReplyEnding>([
   ["stop", "complete"],
@@ -31,6 +33,7 @@ export function createProvider(endpoint: Endpoint): Provider {
   const model = endpoint.name;
   return {
     format,
+    media,
     listModels: () => listModels(client),
     message: (role, content) => ({ role, content }),
 
@@ -65,7 +68,7 @@ export function createProvider(endpoint: Endpoint): Provider {
     },
 
     async sample(request, signal) {
-      const body = await toModelRequest(format, request, { model });
+      const body = await toModelRequest(format, request, { model, media, maxTokensField: "max_tokens" });
       return fromModelReply(format, await client.chat.completions.create(body, { signal }), request);
     },
   };

@@ -8,7 +8,7 @@ import { loadProvider, type ModelSettings } from "../models/providers.js";
 import { readyModel } from "./model.js";
 import type { ServerSetup } from "./saved-servers.js";
 import { site } from "./site.js";
-import { loggingFetch } from "./traffic.js";
+import { failureRecorder, loggingFetch, messageRecorder } from "./traffic.js";
 
 export const auth = oauth({
   redirectUri: new URL("callback.html", location.href).href,
@@ -29,6 +29,8 @@ export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
     clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
     auth,
     fetch: loggingFetch(name, fetchFor(setup)),
+    on: { message: messageRecorder(name) },
+    intercept: failureRecorder(name),
     extensions: APPS_EXTENSION,
     onElicitForm: (request, context) => showForm(request, { ...context, name }),
     onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),

@@ -1,22 +1,20 @@
 // The host, its state as signals, and the changes that the user or another tab makes to its servers.
 import { computed, signal } from "@preact/signals";
-import {
-  type CatalogueEntry,
-  createHost,
-  type Host,
-  type HostOptions,
-  type ServerState,
-} from "mcp-wasm-client/host";
-import { approveTool } from "mcp-wasm-client/ui";
+import { type CatalogueEntry, createHost, type Host, type ServerState } from "mcp-wasm-client/host";
+import { askApproval } from "./approval.js";
 import { auth, clientOptions } from "./client-options.js";
 import { catalogueCache } from "./database.js";
-import { runningTurn } from "./running-turn.js";
 import { type RemoteConfig, readServers, type ServerSetup, writeServer } from "./saved-servers.js";
 import { onSettingsChange } from "./settings.js";
-import { recordStatus, recordWarning, watchTraffic } from "./traffic.js";
+import { recordStatus, recordWarning } from "./traffic.js";
 import { offerUndo } from "./view.js";
 
+/** The package offers skills through a server of its own. It is the model's, and is neither shown nor stored. */
+const SKILLS_SERVER = "server-skills";
+
 export let host: Host;
+/** Resolves once the model's tools include those for skills, or cannot. */
+export let skillsOffered: Promise<void>;
 
 export const servers = signal<readonly ServerState[]>([]);
 export const catalogue = signal<CatalogueEntry[]>([]);
@@ -33,13 +31,14 @@ let lastStored = new Map<string, ServerSetup>();
 export async function startHost() {
   host = await createHost({
     servers: {},
-    approve,
+    // Pressing Run on a form is consent enough.
+    approve: (call, context) => context.origin === "user" || askApproval(call, context),
     cache: catalogueCache,
-    clientOptions: (name) => clientOptions(name, setupOf(name) as ServerSetup),
+    clientOptions: (name) =>
+      name === SKILLS_SERVER ? {} : clientOptions(name, setupOf(name) as ServerSetup),
   });
   host.on("status", (server) => {
-    watchTraffic(server.name, host.client(server.name));
-    recordStatus(server);
+    if (server.name !== SKILLS_SERVER) recordStatus(server);
     refresh();
   });
   host.on("removed", refresh);
@@ -48,19 +47,20 @@ export async function startHost() {
   host.on("warning", ({ server, error }) => recordWarning(server ?? "", error));
   followStored();
   onSettingsChange(followStored);
+  skillsOffered = offerSkills().catch((error) => recordWarning(SKILLS_SERVER, error));
   addEventListener("pagehide", ({ persisted }) => persisted || host.close());
 }
 
-const approve: HostOptions["approve"] = (call, context) => {
-  // Pressing Run on a form is consent enough.
-  if (context.origin === "user") return true;
-  const onStop = context.origin === "model" ? () => runningTurn.value?.abort() : undefined;
-  return approveTool(call, { ...context, onStop });
-};
+/** Its module loads apart, so that the page does not wait for it. */
+async function offerSkills() {
+  const skills = await import("mcp-wasm-client/skills");
+  const onWarning = ({ server, error }: { server: string; error: unknown }) => recordWarning(server, error);
+  await skills.offerSkills(host, { name: SKILLS_SERVER, approve: askApproval, onWarning });
+}
 
 function refresh() {
-  servers.value = host.servers();
-  catalogue.value = host.catalogue();
+  servers.value = host.servers().filter(({ name }) => name !== SKILLS_SERVER);
+  catalogue.value = host.catalogue().filter(({ server }) => server !== SKILLS_SERVER);
 }
 
 /** This page adds no other kind. */

@@ -1,6 +1,6 @@
 // The log of protocol messages, and of all that went wrong around them.
 import { signal } from "@preact/signals";
-import type { Client, ClientEvents } from "mcp-wasm-client";
+import { type ClientEvents, type ClientOptions, McpError } from "mcp-wasm-client";
 import type { ServerState } from "mcp-wasm-client/host";
 import { tryParse } from "../exact-json.js";
 import { explain } from "../failures.js";
@@ -39,8 +39,11 @@ function record(entry: Omit<TrafficEntry, "key" | "time">) {
   ];
 }
 
-/** The error as the package wrote it, for whoever opens the entry to debug a server. */
-const detailsOf = (error: unknown) => shorten(maskUrlsIn(messageOf(error)), MAX_TEXT);
+/** With the package's own words too, for whoever opens the entry to debug a server. */
+function detailsOf(error: unknown): string {
+  const [plain, technical] = [explain(error), shorten(maskUrlsIn(messageOf(error)), MAX_TEXT)];
+  return plain === technical ? plain : `${plain}\n\nFor developers: ${technical}`;
+}
 
 export const recordWarning = (server: string, error: unknown) =>
   record({ server, kind: "warning", label: explain(error), text: detailsOf(error) });
@@ -79,13 +82,22 @@ export function loggingFetch(server: string, send: typeof fetch): typeof fetch {
   return Object.assign(logged, send);
 }
 
-const watched = new WeakSet<Client>();
-
-export function watchTraffic(server: string, client: Client | undefined) {
-  if (!client || watched.has(client)) return;
-  watched.add(client);
-  client.on("message", messageRecorder(server));
-}
+/** An `intercept` that records the failures which leave no response behind, such as a timeout. */
+export const failureRecorder =
+  (server: string): ClientOptions["intercept"] =>
+  (request, next) =>
+    next(request).catch((error) => {
+      if (error instanceof McpError && error.kind !== "rpc") {
+        record({
+          server,
+          kind: "failure",
+          label: request.method,
+          outcome: error.kind,
+          text: detailsOf(error),
+        });
+      }
+      throw error;
+    });
 
 /** Images make long strings, which would push the rest of a message out of the entry. */
 function describeMessage(message: unknown): string {

@@ -7,7 +7,7 @@ import { saveConversation } from "./archive.js";
 import { trackCalls } from "./calls.js";
 import { append, type Conversation, newReply, type Reply, remove } from "./conversation.js";
 import { historyFor, sendsMedia } from "./history.js";
-import { host, offeredTools } from "./servers.js";
+import { host, offeredTools, skillsOffered } from "./servers.js";
 
 /** A model that keeps calling tools is stopped here, since each round costs money. */
 const MAX_ROUNDS = 25;
@@ -26,7 +26,7 @@ interface Turn {
 }
 
 export async function runTurn(conversation: Conversation, settings: ModelSettings, signal: AbortSignal) {
-  const provider = await loadProvider(settings);
+  const [provider] = await Promise.all([loadProvider(settings), skillsOffered]);
   const api = `${provider.format} ${originOf(settings.baseUrl)}`;
   const note = (message: string) => append(conversation, { kind: "note", message });
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -51,7 +51,7 @@ export async function runTurn(conversation: Conversation, settings: ModelSetting
 
 async function toolsFor(conversation: Conversation, { format }: Provider, model: string) {
   conversation.searches ||= offeredTools.value.length > MAX_LISTED_TOOLS;
-  const tools = await host.tools(format, {});
+  const tools = await host.tools(format, { search: conversation.searches });
   const prefix = JSON.stringify([model, tools]);
   if (prefix !== conversation.prefix) conversation.revision++;
   conversation.prefix = prefix;
@@ -135,7 +135,8 @@ async function runCalls({ conversation, provider, signal }: Turn, reply: Reply, 
   }
   signal.addEventListener("abort", stop);
   try {
-    return await host.runToolCalls(provider.format, answer.turn, { signal: unbegun.signal, onCall });
+    const options = { signal: unbegun.signal, media: provider.media, onCall };
+    return await host.runToolCalls(provider.format, answer.turn, options);
   } catch (error) {
     if (!signal.aborted) throw error;
     return undefined;
