@@ -33,6 +33,8 @@ export interface TransportSendOptions {
   requestSignal?: AbortSignal;
   /** Call it if the reply ends. */
   onRequestStreamEnd?(): void;
+  /** A transport may know further options, which this client never sets. */
+  [option: string]: unknown;
 }
 
 /** Makes a new transport each time that it is called, which lets the client reconnect. */

@@ -1,0 +1,61 @@
+// The examples of the client's guides run, and do what their pages say.
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
+import { transformSync } from "esbuild";
+import { write } from "../../scripts/lib/files.mjs";
+import { ROOT } from "../../scripts/lib/run.mjs";
+import { serveCalculator } from "../packaging/support/server.mjs";
+import { snippets } from "./markdown.mjs";
+
+/** Writes a snippet where the package's name resolves, and returns its path. */
+function program({ page, line, code }, url = "") {
+  const file = join(ROOT, `target/guides/${page}.${line}.mjs`);
+  write(file, transformSync(code.replaceAll("https://example.com/mcp", url), { loader: "ts" }).code);
+  return file;
+}
+
+async function runAgainstCalculator(t, page) {
+  const server = await serveCalculator();
+  t.after(server.stop);
+  await import(pathToFileURL(program(snippets(page, ["ts"])[0], server.url)));
+  return server;
+}
+
+test("the OpenTelemetry recipe makes a span for each call, and sends its traceparent", async (t) => {
+  const exporter = new InMemorySpanExporter();
+  new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
+  const server = await runAgainstCalculator(t, "docs/tracing.md");
+
+  const spans = exporter.getFinishedSpans();
+  assert.deepEqual(
+    spans.map(({ name }) => name),
+    ["tools/list", "tools/call"],
+  );
+  for (const span of spans) {
+    const { traceId, spanId } = span.spanContext();
+    const sent = server.messages(span.name).map(({ params }) => params._meta.traceparent);
+    assert.deepEqual(sent, [`00-${traceId}-${spanId}-01`]);
+  }
+});
+
+test("the resumed client neither negotiates nor lists", async (t) => {
+  const log = t.mock.method(console, "log", () => {});
+  const server = await runAgainstCalculator(t, "docs/resuming.md");
+  assert.deepEqual(log.mock.calls[0].arguments, [{ sum: 3 }]);
+  const counts = ["server/discover", "tools/list", "tools/call"].map((name) => server.messages(name).length);
+  assert.deepEqual(counts, [1, 1, 1]);
+});
+
+for (const snippet of snippets("docs/testing.md", ["ts"])) {
+  test(`the test at docs/testing.md:${snippet.line} passes`, async () => {
+    const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
+    const args = ["--test-reporter=tap", program(snippet)];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { env, timeout: 30_000 });
+    assert.match(stdout, /^# pass 1$/m);
+  });
+}
