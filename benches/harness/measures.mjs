@@ -61,7 +61,7 @@ export const MEASURES = {
   },
   download: {
     unit: "bytes",
-    open: (_, row, name) => ({ sample: () => downloadBytes(importsOf(name, row.oauth)) }),
+    open: (_, row, name) => ({ sample: () => downloadBytes(importsOf(name, row.oauth), row.encoding) }),
   },
   pageStart: {
     unit: "ms",

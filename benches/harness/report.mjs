@@ -42,14 +42,16 @@ function judge({ row, unit, cells }, results) {
   return { target, reached, holds: ratio <= most && !(growth > MOST_GROWTH) };
 }
 
-function columns(result, results) {
-  const figures = Object.keys(CLIENTS).map((name) => {
+const figures = (result) =>
+  Object.keys(CLIENTS).map((name) => {
     const { value, note, error } = result.cells[name] ?? {};
     if (value === undefined) return error ? "fails" : "";
     return quantity(value, result.unit) + (note ? `, ${note}` : "");
   });
+
+function columns(result, results) {
   const { target, reached, holds } = judge(result, results);
-  return [...figures, target, reached, { true: "yes", false: "no" }[holds] ?? ""];
+  return [...figures(result), target, reached, { true: "yes", false: "no" }[holds] ?? ""];
 }
 
 const HEADINGS = [...Object.values(CLIENTS), "Ours at most", "Reached", "Holds"];
@@ -71,12 +73,22 @@ export function terminalLines(result, results) {
   ].join("\n");
 }
 
+/** Ours over the least of these clients' figures. */
+function ratio({ cells }, names) {
+  const others = names.map((name) => cells[name]?.value).filter(Boolean);
+  return cells.ours?.value && others.length ? `${(cells.ours.value / Math.min(...others)).toFixed(2)} ×` : "";
+}
+
+/** For the manual: figures and ratios, without our own targets and without columns that are empty. */
 export function markdownTable(results) {
-  const headings = ["Work", ...HEADINGS];
-  const lines = [
-    headings,
-    headings.map(() => "---"),
-    ...results.map((result) => [result.row.title, ...columns(result, results)]),
-  ];
-  return lines.map((texts) => `| ${texts.join(" | ")} |`).join("\n");
+  const headings = ["Work", ...Object.values(CLIENTS), "Ours ÷ floor", "Ours ÷ best peer"];
+  const rows = results.map((result) => [
+    result.row.title,
+    ...figures(result),
+    ratio(result, ["floor"]),
+    ratio(result, PEERS),
+  ]);
+  const isFilled = (_, column) => rows.some((texts) => texts[column]);
+  const lines = [headings, headings.map(() => "---"), ...rows];
+  return lines.map((texts) => `| ${texts.filter(isFilled).join(" | ")} |`).join("\n");
 }

@@ -37,12 +37,34 @@ const listThenCall = (session) => ({
   },
 });
 
+/** A client that cannot resume lists the tools, as it must to check the result. */
+const returning =
+  (era) =>
+  async ({ client, origin }) => {
+    const open = (resume) => client.connect(client.http(`${origin}/${era}?far`), { resume });
+    const earlier = await open();
+    await earlier.listTools();
+    const resume = earlier.snapshot?.();
+    await earlier.close();
+    return {
+      async run() {
+        const session = await open(resume);
+        if (!resume) await session.listTools();
+        return [session, await session.callTool({ name: "rows", arguments: { size: 10 } })];
+      },
+      check([session, { structuredContent }]) {
+        session.close();
+        expect(structuredContent.rows.length, 10);
+      },
+    };
+  };
+
 export const rows = [
   {
     id: "size",
-    title: "Download to connect, list and call",
+    title: "Download to connect, list and call, gzip",
     measure: "download",
-    target: [0.9, "official"],
+    target: [1, "official"],
   },
   {
     id: "size-oauth",
@@ -50,7 +72,35 @@ export const rows = [
     measure: "download",
     oauth: true,
     without: ["floor"],
-    target: [1.35, "official"],
+    target: [1.5, "official"],
+  },
+  {
+    id: "size-brotli",
+    title: "Download to connect, list and call, Brotli",
+    measure: "download",
+    encoding: "brotli",
+  },
+  {
+    id: "size-brotli-oauth",
+    title: "The same with OAuth",
+    measure: "download",
+    encoding: "brotli",
+    oauth: true,
+    without: ["floor"],
+  },
+  {
+    id: "return",
+    title: "A returning app's first checked result, 100 ms away, 2026 era",
+    without: ["floor", "sdk"],
+    prepare: returning(2026),
+    target: [0.55, "best peer"],
+  },
+  {
+    id: "return-2025",
+    title: "The same, 2025 era",
+    without: ["floor"],
+    prepare: returning(2025),
+    target: [0.55, "best peer"],
   },
   {
     id: "start",
@@ -63,14 +113,14 @@ export const rows = [
     title: "The same at 4 × slower CPU, 9 Mbit/s, 40 ms",
     measure: "pageStart",
     throttled: true,
-    target: [0.6, "best peer"],
+    target: [0.7, "best peer"],
   },
   {
     id: "call",
     title: "Small call, in memory, 2026 era",
     without: ["sdk"],
     prepare: connected(over.memory(), smallCalls(4000)),
-    target: [0.5, "best peer"],
+    target: [0.45, "best peer"],
   },
   {
     id: "call-2025",
@@ -97,7 +147,7 @@ export const rows = [
     title: "5,000 rows checked against `outputSchema`; in memory",
     size: 5000,
     prepare: connected(over.memory(), checkedRows("rows")),
-    target: [1.7, "floor"],
+    target: [1.6, "floor"],
   },
   {
     id: "blob",

@@ -3,9 +3,12 @@
 //   /2026, /2025   Streamable HTTP       /sse       HTTP+SSE
 //   /guarded       the same, with OAuth  /socket    WebSocket
 //   /requests      gives and clears the list of requests whose query is `?log`
+//
+// With the query `?far`, each answer takes 100 ms.
 import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { pieces, writeAll } from "./bytes.mjs";
 import { createServer } from "./replies.mjs";
@@ -73,6 +76,7 @@ async function route(request, response) {
   const { method, headers } = request;
   const [path, query] = request.url.split("?");
   if (query === "log") requests.push(method);
+  if (query === "far") await sleep(100);
   response.setHeader("access-control-allow-origin", "*");
   response.setHeader("access-control-expose-headers", "*");
   if (method === "OPTIONS") {

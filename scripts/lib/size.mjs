@@ -36,13 +36,13 @@ export async function bundleApp(source) {
   return outputFiles[0];
 }
 
-const gzipBytes = (contents) => gzipSync(contents, { level: 9 }).length;
+const COMPRESS = { gzip: (contents) => gzipSync(contents, { level: 9 }), brotli: brotliCompressSync };
 
-export const downloadBytes = async (source) => gzipBytes((await bundleApp(source)).contents);
+export const downloadBytes = async (source, encoding = "gzip") =>
+  COMPRESS[encoding]((await bundleApp(source)).contents).length;
 
 /** Both sizes, as text. */
 export async function describeDownload(source) {
-  const { contents } = await bundleApp(source);
-  const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
-  return `${kilobytes(gzipBytes(contents))} with gzip, ${kilobytes(brotliCompressSync(contents).length)} with Brotli`;
+  const kilobytes = async (encoding) => `${((await downloadBytes(source, encoding)) / 1000).toFixed(1)} kB`;
+  return `${await kilobytes("gzip")} with gzip, ${await kilobytes("brotli")} with Brotli`;
 }

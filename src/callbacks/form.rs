@@ -25,18 +25,17 @@ impl Form {
     pub fn checked_answer(&self, answer: &Payload) -> Result<Payload> {
         let checked = without_content(answer)?;
         if checked.get("action").is("accept") {
-            let content = self.with_defaults(&answer.get("content"))?;
-            mismatch(
-                js::literal("The form's answer"),
-                self.schema.validate(&content)?,
-            )?;
+            let given = answer.get("content");
+            // Where the form does not take `null`, a field that is `null` counts as left out.
+            let content = self.content(&given, |value| value.is_undefined());
+            let content = content.or_else(|_| self.content(&given, |value| !value.is_present()))?;
             checked.set("content", &content);
         }
         Ok(checked)
     }
 
-    /// A field that is `null` counts as left out.
-    fn with_defaults(&self, given: &Payload) -> Result<Payload> {
+    /// What was given, with defaults for what was left out, if that fits the form.
+    fn content(&self, given: &Payload, is_left_out: fn(&Payload) -> bool) -> Result<Payload> {
         if given.is_present() && !given.is_record() {
             return Err(error!(
                 Usage,
@@ -45,11 +44,17 @@ impl Form {
         }
         let content = Payload::object();
         for name in given.merged(&self.fields).keys() {
-            let default = self.fields.get_key(&name).get("default");
-            if let Some(value) = given.get_key(&name).or(default).present() {
+            let value = Some(given.get_key(&name)).filter(|value| !is_left_out(value));
+            let default = || self.fields.get_key(&name).get("default").present();
+            if let Some(value) = value.or_else(default) {
                 content.set_key(&name, &value);
             }
         }
+        // As the server will read it: an integer that keeps its digits is a number only in JSON.
+        let issues = self
+            .schema
+            .validate(&Payload::parse(&content.stringify()?)?)?;
+        mismatch(js::literal("The form's answer"), issues)?;
         Ok(content)
     }
 }

@@ -2,9 +2,10 @@ import { connect as connectClient } from "mcp-wasm-client";
 
 export const http = (url) => ({ url });
 
-export async function connect(transport, { onSampling, onElicit } = {}) {
+export async function connect(transport, { onSampling, onElicit, resume } = {}) {
   const client = await connectClient(transport.url ?? transport, {
     auth: transport.auth,
+    resume,
     onSampling,
     onElicitForm: onElicit,
   });
@@ -12,6 +13,7 @@ export async function connect(transport, { onSampling, onElicit } = {}) {
     listTools: () => client.listTools(),
     callTool: (params, onProgress) => client.callTool(params, onProgress && { onProgress }),
     getPrompt: (params) => client.getPrompt(params),
+    snapshot: () => client.snapshot(),
     close: () => client.close(),
   };
 }
