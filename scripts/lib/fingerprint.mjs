@@ -9,7 +9,7 @@ const SETTINGS = [
   "Cargo.lock",
   ".cargo/config.toml",
   "pkg-template/wasm/phrases.js",
-  ...["wasm", "glue", "optimize", "panics", "pack", "instructions"].map(
+  ...["wasm", "glue", "optimize", "panics", "pack", "instructions", "order"].map(
     (script) => `scripts/lib/${script}.mjs`,
   ),
 ];

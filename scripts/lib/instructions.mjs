@@ -3,6 +3,8 @@
 
 const CODE_SECTION = 10;
 const BR_TABLE = 0x0e;
+const LOCAL_GET = 0x20;
+const [FIRST_LOAD, LAST_LOAD] = [0x28, 0x35];
 const I32_CONST = 0x41;
 const [I32_ADD, I32_SUB] = [0x6a, 0x6b];
 const [MISC, SIMD] = [0xfc, 0xfd];
@@ -17,8 +19,8 @@ const SHAPES = new Map([
   [0x10, [0, "function"]],
   [0x11, [2]], // call_indirect
   [0x1c, [2]], // select with a type
-  [0x20, [0, "local read"]],
-  ...from(0x21, 0x22, [0, "local written"]),
+  [LOCAL_GET, [0, "local read"]],
+  ...from(0x21, 0x22, [0, "local"]),
   ...from(0x23, 0x26, [1]), // globals and tables
   ...from(0x28, 0x3e, [1, "offset"]), // loads and stores, with their alignment
   [0x2d, [1, "byte offset"]],
@@ -103,17 +105,29 @@ function cutBody(reader) {
     const [fixedLength, kind] = shape ?? [0];
     const piece = { fixed: [opcode, ...reader.take(fixedLength)] };
     if (kind && !reader.isDone) Object.assign(piece, { kind, number: reader.number() });
-    if (opcode === I32_CONST && piece.number) piece.kind = constantKind(piece, pieces.at(-1), reader.peek());
     pieces.push(piece);
     if (opcode === BR_TABLE && !reader.isDone) cutTargets(reader, pieces);
   }
+  pieces.forEach((piece, index) => {
+    if (piece.kind === "constant") piece.kind = constantKind(piece, pieces[index - 1], pieces[index + 1]);
+  });
+  pieces.forEach((piece, index) => {
+    if (piece.kind === "local read") piece.kind = localKind(pieces[index + 1]);
+  });
   return pieces;
 }
 
-function constantKind({ number }, previous, nextOpcode) {
+// What comes next says what a number is for, and numbers with one purpose resemble each other.
+function constantKind({ number }, previous, next) {
   if (number.length > 2) return "address";
-  if (nextOpcode === I32_ADD || nextOpcode === I32_SUB) return "addend";
+  if ([I32_ADD, I32_SUB].includes(next?.fixed[0])) return "addend";
   return previous.kind === "address" ? "string length" : "constant";
+}
+
+function localKind(next) {
+  const opcode = next?.fixed[0];
+  if ((opcode >= FIRST_LOAD && opcode <= LAST_LOAD) || next?.kind === "addend") return "pointer";
+  return opcode === LOCAL_GET || opcode === I32_CONST ? "first operand" : "local";
 }
 
 function cutTargets(reader, pieces) {

@@ -4,13 +4,15 @@ import { join } from "node:path";
 import { gzipAsync } from "@gfx/zopfli";
 import binaryen from "binaryen";
 import { read, write } from "./files.mjs";
+import { withNamesInOrder } from "./order.mjs";
 import { functionsOf, named, withoutPanicReports } from "./panics.mjs";
 import { run } from "./run.mjs";
 
 // Zopfli adds these, and they would print its whole source beside any error of the build.
 process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
 
-const PASSES = "--low-memory-unused --flatten --rereloop -Oz -Oz --strip-target-features";
+const PASSES = "--low-memory-unused --flatten --rereloop -Oz -Oz";
+const LAST_PASSES = "--low-memory-unused -Oz --reorder-functions-by-name --strip-target-features";
 
 /** Takes wasm-bindgen's output in `folder`. Returns the module, and what `writeGlue` needs. */
 export function optimize(folder) {
@@ -19,17 +21,26 @@ export function optimize(folder) {
   const glue = read(join(folder, "module_bg.js")) + read(join(folder, "module.js"));
   const exports = shortenExports(module, glue);
 
-  const [input, output] = [join(folder, "named.wasm"), join(folder, "module.wasm")];
-  write(input, named(module));
-  run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", input, "-o", output, ...PASSES.split(" ")]);
-
-  const bytes = readFileSync(output);
+  const optimized = wasmOpt(named(module), join(folder, "named.wasm"), PASSES);
+  const bytes = wasmOpt(withNamesInOrder(optimized), join(folder, "ordered.wasm"), LAST_PASSES);
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   return {
     bytes,
     imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
     exports,
   };
+}
+
+function wasmOpt(bytes, file, passes) {
+  write(file, bytes);
+  run(process.execPath, [
+    "node_modules/binaryen/bin/wasm-opt",
+    file,
+    "-o",
+    `${file}.out`,
+    ...passes.split(" "),
+  ]);
+  return readFileSync(`${file}.out`);
 }
 
 export function withoutNames(bytes) {

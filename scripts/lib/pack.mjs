@@ -4,7 +4,7 @@ import { cutModule } from "./instructions.mjs";
 
 /** An instruction of these kinds that occurs so often keeps its number in its phrase. Found by trial. */
 const COMMON = { function: 8, constant: 50 };
-const JOINS = 100;
+const JOINS = 130;
 
 /** Gives the streams end to end, and their bounds. `joins` is how many longer phrases to look for. */
 export function pack(module, { joins = JOINS } = {}) {

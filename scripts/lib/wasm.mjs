@@ -17,6 +17,9 @@ const SMALLER_CODE = [
   // Inlining what is hardly longer than its call, and not copying code into branches, each measure smaller.
   "-Cllvm-args=-inline-threshold=15",
   "-Cllvm-args=-enable-pre=false",
+  // These two trade a repeated sum for a further local, which in wasm costs more than it saves.
+  "-Cllvm-args=-disable-machine-cse",
+  "-Cllvm-args=-disable-lsr",
 ];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
