@@ -46,10 +46,9 @@ pub fn begin(
     } else {
         Err(calls.responder.too_many_requests())
     };
-    let callers = if params.is_ok() && !is_ping {
-        callers(link, cause)
-    } else {
-        Vec::new()
+    let callers = match &params {
+        Ok(params) if !is_ping => callers(link, cause, params),
+        _ => Vec::new(),
     };
 
     let call = calls.admit_own("", f64::INFINITY);
@@ -79,19 +78,32 @@ pub fn begin(
     }
 }
 
-/// Only HTTP replies say which call a request belongs to.
-fn callers(link: &Link, cause: Option<u32>) -> Vec<Rc<Call>> {
+/// A request belongs to the call whose HTTP reply it came in, or whose task it names. Otherwise it may be any call's.
+fn callers(link: &Link, cause: Option<u32>, params: &Payload) -> Vec<Rc<Call>> {
     let mut callers = Vec::new();
-    match cause.and_then(|id| link.pending.get(id)) {
-        Some(pending) => callers.push(pending.call.clone()),
-        None => {
-            for pending in link
-                .pending
-                .values()
-                .filter(|pending| pending.method.interactive)
+    let task_id = params.get("_meta").get(RELATED_TASK).get("taskId");
+    if let Some(id) = cause {
+        if let Some(pending) = link.pending.get(id) {
+            callers.push(pending.call.clone());
+        }
+    } else if task_id.is_string() {
+        for call in link.calls.running.values() {
+            if call
+                .open_task
+                .borrow()
+                .as_ref()
+                .is_some_and(|id| js::same(id, &task_id))
             {
-                callers.push(pending.call.clone());
+                callers.push(call);
             }
+        }
+    } else {
+        for pending in link
+            .pending
+            .values()
+            .filter(|pending| pending.method.interactive)
+        {
+            callers.push(pending.call.clone());
         }
     }
     callers
