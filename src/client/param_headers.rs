@@ -6,6 +6,7 @@ use crate::wire::header;
 
 const KEYWORD: &str = "x-mcp-header";
 
+const HEADER_NAME: &str = r"^mcp-param-[\w!#$%&'*+.^`|~-]+$";
 const DEEPEST: u32 = 64;
 const LONGEST_NAME: u32 = 1024;
 
@@ -38,7 +39,8 @@ pub fn find(input_schema: &Payload) -> Checked<Option<Payload>> {
 /// The values for one call, not yet encoded.
 pub fn values(paths: &Payload, arguments: &Payload) -> Headers {
     let mut headers = Headers::default();
-    for name in paths.keys() {
+    // Paths may come from a snapshot, which may be damaged.
+    for name in paths.keys().filter(|name| js::matches(name, HEADER_NAME)) {
         let path = paths.get_key(&name).items();
         let value = path.fold(arguments.clone(), |holder, key| holder.get_key(&key));
         // An integer that kept its digits is an object, and is written as a number.

@@ -57,9 +57,10 @@ impl Snapshot {
         let declared = session.calls.responder.capabilities(Declaration::Session);
         let is_same_client =
             self.version.is_stateless() || declared.equals(&self.json.get("declared"));
+        let session_id = self.json.get("sessionId").text();
         (self.json.get("resumable").is_true() && is_same_client).then(|| Negotiated {
             facts: ServerFacts::read(self.version, &self.json),
-            session_id: self.json.get("sessionId").text(),
+            session_id: session_id.filter(|id| js::matches(id, "^[ -~]+$")),
         })
     }
 
