@@ -52,6 +52,10 @@ export function streamTransport(streams: {
   return transport;
 }
 
+/** A reviver that reads an integer beyond 2^53 as a BigInt. */
+const keepDigits = (_key: string, value: unknown, { source = "" } = {}) =>
+  /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? BigInt(source) : value;
+
 /** A `MessagePort`, a `Worker`, or a worker's own global scope. */
 export interface MessageEndpoint {
   postMessage(message: unknown): void;
@@ -88,7 +92,14 @@ export function portTransport(port: MessageEndpoint): Transport {
       for (const [type, listener] of Object.entries(listeners)) port.addEventListener(type, listener);
       port.start?.();
     },
-    send: async (message) => port.postMessage(message),
+    async send(message) {
+      try {
+        port.postMessage(message);
+      } catch {
+        // A `JSON.rawJSON` value cannot be cloned.
+        port.postMessage(JSON.parse(JSON.stringify(message), keepDigits));
+      }
+    },
     async close() {
       for (const [type, listener] of Object.entries(listeners)) port.removeEventListener(type, listener);
       if (port instanceof MessagePort) port.close();

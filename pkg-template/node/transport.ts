@@ -56,7 +56,8 @@ export class StdioTransport implements Transport {
     if (!this.#running || this.#closing) {
       throw this.#failure ?? new McpError("closed", "The server process is not running.");
     }
-    const line = `${JSON.stringify(message)}\n`;
+    // Node's readline, which many servers use, takes these two for the end of a line.
+    const line = `${JSON.stringify(message).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
     if (this.#unsent === "") process.nextTick(this.#flush);
     this.#unsent += line;
     if (this.#unsent.length >= BATCH_LENGTH) this.#flush();

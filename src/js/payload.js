@@ -83,7 +83,12 @@ export function keys(value) {
 }
 
 /** @type {(list: unknown) => number} */
-export const count = (list) => (isList(list) ? list.length : 0);
+export function count(list) {
+  try {
+    if (Array.isArray(list)) return list.length >>> 0;
+  } catch {}
+  return 0;
+}
 
 /** @type {(list: unknown[], item: unknown) => void} */
 export function push(list, item) {
@@ -132,7 +137,8 @@ export function without(holder, key) {
  * @type {(value: unknown, key?: string | number) => unknown}
  */
 export function copy(given, key = "") {
-  const toJSON = (isObject(given) || typeof given === "bigint") && /** @type {Fields} */ (given).toJSON;
+  const mayConvert = isObject(given) || typeof given === "bigint" || typeof given === "function";
+  const toJSON = mayConvert && /** @type {Fields} */ (given).toJSON;
   let value = typeof toJSON === "function" ? toJSON.call(given, `${key}`) : given;
   if (Array.isArray(value)) {
     const items = [];
