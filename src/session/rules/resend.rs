@@ -25,10 +25,9 @@ pub fn ends_link(failure: Symptoms, link: LinkOptions) -> bool {
         | Delivery::ServerMayHaveChanged
         | Delivery::UnknownAndSessionGone => true,
         Delivery::NoCredentials => false,
-        // Before 2026-07-28 a tool may use this code as it likes. A newer server sends it under status 400.
+        // Before 2026-07-28 a tool may use this code as it likes.
         _ => {
-            let is_the_protocols = link.is_stateless || failure.status == Some(400);
-            failure.code == Some(code::UNSUPPORTED_VERSION) && is_the_protocols && link.can_reopen
+            failure.code == Some(code::UNSUPPORTED_VERSION) && link.is_stateless && link.can_reopen
         }
     }
 }
@@ -291,7 +290,7 @@ mod tests {
     fn a_tools_own_code_32022_does_not_end_a_session() {
         let error = Symptoms::rpc(code::UNSUPPORTED_VERSION);
         assert!(!ends_link(error, SESSION));
-        assert!(ends_link(error.under(400), SESSION));
+        assert!(!ends_link(error.under(400), SESSION));
         assert!(ends_link(error, STATELESS));
         assert!(!ends_link(
             error,

@@ -1,6 +1,7 @@
 //! Whether a refusal is about the request, or about the session or the revision that it was sent in.
 
 use crate::error::Kind;
+use crate::protocol::code;
 use crate::transport::failure::{Delivery, Symptoms};
 
 pub struct Refusal {
@@ -26,6 +27,8 @@ impl Refusal {
     pub fn meaning(&self) -> Meaning {
         // A tool's own error may come under any status, and may speak of some other session.
         let may_be_a_tools = self.symptoms.kind == Kind::Rpc;
+        let is_about_version =
+            self.mentions_version || self.symptoms.code == Some(code::UNSUPPORTED_VERSION);
         match self.symptoms.status {
             _ if self.symptoms.delivery == Delivery::NoCredentials => Meaning::AboutRequest,
             Some(404 | 410) if self.has_session && (!may_be_a_tools || self.mentions_session) => {
@@ -41,9 +44,7 @@ impl Refusal {
             Some(400) if self.mentions_session && !self.has_session && self.may_hide_session => {
                 Meaning::SessionIdHidden
             }
-            Some(400) if self.mentions_session || self.mentions_version => {
-                Meaning::ServerMayHaveChanged
-            }
+            Some(400) if self.mentions_session || is_about_version => Meaning::ServerMayHaveChanged,
             _ => Meaning::AboutRequest,
         }
     }
