@@ -25,8 +25,10 @@ impl Visits {
     ) -> Boxed<'a, Result<()>> {
         Box::pin(async move {
             let _paused = call.deadline.paused();
-            // Until the timeout is spent, asking again would only show the user the same link.
-            if self.accepted.is_none() || self.waited_ms >= call.deadline.silence_ms {
+            // Until the wait is over, asking again would only show the user the same link.
+            if self.accepted.is_none()
+                || self.waited_ms >= session.context.options.limits.url_wait_ms
+            {
                 *self = Self {
                     accepted: Some(ask_user(session, call, error).await?),
                     waited_ms: 0.0,
