@@ -6,7 +6,7 @@ use super::serve;
 use crate::error::Kind;
 use crate::js::{self, Error, Payload, error};
 use crate::protocol::{Incoming, numeric_id};
-use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, too_large};
+use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, Wiring, too_large};
 use std::rc::Rc;
 
 impl Receiver for Link {
@@ -34,9 +34,10 @@ impl Receiver for Link {
 
     fn trouble(self: Rc<Self>, error: Error) {
         // The cause of a closing connection reaches the app through the calls that it fails.
-        let is_closing =
-            self.version().is_none() && error.is(Kind::Closed) || self.lost().is_some();
-        if !fail_oversized(&self, &error) && !is_closing {
+        // An HTTP transport of the app's reports the refusal of a probe, which negotiation deals with.
+        let is_expected = error.is(Kind::Closed) || self.wiring == Wiring::InjectedHttp;
+        let is_told_elsewhere = self.version().is_none() && is_expected || self.lost().is_some();
+        if !fail_oversized(&self, &error) && !is_told_elsewhere {
             self.calls.context.warn(error);
         }
     }
