@@ -10,7 +10,7 @@ import { load, wasm } from "./wasm/client.js";
  * @param server An `https:`, `http:`, `wss:` or `ws:` URL; a transport; or a function that makes one, which
  * lets the client reconnect.
  */
-export async function connect<Tools extends ToolTypes = ToolTypes>(
+export async function connect<Tools extends ToolTypes<keyof Tools> = ToolTypes>(
   server: string | URL | Transport | TransportFactory,
   options?: ClientOptions,
 ): Promise<Client<Tools>> {

@@ -3,10 +3,13 @@ import type { RequestOptions } from "./options.js";
 import type * as wire from "./protocol.js";
 
 /** The arguments and the `structuredContent` of a server's tools, by name. They are types only, and check nothing. */
-export type ToolTypes = Record<string, { input: object; output?: unknown }>;
+export type ToolTypes<Name extends PropertyKey = string> = Record<Name, { input: object; output?: unknown }>;
 
 /** The params of a call of one tool. Its `arguments` may be left out if all of them are optional. */
-export type ToolCallParams<Tools extends ToolTypes, Name extends keyof Tools> = string extends keyof Tools
+export type ToolCallParams<
+  Tools extends ToolTypes<keyof Tools>,
+  Name extends keyof Tools,
+> = string extends keyof Tools
   ? wire.CallToolRequestParams
   : Omit<wire.CallToolRequestParams, "name" | "arguments"> & { name: Name } & (Record<
         string,
@@ -16,10 +19,13 @@ export type ToolCallParams<Tools extends ToolTypes, Name extends keyof Tools> = 
         : { arguments: Tools[Name]["input"] });
 
 /** The result of one tool. A result with `isError` may lack `structuredContent`. */
-export type ToolCallResult<Tools extends ToolTypes, Name extends keyof Tools> = string extends keyof Tools
+export type ToolCallResult<
+  Tools extends ToolTypes<keyof Tools>,
+  Name extends keyof Tools,
+> = string extends keyof Tools
   ? wire.CallToolResult
   : { [Key in keyof wire.CallToolResult as Exclude<Key, "structuredContent">]: wire.CallToolResult[Key] } & {
-      structuredContent?: Tools[Name] extends { output?: infer Output } ? Output : unknown;
+      structuredContent?: Tools[Name]["output"];
     };
 
 /** JSON from `snapshot()`. It may hold a session id, so keep it as you would a cookie. Its other fields are private. */
@@ -32,7 +38,7 @@ export interface ClientSnapshot {
 }
 
 /** A connection to one server. Methods take the wire's params and give the wire's results. */
-export interface Client<Tools extends ToolTypes = ToolTypes> extends AsyncDisposable {
+export interface Client<Tools extends ToolTypes<keyof Tools> = ToolTypes> extends AsyncDisposable {
   /** The negotiated revision. */
   readonly protocolVersion: string;
   /** The server's own account of itself. */

@@ -43,3 +43,6 @@ for (const [name, [files, options]] of Object.entries(PROJECTS)) {
 
 test("the protocol types fit the official client's and Anthropic's", () =>
   assert.equal(typeErrors(["tests/packaging/fixtures/types/interop.ts"]), ""));
+
+test("connect<Tools>() types names, arguments and results", () =>
+  assert.equal(typeErrors(["tests/packaging/fixtures/types/typed-tools.ts"]), ""));
