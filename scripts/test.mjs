@@ -8,6 +8,7 @@ toolchain.ensureWasmPack();
 toolchain.ensureChromium();
 toolchain.ensurePythonSdk();
 toolchain.ensureFastMcp();
+toolchain.ensureMcpGrafana();
 toolchain.ensureDebian(["chromium-driver"], ["chromedriver"]);
 toolchain.ensureDebian(["nginx"], ["nginx"]);
 toolchain.ensureDebian(["openssl"], ["openssl"]);

@@ -100,6 +100,9 @@ export function ensurePythonPackage(name, version) {
 export const ensurePythonSdk = () => ensurePythonPackage("mcp", "2.4.1");
 export const ensureFastMcp = () => ensurePythonPackage("fastmcp", "4.2.12");
 
+/** A server on the Go SDK, which PyPI has as a binary. Returns its path. */
+export const ensureMcpGrafana = () => join(ensurePythonPackage("mcp-grafana", "2.1.1"), "../mcp-grafana");
+
 /** Installs a JS runtime and returns its path. PATH is left alone, so that `node` stays what it was. */
 export function ensureRuntime(folder, condaPackage, program) {
   const { PATH } = process.env;
