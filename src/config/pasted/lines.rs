@@ -29,6 +29,15 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Vec<PastedEntry> {
             }
             line.extend([" ", next.trim()]);
         }
+        // A URL among the arguments in it would pass for a server.
+        if line.ends_with(['{', '[']) {
+            let message = "There is other text before the config. Paste only the config.";
+            *problems = vec![Problem {
+                line: Some(number),
+                ..Problem::of_file(message)
+            }];
+            return Vec::new();
+        }
         let cause = match read_line(&line) {
             Ok(found) if entries.len() + found.len() > MAX_ENTRIES => {
                 "it brings the servers to over 10,000.".into()

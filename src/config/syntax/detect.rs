@@ -9,33 +9,6 @@ pub enum Syntax {
     Yaml,
 }
 
-/// Takes off what comes with saving and copying. The lines stay where they were.
-pub fn tidy(mut text: String) -> String {
-    let marks = text.len() - text.trim_start_matches('\u{FEFF}').len();
-    text.drain(..marks);
-    if text.contains('\n') {
-        text.retain(|character| character != '\r');
-    } else if text.contains('\r') {
-        text = text.replace('\r', "\n");
-    }
-    if text.trim_start().starts_with("```") {
-        remove_fence(&mut text);
-    }
-    text
-}
-
-/// A Markdown fence comes along with text from a README.
-fn remove_fence(text: &mut String) {
-    let start = text.len() - text.trim_start().len();
-    let after_ticks = text[start..].trim_start_matches('`');
-    let end = match after_ticks.find('\n') {
-        Some(line_end) => text.len() - after_ticks.len() + line_end,
-        None => text.len() - after_ticks.len(),
-    };
-    text.drain(start..end);
-    text.truncate(text.trim_end().trim_end_matches('`').len());
-}
-
 /// `None` is for what is not a file: URLs, command lines, or anything else that was pasted.
 pub fn detect(text: &str) -> Option<Syntax> {
     let mut rest = text.trim_start();

@@ -4,8 +4,10 @@ mod detect;
 mod document;
 mod jsonc;
 mod position;
+mod tidy;
 mod toml;
 mod yaml;
 
-pub use detect::{Syntax, detect, tidy};
+pub use detect::{Syntax, detect};
 pub use document::Document;
+pub use tidy::tidy;

@@ -86,3 +86,20 @@ fn other_text_is_named_for_what_it_is() {
         assert_refused(text, cause);
     }
 }
+
+#[test]
+fn of_a_piece_of_a_readme_only_the_code_is_read() {
+    let config = "{\n\"a\": {\"command\": \"x\", \"args\": [\n\"https://b.example\"\n]}}";
+    let expected = json!({ "a": { "command": "x", "args": ["https://b.example"] } });
+    assert_eq!(
+        servers(format!(
+            "Add this to mcp.json:\r\n```json\r{config}\n```\nhttps://c.example has more."
+        )),
+        expected
+    );
+    assert_refused(format!("Add this to mcp.json\n{config}"), "only the config");
+    assert_eq!(
+        servers(format!("```{URL}```")),
+        json!({ "a.example": { "url": URL } })
+    );
+}
