@@ -164,6 +164,18 @@ for (const protocolVersion of [undefined, "2025-11-25", "2026-07-28"]) {
   });
 }
 
+test("a skill that the server adds without a word is offered after a while", async (t) => {
+  const files = library();
+  const { url, reload } = await serveSkills(t, files);
+  const { tools } = await start(t, { a: { url } });
+  assert.doesNotMatch((await tools())[0].description, /About forms/);
+  files["forms/SKILL.md"] = main("forms");
+  await reload();
+  const now = performance.now.bind(performance);
+  t.mock.method(performance, "now", () => now() + 301_000);
+  assert.match((await tools())[0].description, /About forms/);
+});
+
 test("an unlisted dynamic skill loads by its URI, and is asked about each time", async (t) => {
   const skill = { ...entryOf("daily", {}), resources: "dynamic" };
   const transport = scripted(

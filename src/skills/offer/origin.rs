@@ -9,6 +9,8 @@ use std::cell::{Cell, RefCell};
 const LIST_TIMEOUT_MS: u32 = 10_000;
 /// For the names and descriptions of one server's skills, which stay in wasm memory.
 const MAX_CATALOGUE_BYTES: usize = 4 * 1024 * 1024;
+/// The host asks for the tools again every few minutes, and an older list is then fetched anew.
+const LIST_LIFETIME_MS: f64 = 60_000.0;
 const MAX_FAULTS: usize = 100;
 
 /// What makes a server the same one. Its own account of itself does not count.
@@ -50,6 +52,7 @@ pub struct Origin {
     /// Counts the reasons to list again.
     version: Cell<u32>,
     listed_version: Cell<u32>,
+    listed_at: Cell<f64>,
 }
 
 impl Origin {
@@ -62,6 +65,7 @@ impl Origin {
             client: RefCell::default(),
             version: Cell::default(),
             listed_version: Cell::default(),
+            listed_at: Cell::default(),
         }
     }
 
@@ -98,6 +102,9 @@ impl Origin {
 
     /// Lists the skills again if they may have changed. Returns what was wrong with those that are left out.
     pub async fn refresh(&self) -> Result<Vec<js::Error>> {
+        if js::now() - self.listed_at.get() > LIST_LIFETIME_MS {
+            self.outdate();
+        }
         let version = self.version.get();
         let source = self.source(&object! { "timeout" => LIST_TIMEOUT_MS })?;
         let Some(source) = source.filter(|_| version != self.listed_version.get()) else {
@@ -125,6 +132,7 @@ impl Origin {
         // A listing that began later may have ended sooner.
         if version > self.listed_version.get() {
             self.listed_version.set(version);
+            self.listed_at.set(js::now());
             self.catalogue.replace(Catalogue::new(summaries));
         }
         Ok(faults)
