@@ -19,6 +19,7 @@ test("on Windows a server inherits what it would from the official client, and n
   const { DEFAULT_INHERITED_ENV_VARS: names } = await import("@modelcontextprotocol/client/stdio");
   const { connect } = await import("mcp-wasm-client");
   const { stdio } = await import("mcp-wasm-client/node");
+  process.env.PATHEXT = ".exe";
   for (const name of [...names, "API_KEY"]) process.env[name] ??= folder;
 
   const code = 'require("fs").writeFileSync(process.argv[1], JSON.stringify(process.env))';

@@ -30,7 +30,7 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Vec<PastedEntry> {
             line.extend([" ", next.trim()]);
         }
         // A URL among the arguments in it would pass for a server.
-        if line.ends_with(['{', '[']) {
+        if line.ends_with('{') || line.ends_with(" [") {
             let message = "There is other text before the config. Paste only the config.";
             *problems = vec![Problem {
                 line: Some(number),
