@@ -1,14 +1,14 @@
 //! YAML as a tree of bounded size and depth, for config files and for the frontmatter of skills.
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The parser holds every token of a line until the line ends, at about 100 bytes each.
-pub const MAX_BYTES: usize = 512 * 1024;
+pub const MAX_BYTES: usize = 256 * 1024;
 const MAX_DEPTH: usize = 64;
 /// A few aliases can stand for gigabytes, so each counts for all that it repeats.
-const MAX_EXPANDED_BYTES: usize = 4 * MAX_BYTES;
+const MAX_EXPANDED_BYTES: usize = 8 * MAX_BYTES;
 
 #[derive(Debug, PartialEq)]
 pub enum Yaml {
@@ -41,7 +41,7 @@ pub fn parse(text: &str) -> Result<Rc<Yaml>, YamlError> {
         cause: cause.into(),
     };
     if text.len() > MAX_BYTES {
-        return Err(error_at(&Marker::new(0, 1, 0), "it is over 512 kB"));
+        return Err(error_at(&Marker::new(0, 1, 0), "it is over 256 kB"));
     }
     let mut builder = Builder::default();
     for step in Parser::new_from_str(text) {
@@ -80,7 +80,8 @@ struct Collection {
 #[derive(Default)]
 struct Builder {
     open: Vec<Collection>,
-    anchors: BTreeMap<usize, Measured>,
+    /// By the parser's number for each, which counts up from 1.
+    anchors: Vec<Option<Measured>>,
     bytes: usize,
     document: Option<Rc<Yaml>>,
 }
@@ -112,7 +113,7 @@ impl Builder {
                 )
             }
             Event::Alias(anchor) => {
-                let repeated = self.anchors.get(&anchor).cloned();
+                let repeated = self.anchors.get(anchor).cloned().flatten();
                 let repeated = repeated.ok_or("an alias stands inside what it names")?;
                 self.count(repeated.bytes)?;
                 self.place(repeated, 0)
@@ -170,7 +171,9 @@ impl Builder {
             return Err(TOO_DEEP);
         }
         if anchor != 0 {
-            self.anchors.insert(anchor, node.clone());
+            self.anchors
+                .resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some(node.clone());
         }
         let Some(parent) = self.open.last_mut() else {
             return self.finish(node.value);

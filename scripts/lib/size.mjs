@@ -16,11 +16,11 @@ export const DOWNLOADS = [
   { name: "oauth alone", budget: 44_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 140_000,
+    budget: 127_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 126_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
-  { name: "skills alone", budget: 80_000, source: 'export * from "mcp-wasm-client/skills";' },
+  { name: "skills alone", budget: 77_000, source: 'export * from "mcp-wasm-client/skills";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */

@@ -45,8 +45,8 @@ const HEAVY = {
   "TOML with many values": () => `a = [${fill("1,", MB / 2 - 10)}]`,
   "TOML with many tables": () => `a = [${fill("{a=1},", 119_000)}]`,
   "long YAML": () => fill("- a: 1\n", 15 * MB),
-  "YAML on one line": () => `a:\n- [${fill("a,", MB / 2 - 10)}]`,
-  "YAML with many maps": () => `a:\n- [${fill("{a},", MB / 2 - 10)}]`,
+  "YAML on one line": () => `a:\n- [${fill("a,", MB / 4 - 10)}]`,
+  "YAML with many maps": () => `a:\n- [${fill("{a},", MB / 4 - 10)}]`,
   "many URLs": () => fill("a.example ", MB / 2 - 10),
   "a long command": () => `npx ${fill("a ", 15 * MB)}`,
 };

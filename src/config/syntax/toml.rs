@@ -3,7 +3,7 @@
 use super::position::syntax_error;
 use crate::config::output::Problem;
 use serde::{Serialize, Serializer};
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
@@ -75,11 +75,12 @@ impl Serialize for AsJson<'_> {
             DeValue::Table(table) => {
                 // The parser sorts keys by name, and users expect the file's order.
                 let members: Vec<_> = table.iter().collect();
-                let mut order = BTreeMap::new();
-                for (index, (key, _)) in members.iter().enumerate() {
-                    order.insert(key.span().start, index);
-                }
-                let in_order = order.into_values().map(|index| members[index]);
+                let starts = members.iter().map(|(key, _)| key.span().start);
+                let order: BinaryHeap<(usize, usize)> = starts.zip(0..).collect();
+                let in_order = order
+                    .into_sorted_vec()
+                    .into_iter()
+                    .map(|(_, index)| members[index]);
                 serializer.collect_map(
                     in_order.map(|(key, value)| (key.get_ref(), AsJson(value.get_ref()))),
                 )

@@ -10,7 +10,7 @@ const TITLE: &str = "Invalid YAML";
 pub fn to_json(text: &str) -> Result<String, Problem> {
     if text.len() > yaml::MAX_BYTES {
         return Err(Problem::of_file(
-            "This text is over 512 kB, too long for a config file in YAML.",
+            "This text is over 256 kB, too long for a config file in YAML.",
         ));
     }
     check_pasted_characters(text)?;
