@@ -153,3 +153,19 @@ test("startupTimeout does not hurry a user who is signing in", async (t) => {
   const { host } = await hostOf(t, { s: { url, startupTimeout: 1 } }, { clientOptions });
   assert.equal(statusOf(host), "connected");
 });
+
+test("a refusal of one call's own token leaves the server connected", async (t) => {
+  const { url, clientOptions } = await guarded(t, { signedIn: true });
+  const refuseStale = (to, init) =>
+    new Headers(init.headers).get("authorization") === "stale"
+      ? new Response(null, { status: 401 })
+      : fetch(to, init);
+  const { host } = await hostOf(
+    t,
+    { s: { url } },
+    { clientOptions: { ...clientOptions, fetch: refuseStale } },
+  );
+  const call = host.callTool({ server: "s", name: "echo" }, { headers: { authorization: "stale" } });
+  await assert.rejects(call, { kind: "auth" });
+  assert.equal(statusOf(host), "connected");
+});

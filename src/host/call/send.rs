@@ -60,6 +60,9 @@ pub async fn send(
     tracker.report(CallStatus::Running);
     let outcome = live.client.call_tool(&params, &options).await;
     abort.finish();
-    live.note_answer(outcome.as_ref().err());
+    // A call with headers of its own may be another user's, and says nothing of the host's sign-in.
+    if !tracker.options.for_client.has("headers") {
+        live.note_answer(outcome.as_ref().err());
+    }
     outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))
 }
