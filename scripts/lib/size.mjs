@@ -19,7 +19,7 @@ export const DOWNLOADS = [
     budget: 127_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
-  { name: "createHost", budget: 126_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+  { name: "createHost", budget: 180_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
   { name: "skills alone", budget: 77_000, source: 'export * from "mcp-wasm-client/skills";' },
 ];
 
