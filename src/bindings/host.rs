@@ -7,7 +7,7 @@ use crate::host::interop::library::{ClientLibrary, ListKind};
 use crate::host::model::arguments::Arguments;
 use crate::host::options::read_meta;
 use crate::host::query::ToolQuery;
-use crate::host::rules::consent::Caller;
+use crate::host::rules::consent::CallOrigin;
 use crate::host::server::approvals::ApprovalEdit;
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
@@ -214,9 +214,12 @@ fn read_name(name: &JsValue) -> Result<String> {
 
 fn read_direct_call(call: &JsValue) -> Result<CallRequest> {
     let call = Fields::of(call, "The call")?;
-    let origin = call.choice("origin", &[("app", Caller::App), ("user", Caller::User)])?;
+    let origin = call.choice(
+        "origin",
+        &[("app", CallOrigin::App), ("user", CallOrigin::User)],
+    )?;
     let target = CallTarget::Direct {
-        caller: origin.unwrap_or(Caller::User),
+        caller: origin.unwrap_or(CallOrigin::User),
         server: read_name(&call.value("server")?.unwrap_or_default())?,
         name: read_name(&call.value("name")?.unwrap_or_default())?,
         meta: read_meta(&call)?,

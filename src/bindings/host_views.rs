@@ -3,7 +3,7 @@
 use super::listeners::JsEvent;
 use crate::host::call::PendingApproval;
 use crate::host::events::HostEvent;
-use crate::host::reports::{AuditRecord, CallState, CallStatus, ServerState};
+use crate::host::reports::{AuditRecord, CallReport, CallStatus, ServerState};
 use crate::js::{Error, JsValue, Payload, ToJs, literal, object};
 use js_sys::Object;
 use wasm_bindgen::JsCast;
@@ -22,7 +22,7 @@ impl ToJs for ServerState {
     }
 }
 
-impl ToJs for CallState {
+impl ToJs for CallReport {
     fn to_js(&self) -> JsValue {
         let (status, outcome) = match self.status {
             CallStatus::Approving => ("approving", None),

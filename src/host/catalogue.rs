@@ -53,7 +53,7 @@ impl ToolEntry {
     }
 }
 
-pub struct Catalogue {
+pub struct ToolCatalogue {
     /// The tools as the server gave them.
     pub listed: Payload,
     pub entries: Vec<Rc<ToolEntry>>,
@@ -62,7 +62,7 @@ pub struct Catalogue {
     by_own_name: HashMap<String, usize>,
 }
 
-impl Catalogue {
+impl ToolCatalogue {
     pub fn new(server: &str, prefix: &str, listed: Payload) -> Self {
         let mut by_own_name = HashMap::new();
         let mut tools = Vec::new();

@@ -62,13 +62,13 @@ impl Event for HostEvent {
 
 /// Of several changes to one such thing of one server, only the last is told.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
+pub enum ChangeSubject {
     Config,
     List(ListKind),
 }
 
 struct Announcement {
-    about: Option<(Subject, String)>,
+    about: Option<(ChangeSubject, String)>,
     event: Box<dyn FnOnce() -> HostEvent>,
 }
 
@@ -108,13 +108,13 @@ impl HostEvents {
             server: server.to_owned(),
             list,
         };
-        self.announce_latest(server, Subject::List(list), Box::new(|| event));
+        self.announce_latest(server, ChangeSubject::List(list), Box::new(|| event));
     }
 
     pub fn announce_latest(
         self: &Rc<Self>,
         server: &str,
-        subject: Subject,
+        subject: ChangeSubject,
         event: Box<dyn FnOnce() -> HostEvent>,
     ) {
         let about = Some((subject, server.to_owned()));

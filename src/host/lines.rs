@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 /// A first-come line for each key.
 #[derive(Clone, Default)]
-pub struct Lines(Rc<RefCell<HashMap<String, VecDeque<Rc<Waiter>>>>>);
+pub struct WaitingLines(Rc<RefCell<HashMap<String, VecDeque<Rc<Waiter>>>>>);
 
 #[derive(Default)]
 struct Waiter {
@@ -17,12 +17,12 @@ struct Waiter {
 
 /// Dropping it leaves the line.
 pub struct PlaceInLine {
-    lines: Lines,
+    lines: WaitingLines,
     key: String,
     waiter: Rc<Waiter>,
 }
 
-impl Lines {
+impl WaitingLines {
     pub fn join(&self, key: &str) -> PlaceInLine {
         let waiter = Rc::<Waiter>::default();
         let mut lines = self.0.borrow_mut();
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn each_key_has_a_line_of_its_own() {
-        let lines = Lines::default();
+        let lines = WaitingLines::default();
         let places = ["a", "b", "a"].map(|key| lines.join(key));
         assert_eq!(places.each_ref().map(is_first), [true, true, false]);
         drop(places);
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn leaving_from_the_middle_lets_nobody_jump_ahead() {
-        let lines = Lines::default();
+        let lines = WaitingLines::default();
         let [first, second, third] = ["a"; 3].map(|key| lines.join(key));
         drop(second);
         assert!(!is_first(&third));

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! Host ── HostedServer ── ServerConnection ── a client    a server outlives its connections, one per attempt
-//!  │           └───────── config, status, Catalogue, Approvals, ServerCache
+//!  │           └───────── config, status, ToolCatalogue, Approvals, ServerCache
 //!  └───── CallBatch: find, validate, consent, send, audit
 //! ```
 //!

@@ -7,8 +7,8 @@ use super::model::content::{ContentOptions, keep_within, result_parts};
 use super::model::outcome::as_result;
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
-use super::reports::{CallState, CallStatus};
-use super::rules::consent::{CallOutcome, Caller};
+use super::reports::{CallReport, CallStatus};
+use super::rules::consent::{CallOrigin, CallOutcome};
 use super::servers::Host;
 use crate::js::{
     self, Callback, Error, Fields, JsValue, Payload, Result, array, excerpt, run_apart, text,
@@ -119,10 +119,10 @@ impl ModelCalls {
         } else {
             CallOutcome::InvalidArguments
         };
-        let state = CallState {
+        let state = CallReport {
             id: request.id.as_deref().map_or_else(spare_id, Into::into),
             name: request.target.name().clone(),
-            caller: Caller::Model,
+            caller: CallOrigin::Model,
             server: None,
             tool: None,
             arguments: request.arguments.shown(),

@@ -48,7 +48,7 @@ impl HostOptions {
     }
 }
 
-pub struct CallOptions {
+pub struct BatchOptions {
     pub signal: Option<AbortSignal>,
     pub timeout_ms: Option<f64>,
     pub meta: Option<Payload>,
@@ -60,7 +60,7 @@ pub struct CallOptions {
     pub for_client: Payload,
 }
 
-impl CallOptions {
+impl BatchOptions {
     pub fn read(options: &JsValue) -> Result<Self> {
         let options = Fields::of(options, "options")?;
         let for_client = Payload::of(&options.source()).shallow_copy();

@@ -1,6 +1,6 @@
 //! What the host tells the app of its servers and calls. `bindings/host/views.rs` gives each its JS shape.
 
-use super::rules::consent::{CallOutcome, Caller, Decision};
+use super::rules::consent::{CallOrigin, CallOutcome, ConsentDecision};
 use super::rules::recovery::ServerStatus;
 use crate::js::{Error, JsString, Payload};
 use js_sys::Function;
@@ -25,11 +25,11 @@ pub enum CallStatus {
 
 /// A call at one moment.
 #[derive(Clone)]
-pub struct CallState {
+pub struct CallReport {
     pub id: JsString,
     /// The name that the caller used.
     pub name: String,
-    pub caller: Caller,
+    pub caller: CallOrigin,
     pub server: Option<String>,
     pub tool: Option<Payload>,
     /// The app's copy: what it does to this is not sent.
@@ -44,8 +44,8 @@ pub struct CallState {
 /// The record of a call that has ended.
 #[derive(Clone)]
 pub struct AuditRecord {
-    pub call: CallState,
-    pub decision: Decision,
+    pub call: CallReport,
+    pub decision: ConsentDecision,
     pub outcome: CallOutcome,
     pub duration_ms: f64,
 }

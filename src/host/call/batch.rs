@@ -5,8 +5,8 @@ use super::lookup::{find_tool, valid_arguments};
 use super::request::CallRequest;
 use super::send::send;
 use super::tracker::CallTracker;
-use crate::host::lines::Lines;
-use crate::host::options::CallOptions;
+use crate::host::lines::WaitingLines;
+use crate::host::options::BatchOptions;
 use crate::host::rules::consent::{CallOutcome, CallStage};
 use crate::host::servers::Host;
 use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first};
@@ -14,8 +14,8 @@ use std::rc::Rc;
 
 pub struct CallBatch {
     host: Rc<Host>,
-    options: Rc<CallOptions>,
-    asking: Lines,
+    options: Rc<BatchOptions>,
+    asking: WaitingLines,
 }
 
 /// A call that `approve` would be asked about.
@@ -35,11 +35,11 @@ enum Ending {
 impl CallBatch {
     pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Rc<Self>> {
         host.check_open()?;
-        let options = Rc::new(CallOptions::read(options)?);
+        let options = Rc::new(BatchOptions::read(options)?);
         Ok(Rc::new(Self {
             host: host.clone(),
             options,
-            asking: Lines::default(),
+            asking: WaitingLines::default(),
         }))
     }
 

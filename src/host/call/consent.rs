@@ -5,9 +5,9 @@ use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
 use crate::host::interop::digest::digest;
-use crate::host::lines::Lines;
+use crate::host::lines::WaitingLines;
 use crate::host::reports::CallStatus;
-use crate::host::rules::consent::{CallStage, Decision, Grounds, standing_decision};
+use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
 use crate::host::server::approvals::ApprovalEdit;
 use crate::js::{AbortOnDrop, Boxed, Error, Payload, Result, array, error, first, object};
 
@@ -17,7 +17,7 @@ pub async fn obtain(
     request: &CallRequest,
     arguments: &Payload,
     tracker: &CallTracker,
-    asking: &Lines,
+    asking: &WaitingLines,
 ) -> Result<()> {
     tracker.stage.set(CallStage::Approving);
     let gone: Boxed<Result<()>> = Box::pin(async {
@@ -38,7 +38,7 @@ pub async fn obtain(
         }
         check_known_unchanged(tool)?;
         ask(tool, request, arguments, tracker).await?;
-        if tracker.decision.get() == Decision::Always {
+        if tracker.decision.get() == ConsentDecision::Always {
             check_unchanged(tool).await?;
             remember(tool).await?;
         }
@@ -49,7 +49,7 @@ pub async fn obtain(
 }
 
 /// The decision that holds without asking, if there is one.
-pub async fn standing(tool: &FoundTool) -> Option<Decision> {
+pub async fn standing(tool: &FoundTool) -> Option<ConsentDecision> {
     let server = &tool.live.server;
     server.approvals.reload().await;
     standing_decision(Grounds {
@@ -64,7 +64,7 @@ async fn accept_standing(tool: &FoundTool, tracker: &CallTracker) -> bool {
     let decision = standing(tool).await;
     tracker
         .decision
-        .set(decision.unwrap_or(Decision::Undecided));
+        .set(decision.unwrap_or(ConsentDecision::Undecided));
     decision.is_some()
 }
 
@@ -112,9 +112,9 @@ async fn ask(
     abort.finish();
     // Only these two allow: not "no", not a dialog's result object, not an exception.
     let decision = match &answer {
-        Ok(answer) if answer.is_true() => Decision::Approved,
-        Ok(answer) if answer.is("always") => Decision::Always,
-        _ => Decision::Denied,
+        Ok(answer) if answer.is_true() => ConsentDecision::Approved,
+        Ok(answer) if answer.is("always") => ConsentDecision::Always,
+        _ => ConsentDecision::Denied,
     };
     tracker.decision.set(decision);
     match answer {
@@ -125,7 +125,7 @@ async fn ask(
             "The call was denied, because asking the user failed."
         )
         .with_cause(&error)),
-        Ok(_) if decision == Decision::Denied => Err(error!(
+        Ok(_) if decision == ConsentDecision::Denied => Err(error!(
             Denied,
             "The user denied this call, so it was not run."
         )),

@@ -5,7 +5,7 @@ use super::tracker::CallTracker;
 use crate::error::Kind;
 use crate::host::catalogue::ToolEntry;
 use crate::host::model::arguments::with_plain_numbers;
-use crate::host::rules::consent::{CallStage, Caller};
+use crate::host::rules::consent::{CallOrigin, CallStage};
 use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
 use crate::host::server::record::HostedServer;
@@ -116,11 +116,11 @@ fn not_connected(server: &HostedServer, target: &CallTarget) -> Error {
 fn unknown_tool(target: &CallTarget) -> Error {
     let name = target.name();
     match target.caller() {
-        Caller::App => error!(
+        CallOrigin::App => error!(
             Usage,
             "Unknown tool \"{}\". It is not one that an app may call.", name
         ),
-        Caller::Model | Caller::User => {
+        CallOrigin::Model | CallOrigin::User => {
             error!(
                 Usage,
                 "Unknown tool \"{}\". Use only the tools that were listed, by their exact names.",

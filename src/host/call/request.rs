@@ -1,7 +1,7 @@
 //! A call as its caller wrote it.
 
 use crate::host::model::arguments::Arguments;
-use crate::host::rules::consent::Caller;
+use crate::host::rules::consent::CallOrigin;
 use crate::js::Payload;
 
 pub struct CallRequest {
@@ -17,7 +17,7 @@ pub enum CallTarget {
         name: String,
     },
     Direct {
-        caller: Caller,
+        caller: CallOrigin,
         server: String,
         name: String,
         meta: Option<Payload>,
@@ -30,9 +30,9 @@ impl CallTarget {
         name
     }
 
-    pub fn caller(&self) -> Caller {
+    pub fn caller(&self) -> CallOrigin {
         match self {
-            Self::Model { .. } => Caller::Model,
+            Self::Model { .. } => CallOrigin::Model,
             Self::Direct { caller, .. } => *caller,
         }
     }

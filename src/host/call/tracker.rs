@@ -2,19 +2,19 @@
 
 use super::request::CallRequest;
 use crate::host::events::{HostEvent, HostEvents};
-use crate::host::options::CallOptions;
-use crate::host::reports::{AuditRecord, CallState, CallStatus};
-use crate::host::rules::consent::{CallOutcome, CallStage, Decision};
+use crate::host::options::BatchOptions;
+use crate::host::reports::{AuditRecord, CallReport, CallStatus};
+use crate::host::rules::consent::{CallOutcome, CallStage, ConsentDecision};
 use crate::host::servers::Host;
 use crate::js::{self, Callback, JsString, Payload, Result, Slot, array, now, text};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub struct CallTracker {
-    pub options: Rc<CallOptions>,
-    pub state: RefCell<CallState>,
+    pub options: Rc<BatchOptions>,
+    pub state: RefCell<CallReport>,
     pub stage: Cell<CallStage>,
-    pub decision: Cell<Decision>,
+    pub decision: Cell<ConsentDecision>,
     /// Filled by the `cancel()` that `onCall` is given.
     pub cancelled: Rc<Slot<()>>,
     events: Rc<HostEvents>,
@@ -22,13 +22,13 @@ pub struct CallTracker {
 }
 
 impl CallTracker {
-    pub fn new(host: &Host, options: &Rc<CallOptions>, request: &CallRequest) -> Rc<Self> {
+    pub fn new(host: &Host, options: &Rc<BatchOptions>, request: &CallRequest) -> Rc<Self> {
         let cancelled = Rc::<Slot<()>>::default();
         let cancel = options.on_call.as_ref().map(|_| {
             let cancelled = cancelled.clone();
             js::closure(move |_| cancelled.fill(()))
         });
-        let state = CallState {
+        let state = CallReport {
             id: match &request.id {
                 Some(id) => JsString::from(id.as_str()),
                 None => text!("host-call-{}", host.next_call_number()),
@@ -48,7 +48,7 @@ impl CallTracker {
             options: options.clone(),
             state: RefCell::new(state),
             stage: Cell::new(CallStage::Finding),
-            decision: Cell::new(Decision::Undecided),
+            decision: Cell::new(ConsentDecision::Undecided),
             cancelled,
             events: host.context.events.clone(),
             started: now(),

@@ -1,7 +1,7 @@
 //! Records in a store of the app's, which may be slow, damaged or shared with other hosts.
 
 use super::async_function::async_function;
-use crate::host::lines::{Lines, PlaceInLine};
+use crate::host::lines::{PlaceInLine, WaitingLines};
 use crate::js::{
     Boxed, Callback, Fields, JsString, JsValue, Payload, Result, Slot, array, error, first,
     on_drop, within,
@@ -20,7 +20,7 @@ pub struct AppStore {
     set: Callback,
     delete: Callback,
     lock: Option<Callback>,
-    lines: Lines,
+    lines: WaitingLines,
 }
 
 impl AppStore {
@@ -44,7 +44,7 @@ impl AppStore {
             set: method("set")?,
             delete: method("delete")?,
             lock: store.callback("lock")?,
-            lines: Lines::default(),
+            lines: WaitingLines::default(),
         })))
     }
 }

@@ -2,13 +2,13 @@
 
 /// Who wants a tool to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Caller {
+pub enum CallOrigin {
     Model,
     App,
     User,
 }
 
-impl Caller {
+impl CallOrigin {
     pub fn name(self) -> &'static str {
         match self {
             Self::Model => "model",
@@ -26,17 +26,17 @@ pub struct Visibility {
 }
 
 impl Visibility {
-    pub fn admits(self, caller: Caller) -> bool {
+    pub fn admits(self, caller: CallOrigin) -> bool {
         match caller {
-            Caller::Model | Caller::User => self.model,
-            Caller::App => self.app,
+            CallOrigin::Model | CallOrigin::User => self.model,
+            CallOrigin::App => self.app,
         }
     }
 }
 
 /// How consent was settled.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Decision {
+pub enum ConsentDecision {
     /// The call ended before anyone decided.
     Undecided,
     Approved,
@@ -48,7 +48,7 @@ pub enum Decision {
     Denied,
 }
 
-impl Decision {
+impl ConsentDecision {
     pub fn name(self) -> &'static str {
         match self {
             Self::Undecided => "none",
@@ -73,13 +73,13 @@ pub struct Grounds {
 }
 
 /// The decision that holds without asking, if there is one.
-pub fn standing_decision(grounds: Grounds) -> Option<Decision> {
+pub fn standing_decision(grounds: Grounds) -> Option<ConsentDecision> {
     if !grounds.is_confirmed {
         None
     } else if grounds.is_remembered {
-        Some(Decision::Remembered)
+        Some(ConsentDecision::Remembered)
     } else if grounds.is_server_trusted && grounds.claims_read_only {
-        Some(Decision::Trusted)
+        Some(ConsentDecision::Trusted)
     } else {
         None
     }
@@ -109,9 +109,9 @@ pub enum CallOutcome {
 
 impl CallOutcome {
     /// The outcome of a call that ended in an error.
-    pub fn of_error(stage: CallStage, decision: Decision) -> Self {
+    pub fn of_error(stage: CallStage, decision: ConsentDecision) -> Self {
         match (stage, decision) {
-            (_, Decision::Denied) => Self::Denied,
+            (_, ConsentDecision::Denied) => Self::Denied,
             (CallStage::Finding, _) => Self::UnknownTool,
             (CallStage::Validating, _) => Self::InvalidArguments,
             (CallStage::Reaching | CallStage::Approving | CallStage::Sending, _) => Self::Failed,
@@ -140,7 +140,7 @@ mod tests {
         is_remembered: bool,
         trusted: bool,
         read_only: bool,
-    ) -> Option<Decision> {
+    ) -> Option<ConsentDecision> {
         standing_decision(Grounds {
             is_confirmed,
             is_remembered,
@@ -151,14 +151,20 @@ mod tests {
 
     #[test]
     fn always_spares_the_question() {
-        assert_eq!(decide(true, true, false, false), Some(Decision::Remembered));
-        assert_eq!(decide(true, true, true, true), Some(Decision::Remembered));
+        assert_eq!(
+            decide(true, true, false, false),
+            Some(ConsentDecision::Remembered)
+        );
+        assert_eq!(
+            decide(true, true, true, true),
+            Some(ConsentDecision::Remembered)
+        );
     }
 
     #[test]
     fn a_read_only_claim_counts_only_on_a_trusted_server() {
         for (trusted, read_only, expected) in [
-            (true, true, Some(Decision::Trusted)),
+            (true, true, Some(ConsentDecision::Trusted)),
             (true, false, None),
             (false, true, None),
             (false, false, None),
@@ -175,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_user_reaches_what_the_model_does() {
-        let callers = [Caller::Model, Caller::User, Caller::App];
+        let callers = [CallOrigin::Model, CallOrigin::User, CallOrigin::App];
         for (model, app, expected) in [
             (true, true, [true, true, true]),
             (true, false, [true, true, false]),
@@ -190,16 +196,20 @@ mod tests {
     #[test]
     fn an_error_is_named_for_the_step_that_failed() {
         for (stage, decision, expected) in [
-            (CallStage::Reaching, Decision::Undecided, "failed"),
-            (CallStage::Finding, Decision::Undecided, "unknown-tool"),
+            (CallStage::Reaching, ConsentDecision::Undecided, "failed"),
+            (
+                CallStage::Finding,
+                ConsentDecision::Undecided,
+                "unknown-tool",
+            ),
             (
                 CallStage::Validating,
-                Decision::Undecided,
+                ConsentDecision::Undecided,
                 "invalid-arguments",
             ),
-            (CallStage::Approving, Decision::Denied, "denied"),
-            (CallStage::Approving, Decision::Approved, "failed"),
-            (CallStage::Sending, Decision::Remembered, "failed"),
+            (CallStage::Approving, ConsentDecision::Denied, "denied"),
+            (CallStage::Approving, ConsentDecision::Approved, "failed"),
+            (CallStage::Sending, ConsentDecision::Remembered, "failed"),
         ] {
             assert_eq!(CallOutcome::of_error(stage, decision).name(), expected);
         }

@@ -20,7 +20,7 @@ pub struct ListLifetime {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Freshness {
+pub struct ListFreshness {
     /// How often the list was said to have changed, and how many of those the host's copy reflects.
     announced: u32,
     reflected: u32,
@@ -31,7 +31,7 @@ pub struct Freshness {
     streak: u32,
 }
 
-impl Freshness {
+impl ListFreshness {
     /// The server announced a change, or could not be heard for a while.
     pub fn outdate(&mut self) {
         self.announced = self.announced.wrapping_add(1);
@@ -98,8 +98,8 @@ impl Freshness {
 mod tests {
     use super::*;
 
-    fn listed_at(now: f64) -> Freshness {
-        let mut freshness = Freshness::default();
+    fn listed_at(now: f64) -> ListFreshness {
+        let mut freshness = ListFreshness::default();
         freshness.begin();
         freshness.succeed(now, ListLifetime::default());
         freshness
@@ -107,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_list_that_was_never_fetched_is_due() {
-        assert!(Freshness::default().is_due(0.0));
+        assert!(ListFreshness::default().is_due(0.0));
     }
 
     #[test]
@@ -119,7 +119,7 @@ mod tests {
             (90_000.0, false, 90_000.0),
             (90_000.0, true, 300_000.0),
         ] {
-            let mut freshness = Freshness::default();
+            let mut freshness = ListFreshness::default();
             freshness.succeed(
                 100.0,
                 ListLifetime {
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn a_change_during_a_listing_needs_another() {
-        let mut freshness = Freshness::default();
+        let mut freshness = ListFreshness::default();
         freshness.begin();
         freshness.outdate();
         freshness.succeed(1.0, ListLifetime::default());
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn a_storm_is_slowed_and_calm_ends_that() {
-        let mut freshness = Freshness::default();
+        let mut freshness = ListFreshness::default();
         let mut now = 0.0;
         let mut pauses = Vec::new();
         for _ in 0..200 {

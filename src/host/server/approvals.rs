@@ -3,7 +3,7 @@
 //! With the `approvals` option the store has the last word, and is read before each use: another tab or
 //! process may have withdrawn an approval, and a backend's store may be another user's for each call.
 
-use crate::host::catalogue::{Catalogue, ToolEntry};
+use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::context::HostContext;
 use crate::host::interop::library::ListKind;
 use crate::host::interop::store::StoredRecord;
@@ -25,7 +25,7 @@ pub enum ApprovalEdit {
     },
     ForgetAll,
     /// A tool that changes and then changes back is asked about again.
-    ForgetChanged(Rc<Catalogue>),
+    ForgetChanged(Rc<ToolCatalogue>),
 }
 
 impl ApprovalEdit {

@@ -1,7 +1,7 @@
 //! One attempt to connect to a server, and the client that comes of it.
 
 use crate::host::interop::library::{JsClient, ListKind};
-use crate::host::rules::freshness::Freshness;
+use crate::host::rules::freshness::ListFreshness;
 use crate::js::{Boxed, Changes, Error, Payload};
 use std::cell::{Cell, RefCell};
 
@@ -41,7 +41,7 @@ pub struct ServerConnection {
 #[derive(Default)]
 pub struct ServerList {
     pub items: RefCell<Payload>,
-    pub freshness: RefCell<Freshness>,
+    pub freshness: RefCell<ListFreshness>,
     /// When the present run of listings began.
     pub loading_since: Cell<Option<f64>>,
     pub listings_ended: Cell<u32>,

@@ -3,9 +3,9 @@
 use super::approvals::{ApprovalEdit, Approvals};
 use super::cache::{DeclaredLists, ServerCache};
 use super::connection::{ConnectionPhase, ServerConnection};
-use crate::host::catalogue::{Catalogue, MAX_TOOL_NAME, is_same_list};
+use crate::host::catalogue::{MAX_TOOL_NAME, ToolCatalogue, is_same_list};
 use crate::host::context::HostContext;
-use crate::host::events::{HostEvent, Subject};
+use crate::host::events::{ChangeSubject, HostEvent};
 use crate::host::interop::digest::digest;
 use crate::host::interop::library::ListKind;
 use crate::host::interop::store::{AppStore, StoredRecord};
@@ -37,7 +37,7 @@ pub struct HostedServer {
     error: RefCell<Option<Error>>,
     state: RefCell<Option<Rc<ServerState>>>,
     /// From the cache, unless the connection is live.
-    catalogue: RefCell<Option<Rc<Catalogue>>>,
+    catalogue: RefCell<Option<Rc<ToolCatalogue>>>,
 }
 
 impl HostedServer {
@@ -193,11 +193,11 @@ impl HostedServer {
         let event = Box::new(move || HostEvent::Status(this.state()));
         self.context
             .events
-            .announce_latest(&self.name, Subject::Config, event);
+            .announce_latest(&self.name, ChangeSubject::Config, event);
         self.announce_list(ListKind::Tools);
     }
 
-    pub fn catalogue(&self) -> Option<Rc<Catalogue>> {
+    pub fn catalogue(&self) -> Option<Rc<ToolCatalogue>> {
         self.catalogue.borrow().clone()
     }
 
@@ -209,7 +209,7 @@ impl HostedServer {
         {
             return false;
         }
-        let catalogue = Rc::new(Catalogue::new(&self.name, &self.prefix, listed));
+        let catalogue = Rc::new(ToolCatalogue::new(&self.name, &self.prefix, listed));
         self.catalogue.replace(Some(catalogue.clone()));
         self.announce_list(ListKind::Tools);
         if catalogue.has_overlong_name {
