@@ -20,6 +20,6 @@ mod syntax;
 mod tests;
 mod variables;
 
-pub use output::{Endpoint, NeededInput, ParsedConfig, Problem, Server};
+pub use output::ParsedConfig;
 pub use parse::{MAX_LENGTH, parse, too_long};
 pub use reader::Platform;

@@ -168,7 +168,7 @@ export function copy(given, key = "") {
  * A value that `JSON.stringify` writes as this very text: a plain one where that will do.
  * @type {(json: string) => unknown}
  */
-export function exactly(json) {
+function exactly(json) {
   const plain = JSON.parse(json);
   const isRounded = Number.isInteger(plain) && !Number.isSafeInteger(plain);
   if (!isRounded && JSON.stringify(plain) === json) return plain;

@@ -51,8 +51,6 @@ extern "C" {
     #[wasm_bindgen(catch)]
     fn copy(value: &JsValue) -> Result<Payload, JsValue>;
     #[wasm_bindgen(catch)]
-    fn exactly(json: &JsString) -> Result<Payload, JsValue>;
-    #[wasm_bindgen(catch)]
     fn weigh(value: &JsValue, depth: f64) -> Result<f64, JsValue>;
     #[wasm_bindgen(catch)]
     fn mentions(value: &Payload, key: &JsValue) -> Result<bool, JsValue>;
@@ -82,11 +80,6 @@ impl Payload {
     /// A deep copy that shares strings, and has what `JSON.stringify` would write. A `BigInt` keeps its digits.
     pub fn copy_of(value: &JsValue) -> Result<Self, Thrown> {
         copy(value)
-    }
-
-    /// A number that is written with exactly these digits, however many.
-    pub fn exact_number(digits: &JsString) -> Result<Self, Thrown> {
-        exactly(digits)
     }
 
     /// A lower bound on a value's length as JSON. Fails if it nests deeper than `depth`, or cannot be read.

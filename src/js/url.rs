@@ -31,8 +31,6 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn search(this: &Url) -> JsString;
     #[wasm_bindgen(method, setter)]
-    pub fn set_protocol(this: &Url, protocol: &JsString);
-    #[wasm_bindgen(method, setter)]
     pub fn set_hash(this: &Url, hash: &JsString);
 }
 
