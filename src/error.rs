@@ -1,6 +1,6 @@
 //! The causes of failure that an app can tell apart.
 
-/// `McpError.kind`.
+/// The cause of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// The server answered with a JSON-RPC error.
@@ -34,7 +34,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Rpc,
         Self::Timeout,
         Self::Closed,
@@ -51,6 +51,7 @@ impl Kind {
         Self::Internal,
     ];
 
+    /// The name that the manual and the npm package use, such as `timeout`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rpc => "rpc",

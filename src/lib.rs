@@ -1,71 +1,102 @@
-//! A Model Context Protocol client for JavaScript runtimes.
+//! A Model Context Protocol client for Rust apps that run as WebAssembly in a browser or another JS runtime.
 //!
-//! A module imports only from those declared above it. `docs/architecture.md` has the picture.
+//! ```no_run
+//! use mcp_wasm_client::{Client, Result};
+//! use serde_json::json;
+//!
+//! async fn add() -> Result<String> {
+//!     let client = Client::connect("https://example.com/mcp").await?;
+//!     let result = client.call_tool("add", json!({ "a": 1, "b": 2 })).await?;
+//!     Ok(result.text())
+//! }
+//! ```
+//!
+//! [`Client`] has the calls and events, [`ClientBuilder`] the options and the closures that answer a server, and
+//! [`Transport`] is for a channel of your own. The crate also compiles natively, for apps that render on a
+//! server, but cannot connect there.
 
+#![warn(missing_docs)]
 // A build of one feature leaves unused what only the others need.
 #![cfg_attr(
     not(all(feature = "api", feature = "host")),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
-pub mod error;
-pub mod version;
+// A module imports only from those declared above it. `docs/architecture.md` has the picture.
+
+mod error;
+mod version;
 
 #[cfg(feature = "client")]
+#[doc(hidden)] // Public for the fuzz targets.
 pub mod wire;
 
-pub mod js;
+mod js;
 
 #[cfg(feature = "client")]
-pub mod protocol;
+mod protocol;
 
 #[cfg(feature = "client")]
-pub mod schema;
+mod schema;
 
 #[cfg(feature = "uri_template")]
-pub mod uri_template;
+mod uri_template;
 
 #[cfg(feature = "client")]
-pub mod deadline;
+mod deadline;
 
 #[cfg(feature = "client")]
-pub mod options;
+mod options;
 
 #[cfg(feature = "client")]
-pub mod events;
+mod events;
 
 #[cfg(feature = "client")]
-pub mod context;
+mod context;
 
 #[cfg(feature = "client")]
-pub mod callbacks;
+mod callbacks;
 
 #[cfg(feature = "client")]
-pub mod transport;
+mod transport;
 
 #[cfg(feature = "client")]
-pub mod rpc;
+mod rpc;
 
 #[cfg(feature = "client")]
-pub mod session;
+mod session;
 
 #[cfg(feature = "client")]
-pub mod client;
+mod client;
 
 #[cfg(feature = "auth")]
-pub mod auth;
+mod auth;
 
 #[cfg(feature = "host")]
-pub mod host;
+mod host;
 
 #[cfg(any(feature = "config", feature = "skills"))]
-pub mod yaml;
+mod yaml;
 
 #[cfg(feature = "config")]
-pub mod config;
+mod config;
 
 #[cfg(feature = "skills")]
-pub mod skills;
+mod skills;
+
+#[cfg(feature = "api")]
+mod api;
+#[cfg(feature = "api")]
+pub use api::*;
 
 #[cfg(feature = "npm")]
-pub mod bindings;
+mod bindings;
+
+// Without this, `wasm-pack test --chrome` skips the modules' own wasm tests.
+#[cfg(test)]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+/// Compiles the manual's examples.
+#[cfg(all(doctest, feature = "api"))]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -3,7 +3,7 @@
 const MIB: f64 = 1024.0 * 1024.0;
 const MINUTE_MS: f64 = 60_000.0;
 
-/// Past one of these, the call fails with [`Kind::Limit`](crate::error::Kind::Limit) and the client stays usable.
+/// Past one of these, the call fails with [`ErrorKind::Limit`](crate::ErrorKind::Limit) and the client stays usable.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {

@@ -114,7 +114,7 @@ pub trait Transport {
 }
 
 impl Outgoing<'_> {
-    pub(super) fn text(&self) -> Outcome<JsString> {
+    pub fn text(&self) -> Outcome<JsString> {
         let not_json =
             |thrown| Error::from(thrown).or_wrap(Kind::Usage, "The message is not JSON: {}");
         Ok(self.message.stringify().map_err(not_json)?)

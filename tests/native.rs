@@ -1,0 +1,28 @@
+//! An app that also renders on a server compiles the API natively, where there is no JS to call.
+#![cfg(not(target_family = "wasm"))]
+
+use mcp_wasm_client::types::{FormAnswer, Root};
+use mcp_wasm_client::{Client, Error, ErrorKind};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+#[test]
+fn connecting_fails_instead_of_panicking() {
+    let connecting = Client::builder()
+        .header("x-key", "1")
+        .roots([Root::new("file:///notes")])
+        .on_elicit_form(async |_| Ok(FormAnswer::Cancel))
+        .connect("http://127.0.0.1/mcp");
+    let polled = pin!(connecting).poll(&mut Context::from_waker(Waker::noop()));
+    let Poll::Ready(Err(error)) = polled else {
+        panic!("{polled:?}")
+    };
+    assert_eq!(error.kind(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn an_error_can_cross_threads() {
+    let error: Box<dyn std::error::Error + Send + Sync> = Error::denied("Not now").into();
+    let text = std::thread::spawn(move || error.to_string()).join();
+    assert_eq!(text.unwrap(), "Not now");
+}
