@@ -11,8 +11,8 @@ export async function connect(url, { onElicitation, onToolsChanged, onResourceUp
 
   return {
     listTools: async () => (await client.listTools()).tools,
-    callTool: (name, args, { signal, timeoutMs, onProgress } = {}) =>
-      client.callTool({ name, arguments: args }, { signal, timeout: timeoutMs, onProgress }),
+    callTool: (name, args, { signal, timeoutMs, onProgress, beforeResend } = {}) =>
+      client.callTool({ name, arguments: args }, { signal, timeout: timeoutMs, onProgress, beforeResend }),
     readResource: (uri) => client.readResource({ uri }),
     subscribeResource: (uri) => client.subscribeResource({ uri }),
     on: (event, listener) => client.on(event, listener),
