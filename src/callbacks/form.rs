@@ -50,10 +50,7 @@ impl Form {
                 content.set_key(&name, &value);
             }
         }
-        // As the server will read it: an integer that keeps its digits is a number only in JSON.
-        let issues = self
-            .schema
-            .validate(&Payload::parse(&content.stringify()?)?)?;
+        let issues = self.schema.validate(&content)?;
         mismatch(js::literal("The form's answer"), issues)?;
         Ok(content)
     }

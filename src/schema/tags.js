@@ -44,8 +44,8 @@ export function nextAlternative(stack, slot, { best }, from) {
   } catch {
     return from;
   }
-  // A nullable subschema accepts null whatever its tags are.
-  if (tag === undefined || tag === null) return from;
+  // A nullable subschema accepts null whatever its tags are, and an object may be a raw number.
+  if (tag === undefined || (typeof tag === "object" && !Array.isArray(tag))) return from;
   const untagged = best.nextUntagged[from] ?? from;
   const span = best.spans.get(tag);
   return span && from <= span[1] ? Math.min(untagged, Math.max(from, span[0])) : untagged;

@@ -21,8 +21,28 @@ export function kindOf(value) {
   }
 }
 
-/** @type {(stack: unknown[], slot: number) => number} */
-export const kindAt = (stack, slot) => kindOf(stack[slot]);
+/**
+ * `JSON.rawJSON` wraps a number that a double would round. This gives its text, or undefined for anything else.
+ * @type {(value: unknown) => string | undefined}
+ */
+function rawText(value) {
+  try {
+    const text = /** @type {{ rawJSON?: string }} */ (value).rawJSON;
+    if (text && /** @type {import("../js/payload.js").RawJson} */ (JSON).isRawJSON?.(value)) return text;
+  } catch {}
+}
+
+/**
+ * A value's kind is asked before anything else, so this is where a raw one is replaced by what it stands for.
+ * @type {(stack: unknown[], slot: number) => number}
+ */
+export function kindAt(stack, slot) {
+  const kind = kindOf(stack[slot]);
+  const raw = kind === 64 && rawText(stack[slot]);
+  if (!raw) return kind;
+  stack[slot] = JSON.parse(raw);
+  return kindOf(stack[slot]);
+}
 
 /**
  * Lays out the members from `top` on and returns where they end, or 0 if they cannot be read.
@@ -103,7 +123,7 @@ export function nextProperty(stack, slot, last, { keys, positions, settled, sett
   for (let passed = 0; ; passed++, index++, slot += 2) {
     const key = stack[slot + 1];
     if (index >= keys.length || keys[index] !== key) index = positions.get(key) ?? -1;
-    const kind = kindOf(stack[slot]);
+    const kind = kindAt(stack, slot);
     const isSettled =
       index >= 0 &&
       (kind & (settled[index] ?? 0) || (kind === 32 && isShortListOf(stack[slot], settledItems[index] ?? 0)));
@@ -112,14 +132,15 @@ export function nextProperty(stack, slot, last, { keys, positions, settled, sett
 }
 
 /**
- * Only a short list is looked through here, where no budget is charged.
+ * Only a short list is looked through here, where no budget is charged. An object may be a raw number.
  * @type {(list: unknown, kinds: number) => boolean}
  */
 function isShortListOf(list, kinds) {
   const items = /** @type {unknown[]} */ (list);
   try {
     if (!kinds || items.length > 8) return false;
-    for (let index = 0; index < items.length; index++) if (!(kindOf(items[index]) & kinds)) return false;
+    for (let index = 0; index < items.length; index++)
+      if (!(kindOf(items[index]) & kinds & ~64)) return false;
     return true;
   } catch {
     return false;
@@ -129,7 +150,7 @@ function isShortListOf(list, kinds) {
 /** @type {(stack: unknown[], slot: number, last: number, settled: number) => number} */
 export function nextItem(stack, slot, last, settled) {
   for (let passed = 0; ; passed++, slot += 2) {
-    const kind = kindOf(stack[slot]);
+    const kind = kindAt(stack, slot);
     if (slot === last || !(kind & settled)) return (passed << 8) | kind;
   }
 }
@@ -172,6 +193,8 @@ function canonical(value) {
     for (const item of value) text += `${canonical(item)},`;
     return `[${text}]`;
   }
+  const raw = rawText(value);
+  if (raw) return raw;
   for (const key of Object.keys(value).sort()) {
     if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key])},`;
   }

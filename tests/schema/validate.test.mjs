@@ -166,3 +166,23 @@ test("a short list among other members is held to all of its keywords", async ()
     assert.deepEqual(await lines({ properties: { list } }, { list: value }), expected);
   }
 });
+
+test("a number that keeps its digits is a number, in a value and in a schema", async () => {
+  const [big, next] = ["9007199254740993", "9007199254740992"].map(JSON.rawJSON);
+  const integer = { type: "integer", minimum: 1 };
+  assert.deepEqual(await lines(integer, big), []);
+  assert.deepEqual(
+    await lines({ properties: { id: integer, ids: { items: integer } } }, { id: big, ids: [big] }),
+    [],
+  );
+  assert.deepEqual(await lines({ properties: { ids: { items: { type: "object" } } } }, { ids: [big] }), [
+    "/ids/0 must be of type object",
+  ]);
+  assert.deepEqual(await lines({ maximum: 5 }, big), [" must be at most 5"]);
+  assert.equal(await accepts({ minimum: big }, 5), false);
+  assert.equal(await accepts({ uniqueItems: true }, [big, next]), true);
+  assert.equal(await accepts({ uniqueItems: true }, [big, big]), false);
+  const tagged = (id) => ({ properties: { id: { const: id } } });
+  assert.equal(await accepts({ oneOf: [tagged(1), tagged(big)] }, { id: big }), true);
+  assert.equal(await accepts({ type: "object" }, { rawJSON: "1" }), true);
+});
