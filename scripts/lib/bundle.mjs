@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { build, transform } from "esbuild";
 import { write } from "./files.mjs";
 import { ROOT } from "./run.mjs";
-import { VARIANTS } from "./variants.mjs";
+import { packedFile, VARIANTS } from "./variants.mjs";
 import { MODULES, moduleFolder } from "./wasm.mjs";
 
 /** The name of each entry point's file in pkg/, and its source in pkg-template/. */
@@ -33,7 +33,7 @@ export async function bundlePackage() {
 }
 
 async function bundleVariant(variant) {
-  const { folder, commonjs } = variant;
+  const { folder, commonjs, packed } = variant;
   const { outputFiles } = await build({
     ...COMMON,
     entryPoints: Object.entries(ENTRY_POINTS).map(([out, file]) => ({ out, in: `pkg-template/${file}.ts` })),
@@ -46,12 +46,22 @@ async function bundleVariant(variant) {
     write: false,
     plugins: [{ name: "package", setup: (bundler) => resolveGenerated(bundler, variant) }],
   });
-  for (const { path, text } of outputFiles) {
+  const packedFiles = packed
+    ? MODULES.map((name) => ({ path: join(folder, `packed-${name}.js`), text: packedFile(name) }))
+    : [];
+  for (const { path, text } of [...outputFiles, ...packedFiles]) {
     // No file has side effects, so an import of no names would only load code for nothing.
-    const code = text.replace(/^import "\.\/shared-\w+\.js";\n/gm, "");
+    const code = withPackedFirst(text).replace(/^import "\.\/shared-\w+\.js";\n/gm, "");
     write(path, commonjs ? (await transform(code, { format: "cjs", platform: "node" })).code : code);
   }
   if (commonjs) write(join(folder, "package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
+}
+
+// A bundler then puts the base64 before all of the package's code. Between two parts of it, it would cost
+// another kilobyte of gzip.
+function withPackedFirst(code) {
+  const statement = /^import .* from "\.\/packed-\w+\.js";\n/gm;
+  return (code.match(statement) ?? []).join("") + code.replace(statement, "");
 }
 
 function resolveGenerated(bundler, { folder, binary, glue = "index.js" }) {
@@ -67,7 +77,7 @@ function resolveGenerated(bundler, { folder, binary, glue = "index.js" }) {
     contents: binary(path),
     resolveDir: ROOT,
   }));
-  bundler.onResolve({ filter: /\.wasm/, namespace: "binary" }, () => ({ external: true }));
+  bundler.onResolve({ filter: /\.wasm|\/packed-/, namespace: "binary" }, () => ({ external: true }));
   // wasm-bindgen copies src/js/*.js for each module. The originals are shared between them.
   bundler.onResolve({ filter: /^\.\/snippets\// }, ({ path }) => ({
     path: join(ROOT, ...path.split("/").slice(3)),

@@ -48,7 +48,7 @@ export function withoutNames(bytes) {
   return binaryen.readBinary(bytes).emitBinary();
 }
 
-export const bestGzip = (bytes) => gzipAsync(bytes, { numiterations: 50, blocksplittingmax: 0 });
+export const bestGzip = (bytes) => gzipAsync(bytes, { numiterations: 100, blocksplittingmax: 0 });
 
 /** Numbers the imports, so that an array can supply them. Returns where each comes from. */
 function shortenImports(module) {

@@ -8,7 +8,11 @@ const read = (name, file) => readFileSync(join(moduleFolder(name), file));
 // Base64 of gzip costs 1% once an app is gzipped; base64 of the plain module would cost 30%.
 const gzipped = (name) => `
   import { unpack } from "./pkg-template/wasm/unpack.ts";
-  export default () => unpack(...${read(name, "packed.json")});`;
+  import { packed } from "./packed-${name}.js";
+  export default () => unpack(...packed);`;
+
+/** The source of the file that `gzipped` imports. */
+export const packedFile = (name) => `export const packed = ${read(name, "packed.json")};\n`;
 
 // Nothing is downloaded here, and merely starting Node's web streams takes 12 ms. A file would be lost by bundlers.
 const plain = (name) => `
@@ -27,11 +31,11 @@ const imported = (query) => (name) =>
 
 /** `binary` writes the source of `#binary/<name>`. `glue` is the file behind `#wasm/<name>`, if not index.js. */
 export const VARIANTS = [
-  { folder: "pkg", binary: gzipped },
+  { folder: "pkg", binary: gzipped, packed: true },
   { folder: "pkg/node", binary: plain },
   { folder: "pkg/workerd", binary: imported("") },
   { folder: "pkg/edge-light", binary: imported("?module") },
   { folder: "pkg/development", binary: development, glue: "development.js" },
   // For loaders that cannot require an ES module, such as Jest's. Node itself can, and so shares one instance.
-  { folder: "pkg/commonjs", binary: gzipped, commonjs: true },
+  { folder: "pkg/commonjs", binary: gzipped, packed: true, commonjs: true },
 ];
