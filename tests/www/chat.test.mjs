@@ -177,7 +177,10 @@ test("a key is stored only on request, and does not follow to another address", 
 });
 
 test("the model is offered the servers' skills, and gets one once the user allows it", async (t) => {
-  const turns = [{ calls: [[/load_skill/, { server: "modern", skill: "dice-duel" }]] }, { text: "En garde." }];
+  const turns = [
+    { calls: [[/load_skill/, { server: "modern", skill: "dice-duel" }]] },
+    { text: "En garde." },
+  ];
   const { page, model, sent } = await chatWith(t, turns);
   await say(page, "A duel");
   await answer(page, "dice-duel", "Allow once");

@@ -19,12 +19,14 @@ const { open, origin: pageOrigin } = await useSite();
 
 const logged = (page, pattern) => page.locator(".traffic summary", { hasText: pattern }).first().waitFor();
 
-test("Messages has the handshake of both eras", async (t) => {
+test("Messages has the handshake of both eras, and can show one server alone", async (t) => {
   const page = await open(t);
   await button(page, "Messages").click();
   await logged(page, /server\/discover\s*result\s*modern/);
   await logged(page, /initialize\s*result\s*legacy/);
   await logged(page, /Connected\s*legacy/);
+  await page.getByRole("combobox", { name: "Server" }).selectOption("modern");
+  assert.deepEqual(new Set(await page.locator(".traffic .from").allTextContents()), new Set(["modern"]));
 });
 
 test("an HTTP error and a timeout are listed, and explained without advice for programmers", async (t) => {

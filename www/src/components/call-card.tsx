@@ -58,7 +58,7 @@ export function CallCard({ call, onAppState }: CardProps) {
           <p class="eyebrow">Arguments</p>
           <Code value={state.arguments ?? {}} />
           {(showsApp || foldsResult) && result && <p class="eyebrow">Result</p>}
-          {(showsApp || foldsResult) && result && <Result result={result} />}
+          {(showsApp || foldsResult) && result && <Result result={result} server={state.server} />}
         </div>
       </details>
       {state.status === "running" && (
@@ -81,7 +81,7 @@ export function CallCard({ call, onAppState }: CardProps) {
         !foldsResult &&
         (result || look === "failed") && (
           <div class="call-body">
-            {result ? <Result result={result} /> : <Problem>{call.failure}</Problem>}
+            {result ? <Result result={result} server={state.server} /> : <Problem>{call.failure}</Problem>}
           </div>
         )
       )}
@@ -89,7 +89,8 @@ export function CallCard({ call, onAppState }: CardProps) {
   );
 }
 
-function Result({ result: { content = [], structuredContent } }: { result: CallToolResult }) {
+function Result({ result, server }: { result: CallToolResult; server?: string }) {
+  const { content = [], structuredContent } = result;
   // Servers repeat structured output as text, for older clients. Where a number was rounded, the two differ,
   // and the text has its true digits.
   const copy = asJson(structuredContent);
@@ -97,7 +98,7 @@ function Result({ result: { content = [], structuredContent } }: { result: CallT
   return (
     <>
       {blocks.map((block, index) => (
-        <Block key={index} block={block} />
+        <Block key={index} block={block} server={server} />
       ))}
       {copy && <Code value={structuredContent} />}
       {!copy && blocks.length === 0 && <small>The tool returned nothing.</small>}

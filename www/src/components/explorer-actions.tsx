@@ -48,20 +48,14 @@ const ignoreRepeatedClick = (event: MouseEvent) => event.detail > 1 && event.sto
 export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   const { server, tool } = entry;
   function run(values: Record<string, unknown>) {
-    const controller = new AbortController();
-    const onCall = trackCalls(
-      () => controller.abort(),
-      (call) => {
-        runs.value = [
-          call,
-          ...runs.value.filter((run, index) => index < MAX_RUNS || run.state.value.status !== "done"),
-        ];
-      },
-    );
+    const onCall = trackCalls((call) => {
+      runs.value = [
+        call,
+        ...runs.value.filter((run, index) => index < MAX_RUNS || run.state.value.status !== "done"),
+      ];
+    });
     // A failure is shown on the call's card.
-    host
-      .callTool({ server, name: tool.name, arguments: values }, { signal: controller.signal, onCall })
-      .catch(() => {});
+    host.callTool({ server, name: tool.name, arguments: values }, { onCall }).catch(() => {});
   }
   if (!entry.forModel) return <p class="note">Only this server's app may call this tool.</p>;
   if (!entry.enabled) {

@@ -14,6 +14,10 @@ const KINDS = {
 } as const;
 
 export function Messages() {
+  // A server that keeps failing is tried again and again, and would bury the others.
+  const chosen = useSignal("");
+  const names = new Set(traffic.value.map(({ server }) => server).filter(Boolean));
+  const only = names.has(chosen.value) ? chosen.value : "";
   if (traffic.value.length === 0) {
     return (
       <div class="empty">
@@ -28,14 +32,28 @@ export function Messages() {
         <div class="row">
           <h2>Messages</h2>
           <small>Newest first</small>
+          <select
+            aria-label="Server"
+            value={only}
+            onChange={(event) => set(chosen, event.currentTarget.value)()}
+          >
+            <option value="">All servers</option>
+            {[...names].sort().map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
           <button type="button" class="button" onClick={set(traffic, [])}>
             Clear
           </button>
         </div>
         <div class="card">
-          {traffic.value.map((entry) => (
-            <Message key={entry.key} entry={entry} />
-          ))}
+          {traffic.value
+            .filter(({ server }) => !only || server === only)
+            .map((entry) => (
+              <Message key={entry.key} entry={entry} />
+            ))}
         </div>
       </div>
     </section>

@@ -16,7 +16,7 @@ export interface Call {
 }
 
 /** An `onCall` listener that reports each new call once, and then keeps it up to date. */
-export function trackCalls(_stop: () => void, onNew: (call: Call) => void) {
+export function trackCalls(onNew: (call: Call) => void) {
   const calls = new Map<string, Call>();
   const startTimes = new Map<string, number>();
   return (state: CallState) => {

@@ -115,12 +115,9 @@ async function ask({ conversation, provider, api }: Turn, reply: Reply, options:
 
 /** The results in the API's format. Undefined if the turn was stopped before every call had begun. */
 async function runCalls({ conversation, provider, signal }: Turn, reply: Reply, answer: ModelReply) {
-  const track = trackCalls(
-    () => {},
-    (call) => {
-      reply.calls.value = [...reply.calls.value, call];
-    },
-  );
+  const track = trackCalls((call) => {
+    reply.calls.value = [...reply.calls.value, call];
+  });
   const onCall: typeof track = (state) => {
     track(state);
     if (signal.aborted) state.cancel();
