@@ -13,7 +13,7 @@ const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC
 const RESERVED: &str = ":/?#[]@!$&'()*+,;=";
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum VariableValue {
     Text(String),
     List(Vec<String>),
     Pairs(Vec<(String, String)>),
@@ -28,16 +28,16 @@ pub enum Fault {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Failure<'a> {
+pub struct TemplateFailure<'a> {
     pub fault: Fault,
     /// The expression, or the text between two of them.
     pub part: &'a str,
 }
 
 /// Gives a variable's value, or `None` if it has none.
-pub type Lookup<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Value>, Fault>;
+pub type FindVariable<'a> = &'a mut dyn FnMut(&str) -> Result<Option<VariableValue>, Fault>;
 
-pub fn expand<'a>(template: &'a str, lookup: Lookup) -> Result<String, Failure<'a>> {
+pub fn expand<'a>(template: &'a str, lookup: FindVariable) -> Result<String, TemplateFailure<'a>> {
     let mut uri = String::new();
     let mut rest = template;
     while !rest.is_empty() {
@@ -47,12 +47,12 @@ pub fn expand<'a>(template: &'a str, lookup: Lookup) -> Result<String, Failure<'
         };
         let part;
         (part, rest) = rest.split_at(length.unwrap_or(rest.len()));
-        expand_part(part, lookup, &mut uri).map_err(|fault| Failure { fault, part })?;
+        expand_part(part, lookup, &mut uri).map_err(|fault| TemplateFailure { fault, part })?;
     }
     Ok(uri)
 }
 
-fn expand_part(part: &str, lookup: Lookup, uri: &mut String) -> Result<(), Fault> {
+fn expand_part(part: &str, lookup: FindVariable, uri: &mut String) -> Result<(), Fault> {
     let Some(expression) = part
         .strip_prefix('{')
         .and_then(|rest| rest.strip_suffix('}'))
@@ -162,10 +162,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn write(&mut self, variable: &Variable, value: Value) -> Result<(), Fault> {
+    fn write(&mut self, variable: &Variable, value: VariableValue) -> Result<(), Fault> {
         let name = self.operator.named.map(|_| variable.name);
         match value {
-            Value::Text(text) => {
+            VariableValue::Text(text) => {
                 let end = variable
                     .prefix
                     .and_then(|length| text.char_indices().nth(length));
@@ -173,20 +173,20 @@ impl Writer<'_> {
                 self.write_item(name, &[text])
             }
             _ if variable.prefix.is_some() => Err(Fault::UnfitValue),
-            Value::List(items) if variable.explodes => items
+            VariableValue::List(items) if variable.explodes => items
                 .iter()
                 .try_for_each(|item| self.write_item(name, &[item])),
-            Value::List(items) => {
+            VariableValue::List(items) => {
                 self.write_item(name, &items.iter().map(String::as_str).collect::<Vec<_>>())
             }
-            Value::Pairs(pairs) if variable.explodes => {
+            VariableValue::Pairs(pairs) if variable.explodes => {
                 pairs.iter().try_for_each(|(key, value)| {
                     let mut name = String::new();
                     encode(key, self.operator.keeps_reserved, &mut name)?;
                     self.write_item(Some(&name), &[value])
                 })
             }
-            Value::Pairs(pairs) => {
+            VariableValue::Pairs(pairs) => {
                 let members = pairs.iter().flat_map(|(key, value)| [key.as_str(), value]);
                 self.write_item(name, &members.collect::<Vec<_>>())
             }
@@ -247,13 +247,13 @@ fn encode(text: &str, keeps_reserved: bool, uri: &mut String) -> Result<(), Faul
 mod tests {
     use super::*;
 
-    fn expand_with<'a>(template: &'a str, text: &str) -> Result<String, Failure<'a>> {
+    fn expand_with<'a>(template: &'a str, text: &str) -> Result<String, TemplateFailure<'a>> {
         expand(template, &mut |name| {
             Ok(match name {
-                "text" => Some(Value::Text(text.into())),
-                "list" => Some(Value::List(vec!["x".into(), "y z".into()])),
-                "none" => Some(Value::List(Vec::new())),
-                "map" => Some(Value::Pairs(vec![
+                "text" => Some(VariableValue::Text(text.into())),
+                "list" => Some(VariableValue::List(vec!["x".into(), "y z".into()])),
+                "none" => Some(VariableValue::List(Vec::new())),
+                "map" => Some(VariableValue::Pairs(vec![
                     ("k".into(), String::new()),
                     ("l/".into(), "1".into()),
                 ])),
@@ -295,7 +295,7 @@ mod tests {
             let template = ["{text}", part].concat();
             assert_eq!(
                 expand_with(&template, ""),
-                Err(Failure {
+                Err(TemplateFailure {
                     fault: Fault::Malformed,
                     part
                 })

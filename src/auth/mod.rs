@@ -24,5 +24,5 @@ mod storage;
 
 pub use grants::callback_page::complete_sign_in;
 pub use platform::page::Popup;
-pub use provider::{Credentials, Provider, ServerRequest};
+pub use provider::{Authorization, Provider, ServerRequest};
 pub use state::settings::Settings;

@@ -10,7 +10,7 @@ use super::rules::session::StoredSession;
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
 use super::state::settings::{Settings, UserSettings};
-use super::state::shared_work::{Purpose, SharedWork};
+use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::js::http::Fetch;
 use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, Table, error};
 use js_sys::{Object, WeakMap};
@@ -64,13 +64,13 @@ impl ServerRequest {
 }
 
 /// What a request to the MCP server carries.
-pub enum Credentials {
+pub enum Authorization {
     None,
     Bearer(JsString),
     Dpop { token: JsString, proof: JsString },
 }
 
-impl Credentials {
+impl Authorization {
     fn bearer(session: &StoredSession) -> Self {
         session
             .access_token()
@@ -157,7 +157,7 @@ impl Provider {
     }
 
     /// A bearer token that is in memory and in date, which spares the request a wait.
-    pub fn ready_credentials(&self, request: &ServerRequest) -> Result<Option<Credentials>> {
+    pub fn ready_credentials(&self, request: &ServerRequest) -> Result<Option<Authorization>> {
         let account = self.account(&request.server, None)?;
         let is_ready =
             |session: &Rc<StoredSession>| session.key().is_none() && !account.should_renew(session);
@@ -165,10 +165,10 @@ impl Provider {
             return Ok(None);
         };
         account.memory.client_fetch.replace(request.fetch.clone());
-        Ok(Some(Credentials::bearer(&session)))
+        Ok(Some(Authorization::bearer(&session)))
     }
 
-    pub async fn credentials(&self, request: &ServerRequest) -> Result<Credentials> {
+    pub async fn credentials(&self, request: &ServerRequest) -> Result<Authorization> {
         let account = self.account(&request.server, None)?;
         let (caller, session) = match account.cached_session() {
             Some(session) => (caller(&account, Some(&request.fetch)), session),
@@ -192,12 +192,12 @@ impl Provider {
             let proof = key
                 .prove(&method, &target, Some(&tokens.access), nonce)
                 .await?;
-            return Ok(Credentials::Dpop {
+            return Ok(Authorization::Dpop {
                 token: tokens.access.as_str().into(),
                 proof,
             });
         }
-        Ok(Credentials::bearer(&session))
+        Ok(Authorization::bearer(&session))
     }
 
     pub fn on_response(&self, request: &ServerRequest, response: &Fields) -> Result<()> {
@@ -255,7 +255,7 @@ impl Provider {
         memory.sign_outs.set(memory.sign_outs.get().wrapping_add(1));
         memory.effort.set(Effort::None);
         memory.challenge.take();
-        if let Some(work) = SharedWork::find(&caller.account, Purpose::SignIn) {
+        if let Some(work) = SharedWork::find(&caller.account, WorkPurpose::SignIn) {
             work.cancel();
         }
         tokens::end(&caller).await

@@ -10,7 +10,7 @@ use super::rules::recovery::{Rejection, Remedy, Situation, remedy};
 use super::rules::scopes::Scopes;
 use super::rules::session::StoredSession;
 use super::state::account::{Account, Caller};
-use super::state::shared_work::{Purpose, SharedWork};
+use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::js::{Boxed, Error, Result, error, on_drop};
 use std::rc::Rc;
 use web_sys::AbortSignal;
@@ -118,7 +118,7 @@ async fn has_moved(caller: &Caller, rejection: &Rejection, session: &StoredSessi
 
 /// Replaces the access token of `seen`, or joins whoever is doing so.
 fn refresh(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
-    SharedWork::find_or_start(&caller.account, Purpose::Refresh, &|_| {
+    SharedWork::find_or_start(&caller.account, WorkPurpose::Refresh, &|_| {
         let (caller, seen) = (caller.clone(), seen.clone());
         Box::pin(async move { tokens::refresh(&caller, seen.access_token()).await })
     })
@@ -126,7 +126,7 @@ fn refresh(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
 
 /// Signs in to replace the access token of `seen`, or joins whoever is doing so.
 fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
-    SharedWork::find_or_start(&caller.account, Purpose::SignIn, &|work| {
+    SharedWork::find_or_start(&caller.account, WorkPurpose::SignIn, &|work| {
         let (caller, seen) = (caller.clone(), seen.clone());
         Box::pin(async move {
             let _close_popup = on_drop(|| popup::close(&work));

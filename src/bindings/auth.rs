@@ -1,14 +1,14 @@
 //! The exports of the sign-in module.
 
 use super::promise::promise;
-use crate::auth::{Credentials, Popup, Provider, ServerRequest, Settings, complete_sign_in};
+use crate::auth::{Authorization, Popup, Provider, ServerRequest, Settings, complete_sign_in};
 use crate::js::{Callback, Fields, Payload, Result, ToJs, array, closure, object, text};
 use js_sys::Function;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-impl ToJs for Credentials {
+impl ToJs for Authorization {
     fn to_js(&self) -> JsValue {
         match self {
             Self::None => JsValue::UNDEFINED,

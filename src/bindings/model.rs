@@ -4,7 +4,7 @@ use super::host::HostHandle;
 use super::promise::promise;
 use crate::host::model::api::{ModelTurn, WrittenCall};
 use crate::host::model::content::ContentOptions;
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::format::ModelFormat;
 use crate::host::model::framework::{model_content, showable};
 use crate::host::model::schema::Quirks;
@@ -59,7 +59,7 @@ impl HostHandle {
         let (host, selection) = (self.host(), ToolSelection::read(options));
         promise(Box::pin(async move {
             Ok(host
-                .declare_tools(selection?, Quirks::ALL, &Declaration::to_json)
+                .declare_tools(selection?, Quirks::ALL, &ToolDeclaration::to_json)
                 .await?
                 .into())
         }))

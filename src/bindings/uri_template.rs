@@ -1,7 +1,7 @@
 //! The export of the URI template module, and the reading of the app's variables.
 
 use crate::js::{Error, Fields, JsString, Payload, Result, array, error, excerpt, regexp, text};
-use crate::uri_template::{self, Failure, Fault, MAX_BYTES, Value};
+use crate::uri_template::{self, Fault, MAX_BYTES, TemplateFailure, VariableValue};
 use js_sys::Reflect;
 use wasm_bindgen::prelude::*;
 
@@ -13,7 +13,7 @@ pub fn expand_uri_template(template: &JsValue, variables: &JsValue) -> Result<Js
             "expandUriTemplate() takes a template string and an object of variables."
         ));
     }
-    let mut reader = Reader {
+    let mut reader = VariableReader {
         variables: Fields::of(variables, "variables")?,
         room: MAX_BYTES,
         thrown: None,
@@ -22,7 +22,7 @@ pub fn expand_uri_template(template: &JsValue, variables: &JsValue) -> Result<Js
         .text(template)
         .map_err(|fault| explain(&fault, template))?;
     let expanded = uri_template::expand(&written, &mut |name| reader.variable(name));
-    let failed = |Failure { fault, part }| {
+    let failed = |TemplateFailure { fault, part }| {
         reader
             .thrown
             .unwrap_or_else(|| explain(&fault, &JsValue::from_str(part)))
@@ -48,7 +48,7 @@ fn explain(fault: &Fault, part: &JsValue) -> Error {
 
 type Read<T> = std::result::Result<T, Fault>;
 
-struct Reader {
+struct VariableReader {
     variables: Fields,
     /// How much more of the current value may be copied into wasm.
     room: usize,
@@ -56,15 +56,15 @@ struct Reader {
     thrown: Option<Error>,
 }
 
-impl Reader {
-    fn variable(&mut self, name: &str) -> Read<Option<Value>> {
+impl VariableReader {
+    fn variable(&mut self, name: &str) -> Read<Option<VariableValue>> {
         self.room = MAX_BYTES;
         let value = self.variables.own_value(&name.into(), "variables");
         let Some(value) = self.caught(value.and_then(as_json))? else {
             return Ok(None);
         };
         if !value.is_object() {
-            return Ok(Some(Value::Text(self.text(&value)?)));
+            return Ok(Some(VariableValue::Text(self.text(&value)?)));
         }
         let mut pairs = Vec::new();
         for key in value.keys() {
@@ -74,8 +74,8 @@ impl Reader {
             }
         }
         Ok(Some(match value.is_array() {
-            true => Value::List(pairs.into_iter().map(|(_, item)| item).collect()),
-            false => Value::Pairs(pairs),
+            true => VariableValue::List(pairs.into_iter().map(|(_, item)| item).collect()),
+            false => VariableValue::Pairs(pairs),
         }))
     }
 

@@ -28,7 +28,7 @@ pub struct Responder {
 }
 
 /// What is done to a handler's answer before it is sent.
-enum Check {
+enum AnswerCheck {
     Sampling,
     Form(Form),
     Link,
@@ -114,10 +114,10 @@ impl Responder {
             let (handler, check) = self.route(&hooks, &method, &mut params)?;
             let answer = handler(params, asker).await?;
             match check {
-                Check::Sampling => sampling::checked_answer(answer),
-                Check::Form(form) => form.checked_answer(&answer),
-                Check::Link => without_content(&answer),
-                Check::Nothing => Ok(answer),
+                AnswerCheck::Sampling => sampling::checked_answer(answer),
+                AnswerCheck::Form(form) => form.checked_answer(&answer),
+                AnswerCheck::Link => without_content(&answer),
+                AnswerCheck::Nothing => Ok(answer),
             }
         })
     }
@@ -128,24 +128,24 @@ impl Responder {
         hooks: &'a Hooks,
         method: &Payload,
         params: &mut Payload,
-    ) -> Result<(&'a Handler, Check)> {
+    ) -> Result<(&'a Handler, AnswerCheck)> {
         if method.is("sampling/createMessage")
             && let Some(handler) = &hooks.on_sampling
         {
             sampling::check_request(params, self.context.options.sampling_tools)?;
-            return Ok((handler, Check::Sampling));
+            return Ok((handler, AnswerCheck::Sampling));
         }
         if method.is("elicitation/create") && hooks.can_elicit() {
             let mode = params.get("mode").or("form");
             return match (&hooks.on_elicit_form, &hooks.on_elicit_url) {
                 (Some(handler), _) if mode.is("form") => {
-                    Ok((handler, Check::Form(Form::read(params)?)))
+                    Ok((handler, AnswerCheck::Form(Form::read(params)?)))
                 }
                 (_, Some(handler)) if mode.is("url") => {
                     let admitted = self.link_offers.admit(params);
                     *params = admitted
                         .ok_or_else(|| malformed("a URL that is not https, or http on loopback"))?;
-                    Ok((handler, Check::Link))
+                    Ok((handler, AnswerCheck::Link))
                 }
                 _ => Err(undeclared(
                     &text!("{} elicitation", mode),
@@ -158,7 +158,7 @@ impl Responder {
             .iter()
             .find(|(name, _)| js::same(name, method))
         {
-            Some((_, handler)) => Ok((handler, Check::Nothing)),
+            Some((_, handler)) => Ok((handler, AnswerCheck::Nothing)),
             None => Err(undeclared(method, code::METHOD_NOT_FOUND)),
         }
     }

@@ -55,7 +55,7 @@ impl Provenance {
     }
 }
 
-pub struct Entry {
+pub struct CachedResult {
     pub key: JsString,
     pub result: Payload,
     pub bytes: f64,
@@ -64,7 +64,7 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Cache {
-    entries: Table<Rc<Entry>>,
+    entries: Table<Rc<CachedResult>>,
     /// From each key to its id among the entries.
     ids: OnceCell<Map>,
     /// No entry is as old as this.
@@ -77,7 +77,7 @@ impl Cache {
         self.entries.is_empty()
     }
 
-    pub fn get(&self, key: &JsString) -> Option<Rc<Entry>> {
+    pub fn get(&self, key: &JsString) -> Option<Rc<CachedResult>> {
         self.entries.get(self.id_of(key))
     }
 
@@ -86,7 +86,7 @@ impl Cache {
     }
 
     /// The oldest entries leave to make room.
-    pub fn insert(&self, entry: Entry, max_bytes: f64) {
+    pub fn insert(&self, entry: CachedResult, max_bytes: f64) {
         self.remove(&entry.key);
         while !self.is_empty()
             && (self.bytes.get() + entry.bytes > max_bytes || self.entries.len() >= MOST_ENTRIES)

@@ -1,6 +1,6 @@
 //! Requests that go through the cache.
 
-use super::cache::{Entry, Provenance, Stamp};
+use super::cache::{CachedResult, Provenance, Stamp};
 use super::state::Core;
 use crate::js::http::Verb;
 use crate::js::{self, Boxed, JsString, Payload, Result, array, text};
@@ -93,7 +93,7 @@ fn remember(
     if bytes <= max_bytes {
         let result = Payload::copy_of(result)?;
         core.cache.insert(
-            Entry {
+            CachedResult {
                 key,
                 result,
                 bytes,

@@ -23,14 +23,14 @@ const SCHEMA_MAPS: [&str; 6] = [
 const DATA: [&str; 4] = ["default", "const", "enum", "examples"];
 
 /// The error says what makes the tool invalid.
-type Checked<T> = Result<T, &'static str>;
+type Valid<T> = Result<T, &'static str>;
 
 pub fn may_have_any(json: &Payload) -> bool {
     json.mentions(KEYWORD).unwrap_or(true)
 }
 
 /// The path of each mirrored argument, by header name.
-pub fn find(input_schema: &Payload) -> Checked<Option<Payload>> {
+pub fn find(input_schema: &Payload) -> Valid<Option<Payload>> {
     let paths = Payload::object();
     collect(input_schema, Some(array![]), 0, &paths)?;
     Ok((paths.keys().len() > 0).then_some(paths))
@@ -56,7 +56,7 @@ pub fn values(paths: &Payload, arguments: &Payload) -> Headers {
 }
 
 /// `path` is `None` once the walk has left the chain of `properties`.
-fn collect(schema: &Payload, path: Option<Payload>, depth: u32, paths: &Payload) -> Checked<()> {
+fn collect(schema: &Payload, path: Option<Payload>, depth: u32, paths: &Payload) -> Valid<()> {
     if !may_have_any(schema) {
         return Ok(());
     } else if depth > DEEPEST {
@@ -79,7 +79,7 @@ fn collect(schema: &Payload, path: Option<Payload>, depth: u32, paths: &Payload)
     Ok(())
 }
 
-fn add(schema: &Payload, name: Payload, path: Option<&Payload>, paths: &Payload) -> Checked<()> {
+fn add(schema: &Payload, name: Payload, path: Option<&Payload>, paths: &Payload) -> Valid<()> {
     let path = path.filter(|path| path.count() > 0);
     let path = path.ok_or("an x-mcp-header is not on a plain property")?;
     let name = name.text().filter(|name| name.length() < LONGEST_NAME);

@@ -2,14 +2,14 @@
 
 use super::app::App;
 use super::entry::{self, Outline};
-use super::json::{Json, Mismatch, Object, Section};
+use super::json::{Json, JsonObject, Mismatch, Section};
 use super::registry;
 use super::syntax::Syntax;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
 /// Entries that stand together in a file.
-pub struct Group<'a> {
+pub struct EntryGroup<'a> {
     pub app: App,
     /// An entry of a list has no key.
     pub entries: Vec<(Option<String>, Json<'a>)>,
@@ -19,7 +19,7 @@ pub struct Group<'a> {
     pub switched_off: Vec<String>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> EntryGroup<'a> {
     pub fn new(app: App, entries: Vec<(Option<String>, Json<'a>)>) -> Self {
         Self {
             app,
@@ -32,7 +32,7 @@ impl<'a> Group<'a> {
 
 #[derive(Default)]
 pub struct Locations<'a> {
-    pub groups: Vec<Group<'a>>,
+    pub groups: Vec<EntryGroup<'a>>,
     /// Names that a project switches off without having such a server of its own.
     pub off_in_a_project: BTreeSet<String>,
     /// VS Code's lists of `inputs`.
@@ -120,7 +120,11 @@ impl Scope<'_> {
 
 impl<'a> Locations<'a> {
     /// `object` has the members of `document`, and is empty if that is a list.
-    pub fn find(document: Json<'a>, object: &Object<'a>, syntax: Syntax) -> Result<Self, Mismatch> {
+    pub fn find(
+        document: Json<'a>,
+        object: &JsonObject<'a>,
+        syntax: Syntax,
+    ) -> Result<Self, Mismatch> {
         let mut found = Self::default();
         found.note_repeats(object);
         let root: Root = object.read()?;
@@ -171,7 +175,7 @@ impl<'a> Locations<'a> {
         self.entry_count > MAX_ENTRIES
     }
 
-    fn note_repeats(&mut self, object: &Object<'a>) {
+    fn note_repeats(&mut self, object: &JsonObject<'a>) {
         let room = MAX_REPEATS - self.repeated_names.len();
         self.repeated_names
             .extend(object.repeated_names.iter().take(room));
@@ -214,7 +218,7 @@ impl<'a> Locations<'a> {
         self.entry_count += entries.len();
         entries.truncate(room);
         entries.shrink_to_fit();
-        self.groups.push(Group::new(app, entries));
+        self.groups.push(EntryGroup::new(app, entries));
     }
 
     fn entries_of(&mut self, group: Json<'a>) -> Result<Vec<(Option<String>, Json<'a>)>, Mismatch> {
@@ -275,7 +279,7 @@ impl<'a> Locations<'a> {
     }
 
     /// One entry, or several, with no key above them to say what they are. All of them must look the part.
-    fn add_rootless(&mut self, document: Json<'a>, object: &Object<'a>, app: App) {
+    fn add_rootless(&mut self, document: Json<'a>, object: &JsonObject<'a>, app: App) {
         if registry::is_listing(object) || looks_like_server(document) {
             return self.push(app, vec![(None, document)]);
         }

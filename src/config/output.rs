@@ -58,7 +58,7 @@ impl Serialize for Pairs {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub enum Endpoint {
+pub enum ServerLocation {
     Remote {
         url: String,
         #[serde(skip_serializing_if = "Pairs::is_empty")]
@@ -79,7 +79,7 @@ pub enum Endpoint {
 #[serde(rename_all = "camelCase")]
 pub struct Server {
     #[serde(flatten)]
-    pub endpoint: Endpoint,
+    pub endpoint: ServerLocation,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub disabled: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -96,7 +96,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(endpoint: Endpoint) -> Self {
+    pub fn new(endpoint: ServerLocation) -> Self {
         Self {
             endpoint,
             disabled: false,
@@ -144,8 +144,8 @@ impl Server {
         let of_pairs =
             |pairs: &Pairs| weight(pairs.0.iter().flat_map(|(name, value)| [name, value]));
         let of_endpoint = match &self.endpoint {
-            Endpoint::Remote { url, headers } => url.len() + of_pairs(headers),
-            Endpoint::Local {
+            ServerLocation::Remote { url, headers } => url.len() + of_pairs(headers),
+            ServerLocation::Local {
                 command,
                 args,
                 env,

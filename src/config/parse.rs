@@ -1,13 +1,13 @@
 //! From text to servers and problems.
 
 use super::entry::{self, Unit};
-use super::json::{Json, Mismatch, Object};
-use super::locations::{Group, Locations, MAX_REPEATS};
+use super::json::{Json, JsonObject, Mismatch};
+use super::locations::{EntryGroup, Locations, MAX_REPEATS};
 use super::output::{ParsedConfig, Problem};
 use super::pasted;
 use super::policy::Policy;
 use super::reader::{Platform, Reader, unit_of};
-use super::syntax::{self, Document};
+use super::syntax::{self, ConfigDocument};
 use super::variables::read_vs_code_inputs;
 
 /// In UTF-16 units. Claude Code keeps its history in the same file as its servers, so this is generous.
@@ -36,7 +36,7 @@ pub fn parse(text: String, platform: &Platform) -> ParsedConfig {
     let text = syntax::tidy(text);
     let parsed = match syntax::detect(&text) {
         Some(syntax) => {
-            Document::read(&text, syntax).and_then(|document| parse_file(&document, platform))
+            ConfigDocument::read(&text, syntax).and_then(|document| parse_file(&document, platform))
         }
         None => Ok(parse_pasted(&text, platform)),
     };
@@ -56,7 +56,7 @@ fn parse_pasted(text: &str, platform: &Platform) -> ParsedConfig {
         return only(no_servers());
     }
     for (position, pasted) in entries.iter().enumerate() {
-        let group = Group::new(pasted.app, Vec::new());
+        let group = EntryGroup::new(pasted.app, Vec::new());
         let entry = Json::already_checked(&pasted.json);
         // Only Gemini CLI's command takes a timeout.
         reader.add(
@@ -70,14 +70,14 @@ fn parse_pasted(text: &str, platform: &Platform) -> ParsedConfig {
     reader.result
 }
 
-fn parse_file(document: &Document, platform: &Platform) -> Result<ParsedConfig, Problem> {
+fn parse_file(document: &ConfigDocument, platform: &Platform) -> Result<ParsedConfig, Problem> {
     // A rule that cannot be read might have switched any server off.
     let refuse = |mismatch: Mismatch| Problem::of_file(&format!("No server was read: {mismatch}"));
     let json = document.root();
     let root = if json.is_object() {
         json.object().map_err(refuse)?
     } else {
-        Object::default()
+        JsonObject::default()
     };
     let locations = Locations::find(json, &root, document.syntax).map_err(refuse)?;
     if locations.groups.is_empty() && locations.faults.is_empty() {

@@ -1,9 +1,9 @@
 //! Reads entries one by one, names them, and gathers the servers and the problems.
 
 use super::entry::{self, Entry, Outline, Unit};
-use super::json::{Json, Object};
-use super::locations::Group;
-use super::output::{Checked, Endpoint, ParsedConfig, Problem, Server, Unusable};
+use super::json::{Json, JsonObject};
+use super::locations::EntryGroup;
+use super::output::{Checked, ParsedConfig, Problem, Server, ServerLocation, Unusable};
 use super::policy::Policy;
 use super::registry;
 use super::variables::{Input, Variables};
@@ -22,7 +22,7 @@ pub struct Platform<'a> {
 }
 
 /// The unit of `timeout`, if the entry or its app shows it.
-pub fn unit_of(entry: &Object, group: &Group) -> Option<Unit> {
+pub fn unit_of(entry: &JsonObject, group: &EntryGroup) -> Option<Unit> {
     let outline: Outline = entry.read().ok()?;
     entry::unit_shown_by(entry, outline.kind().as_deref(), group.app)
 }
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         key: Option<&str>,
         json: Json,
         position: usize,
-        group: &Group,
+        group: &EntryGroup,
         group_unit: Option<Unit>,
     ) {
         if self.result_bytes > MAX_RESULT_BYTES {
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
         let object = match json.is_object() {
             true if json.source().len() > MAX_ENTRY_BYTES => Err("it is over 1 MB.".into()),
             true => entry::flatten(json).map_err(Unusable::from),
-            false => Ok(Object::default()),
+            false => Ok(JsonObject::default()),
         };
         let mut variables = Variables::new(group.app, self.platform.variable, &self.inputs);
         let written_name = object
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     /// For an entry that came without a key.
-    fn written_name(&self, object: &Object) -> Option<String> {
+    fn written_name(&self, object: &JsonObject) -> Option<String> {
         let outline: Outline = object.read().ok()?;
         let host =
             || (self.platform.hostname)(&outline.url()?.text()?).filter(|host| !host.is_empty());
@@ -122,18 +122,18 @@ impl<'a> Reader<'a> {
 
     fn host_of(&self, entry: &Entry) -> Option<String> {
         match &entry.server.endpoint {
-            Endpoint::Remote { url, .. } => (self.platform.hostname)(url),
-            Endpoint::Local { .. } => None,
+            ServerLocation::Remote { url, .. } => (self.platform.hostname)(url),
+            ServerLocation::Local { .. } => None,
         }
     }
 
-    fn check_endpoint(&self, endpoint: &Endpoint) -> Checked {
+    fn check_endpoint(&self, endpoint: &ServerLocation) -> Checked {
         match endpoint {
-            Endpoint::Local { command, .. } if command.is_empty() => {
+            ServerLocation::Local { command, .. } if command.is_empty() => {
                 Err("its \"command\" is empty.".into())
             }
-            Endpoint::Local { .. } => Ok(()),
-            Endpoint::Remote { url, headers } => {
+            ServerLocation::Local { .. } => Ok(()),
+            ServerLocation::Remote { url, headers } => {
                 let (scheme, _) = url.split_once(':').unwrap_or_default();
                 let is_web = ["https", "http", "wss", "ws"]
                     .iter()

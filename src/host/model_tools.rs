@@ -1,7 +1,7 @@
 //! The tools that a model is offered: all of them, the best for a query, or a way to search them.
 
 use super::catalogue::ToolEntry;
-use super::model::declaration::Declaration;
+use super::model::declaration::ToolDeclaration;
 use super::model::outcome::text_result;
 use super::model::schema::Quirks;
 use super::model::search::{self, ToolSearch};
@@ -30,7 +30,7 @@ impl Host {
         &self,
         selection: ToolSelection,
         quirks: Quirks,
-        write: &dyn Fn(&Declaration) -> Payload,
+        write: &dyn Fn(&ToolDeclaration) -> Payload,
     ) -> Result<Payload> {
         let ToolSelection::Listed(query) = selection else {
             self.check_open()?;
@@ -68,9 +68,9 @@ impl Host {
     }
 }
 
-fn declaration(tool: &ToolEntry, quirks: Quirks) -> Declaration {
+fn declaration(tool: &ToolEntry, quirks: Quirks) -> ToolDeclaration {
     let parameters = tool
         .schemas
         .portable(&tool.definition.get("inputSchema"), quirks);
-    Declaration::new(&tool.model_name, &tool.definition, parameters)
+    ToolDeclaration::new(&tool.model_name, &tool.definition, parameters)
 }

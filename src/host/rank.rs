@@ -23,7 +23,7 @@ impl Document {
 }
 
 /// Where a document stands for a query.
-pub struct Standing {
+pub struct Placing {
     /// Among the documents, as they were given.
     pub position: usize,
     /// Whether it has any word of the query.
@@ -31,25 +31,25 @@ pub struct Standing {
 }
 
 /// Every document, best first. Ties keep their order.
-pub fn ranked(query: &str, documents: &[&Document]) -> impl Iterator<Item = Standing> + use<> {
-    let scores = scores(&Terms::of(query), documents);
+pub fn ranked(query: &str, documents: &[&Document]) -> impl Iterator<Item = Placing> + use<> {
+    let scores = scores(&QueryTerms::of(query), documents);
     // The bits of a float that is not negative sort as it does.
     let keys = scores.into_iter().map(f32::to_bits).zip((0..).map(Reverse));
     let mut heap: BinaryHeap<_> = keys.collect();
-    std::iter::from_fn(move || heap.pop()).map(|(score, Reverse(position))| Standing {
+    std::iter::from_fn(move || heap.pop()).map(|(score, Reverse(position))| Placing {
         position,
         is_match: score > 0,
     })
 }
 
 /// The distinct words of a query.
-struct Terms {
+struct QueryTerms {
     words: Vec<u32>,
     /// One bit for each term, so that most words of a document are passed over without a search.
     sieve: [u32; 256],
 }
 
-impl Terms {
+impl QueryTerms {
     fn of(query: &str) -> Self {
         let mut terms = Self {
             words: Vec::new(),
@@ -92,7 +92,7 @@ struct Occurrence {
     count: f32,
 }
 
-fn occurrences(terms: &Terms, documents: &[&Document]) -> Vec<Occurrence> {
+fn occurrences(terms: &QueryTerms, documents: &[&Document]) -> Vec<Occurrence> {
     let mut found: Vec<Occurrence> = Vec::new();
     for (document, Document(words)) in documents.iter().enumerate() {
         let first_of_document = found.len();
@@ -116,7 +116,7 @@ fn occurrences(terms: &Terms, documents: &[&Document]) -> Vec<Occurrence> {
     found
 }
 
-fn scores(terms: &Terms, documents: &[&Document]) -> Vec<f32> {
+fn scores(terms: &QueryTerms, documents: &[&Document]) -> Vec<f32> {
     let occurrences = occurrences(terms, documents);
     let mut documents_with = vec![0_f32; terms.words.len()];
     for occurrence in &occurrences {

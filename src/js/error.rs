@@ -18,10 +18,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why something failed.
 #[derive(Clone)]
-pub struct Error(Rc<Details>);
+pub struct Error(Rc<ErrorParts>);
 
 #[derive(Clone)]
-struct Details {
+struct ErrorParts {
     /// `None` for something foreign: an abort reason, or whatever else JS threw.
     kind: Option<Kind>,
     message: JsString,
@@ -50,7 +50,7 @@ impl Error {
     }
 
     pub(crate) fn with_message(kind: Kind, message: JsString) -> Self {
-        Self(Rc::new(Details {
+        Self(Rc::new(ErrorParts {
             kind: Some(kind),
             message,
             code: None,
@@ -64,7 +64,7 @@ impl Error {
 
     /// Other holders of the error keep it as it was.
     #[inline(never)]
-    fn edit(&mut self) -> &mut Details {
+    fn edit(&mut self) -> &mut ErrorParts {
         let details = Rc::make_mut(&mut self.0);
         if details.kind.is_some() {
             details.thrown = None;

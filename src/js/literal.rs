@@ -6,10 +6,10 @@ use std::cell::Cell;
 /// Several times the number of literals in the crate, so the table cannot fill.
 const SLOTS: usize = 4096;
 
-type Entry = Option<&'static (&'static str, JsString)>;
+type Interned = Option<&'static (&'static str, JsString)>;
 
 thread_local! {
-    static TABLE: [Cell<Entry>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
+    static TABLE: [Cell<Interned>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
 }
 
 /// The JS string for a literal, found by the literal's address.

@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-type Value = Rc<dyn Any>;
-type Entries = std::vec::IntoIter<(u32, Option<Value>)>;
+type Erased = Rc<dyn Any>;
+type Entries = std::vec::IntoIter<(u32, Option<Erased>)>;
 
 /// Keeps `T`'s own destructor out of a vtable; see [`ToJs`](super::ToJs).
 #[repr(C)]
@@ -96,7 +96,7 @@ fn typed<T: Clone + 'static>(mut values: Entries) -> impl Iterator<Item = T> {
     std::iter::from_fn(move || stored(&*next(&mut values)?).cloned())
 }
 
-fn next(entries: &mut Entries) -> Option<Value> {
+fn next(entries: &mut Entries) -> Option<Erased> {
     entries.find_map(|(_, value)| value)
 }
 
@@ -105,11 +105,11 @@ struct Untyped {
     last_id: Cell<u32>,
     len: Cell<usize>,
     /// Oldest first. A removed value leaves a gap until half are gaps.
-    entries: RefCell<Vec<(u32, Option<Value>)>>,
+    entries: RefCell<Vec<(u32, Option<Erased>)>>,
 }
 
 impl Untyped {
-    fn insert(&self, value: Value) -> u32 {
+    fn insert(&self, value: Erased) -> u32 {
         let id = self.last_id.get().wrapping_add(1);
         self.last_id.set(id);
         self.len.set(self.len.get() + 1);
@@ -117,11 +117,11 @@ impl Untyped {
         id
     }
 
-    fn get(&self, id: u32) -> Option<Value> {
+    fn get(&self, id: u32) -> Option<Erased> {
         self.entries.borrow().get(self.index_of(id)?)?.1.clone()
     }
 
-    fn remove(&self, id: u32) -> Option<Value> {
+    fn remove(&self, id: u32) -> Option<Erased> {
         let index = self.index_of(id)?;
         let mut entries = self.entries.borrow_mut();
         let value = entries.get_mut(index)?.1.take()?;

@@ -25,7 +25,7 @@ extern "C" {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum PollState {
     Free,
     /// It will be polled, or polled again.
     Woken,
@@ -33,8 +33,8 @@ enum State {
     Parked,
 }
 
-struct Task {
-    state: State,
+struct Spawned {
+    state: PollState,
     future: Option<Boxed<'static, ()>>,
     on_escape: Option<OnEscape>,
 }
@@ -42,7 +42,7 @@ struct Task {
 struct Executor {
     scheduler: Scheduler,
     /// By id. An id is used again, so a stale waker may cause a needless poll.
-    tasks: RefCell<Vec<Task>>,
+    tasks: RefCell<Vec<Spawned>>,
     free_ids: RefCell<Vec<usize>>,
 }
 
@@ -69,8 +69,8 @@ pub fn spawn(future: Boxed<'static, ()>) {
 #[inline(never)]
 pub fn spawn_guarded(future: Boxed<'static, ()>, on_escape: Option<OnEscape>) {
     let executor = executor();
-    let task = Task {
-        state: State::Woken,
+    let task = Spawned {
+        state: PollState::Woken,
         future: Some(future),
         on_escape,
     };
@@ -101,9 +101,9 @@ impl Executor {
         let mut tasks = self.tasks.borrow_mut();
         let task = &mut tasks[id];
         task.future = Some(future);
-        let was_woken = task.state == State::Woken;
+        let was_woken = task.state == PollState::Woken;
         if !was_woken {
-            task.state = State::Parked;
+            task.state = PollState::Parked;
         }
         drop(tasks);
         if was_woken {
@@ -115,14 +115,16 @@ impl Executor {
 
     fn start_polling(&self, id: usize) -> Option<Boxed<'static, ()>> {
         let task = &mut self.tasks.borrow_mut()[id];
-        task.state = State::Polling;
+        task.state = PollState::Polling;
         task.future.take()
     }
 
     fn wake(&self, id: usize) {
         let mut tasks = self.tasks.borrow_mut();
         let state = &mut tasks[id].state;
-        if *state != State::Free && std::mem::replace(state, State::Woken) == State::Parked {
+        if *state != PollState::Free
+            && std::mem::replace(state, PollState::Woken) == PollState::Parked
+        {
             drop(tasks);
             unpark(&self.scheduler, id);
         }
@@ -131,7 +133,7 @@ impl Executor {
     fn free(&self, id: usize) -> Option<OnEscape> {
         self.free_ids.borrow_mut().push(id);
         let task = &mut self.tasks.borrow_mut()[id];
-        task.state = State::Free;
+        task.state = PollState::Free;
         task.on_escape.take()
     }
 

@@ -1,6 +1,8 @@
 //! Taking the steps of negotiation, which `rules/negotiation.rs` chooses.
 
-use super::rules::negotiation::{Blame, Circumstances, Greeting, Negotiation, Offer, Report, Step};
+use super::rules::negotiation::{
+    Blame, Circumstances, Greeting, NamedVersions, Negotiation, Report, Step,
+};
 use super::rules::resend::Purpose;
 use super::send::send_on;
 use super::state::Session;
@@ -196,9 +198,9 @@ impl Handshake<'_> {
             kept.get_or_insert_with(|| failure.clone());
         }
         let offer = match best_version(&self.offered) {
-            Some(version) => Offer::Best(version),
-            None if self.offered.count() > 0 => Offer::NoneInCommon,
-            None => Offer::Nothing,
+            Some(version) => NamedVersions::Best(version),
+            None if self.offered.count() > 0 => NamedVersions::NoneInCommon,
+            None => NamedVersions::Nothing,
         };
         Report {
             is_accepted: self.link.version().is_some(),

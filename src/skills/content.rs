@@ -16,7 +16,7 @@ extern "C" {
     fn strict_text(bytes: &Uint8Array) -> Result<JsString, JsValue>;
 }
 
-pub struct Content {
+pub struct FileContent {
     pub uri: String,
     pub mime_type: Option<JsString>,
     pub bytes: Uint8Array,
@@ -28,7 +28,7 @@ pub struct Content {
     pub is_verified: bool,
 }
 
-impl Content {
+impl FileContent {
     /// `item` is one of the `contents` of a resource. `None` if it has neither text nor valid base64.
     pub fn of(item: &Payload, uri: String, is_verified: bool) -> Option<Self> {
         let (bytes, base64) = match item.get("text").text() {
@@ -63,7 +63,7 @@ impl Content {
     }
 }
 
-impl ToJs for Content {
+impl ToJs for FileContent {
     fn to_js(&self) -> JsValue {
         let bytes: &JsValue = &self.bytes;
         object! {

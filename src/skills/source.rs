@@ -1,6 +1,6 @@
 //! A server that has skills. Nothing is read before it is asked for, and nothing is handed on before it is checked.
 
-use super::content::Content;
+use super::content::FileContent;
 use super::errors::{failed_check, invalid_entry};
 use super::rules::{
     Discrepancy, Expected, Invalid, MAX_ENTRY_BYTES, MAX_FRONTMATTER_LENGTH, Skill,
@@ -101,7 +101,7 @@ impl SkillSource {
     }
 
     /// It passes the client's cache by, where an older version of the file would fail the check.
-    pub async fn read(&self, skill: &Skill, reference: &str) -> Result<Content> {
+    pub async fn read(&self, skill: &Skill, reference: &str) -> Result<FileContent> {
         let expected = skill
             .file(reference)
             .map_err(|discrepancy| failed_check(discrepancy, reference))?;
@@ -114,7 +114,7 @@ impl SkillSource {
             .items()
             .find(|item| js::same(&item.get("uri"), &uri))
             .unwrap_or_else(|| contents.at(0));
-        let content = Content::of(&item, expected.uri.clone(), expected.is_listed());
+        let content = FileContent::of(&item, expected.uri.clone(), expected.is_listed());
         let content = content.ok_or_else(|| {
             error!(
                 Protocol,
@@ -211,7 +211,7 @@ impl SkillSource {
 fn check(
     skill: &Skill,
     expected: &Expected,
-    content: &Content,
+    content: &FileContent,
 ) -> std::result::Result<(), Discrepancy> {
     expected.check(content.size(), || content.digest())?;
     if !expected.is_main {

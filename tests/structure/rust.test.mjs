@@ -78,3 +78,15 @@ test("wasm exports are all in bindings", () => {
   );
   assert.deepEqual([...new Set(exporting.map(({ module }) => module))], ["bindings"]);
 });
+
+// src/api is the public face of the same things, and so may have their names.
+test("a type's name names one thing in the crate", () => {
+  const names = FILES.filter(({ module }) => module !== "api").flatMap(({ source }) =>
+    Array.from(source.matchAll(/^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)/gm), ([, name]) => name),
+  );
+  assert.ok(names.length > 100);
+  assert.deepEqual(
+    names.filter((name, index) => names.indexOf(name) !== index),
+    [],
+  );
+});

@@ -7,7 +7,7 @@ use crate::auth::platform::json::quote;
 use crate::auth::platform::url::{self, Parameters};
 use crate::auth::requests::registration;
 use crate::auth::requests::terms::{self, Terms};
-use crate::auth::rules::callback::{Answer, Callback, Flow};
+use crate::auth::rules::callback::{CallbackAnswer, CallbackParameters, Flow};
 use crate::auth::rules::scopes::OFFLINE_ACCESS;
 use crate::auth::rules::session::StoredSession;
 use crate::auth::state::account::{Account, Caller};
@@ -72,7 +72,7 @@ fn add_parameters(query: &Parameters, account: &Account, flow: &Flow) {
 }
 
 /// The URL that the user came back to, which may be relative to the redirect URI.
-pub fn read_callback(user: &UserSettings, callback: &JsString) -> Callback {
+pub fn read_callback(user: &UserSettings, callback: &JsString) -> CallbackParameters {
     let url = url::parse(
         &String::from(callback),
         Some(&JsString::from(&*user.redirect_uri)),
@@ -91,10 +91,13 @@ pub fn finish<'a>(
         let account = &*caller.account;
         let callback = read_callback(user, callback);
         let answer = callback.answer_to(flow);
-        if !matches!(answer, Answer::Foreign(_) | Answer::UnknownClient) {
+        if !matches!(
+            answer,
+            CallbackAnswer::Foreign(_) | CallbackAnswer::UnknownClient
+        ) {
             registration::remember(account, &flow.binding).await?;
         }
-        let Answer::Code(code) = answer else {
+        let CallbackAnswer::Code(code) = answer else {
             return Err(failure(account, flow, &callback, &answer));
         };
         let grant = object! {
@@ -107,7 +110,12 @@ pub fn finish<'a>(
     })
 }
 
-fn failure(account: &Account, flow: &Flow, callback: &Callback, answer: &Answer) -> Error {
+fn failure(
+    account: &Account,
+    flow: &Flow,
+    callback: &CallbackParameters,
+    answer: &CallbackAnswer,
+) -> Error {
     let issuer = &flow.binding.issuer;
     let code = quote(
         callback
@@ -117,11 +125,11 @@ fn failure(account: &Account, flow: &Flow, callback: &Callback, answer: &Answer)
     );
     let reason = explain(code, callback.description.as_deref().map(quote));
     match *answer {
-        Answer::Denied => account.needing_sign_in(error!(
+        CallbackAnswer::Denied => account.needing_sign_in(error!(
             Denied,
             "Access to {} was refused: {}", account.place, reason
         )),
-        Answer::Foreign(parameter) => {
+        CallbackAnswer::Foreign(parameter) => {
             let source = callback
                 .iss
                 .as_deref()

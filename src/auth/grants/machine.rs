@@ -6,7 +6,7 @@ use crate::auth::requests::token_endpoint::request_tokens;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::Caller;
-use crate::auth::state::settings::{Assertion, Grant, IdentityProvider};
+use crate::auth::state::settings::{AssertionSource, Grant, IdentityProvider};
 use crate::error::Kind;
 use crate::js::{Boxed, JsString, Payload, Result, array, error, object, text};
 
@@ -66,11 +66,11 @@ async fn identity_grant(
         .access)
 }
 
-fn obtain<'a>(assertion: &'a Assertion, binding: &'a Binding) -> Boxed<'a, Result<JsString>> {
+fn obtain<'a>(assertion: &'a AssertionSource, binding: &'a Binding) -> Boxed<'a, Result<JsString>> {
     Box::pin(async move {
         let text = match assertion {
-            Assertion::Fixed(text) => Some(text.clone()),
-            Assertion::Supplied(supply) => {
+            AssertionSource::Fixed(text) => Some(text.clone()),
+            AssertionSource::Supplied(supply) => {
                 let audience =
                     object! { "issuer" => binding.issuer, "resource" => binding.resource };
                 let value = supply.run(array![audience]).await;

@@ -8,7 +8,7 @@ use crate::auth::rules::callback::Flow;
 use crate::auth::rules::recovery::Effort;
 use crate::auth::state::account::{Account, Caller, parse_server};
 use crate::auth::state::settings::Settings;
-use crate::auth::state::shared_work::{Purpose, SharedWork};
+use crate::auth::state::shared_work::{SharedWork, WorkPurpose};
 use crate::auth::storage::records;
 use crate::error::Kind;
 use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, Url, error, object, same, text};
@@ -109,11 +109,11 @@ pub async fn resume(caller: &Caller) -> Result<()> {
     let account = &caller.account;
     let note = take(&account.name.clone().into())?;
     if note.is_present() {
-        SharedWork::find_or_start(account, Purpose::FinishRedirect, &|_| {
+        SharedWork::find_or_start(account, WorkPurpose::FinishRedirect, &|_| {
             Box::pin(conclude(caller.clone(), note.clone()))
         });
     }
-    match SharedWork::find(account, Purpose::FinishRedirect) {
+    match SharedWork::find(account, WorkPurpose::FinishRedirect) {
         Some(work) => work.join(None).await,
         None => Ok(()),
     }

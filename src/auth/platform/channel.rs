@@ -17,10 +17,10 @@ extern "C" {
     fn post_message(this: &BroadcastChannel, message: &Payload);
 }
 
-type Listener = Rc<dyn Fn(&Payload)>;
+type ChannelListener = Rc<dyn Fn(&Payload)>;
 
 thread_local! {
-    static LISTENERS: Table<Listener> = const { Table::new() };
+    static LISTENERS: Table<ChannelListener> = const { Table::new() };
     static CHANNEL: Option<BroadcastChannel> = open();
 }
 
@@ -48,7 +48,7 @@ pub fn post(message: &Payload) {
 
 /// Listens until the guard is dropped.
 #[must_use]
-pub fn listen(listener: Listener) -> impl Drop {
+pub fn listen(listener: ChannelListener) -> impl Drop {
     CHANNEL.with(|_| ());
     let id = LISTENERS.with(|listeners| listeners.insert(listener));
     on_drop(move || _ = LISTENERS.with(|listeners| listeners.remove(id)))

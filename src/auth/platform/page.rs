@@ -4,7 +4,7 @@ use crate::auth::rules::popup::Sighting;
 use crate::js::{JsString, Payload, Result, global};
 use wasm_bindgen::prelude::*;
 
-type Caught<T> = std::result::Result<T, JsValue>;
+type PageResult<T> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -15,34 +15,34 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = closed)]
     pub fn is_closed(this: &Popup) -> bool;
     #[wasm_bindgen(catch, method, js_name = close)]
-    fn try_to_close(this: &Popup) -> Caught<()>;
+    fn try_to_close(this: &Popup) -> PageResult<()>;
 }
 
 #[wasm_bindgen(module = "/src/auth/platform/page.js")]
 extern "C" {
     #[wasm_bindgen(catch, js_name = address)]
-    fn own_address() -> Caught<Option<JsString>>;
+    fn own_address() -> PageResult<Option<JsString>>;
     /// With `replace`, the Back button skips this page.
     #[wasm_bindgen(catch)]
-    pub fn leave(url: &JsString, replace: bool) -> Caught<()>;
+    pub fn leave(url: &JsString, replace: bool) -> PageResult<()>;
     /// Changes the address bar and the history entry, and stays on the page.
     #[wasm_bindgen(catch, js_name = showAddress)]
-    pub fn show_address(url: &JsString) -> Caught<()>;
+    pub fn show_address(url: &JsString) -> PageResult<()>;
     #[wasm_bindgen(js_name = hasFocus)]
     fn has_focus() -> bool;
     #[wasm_bindgen(js_name = isClickActive)]
     pub fn is_click_active() -> bool;
     /// In `sessionStorage`, which a sandboxed frame may not use.
     #[wasm_bindgen(catch, js_name = keepInTab)]
-    pub fn keep_in_tab(name: &JsString, text: &JsString) -> Caught<()>;
+    pub fn keep_in_tab(name: &JsString, text: &JsString) -> PageResult<()>;
     #[wasm_bindgen(catch, js_name = takeFromTab)]
-    pub fn take_from_tab(name: &JsString) -> Caught<Payload>;
+    pub fn take_from_tab(name: &JsString) -> PageResult<Payload>;
     #[wasm_bindgen(catch, js_name = openPopup)]
-    fn open_popup() -> Caught<Option<Popup>>;
+    fn open_popup() -> PageResult<Option<Popup>>;
     #[wasm_bindgen(catch)]
-    fn navigate(popup: &Popup, url: &JsString) -> Caught<()>;
+    fn navigate(popup: &Popup, url: &JsString) -> PageResult<()>;
     #[wasm_bindgen(catch, js_name = addressOf)]
-    fn address_of(popup: &Popup) -> Caught<Option<JsString>>;
+    fn address_of(popup: &Popup) -> PageResult<Option<JsString>>;
 }
 
 pub fn exists() -> bool {

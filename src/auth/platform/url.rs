@@ -1,7 +1,7 @@
 //! Parsing URLs, and writing their parameters.
 
 use crate::auth::rules::address::Address;
-use crate::auth::rules::callback::Callback;
+use crate::auth::rules::callback::CallbackParameters;
 use crate::js::{JsString, Payload, ToJs, Url, literal, text};
 use wasm_bindgen::prelude::*;
 
@@ -69,10 +69,10 @@ pub fn address(url: &str) -> Option<Address> {
     Some(address_of(&parse(url, None)?))
 }
 
-pub fn read_callback(url: &Url) -> Callback {
+pub fn read_callback(url: &Url) -> CallbackParameters {
     let query = Parameters::of(url);
     let read = |name| query.get(name).as_string();
-    Callback {
+    CallbackParameters {
         state: read("state"),
         iss: read("iss"),
         code: read("code"),

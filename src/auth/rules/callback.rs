@@ -18,7 +18,7 @@ pub struct Flow {
 
 /// The parameters of a callback URL.
 #[derive(Default)]
-pub struct Callback {
+pub struct CallbackParameters {
     pub state: Option<String>,
     pub iss: Option<String>,
     pub code: Option<String>,
@@ -27,7 +27,7 @@ pub struct Callback {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Answer<'a> {
+pub enum CallbackAnswer<'a> {
     Code(&'a str),
     /// The user said no.
     Denied,
@@ -38,26 +38,26 @@ pub enum Answer<'a> {
     Foreign(&'static str),
 }
 
-impl Callback {
+impl CallbackParameters {
     /// Whether the URL is a callback at all, of any flow.
     pub fn is_one(&self) -> bool {
         self.state.is_some() && (self.code.is_some() || self.error.is_some())
     }
 
     /// `iss` is compared as RFC 9207 says: letter for letter.
-    pub fn answer_to(&self, flow: &Flow) -> Answer<'_> {
+    pub fn answer_to(&self, flow: &Flow) -> CallbackAnswer<'_> {
         if self.state.as_ref() != Some(&flow.state) {
-            return Answer::Foreign("state");
+            return CallbackAnswer::Foreign("state");
         }
         let must_match = self.iss.is_some() || flow.expects_iss;
         if must_match && self.iss.as_ref() != Some(&flow.binding.issuer) {
-            return Answer::Foreign("iss");
+            return CallbackAnswer::Foreign("iss");
         }
         match (self.error.as_deref(), self.code.as_deref()) {
-            (Some("access_denied"), _) => Answer::Denied,
-            (Some("invalid_client" | "unauthorized_client"), _) => Answer::UnknownClient,
-            (None, Some(code)) if !code.is_empty() => Answer::Code(code),
-            _ => Answer::Failed,
+            (Some("access_denied"), _) => CallbackAnswer::Denied,
+            (Some("invalid_client" | "unauthorized_client"), _) => CallbackAnswer::UnknownClient,
+            (None, Some(code)) if !code.is_empty() => CallbackAnswer::Code(code),
+            _ => CallbackAnswer::Failed,
         }
     }
 }
@@ -72,7 +72,7 @@ pub fn is_state(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn assert_answer(query: &str, expects_iss: bool, expected: &Answer) {
+    fn assert_answer(query: &str, expects_iss: bool, expected: &CallbackAnswer) {
         let flow = Flow {
             server: String::new(),
             binding: Rc::new(Binding {
@@ -91,7 +91,7 @@ mod tests {
                 .find_map(|pair| pair.strip_prefix(name))
                 .map(String::from)
         };
-        let callback = Callback {
+        let callback = CallbackParameters {
             state: get("state="),
             iss: get("iss="),
             code: get("code="),
@@ -103,40 +103,52 @@ mod tests {
 
     #[test]
     fn iss_is_checked_when_promised_or_present() {
-        assert_answer("state=s&code=c", false, &Answer::Code("c"));
+        assert_answer("state=s&code=c", false, &CallbackAnswer::Code("c"));
         assert_answer(
             "state=s&code=c&iss=https://id.example",
             true,
-            &Answer::Code("c"),
+            &CallbackAnswer::Code("c"),
         );
-        assert_answer("state=s&code=c", true, &Answer::Foreign("iss"));
+        assert_answer("state=s&code=c", true, &CallbackAnswer::Foreign("iss"));
         assert_answer(
             "state=s&code=c&iss=https://id.example/",
             false,
-            &Answer::Foreign("iss"),
+            &CallbackAnswer::Foreign("iss"),
         );
     }
 
     #[test]
     fn not_even_an_error_is_believed_of_a_foreign_callback() {
-        assert_answer("error=access_denied", false, &Answer::Foreign("state"));
+        assert_answer(
+            "error=access_denied",
+            false,
+            &CallbackAnswer::Foreign("state"),
+        );
         assert_answer(
             "state=s&error=access_denied&iss=x",
             false,
-            &Answer::Foreign("iss"),
+            &CallbackAnswer::Foreign("iss"),
         );
     }
 
     #[test]
     fn an_error_outweighs_a_code() {
-        assert_answer("state=s&code=c&error=access_denied", false, &Answer::Denied);
+        assert_answer(
+            "state=s&code=c&error=access_denied",
+            false,
+            &CallbackAnswer::Denied,
+        );
         assert_answer(
             "state=s&error=invalid_client",
             false,
-            &Answer::UnknownClient,
+            &CallbackAnswer::UnknownClient,
         );
-        assert_answer("state=s&code=c&error=server_error", false, &Answer::Failed);
-        assert_answer("state=s&code=", false, &Answer::Failed);
+        assert_answer(
+            "state=s&code=c&error=server_error",
+            false,
+            &CallbackAnswer::Failed,
+        );
+        assert_answer("state=s&code=", false, &CallbackAnswer::Failed);
     }
 
     #[test]

@@ -15,19 +15,19 @@ const CHECK_MS: f64 = 100.0;
 /// Hears a server's URL, and whether the user is now signed in to it.
 pub type ChangeListener = Box<dyn Fn(&String, bool)>;
 
-struct Subscription {
+struct ChangeSubscription {
     settings: Rc<Settings>,
     listener: ChangeListener,
 }
 
 thread_local! {
-    static SUBSCRIPTIONS: Table<Rc<Subscription>> = const { Table::new() };
+    static SUBSCRIPTIONS: Table<Rc<ChangeSubscription>> = const { Table::new() };
 }
 
 /// Listens until the guard is dropped.
 #[must_use]
 pub fn subscribe(settings: Rc<Settings>, listener: ChangeListener) -> impl Sized {
-    let subscription = Rc::new(Subscription { settings, listener });
+    let subscription = Rc::new(ChangeSubscription { settings, listener });
     let id = SUBSCRIPTIONS.with(|all| all.insert(subscription.clone()));
     let other_tabs = channel::listen(Rc::new(move |message| {
         hear_other_tab(&subscription, message)
@@ -55,7 +55,7 @@ pub fn announce(account: &Account, signed_in: bool) {
 }
 
 /// The other tab may have a store of its own, so the change is passed on only if this one agrees.
-fn hear_other_tab(subscription: &Rc<Subscription>, message: &Payload) {
+fn hear_other_tab(subscription: &Rc<ChangeSubscription>, message: &Payload) {
     let settings = &subscription.settings;
     let server = json::string_or_empty(message, "server");
     let name = settings.session_name(&server);

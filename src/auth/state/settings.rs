@@ -50,7 +50,7 @@ pub enum Grant {
     /// A user signs in, with an authorization code.
     User(UserSettings),
     ClientCredentials,
-    JwtBearer(Assertion),
+    JwtBearer(AssertionSource),
     Enterprise(IdentityProvider),
 }
 
@@ -77,7 +77,7 @@ pub enum Venue {
     App(Callback),
 }
 
-pub enum Assertion {
+pub enum AssertionSource {
     Fixed(JsString),
     Supplied(Callback),
 }
@@ -86,7 +86,7 @@ pub struct IdentityProvider {
     pub token_endpoint: String,
     pub client_id: String,
     pub client_secret: Option<String>,
-    pub id_token: Assertion,
+    pub id_token: AssertionSource,
     pub id_token_type: Option<String>,
 }
 
@@ -272,11 +272,11 @@ impl Options<'_> {
             .shallow_copy())
     }
 
-    fn assertion(&self, name: &'static str) -> Result<Assertion> {
+    fn assertion(&self, name: &'static str) -> Result<AssertionSource> {
         let value = Payload::of(&self.fields.value(name)?);
         match Callback::new(value.clone().into()) {
-            Some(function) => Ok(Assertion::Supplied(function)),
-            None if is_text(&value) => Ok(Assertion::Fixed(text!("{}", value))),
+            Some(function) => Ok(AssertionSource::Supplied(function)),
+            None if is_text(&value) => Ok(AssertionSource::Fixed(text!("{}", value))),
             None => Err(error!(
                 Usage,
                 "{}() needs an {}: a JWT, or a function that gives one.", self.factory, name

@@ -16,7 +16,7 @@ thread_local! {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum WorkPurpose {
     Refresh,
     SignIn,
     FinishRedirect,
@@ -25,7 +25,7 @@ pub enum Purpose {
 pub struct SharedWork {
     id: u32,
     account: Rc<Account>,
-    purpose: Purpose,
+    purpose: WorkPurpose,
     outcome: OnceCell<Result<()>>,
     waiters: Cell<u32>,
     is_cancelled: Cell<bool>,
@@ -37,7 +37,7 @@ pub struct SharedWork {
 
 impl SharedWork {
     /// The unfinished work for this user and server, whichever provider on the store started it.
-    pub fn find(account: &Account, purpose: Purpose) -> Option<Rc<Self>> {
+    pub fn find(account: &Account, purpose: WorkPurpose) -> Option<Rc<Self>> {
         let is_it = |work: &Rc<Self>| {
             work.purpose == purpose
                 && same(&work.account.lock_name, &account.lock_name)
@@ -53,7 +53,7 @@ impl SharedWork {
     /// That work, started now in the caller's async context if there is none.
     pub fn find_or_start(
         account: &Rc<Account>,
-        purpose: Purpose,
+        purpose: WorkPurpose,
         run: &dyn Fn(Rc<Self>) -> Boxed<'static, Result<()>>,
     ) -> Rc<Self> {
         // In workerd a task ends with the request that started it, and whoever had joined it would wait for ever.

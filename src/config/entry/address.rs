@@ -1,7 +1,7 @@
 //! How a server is reached: a URL with headers, or a program.
 
 use crate::config::json::{Json, Members, Mismatch, Section};
-use crate::config::output::{Checked, Endpoint, Pairs};
+use crate::config::output::{Checked, Pairs, ServerLocation};
 use crate::config::shell;
 use crate::config::variables::{OwnEnv, Variables};
 use serde::Deserialize;
@@ -83,7 +83,12 @@ struct RequestOptions {
 }
 
 impl RemoteFields<'_> {
-    pub fn endpoint(self, url: &str, variables: &mut Variables, env: OwnEnv) -> Checked<Endpoint> {
+    pub fn endpoint(
+        self,
+        url: &str,
+        variables: &mut Variables,
+        env: OwnEnv,
+    ) -> Checked<ServerLocation> {
         let mut headers = Pairs::default();
         if let Some(key) = self.api_key.and_then(Json::text) {
             set_bearer(&mut headers, &variables.expand(&key, "apiKey", env)?);
@@ -108,7 +113,7 @@ impl RemoteFields<'_> {
         };
         set_bearer(&mut headers, &token);
         let url = variables.expand(url, "url", env)?.trim().into();
-        Ok(Endpoint::Remote { url, headers })
+        Ok(ServerLocation::Remote { url, headers })
     }
 }
 
@@ -203,7 +208,7 @@ impl LocalFields<'_> {
         words: &[String],
         env: Pairs,
         variables: &mut Variables,
-    ) -> Checked<Endpoint> {
+    ) -> Checked<ServerLocation> {
         let mut fill = |word: &str, key: &str| match variables.app.takes_commands_as_written() {
             true => Ok(word.into()),
             false => variables.expand(word, key, OwnEnv::Inherited(&env)),
@@ -217,7 +222,7 @@ impl LocalFields<'_> {
             .map(|word| fill(word, "args"))
             .collect::<Checked<_>>()?;
         let cwd = fill(&self.cwd, "cwd")?;
-        Ok(Endpoint::Local {
+        Ok(ServerLocation::Local {
             command,
             args: (self.args.is_some() || !args.is_empty()).then_some(args),
             env: (self.env.is_some() || !env.is_empty()).then_some(env),

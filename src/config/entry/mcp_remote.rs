@@ -1,6 +1,6 @@
 //! `npx mcp-remote URL --header K:V` is how an app that can only start processes reaches a URL.
 
-use crate::config::output::{Checked, Endpoint, Pairs, Server};
+use crate::config::output::{Checked, Pairs, Server, ServerLocation};
 use crate::config::shell::{flag_and_value, program_name};
 use crate::config::variables::{OwnEnv, Variables};
 
@@ -65,7 +65,7 @@ pub fn unwrap(arguments: &[String], env: &Pairs, variables: &mut Variables) -> C
         }
     }
     let url = url.unwrap_or_default().trim().into();
-    let mut server = Server::new(Endpoint::Remote { url, headers });
+    let mut server = Server::new(ServerLocation::Remote { url, headers });
     ignored_tools
         .into_iter()
         .for_each(|pattern| server.exclude_tool(pattern));

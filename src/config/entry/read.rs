@@ -1,11 +1,11 @@
 //! Puts the parts of an entry together.
 
 use super::address::{LocalFields, Outline, RemoteFields};
-use super::settings::Settings;
+use super::settings::EntrySettings;
 use super::timeouts::{Timeouts, Unit};
 use super::{mcp_remote, unsupported};
 use crate::config::app::App;
-use crate::config::json::{Json, Members, Mismatch, Object, Section};
+use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
 use crate::config::output::{Checked, Server};
 use crate::config::variables::{Input, OwnEnv, Variables};
 use serde::Deserialize;
@@ -29,7 +29,7 @@ impl From<Server> for Entry {
 }
 
 /// The members of an entry. Those of `transport: {...}`, and of Zed's `command: { path, ... }`, count as its own.
-pub fn flatten(entry: Json) -> Result<Object, Mismatch> {
+pub fn flatten(entry: Json) -> Result<JsonObject, Mismatch> {
     let mut object = entry.object()?;
     for key in ["transport", "command"] {
         let nested = object
@@ -74,7 +74,7 @@ struct UserVariable<'a> {
 }
 
 /// `unit` is that of `timeout`, if the file shows it.
-pub fn read(entry: &Object, variables: &mut Variables, unit: Option<Unit>) -> Checked<Entry> {
+pub fn read(entry: &JsonObject, variables: &mut Variables, unit: Option<Unit>) -> Checked<Entry> {
     let outline: Outline = entry.read()?;
     let extras: Extras = entry.read()?;
     for (name, Section(variable)) in extras.custom_user_vars.0.0 {
@@ -95,7 +95,7 @@ pub fn read(entry: &Object, variables: &mut Variables, unit: Option<Unit>) -> Ch
         }
         _ => return Err("it needs a \"url\" or a \"command\".".into()),
     };
-    entry.read::<Settings>()?.apply(&mut result.server)?;
+    entry.read::<EntrySettings>()?.apply(&mut result.server)?;
     entry
         .read::<Timeouts>()?
         .apply(&mut result.server, unit, &mut result.notes);
@@ -103,7 +103,7 @@ pub fn read(entry: &Object, variables: &mut Variables, unit: Option<Unit>) -> Ch
     Ok(result)
 }
 
-fn remote(entry: &Object, url: Json, variables: &mut Variables) -> Checked<Entry> {
+fn remote(entry: &JsonObject, url: Json, variables: &mut Variables) -> Checked<Entry> {
     let url = url
         .intact_text()
         .map_err(|mismatch| mismatch.under("url"))?;
@@ -119,7 +119,7 @@ fn remote(entry: &Object, url: Json, variables: &mut Variables) -> Checked<Entry
     Ok(Server::new(endpoint).into())
 }
 
-fn local(entry: &Object, command: Json, variables: &mut Variables) -> Checked<Entry> {
+fn local(entry: &JsonObject, command: Json, variables: &mut Variables) -> Checked<Entry> {
     let fields: LocalFields = entry.read()?;
     let env = fields.env(variables)?;
     let command_line = fields.command_line(command)?;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Settings<'a> {
+pub struct EntrySettings<'a> {
     disabled: bool,
     enabled: Option<bool>,
     #[serde(rename = "isActive", alias = "active")]
@@ -44,7 +44,7 @@ struct Switch {
     allowed_tools: Option<Vec<String>>,
 }
 
-impl Settings<'_> {
+impl EntrySettings<'_> {
     pub fn apply(self, server: &mut Server) -> Checked {
         let configuration = self.tool_configuration.0;
         let switches = [self.enabled, self.is_active, configuration.enabled];

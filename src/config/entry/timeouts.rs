@@ -1,7 +1,7 @@
 //! Timeouts. `timeout` is in seconds for some apps and in milliseconds for others.
 
 use crate::config::app::App;
-use crate::config::json::{Json, Object};
+use crate::config::json::{Json, JsonObject};
 use crate::config::output::Server;
 use serde::Deserialize;
 
@@ -105,7 +105,7 @@ pub fn milliseconds(written: Json, unit: Unit) -> Option<u32> {
 }
 
 /// The unit of `timeout`, if the app is known or the entry has a key that only one app writes.
-pub fn unit_shown_by(entry: &Object, kind: Option<&str>, app: App) -> Option<Unit> {
+pub fn unit_shown_by(entry: &JsonObject, kind: Option<&str>, app: App) -> Option<Unit> {
     let has = |keys: &[&str]| {
         entry
             .members

@@ -1,6 +1,6 @@
 //! Settings that a host cannot follow. One that confines the server leaves it out, and any other gets a note.
 
-use crate::config::json::{Json, Object, Section};
+use crate::config::json::{Json, JsonObject, Section};
 use crate::config::output::{Checked, Unusable};
 use serde::Deserialize;
 
@@ -36,19 +36,19 @@ struct Confinement<'a> {
     /// Goose reaches the URL through this socket.
     socket: Option<Json<'a>>,
     proxy: Option<Json<'a>>,
-    request_options: Section<RequestOptions<'a>>,
+    request_options: Section<ProxyOptions<'a>>,
     api_key: Option<Json<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct RequestOptions<'a> {
+struct ProxyOptions<'a> {
     #[serde(borrow)]
     proxy: Option<Json<'a>>,
     client_certificate: Option<Json<'a>>,
 }
 
-pub fn check(entry: &Object, notes: &mut Vec<String>) -> Checked {
+pub fn check(entry: &JsonObject, notes: &mut Vec<String>) -> Checked {
     let given: Confinement = entry.read()?;
     let requests = given.request_options.0;
     let is_elsewhere = given.environment.is_some_and(|name| name != "local");

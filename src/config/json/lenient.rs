@@ -2,7 +2,7 @@
 //! value as a list of one, and `null` is the same as nothing.
 
 use super::mismatch::Mismatch;
-use super::split::{Json, Object};
+use super::split::{Json, JsonObject};
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
@@ -36,7 +36,7 @@ impl<'a> Json<'a> {
     }
 }
 
-impl<'a> Object<'a> {
+impl<'a> JsonObject<'a> {
     pub fn read<T: Deserialize<'a>>(&self) -> Result<T, Mismatch> {
         T::deserialize(self)
     }
@@ -45,13 +45,13 @@ impl<'a> Object<'a> {
 /// A field of this type keeps its value as text, to be read later or not at all.
 impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Source)
+        deserializer.deserialize_any(SourceVisitor)
     }
 }
 
-struct Source;
+struct SourceVisitor;
 
-impl<'a> Visitor<'a> for Source {
+impl<'a> Visitor<'a> for SourceVisitor {
     type Value = Json<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -89,13 +89,13 @@ impl<'a> Deserializer<'a> for Json<'a> {
         } else {
             vec![self]
         };
-        visitor.visit_seq(Pending::new(items)?)
+        visitor.visit_seq(Unread::new(items)?)
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let mut members = self.object()?.members;
         members.retain(|(_, value)| !value.is_null());
-        visitor.visit_map(Pending::new(members)?)
+        visitor.visit_map(Unread::new(members)?)
     }
 
     /// `Section` is the only newtype.
@@ -123,7 +123,7 @@ impl<'a> Deserializer<'a> for Json<'a> {
     }
 }
 
-impl<'a> Deserializer<'a> for &Object<'a> {
+impl<'a> Deserializer<'a> for &JsonObject<'a> {
     type Error = Mismatch;
 
     fn deserialize_any<V: Visitor<'a>>(self, _: V) -> Result<V::Value, Mismatch> {
@@ -150,7 +150,7 @@ impl<'a> Deserializer<'a> for &Object<'a> {
 struct KnownFields<'a>(Vec<(&'static str, Json<'a>)>);
 
 impl<'a> KnownFields<'a> {
-    fn of(object: &Object<'a>, fields: &'static [&'static str]) -> Self {
+    fn of(object: &JsonObject<'a>, fields: &'static [&'static str]) -> Self {
         let present = object
             .members
             .iter()
@@ -183,9 +183,9 @@ impl<'a> MapAccess<'a> for KnownFields<'a> {
 }
 
 /// The items or members that have not been read yet, from last to first.
-struct Pending<T>(Vec<T>);
+struct Unread<T>(Vec<T>);
 
-impl<T> Pending<T> {
+impl<T> Unread<T> {
     fn new(mut children: Vec<T>) -> Result<Self, Mismatch> {
         if children.len() > MAX_ITEMS {
             return Err(TOO_MANY);
@@ -195,7 +195,7 @@ impl<T> Pending<T> {
     }
 }
 
-impl<'a> SeqAccess<'a> for Pending<Json<'a>> {
+impl<'a> SeqAccess<'a> for Unread<Json<'a>> {
     type Error = Mismatch;
 
     fn next_element_seed<T: DeserializeSeed<'a>>(
@@ -206,7 +206,7 @@ impl<'a> SeqAccess<'a> for Pending<Json<'a>> {
     }
 }
 
-impl<'a> MapAccess<'a> for Pending<(String, Json<'a>)> {
+impl<'a> MapAccess<'a> for Unread<(String, Json<'a>)> {
     type Error = Mismatch;
 
     fn next_key_seed<K: DeserializeSeed<'a>>(

@@ -8,4 +8,4 @@ mod split;
 
 pub use fields::{Members, Section};
 pub use mismatch::Mismatch;
-pub use split::{Json, Object};
+pub use split::{Json, JsonObject};

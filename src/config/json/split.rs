@@ -15,7 +15,7 @@ const MAX_CHILDREN: usize = 50_000;
 pub struct Json<'a>(pub(super) &'a str);
 
 #[derive(Clone, Default)]
-pub struct Object<'a> {
+pub struct JsonObject<'a> {
     /// As in `JSON.parse`, a repeated name keeps its first place and its last value.
     pub members: Vec<(String, Json<'a>)>,
     /// Each name that replaced an object, as it stands in the text.
@@ -76,11 +76,11 @@ impl<'a> Json<'a> {
         }
     }
 
-    pub fn object(self) -> Result<Object<'a>, Mismatch> {
+    pub fn object(self) -> Result<JsonObject<'a>, Mismatch> {
         if !self.is_object() {
             return Err(Mismatch::NOT_OBJECT);
         }
-        let mut object = Object::default();
+        let mut object = JsonObject::default();
         let mut places = BTreeMap::new();
         for &[written_name, value] in self.children()?.as_chunks::<2>().0 {
             let name = written_name.text().unwrap_or_default();

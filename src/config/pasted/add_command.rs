@@ -1,7 +1,7 @@
 //! The commands with which apps add a server: `claude mcp add`, its like in Codex and Gemini CLI, and `code --add-mcp`.
 
 use super::command::assignment;
-use super::pasted_entry::{Fields, PastedEntry};
+use super::pasted_entry::{PastedEntry, PastedFields};
 use crate::config::app::App;
 use crate::config::json::Json;
 use crate::config::output::Checked;
@@ -63,8 +63,8 @@ fn add(words: &[&str]) -> Checked<PastedEntry> {
 }
 
 /// The app's own flags, and the other words. All that follows `--` is the server's.
-fn read_flags<'a>(words: &[&'a str]) -> Checked<(Fields, Vec<&'a str>)> {
-    let (mut fields, mut positional) = (Fields::default(), Vec::new());
+fn read_flags<'a>(words: &[&'a str]) -> Checked<(PastedFields, Vec<&'a str>)> {
+    let (mut fields, mut positional) = (PastedFields::default(), Vec::new());
     let mut words = words.iter().copied().peekable();
     while let Some(word) = words.next() {
         let (flag, attached) = flag_and_value(word);

@@ -1,6 +1,6 @@
 //! A command line that starts a server, such as `npx -y some-server`.
 
-use super::pasted_entry::Fields;
+use super::pasted_entry::PastedFields;
 use crate::config::output::{Checked, Pairs};
 use crate::config::shell::program_name;
 
@@ -39,7 +39,7 @@ pub fn check_needs_no_shell(words: &[String]) -> Checked {
 }
 
 /// `None` unless the program is one that servers are commonly started with.
-pub fn read(words: &[String], env: Pairs) -> Checked<Option<Fields>> {
+pub fn read(words: &[String], env: Pairs) -> Checked<Option<PastedFields>> {
     let plain: Vec<&str> = words
         .iter()
         .map(String::as_str)
@@ -77,11 +77,11 @@ pub fn read(words: &[String], env: Pairs) -> Checked<Option<Fields>> {
     let name = package_name(started)
         .filter(|name| *name != "mcp-remote")
         .map(String::from);
-    Ok(Some(Fields {
+    Ok(Some(PastedFields {
         name,
         command: Some(words.to_vec()),
         env,
-        ..Fields::default()
+        ..PastedFields::default()
     }))
 }
 

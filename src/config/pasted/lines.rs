@@ -1,6 +1,6 @@
 //! Reads pasted text line by line.
 
-use super::pasted_entry::{Fields, PastedEntry};
+use super::pasted_entry::{PastedEntry, PastedFields};
 use super::{add_command, command, url};
 use crate::config::app::App;
 use crate::config::output::{Checked, Problem};
@@ -119,9 +119,9 @@ fn read_line(line: &str) -> Checked<Vec<PastedEntry>> {
 fn read_url(word: &str) -> Checked<PastedEntry> {
     let url = url::from_word(word).ok_or("it has other text after a URL.")?;
     // As in VS Code's files, a bare `$` is part of the URL.
-    Ok(Fields {
+    Ok(PastedFields {
         url: Some(url),
-        ..Fields::default()
+        ..PastedFields::default()
     }
     .into_entry(App::VsCode))
 }

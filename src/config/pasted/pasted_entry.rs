@@ -12,7 +12,7 @@ pub struct PastedEntry {
 }
 
 #[derive(Default, Serialize)]
-pub struct Fields {
+pub struct PastedFields {
     pub name: Option<String>,
     pub url: Option<String>,
     pub command: Option<Vec<String>>,
@@ -29,7 +29,7 @@ pub struct Fields {
     pub oauth: bool,
 }
 
-impl Fields {
+impl PastedFields {
     pub fn into_entry(self, app: App) -> PastedEntry {
         PastedEntry {
             name: None,

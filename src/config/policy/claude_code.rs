@@ -4,7 +4,7 @@ use super::url_pattern::UrlParts;
 use crate::config::entry::Entry;
 use crate::config::glob;
 use crate::config::json::Section;
-use crate::config::output::Endpoint;
+use crate::config::output::ServerLocation;
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -37,7 +37,7 @@ impl ServerRule {
 
     fn has_address(&self, entry: &Entry) -> bool {
         let has_url = match (&self.server_url, &entry.server.endpoint) {
-            (Some(pattern), Endpoint::Remote { url, .. }) => {
+            (Some(pattern), ServerLocation::Remote { url, .. }) => {
                 UrlParts::of(pattern).matches(&UrlParts::of(url))
             }
             _ => false,

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Gemini {
+pub struct GeminiPolicy {
     mcp: Section<ServerLists>,
     #[serde(rename = "allowMCPServers")]
     allowed: Vec<String>,
@@ -40,7 +40,7 @@ struct Admin {
     mcp: Section<ServerLists>,
 }
 
-impl Gemini {
+impl GeminiPolicy {
     pub fn apply(&self, name: &str, server: &mut Server) {
         let lists = &self.mcp.0;
         let has = |list: &[String]| list.iter().any(|other| other == name);

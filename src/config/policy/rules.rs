@@ -1,23 +1,23 @@
 //! The rules of all apps together.
 
 use super::claude_code::ClaudeCode;
-use super::gemini::Gemini;
+use super::gemini::GeminiPolicy;
 use super::opencode::Opencode;
 use super::url_pattern::UrlParts;
 use super::zed::Zed;
 use crate::config::app::App;
 use crate::config::entry::Entry;
 use crate::config::glob;
-use crate::config::json::{Mismatch, Object, Section};
-use crate::config::locations::{Group, Locations};
-use crate::config::output::{Checked, Endpoint};
+use crate::config::json::{JsonObject, Mismatch, Section};
+use crate::config::locations::{EntryGroup, Locations};
+use crate::config::output::{Checked, ServerLocation};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Policy<'a> {
     claude_code: ClaudeCode,
-    gemini: Gemini,
+    gemini: GeminiPolicy,
     opencode: Opencode<'a>,
     zed: Zed<'a>,
     others: OtherApps,
@@ -42,7 +42,7 @@ struct LibreChatSettings {
 }
 
 impl<'a> Policy<'a> {
-    pub fn read(root: &Object<'a>, locations: &Locations) -> Result<Self, Mismatch> {
+    pub fn read(root: &JsonObject<'a>, locations: &Locations) -> Result<Self, Mismatch> {
         let is_from = |app| locations.groups.iter().any(|group| group.app == app);
         Ok(Self {
             claude_code: root.read()?,
@@ -63,7 +63,7 @@ impl<'a> Policy<'a> {
         })
     }
 
-    pub fn apply(&self, name: &str, group: &Group, entry: &mut Entry) -> Checked {
+    pub fn apply(&self, name: &str, group: &EntryGroup, entry: &mut Entry) -> Checked {
         let had_no_tools = entry
             .server
             .include_tools
@@ -108,8 +108,8 @@ impl OtherApps {
 }
 
 impl LibreChatSettings {
-    fn check(&self, endpoint: &Endpoint) -> Checked {
-        let Endpoint::Remote { url, .. } = endpoint else {
+    fn check(&self, endpoint: &ServerLocation) -> Checked {
+        let ServerLocation::Remote { url, .. } = endpoint else {
             return Ok(());
         };
         let url = UrlParts::of(url);

@@ -1,9 +1,9 @@
 //! A listing offers several ways to one server. A URL is chosen before a package, since it runs nothing here.
 
 use super::package::Package;
-use super::value::{Value, fill};
-use crate::config::json::{Json, Members, Object};
-use crate::config::output::{Checked, Endpoint, Pairs, Unusable};
+use super::value::{RegistryValue, fill};
+use crate::config::json::{Json, JsonObject, Members};
+use crate::config::output::{Checked, Pairs, ServerLocation, Unusable};
 use crate::config::variables::Variables;
 use serde::Deserialize;
 
@@ -20,17 +20,17 @@ struct Listing<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Remote<'a> {
+struct ListedRemote<'a> {
     #[serde(rename = "type", alias = "transport_type")]
     kind: String,
     url: String,
     #[serde(borrow)]
-    headers: Vec<Value<'a>>,
+    headers: Vec<RegistryValue<'a>>,
     variables: Members<Json<'a>>,
 }
 
 impl<'a> Listing<'a> {
-    fn of(object: &Object<'a>) -> Option<Self> {
+    fn of(object: &JsonObject<'a>) -> Option<Self> {
         let outer: Self = object.read().ok()?;
         let listing = match outer.server {
             Some(inner) => inner.read().ok()?,
@@ -44,12 +44,12 @@ impl<'a> Listing<'a> {
     }
 }
 
-pub fn is_listing(object: &Object) -> bool {
+pub fn is_listing(object: &JsonObject) -> bool {
     Listing::of(object).is_some()
 }
 
 /// A model sees it before each tool's name, so `io.github.ada/weather` is `weather`, and `com.acme/mcp` is `acme`.
-pub fn name(object: &Object) -> Option<String> {
+pub fn name(object: &JsonObject) -> Option<String> {
     let whole = Listing::of(object)?.name?.text()?;
     let (namespace, name) = whole.split_once('/')?;
     let says_nothing = ["", "mcp", "mcp-server", "server"].contains(&name);
@@ -61,9 +61,9 @@ pub fn name(object: &Object) -> Option<String> {
     Some(name.into())
 }
 
-pub fn read(object: &Object, variables: &mut Variables) -> Checked<Endpoint> {
+pub fn read(object: &JsonObject, variables: &mut Variables) -> Checked<ServerLocation> {
     let listing = Listing::of(object).unwrap_or_default();
-    let remotes: Vec<Remote> = listing
+    let remotes: Vec<ListedRemote> = listing
         .remotes
         .map(Json::read)
         .transpose()?
@@ -87,8 +87,8 @@ pub fn read(object: &Object, variables: &mut Variables) -> Checked<Endpoint> {
     package.endpoint(package.runner()?, variables)
 }
 
-impl Remote<'_> {
-    fn endpoint(&self, variables: &mut Variables) -> Checked<Endpoint> {
+impl ListedRemote<'_> {
+    fn endpoint(&self, variables: &mut Variables) -> Checked<ServerLocation> {
         let url = fill(&self.url, &self.variables, true, variables)?.unwrap_or_default();
         if url.contains('{') {
             return Err("its URL has a {variable} that it does not declare.".into());
@@ -99,6 +99,6 @@ impl Remote<'_> {
                 headers.set_header(&header.name, &value);
             }
         }
-        Ok(Endpoint::Remote { url, headers })
+        Ok(ServerLocation::Remote { url, headers })
     }
 }

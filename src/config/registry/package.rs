@@ -1,8 +1,8 @@
 //! The command that runs a listed package.
 
-use super::value::Value;
+use super::value::RegistryValue;
 use crate::config::json::{Json, Section};
-use crate::config::output::{Checked, Endpoint, Pairs};
+use crate::config::output::{Checked, Pairs, ServerLocation};
 use crate::config::variables::Variables;
 use serde::Deserialize;
 
@@ -23,11 +23,11 @@ pub struct Package<'a> {
     runtime_hint: String,
     transport: Section<PackageTransport>,
     #[serde(alias = "runtime_arguments")]
-    runtime_arguments: Vec<Value<'a>>,
+    runtime_arguments: Vec<RegistryValue<'a>>,
     #[serde(alias = "package_arguments")]
-    package_arguments: Vec<Value<'a>>,
+    package_arguments: Vec<RegistryValue<'a>>,
     #[serde(alias = "environment_variables")]
-    environment_variables: Vec<Value<'a>>,
+    environment_variables: Vec<RegistryValue<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -95,7 +95,7 @@ impl Package<'_> {
         Err(cause.into())
     }
 
-    pub fn endpoint(&self, runner: Runner, variables: &mut Variables) -> Checked<Endpoint> {
+    pub fn endpoint(&self, runner: Runner, variables: &mut Variables) -> Checked<ServerLocation> {
         let mut env = Pairs::default();
         for variable in &self.environment_variables {
             if let Some(value) = variable.resolve_credential(variables)? {
@@ -128,7 +128,7 @@ impl Package<'_> {
         }
         args.extend(for_package);
         let env = (!env.is_empty()).then_some(env);
-        Ok(Endpoint::Local {
+        Ok(ServerLocation::Local {
             command: runner.command().into(),
             args: Some(args),
             env,
@@ -185,7 +185,7 @@ impl Package<'_> {
     }
 }
 
-fn words(arguments: &[Value], variables: &mut Variables) -> Checked<Vec<String>> {
+fn words(arguments: &[RegistryValue], variables: &mut Variables) -> Checked<Vec<String>> {
     let mut words = Vec::new();
     for argument in arguments {
         words.append(&mut argument.words(variables)?);

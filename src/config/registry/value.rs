@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Value<'a> {
+pub struct RegistryValue<'a> {
     #[serde(rename = "type")]
     kind: String,
     pub name: String,
@@ -27,7 +27,7 @@ pub struct Value<'a> {
     variables: Members<Json<'a>>,
 }
 
-impl Value<'_> {
+impl RegistryValue<'_> {
     /// `None` for an optional one that has no value.
     pub fn resolve(&self, variables: &mut Variables) -> Checked<Option<String>> {
         match &self.value {
@@ -115,7 +115,7 @@ pub fn fill(
         .iter()
         .filter(|(name, _)| template.contains(&format!("{{{name}}}")))
     {
-        let declaration: Value = declaration.read()?;
+        let declaration: RegistryValue = declaration.read()?;
         let is_required = is_required || declaration.is_required;
         let value = declaration
             .value

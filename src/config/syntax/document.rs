@@ -6,13 +6,13 @@ use super::{jsonc, toml, yaml};
 use crate::config::json::Json;
 use crate::config::output::Problem;
 
-pub struct Document<'a> {
+pub struct ConfigDocument<'a> {
     pub syntax: Syntax,
     text: &'a str,
     json: String,
 }
 
-impl<'a> Document<'a> {
+impl<'a> ConfigDocument<'a> {
     pub fn read(text: &'a str, syntax: Syntax) -> Result<Self, Problem> {
         let json = match syntax {
             Syntax::Json => jsonc::to_json(text, false),

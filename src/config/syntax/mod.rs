@@ -9,5 +9,5 @@ mod toml;
 mod yaml;
 
 pub use detect::{Syntax, detect};
-pub use document::Document;
+pub use document::ConfigDocument;
 pub use tidy::tidy;

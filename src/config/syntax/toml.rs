@@ -26,7 +26,7 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
         syntax_error(TITLE, text, offset, error.message())
     })?;
     let document = DeValue::Table(table.into_inner());
-    serde_json::to_string(&AsJson(&document)).map_err(|_| Problem::of_file(TITLE))
+    serde_json::to_string(&TomlAsJson(&document)).map_err(|_| Problem::of_file(TITLE))
 }
 
 /// The parser limits brackets and dotted keys each by itself, but the two multiply.
@@ -58,9 +58,9 @@ fn check_nesting(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-struct AsJson<'a>(&'a DeValue<'a>);
+struct TomlAsJson<'a>(&'a DeValue<'a>);
 
-impl Serialize for AsJson<'_> {
+impl Serialize for TomlAsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             DeValue::String(text) => serializer.serialize_str(text),
@@ -70,7 +70,7 @@ impl Serialize for AsJson<'_> {
             DeValue::Float(float) => serializer.serialize_str(float.as_str()),
             DeValue::Boolean(flag) => serializer.serialize_bool(*flag),
             DeValue::Array(items) => {
-                serializer.collect_seq(items.iter().map(|item| AsJson(item.get_ref())))
+                serializer.collect_seq(items.iter().map(|item| TomlAsJson(item.get_ref())))
             }
             DeValue::Table(table) => {
                 // The parser sorts keys by name, and users expect the file's order.
@@ -82,7 +82,7 @@ impl Serialize for AsJson<'_> {
                     .into_iter()
                     .map(|(_, index)| members[index]);
                 serializer.collect_map(
-                    in_order.map(|(key, value)| (key.get_ref(), AsJson(value.get_ref()))),
+                    in_order.map(|(key, value)| (key.get_ref(), TomlAsJson(value.get_ref()))),
                 )
             }
             // No setting is a date or a hexadecimal number: whichever holds one is reported as not being text.

@@ -18,7 +18,7 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
         let cause = format!("{}.{}", error.cause, hint("", &error.cause));
         Problem::at(TITLE, error.line, error.column, &cause)
     })?;
-    serde_json::to_string(&AsJson(&document)).map_err(|_| Problem::of_file(TITLE))
+    serde_json::to_string(&YamlAsJson(&document)).map_err(|_| Problem::of_file(TITLE))
 }
 
 /// To YAML, a no-break space from a web page is part of a key, which would move `enabled: false` out of its entry.
@@ -39,16 +39,16 @@ fn check_pasted_characters(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
-struct AsJson<'a>(&'a Yaml);
+struct YamlAsJson<'a>(&'a Yaml);
 
-impl Serialize for AsJson<'_> {
+impl Serialize for YamlAsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             value if value.is_null() => serializer.serialize_unit(),
             Yaml::Plain(text) | Yaml::Text(text) => serializer.serialize_str(text),
-            Yaml::List(items) => serializer.collect_seq(items.iter().map(|item| AsJson(item))),
+            Yaml::List(items) => serializer.collect_seq(items.iter().map(|item| YamlAsJson(item))),
             Yaml::Map(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, AsJson(value))))
+                serializer.collect_map(members.iter().map(|(key, value)| (key, YamlAsJson(value))))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What the host needs of a model API, in terms that belong to none of them.
 
 use super::content::{Part, text_of};
-use super::declaration::Declaration;
+use super::declaration::ToolDeclaration;
 use super::media::MediaLimits;
 use super::schema::Quirks;
 use super::stop::StopReason;
@@ -115,7 +115,7 @@ pub trait ModelApi {
     /// The hints that every model behind this API accepts.
     fn safe_hints(&self) -> NativeHints;
 
-    fn tool(&self, tool: &Declaration) -> Payload;
+    fn tool(&self, tool: &ToolDeclaration) -> Payload;
     /// The value of a request's `tools` field, from an array of what [`Self::tool`] gave.
     fn tools_field(&self, tools: Payload) -> Payload {
         tools

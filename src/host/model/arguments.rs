@@ -70,7 +70,7 @@ impl Arguments {
         match self.author {
             Author::App => Ok(Payload::copy_of(&parsed)?),
             Author::Model => {
-                let mut reading = Reading {
+                let mut reading = ArgumentReading {
                     schema,
                     original_keys: OnceCell::new(),
                     path: Vec::new(),
@@ -112,14 +112,14 @@ fn too_deep() -> Error {
 }
 
 /// Reads a model's arguments as they were meant, by the server's own schema.
-struct Reading<'a> {
+struct ArgumentReading<'a> {
     schema: &'a Payload,
     original_keys: OnceCell<Payload>,
     /// Where the value that is being read lies.
     path: Vec<PathStep>,
 }
 
-impl Reading<'_> {
+impl ArgumentReading<'_> {
     fn value(&mut self, value: Payload) -> Result<Payload> {
         let value = self.unquoted(&value).unwrap_or(value);
         if value.is_array() {

@@ -3,14 +3,14 @@
 use super::strings::readable;
 use crate::js::{JsString, Payload, object};
 
-pub struct Declaration {
+pub struct ToolDeclaration {
     pub name: JsString,
     pub description: Option<JsString>,
     /// Already repaired.
     pub parameters: Payload,
 }
 
-impl Declaration {
+impl ToolDeclaration {
     pub fn new(name: &str, tool: &Payload, parameters: Payload) -> Self {
         let description = readable(&tool.get("description"));
         Self {

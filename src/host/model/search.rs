@@ -4,7 +4,7 @@
 //! Their names have no `__`, so no server's tool can have one of them.
 
 use super::arguments::Arguments;
-use super::declaration::Declaration;
+use super::declaration::ToolDeclaration;
 use super::relevance::MAX_TEXT;
 use super::stop::StopReason;
 use crate::js::{JsString, Payload, Result, array, error, object, text};
@@ -17,8 +17,8 @@ const DEFINITIONS_PER_PAGE: usize = 5;
 const FURTHER_NAMES: usize = 20;
 const NAMES_PER_PAGE: usize = 200;
 
-pub fn declarations() -> [Declaration; 2] {
-    let search = Declaration {
+pub fn declarations() -> [ToolDeclaration; 2] {
+    let search = ToolDeclaration {
         name: text!(SEARCH_TOOL),
         description: Some(text!(
             "Find tools for a task. Many more tools are available than are listed here, so search before you \
@@ -27,7 +27,7 @@ pub fn declarations() -> [Declaration; 2] {
         )),
         parameters: search_schema(),
     };
-    let call = Declaration {
+    let call = ToolDeclaration {
         name: text!(CALL_TOOL),
         description: Some(text!("Run a tool that search_tools found.")),
         parameters: call_schema(),
@@ -103,7 +103,7 @@ impl ToolSearch {
         &self,
         names: &[&String],
         matches: &[usize],
-        declare: &dyn Fn(usize) -> Declaration,
+        declare: &dyn Fn(usize) -> ToolDeclaration,
     ) -> Result<JsString> {
         if matches.is_empty() {
             return Ok(self.overview(names).stringify()?);

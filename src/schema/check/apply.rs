@@ -1,13 +1,13 @@
 //! The keywords that have subschemas. Each is a series of turns, and a turn holds at most one trial.
 
-use super::frame::{Frame, Purpose, Turn};
+use super::frame::{FramePurpose, SchemaFrame, Turn};
 use super::state::Check;
 use crate::schema::kind;
 use crate::schema::limit::Bounded;
 use crate::schema::node::{Application, Applicator, NodeId};
 use crate::schema::walk::{self, PropertyNames, Subject, missing_at};
 
-impl Frame<'_> {
+impl SchemaFrame<'_> {
     #[inline(always)]
     pub fn take_turn(&mut self, check: &mut Check, applicator: &Applicator) -> Bounded<Turn> {
         let Applicator {
@@ -16,7 +16,7 @@ impl Frame<'_> {
             ..
         } = applicator;
         let (value, turn) = (self.value, self.turn);
-        let mut purpose = Purpose::Demand;
+        let mut purpose = FramePurpose::Demand;
         let mut slot = value.member_slot(turn);
         match application {
             Application::Properties {
@@ -42,14 +42,14 @@ impl Frame<'_> {
                 } else if enough && *max == u32::MAX && !self.tracked {
                     return Ok(Turn::Done);
                 }
-                purpose = Purpose::Probe;
+                purpose = FramePurpose::Probe;
             }
             Application::PatternProperties(pattern) => {
                 if slot < value.end && !check.matches(*pattern, slot + 1)? {
                     return Ok(Turn::Skip);
                 }
             }
-            Application::PropertyNames => (slot, purpose) = (slot + 1, Purpose::Name),
+            Application::PropertyNames => (slot, purpose) = (slot + 1, FramePurpose::Name),
             Application::Unevaluated => {
                 if check.was_evaluated(self.marks, turn) {
                     return Ok(Turn::Skip);
@@ -107,7 +107,7 @@ impl Frame<'_> {
                 if let Some(schema) = schema
                     && (self.tracked || !member.is(check.node(schema).settled))
                 {
-                    return Ok(Turn::Try(schema, member, Purpose::Demand));
+                    return Ok(Turn::Try(schema, member, FramePurpose::Demand));
                 }
             }
             self.turn += 1;
@@ -147,7 +147,7 @@ impl Frame<'_> {
             self.turn += passed;
             check.budget.spend(1 + passed)?;
             if self.tracked || !item.is(settled) {
-                return Ok(Turn::Try(schema, item, Purpose::Demand));
+                return Ok(Turn::Try(schema, item, FramePurpose::Demand));
             }
             self.turn += 1;
         }
@@ -164,7 +164,7 @@ impl Frame<'_> {
         } = applicator;
         let (value, turn, passed) = (self.value, self.turn, self.passed);
         let mut schema = schemas.get(turn as usize).copied();
-        let mut purpose = Purpose::Demand;
+        let mut purpose = FramePurpose::Demand;
         match application {
             Application::Union { exclusive, tags } => {
                 return self.next_alternative(check, schemas, *exclusive, tags);
@@ -172,8 +172,8 @@ impl Frame<'_> {
             Application::Not if passed > 0 => {
                 return Ok(Turn::Fail("must not match the schema in \"not\"", 0));
             }
-            Application::Not => purpose = Purpose::Probe,
-            Application::If if turn == 0 => purpose = Purpose::Probe,
+            Application::Not => purpose = FramePurpose::Probe,
+            Application::If if turn == 0 => purpose = FramePurpose::Probe,
             Application::If => {
                 schema = schemas
                     .get(2 - passed as usize)
@@ -186,7 +186,7 @@ impl Frame<'_> {
                 schema = None;
             }
             Application::Dynamic(offers) if turn == 0 => {
-                for &Frame { resource, .. } in check.frames.iter().take(check.depth + 1) {
+                for &SchemaFrame { resource, .. } in check.frames.iter().take(check.depth + 1) {
                     check.budget.spend(2)?;
                     if let Some(offered) = offers.at(resource as u32).number() {
                         schema = Some(offered as NodeId);

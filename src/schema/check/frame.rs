@@ -4,7 +4,7 @@ use crate::schema::node::{Applicator, NodeId, OUTERMOST};
 use crate::schema::walk::Subject;
 
 #[derive(Clone, Copy)]
-pub struct Frame<'a> {
+pub struct SchemaFrame<'a> {
     /// The current one, and those still to come.
     pub applicators: &'a [Applicator],
     pub resource: NodeId,
@@ -16,7 +16,7 @@ pub struct Frame<'a> {
     /// How many of the current applicator's probes passed.
     pub passed: u32,
     /// What the trial under way is for.
-    pub purpose: Purpose,
+    pub purpose: FramePurpose,
     /// Whether an `unevaluated*` keyword will ask which members were evaluated.
     pub tracked: bool,
     /// Where its words start in `Check::evaluated`, if it is tracked.
@@ -24,7 +24,7 @@ pub struct Frame<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum FramePurpose {
     /// The frame fails with it.
     Demand,
     /// Its verdict is only counted.
@@ -35,17 +35,17 @@ pub enum Purpose {
 
 pub enum Turn {
     /// Hold a value against a subschema.
-    Try(NodeId, Subject, Purpose),
+    Try(NodeId, Subject, FramePurpose),
     Skip,
     Done,
     /// The keyword fails with this message, which may mention the count.
     Fail(&'static str, u32),
 }
 
-impl<'a> Frame<'a> {
+impl<'a> SchemaFrame<'a> {
     #[inline(always)]
     pub fn new(applicators: &'a [Applicator], value: Subject) -> Self {
-        let (quiet, valid, purpose, tracked) = (false, true, Purpose::Demand, false);
+        let (quiet, valid, purpose, tracked) = (false, true, FramePurpose::Demand, false);
         Self {
             applicators,
             resource: OUTERMOST,

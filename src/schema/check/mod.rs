@@ -11,7 +11,7 @@ use super::limit::{Bounded, Overrun};
 use super::node::Graph;
 use super::walk::Subject;
 use crate::js::Payload;
-use frame::Frame;
+use frame::SchemaFrame;
 use state::Check;
 
 /// Lets each level of a message that nests 512 deep pass through 16 subschemas.
@@ -19,7 +19,7 @@ const MAX_FRAMES: usize = 8192;
 
 pub fn find_issues(graph: &Graph, value: &Payload) -> Bounded<Payload> {
     let mut check = Check::new(graph, value);
-    let outermost = Frame::new(&graph.entry, Subject::at(&check.stack, 0, 2));
+    let outermost = SchemaFrame::new(&graph.entry, Subject::at(&check.stack, 0, 2));
     let mut frame = outermost;
     loop {
         if let Some(child) = frame.advance(&mut check)? {

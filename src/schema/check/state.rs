@@ -1,6 +1,6 @@
 //! One check of a value: the subschemas in progress, and the issues found.
 
-use super::frame::Frame;
+use super::frame::SchemaFrame;
 use crate::js::{JsValue, Payload, array, object, text};
 use crate::schema::budget::Budget;
 use crate::schema::kind::{self, Kinds};
@@ -18,7 +18,7 @@ pub struct Check<'a> {
     pub stack: Payload,
     pub budget: Budget<'a>,
     /// Outermost first, up to `depth`. The last of those is a copy from when that frame began.
-    pub frames: Vec<Frame<'a>>,
+    pub frames: Vec<SchemaFrame<'a>>,
     pub depth: usize,
     /// For each tracked frame, a bit for each member that some keyword has evaluated.
     pub evaluated: Vec<u32>,

@@ -3,7 +3,7 @@
 //! All of this is inlined into the loop in `mod.rs`, so that the current frame lives in registers. At the
 //! crate's optimisation level a frame in memory is moved with `memory.copy`, which costs more than a trial.
 
-use super::frame::{Frame, Purpose, Turn};
+use super::frame::{FramePurpose, SchemaFrame, Turn};
 use super::state::Check;
 use crate::js::{JsValue, ToJs};
 use crate::schema::kind::{self, Kinds};
@@ -21,7 +21,7 @@ enum Progress {
     },
 }
 
-impl<'a> Frame<'a> {
+impl<'a> SchemaFrame<'a> {
     /// Goes on until a trial needs a frame of its own, which is returned, or to the verdict.
     #[inline(always)]
     pub fn advance(&mut self, check: &mut Check<'a>) -> Bounded<Option<Self>> {
@@ -40,7 +40,7 @@ impl<'a> Frame<'a> {
                     let schema = check.skip_wrapper(schema, value.kind)?;
                     self.purpose = purpose;
                     let quiet =
-                        self.quiet || purpose != Purpose::Demand || check.has_enough_issues();
+                        self.quiet || purpose != FramePurpose::Demand || check.has_enough_issues();
                     match check.start(schema, &mut value, quiet)? {
                         Progress::Decided { valid } => self.record(check, value.slot, valid)?,
                         Progress::Pending { valid } => {
@@ -93,7 +93,7 @@ impl<'a> Frame<'a> {
     pub fn resume(&mut self, check: &mut Check, child: Self) -> Bounded<()> {
         if child.tracked {
             // A failed demand counts too, so that its members are not reported a second time as unevaluated.
-            let counts = child.valid || self.purpose == Purpose::Demand;
+            let counts = child.valid || self.purpose == FramePurpose::Demand;
             if self.tracked && counts && child.value.slot == self.value.slot {
                 for word in self.marks..child.marks {
                     check.evaluated[word] |= check.evaluated[word + child.marks - self.marks];
@@ -107,10 +107,10 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     fn record(&mut self, check: &mut Check, slot: i32, valid: bool) -> Bounded<()> {
         match self.purpose {
-            Purpose::Demand => self.valid &= valid,
-            Purpose::Probe if valid => self.passed += 1,
-            Purpose::Probe => return Ok(()),
-            Purpose::Name => {
+            FramePurpose::Demand => self.valid &= valid,
+            FramePurpose::Probe if valid => self.passed += 1,
+            FramePurpose::Probe => return Ok(()),
+            FramePurpose::Name => {
                 self.valid &= valid;
                 let silent = valid || self.quiet;
                 return if silent {

@@ -1,7 +1,7 @@
 //! `anyOf` and `oneOf`. A value is tried only against the alternatives that its tag leaves, so a union of a
 //! thousand costs about what a union of two does.
 
-use super::frame::{Frame, Purpose, Turn};
+use super::frame::{FramePurpose, SchemaFrame, Turn};
 use super::state::Check;
 use crate::js::Payload;
 use crate::schema::kind::Kinds;
@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 /// How many subschemas deep a tag is looked for, through `$ref`, `allOf` and one `properties`.
 const TAG_DEPTH: u32 = 5;
 
-impl Frame<'_> {
+impl SchemaFrame<'_> {
     #[inline(always)]
     pub fn next_alternative(
         &mut self,
@@ -36,12 +36,12 @@ impl Frame<'_> {
             && let Some(only) = check.only_alternative(alternatives, self.value.kind)?
         {
             (self.turn, self.passed) = (count, 1);
-            return Ok(Turn::Try(only, self.value, Purpose::Demand));
+            return Ok(Turn::Try(only, self.value, FramePurpose::Demand));
         }
         let tags = check.tags(alternatives, tags)?;
         self.turn = walk::next_alternative(&check.stack, self.value.slot, tags, self.turn);
         Ok(match alternatives.get(self.turn as usize) {
-            Some(&alternative) => Turn::Try(alternative, self.value, Purpose::Probe),
+            Some(&alternative) => Turn::Try(alternative, self.value, FramePurpose::Probe),
             None if self.passed > 0 => Turn::Done,
             None => Turn::Fail("must match one of its {} alternatives", count),
         })

@@ -20,7 +20,7 @@ extern "C" {
 }
 
 /// Where a URI reference leads.
-struct Address {
+struct ReferenceTarget {
     document: JsString,
     fragment: Payload,
     /// An anchor is one token. A pointer starts with an empty one, which names the document.
@@ -113,7 +113,7 @@ impl Compiler {
         Some(())
     }
 
-    fn resolve(&mut self, uri: &Payload, base: &JsString) -> Option<Address> {
+    fn resolve(&mut self, uri: &Payload, base: &JsString) -> Option<ReferenceTarget> {
         let parts = uri.is_string().then(|| split_reference(uri))?;
         let path = parts.at(0);
         let document = if path.is("") {
@@ -124,7 +124,7 @@ impl Compiler {
         if document.length() > MAX_URI_LENGTH {
             self.fail(too_large());
         }
-        Some(Address {
+        Some(ReferenceTarget {
             document,
             fragment: parts.at(1),
             tokens: parts.at(2),

@@ -15,7 +15,7 @@ const DEAD: usize = 2047;
 const MATCHED: usize = DEAD - 1;
 
 /// The text under test, the memory of moves, and the budget.
-pub trait Scanner {
+pub trait PatternInput {
     /// The character at a position in UTF-16 code units, or [`END_OF_TEXT`].
     fn character(&self, position: i32) -> u32;
     fn matches_atom(&self, atom: u32, position: i32) -> bool;
@@ -48,7 +48,7 @@ impl States {
         }
     }
 
-    fn find_or_add(&mut self, threads: &[usize], scanner: &mut impl Scanner) -> usize {
+    fn find_or_add(&mut self, threads: &[usize], scanner: &mut impl PatternInput) -> usize {
         if self.threads.len() == MAX_STATES || self.thread_count > MAX_THREADS {
             (self.threads, self.thread_count) = (Vec::new(), 0);
             scanner.forget_moves();
@@ -76,7 +76,7 @@ pub struct Matcher<'a, S> {
     pub scanner: S,
 }
 
-impl<S: Scanner> Matcher<'_, S> {
+impl<S: PatternInput> Matcher<'_, S> {
     /// Whether the instructions at `entry` match from `position` on. With `until`, the match may start later
     /// and must end there.
     pub fn run(&mut self, entry: usize, mut position: i32, until: Option<i32>) -> Bounded<bool> {

@@ -1,6 +1,6 @@
 //! What patterns need of the JS engine: its `RegExp`, and a string that stays on the checker's stack.
 
-use super::automaton::Scanner;
+use super::automaton::PatternInput;
 use crate::js::{self, JsString, Payload};
 use crate::schema::budget::Budget;
 use crate::schema::limit::Bounded;
@@ -58,7 +58,7 @@ pub struct StackedText<'a, 'b> {
     pub budget: &'a mut Budget<'b>,
 }
 
-impl Scanner for StackedText<'_, '_> {
+impl PatternInput for StackedText<'_, '_> {
     fn character(&self, position: i32) -> u32 {
         code_at(self.stack, self.slot, position, self.unicode)
     }

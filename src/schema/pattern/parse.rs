@@ -9,7 +9,7 @@ const MAX_NESTING: u32 = 64;
 const MAX_OPTIONAL_ROUNDS: u32 = 1024;
 
 #[derive(Clone, Copy)]
-pub enum Token {
+pub enum PatternToken {
     Term(Op),
     Open(Group),
     Close,
@@ -25,7 +25,7 @@ pub enum Group {
 }
 
 /// Appends the instructions, and gives the length of text below which they are exact. `None` past a limit.
-pub fn parse(tokens: impl Iterator<Item = Token>, program: &mut Vec<Op>) -> Option<u32> {
+pub fn parse(tokens: impl Iterator<Item = PatternToken>, program: &mut Vec<Op>) -> Option<u32> {
     let start = program.len();
     let mut parser = Parser {
         tokens,
@@ -49,7 +49,7 @@ struct Parser<'a, T> {
     exact_below: u32,
 }
 
-impl<T: Iterator<Item = Token>> Parser<'_, T> {
+impl<T: Iterator<Item = PatternToken>> Parser<'_, T> {
     /// Reads to the end of the group or of the pattern.
     fn alternatives(&mut self, depth: u32) -> Option<()> {
         let mut branch = self.program.len();
@@ -61,24 +61,24 @@ impl<T: Iterator<Item = Token>> Parser<'_, T> {
             if depth > MAX_NESTING || here > MAX_PROGRAM {
                 return None;
             }
-            match self.tokens.next().unwrap_or(Token::Close) {
-                Token::Term(op) => {
+            match self.tokens.next().unwrap_or(PatternToken::Close) {
+                PatternToken::Term(op) => {
                     self.program.push(op);
                     term = here;
                 }
-                Token::Open(group) => {
+                PatternToken::Open(group) => {
                     self.group(group, depth)?;
                     term = here;
                 }
-                Token::Repeat(min, max) => self.repeat(term, min, max)?,
-                Token::Or => {
+                PatternToken::Repeat(min, max) => self.repeat(term, min, max)?,
+                PatternToken::Or => {
                     self.program
                         .insert(branch, Op::Fork((here - branch) as i32 + 2));
                     self.program.push(Op::Jump(1));
                     exits.push(here + 1);
                     branch = here + 2;
                 }
-                Token::Close => {
+                PatternToken::Close => {
                     for &exit in &exits {
                         *self.program.get_mut(exit)? = Op::Jump((here - exit) as i32);
                     }

@@ -1,28 +1,28 @@
 //! The parser and the automaton, without an engine. `tests/schema/patterns.test.mjs` compares them with one.
 
-use super::automaton::{Matcher, Scanner, States};
-use super::parse::{Group, Token, parse};
+use super::automaton::{Matcher, PatternInput, States};
+use super::parse::{Group, PatternToken, parse};
 use super::program::{END_OF_TEXT, Op, backtracking_steps};
 use crate::schema::limit::{Bounded, Overrun};
 use std::collections::HashMap;
 
 /// ASCII patterns in which `.` is the only class.
-fn tokens(pattern: &str) -> Vec<Token> {
-    let look = |behind, negated| Token::Open(Group::Look { behind, negated });
+fn tokens(pattern: &str) -> Vec<PatternToken> {
+    let look = |behind, negated| PatternToken::Open(Group::Look { behind, negated });
     let spellings = [
         ("(?=", look(false, false)),
         ("(?!", look(false, true)),
         ("(?<=", look(true, false)),
         ("(?<!", look(true, true)),
-        ("(", Token::Open(Group::Plain)),
-        (")", Token::Close),
-        ("|", Token::Or),
-        ("*", Token::Repeat(0, u32::MAX)),
-        ("+", Token::Repeat(1, u32::MAX)),
-        ("?", Token::Repeat(0, 1)),
-        ("^", Token::Term(Op::Start)),
-        ("$", Token::Term(Op::End)),
-        (".", Token::Term(Op::Class(0))),
+        ("(", PatternToken::Open(Group::Plain)),
+        (")", PatternToken::Close),
+        ("|", PatternToken::Or),
+        ("*", PatternToken::Repeat(0, u32::MAX)),
+        ("+", PatternToken::Repeat(1, u32::MAX)),
+        ("?", PatternToken::Repeat(0, 1)),
+        ("^", PatternToken::Term(Op::Start)),
+        ("$", PatternToken::Term(Op::End)),
+        (".", PatternToken::Term(Op::Class(0))),
     ];
     let (mut rest, mut tokens) = (pattern, Vec::new());
     while let Some(first) = rest.chars().next() {
@@ -34,10 +34,10 @@ fn tokens(pattern: &str) -> Vec<Token> {
                 let (min, max) = counts.split_once(',').unwrap_or((counts, counts));
                 (
                     counts.len() + 2,
-                    Token::Repeat(min.parse().unwrap(), max.parse().unwrap()),
+                    PatternToken::Repeat(min.parse().unwrap(), max.parse().unwrap()),
                 )
             }
-            None => (1, Token::Term(Op::Literal(first.into()))),
+            None => (1, PatternToken::Term(Op::Literal(first.into()))),
         };
         tokens.push(token);
         rest = &rest[length..];
@@ -61,7 +61,7 @@ struct AsciiText {
 
 const MAX_STEPS: u32 = 5_000_000;
 
-impl Scanner for &mut AsciiText {
+impl PatternInput for &mut AsciiText {
     fn character(&self, position: i32) -> u32 {
         self.text
             .get(position as usize)

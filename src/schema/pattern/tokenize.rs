@@ -1,7 +1,7 @@
 //! Cuts a pattern, whose syntax the engine has accepted, into tokens.
 
 use super::engine::{EngineRegExp, code_at};
-use super::parse::{Group, Token};
+use super::parse::{Group, PatternToken};
 use super::program::{END_OF_TEXT, Op};
 use crate::js::{self, JsString, Payload, text};
 use wasm_bindgen::JsCast;
@@ -56,9 +56,9 @@ impl<'a> Tokenizer<'a> {
 }
 
 impl Iterator for Tokenizer<'_> {
-    type Item = Token;
+    type Item = PatternToken;
 
-    fn next(&mut self) -> Option<Token> {
+    fn next(&mut self) -> Option<PatternToken> {
         let piece = self.pieces.at(self.next as u32).present()?;
         let first = code_at(&self.pieces, self.next, 0, false);
         let second = code_at(&self.pieces, self.next, 1, false);
@@ -66,18 +66,20 @@ impl Iterator for Tokenizer<'_> {
         self.next += 1;
         self.needs_engine |= !is_single && js::matches(&piece, NEEDS_ENGINE);
         Some(match char::from_u32(first).unwrap_or_default() {
-            '(' => Token::Open(group(&piece)),
-            ')' => Token::Close,
-            '|' => Token::Or,
-            '*' => Token::Repeat(0, u32::MAX),
-            '+' => Token::Repeat(1, u32::MAX),
-            '?' => Token::Repeat(0, 1),
+            '(' => PatternToken::Open(group(&piece)),
+            ')' => PatternToken::Close,
+            '|' => PatternToken::Or,
+            '*' => PatternToken::Repeat(0, u32::MAX),
+            '+' => PatternToken::Repeat(1, u32::MAX),
+            '?' => PatternToken::Repeat(0, 1),
             '{' if !is_single => counted(&piece)?,
-            '^' => Token::Term(Op::Start),
-            '$' => Token::Term(Op::End),
-            '\\' if second | 0x20 == 'b' as u32 => Token::Term(Op::Boundary(self.atom(&piece))),
-            other if is_single && other != '.' => Token::Term(Op::Literal(first)),
-            _ => Token::Term(Op::Class(self.atom(&piece))),
+            '^' => PatternToken::Term(Op::Start),
+            '$' => PatternToken::Term(Op::End),
+            '\\' if second | 0x20 == 'b' as u32 => {
+                PatternToken::Term(Op::Boundary(self.atom(&piece)))
+            }
+            other if is_single && other != '.' => PatternToken::Term(Op::Literal(first)),
+            _ => PatternToken::Term(Op::Class(self.atom(&piece))),
         })
     }
 }
@@ -93,7 +95,7 @@ fn group(opening: &Payload) -> Group {
 }
 
 /// `{2}`, `{2,}` or `{2,5}`.
-fn counted(quantifier: &Payload) -> Option<Token> {
+fn counted(quantifier: &Payload) -> Option<PatternToken> {
     let counts = js::captures(quantifier, r"(\d+)(?:,(\d*))?")?;
     let (min, max) = (counts.at(1), counts.at(2).or(counts.at(1)));
     let max = if max.is("") {
@@ -101,5 +103,5 @@ fn counted(quantifier: &Payload) -> Option<Token> {
     } else {
         max.unchecked_into_f64() as u32
     };
-    Some(Token::Repeat(min.unchecked_into_f64() as u32, max))
+    Some(PatternToken::Repeat(min.unchecked_into_f64() as u32, max))
 }

@@ -56,13 +56,13 @@ pub struct Report {
     pub is_accepted: bool,
     /// For a probe that was not accepted, `None` is silence, or a result that is not what was asked for.
     pub failure: Option<Symptoms>,
-    pub offer: Offer,
+    pub offer: NamedVersions,
     pub is_link_lost: bool,
 }
 
 /// The revisions that a server has named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Offer {
+pub enum NamedVersions {
     #[default]
     Nothing,
     Best(Version),
@@ -142,15 +142,15 @@ impl Negotiation {
         let failure = report.failure;
         match report.offer {
             // It refused the revision that it lists, as one of several servers being upgraded may.
-            Offer::Best(NEWEST) if self.probes == 1 => return step,
-            Offer::Best(NEWEST) => return Step::Fail(Blame::LastStep),
-            Offer::NoneInCommon => return Step::Fail(Blame::NoCommonVersion),
-            Offer::Best(_) if is_pinned => return Step::Fail(Blame::NotStateless),
-            Offer::Best(version) => self.greeting.version = version,
-            Offer::Nothing if failure.is_some_and(stops_negotiation) => {
+            NamedVersions::Best(NEWEST) if self.probes == 1 => return step,
+            NamedVersions::Best(NEWEST) => return Step::Fail(Blame::LastStep),
+            NamedVersions::NoneInCommon => return Step::Fail(Blame::NoCommonVersion),
+            NamedVersions::Best(_) if is_pinned => return Step::Fail(Blame::NotStateless),
+            NamedVersions::Best(version) => self.greeting.version = version,
+            NamedVersions::Nothing if failure.is_some_and(stops_negotiation) => {
                 return Step::Fail(Blame::LastStep);
             }
-            Offer::Nothing => self.probe_failure = failure,
+            NamedVersions::Nothing => self.probe_failure = failure,
         }
         if is_pinned {
             let is_verdict = failure.is_none_or(Symptoms::is_refusal);
@@ -168,7 +168,7 @@ impl Negotiation {
         match failure {
             // Then the probe's failure is the one to mend.
             Some(failure)
-                if report.offer == Offer::Nothing
+                if report.offer == NamedVersions::Nothing
                     && (is_too_old(refusal) || failure.kind == Kind::Cors) =>
             {
                 Step::Fail(Blame::LastStep)
@@ -215,13 +215,15 @@ impl Negotiation {
         let is_first = self.first_refusal.is_none();
         self.first_refusal.get_or_insert(failure);
         match report.offer {
-            Offer::Best(version) if version < self.greeting.version && pinned.is_none() => {
+            NamedVersions::Best(version) if version < self.greeting.version && pinned.is_none() => {
                 self.greeting.version = version;
                 return Step::Initialize(self.greeting);
             }
-            Offer::Best(NEWEST) if pinned.is_none() && !self.has_reprobed => {}
-            Offer::Best(_) | Offer::NoneInCommon => return Step::Fail(Blame::NoCommonVersion),
-            Offer::Nothing => {}
+            NamedVersions::Best(NEWEST) if pinned.is_none() && !self.has_reprobed => {}
+            NamedVersions::Best(_) | NamedVersions::NoneInCommon => {
+                return Step::Fail(Blame::NoCommonVersion);
+            }
+            NamedVersions::Nothing => {}
         }
         let is_undecided =
             failure.kind == Kind::Rpc && !self.probe_failure.is_some_and(Symptoms::is_refusal);

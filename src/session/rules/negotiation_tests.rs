@@ -34,7 +34,7 @@ fn unknown_method() -> Report {
 
 fn offering(version: Version) -> Report {
     Report {
-        offer: Offer::Best(version),
+        offer: NamedVersions::Best(version),
         ..failed(Symptoms::rpc(code::UNSUPPORTED_VERSION))
     }
 }
@@ -96,7 +96,7 @@ fn the_revision_that_a_server_names_is_used() {
 #[test]
 fn no_common_revision_is_said_at_once() {
     let answer = Report {
-        offer: Offer::NoneInCommon,
+        offer: NamedVersions::NoneInCommon,
         ..Report::default()
     };
     assert_eq!(

@@ -8,7 +8,7 @@ use crate::js::{
     self, Callback, Error, Fields, JsString, JsValue, Payload, Result, array, error, excerpt,
     object, text,
 };
-use crate::skills::rules::{Answer, Skill, Standing};
+use crate::skills::rules::{Skill, SkillAnswer, Standing};
 use crate::skills::source::{ListedSkill, SkillSource};
 use std::rc::Rc;
 use web_sys::AbortSignal;
@@ -123,7 +123,7 @@ impl Offer {
         if standing != Standing::Allowed {
             let answer = self.ask(call, &entry, &skill, standing).await?;
             origin.consent.borrow_mut().record(&skill, answer);
-            if answer == Answer::No {
+            if answer == SkillAnswer::No {
                 return Err(not_allowed(&skill));
             }
         }
@@ -145,7 +145,7 @@ impl Offer {
         entry: &Payload,
         skill: &Skill,
         standing: Standing,
-    ) -> Result<Answer> {
+    ) -> Result<SkillAnswer> {
         let has_changed = standing == Standing::Changed;
         let files: Payload = skill.paths().map(String::from).collect();
         // With `tool` and `arguments`, a function that asks about tools can ask about skills too.
@@ -171,11 +171,11 @@ impl Offer {
         let answer = js::first(Box::pin(given_up), Box::pin(asking)).await;
         let answer = Payload::of(&answer.map_err(|error| error.blaming("approve"))?);
         Ok(if answer.is("always") {
-            Answer::Always
+            SkillAnswer::Always
         } else if answer.is_true() {
-            Answer::Once
+            SkillAnswer::Once
         } else {
-            Answer::No
+            SkillAnswer::No
         })
     }
 }

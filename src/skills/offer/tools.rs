@@ -2,7 +2,7 @@
 
 use super::origin::Origin;
 use crate::js::{JsString, Payload, ToJs, array, object, text};
-use crate::skills::content::Content;
+use crate::skills::content::FileContent;
 use crate::skills::rules::{Catalogue, Skill};
 use std::rc::Rc;
 
@@ -92,7 +92,7 @@ pub fn quoted(value: impl ToJs) -> JsString {
 }
 
 /// A file, after a note of where it is from.
-pub fn file_result(server: &String, skill: &Skill, file: &Content) -> Payload {
+pub fn file_result(server: &String, skill: &Skill, file: &FileContent) -> Payload {
     let others: Payload = skill
         .paths()
         .filter(|path| *path != "SKILL.md")

@@ -4,7 +4,7 @@ use super::entry::{Expected, Skill};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer {
+pub enum SkillAnswer {
     No,
     Once,
     Always,
@@ -19,7 +19,7 @@ pub enum Standing {
     Changed,
 }
 
-struct Grant {
+struct SkillGrant {
     skill: Rc<Skill>,
     fingerprint: Option<String>,
     is_lasting: bool,
@@ -31,7 +31,7 @@ struct Grant {
 pub struct Consent {
     /// The server's name and address. Another server under the same name inherits nothing.
     server: String,
-    grants: Vec<Grant>,
+    grants: Vec<SkillGrant>,
 }
 
 impl Consent {
@@ -63,14 +63,14 @@ impl Consent {
         }
     }
 
-    pub fn record(&mut self, skill: &Rc<Skill>, answer: Answer) {
+    pub fn record(&mut self, skill: &Rc<Skill>, answer: SkillAnswer) {
         self.forget(Some(&skill.uri));
-        if answer == Answer::No {
+        if answer == SkillAnswer::No {
             return;
         }
         let fingerprint = self.fingerprint(skill);
-        let is_lasting = answer == Answer::Always && fingerprint.is_some();
-        self.grants.push(Grant {
+        let is_lasting = answer == SkillAnswer::Always && fingerprint.is_some();
+        self.grants.push(SkillGrant {
             skill: skill.clone(),
             fingerprint,
             is_lasting,
@@ -132,9 +132,9 @@ mod tests {
     fn only_always_is_remembered() {
         let skill = Rc::new(skill(&entry()));
         for (answer, standing, loads) in [
-            (Answer::Always, Standing::Allowed, true),
-            (Answer::Once, Standing::Undecided, true),
-            (Answer::No, Standing::Undecided, false),
+            (SkillAnswer::Always, Standing::Allowed, true),
+            (SkillAnswer::Once, Standing::Undecided, true),
+            (SkillAnswer::No, Standing::Undecided, false),
         ] {
             let mut consent = Consent::new("s".into());
             consent.record(&skill, answer);
@@ -151,7 +151,7 @@ mod tests {
         let [old, new] =
             ["a", "b"].map(|content| with_resources([file("SKILL.md", content)].into()));
         let mut consent = Consent::new("s".into());
-        consent.record(&old, Answer::Always);
+        consent.record(&old, SkillAnswer::Always);
         assert!(consent.mark_loaded(&old));
         assert_eq!(consent.observe(&new), Standing::Changed);
         assert_eq!(consent.loaded().count(), 0);
@@ -163,7 +163,7 @@ mod tests {
     fn a_dynamic_skill_is_asked_about_every_time_and_has_a_total() {
         let skill = with_resources("dynamic".into());
         let mut consent = Consent::new("s".into());
-        consent.record(&skill, Answer::Always);
+        consent.record(&skill, SkillAnswer::Always);
         assert_eq!(consent.observe(&skill), Standing::Undecided);
         assert!(consent.count_read(&skill, Expected::MAX_BYTES));
         assert!(!consent.count_read(&skill, 1));

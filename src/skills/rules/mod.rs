@@ -10,7 +10,7 @@ mod integrity;
 mod paths;
 
 pub use catalogue::{Catalogue, Summary};
-pub use consent::{Answer, Consent, Standing};
+pub use consent::{Consent, SkillAnswer, Standing};
 pub use entry::{Expected, Invalid, MAX_ENTRY_BYTES, Skill};
 pub use frontmatter::{MAX_FRONTMATTER_LENGTH, check_frontmatter};
 pub use integrity::{Discrepancy, Measure};

@@ -5,7 +5,7 @@ use crate::host::model::api::{
     ToolChoice, WrittenCall,
 };
 use crate::host::model::content::{Part, text_block};
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::one_or_many;
 use crate::host::model::media::{MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
@@ -36,7 +36,7 @@ impl ModelApi for Anthropic {
         }
     }
 
-    fn tool(&self, tool: &Declaration) -> Payload {
+    fn tool(&self, tool: &ToolDeclaration) -> Payload {
         object! { "name" => tool.name, "description" => tool.description, "input_schema" => tool.parameters }
     }
 

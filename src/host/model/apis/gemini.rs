@@ -6,7 +6,7 @@ use crate::host::model::api::{
 };
 use crate::host::model::attachment::Media;
 use crate::host::model::content::{Part, text_of};
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::{non_empty, one_or_many};
 use crate::host::model::media::{AudioType, COMMON_IMAGES, ImageType, MediaLimits};
 use crate::host::model::schema::Quirks;
@@ -50,7 +50,7 @@ impl ModelApi for Gemini {
         }
     }
 
-    fn tool(&self, tool: &Declaration) -> Payload {
+    fn tool(&self, tool: &ToolDeclaration) -> Payload {
         object! {
             "name" => tool.name,
             "description" => tool.description,

@@ -5,7 +5,7 @@ use crate::host::model::api::{
     ToolChoice, WrittenCall,
 };
 use crate::host::model::content::{Part, has_media, text_block, text_of};
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::{non_empty, one_or_many};
 use crate::host::model::media::{AudioType, MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
@@ -40,7 +40,7 @@ impl ModelApi for OpenAiChat {
         NativeHints::default()
     }
 
-    fn tool(&self, tool: &Declaration) -> Payload {
+    fn tool(&self, tool: &ToolDeclaration) -> Payload {
         let function = object! {
             "name" => tool.name,
             "description" => tool.description,

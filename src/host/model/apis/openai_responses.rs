@@ -5,7 +5,7 @@ use crate::host::model::api::{
     ToolChoice, WrittenCall,
 };
 use crate::host::model::content::{Part, has_media, text_of};
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::one_or_many;
 use crate::host::model::media::{MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
@@ -35,7 +35,7 @@ impl ModelApi for OpenAiResponses {
     }
 
     /// Strict mode, the default, would make every optional argument required.
-    fn tool(&self, tool: &Declaration) -> Payload {
+    fn tool(&self, tool: &ToolDeclaration) -> Payload {
         object! {
             "type" => "function",
             "name" => tool.name,

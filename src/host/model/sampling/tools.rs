@@ -1,7 +1,7 @@
 //! The tools that a server offers in a sampling request.
 
 use crate::host::model::api::ModelApi;
-use crate::host::model::declaration::Declaration;
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::schema::portable;
 use crate::host::names::tool_names;
 use crate::js::{JsValue, Payload, text};
@@ -52,7 +52,7 @@ impl SamplingTools {
     pub fn declared(&self, api: &dyn ModelApi) -> Option<Payload> {
         let declare = |(name, tool): &(String, Payload)| {
             let parameters = portable(&tool.get("inputSchema"), api.quirks());
-            api.tool(&Declaration::new(name, tool, parameters))
+            api.tool(&ToolDeclaration::new(name, tool, parameters))
         };
         (!self.is_empty()).then(|| api.tools_field(self.named.iter().map(declare).collect()))
     }
