@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { z } from "zod";
+import { serveHttp } from "../servers/http.mjs";
 import { group, placeForm, pressBeside } from "./support/form.mjs";
 import { begin, usePage } from "./support/page.mjs";
 import { button, sees } from "./support/tab.mjs";
@@ -91,6 +92,25 @@ test("a number keeps every digit, in its field and through JSON", async (t) => {
 
   await page.evaluate(() => delete JSON.rawJSON);
   assert.match((await submitText())[0], /^id: .*so many digits/);
+});
+
+test("the answer to a server's form keeps every digit on its way there", async (t) => {
+  const server = await serveHttp({ revision: "2026-07-28" });
+  t.after(server.stop);
+  const page = await open(t);
+  await begin(
+    page,
+    async (url) => {
+      const requestedSchema = { type: "object", properties: { id: { type: "integer" } } };
+      const rounds = [[{ method: "elicitation/create", params: { message: "Which?", requestedSchema } }]];
+      await (await mcp.connect(url, ui.dialogs())).callTool({ name: "ask", arguments: { rounds } });
+    },
+    server.url,
+  );
+  await page.getByLabel("id").fill("9007199254740993");
+  const sent = page.waitForRequest((request) => request.postData()?.includes("inputResponses"));
+  await button(page, "Accept").click();
+  assert.match((await sent).postData(), /"id":9007199254740993}/);
 });
 
 test("a default that was rounded when it was parsed is not shown, nor sent", async (t) => {
