@@ -64,10 +64,10 @@ impl Symptoms {
         }
     }
 
-    /// Whether the server, or the way to it, is down or overloaded.
+    /// Whether the server, or the way to it, is down or overloaded. Cloudflare says so with 520 to 530.
     pub fn is_outage(self) -> bool {
-        let is_down =
-            self.kind == Kind::Network || matches!(self.status, Some(408 | 429 | 502..=504));
+        let is_down = self.kind == Kind::Network
+            || matches!(self.status, Some(408 | 429 | 502..=504 | 520..=530));
         is_down && self.delivery != Delivery::NoCredentials
     }
 

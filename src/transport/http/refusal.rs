@@ -68,7 +68,7 @@ fn explain(
         (Some(rest_ms), _) => {
             Delivery::Busy { rest_ms }.with(error.with_data(object! { "retryAfterMs" => rest_ms }))
         }
-        (_, 408 | 429 | 502..=504) => Delivery::Unknown.with(error),
+        (_, 408 | 429 | 502..=504 | 520..=530) => Delivery::Unknown.with(error),
         _ => error.into(),
     })
 }
