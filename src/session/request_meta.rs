@@ -38,6 +38,14 @@ impl RequestMeta {
 
     /// The request as it goes out on this link.
     pub fn apply(&self, link: &Link, call: &Call, request: &Request) -> Result<Request> {
+        // Without its own token, the call would run as whoever opened the connection.
+        let own = call.options.headers.as_ref();
+        if link.wiring == Wiring::Channel && own.is_some_and(|own| own.has("authorization")) {
+            return Err(error!(
+                Usage,
+                "Only HTTP can carry a call's own Authorization header."
+            ));
+        }
         // Long tools send progress only when given a token, and progress holds off the timeout.
         let token = (request.method.cancellable && call.id != 0).then_some(call.id);
         let mut ready = match token.is_some() || link.is_stateless() {

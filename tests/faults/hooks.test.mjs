@@ -1,7 +1,10 @@
 // What an app can put around its calls: headers, intercept, listeners, handlers and beforeResend.
 
 import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connect } from "mcp-wasm-client";
 import { otherTools, textResult, tool } from "./mock/features.mjs";
+import { pipe } from "./mock/pipe.mjs";
 import { asking, FILLED, FORM } from "./mock/requests.mjs";
 import {
   atFirst,
@@ -79,6 +82,15 @@ theme("a call's own headers", () => {
       );
     },
   );
+
+  test("are dropped on a channel, where a token is refused rather than ignored", async (t) => {
+    const server = pipe("modern");
+    const client = await connect(server.start);
+    t.after(() => client.close());
+    await call(client, "echo", { headers: { traceparent: "00-1" } });
+    await fails(call(client, "echo", { headers: { Authorization: "Bearer ada" } }), "usage", /Only HTTP/);
+    assert.equal(server.count("tools/call"), 1);
+  });
 
   const leaving = otherTools((x) => x.send(307, { location: "https://elsewhere.invalid/mcp" }));
   scenario("stay on the server's origin", STREAMABLE, leaving, async ({ server, open }) => {
