@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "mcp-wasm-client";
 import { pipe } from "./mock/pipe.mjs";
-import { fails, heard, scenario, theme, until, works } from "./scenario.mjs";
+import { fails, heard, STREAMABLE, scenario, theme, until, works } from "./scenario.mjs";
 
 const SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId";
 const emit = (x, method, params, id = x.id) =>
@@ -77,6 +77,30 @@ theme("subscriptions", () => {
     },
   );
 });
+
+scenario(
+  "many subscriptions over HTTP all deliver, also after a restart",
+  STREAMABLE,
+  {},
+  async ({ server, open }) => {
+    const client = await open();
+    const updates = heard(client, "resourceUpdated");
+    const uris = Array.from({ length: 300 }, (_, index) => `mock://${index}`);
+    await Promise.all(uris.map((uri) => client.subscribeResource({ uri })));
+    async function assertAllDeliver() {
+      updates.length = 0;
+      for (const uri of uris) await until(() => server.announceResource(uri));
+      await until(() => new Set(updates.map(({ uri }) => uri)).size === uris.length);
+    }
+    await assertAllDeliver();
+    const streams = server.log.filter((x) => x.open);
+    server.restart();
+    await until(() => streams.every((x) => !x.open));
+    await assertAllDeliver();
+    await Promise.all(uris.map((uri) => client.unsubscribeResource({ uri })));
+    await until(() => !uris.some(server.announceResource));
+  },
+);
 
 /** A server on a pipe that counts the bytes it gets, and can announce every resource that is subscribed to. */
 function counting(era) {
