@@ -2,25 +2,18 @@
 
 use crate::error::Kind;
 use crate::js::http::Headers;
-use crate::js::{Error, Payload, Result, array, error};
+use crate::js::{Error, Payload, Result, array, error, parse_exactly};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::time::Duration;
-use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen(module = "/src/api/convert.js")]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = parseExactly)]
-    fn parse_exactly(json: &str) -> std::result::Result<Payload, JsValue>;
-}
 
 /// By way of text, so that the server gets what `serde_json` would write, whatever the keys and numbers.
 pub fn to_payload(value: &impl Serialize) -> Result<Payload> {
     const NOT_JSON: &str = "A value cannot be sent as JSON: {}";
     let json = serde_json::to_string(value);
     let json = json.map_err(|cause| error!(Usage, NOT_JSON, cause.to_string()))?;
-    parse_exactly(&json).map_err(|thrown| Error::from(thrown).or_wrap(Kind::Usage, NOT_JSON))
+    parse_exactly(&json.into()).map_err(|thrown| Error::from(thrown).or_wrap(Kind::Usage, NOT_JSON))
 }
 
 /// `()` and `None` are the empty object. `name` is for the error.

@@ -1,10 +1,10 @@
 //! A call's arguments, from how they were written to what the server is sent.
 
-use super::json::{self, is_exact_number, may_be_rounded, parse_exactly};
+use super::json::{self, is_exact_number, may_be_rounded};
 use super::schema::{JsonTypes, PathStep, original_keys, types_at};
 use super::stop::StopReason;
 use crate::error::Kind;
-use crate::js::{Error, JsString, Payload, Result, error, matches, text};
+use crate::js::{Error, JsString, Payload, Result, error, matches, parse_exactly, text};
 use std::cell::OnceCell;
 
 const MAX_DEPTH: f64 = 256.0;

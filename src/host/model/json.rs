@@ -1,13 +1,10 @@
 //! Integers beyond 2^53, which `JSON.parse` rounds without a word, and other JSON that a model must not see.
 
-use crate::js::{JsString, Payload};
+use crate::js::Payload;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/src/host/model/json.js")]
+#[wasm_bindgen(module = "/src/js/exact_numbers.js")]
 extern "C" {
-    /// As `JSON.parse`, but a number that it would round becomes a `JSON.rawJSON` of its digits.
-    #[wasm_bindgen(catch, js_name = parseExactly)]
-    pub fn parse_exactly(text: &JsString) -> Result<Payload, JsValue>;
     /// Whether this is a `JSON.rawJSON`.
     #[wasm_bindgen(js_name = isExactNumber)]
     pub fn is_exact_number(value: &Payload) -> bool;
