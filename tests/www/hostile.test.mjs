@@ -11,9 +11,11 @@ const { open, origin: pageOrigin } = await useSite();
 /** Addresses are the page's own, so that nothing leaves this machine even if the markup is believed. */
 const BAIT = `${pageOrigin}/bait`;
 const fields = new Set();
+const MARKUP = `"'></textarea></pre><img data-injected src="${BAIT}" onerror="alert(1)">`;
+/** For a field that the page shows. */
 const evil = (field) => {
   fields.add(field);
-  return `"'></textarea></pre><img data-injected src="${BAIT}" onerror="alert(1)">[${field}]`;
+  return `${MARKUP}[${field}]`;
 };
 const about = (kind) => ({
   title: evil(`${kind} title`),
@@ -68,7 +70,7 @@ function createServer() {
       const content = [
         text("result"),
         { type: "image", mimeType: "image/svg+xml", data: btoa(svg) },
-        { type: "audio", mimeType: evil("media type"), data: "" },
+        { type: "audio", mimeType: MARKUP, data: "" },
         { type: "resource_link", name: evil("link name"), uri: `javascript:${evil("link uri")}` },
         { type: "resource", resource: { uri: "x:y", mimeType: "text/html", text: evil("embedded") } },
         { type: "resource", resource: { uri: "x:y", mimeType: "text/html", blob: btoa(svg) } },
@@ -161,7 +163,7 @@ for (const era of ["modern", "legacy"]) {
     );
 
     await button(page, "Messages").click();
-    await page.locator(".traffic summary").first().click();
+    await page.locator(".traffic summary", { hasText: /prompts\/get\s*error/ }).click();
     await inspect("error");
   });
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { test } from "node:test";
+import { WebSocketServer } from "ws";
 import { listen } from "../support/listen.mjs";
 import {
   addServer,
@@ -82,4 +84,30 @@ test("settings that cannot be read are reported and left as they are", async (t)
     await page.getByRole("switch", { name: "Use legacy" }).click();
     assert.equal(await stored(page), text);
   }
+});
+
+test("a file's own words label its inputs, and a WebSocket server connects", async (t) => {
+  const sockets = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  await once(sockets, "listening");
+  t.after(() => sockets.close());
+  const serverInfo = { name: "socket", version: "1" };
+  sockets.on("connection", (socket) =>
+    socket.on("message", (text) => {
+      const { id, method } = JSON.parse(text);
+      const answer =
+        method === "initialize"
+          ? { result: { protocolVersion: "2025-06-18", capabilities: {}, serverInfo } }
+          : { error: { code: -32601, message: "Method not found" } };
+      if (id !== undefined) socket.send(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+    }),
+  );
+  const page = await open(t);
+  await pasteConfig(page, {
+    inputs: [{ id: "region", type: "pickString", description: "Where your data is", options: ["eu", "us"] }],
+    servers: { socket: { url: `ws://127.0.0.1:${sockets.address().port}/\${input:region}` } },
+  });
+  await sees(page, "Where your data is");
+  await page.getByRole("combobox", { name: "region" }).selectOption("eu");
+  await button(page, "Add").click();
+  await sees(serverCard(page, "socket"), "2025-06-18");
 });

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import type { ConfigInput } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
 import { maskUrl } from "../secrets.js";
 import { addPasted, isBareUrl, NOTHING_PASTED, readPasted } from "../state/pasted-config.js";
@@ -61,16 +62,13 @@ export function AddServer() {
         />
         <small>Paste a config as it is, from Claude, Cursor, VS Code, Codex, Gemini CLI and others.</small>
       </label>
-      {variables.map((name) => (
-        <label class="field" key={name}>
-          {name}
-          <input
-            type="password"
-            autocomplete="off"
-            value={values.value.get(name) ?? ""}
-            onInput={(event) => set(values, new Map(values.value).set(name, event.currentTarget.value))()}
-          />
-        </label>
+      {variables.map((input) => (
+        <Variable
+          key={input.name}
+          input={input}
+          value={values.value.get(input.name) ?? ""}
+          onChange={(value) => set(values, new Map(values.value).set(input.name, value))()}
+        />
       ))}
       {servers.length > 0 && (
         <ul class="found" aria-label="Servers found">
@@ -98,5 +96,25 @@ export function AddServer() {
         </button>
       </footer>
     </Modal>
+  );
+}
+
+function Variable(props: { input: ConfigInput; value: string; onChange(value: string): void }) {
+  const { name, description, secret, choices } = props.input;
+  const onInput = (event: { currentTarget: { value: string } }) => props.onChange(event.currentTarget.value);
+  const field = { value: props.value, onInput, "aria-label": name, autocomplete: "off" };
+  return (
+    <div class="field">
+      {name}
+      {choices && (
+        <select {...field}>
+          {["", ...choices].map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      )}
+      {!choices && (secret ? <input type="password" {...field} /> : <input {...field} />)}
+      {description && <small>{description}</small>}
+    </div>
   );
 }

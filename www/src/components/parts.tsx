@@ -68,8 +68,8 @@ export function AddressInput(props: { value: string; hidden: boolean; onChange(u
           {...(hidden.value ? { type: "password" as const } : { type: "url" as const })}
           required
           autocomplete="off"
-          pattern={`https?://[^${MASK}]+`}
-          title="An http or https address, in full"
+          pattern={`(http|ws)s?://[^${MASK}]+`}
+          title="The whole address, such as https://example.com/path"
           value={props.value}
           onInput={(event) => props.onChange(event.currentTarget.value)}
         />

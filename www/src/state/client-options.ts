@@ -27,8 +27,8 @@ function fetchFor({ config, relayed }: ServerSetup): typeof fetch {
 export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
   return {
     clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
-    auth,
-    fetch: loggingFetch(name, fetchFor(setup)),
+    // A browser's WebSocket can carry no credentials.
+    ...(/^wss?:/.test(setup.config.url) ? {} : { auth, fetch: loggingFetch(name, fetchFor(setup)) }),
     on: { message: messageRecorder(name) },
     intercept: failureRecorder(name),
     extensions: APPS_EXTENSION,

@@ -1,5 +1,5 @@
 // What adding a pasted URL or config file would do.
-import { type ConfigProblem, parseConfig } from "mcp-wasm-client/host";
+import { type ConfigInput, type ConfigProblem, parseConfig } from "mcp-wasm-client/host";
 import { mayHoldSecret } from "../secrets.js";
 import type { RemoteConfig } from "./saved-servers.js";
 import { configOf, freeName, putServer, servers, setupOf } from "./servers.js";
@@ -17,12 +17,12 @@ export interface Pasted {
   servers: PastedServer[];
   problems: ConfigProblem[];
   /** The variables to ask for. */
-  variables: string[];
+  variables: ConfigInput[];
 }
 
 export const NOTHING_PASTED: Pasted = { servers: [], problems: [], variables: [] };
 
-export const isBareUrl = (text: string) => /^https?:\S+$/.test(text.trim());
+export const isBareUrl = (text: string) => /^["']?([a-z]+:\/\/|[\w.-]+(:\d+)?(\/|$))\S*$/.test(text.trim());
 
 export async function readPasted(text: string, values: Map<string, string>): Promise<Pasted> {
   if (!text.trim()) return NOTHING_PASTED;
@@ -41,12 +41,19 @@ export async function readPasted(text: string, values: Map<string, string>): Pro
   return {
     servers: found,
     problems: [...parsed.problems.filter(isUsable), ...local.map((server) => ({ server, message }))],
-    variables: missingIn(bare.problems.filter(isUsable)),
+    variables: inputsFor(bare.problems.filter(isUsable)),
   };
 }
 
 const missingIn = (problems: ConfigProblem[]) =>
   [...new Set(problems.flatMap(({ missing }) => missing ?? []))].sort();
+
+function inputsFor(problems: ConfigProblem[]): ConfigInput[] {
+  const described = problems.flatMap(({ inputs }) => inputs ?? []);
+  return missingIn(problems).map(
+    (name) => described.find((input) => input.name === name) ?? { name, secret: true },
+  );
+}
 
 /** An entry shows its kind only once its variables have values, so they get stand-ins. */
 async function localServers(text: string, problems: ConfigProblem[]): Promise<string[]> {
