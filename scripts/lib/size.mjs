@@ -7,7 +7,8 @@ const CLIENT = 'export { connect } from "mcp-wasm-client";';
 
 /** The build prints these sizes, and a test fails if one is over its budget. */
 export const DOWNLOADS = [
-  { name: "connect", budget: 83_000, source: CLIENT },
+  // The size of the official client.
+  { name: "connect", budget: 92_700, source: CLIENT },
   {
     name: "connect and oauth",
     budget: 126_000,
