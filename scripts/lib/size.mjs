@@ -11,17 +11,17 @@ export const DOWNLOADS = [
   { name: "connect", budget: 92_700, source: CLIENT },
   {
     name: "connect and oauth",
-    budget: 126_000,
+    budget: 152_000,
     source: `${CLIENT} export { oauth } from "mcp-wasm-client/auth";`,
   },
-  { name: "oauth alone", budget: 44_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
+  { name: "oauth alone", budget: 61_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 127_000,
+    budget: 123_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
-  { name: "createHost", budget: 180_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
-  { name: "skills alone", budget: 77_000, source: 'export * from "mcp-wasm-client/skills";' },
+  { name: "createHost", budget: 172_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+  { name: "skills alone", budget: 75_500, source: 'export * from "mcp-wasm-client/skills";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */

@@ -14,7 +14,7 @@ pub fn check_request(params: &Payload, allows_tools: bool) -> Result<()> {
         ))
     } else if !messages.is_array() {
         Err(malformed("a sampling request without messages"))
-    } else if !has_every_tool_result(&messages) {
+    } else if (uses_tools || messages.mentions("toolUseId")?) && !has_every_tool_result(&messages) {
         Err(malformed(
             "a sampling request whose tool results are missing or mixed with other content",
         ))
