@@ -112,6 +112,7 @@ async fn probe(session: &Session, link: &Rc<Link>, earlier_probes: u32) -> Echo 
             {
                 Echo::Unreachable
             }
+            Err(failure) if failure.symptoms().may_be_outage() => Echo::ServerError,
             Err(failure) if failure.error.is(Kind::Closed) => Echo::Unreachable,
             _ => Echo::Heard,
         });

@@ -76,7 +76,7 @@ pub fn send<'a>(
                 Next::Resend { wait_ms } => call.deadline.rest(wait_ms).await,
                 Next::ResendIfServerChanged => ambiguous = Some((link, failure)),
                 ending => {
-                    if symptoms.is_outage() {
+                    if symptoms.is_outage() || symptoms.may_be_outage() {
                         link.doubt();
                     }
                     return Err(match ending {

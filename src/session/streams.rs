@@ -326,7 +326,8 @@ impl<'a> Keeper<'a> {
             has_event_id: self.position.has_id(),
             is_stateless,
         };
-        if end.failure.is_outage() && lasted_ms.is_none() && self.reopenings.has_opened {
+        let may_be_down = end.failure.is_outage() || end.failure.may_be_outage();
+        if may_be_down && lasted_ms.is_none() && self.reopenings.has_opened {
             link.doubt();
         }
         let reopen = self.reopenings.after(end, js_sys::Math::random());

@@ -71,6 +71,11 @@ impl Symptoms {
         is_down && self.delivery != Delivery::NoCredentials
     }
 
+    /// A bare 500, which may be about one request or about all of them.
+    pub fn may_be_outage(self) -> bool {
+        self.kind == Kind::Http && self.status == Some(500) && self.delivery == Delivery::Answered
+    }
+
     /// Whether only the user, or other credentials, can mend it.
     pub fn needs_sign_in(self) -> bool {
         self.kind == Kind::Auth || self.delivery == Delivery::NoCredentials

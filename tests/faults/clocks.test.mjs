@@ -175,12 +175,13 @@ scenario(
   dawdling,
   async ({ server, open }) => {
     const client = await open();
+    const wrapped = await open({ fetch: (url, init) => fetch(url, init) });
     const key = Symbol.for("undici.globalDispatcher.1");
     const usual = globalThis[key];
     // Five minutes, scaled down.
     globalThis[key] = new usual.constructor({ headersTimeout: 100, bodyTimeout: 100 });
     try {
-      const results = await Promise.all([call(client, "headers"), call(client, "body")]);
+      const results = await Promise.all([call(client, "headers"), call(wrapped, "body")]);
       assert.deepEqual(results.map(textOf), ["late", "late"]);
       const body = JSON.stringify(server.seen("tools/call").find((x) => x.params.name === "headers").message);
       const headers = {

@@ -122,6 +122,7 @@ theme("status", () => {
   const OUTAGES = {
     "HTTP 503": (x) => x.send(503),
     "HTTP 502": (x) => x.send(502),
+    "HTTP 500": (x) => x.send(500),
     "Cloudflare's 521": (x) => x.send(521),
     "cut connections": (x) => x.cut(),
   };

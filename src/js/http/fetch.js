@@ -4,24 +4,25 @@
 const usualDispatcher = () => Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
 
 // Node's and Bun's fetch give up after five minutes of silence, whatever the app's own timeout is.
-const WITHOUT_IDLE_LIMITS = {
-  timeout: false,
-  dispatcher: {
-    dispatch: (/** @type {object} */ options, /** @type {object} */ handler) =>
-      usualDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-    get isMockActive() {
-      return usualDispatcher().isMockActive;
-    },
+const dispatcher = {
+  dispatch: (/** @type {object} */ options, /** @type {object} */ handler) =>
+    usualDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  get isMockActive() {
+    return usualDispatcher().isMockActive;
   },
 };
 
 /** @type {(custom: typeof fetch | undefined, url: string, init: RequestInit) => Promise<Response>} */
 export function send(custom, url, init) {
-  if (custom) return custom(url, init);
-  if (!globalThis.process?.versions?.node) return fetch(url, init);
   // Node makes its dispatcher when one of these classes is first used.
-  void Headers;
-  return fetch(url, usualDispatcher() || process.versions.bun ? { ...init, ...WITHOUT_IDLE_LIMITS } : init);
+  if (globalThis.process?.versions?.node && Headers && (usualDispatcher() || process.versions.bun)) {
+    // Not enumerable, so that a custom fetch which spreads `init` keeps a dispatcher of its own.
+    Object.defineProperties(init, {
+      dispatcher: { value: dispatcher, writable: true },
+      timeout: { value: false, writable: true },
+    });
+  }
+  return (custom ?? fetch)(url, init);
 }
 
 /** @type {(headers: HeadersInit) => Record<string, string>} */

@@ -204,7 +204,7 @@ impl Negotiation {
         {
             self.after_reopening = Some(Step::Initialize(self.greeting));
             return Step::Reopen;
-        } else if !self.greeting.may_sign_in {
+        } else if !self.greeting.may_sign_in && !matches!(failure.status, Some(404 | 405)) {
             return Step::Fail(Blame::Probe);
         } else if report.is_accepted
             || failure.delivery == Delivery::NoCredentials

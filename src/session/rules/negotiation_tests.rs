@@ -254,6 +254,20 @@ fn a_server_that_takes_no_post_is_tried_as_http_sse() {
 }
 
 #[test]
+fn so_is_one_whose_gateway_wants_credentials_for_the_probe() {
+    let script = [
+        failed(Symptoms::http(401)),
+        failed(Symptoms::http(405)),
+        ok(),
+        ok(),
+    ];
+    assert_eq!(
+        steps(HTTP, |_, count| script[count]).pop(),
+        Some(Step::Connected)
+    );
+}
+
+#[test]
 fn a_wrong_path_is_blamed_on_the_post() {
     assert_eq!(
         steps(HTTP, |_, _| failed(Symptoms::http(404))).pop(),

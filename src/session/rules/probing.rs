@@ -12,6 +12,8 @@ pub enum Echo {
     Silence,
     /// The request failed on its way, so the session may outlast this.
     Unreachable,
+    /// HTTP 500, which some servers answer to a method that they do not know.
+    ServerError,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +47,7 @@ impl Probes {
         match echo {
             Echo::Heard => Health::Alive,
             Echo::Silence if is_busy || self.unanswered < SILENT_PROBES => Health::Unsure,
+            Echo::ServerError if self.unanswered == 1 => Health::Unsure,
             Echo::Silence if can_reopen => Health::Dead,
             _ => Health::Down { wait_ms },
         }
@@ -79,6 +82,14 @@ mod tests {
             three(Echo::Unreachable, false, true),
             [250.0, 500.0, 1000.0].map(|wait_ms| Health::Down { wait_ms })
         );
+    }
+
+    #[test]
+    fn one_500_is_no_outage() {
+        assert!(matches!(
+            three(Echo::ServerError, false, true),
+            [Health::Unsure, Health::Down { .. }, _]
+        ));
     }
 
     #[test]

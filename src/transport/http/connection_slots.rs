@@ -12,7 +12,8 @@ use wasm_bindgen::prelude::*;
 
 /// One of the six stays free, for answering what the server asks in the middle of a call.
 const HELD_PER_ORIGIN: usize = 5;
-const OPEN_CALLS: u32 = 512;
+/// Each origin has its own queue, so that a server which hangs holds up no other.
+const CALLS_PER_ORIGIN: u32 = 256;
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,16 +21,11 @@ extern "C" {
     fn timing_entries(url: &JsString) -> Result<Payload, JsValue>;
 }
 
-/// A connection that may be held for long.
-struct Held {
+/// The page's connections to one origin.
+struct OriginSlots {
     origin: JsString,
-    /// Which of the origin's streams it is; `None` for a call.
-    stream: Option<u32>,
-}
-
-#[derive(Default)]
-struct Page {
-    held: Table<Rc<Held>>,
+    /// Those that may be held for long: the number of a stream, or `None` for a call.
+    held: Table<Option<u32>>,
     freed: Changes,
     open_calls: Cell<u32>,
     /// Filled when it is that call's turn.
@@ -38,16 +34,31 @@ struct Page {
 }
 
 thread_local! {
-    static PAGE: &'static Page = Box::leak(Box::default());
+    static ORIGINS: Table<&'static OriginSlots> = const { Table::new() };
 }
 
-fn page() -> &'static Page {
-    PAGE.with(|page| *page)
-}
+impl OriginSlots {
+    fn of(remote: &Remote) -> &'static Self {
+        let origin = remote.first_hop.origin();
+        ORIGINS.with(|all| {
+            let known = all.values().find(|slots| js::same(&slots.origin, &origin));
+            known.unwrap_or_else(|| {
+                let slots = Box::leak(Box::new(Self {
+                    origin,
+                    held: Table::new(),
+                    freed: Changes::default(),
+                    open_calls: Cell::new(0),
+                    queue: Table::new(),
+                    last_served: Cell::new(0),
+                }));
+                all.insert(slots);
+                slots
+            })
+        })
+    }
 
-impl Page {
     fn serve_queue(&self) {
-        while self.open_calls.get() < OPEN_CALLS && !self.queue.is_empty() {
+        while self.open_calls.get() < CALLS_PER_ORIGIN && !self.queue.is_empty() {
             let id = self.last_served.get().wrapping_add(1);
             self.last_served.set(id);
             if let Some(turn) = self.queue.get(id) {
@@ -58,8 +69,8 @@ impl Page {
         }
     }
 
-    fn hold(&'static self, origin: JsString, stream: Option<u32>) -> impl Drop {
-        let id = self.held.insert(Rc::new(Held { origin, stream }));
+    fn hold(&'static self, stream: Option<u32>) -> impl Drop {
+        let id = self.held.insert(stream);
         on_drop(move || {
             self.held.remove(id);
             self.freed.notify();
@@ -96,16 +107,15 @@ pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>>
         if !streams_are_rationed(remote) {
             return Some(Box::new(()) as Reservation);
         }
-        let origin = remote.first_hop.origin();
+        let slots = OriginSlots::of(remote);
         for number in 0..(remote.context.options.limits.streams_per_origin + spare) as u32 {
-            let is_same =
-                |held: &Rc<Held>| held.stream == Some(number) && js::same(&held.origin, &origin);
-            if page().held.find(&is_same).is_some() {
+            if slots.held.find(&|held| *held == Some(number)).is_some() {
                 continue;
             }
-            let held = page().hold(origin.clone(), Some(number));
+            let held = slots.hold(Some(number));
             // Other tabs share the six connections, and see this Web Lock.
-            let lock = js::try_lock(&text!("mcp-wasm-client stream {} {}", number, origin)).await;
+            let lock =
+                js::try_lock(&text!("mcp-wasm-client stream {} {}", number, slots.origin)).await;
             if lock.is_some() {
                 return Some(Box::new((held, lock)));
             }
@@ -116,30 +126,27 @@ pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>>
 
 /// Waits for a call's turn. `is_held` says that its reply may stay open until the client has POSTed an answer.
 async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
-    let page = page();
+    let slots = OriginSlots::of(remote);
     let turn = Rc::<Slot<()>>::default();
-    let id = page.queue.insert(turn.clone());
+    let id = slots.queue.insert(turn.clone());
     let place = on_drop(move || {
-        let was_served = !page.queue.remove(id);
-        page.open_calls
-            .set(page.open_calls.get() - u32::from(was_served));
-        page.serve_queue();
+        let was_served = !slots.queue.remove(id);
+        slots
+            .open_calls
+            .set(slots.open_calls.get() - u32::from(was_served));
+        slots.serve_queue();
     });
-    page.serve_queue();
+    slots.serve_queue();
     turn.take().await;
 
     let has_room = remote.context.options.limits.streams_per_origin >= HELD_PER_ORIGIN as f64;
     let mut held = None;
     if is_held && !has_room && js::matches(&http_version(remote), "^http/1") {
-        let origin = remote.first_hop.origin();
-        let in_use = || {
-            page.held
-                .values()
-                .filter(|held| js::same(&held.origin, &origin))
-                .count()
-        };
-        page.freed.until(|| in_use() < HELD_PER_ORIGIN).await;
-        held = Some(page.hold(origin, None));
+        slots
+            .freed
+            .until(|| slots.held.len() < HELD_PER_ORIGIN)
+            .await;
+        held = Some(slots.hold(None));
     }
     Box::new((place, held))
 }
