@@ -1,5 +1,6 @@
 // The relay's end on the app's backend.
 import { McpError } from "../../src/js/error.js";
+import { send } from "../../src/js/http/fetch.js";
 import type { MaybePromise } from "../types/transport.js";
 import { type RequestHead, respond, unwrapRequest, wrapReply } from "./envelope.js";
 
@@ -96,7 +97,7 @@ async function forward({ url, method, headers }: RequestHead, request: Request):
     signal: request.signal,
   } as const;
   try {
-    const reply = await fetch(url, init);
+    const reply = await send(undefined, url.href, init);
     const { status, statusText } = reply;
     return wrapReply({ status, statusText, headers: passedOn(reply.headers) }, reply.body);
   } catch (error) {

@@ -12,7 +12,10 @@ const dispatcher = {
   },
 };
 
-/** @type {(custom: typeof fetch | undefined, url: string, init: RequestInit) => Promise<Response>} */
+/**
+ * `fetch`, or a custom one, with no limit on silence.
+ * @type {(custom: typeof fetch | undefined, url: string, init: RequestInit) => Promise<Response>}
+ */
 export function send(custom, url, init) {
   // Node makes its dispatcher when one of these classes is first used.
   if (globalThis.process?.versions?.node && Headers && (usualDispatcher() || process.versions.bun)) {
