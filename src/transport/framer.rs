@@ -85,6 +85,11 @@ impl Framer {
         self.pieces.bytes() > 0.0
     }
 
+    /// Whether a message past the limit is being thrown away.
+    pub fn is_skipping(&self) -> bool {
+        self.skipping.is_some()
+    }
+
     /// Ends the current message; at the end of a stream, that is one whose last line break is missing.
     pub fn end(&mut self, event_type: EventType, emit: &mut dyn FnMut(Frame)) {
         match self.skipping.take() {

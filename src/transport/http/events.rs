@@ -11,11 +11,20 @@ use crate::transport::interface::Sender;
 use crate::transport::stream_position::StreamPosition;
 use crate::wire::EventType;
 
+/// What a chunk of a stream brought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Chunk {
+    Message,
+    /// More of a message that has not ended, and perhaps never will.
+    PartOfMessage,
+    /// Nothing but what keeps a stream open.
+    Comments,
+}
+
 pub trait EventSink {
     fn opened(&self) {}
     fn frame(&self, frame: Frame);
-    /// Bytes arrived. They may be only comments, which keep a stream open.
-    fn heard(&self, _has_message_bytes: bool) {}
+    fn heard(&self, _chunk: Chunk) {}
     /// Checked after each chunk.
     fn has_enough(&self) -> bool {
         false
@@ -55,7 +64,11 @@ pub fn read<'a>(
             if sink.has_enough() {
                 return Ok(());
             }
-            sink.heard(has_message || framer.is_midway());
+            sink.heard(match has_message {
+                true => Chunk::Message,
+                false if framer.is_midway() || framer.is_skipping() => Chunk::PartOfMessage,
+                false => Chunk::Comments,
+            });
         };
         // Some servers leave out the last blank line. Whole JSON shows that nothing else is missing.
         if ended_cleanly && framer.is_midway() && !sink.is_shared() {
@@ -121,7 +134,7 @@ pub fn follow<'a>(
         if !needs_fetch {
             let on_event = |event_type, text| {
                 sink.frame(Ok((event_type, text)));
-                sink.heard(true);
+                sink.heard(Chunk::Message);
             };
             let with_cookies = cookies == Some(Cookies::Include);
             let ending = event_source::follow(

@@ -1,7 +1,7 @@
 //! The reply to one POSTed request, resumed if it breaks off and can be.
 
 use super::endpoint::Endpoint;
-use super::events::{self, EventSink};
+use super::events::{self, Chunk, EventSink};
 use super::refusal;
 use crate::js::http::{Headers, Response};
 use crate::js::{self, Error, JsString, Payload, error};
@@ -28,7 +28,7 @@ pub struct ReplyReader<'a> {
     pub version: Option<Version>,
     /// What a GET that resumes the reply must carry.
     pub session_headers: Headers,
-    /// A call's reply must bring messages to count as alive. For a notification stream, comments will do.
+    /// A call's reply is alive while its message arrives. A notification stream is alive while its lines end.
     pub is_notification_stream: bool,
     /// Why the stream is not worth reading on.
     pub fault: OnceCell<Error>,
@@ -172,8 +172,13 @@ impl EventSink for ReplyReader<'_> {
         _ = self.fault.set(fault);
     }
 
-    fn heard(&self, has_message_bytes: bool) {
-        if has_message_bytes || self.is_notification_stream {
+    fn heard(&self, chunk: Chunk) {
+        let is_alive = match chunk {
+            Chunk::Message => true,
+            Chunk::PartOfMessage => !self.is_notification_stream,
+            Chunk::Comments => self.is_notification_stream,
+        };
+        if is_alive {
             self.sender.deadline.restart();
         }
     }

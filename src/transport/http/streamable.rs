@@ -2,7 +2,7 @@
 
 use super::connection_slots;
 use super::endpoint::{Endpoint, HttpRequest};
-use super::events::{self, EventSink};
+use super::events::{self, Chunk, EventSink};
 use super::refusal;
 use super::remote::HARMLESS_BODY;
 use super::reply::ReplyReader;
@@ -230,7 +230,9 @@ impl EventSink for Unasked<'_> {
         }
     }
 
-    fn heard(&self, _: bool) {
-        self.deadline.restart();
+    fn heard(&self, chunk: Chunk) {
+        if chunk != Chunk::PartOfMessage {
+            self.deadline.restart();
+        }
     }
 }
