@@ -1,6 +1,5 @@
 // A lock across processes: a folder that holds one file, named for its holder. Since no two holders have the
 // same name, removing a dead holder's file can never release a lock that someone else has taken meanwhile.
-import { randomUUID } from "node:crypto";
 import { mkdir, readdir, rename, rm, rmdir, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -42,7 +41,7 @@ async function releaseIfDead(lock: string): Promise<void> {
 
 /** Renaming a folder fails if the target has anything in it. */
 async function tryToTake(lock: string, holder: string): Promise<boolean> {
-  const draft = `${lock}.${randomUUID()}`;
+  const draft = `${lock}.${crypto.randomUUID()}`;
   await mkdir(draft, { mode: 0o700 });
   try {
     await writeFile(join(draft, holder), "", { mode: 0o600 });
@@ -58,7 +57,7 @@ async function tryToTake(lock: string, holder: string): Promise<boolean> {
 
 /** Runs `work` while no one else holds the path `lock`. */
 export async function withFileLock(lock: string, work: () => Promise<void>): Promise<void> {
-  const holder = `${thisHost()}+${process.pid}+${randomUUID()}`;
+  const holder = `${thisHost()}+${process.pid}+${crypto.randomUUID()}`;
   while (!(await tryToTake(lock, holder))) {
     await releaseIfDead(lock);
     await pause(POLL_MS);

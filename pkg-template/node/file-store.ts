@@ -1,4 +1,3 @@
-import { createHash, randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { McpError } from "../../src/js/error.js";
@@ -14,6 +13,8 @@ export function fileStore(folder: string): CredentialStore {
     throw new McpError("usage", "fileStore() needs the path of a folder.");
   }
   const root = resolve(folder);
+  // Importing this would slow the start of every app that uses only stdio().
+  const { createHash } = process.getBuiltinModule("node:crypto");
   // A key holds a server's URL, so it can be long, and have any character or a secret in it.
   const pathOf = (key: string) => join(root, createHash("sha256").update(key).digest("hex"));
   const makeFolder = () => mkdir(root, { recursive: true, mode: 0o700 });
@@ -30,7 +31,7 @@ export function fileStore(folder: string): CredentialStore {
     async set(key, value) {
       await makeFolder();
       // A reader sees the old file or the new, even if this process dies halfway.
-      const draft = `${pathOf(key)}.${randomUUID()}`;
+      const draft = `${pathOf(key)}.${crypto.randomUUID()}`;
       try {
         await writeFile(draft, value, { mode: 0o600, flag: "wx", flush: true });
         await rename(draft, pathOf(key));

@@ -1,10 +1,13 @@
 // Receives OAuth callbacks on this machine (RFC 8252).
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server } from "node:http";
+import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { McpError } from "../../src/js/error.js";
 import type { OAuthOptions } from "../auth/types.js";
 import { openBrowser } from "./open-browser.js";
+
+// Importing node:http takes 40 ms, which an app that uses only stdio() would pay too.
+const createServer = (answer?: RequestListener) => process.getBuiltinModule("node:http").createServer(answer);
 
 /** Options of `loopback()`. */
 export interface LoopbackOptions {
