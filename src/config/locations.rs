@@ -1,8 +1,12 @@
 //! Where each app keeps its servers. Nothing else becomes one: a status line and a formatter have a `command` too.
 
 use super::app::App;
-use super::entry::{self, Outline};
+use super::entry::Outline;
 use super::json::{Json, JsonObject, Mismatch, Section};
+use super::recognition::{
+    is_broken_server, is_goose_server, is_name_of_setting, is_opencode_server, is_remark,
+    looks_like_server, outline_of,
+};
 use super::registry;
 use super::syntax::Syntax;
 use serde::Deserialize;
@@ -298,129 +302,4 @@ impl<'a> Locations<'a> {
             self.push(app, entries);
         }
     }
-}
-
-fn outline_of(entry: Json) -> Option<Outline> {
-    entry::flatten(entry).ok()?.read().ok()
-}
-
-/// `$schema` and `//` are not servers.
-fn is_remark(key: &str, value: Json) -> bool {
-    let is_odd_name = key == "inputs"
-        || ["$", "//", "_comment"]
-            .iter()
-            .any(|start| key.starts_with(start));
-    is_odd_name && !value.is_object()
-}
-
-/// An entry with only `enabled` switches a server that is defined elsewhere.
-fn is_opencode_server(outline: &Outline) -> bool {
-    outline.has_address() || outline.kind().is_some_and(|kind| is_transport(&kind))
-}
-
-/// Goose's other extensions are built into it.
-fn is_goose_server(outline: &Outline) -> bool {
-    matches!(
-        outline.kind().as_deref(),
-        Some("stdio" | "sse" | "streamable_http")
-    )
-}
-
-fn is_transport(kind: &str) -> bool {
-    let kind = kind.to_ascii_lowercase().replace(['-', '_'], "");
-    [
-        "stdio",
-        "local",
-        "remote",
-        "http",
-        "sse",
-        "streamablehttp",
-        "ws",
-        "websocket",
-        "mcp",
-        "url",
-    ]
-    .contains(&kind.as_str())
-}
-
-/// Settings that hold a command or a URL, in the files that also hold servers.
-fn is_name_of_setting(key: &str) -> bool {
-    let key = key.to_ascii_lowercase().replace(['-', '_'], "");
-    let names = [
-        "bugs",
-        "build",
-        "editor",
-        "external",
-        "filesuggestion",
-        "hooks",
-        "lsp",
-        "notify",
-        "repository",
-        "statusline",
-    ];
-    names.contains(&key.as_str())
-        || key.ends_with("formatter")
-        || key.ends_with("linter")
-        || key.ends_with("statusline")
-}
-
-const KEYS_OF_SERVERS: [&str; 6] = [
-    "args",
-    "env",
-    "headers",
-    "httpUrl",
-    "serverUrl",
-    "autoApprove",
-];
-const KEYS_OF_ANYTHING: [&str; 16] = [
-    "alwaysAllow",
-    "command",
-    "cwd",
-    "description",
-    "disabled",
-    "disabledTools",
-    "enabled",
-    "excludeTools",
-    "includeTools",
-    "name",
-    "oauth",
-    "timeout",
-    "tools",
-    "transport",
-    "trust",
-    "url",
-];
-
-fn looks_like_server(entry: Json) -> bool {
-    let Ok(object) = entry::flatten(entry) else {
-        return false;
-    };
-    let outline: Outline = object.read().unwrap_or_default();
-    let keys = || object.members.iter().map(|(key, _)| key.as_str());
-    let has_fitting_keys = match outline.kind() {
-        Some(kind) => is_transport(&kind),
-        // A key binding has `command` and `args`.
-        None if keys().any(|key| key == "key") => false,
-        None => {
-            keys().any(|key| KEYS_OF_SERVERS.contains(&key))
-                || keys().all(|key| KEYS_OF_ANYTHING.contains(&key))
-        }
-    };
-    outline.has_address() && has_fitting_keys
-}
-
-/// One with a misspelt `command` is reported, and does not cost its neighbours.
-fn is_broken_server(entry: Json) -> bool {
-    let Ok(object) = entry::flatten(entry) else {
-        return false;
-    };
-    let outline: Outline = object.read().unwrap_or_default();
-    let has_server_key = object
-        .members
-        .iter()
-        .any(|(key, _)| KEYS_OF_SERVERS.contains(&key.as_str()));
-    !outline.has_address()
-        && outline
-            .kind()
-            .map_or(has_server_key, |kind| is_transport(&kind))
 }

@@ -13,6 +13,7 @@ mod parse;
 mod pasted;
 mod policy;
 mod reader;
+mod recognition;
 mod registry;
 mod shell;
 mod syntax;
