@@ -43,9 +43,11 @@ export async function createApp(tools = [], source = undefined) {
   cpSync(join(ROOT, "tests/packaging/fixtures/app"), folder, { recursive: true });
   writeFileSync(join(folder, "server.js"), `export const SERVER = "${server.url}";\n`);
 
-  const { NODE_TEST_CONTEXT, ...inherited } = process.env;
+  const { NODE_TEST_CONTEXT, FORCE_COLOR, ...inherited } = process.env;
   const PATH = join(folder, "node_modules/.bin") + delimiter + process.env.PATH;
-  const options = { cwd: folder, env: { ...inherited, ...NO_TELEMETRY, PATH, MCP_SERVER: server.url } };
+  // Tests read what the tools print, and under `CI` they would colour it even in a pipe.
+  const env = { ...inherited, ...NO_TELEMETRY, NO_COLOR: "1", PATH, MCP_SERVER: server.url };
+  const options = { cwd: folder, env };
   const run = (command, ...args) =>
     promisify(execFile)(command, args, { ...options, maxBuffer: 1e8 }).catch((error) => {
       throw new Error(`${error.message}\n${error.stdout}`);
