@@ -5,54 +5,62 @@ use crate::js::{self, Payload, Result, error};
 use crate::schema::{Formats, Schema, mismatch};
 
 pub struct Form {
-    fields: Payload,
+    /// By field. A copy, since the callback may edit its request.
+    defaults: Payload,
     schema: Schema,
 }
 
 impl Form {
     pub fn read(params: &Payload) -> Result<Self> {
-        // The callback may edit its request.
-        let requested = Payload::copy_of(&params.get("requestedSchema"))?;
+        let requested = params.get("requestedSchema");
         if !requested.is_record() {
             return Err(malformed("a form without a requestedSchema"));
         }
-        Ok(Self {
-            schema: Schema::compile(&requested, Formats::Assert)?,
-            fields: requested.get("properties"),
-        })
+        let schema = Schema::compile(&requested, Formats::Assert)?;
+        let fields = requested.get("properties");
+        let defaults = Payload::object();
+        for name in fields.keys() {
+            if let Some(default) = fields.get_key(&name).get("default").present() {
+                defaults.set_key(&name, &default);
+            }
+        }
+        let defaults = Payload::copy_of(&defaults)?;
+        Ok(Self { defaults, schema })
     }
 
+    /// `answer` must be the client's own copy.
     pub fn checked_answer(&self, answer: &Payload) -> Result<Payload> {
         let checked = without_content(answer)?;
         if checked.get("action").is("accept") {
-            let given = answer.get("content");
-            // Where the form does not take `null`, a field that is `null` counts as left out.
-            let content = self.content(&given, |value| value.is_undefined());
-            let content = content.or_else(|_| self.content(&given, |value| !value.is_present()))?;
+            let Some(content) = answer.get("content").or(Payload::object()).record() else {
+                return Err(error!(
+                    Usage,
+                    "The content of a form's answer must be an object."
+                ));
+            };
+            if self.complete(&content).is_err() {
+                // Where the form does not take `null`, a field that is `null` counts as left out.
+                for name in content.keys() {
+                    if content.get_key(&name).is_null() {
+                        content.remove_key(&name);
+                    }
+                }
+                self.complete(&content)?;
+            }
             checked.set("content", &content);
         }
         Ok(checked)
     }
 
-    /// What was given, with defaults for what was left out, if that fits the form.
-    fn content(&self, given: &Payload, is_left_out: fn(&Payload) -> bool) -> Result<Payload> {
-        if given.is_present() && !given.is_record() {
-            return Err(error!(
-                Usage,
-                "The content of a form's answer must be an object."
-            ));
-        }
-        let content = Payload::object();
-        for name in given.merged(&self.fields).keys() {
-            let value = Some(given.get_key(&name)).filter(|value| !is_left_out(value));
-            let default = || self.fields.get_key(&name).get("default").present();
-            if let Some(value) = value.or_else(default) {
-                content.set_key(&name, &value);
+    /// Adds the defaults of what was left out, and checks that the whole fits the form.
+    fn complete(&self, content: &Payload) -> Result<()> {
+        for name in self.defaults.keys() {
+            if content.get_key(&name).is_undefined() {
+                content.set_key(&name, &self.defaults.get_key(&name));
             }
         }
-        let issues = self.schema.validate(&content)?;
-        mismatch(js::literal("The form's answer"), issues)?;
-        Ok(content)
+        let issues = self.schema.validate(content)?;
+        mismatch(js::literal("The form's answer"), issues)
     }
 }
 

@@ -82,6 +82,14 @@ export function keys(value) {
   return [];
 }
 
+/** @type {(value: unknown) => unknown[]} */
+export function values(value) {
+  try {
+    if (isObject(value)) return Object.values(value);
+  } catch {}
+  return [];
+}
+
 /** @type {(list: unknown) => number} */
 export function count(list) {
   try {

@@ -37,6 +37,7 @@ extern "C" {
     fn set_defined(holder: &Payload, key: &JsValue, value: &JsValue);
     fn remove(holder: &Payload, key: &JsValue);
     fn keys(value: &Payload) -> Payload;
+    fn values(value: &Payload) -> Payload;
     fn count(list: &Payload) -> u32;
     fn push(list: &Payload, item: &JsValue);
     #[wasm_bindgen(js_name = newObject)]
@@ -129,6 +130,11 @@ impl Payload {
     /// The keys as an array; empty for anything but an object.
     pub fn key_list(&self) -> Self {
         keys(self)
+    }
+
+    /// The members of an object or an array; none for anything else.
+    pub fn values(&self) -> Items {
+        values(self).items()
     }
 
     /// The items of an array; none for anything else.

@@ -2,7 +2,7 @@
 
 use super::compiler::Reference;
 use super::reader::KeywordReader;
-use crate::js::{array, object};
+use crate::js::{Payload, array, object};
 use crate::schema::format::{Format, Formats};
 use crate::schema::kind::{ANY, ARRAY, BOOLEAN, Kinds, NULL, NUMBER, OBJECT, STRING, TYPES};
 use crate::schema::node::{ANYTHING, Application, Condition, OUTERMOST, Sides};
@@ -108,19 +108,16 @@ impl KeywordReader<'_> {
         let Some(names) = self.read("type", STRING | ARRAY) else {
             return;
         };
-        let mut kinds = 0;
-        let names = if names.is_string() {
-            array![names]
+        let kinds = if names.is_string() {
+            kinds_named(&names)
         } else {
-            names
+            let add = |kinds, name| Some(kinds | kinds_named(&name)?);
+            names.items().try_fold(0, add)
         };
-        for name in names.items() {
-            match TYPES.iter().find(|(known, _)| name.is(known)) {
-                Some((_, kind)) => kinds |= kind,
-                None => return self.refuse("type"),
-            }
+        match kinds {
+            Some(kinds) => (self.node.kinds, self.node.settled) = (kinds, kinds),
+            None => self.refuse("type"),
         }
-        (self.node.kinds, self.node.settled) = (kinds, kinds);
     }
 
     fn bounds(&mut self) {
@@ -153,8 +150,7 @@ impl KeywordReader<'_> {
                 "must be a multiple of {}",
             );
         }
-        let constant = self.source.json.get("const");
-        if !constant.is_undefined() {
+        if let Some(constant) = self.source.get_even_null("const") {
             self.choice("const", &array![constant], "must be {}");
         }
         if let Some(values) = self.read("enum", ARRAY) {
@@ -319,4 +315,9 @@ impl KeywordReader<'_> {
             self.apply_schema("unevaluatedItems", ARRAY, Application::Unevaluated);
         }
     }
+}
+
+fn kinds_named(name: &Payload) -> Option<Kinds> {
+    let (_, kinds) = TYPES.iter().find(|(known, _)| name.is(known))?;
+    Some(*kinds)
 }

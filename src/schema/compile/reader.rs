@@ -63,8 +63,7 @@ impl KeywordReader<'_> {
     pub fn schemas(&mut self, keyword: &'static str, kinds: Kinds) -> Vec<NodeId> {
         let mut ids = Vec::new();
         if let Some(holder) = self.read(keyword, kinds) {
-            for key in holder.keys() {
-                let json = holder.get_key(&key);
+            for json in holder.values() {
                 ids.push(self.compiler.subschema(self.source, keyword, &json));
             }
         }

@@ -46,7 +46,7 @@ impl Compiler {
                 return self.fail(malformed("$id", &uri));
             };
             if !same(&address.document, &source.base) {
-                (source.base, source.resource) = (address.document, id);
+                (source.base, source.resource) = (address.document.into(), id);
             }
             if !address.fragment.is("") {
                 self.name(source, &address.fragment, id);
@@ -67,7 +67,7 @@ impl Compiler {
     }
 
     fn name(&self, source: &Subschema, anchor: &JsValue, id: NodeId) {
-        let uri = text!("{}#{}", source.base, *anchor);
+        let uri = text!("{}#{}", *source.base, *anchor);
         self.named.set_key(&uri, &id.to_js());
     }
 

@@ -1,5 +1,5 @@
 /**
- * A bit for each key, chosen as `Subschema::get` chooses it.
+ * A bit for each key, chosen as `Subschema::get_even_null` chooses it.
  * @type {(holder: object) => number}
  */
 export const keyBits = (holder) =>

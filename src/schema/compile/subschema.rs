@@ -2,6 +2,7 @@
 
 use crate::js::{self, JsString, Payload};
 use crate::schema::node::{NodeId, OUTERMOST};
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/schema/compile/subschema.js")]
@@ -14,7 +15,7 @@ extern "C" {
 pub struct Subschema {
     pub json: Payload,
     /// The URI that its references are relative to.
-    pub base: JsString,
+    pub base: Rc<JsString>,
     pub resource: NodeId,
     pub draft7: bool,
     pub is_nullable: bool,
@@ -26,7 +27,7 @@ impl Subschema {
     pub fn outside() -> Self {
         Self {
             json: Payload::default(),
-            base: js::literal("https://schema.invalid/root").clone(),
+            base: Rc::new(js::literal("https://schema.invalid/root").clone()),
             resource: OUTERMOST,
             draft7: false,
             is_nullable: false,
@@ -48,13 +49,17 @@ impl Subschema {
         self.key_bits = key_bits(&self.json);
     }
 
-    /// Of some fifty keywords a subschema has a few, and most of the others are ruled out without a call.
-    /// One that is `null` counts as absent.
+    /// A keyword that is `null` counts as absent.
     pub fn get(&self, keyword: &'static str) -> Option<Payload> {
+        self.get_even_null(keyword)?.present()
+    }
+
+    /// Of some fifty keywords a subschema has a few, and most of the others are ruled out without a call.
+    pub fn get_even_null(&self, keyword: &'static str) -> Option<Payload> {
         let hash = keyword.len() as u32 + u32::from(*keyword.as_bytes().first()?);
         if self.key_bits.wrapping_shr(hash) & 1 == 0 {
             return None;
         }
-        self.json.get(keyword).present()
+        Some(self.json.get(keyword)).filter(|value| !value.is_undefined())
     }
 }
