@@ -1,5 +1,6 @@
 //! Seeing a task through: 2025-11-25's, or the tasks extension's.
 
+use super::task_account::TaskAccount;
 use super::task_status::{PollStep, TaskStatus, poll_interval_ms, poll_step};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, on_drop};
 use crate::protocol::{Method, Request, method, rpc_error};
@@ -15,9 +16,8 @@ struct Task<'a> {
     session: &'a Session,
     call: &'a Rc<Call>,
     id: JsString,
-    status: Cell<TaskStatus>,
-    /// The server's latest account of it.
-    account: RefCell<Payload>,
+    /// The server's latest.
+    account: RefCell<Rc<TaskAccount>>,
     reports: Cell<u32>,
 }
 
@@ -36,17 +36,17 @@ pub fn follow<'a>(
             session,
             call,
             id,
-            status: Cell::default(),
             account: RefCell::default(),
             reports: Cell::new(0),
         };
         let _cancel = on_drop(|| {
-            if call.state() == CallState::Aborted && !task.status.get().is_over() {
+            if call.state() == CallState::Aborted && !task.status().is_over() {
                 send_farewell(session, call, &task.request(&method::CANCEL_TASK));
             }
         });
+        let account = TaskAccount::read(&account);
         if let Some(on_task) = call.options.on_task.as_ref().filter(|_| call.is_running()) {
-            on_task(&summary(&account));
+            on_task(&account.summary(&task.id));
         }
         task.update(account);
         if !call.is_running() {
@@ -70,26 +70,25 @@ impl Task<'_> {
         let mut answered = Payload::object();
         let mut is_from_poll = false;
         loop {
-            let result = self.field("result");
-            let error = self.field("error");
+            let account = self.account();
             match poll_step(
-                self.status.get(),
-                result.is_record(),
-                error.is_present(),
+                account.status,
+                account.result.is_record(),
+                account.error.is_present(),
                 is_from_poll,
             ) {
-                PollStep::GiveResult => return Ok(result),
-                PollStep::GiveError => return Err(rpc_error(&error)),
+                PollStep::GiveResult => return Ok(account.result.clone()),
+                PollStep::GiveError => return Err(rpc_error(&account.error)),
                 PollStep::GiveUp => return Err(self.ended_without_result()),
                 PollStep::Poll => {}
             }
-            let requests = self.field("inputRequests");
+            let requests = &account.input_requests;
             let fresh: Payload = requests
                 .keys()
                 .filter(|key| !answered.get_key(key).is_present())
                 .collect();
             if fresh.count() > 0 {
-                let asking = rounds::answer_all(self.session, self.call, &requests, &fresh);
+                let asking = rounds::answer_all(self.session, self.call, requests, &fresh);
                 if let Some(answers) = js::first(asking, self.until_over()).await?.present() {
                     let update = self.request(&method::UPDATE_TASK);
                     update.params.set("inputResponses", &answers);
@@ -104,12 +103,12 @@ impl Task<'_> {
 
     /// 2025-11-25: `tasks/result` waits for the end, and the server asks for input on its reply.
     async fn collect_result(&self) -> Result<Payload> {
-        while self.status.get() == TaskStatus::Working {
+        while self.status() == TaskStatus::Working {
             self.poll().await?;
         }
         let cancellation = Box::pin(async {
             self.until_over().await?;
-            match self.status.get() {
+            match self.status() {
                 TaskStatus::Cancelled => Err(self.ended_without_result()),
                 _ => pending().await,
             }
@@ -125,19 +124,19 @@ impl Task<'_> {
                 if let Ok(account) =
                     send(self.session, self.call, &self.request(&method::GET_TASK)).await
                 {
-                    self.update(account);
+                    self.update(TaskAccount::read(&account));
                 }
                 return Err(error.noting(self.ended_without_result().message()));
             }
             result => result?,
         };
-        if !self.status.get().is_over() {
+        if !self.status().is_over() {
             let status = if result.get("isError").is_true() {
                 "failed"
             } else {
                 "completed"
             };
-            self.update(object! { "taskId" => self.id, "status" => status });
+            self.update(TaskAccount::read(&object! { "status" => status }));
         }
         Ok(result)
     }
@@ -145,7 +144,7 @@ impl Task<'_> {
     /// Polls beside other work, which a failure to poll is left to meet for itself.
     fn until_over(&self) -> Boxed<'_, Result<Payload>> {
         Box::pin(async {
-            while !self.status.get().is_over() {
+            while !self.status().is_over() {
                 if self.poll().await.is_err() {
                     return pending().await;
                 }
@@ -156,10 +155,11 @@ impl Task<'_> {
 
     fn poll(&self) -> Boxed<'_, Result<()>> {
         Box::pin(async {
-            if !self.status.get().is_over() {
-                self.call.deadline.rest(self.poll_interval_ms()).await;
+            if !self.status().is_over() {
+                self.rest().await;
             }
-            self.update(self.insist(self.request(&method::GET_TASK)).await?);
+            let account = self.insist(self.request(&method::GET_TASK)).await?;
+            self.update(TaskAccount::read(&account));
             Ok(())
         })
     }
@@ -178,47 +178,41 @@ impl Task<'_> {
                 if now - *down_since.get_or_insert(now) >= self.call.deadline.silence_ms {
                     return Err(failure.error);
                 }
-                self.call.deadline.rest(self.poll_interval_ms()).await;
+                self.rest().await;
             }
         })
     }
 
-    fn update(&self, account: Payload) {
-        let name = account.get("status");
-        let message = account.get("statusMessage");
-        let is_news = !js::same(&name, &self.field("status"))
-            || !js::same(&message, &self.field("statusMessage"));
-        let status = TaskStatus::NAMED
-            .into_iter()
-            .find(|(known, _)| name.is(known));
-        self.status
-            .set(status.map(|(_, status)| status).unwrap_or_default());
-        if self.status.get().is_over() {
+    fn rest(&self) -> Boxed<'_, ()> {
+        let interval_ms = poll_interval_ms(self.account().poll_interval_ms);
+        self.call.deadline.rest(interval_ms)
+    }
+
+    fn update(&self, account: TaskAccount) {
+        let earlier = self.account.replace(Rc::new(account));
+        let account = self.account();
+        if account.status.is_over() {
             self.call.open_task.take();
         }
-        let task = summary(&account);
-        self.account.replace(account);
-        if is_news {
+        if !account.says_the_same_as(&earlier) {
             // Where the server sends progress of its own, the numbers stay the server's.
             let count = self.reports.replace(self.reports.get() + 1);
             let numbers = self.call.last_progress.borrow().clone();
             let numbers = numbers.unwrap_or_else(|| object! { "progress" => count });
-            self.call.report_progress(
-                &numbers.merged(&object! { "message" => message.or(name), "task" => task }),
-            );
+            let news = object! {
+                "message" => account.message.clone().or(&account.status_name),
+                "task" => account.summary(&self.id),
+            };
+            self.call.report_progress(&numbers.merged(&news));
         }
     }
 
-    fn field(&self, name: &'static str) -> Payload {
-        self.account.borrow().get(name)
+    fn account(&self) -> Rc<TaskAccount> {
+        self.account.borrow().clone()
     }
 
-    fn poll_interval_ms(&self) -> f64 {
-        poll_interval_ms(
-            self.field("pollIntervalMs")
-                .or(self.field("pollInterval"))
-                .number(),
-        )
+    fn status(&self) -> TaskStatus {
+        self.account().status
     }
 
     fn request(&self, method: &'static Method) -> Request {
@@ -226,21 +220,9 @@ impl Task<'_> {
     }
 
     fn ended_without_result(&self) -> Error {
-        let detail = js::excerpt(&self.field("statusMessage").or("No reason was given."));
-        error!(
-            Rpc,
-            "The task {} has no result; its status is {}. {}",
-            self.id,
-            self.field("status"),
-            detail
-        )
-    }
-}
-
-fn summary(account: &Payload) -> Payload {
-    object! {
-        "taskId" => account.get("taskId"),
-        "status" => account.get("status"),
-        "statusMessage" => account.get("statusMessage").text(),
+        let account = self.account();
+        let detail = js::excerpt(&account.message.clone().or("No reason was given."));
+        let template = "The task {} has no result; its status is {}. {}";
+        error!(Rpc, template, self.id, account.status_name, detail)
     }
 }
