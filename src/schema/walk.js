@@ -182,21 +182,22 @@ export function missingAt(stack, slot, first, end, names, next) {
 const isNested = (value) => typeof value === "object" && value !== null;
 
 /**
- * The same text for equal values, whatever the order of their keys.
- * @type {(value: unknown) => string}
+ * The same text for equal values, whatever the order of their keys. A schema's numbers are doubles, so a value
+ * that is compared with one does not keep the digits of a raw number.
+ * @type {(value: unknown, keepsDigits?: boolean) => string}
  */
-function canonical(value) {
+function canonical(value, keepsDigits) {
   if (!isNested(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
   // Appending, unlike joining, does not copy a long string again at each level.
   let text = "";
   if (Array.isArray(value)) {
-    for (const item of value) text += `${canonical(item)},`;
+    for (const item of value) text += `${canonical(item, keepsDigits)},`;
     return `[${text}]`;
   }
   const raw = rawText(value);
-  if (raw) return raw;
+  if (raw) return keepsDigits ? raw : canonical(JSON.parse(raw));
   for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key])},`;
+    if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key], keepsDigits)},`;
   }
   return `{${text}}`;
 }
@@ -204,7 +205,7 @@ function canonical(value) {
 /** @type {(values: unknown[]) => Choices} */
 export const newChoices = (values) => ({
   plain: new Set(values),
-  nested: new Set(values.filter(isNested).map(canonical)),
+  nested: new Set(values.filter(isNested).map((value) => canonical(value))),
 });
 
 // The two comparisons below return the steps that they took, negated if the value fails.
@@ -228,7 +229,7 @@ export function chosenAt(stack, slot, { plain, nested }) {
 export function uniqueAt(stack, slot) {
   try {
     // Sorted, because a server could choose items that all share one bucket of a Set.
-    const texts = /** @type {unknown[]} */ (stack[slot]).map(canonical).sort();
+    const texts = /** @type {unknown[]} */ (stack[slot]).map((item) => canonical(item, true)).sort();
     const steps = texts.reduce((sum, text) => sum + 8 + text.length, 1);
     return texts.some((text, index) => text === texts[index + 1]) ? -steps : steps;
   } catch {

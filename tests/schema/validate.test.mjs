@@ -184,5 +184,10 @@ test("a number that keeps its digits is a number, in a value and in a schema", a
   assert.equal(await accepts({ uniqueItems: true }, [big, big]), false);
   const tagged = (id) => ({ properties: { id: { const: id } } });
   assert.equal(await accepts({ oneOf: [tagged(1), tagged(big)] }, { id: big }), true);
+  const huge = JSON.rawJSON("12345678901234567890");
+  assert.equal(await accepts({ const: { id: huge } }, { id: huge }), true);
+  assert.equal(await accepts({ const: { ids: [big] } }, { ids: [big] }), true);
+  assert.equal(await accepts({ enum: [{ id: 1 }] }, { id: big }), false);
+  assert.equal(await accepts({ uniqueItems: true }, [{ id: big }, { id: next }]), true);
   assert.equal(await accepts({ type: "object" }, { rawJSON: "1" }), true);
 });
