@@ -37,7 +37,11 @@ impl Deadline {
     }
 
     pub fn restart(&self) {
-        self.last_heard.set(js::now());
+        self.restart_at(js::now());
+    }
+
+    fn restart_at(&self, now: f64) {
+        self.last_heard.set(now);
         self.signs.set(self.signs.get().wrapping_add(1));
     }
 
@@ -49,16 +53,16 @@ impl Deadline {
         self.pauses.set(self.pauses.get() + 1);
     }
 
-    pub fn resume(&self) {
+    pub fn resume(&self, now: f64) {
         self.pauses.set(self.pauses.get() - 1);
-        self.restart();
+        self.restart_at(now);
     }
 
     /// Pauses until the guard is dropped.
     #[must_use]
     pub fn paused(&self) -> impl Drop {
         self.pause();
-        on_drop(|| self.resume())
+        on_drop(|| self.resume(js::now()))
     }
 
     /// Sleeps, which is no silence of the server's.

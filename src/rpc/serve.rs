@@ -122,9 +122,11 @@ impl Question {
             .iter()
             .for_each(|caller| caller.deadline.pause());
         let _resume = on_drop(|| {
-            self.callers
-                .iter()
-                .for_each(|caller| caller.deadline.resume())
+            // There may be thousands, and reading the clock costs more than the rest.
+            let now = js::now();
+            for caller in &self.callers {
+                caller.deadline.resume(now);
+            }
         });
         let answer = link
             .calls
