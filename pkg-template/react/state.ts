@@ -18,8 +18,7 @@ const readServers = (host: Host) => host.servers();
 const readTools = (host: Host) => host.catalogue();
 
 const SERVER_EVENTS = ["status", "removed"] as const;
-/** An answer of "always" changes an entry, and is known by the time of the call's audit event. */
-const TOOL_EVENTS = ["toolsChanged", "audit", ...SERVER_EVENTS] as const;
+const TOOL_EVENTS = ["toolsChanged"] as const;
 
 function useHostList<Item extends object>(
   host: Host | undefined,
@@ -44,8 +43,9 @@ function useHostList<Item extends object>(
       },
       /** React needs the same array for as long as nothing in it has changed. */
       get() {
-        const latest = host && isStale ? read(host) : snapshot;
+        if (!host || !isStale) return snapshot;
         isStale = false;
+        const latest = read(host);
         if (!haveSameItems(latest, snapshot)) snapshot = latest;
         return snapshot;
       },
