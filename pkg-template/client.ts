@@ -139,6 +139,9 @@ class WasmClient implements Omit<Client, typeof Symbol.asyncDispose> {
   on(event: string, listener: (value: never) => void) {
     return this.parts.connection.on(event, listener) as () => void;
   }
+  getProtocolEra() {
+    return this.protocolVersion < "2026-07-28" ? "legacy" : "modern";
+  }
   snapshot() {
     return this.parts.connection.snapshot();
   }

@@ -38,7 +38,8 @@ export interface ClientSnapshot {
 }
 
 /** A connection to one server. Methods take the wire's params and give the wire's results. */
-export interface Client<Tools extends ToolTypes<keyof Tools> = ToolTypes> extends AsyncDisposable {
+// biome-ignore lint/suspicious/noExplicitAny: no other default lets a client with typed tools pass as a `Client`.
+export interface Client<Tools extends ToolTypes<keyof Tools> = any> extends AsyncDisposable {
   /** The negotiated revision. */
   readonly protocolVersion: string;
   /** The server's own account of itself. */
@@ -99,6 +100,9 @@ export interface Client<Tools extends ToolTypes<keyof Tools> = ToolTypes> extend
   setLoggingLevel(level: wire.LoggingLevel): Promise<void>;
   /** Replaces the roots. The client must have been given the `roots` option. */
   setRoots(roots: wire.Root[]): Promise<void>;
+
+  /** `modern` from 2026-07-28 on. Helpers written for the official client ask this, such as LangChain's. */
+  getProtocolEra(): "modern" | "legacy";
 
   /** Adds a listener and returns the function that removes it. Listening is what opens a stream. */
   on<E extends keyof ClientEvents>(event: E, listener: (value: ClientEvents[E]) => void): () => void;

@@ -3,13 +3,16 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { loadMcpTools } from "@langchain/mcp-adapters";
 import { Runner } from "@openai/agents-core";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents-core/testing";
 import { MockLanguageModelV4, simulateReadableStream } from "ai/test";
 import { FakeToolCallingModel } from "langchain";
+import { connect } from "mcp-wasm-client";
 import { write } from "../../scripts/lib/files.mjs";
 import { ROOT } from "../../scripts/lib/run.mjs";
 import { snippets } from "../docs/markdown.mjs";
+import { serveHttp } from "../servers/http.mjs";
 import { deferred, fakeServer, hostOf, said, tool } from "./support.mjs";
 
 const examples = {};
@@ -154,6 +157,26 @@ test("functions take stand-in keys, search, and the options of a call", async (t
   assert.deepEqual(await call.execute({ name: "s__broken", arguments: {} }), RESULTS.broken);
   assert.deepEqual(Object.keys(await host.tools("ai-sdk", { search: true })), [find.name, call.name]);
 });
+
+for (const [revision, era] of [
+  ["2025-11-25", "legacy"],
+  ["2026-07-28", "modern"],
+]) {
+  test(`LangChain's loadMcpTools() takes a client on ${revision}, whose callbacks answer the server`, async (t) => {
+    const server = await serveHttp({ revision });
+    t.after(server.stop);
+    const onElicitForm = () => ({ action: "accept", content: { name: "Ada" } });
+    const client = await connect(server.url, { onElicitForm });
+    t.after(() => client.close());
+    assert.equal(client.getProtocolEra(), era);
+    const tools = await loadMcpTools("s", client);
+    const invoke = (name, args) => tools.find((tool) => tool.name === name).invoke(args);
+    assert.match(JSON.stringify(await invoke("echo", { word: "hello" })), /hello/);
+    const requestedSchema = { type: "object", properties: { name: { type: "string" } } };
+    const form = { method: "elicitation/create", params: { message: "Who?", requestedSchema } };
+    assert.match(JSON.stringify(await invoke("ask", { rounds: [[form]] })), /Ada/);
+  });
+}
 
 test("the AI SDK's approval spans two requests, and a yes covers only what was asked", async (t) => {
   /** One request, to a host of its own. Gives the messages that the page then has. */
