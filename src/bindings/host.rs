@@ -7,8 +7,8 @@ use crate::host::interop::library::{ClientLibrary, ListKind};
 use crate::host::model::arguments::Arguments;
 use crate::host::options::read_meta;
 use crate::host::query::ToolQuery;
+use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
-use crate::host::server::approvals::ApprovalEdit;
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
 use crate::js::{Fields, Payload, Result, ToJs, error, object, same};
@@ -78,7 +78,7 @@ impl HostHandle {
                 "tool" => entry.definition,
                 "enabled" => server.is_tool_enabled(&entry.own_name),
                 "forModel" => entry.visibility.model,
-                "alwaysAllowed" => server.approvals.covers(entry),
+                "alwaysAllowed" => server.approvals.seem_to_cover(entry),
             }
         });
         Ok(views.collect::<Payload>().into())
@@ -103,6 +103,7 @@ impl HostHandle {
         } else {
             ApprovalEdit::Forget {
                 tool: read_name(tool)?,
+                only_digest: None,
             }
         };
         self.host()
@@ -130,7 +131,6 @@ impl HostHandle {
         let states: Payload = self
             .host()
             .servers()
-            .iter()
             .map(|server| server.state().to_js())
             .collect();
         let last = self.states.borrow().clone();
@@ -143,16 +143,17 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = addServer)]
     pub fn add_server(&self, name: &JsValue, config: &JsValue) -> JsValue {
-        self.state_at_rest(read_name(name).and_then(|name| self.host().add_server(name, config)))
+        promise_of_state(read_name(name).and_then(|name| self.host().add_server(name, config)))
     }
 
     #[wasm_bindgen(js_name = removeServer)]
     pub fn remove_server(&self, name: &JsValue) -> JsValue {
-        let host = self.host();
-        let removed = name.as_string().and_then(|name| host.remove_server(&name));
+        let removed = name
+            .as_string()
+            .and_then(|name| self.host().remove_server(&name));
         promise_of_end(async move {
             if let Some(server) = removed {
-                host.state_at_rest(&server).await;
+                server.state_at_rest().await;
                 server.until_stored().await;
             }
         })
@@ -161,13 +162,13 @@ impl HostHandle {
     #[wasm_bindgen(js_name = setServerEnabled)]
     pub fn set_server_enabled(&self, name: &JsValue, enabled: &JsValue) -> JsValue {
         let name = read_name(name);
-        self.state_at_rest(
+        promise_of_state(
             name.and_then(|name| self.host().set_server_enabled(&name, enabled.is_truthy())),
         )
     }
 
     pub fn reconnect(&self, name: &JsValue) -> JsValue {
-        self.state_at_rest(read_name(name).and_then(|name| self.host().reconnect(&name)))
+        promise_of_state(read_name(name).and_then(|name| self.host().reconnect(&name)))
     }
 
     pub fn client(&self, server: &JsValue) -> JsValue {
@@ -191,13 +192,12 @@ impl HostHandle {
         let host = self.host();
         promise(Box::pin(async move { Ok(host.gather(kind).await?.into()) }))
     }
+}
 
-    fn state_at_rest(&self, server: Result<Rc<HostedServer>>) -> JsValue {
-        let host = self.host();
-        promise(Box::pin(async move {
-            Ok(host.state_at_rest(&*server?).await.to_js())
-        }))
-    }
+fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {
+    promise(Box::pin(async move {
+        Ok(server?.state_at_rest().await.to_js())
+    }))
 }
 
 fn promise_of_end(work: impl Future<Output = ()> + 'static) -> JsValue {

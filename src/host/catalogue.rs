@@ -3,12 +3,12 @@
 use super::interop::digest::digest;
 use super::model::relevance;
 use super::model::schema::SchemaCache;
+use super::name_map::NameMap;
 use super::names;
 use super::rank::Document;
 use super::rules::consent::Visibility;
 use crate::js::{Payload, Result};
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 /// Names are copied into wasm memory, which never shrinks. The specification suggests at most 128.
@@ -56,15 +56,14 @@ impl ToolEntry {
 pub struct ToolCatalogue {
     /// The tools as the server gave them.
     pub listed: Payload,
-    pub entries: Vec<Rc<ToolEntry>>,
     pub has_overlong_name: bool,
-    by_model_name: HashMap<String, usize>,
-    by_own_name: HashMap<String, usize>,
+    by_model_name: NameMap<Rc<ToolEntry>>,
+    by_own_name: NameMap<Rc<ToolEntry>>,
 }
 
 impl ToolCatalogue {
     pub fn new(server: &str, prefix: &str, listed: Payload) -> Self {
-        let mut by_own_name = HashMap::new();
+        let seen = NameMap::default();
         let mut tools = Vec::new();
         let mut has_overlong_name = false;
         for definition in listed.items() {
@@ -77,19 +76,17 @@ impl ToolCatalogue {
             }
             let name = String::from(name);
             // A call names only the tool, so of two with one name the second could never be told apart.
-            if !by_own_name.contains_key(&name) {
-                by_own_name.insert(name.clone(), tools.len());
+            if !seen.has(&name) {
+                seen.insert(&name, ());
                 tools.push((name, definition));
             }
         }
         let own_names: Vec<_> = tools.iter().map(|(name, _)| name.as_str()).collect();
         let model_names = names::tool_names(prefix, &own_names);
         let server = Rc::<str>::from(server);
-        let mut by_model_name = HashMap::new();
-        let mut entries = Vec::new();
+        let (by_model_name, by_own_name) = (NameMap::default(), NameMap::default());
         for ((own_name, definition), model_name) in tools.into_iter().zip(model_names) {
-            by_model_name.insert(model_name.clone(), entries.len());
-            entries.push(Rc::new(ToolEntry {
+            let entry = Rc::new(ToolEntry {
                 server: server.clone(),
                 model_name,
                 own_name,
@@ -98,23 +95,29 @@ impl ToolCatalogue {
                 schemas: SchemaCache::default(),
                 document: OnceCell::new(),
                 digest: OnceCell::new(),
-            }));
+            });
+            by_model_name.insert(&entry.model_name, entry.clone());
+            by_own_name.insert(&entry.own_name, entry.clone());
         }
         Self {
             listed,
-            entries,
             has_overlong_name,
             by_model_name,
             by_own_name,
         }
     }
 
+    /// In the server's order.
+    pub fn entries(&self) -> impl Iterator<Item = Rc<ToolEntry>> + use<> {
+        self.by_own_name.values()
+    }
+
     pub fn by_model_name(&self, name: &str) -> Option<Rc<ToolEntry>> {
-        self.entries.get(*self.by_model_name.get(name)?).cloned()
+        self.by_model_name.get(name)
     }
 
     pub fn by_own_name(&self, name: &str) -> Option<Rc<ToolEntry>> {
-        self.entries.get(*self.by_own_name.get(name)?).cloned()
+        self.by_own_name.get(name)
     }
 }
 

@@ -1,9 +1,9 @@
 //! What all servers and calls of one host share.
 
 use super::events::HostEvents;
-use super::interop::library::ClientLibrary;
+use super::interop::library::{ClientLibrary, ListKind};
 use super::options::HostOptions;
-use crate::js::{Boxed, Changes, spawn};
+use crate::js::{Boxed, Changes, Slot, spawn};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -11,12 +11,15 @@ pub struct HostContext {
     pub options: HostOptions,
     pub library: ClientLibrary,
     pub events: Rc<HostEvents>,
-    /// Notified when a server or one of its lists moves on. Calls in progress never notify it.
-    pub changes: Changes,
     /// Servers that are still being read from the cache.
-    pub restoring: Cell<u32>,
+    pub restoring: Outstanding,
+    /// Work that `close()` waits for.
+    pub tasks: Outstanding,
+    /// Filled when a server that had no tools gets them.
+    pub arrival: Slot<()>,
+    /// Notified when any server has stopped listing.
+    pub listings: Changes,
     pub is_closed: Cell<bool>,
-    unfinished_tasks: Cell<u32>,
 }
 
 impl HostContext {
@@ -25,31 +28,55 @@ impl HostContext {
             options,
             library,
             events: HostEvents::new(),
-            changes: Changes::default(),
-            restoring: Cell::new(0),
+            restoring: Outstanding::default(),
+            tasks: Outstanding::default(),
+            arrival: Slot::default(),
+            listings: Changes::default(),
             is_closed: Cell::new(false),
-            unfinished_tasks: Cell::new(0),
         })
     }
 
     /// Starts work that `close()` waits for.
     pub fn spawn(self: &Rc<Self>, task: Boxed<'static, ()>) {
-        self.unfinished_tasks.update(|count| count + 1);
+        self.tasks.begin();
         let this = self.clone();
         spawn(Box::pin(async move {
             task.await;
-            this.unfinished_tasks.update(|count| count - 1);
-            if this.is_closed.get() {
-                this.changes.notify();
-            }
+            this.tasks.end();
         }));
     }
 
-    pub fn until_finished(&self) -> Boxed<'_, ()> {
-        self.changes.until(|| self.unfinished_tasks.get() == 0)
+    pub fn announce_list(&self, server: &str, kind: ListKind) {
+        if !self.is_closed.get() {
+            self.events.announce_list(server, kind);
+        }
+    }
+}
+
+/// A count of work under way. Only the end of the last piece wakes those who wait.
+#[derive(Default)]
+pub struct Outstanding {
+    count: Cell<u32>,
+    ended: Changes,
+}
+
+impl Outstanding {
+    pub fn begin(&self) {
+        self.count.update(|count| count + 1);
     }
 
-    pub fn until_restored(&self) -> Boxed<'_, ()> {
-        self.changes.until(|| self.restoring.get() == 0)
+    pub fn end(&self) {
+        self.count.update(|count| count - 1);
+        if self.is_none() {
+            self.ended.notify();
+        }
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.count.get() == 0
+    }
+
+    pub fn until_none(&self) -> Boxed<'_, ()> {
+        self.ended.until(|| self.is_none())
     }
 }

@@ -1,14 +1,17 @@
 //! The events of a host. A listener may change the host, so none hears of a change from within it.
 
 use super::interop::library::ListKind;
+use super::name_map::NameMap;
 use super::reports::{AuditRecord, ServerState};
 use crate::js::{Emitter, Error, Event, sleep, spawn};
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// Listeners that answer each event with another change get so many rounds before other work has its turn.
 const ROUNDS_WITHOUT_REST: u32 = 16;
 const REST_MS: f64 = 10.0;
+/// The place of `status` among the events' names.
+const STATUS: usize = 0;
 
 #[derive(Clone)]
 pub enum HostEvent {
@@ -40,7 +43,7 @@ impl Event for HostEvent {
 
     fn kind(&self) -> usize {
         match self {
-            Self::Status(_) => 0,
+            Self::Status(_) => STATUS,
             Self::Removed { .. } => 1,
             Self::ListChanged {
                 list: ListKind::Tools,
@@ -60,21 +63,12 @@ impl Event for HostEvent {
     }
 }
 
-/// Of several changes to one such thing of one server, only the last is told.
-#[derive(Clone, Copy, PartialEq)]
-pub enum ChangeSubject {
-    Config,
-    List(ListKind),
-}
-
-struct Announcement {
-    about: Option<(ChangeSubject, String)>,
-    event: Box<dyn FnOnce() -> HostEvent>,
-}
+/// Makes an event when its time has come.
+type Announcement = Rc<dyn Fn() -> HostEvent>;
 
 pub struct HostEvents {
     pub emitter: Rc<Emitter<HostEvent>>,
-    waiting: RefCell<Vec<Announcement>>,
+    waiting: NameMap<Announcement>,
     is_delivering: Cell<bool>,
 }
 
@@ -82,7 +76,7 @@ impl HostEvents {
     pub fn new() -> Rc<Self> {
         Rc::new(Self {
             emitter: Emitter::new(|| ()),
-            waiting: RefCell::default(),
+            waiting: NameMap::default(),
             is_delivering: Cell::new(false),
         })
     }
@@ -97,10 +91,8 @@ impl HostEvents {
     }
 
     pub fn announce(self: &Rc<Self>, event: HostEvent) {
-        self.enqueue(Announcement {
-            about: None,
-            event: Box::new(|| event),
-        });
+        self.waiting.push(Rc::new(move || event.clone()));
+        self.start_delivering();
     }
 
     pub fn announce_list(self: &Rc<Self>, server: &str, list: ListKind) {
@@ -108,24 +100,31 @@ impl HostEvents {
             server: server.to_owned(),
             list,
         };
-        self.announce_latest(server, ChangeSubject::List(list), Box::new(|| event));
+        self.announce_latest(list.capability(), server, Rc::new(move || event.clone()));
     }
 
-    pub fn announce_latest(
+    /// A config can list thousands of tools, so the state is made only if someone will hear of it.
+    pub fn announce_config(
         self: &Rc<Self>,
         server: &str,
-        subject: ChangeSubject,
-        event: Box<dyn FnOnce() -> HostEvent>,
+        state: impl Fn() -> Rc<ServerState> + 'static,
     ) {
-        let about = Some((subject, server.to_owned()));
-        self.waiting
-            .borrow_mut()
-            .retain(|earlier| earlier.about != about);
-        self.enqueue(Announcement { about, event });
+        if self.emitter.is_heard(STATUS) {
+            self.announce_latest(
+                "config",
+                server,
+                Rc::new(move || HostEvent::Status(state())),
+            );
+        }
     }
 
-    fn enqueue(self: &Rc<Self>, announcement: Announcement) {
-        self.waiting.borrow_mut().push(announcement);
+    /// Of several changes to one subject of one server, only the last is told.
+    fn announce_latest(self: &Rc<Self>, subject: &str, server: &str, event: Announcement) {
+        self.waiting.insert(&[subject, " ", server].concat(), event);
+        self.start_delivering();
+    }
+
+    fn start_delivering(self: &Rc<Self>) {
         if !self.is_delivering.replace(true) {
             spawn(Box::pin(self.clone().deliver()));
         }
@@ -133,14 +132,14 @@ impl HostEvents {
 
     async fn deliver(self: Rc<Self>) {
         let mut rounds = 0;
-        while !self.waiting.borrow().is_empty() {
+        while self.waiting.len() > 0 {
             if rounds < ROUNDS_WITHOUT_REST {
                 rounds += 1;
             } else {
                 sleep(REST_MS).await;
             }
             for announcement in self.waiting.take() {
-                self.emitter.emit(&(announcement.event)());
+                self.emitter.emit(&announcement());
             }
         }
         self.is_delivering.set(false);

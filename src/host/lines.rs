@@ -1,62 +1,45 @@
-//! Taking turns. Each turn wakes one task, so a long line costs no more than its length.
+//! Taking turns, one at a time for each key.
 
-use crate::js::Slot;
-use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque};
-use std::rc::Rc;
+use super::name_map::NameMap;
+use crate::js::{PlaceInLine, WaitingLine};
+use std::rc::{Rc, Weak};
 
-/// A first-come line for each key.
+/// A line lasts while someone is in it.
 #[derive(Clone, Default)]
-pub struct WaitingLines(Rc<RefCell<HashMap<String, VecDeque<Rc<Waiter>>>>>);
-
-#[derive(Default)]
-struct Waiter {
-    is_first: Slot<()>,
-    has_left: Cell<bool>,
-}
+pub struct LinesByKey(Rc<NameMap<Weak<WaitingLine>>>);
 
 /// Dropping it leaves the line.
-pub struct PlaceInLine {
-    lines: WaitingLines,
+pub struct PlaceForKey {
+    place: PlaceInLine,
+    lines: LinesByKey,
     key: String,
-    waiter: Rc<Waiter>,
 }
 
-impl WaitingLines {
-    pub fn join(&self, key: &str) -> PlaceInLine {
-        let waiter = Rc::<Waiter>::default();
-        let mut lines = self.0.borrow_mut();
-        let line = lines.entry(key.to_owned()).or_default();
-        if line.is_empty() {
-            waiter.is_first.fill(());
-        }
-        line.push_back(waiter.clone());
-        PlaceInLine {
+impl LinesByKey {
+    pub fn join(&self, key: &str) -> PlaceForKey {
+        let line = self.0.get(key).and_then(|line| line.upgrade());
+        let line = line.unwrap_or_else(|| WaitingLine::new(1));
+        self.0.insert(key, Rc::downgrade(&line));
+        PlaceForKey {
+            place: line.join(),
             lines: self.clone(),
             key: key.to_owned(),
-            waiter,
         }
     }
 }
 
-impl PlaceInLine {
+impl PlaceForKey {
     /// Resolves, once, when everyone who came earlier has left.
-    pub fn until_first(&self) -> impl Future<Output = ()> {
-        self.waiter.is_first.take()
+    pub fn until_served(&self) -> impl Future<Output = ()> {
+        self.place.until_served()
     }
 }
 
-impl Drop for PlaceInLine {
+impl Drop for PlaceForKey {
     fn drop(&mut self) {
-        self.waiter.has_left.set(true);
-        let mut lines = self.lines.0.borrow_mut();
-        let Some(line) = lines.get_mut(&self.key) else {
-            return;
-        };
-        while line.pop_front_if(|waiter| waiter.has_left.get()).is_some() {}
-        match line.front() {
-            Some(next) => next.is_first.fill(()),
-            None => drop(lines.remove(&self.key)),
+        let line = self.lines.0.get(&self.key);
+        if line.is_some_and(|line| line.strong_count() == 1) {
+            self.lines.0.remove(&self.key);
         }
     }
 }
@@ -66,28 +49,18 @@ mod tests {
     use super::*;
     use std::task::{Context, Waker};
 
-    fn is_first(place: &PlaceInLine) -> bool {
-        let turn = std::pin::pin!(place.until_first());
+    fn is_served(place: &PlaceForKey) -> bool {
+        let turn = std::pin::pin!(place.until_served());
         turn.poll(&mut Context::from_waker(Waker::noop()))
             .is_ready()
     }
 
     #[test]
     fn each_key_has_a_line_of_its_own() {
-        let lines = WaitingLines::default();
+        let lines = LinesByKey::default();
         let places = ["a", "b", "a"].map(|key| lines.join(key));
-        assert_eq!(places.each_ref().map(is_first), [true, true, false]);
+        assert_eq!(places.each_ref().map(is_served), [true, true, false]);
         drop(places);
-        assert!(lines.0.borrow().is_empty());
-    }
-
-    #[test]
-    fn leaving_from_the_middle_lets_nobody_jump_ahead() {
-        let lines = WaitingLines::default();
-        let [first, second, third] = ["a"; 3].map(|key| lines.join(key));
-        drop(second);
-        assert!(!is_first(&third));
-        drop(first);
-        assert!(is_first(&third));
+        assert_eq!(lines.0.len(), 0);
     }
 }

@@ -9,7 +9,9 @@
 //! Clients are JS objects, reached through their public methods. Tools, arguments and results stay in JS.
 //! A module imports from no group below its own.
 
-pub mod lines;
+mod name_map;
+
+mod lines;
 pub mod model;
 mod names;
 mod rank;

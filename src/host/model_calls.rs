@@ -7,12 +7,8 @@ use super::model::content::{ContentOptions, keep_within, result_parts};
 use super::model::outcome::as_result;
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
-use super::reports::{CallReport, CallStatus};
-use super::rules::consent::{CallOrigin, CallOutcome};
 use super::servers::Host;
-use crate::js::{
-    self, Callback, Error, Fields, JsValue, Payload, Result, array, excerpt, run_apart, text,
-};
+use crate::js::{Error, Fields, JsValue, Payload, Result, excerpt, run_apart};
 use std::rc::Rc;
 
 /// Who answers a call.
@@ -29,7 +25,6 @@ pub struct ModelCalls {
     host: Rc<Host>,
     batch: Rc<CallBatch>,
     content: ContentOptions,
-    on_call: Option<Callback>,
 }
 
 impl ModelCalls {
@@ -47,7 +42,6 @@ impl ModelCalls {
             host: host.clone(),
             batch,
             content: ContentOptions::read(&fields)?,
-            on_call: fields.callback("onCall")?,
         })
     }
 
@@ -106,36 +100,8 @@ impl ModelCalls {
             Route::Search => self.search(&request.arguments).await,
             Route::Unreadable(error) => Err(error),
         };
-        self.report(&request, &ending);
+        self.batch.report_unsent(&request, &ending);
         as_result(ending)
-    }
-
-    /// A call that reaches no server has no steps, and nothing to audit. `onCall` hears of its end.
-    fn report(&self, request: &CallRequest, ending: &Result<Payload>) {
-        let Some(on_call) = &self.on_call else { return };
-        let spare_id = || text!("host-call-{}", self.host.next_call_number());
-        let outcome = if ending.is_ok() {
-            CallOutcome::Ok
-        } else {
-            CallOutcome::InvalidArguments
-        };
-        let state = CallReport {
-            id: request.id.as_deref().map_or_else(spare_id, Into::into),
-            name: request.target.name().clone(),
-            caller: CallOrigin::Model,
-            server: None,
-            tool: None,
-            arguments: request.arguments.shown(),
-            status: CallStatus::Done(outcome),
-            progress: None,
-            result: ending.clone().ok(),
-            error: ending.clone().err(),
-            cancel: Some(js::closure(|_| {})),
-        };
-        let events = self.host.context.events.clone();
-        js::on_rejection(on_call.call(array![state]), move |thrown| {
-            events.warn(None, thrown.blaming("onCall"))
-        });
     }
 
     async fn search(&self, arguments: &Arguments) -> Result<Payload> {

@@ -3,8 +3,8 @@
 //! A prefix never holds `__` or ends in `_`, so no server can produce a name of another's. A name that had to
 //! be changed ends in a hash of the original, so it does not depend on what else is connected.
 
+use super::name_map::NameMap;
 use super::unicode::without_accents;
-use std::collections::HashSet;
 
 const MAX_NAME: usize = 63;
 const MAX_PREFIX: usize = 24;
@@ -26,6 +26,13 @@ pub fn server_prefix(server: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
     prefix_for(&stand_in(server, MAX_PREFIX, &is_name_taken))
 }
 
+/// The start of a tool's name that [`server_prefix`] gave.
+pub fn prefix_of(name: &str) -> Option<&str> {
+    let mut pairs = name.as_bytes().windows(SEPARATOR.len());
+    let start = pairs.position(|pair| pair == SEPARATOR.as_bytes())?;
+    name.get(..start + SEPARATOR.len())
+}
+
 /// The names for a server's tools, in the order given. No two of `own_names` may be the same.
 pub fn tool_names(prefix: &str, own_names: &[&str]) -> Vec<String> {
     let prefixed = |name: &str| [prefix, name].concat();
@@ -34,12 +41,13 @@ pub fn tool_names(prefix: &str, own_names: &[&str]) -> Vec<String> {
         return names;
     }
     // Names that need no change are taken from the start, so that a stand-in can never displace one.
-    let mut taken: HashSet<_> = names.iter().cloned().collect();
+    let taken = NameMap::default();
+    names.iter().for_each(|name| taken.insert(name, ()));
     for (name, own) in names.iter_mut().zip(own_names) {
         if !is_valid_name(name) {
-            let is_taken = |candidate: &str| taken.contains(&prefixed(candidate));
+            let is_taken = |candidate: &str| taken.has(&prefixed(candidate));
             *name = prefixed(&stand_in(own, MAX_NAME - prefix.len(), &is_taken));
-            taken.insert(name.clone());
+            taken.insert(name, ());
         }
     }
     names
@@ -106,6 +114,7 @@ fn base36_digits(number: u32) -> impl Iterator<Item = char> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::HashSet;
 
     fn prefix(server: &str) -> String {
         server_prefix(server, &|_| false)
@@ -134,6 +143,10 @@ mod tests {
         for server in ["a_", "a__b", "_a", "", "9", "a b ", &"long_".repeat(20)] {
             let prefix = prefix(server);
             assert_eq!(prefix.find(SEPARATOR), Some(prefix.len() - 2), "{prefix}");
+            assert_eq!(
+                prefix_of(&tool_names(&prefix, &["_a__b"])[0]),
+                Some(&*prefix)
+            );
             assert!(
                 is_valid_name(&prefix) && prefix.len() <= MAX_PREFIX + 2,
                 "{prefix}"

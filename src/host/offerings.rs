@@ -14,7 +14,7 @@ impl Host {
     /// The tools that a model may call, by server in the order added.
     pub(crate) async fn offered_tools(&self) -> Result<Vec<Rc<ToolEntry>>> {
         self.check_open()?;
-        self.context.until_restored().await;
+        self.context.restoring.until_none().await;
         refresh_all(&self.live_servers(), ListKind::Tools).await;
         let mut offered = Vec::new();
         self.for_each_tool(&mut |server, entry| {
@@ -29,10 +29,7 @@ impl Host {
     pub(crate) fn for_each_tool(&self, visit: &mut dyn FnMut(&Rc<HostedServer>, &Rc<ToolEntry>)) {
         for server in self.servers() {
             if let Some(catalogue) = server.catalogue() {
-                catalogue
-                    .entries
-                    .iter()
-                    .for_each(|entry| visit(&server, entry));
+                catalogue.entries().for_each(|entry| visit(&server, &entry));
             }
         }
     }
@@ -55,23 +52,22 @@ impl Host {
 
     /// Only tools are cached, since any other item is of use only with a client to read it.
     async fn wake_servers_with(&self, kind: ListKind) {
-        self.context.until_restored().await;
-        let mut coming = self.servers();
-        coming.retain(|server| server.declared.get().has(kind) && lifecycle::wake(server));
-        let have_come = || {
-            !coming
-                .iter()
-                .any(|server| server.connection().is_connecting())
+        self.context.restoring.until_none().await;
+        let is_coming =
+            |server: &Rc<HostedServer>| server.declared.get().has(kind) && lifecycle::wake(server);
+        let coming: Vec<_> = self.servers().filter(is_coming).collect();
+        let have_come = async {
+            for server in coming {
+                server.state_at_rest().await;
+            }
         };
         let patience_ms = self.context.options.patience_ms.max(DEFAULT_PATIENCE_MS);
-        within(
-            patience_ms * PATIENCE_WHILE_NONE_READY,
-            self.context.changes.until(have_come),
-        )
-        .await;
+        within(patience_ms * PATIENCE_WHILE_NONE_READY, have_come).await;
     }
 
     fn live_servers(&self) -> Vec<LiveServer> {
-        self.servers().iter().filter_map(LiveServer::of).collect()
+        self.servers()
+            .filter_map(|server| LiveServer::of(&server))
+            .collect()
     }
 }

@@ -20,6 +20,16 @@ pub struct HostOptions {
 }
 
 impl HostOptions {
+    pub const KEYS: [&str; 7] = [
+        "servers",
+        "approve",
+        "stdio",
+        "clientOptions",
+        "patience",
+        "cache",
+        "approvals",
+    ];
+
     pub fn read(options: &Fields) -> Result<Self> {
         let no_approve = || {
             error!(
@@ -56,6 +66,7 @@ pub struct BatchOptions {
     pub approve: Option<Callback>,
     pub on_call: Option<Callback>,
     pub on_progress: Option<Callback>,
+    pub has_headers: bool,
     /// The options that the host has no use for, which the client reads and checks.
     pub for_client: Payload,
 }
@@ -77,6 +88,7 @@ impl BatchOptions {
             on_progress: options
                 .callback("onProgress")?
                 .or(options.callback("onprogress")?),
+            has_headers: options.value("headers")?.is_some(),
             for_client,
         })
     }

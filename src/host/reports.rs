@@ -1,4 +1,4 @@
-//! What the host tells the app of its servers and calls. `bindings/host/views.rs` gives each its JS shape.
+//! What the host tells the app of its servers and calls. `bindings/host_views.rs` gives each its JS shape.
 
 use super::rules::consent::{CallOrigin, CallOutcome, ConsentDecision};
 use super::rules::recovery::ServerStatus;

@@ -145,7 +145,7 @@ fn read_names(config: &Fields, key: &'static str) -> Result<Option<NameList>> {
 impl ServerSwitches {
     /// The config as the app wrote it, with what has been switched since.
     pub fn applied_to(&self, written: &Payload) -> Payload {
-        let names = |list: &NameList| list.names().map(str::to_owned).collect::<Payload>();
+        let names = |list: &NameList| list.names().collect::<Payload>();
         let names_disabled = self.is_disabled || written.has("disabled");
         written.merged(&object! {
             "disabled" => names_disabled.then_some(self.is_disabled),

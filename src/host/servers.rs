@@ -3,21 +3,21 @@
 use super::context::HostContext;
 use super::events::HostEvent;
 use super::interop::library::{ClientLibrary, JsClient};
+use super::name_map::NameMap;
 use super::names;
 use super::options::{HostOptions, PATIENCE_WHILE_NONE_READY};
-use super::reports::ServerState;
 use super::rules::recovery::ServerStatus;
 use super::server::lifecycle::{self, StartCause};
 use super::server::live::LiveServer;
 use super::server::record::HostedServer;
-use crate::js::{Fields, JsValue, Payload, Result, closure, error, object, within};
-use std::cell::{Cell, RefCell};
+use crate::js::{Fields, JsValue, Payload, Result, closure, error, first, object, within};
+use std::cell::Cell;
 use std::rc::Rc;
 
 pub struct Host {
     pub(crate) context: Rc<HostContext>,
-    /// In the order added.
-    servers: RefCell<Vec<Rc<HostedServer>>>,
+    by_name: NameMap<Rc<HostedServer>>,
+    by_prefix: NameMap<Rc<HostedServer>>,
     calls_started: Cell<u32>,
 }
 
@@ -32,9 +32,17 @@ impl Host {
                 "createHost() needs servers, an object with a config for each name."
             ));
         };
+        for name in options.unknown_keys(&HostOptions::KEYS) {
+            let known: Payload = HostOptions::KEYS.iter().collect();
+            let template = "The option {} is not known, and does nothing. The options are {}.";
+            context
+                .events
+                .warn(None, error!(Usage, template, name, known));
+        }
         let host = Rc::new(Self {
             context,
-            servers: RefCell::default(),
+            by_name: NameMap::default(),
+            by_prefix: NameMap::default(),
             calls_started: Cell::new(0),
         });
         for name in servers.keys() {
@@ -53,33 +61,34 @@ impl Host {
 
     /// Waits for the servers while they keep arriving, but not for a straggler.
     pub(crate) async fn started(&self) {
-        self.context.until_restored().await;
+        self.context.restoring.until_none().await;
         let patience_ms = self.context.options.patience_ms;
-        let ready = || self.count(&|server| server.catalogue().is_some());
-        let is_awaited = |server: &HostedServer| {
-            server.status() == ServerStatus::Connecting && server.catalogue().is_none()
-        };
-        let is_complete = || self.count(&is_awaited) == 0;
-        loop {
-            let known = ready();
-            let factor = if known == 0 {
-                PATIENCE_WHILE_NONE_READY
-            } else {
-                1.0
-            };
-            let news = self
-                .context
-                .changes
-                .until(|| is_complete() || ready() > known);
-            if within(patience_ms * factor, news).await.is_none() || is_complete() {
-                return;
+        let lose_patience = async {
+            let mut wait_ms = patience_ms * PATIENCE_WHILE_NONE_READY;
+            while within(wait_ms, self.context.arrival.take()).await.is_some() {
+                wait_ms = patience_ms;
             }
-        }
+        };
+        let is_awaited =
+            |server: &HostedServer| is_connecting(server) && server.catalogue().is_none();
+        first(
+            Box::pin(self.until_none(is_awaited)),
+            Box::pin(lose_patience),
+        )
+        .await;
     }
 
     pub(crate) async fn settled(&self) {
-        let connecting = || self.count(&|server| server.status() == ServerStatus::Connecting);
-        self.context.changes.until(|| connecting() == 0).await;
+        self.until_none(is_connecting).await;
+    }
+
+    /// Waits for one server at a time, so that a change to any of thousands costs no look at the others.
+    async fn until_none(&self, is_awaited: fn(&HostedServer) -> bool) {
+        while self.servers().any(|server| is_awaited(&server)) {
+            for server in self.servers() {
+                server.changes.until(|| !is_awaited(&server)).await;
+            }
+        }
     }
 
     /// A server of the same name is replaced, and leaves nothing to its successor.
@@ -89,13 +98,13 @@ impl Host {
         if let Some(old) = &replaced {
             self.discard(old);
         }
-        let is_taken = |prefix: &str| self.count(&|other| other.prefix == prefix) > 0;
-        let prefix = names::server_prefix(&name, &is_taken);
+        let prefix = names::server_prefix(&name, &|prefix| self.by_prefix.has(prefix));
         let server = HostedServer::new(&self.context, name, prefix, config)?;
         if let Some(old) = replaced {
             server.connection.replace(old.connection());
         }
-        self.servers.borrow_mut().push(server.clone());
+        self.by_name.insert(&server.name, server.clone());
+        self.by_prefix.insert(&server.prefix, server.clone());
         lifecycle::start(&server, StartCause::Added);
         Ok(server)
     }
@@ -124,48 +133,31 @@ impl Host {
         Ok(server)
     }
 
-    /// The server's state once it is neither connecting nor closing.
-    pub(crate) async fn state_at_rest(&self, server: &HostedServer) -> Rc<ServerState> {
-        self.context
-            .changes
-            .until(|| server.connection().is_at_rest())
-            .await;
-        server.state()
-    }
-
     pub(crate) fn client(&self, name: &str) -> Option<JsClient> {
         Some(LiveServer::of(&self.find(name)?)?.client)
     }
 
     pub(crate) async fn close(&self) {
         self.context.is_closed.set(true);
-        for server in self.servers.take() {
+        for server in self.servers() {
             let connection = server.connection();
             connection.is_handed_on.set(!connection.has_ended());
-            server.is_removed.set(true);
-            server.stop();
+            self.remove(&server);
         }
-        self.context.until_finished().await;
+        self.context.tasks.until_none().await;
     }
 
-    pub(crate) fn servers(&self) -> Vec<Rc<HostedServer>> {
-        self.servers.borrow().clone()
+    /// In the order added.
+    pub(crate) fn servers(&self) -> impl Iterator<Item = Rc<HostedServer>> + use<> {
+        self.by_name.values()
     }
 
     pub(super) fn find(&self, name: &str) -> Option<Rc<HostedServer>> {
-        self.servers
-            .borrow()
-            .iter()
-            .find(|server| server.name == name)
-            .cloned()
+        self.by_name.get(name)
     }
 
     pub(super) fn owner_of(&self, model_name: &str) -> Option<Rc<HostedServer>> {
-        self.servers
-            .borrow()
-            .iter()
-            .find(|server| model_name.starts_with(&server.prefix))
-            .cloned()
+        self.by_prefix.get(names::prefix_of(model_name)?)
     }
 
     pub(crate) fn server(&self, name: &str) -> Result<Rc<HostedServer>> {
@@ -191,20 +183,19 @@ impl Host {
         self.calls_started.get()
     }
 
-    fn discard(&self, server: &Rc<HostedServer>) {
-        self.servers
-            .borrow_mut()
-            .retain(|other| !Rc::ptr_eq(other, server));
+    fn remove(&self, server: &HostedServer) {
+        self.by_name.remove(&server.name);
+        self.by_prefix.remove(&server.prefix);
         server.is_removed.set(true);
         server.stop();
-        server.forget_user();
     }
 
-    fn count(&self, test: &dyn Fn(&HostedServer) -> bool) -> usize {
-        self.servers
-            .borrow()
-            .iter()
-            .filter(|server| test(server))
-            .count()
+    fn discard(&self, server: &HostedServer) {
+        self.remove(server);
+        server.forget_user();
     }
+}
+
+fn is_connecting(server: &HostedServer) -> bool {
+    server.status() == ServerStatus::Connecting && !server.is_removed.get()
 }

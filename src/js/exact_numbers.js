@@ -49,10 +49,6 @@ export const isDamaged = (value) =>
   hasLeaf(value, (leaf) => (typeof leaf === "string" ? /\p{Surrogate}/u.test(leaf) : mayBeRounded(leaf)));
 
 /** @type {(value: unknown) => unknown} */
-export const withPlainNumbers = (value) =>
-  hasLeaf(value, isExactNumber) ? JSON.parse(JSON.stringify(value)) : value;
-
-/** @type {(value: unknown) => unknown} */
 export function withRoundingTold(value) {
   if (!hasLeaf(value, mayBeRounded)) return value;
   /** @type {(key: string, member: unknown) => unknown} */

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { seeded } from "../support/seeded.mjs";
 import { fakeServer, hostOf, nextEvent, run, tool, turnOf } from "./support.mjs";
 
 const always = () => "always";
@@ -84,6 +85,77 @@ test("a withdrawal holds even if the store fails to take it", async (t) => {
   await run(host, [["s__a"]]);
   assert.equal(asked.length, 2);
   assert.match((await warned).error.message, /approvals failed: read-only/);
+});
+
+/** Hosts with 100 tools, on one store. `isAsked` calls a tool and answers "always". */
+function sharing(t, approvals) {
+  const tools = Array.from({ length: 100 }, (_, index) => tool(`t${index}`));
+  async function start() {
+    const { host, asked } = await hostOf(t, { s: fakeServer(tools) }, { approvals, approve: always });
+    const isAsked = (name) => host.callTool({ server: "s", name }).then(() => asked.splice(0).length > 0);
+    const allowed = () => host.catalogue().flatMap((entry) => (entry.alwaysAllowed ? [entry.tool.name] : []));
+    return { host, isAsked, allowed };
+  }
+  return { names: tools.map(({ name }) => name), start };
+}
+
+test("many approvals, given and withdrawn in two hosts, read the same in both and in the next", async (t) => {
+  const approvals = new Map();
+  const { names, start } = sharing(t, approvals);
+  const [hosts, expected, { pick }] = [[await start(), await start()], new Set(), seeded(1)];
+  for (let step = 0; step < 600; step++) {
+    const [{ host, isAsked }, name] = [pick(hosts), pick(names)];
+    if (pick([true, true, true, false])) {
+      assert.equal(await isAsked(name), !expected.has(name), `step ${step}`);
+      expected.add(name);
+    } else {
+      host.forgetApproval("s", name);
+      expected.delete(name);
+      await nextTurn();
+    }
+  }
+  const next = await start();
+  assert.deepEqual(new Set(next.allowed()), expected);
+  assert.ok(approvals.size > 2);
+  await next.host.removeServer("s");
+  assert.deepEqual([[...approvals], await hosts[0].isAsked([...expected][0])], [[], true]);
+});
+
+test("approvals that are given all at once are all kept and shown", async (t) => {
+  const { names, start } = sharing(t, new Map());
+  const { isAsked, allowed } = await start();
+  await Promise.all(names.map(isAsked));
+  await nextTurn();
+  assert.deepEqual([allowed(), (await start()).allowed()], [names, names]);
+});
+
+test("a lost or altered page of approvals brings back no withdrawn one", async (t) => {
+  const approvals = new Map();
+  const { names, start } = sharing(t, approvals);
+  const { host, isAsked } = await start();
+  for (const name of names) {
+    await isAsked(name);
+    if (name === "t40") host.forgetApproval("s", "t0");
+  }
+  const [key, page] = [...approvals].find(([, text]) => text.includes('"t0":null'));
+  for (const damaged of [undefined, page.replace('"t0":null,', "")]) {
+    approvals.set(key, damaged);
+    const allowed = (await start()).allowed();
+    assert.deepEqual([allowed.includes("t0"), allowed.includes("t99")], [false, true]);
+  }
+});
+
+test("a store that failed once lends nobody another user's approval, and is used again", async (t) => {
+  const stores = { ada: new Map(), bob: new Map() };
+  let [user, isFull] = ["ada", true];
+  const { isAsked } = await sharing(t, {
+    get: (key) => stores[user].get(key),
+    set: (key, value) => (isFull ? assert.fail("full") : stores[user].set(key, value)),
+    delete: (key) => stores[user].delete(key),
+  }).start();
+  await isAsked("t0");
+  [user, isFull] = ["bob", false];
+  assert.deepEqual([await isAsked("t0"), await isAsked("t0")], [true, false]);
 });
 
 test("an answer given in another request covers only the call that was shown", async (t) => {

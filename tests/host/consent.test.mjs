@@ -59,6 +59,21 @@ test("arguments are validated, then approved, then sent, and every call is audit
   });
 });
 
+test("long integers are validated by their own digits", async (t) => {
+  const ids = { type: "array", items: { type: "integer" }, uniqueItems: true };
+  const properties = { ids, one: { enum: [2 ** 63] } };
+  const { host, audit } = await hostOf(t, {
+    s: fakeServer([tool("a", { inputSchema: { type: "object", properties } })]),
+  });
+  for (const written of [
+    '{"ids":[1234567890123456781,1234567890123456782],"one":9223372036854775808}',
+    '{"ids":[1234567890123456781,1234567890123456781]}',
+    '{"one":1234567890123456781}',
+  ])
+    await run(host, [["s__a", written]]);
+  assert.deepEqual(trail(audit), ["approved ok", "none invalid-arguments", "none invalid-arguments"]);
+});
+
 test("only true and always allow a call", async (t) => {
   const answers = [
     () => "no",

@@ -269,6 +269,24 @@ test("a closed host is collected, though its callbacks refer to it", async () =>
   assert.equal(closed.deref(), undefined);
 });
 
+test("tools that a server forgot to declare are offered, and one that has none connects", async (t) => {
+  const initialize = () => ({
+    protocolVersion: "2025-11-25",
+    serverInfo: { name: "fake", version: "1" },
+    capabilities: {},
+  });
+  const { host } = await hostOf(t, {
+    some: fakeServer([tool("a")], { initialize }),
+    none: fakeServer([], { initialize, "tools/list": () => assert.fail("no tools here") }),
+  });
+  assert.deepEqual([await namesOf(host), statuses(host).none], [["some__a"], "connected"]);
+});
+
+test("a misspelt option gets a warning", async (t) => {
+  const { host } = await hostOf(t, {}, { aprovals: new Map() });
+  assert.match((await nextEvent(host, "warning")).error.message, /aprovals is not known.*approvals/);
+});
+
 test("wrong use is named", async (t) => {
   await assert.rejects(createHost({ servers: {} }), { kind: "usage", message: /approve/ });
   await assert.rejects(createHost({ approve: () => true }), { kind: "usage", message: /servers/ });

@@ -5,8 +5,9 @@ use super::lookup::{find_tool, valid_arguments};
 use super::request::CallRequest;
 use super::send::send;
 use super::tracker::CallTracker;
-use crate::host::lines::WaitingLines;
+use crate::host::lines::LinesByKey;
 use crate::host::options::BatchOptions;
+use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallOutcome, CallStage};
 use crate::host::servers::Host;
 use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first};
@@ -15,7 +16,7 @@ use std::rc::Rc;
 pub struct CallBatch {
     host: Rc<Host>,
     options: Rc<BatchOptions>,
-    asking: WaitingLines,
+    asking: LinesByKey,
 }
 
 /// A call that `approve` would be asked about.
@@ -39,7 +40,7 @@ impl CallBatch {
         Ok(Rc::new(Self {
             host: host.clone(),
             options,
-            asking: WaitingLines::default(),
+            asking: LinesByKey::default(),
         }))
     }
 
@@ -58,7 +59,7 @@ impl CallBatch {
         let finished = Box::pin(async { Ending::Finished(self.attempt(&request, &tracker).await) });
         match first(stopped, finished).await {
             Ending::Finished(ending) => {
-                tracker.finish(&ending);
+                tracker.end_as(tracker.note_ending(&ending));
                 ending
             }
             Ending::Cancelled(reason) => {
@@ -92,6 +93,13 @@ impl CallBatch {
             })
         };
         first(stopped, Box::pin(previewed)).await
+    }
+
+    /// A call that reaches no server has no steps, and nothing to audit. `onCall` hears of its end.
+    pub fn report_unsent(&self, request: &CallRequest, ending: &Result<Payload>) {
+        let tracker = CallTracker::new(&self.host, &self.options, request);
+        tracker.stage.set(CallStage::Validating);
+        tracker.report(CallStatus::Done(tracker.note_ending(ending)));
     }
 
     async fn attempt(&self, request: &CallRequest, tracker: &Rc<CallTracker>) -> Result<Payload> {

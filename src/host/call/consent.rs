@@ -5,10 +5,10 @@ use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
 use crate::host::interop::digest::digest;
-use crate::host::lines::WaitingLines;
+use crate::host::lines::LinesByKey;
 use crate::host::reports::CallStatus;
+use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
-use crate::host::server::approvals::ApprovalEdit;
 use crate::js::{AbortOnDrop, Boxed, Error, Payload, Result, array, error, first, object};
 
 /// Returns once the call may be sent. `asking` holds the calls that were started together, by tool.
@@ -17,7 +17,7 @@ pub async fn obtain(
     request: &CallRequest,
     arguments: &Payload,
     tracker: &CallTracker,
-    asking: &WaitingLines,
+    asking: &LinesByKey,
 ) -> Result<()> {
     tracker.stage.set(CallStage::Approving);
     let gone: Boxed<Result<()>> = Box::pin(async {
@@ -31,7 +31,7 @@ pub async fn obtain(
         tracker.report(CallStatus::Approving);
         // Calls of one tool are asked about one by one, since "always" answers for the rest.
         let place = asking.join(&tool.entry.model_name);
-        place.until_first().await;
+        place.until_served().await;
         if accept_standing(tool, tracker).await {
             drop(place);
             return check_unchanged(tool).await;
@@ -51,10 +51,9 @@ pub async fn obtain(
 /// The decision that holds without asking, if there is one.
 pub async fn standing(tool: &FoundTool) -> Option<ConsentDecision> {
     let server = &tool.live.server;
-    server.approvals.reload().await;
     standing_decision(Grounds {
         is_confirmed: tool.is_confirmed,
-        is_remembered: server.approvals.covers(&tool.entry),
+        is_remembered: server.approvals.cover(&tool.entry).await,
         is_server_trusted: server.config.is_trusted,
         claims_read_only: tool.entry.claims_read_only(),
     })

@@ -4,7 +4,6 @@ use super::request::{CallRequest, CallTarget};
 use super::tracker::CallTracker;
 use crate::error::Kind;
 use crate::host::catalogue::ToolEntry;
-use crate::host::model::arguments::with_plain_numbers;
 use crate::host::rules::consent::{CallOrigin, CallStage};
 use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
@@ -78,7 +77,7 @@ async fn reach(server: &Rc<HostedServer>, target: &CallTarget) -> Result<LiveSer
     if let Some(live) = LiveServer::of(server) {
         return Ok(live);
     }
-    server.context.until_restored().await;
+    server.context.restoring.until_none().await;
     while lifecycle::wake(server) {
         server.connection().until_at_rest().await;
         if let Some(error) = server.error().filter(|_| !server.connection().is_live()) {
@@ -147,12 +146,7 @@ pub async fn valid_arguments(
     let arguments = request.arguments.for_schema(&schema)?;
     let shown = Payload::copy_of(&arguments)?;
     tracker.state.borrow_mut().arguments = shown;
-    let problems = match server
-        .context
-        .library
-        .validate(&schema, &with_plain_numbers(&arguments))
-        .await
-    {
+    let problems = match server.context.library.validate(&schema, &arguments).await {
         Ok(problems) => problems,
         Err(error) if error.is(Kind::Limit) => return Err(error),
         // The schema is at fault, not the call. The user is still asked, and the server still checks.

@@ -49,19 +49,14 @@ pub async fn send(
         "tag" => object! { "id" => tracker.id(), "server" => live.server.name, "name" => name, "tag" => tracker.options.tag },
     });
 
-    live.connection.calls_in_flight.update(|count| count + 1);
-    let _landed = on_drop(|| {
-        live.connection.calls_in_flight.update(|count| count - 1);
-        if live.connection.has_ended() && live.connection.calls_in_flight.get() == 0 {
-            live.server.context.changes.notify();
-        }
-    });
+    live.connection.calls_in_flight.begin();
+    let _landed = on_drop(|| live.connection.calls_in_flight.end());
     tracker.stage.set(CallStage::Sending);
     tracker.report(CallStatus::Running);
     let outcome = live.client.call_tool(&params, &options).await;
     abort.finish();
     // A call with headers of its own may be another user's, and says nothing of the host's sign-in.
-    if !tracker.options.for_client.has("headers") {
+    if !tracker.options.has_headers {
         live.note_answer(outcome.as_ref().err());
     }
     outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))

@@ -78,7 +78,7 @@ impl CallTracker {
         self.report(CallStatus::Running);
     }
 
-    pub fn finish(&self, ending: &Result<Payload>) {
+    pub fn note_ending(&self, ending: &Result<Payload>) -> CallOutcome {
         let outcome = match ending {
             Ok(result) if result.get("isError").is_true() => CallOutcome::ToolError,
             Ok(_) => CallOutcome::Ok,
@@ -89,8 +89,7 @@ impl CallTracker {
             Ok(result) => state.result = Some(result.clone()),
             Err(error) => state.error = Some(error.clone()),
         }
-        drop(state);
-        self.end_as(outcome);
+        outcome
     }
 
     /// Called from the call's own task, so that audit listeners run in its async context.

@@ -1,9 +1,8 @@
 //! The client, which is another wasm module. The host uses it as any app does.
 
-use crate::js::{self, Callback, JsString, Payload, array, literal, object, wait};
+use crate::js::{self, AbortOnDrop, Callback, JsString, Payload, array, literal, object, wait};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::AbortSignal;
 
 #[wasm_bindgen]
 extern "C" {
@@ -89,12 +88,23 @@ impl ListKind {
     }
 
     /// The key of a result that holds the items.
-    pub fn field(self) -> &'static str {
+    fn field(self) -> &'static str {
         match self {
             Self::Templates => "resourceTemplates",
             _ => self.capability(),
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct ListCapability {
+    pub announces_changes: bool,
+}
+
+#[derive(Default)]
+pub struct ServerListing {
+    pub items: Payload,
+    pub ttl_ms: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,8 +132,13 @@ impl ClientLibrary {
 }
 
 impl JsClient {
-    pub fn capabilities(&self) -> js::Result<Payload> {
-        Ok(self.read_capabilities()?.unchecked_into())
+    /// `None` for a list that the server has not declared.
+    pub fn declared(&self, kind: ListKind) -> js::Result<Option<ListCapability>> {
+        let capabilities: Payload = self.read_capabilities()?.unchecked_into();
+        let capability = capabilities.get(kind.capability()).present();
+        Ok(capability.map(|capability| ListCapability {
+            announces_changes: capability.get("listChanged").is_true(),
+        }))
     }
 
     pub fn status(&self) -> js::Result<ClientStatus> {
@@ -137,19 +152,23 @@ impl JsClient {
         })
     }
 
-    pub async fn list(&self, kind: ListKind, signal: Option<AbortSignal>) -> js::Result<Payload> {
+    /// Dropping the future aborts the request.
+    pub async fn list(&self, kind: ListKind) -> js::Result<ServerListing> {
         let start = match kind {
             ListKind::Tools => Self::list_tools,
             ListKind::Resources => Self::list_resources,
             ListKind::Templates => Self::list_templates,
             ListKind::Prompts => Self::list_prompts,
         };
-        payload_of(start(
-            self,
-            &JsValue::UNDEFINED,
-            &object! { "signal" => signal },
-        ))
-        .await
+        let mut abort = AbortOnDrop::default();
+        let options = object! { "signal" => abort.signal() };
+        let result = payload_of(start(self, &JsValue::UNDEFINED, &options)).await;
+        abort.finish();
+        let result = result?;
+        Ok(ServerListing {
+            items: result.get(kind.field()),
+            ttl_ms: result.get("ttlMs").number().unwrap_or(0.0),
+        })
     }
 
     pub async fn call_tool(&self, params: &Payload, options: &Payload) -> js::Result<Payload> {
@@ -172,10 +191,7 @@ impl JsClient {
 
     /// `None` for a client that another cannot carry on from.
     pub fn snapshot(&self) -> Option<ClientSnapshot> {
-        let json = self.take_snapshot().ok()?;
-        json.get("resumable")
-            .is_true()
-            .then_some(ClientSnapshot(json))
+        ClientSnapshot::read(self.take_snapshot().ok()?)
     }
 
     pub async fn close(&self, keep_session: bool) -> js::Result<()> {
@@ -185,11 +201,18 @@ impl JsClient {
 }
 
 /// What `connect()` takes as `resume`.
-pub struct ClientSnapshot(pub Payload);
+pub struct ClientSnapshot {
+    pub json: Payload,
+    pub has_session: bool,
+}
 
 impl ClientSnapshot {
-    pub fn has_session(&self) -> bool {
-        self.0.has("sessionId")
+    /// `None` for anything that a client cannot carry on from.
+    pub fn read(json: Payload) -> Option<Self> {
+        json.get("resumable").is_true().then(|| Self {
+            has_session: json.has("sessionId"),
+            json,
+        })
     }
 }
 

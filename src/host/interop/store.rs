@@ -1,7 +1,7 @@
 //! Records in a store of the app's, which may be slow, damaged or shared with other hosts.
 
 use super::async_function::async_function;
-use crate::host::lines::{PlaceInLine, WaitingLines};
+use crate::host::lines::{LinesByKey, PlaceForKey};
 use crate::js::{
     Boxed, Callback, Fields, JsString, JsValue, Payload, Result, Slot, array, error, first,
     on_drop, within,
@@ -20,7 +20,7 @@ pub struct AppStore {
     set: Callback,
     delete: Callback,
     lock: Option<Callback>,
-    lines: WaitingLines,
+    lines: LinesByKey,
 }
 
 impl AppStore {
@@ -44,7 +44,7 @@ impl AppStore {
             set: method("set")?,
             delete: method("delete")?,
             lock: store.callback("lock")?,
-            lines: WaitingLines::default(),
+            lines: LinesByKey::default(),
         })))
     }
 }
@@ -58,13 +58,21 @@ pub struct StoredRecord {
 }
 
 impl StoredRecord {
+    /// Another record for the same config.
+    pub fn beside(&self, suffix: &str) -> Self {
+        Self {
+            key: [&self.key, "-", suffix].concat(),
+            ..self.clone()
+        }
+    }
+
     /// Changes take turns, so that an earlier one cannot land after a later one.
-    pub fn join_line(&self) -> PlaceInLine {
+    pub fn join_line(&self) -> PlaceForKey {
         self.store.lines.join(&self.key)
     }
 
     pub async fn until_written(&self) {
-        self.join_line().until_first().await;
+        self.join_line().until_served().await;
     }
 
     /// `None` for a record that is absent, damaged, or of another version.

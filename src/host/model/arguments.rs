@@ -1,6 +1,6 @@
 //! A call's arguments, from how they were written to what the server is sent.
 
-use super::json::{self, is_exact_number, may_be_rounded};
+use super::json::{is_exact_number, may_be_rounded};
 use super::schema::{JsonTypes, PathStep, original_keys, types_at};
 use super::stop::StopReason;
 use crate::error::Kind;
@@ -79,11 +79,6 @@ impl Arguments {
             }
         }
     }
-}
-
-/// The arguments as a validator can read them: an integer beyond 2^53 as the nearest number.
-pub fn with_plain_numbers(arguments: &Payload) -> Payload {
-    json::with_plain_numbers(arguments).unwrap_or_else(|_| arguments.clone())
 }
 
 /// A copy as an object. Models write nothing at all for a tool that takes no arguments.

@@ -11,9 +11,6 @@ extern "C" {
     /// Whether this is a number beyond 2^53, other than a short one with an exponent.
     #[wasm_bindgen(js_name = mayBeRounded)]
     pub fn may_be_rounded(value: &Payload) -> bool;
-    /// The value with each `JSON.rawJSON` as the nearest number.
-    #[wasm_bindgen(catch, js_name = withPlainNumbers)]
-    pub fn with_plain_numbers(value: &Payload) -> Result<Payload, JsValue>;
     /// The value with words in place of each number that may have been rounded.
     #[wasm_bindgen(catch, js_name = withRoundingTold)]
     pub fn with_rounding_told(value: &Payload) -> Result<Payload, JsValue>;

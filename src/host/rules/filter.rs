@@ -1,6 +1,6 @@
 //! `includeTools` and `excludeTools`.
 
-use std::collections::HashMap;
+use crate::host::name_map::NameMap;
 
 /// Which of a server's tools are switched on.
 #[derive(Default)]
@@ -48,52 +48,40 @@ enum Mention {
 /// Names and `*` patterns, in the order in which they were written.
 #[derive(Default)]
 pub struct NameList {
-    /// A removed name leaves a gap, so that the positions stay right.
-    written: Vec<Option<String>>,
-    positions: HashMap<String, usize>,
-    pattern_positions: Vec<usize>,
+    written: NameMap<String>,
+    patterns: NameMap<String>,
 }
 
 impl NameList {
     pub fn new(names: impl IntoIterator<Item = String>) -> Self {
-        let mut list = Self::default();
+        let list = Self::default();
         for name in names {
             list.add_name(&name);
         }
         list
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.written.iter().filter_map(Option::as_deref)
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.written.values()
     }
 
-    fn add_name(&mut self, name: &str) {
-        if self.positions.contains_key(name) {
-            return;
+    fn add_name(&self, name: &str) {
+        self.written.insert(name, name.to_owned());
+        if name.as_bytes().contains(&b'*') {
+            self.patterns.insert(name, name.to_owned());
         }
-        if name.contains('*') {
-            self.pattern_positions.push(self.written.len());
-        }
-        self.positions.insert(name.to_owned(), self.written.len());
-        self.written.push(Some(name.to_owned()));
     }
 
-    fn remove(&mut self, name: &str) {
-        let position = self.positions.remove(name);
-        if let Some(slot) = position.and_then(|position| self.written.get_mut(position)) {
-            *slot = None;
-        }
-        while self.written.pop_if(|last| last.is_none()).is_some() {}
-        self.pattern_positions
-            .retain(|kept| Some(*kept) != position);
+    fn remove(&self, name: &str) {
+        self.written.remove(name);
+        self.patterns.remove(name);
     }
 
     fn mention(&self, tool: &str) -> Mention {
-        let pattern_at = |position: &usize| self.written.get(*position)?.as_deref();
-        let mut patterns = self.pattern_positions.iter().filter_map(pattern_at);
-        if self.positions.contains_key(tool) {
+        let fits_tool = |pattern: String| fits(tool.as_bytes(), pattern.as_bytes());
+        if self.written.has(tool) {
             Mention::Exact
-        } else if patterns.any(|pattern| fits(tool.as_bytes(), pattern.as_bytes())) {
+        } else if self.patterns.values().any(fits_tool) {
             Mention::Pattern
         } else {
             Mention::Absent

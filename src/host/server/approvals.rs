@@ -3,58 +3,26 @@
 //! With the `approvals` option the store has the last word, and is read before each use: another tab or
 //! process may have withdrawn an approval, and a backend's store may be another user's for each call.
 
+use super::approval_store::{read_page, read_sealed, write};
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::context::HostContext;
 use crate::host::interop::library::ListKind;
 use crate::host::interop::store::StoredRecord;
-use crate::js::{JsValue, Payload, Result, ToJs, object};
+use crate::host::rules::approvals::{ApprovalEdit, ApprovalPage, SealedApprovals};
+use crate::js::Result;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
-
-/// By a tool's own name, the digest of its definition.
-type Digests = HashMap<String, String>;
-
-pub enum ApprovalEdit {
-    Remember {
-        tool: String,
-        digest: String,
-    },
-    Forget {
-        tool: String,
-    },
-    ForgetAll,
-    /// A tool that changes and then changes back is asked about again.
-    ForgetChanged(Rc<ToolCatalogue>),
-}
-
-impl ApprovalEdit {
-    /// Returns whether anything changed.
-    fn apply(&self, digests: &mut Digests) -> bool {
-        let count = digests.len();
-        match self {
-            Self::Remember { tool, digest } => {
-                return digests.insert(tool.clone(), digest.clone()).as_ref() != Some(digest);
-            }
-            Self::Forget { tool } => drop(digests.remove(tool)),
-            Self::ForgetAll => digests.clear(),
-            Self::ForgetChanged(catalogue) => digests.retain(|tool, digest| {
-                catalogue
-                    .by_own_name(tool)
-                    .is_none_or(|entry| entry.has_digest(digest))
-            }),
-        }
-        digests.len() != count
-    }
-}
 
 pub struct Approvals {
     context: Rc<HostContext>,
     server: String,
     record: Option<StoredRecord>,
-    known: RefCell<Digests>,
+    /// The newest page as it was last read, with the edits since.
+    newest: RefCell<ApprovalPage>,
+    sealed: RefCell<SealedApprovals>,
     edits: Cell<u32>,
-    /// The store missed an edit, so it may hold what the user has withdrawn.
+    withdrawals: Cell<u32>,
+    /// The store missed a withdrawal, so nothing in it counts until it has been emptied.
     is_store_behind: Cell<bool>,
 }
 
@@ -64,68 +32,132 @@ impl Approvals {
             context: context.clone(),
             server: server.to_owned(),
             record,
-            known: RefCell::default(),
+            newest: RefCell::default(),
+            sealed: RefCell::default(),
             edits: Cell::new(0),
+            withdrawals: Cell::new(0),
             is_store_behind: Cell::new(false),
         })
     }
 
-    /// As of the last [`reload`](Self::reload).
-    pub fn covers(&self, entry: &ToolEntry) -> bool {
-        let digest = self.known.borrow().get(&entry.own_name).cloned();
+    /// For showing only: the store may have changed since it was read.
+    pub fn seem_to_cover(&self, entry: &ToolEntry) -> bool {
+        self.page_covers(&self.newest.borrow(), entry)
+    }
+
+    pub async fn cover(&self, entry: &ToolEntry) -> bool {
+        match self.reload().await {
+            Some(page) => self.page_covers(&page, entry),
+            None => self.seem_to_cover(entry),
+        }
+    }
+
+    fn page_covers(&self, page: &ApprovalPage, entry: &ToolEntry) -> bool {
+        let digest = page.approved(&entry.own_name, &self.sealed.borrow());
         digest.is_some_and(|digest| entry.has_digest(&digest))
     }
 
-    pub async fn reload(&self) {
-        let Some(record) = &self.record else { return };
-        let stored = loop {
-            let edits = self.edits.get();
+    /// Reads the store, if there is one. Gives what it read, unless that is now what the host goes by.
+    pub async fn reload(&self) -> Option<ApprovalPage> {
+        let record = self.record.as_ref()?;
+        loop {
+            let (edits, withdrawals) = (self.edits.get(), self.withdrawals.get());
             record.until_written().await;
-            if self.is_store_behind.get() {
-                return;
-            }
-            let stored = read(record).await;
+            let page = self.read(record).await.unwrap_or_else(|error| {
+                self.context.events.warn(Some(&self.server), error);
+                ApprovalPage::default()
+            });
             if edits == self.edits.get() {
-                break stored;
+                if !self.newest.replace(page).is_like(&self.newest.borrow()) {
+                    self.announce();
+                }
+                return None;
             }
-        };
-        let stored = stored.unwrap_or_else(|error| {
-            self.context.events.warn(Some(&self.server), error);
-            Digests::new()
-        });
-        if *self.known.borrow() != stored {
-            self.known.replace(stored);
-            self.context
-                .events
-                .announce_list(&self.server, ListKind::Tools);
+            if withdrawals == self.withdrawals.get() {
+                return Some(page);
+            }
         }
     }
 
-    pub fn edit(self: &Rc<Self>, edit: ApprovalEdit) {
-        let mut known = self.known.take();
-        let has_changed = edit.apply(&mut known);
-        self.known.replace(known);
-        if has_changed && !self.context.is_closed.get() {
-            self.context
-                .events
-                .announce_list(&self.server, ListKind::Tools);
+    /// Gives the newest page, and catches up with the sealed ones.
+    async fn read(&self, record: &StoredRecord) -> Result<ApprovalPage> {
+        if self.is_store_behind.get() {
+            return Ok(ApprovalPage::default());
         }
+        loop {
+            let page = read_page(record).await?;
+            let known = self.sealed.borrow().newest.clone();
+            let unread = read_sealed(record, page.earlier.clone(), known.clone()).await?;
+            let mut sealed = self.sealed.borrow_mut();
+            // Another call may have read these pages, or others, meanwhile.
+            if sealed.newest == known {
+                for (id, page) in unread.into_iter().rev() {
+                    sealed.add(id, &page);
+                }
+            } else if sealed.newest != page.earlier {
+                continue;
+            }
+            return Ok(page);
+        }
+    }
+
+    /// A tool that changes and then changes back is asked about again.
+    pub fn forget_changed(self: &Rc<Self>, catalogue: &ToolCatalogue) {
+        for entry in catalogue.entries() {
+            let approved = self.approved(&entry.own_name);
+            if approved.as_ref().is_some_and(|old| !entry.has_digest(old)) {
+                self.edit(ApprovalEdit::Forget {
+                    tool: entry.own_name.clone(),
+                    only_digest: approved,
+                });
+            }
+        }
+    }
+
+    fn approved(&self, tool: &str) -> Option<String> {
+        self.newest.borrow().approved(tool, &self.sealed.borrow())
+    }
+
+    pub fn edit(self: &Rc<Self>, edit: ApprovalEdit) {
+        let is_news = match &edit {
+            ApprovalEdit::Remember { tool, digest } => self.approved(tool).as_ref() != Some(digest),
+            ApprovalEdit::Forget { tool, .. } => self.approved(tool).is_some(),
+            ApprovalEdit::ForgetAll => !self.newest.borrow().is_like(&ApprovalPage::default()),
+        };
+        if is_news {
+            self.announce();
+        }
+        self.newest.borrow_mut().apply(&edit);
         let Some(record) = self.record.clone() else {
             return;
         };
-        if !has_changed && matches!(edit, ApprovalEdit::ForgetChanged(_)) {
-            return;
-        }
-        self.edits.update(|edits| edits.wrapping_add(1));
+        let is_withdrawal = !matches!(edit, ApprovalEdit::Remember { .. });
+        self.edits.update(|count| count.wrapping_add(1));
+        self.withdrawals
+            .update(|count| count.wrapping_add(is_withdrawal.into()));
         let place = record.join_line();
-        let this = self.clone();
+        let (this, edits) = (self.clone(), self.edits.get());
         self.context.spawn(Box::pin(async move {
-            place.until_first().await;
-            if let Err(error) = write(&record, &edit).await {
-                this.is_store_behind.set(true);
+            place.until_served().await;
+            if let Err(error) = this.write(&record, &edit).await {
+                this.is_store_behind
+                    .update(|is_behind| is_behind || is_withdrawal);
                 this.context.events.warn(Some(&this.server), error);
             }
+            drop(place);
+            // What is shown follows the store, which may have sealed a page or failed.
+            if !is_withdrawal && edits == this.edits.get() {
+                this.reload().await;
+            }
         }));
+    }
+
+    async fn write(&self, record: &StoredRecord, edit: &ApprovalEdit) -> Result<()> {
+        if self.is_store_behind.get() {
+            write(record, &ApprovalEdit::ForgetAll).await?;
+            self.is_store_behind.set(false);
+        }
+        write(record, edit).await
     }
 
     pub async fn until_stored(&self) {
@@ -133,31 +165,8 @@ impl Approvals {
             record.until_written().await;
         }
     }
-}
 
-async fn read(record: &StoredRecord) -> Result<Digests> {
-    let tools = record.get().await?.unwrap_or_default().get("tools");
-    let mut digests = Digests::new();
-    for tool in tools.keys() {
-        if let Some(digest) = tools.get_key(&tool).as_string() {
-            digests.insert(tool.into(), digest);
-        }
+    fn announce(&self) {
+        self.context.announce_list(&self.server, ListKind::Tools);
     }
-    Ok(digests)
-}
-
-async fn write(record: &StoredRecord, edit: &ApprovalEdit) -> Result<()> {
-    let _lock = record.lock().await?;
-    if matches!(edit, ApprovalEdit::ForgetAll) {
-        return record.delete().await;
-    }
-    let mut digests = read(record).await?;
-    if !edit.apply(&mut digests) {
-        return Ok(());
-    }
-    let tools = Payload::object();
-    for (tool, digest) in &digests {
-        tools.set_key(&JsValue::from_str(tool), &digest.to_js());
-    }
-    record.set(object! { "tools" => tools }).await
 }

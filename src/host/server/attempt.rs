@@ -66,8 +66,8 @@ impl ConnectAttempt {
         connection.until_ended().await;
         drop(listening);
         if connection.phase() == ConnectionPhase::Draining {
-            let is_drained = || connection.calls_in_flight.get() == 0 || server.is_stopped();
-            server.context.changes.until(is_drained).await;
+            let stopped = server.changes.until(|| server.is_stopped());
+            first(connection.calls_in_flight.until_none(), stopped).await;
         }
         let is_borrowed = matches!(server.config.address, ServerAddress::Client(_));
         if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
@@ -76,14 +76,13 @@ impl ConnectAttempt {
             server.warn(error);
         }
         connection.set_phase(ConnectionPhase::Closed);
-        server.context.changes.notify();
     }
 
     /// Any number of clients can start from a snapshot that has no session.
     fn share_handshake(&self, client: &JsClient) {
         if let Some(cache) = &self.server.cache
             && matches!(self.server.config.address, ServerAddress::Url(_))
-            && let Some(snapshot) = client.snapshot().filter(|snapshot| !snapshot.has_session())
+            && let Some(snapshot) = client.snapshot().filter(|snapshot| !snapshot.has_session)
         {
             cache.save_snapshot(snapshot);
         }
@@ -98,7 +97,7 @@ impl ConnectAttempt {
             .filter(|_| self.connection.is_handed_on.get());
         let session = cache
             .and_then(|_| client.snapshot())
-            .filter(ClientSnapshot::has_session);
+            .filter(|snapshot| snapshot.has_session);
         client.close(session.is_some()).await?;
         if let Some((cache, session)) = cache.zip(session) {
             cache.save_snapshot(session);

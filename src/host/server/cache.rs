@@ -74,13 +74,13 @@ impl ServerCache {
     }
 
     pub fn save_snapshot(self: &Rc<Self>, snapshot: ClientSnapshot) {
-        let record = object! { "snapshot" => snapshot.0, "savedAt" => Date::now() };
+        let record = object! { "snapshot" => snapshot.json, "savedAt" => Date::now() };
         self.write(&self.snapshot, Some(record));
     }
 
     pub async fn claim_snapshot(&self) -> Option<ClientSnapshot> {
         let place = self.snapshot.join_line();
-        place.until_first().await;
+        place.until_served().await;
         self.tolerate(self.try_claim_snapshot().await)?
     }
 
@@ -88,8 +88,10 @@ impl ServerCache {
     async fn try_claim_snapshot(&self) -> Result<Option<ClientSnapshot>> {
         let _lock = self.snapshot.lock().await?;
         let record = self.snapshot.get().await?.unwrap_or_default();
-        let snapshot = ClientSnapshot(record.get("snapshot"));
-        if snapshot.has_session() {
+        let Some(snapshot) = ClientSnapshot::read(record.get("snapshot")) else {
+            return Ok(None);
+        };
+        if snapshot.has_session {
             self.snapshot.delete().await?;
             return Ok(Some(snapshot));
         }
@@ -98,7 +100,7 @@ impl ServerCache {
             .number()
             .map(|saved| Date::now() - saved);
         let is_recent = age_ms.is_some_and(|ms| (0.0..SESSIONLESS_LIFETIME_MS).contains(&ms));
-        Ok(Some(snapshot).filter(|snapshot| is_recent && snapshot.0.is_record()))
+        Ok(is_recent.then_some(snapshot))
     }
 
     pub fn erase(self: &Rc<Self>) {
@@ -110,7 +112,7 @@ impl ServerCache {
         let place = record.join_line();
         let (this, record) = (self.clone(), record.clone());
         self.context.spawn(Box::pin(async move {
-            place.until_first().await;
+            place.until_served().await;
             this.tolerate(match value {
                 Some(value) => record.set(value).await,
                 None => record.delete().await,

@@ -1,5 +1,6 @@
 //! One attempt to connect to a server, and the client that comes of it.
 
+use crate::host::context::Outstanding;
 use crate::host::interop::library::{JsClient, ListKind};
 use crate::host::rules::freshness::ListFreshness;
 use crate::js::{Boxed, Changes, Error, Payload};
@@ -26,7 +27,7 @@ pub struct ServerConnection {
     pub client: RefCell<Option<JsClient>>,
     /// Replaces the client's `timeout`, where that was raised to let the server start.
     pub call_timeout_ms: Cell<Option<f64>>,
-    pub calls_in_flight: Cell<u32>,
+    pub calls_in_flight: Outstanding,
     /// The host has closed, so the session is left to the next one.
     pub is_handed_on: Cell<bool>,
     /// A call or a list waits for this connection.

@@ -24,7 +24,7 @@ pub async fn dial(
     let options = Payload::of(&given.source()).shallow_copy();
     options.set("signal", &signal);
     if let Some(snapshot) = resume {
-        options.set("resume", &snapshot.0);
+        options.set("resume", &snapshot.json);
     }
     // A shorter timeout in the config is meant for calls, and would not let a process start.
     let usual_ms = given.number("timeout")?.unwrap_or(CLIENT_TIMEOUT_MS);

@@ -43,7 +43,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
         }
     };
     if cause == StartCause::Added {
-        server.context.restoring.update(|count| count + 1);
+        server.context.restoring.begin();
     }
     let attempt = ConnectAttempt {
         server: server.clone(),
@@ -64,7 +64,7 @@ pub fn wake(server: &Rc<HostedServer>) -> bool {
     let connection = server.connection();
     let is_coming = connection.is_connecting() && server.catalogue().is_some();
     if is_coming && !connection.is_wanted.replace(true) {
-        server.context.changes.notify();
+        server.changes.notify();
     }
     is_coming
 }
@@ -87,7 +87,7 @@ async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<Server
             StartCause::Afresh | StartCause::Retry { .. } => None,
         };
         attempt.serve(options, resume, &previous).await;
-        let replaced = server.context.changes.until(|| attempt.is_replaced());
+        let replaced = server.changes.until(|| attempt.is_replaced());
         first(replaced, Box::pin(retry_when_due(&attempt))).await;
     };
     first(
@@ -161,7 +161,7 @@ async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
 
 /// A call that was sent may be about to sign in again, so it is left to end.
 fn sign_out(server: &HostedServer, watch: &SignInWatch) {
-    let has_calls = server.connection().calls_in_flight.get() > 0;
+    let has_calls = !server.connection().calls_in_flight.is_none();
     server.end_connection(if has_calls {
         ConnectionPhase::Draining
     } else {

@@ -1,17 +1,16 @@
 //! A server with its client: keeping its status and its lists current.
 
-use super::approvals::ApprovalEdit;
 use super::cache::{CachedServer, DeclaredLists};
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::error::Kind;
 use crate::host::catalogue::is_same_list;
-use crate::host::interop::library::{ClientStatus, JsClient, ListKind};
+use crate::host::interop::library::{ClientStatus, JsClient, ListKind, ServerListing};
 use crate::host::interop::sign_in::needs_sign_in;
 use crate::host::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use crate::host::rules::freshness::ListLifetime;
 use crate::host::rules::recovery::ServerStatus;
-use crate::js::{AbortOnDrop, Error, Payload, Result, first, now, spawn, within};
+use crate::js::{Error, Payload, Result, first, now, spawn, within};
 use std::rc::Rc;
 
 const METHOD_NOT_FOUND: i32 = -32601;
@@ -96,14 +95,15 @@ impl LiveServer {
                 )
                 .await;
                 this.connection.list(kind).loading_since.set(None);
-                this.server.context.changes.notify();
+                this.server.changes.notify();
+                this.server.context.listings.notify();
             }));
         }
     }
 
     async fn list_while_due(&self, kind: ListKind) {
         let list = self.connection.list(kind);
-        let changes = &self.server.context.changes;
+        let changes = &self.server.changes;
         let started = now();
         while list.freshness.borrow().is_due(now()) {
             let pause_ms = list.freshness.borrow_mut().next_pause_ms(now());
@@ -130,54 +130,52 @@ impl LiveServer {
     pub async fn fetch_list(&self, kind: ListKind) -> Result<()> {
         let list = self.connection.list(kind);
         list.freshness.borrow_mut().begin();
-        let capabilities = self.client.capabilities()?;
-        let capability = capabilities.get(kind.capability());
-        let result = if capability.is_present() {
-            self.request_list(kind).await?
-        } else {
-            Payload::default()
+        let declared = self.client.declared(kind)?;
+        let listing = match declared {
+            Some(_) => self.request_list(kind).await?,
+            // Some servers have tools and forget to say so. One that has none may answer anything, or nothing.
+            None if kind == ListKind::Tools => {
+                let answer = within(DEFAULT_PATIENCE_MS, self.request_list(kind)).await;
+                answer.and_then(Result::ok).unwrap_or_default()
+            }
+            None => ServerListing::default(),
         };
         let lifetime = ListLifetime {
-            ttl_ms: result.get("ttlMs").number().unwrap_or(0.0),
-            announces_changes: capability.get("listChanged").is_true(),
+            ttl_ms: listing.ttl_ms,
+            announces_changes: declared.is_some_and(|list| list.announces_changes),
         };
         list.freshness.borrow_mut().succeed(now(), lifetime);
-        let items = result.get(kind.field()).or(Payload::array());
+        let items = listing.items.or(Payload::array());
         list.items.replace(items.clone());
         if kind == ListKind::Tools {
-            self.take_tools(items, &capabilities);
+            self.take_tools(items)?;
         }
         Ok(())
     }
 
-    async fn request_list(&self, kind: ListKind) -> Result<Payload> {
-        let mut abort = AbortOnDrop::default();
-        let outcome = self.client.list(kind, abort.signal()).await;
-        abort.finish();
-        match outcome {
-            // Many servers with resources have no handler for templates.
+    async fn request_list(&self, kind: ListKind) -> Result<ServerListing> {
+        match self.client.list(kind).await {
+            // A server may declare a list that it has no handler for.
             Err(error) if error.has_code(METHOD_NOT_FOUND) || error.is(Kind::Unsupported) => {
-                Ok(Payload::default())
+                Ok(ServerListing::default())
             }
             outcome => outcome,
         }
     }
 
-    fn take_tools(&self, tools: Payload, capabilities: &Payload) {
+    fn take_tools(&self, tools: Payload) -> Result<()> {
         let server = &self.server;
         let has_changed = server.set_tools(tools.clone());
         if !has_changed && !self.connection.is_connecting() {
-            return;
+            return Ok(());
         }
         if let Some(catalogue) = server.catalogue() {
-            server
-                .approvals
-                .edit(ApprovalEdit::ForgetChanged(catalogue));
+            server.approvals.forget_changed(&catalogue);
         }
         if let Some(cache) = &server.cache {
             let declared = DeclaredLists {
-                resources: capabilities.has("resources"),
-                prompts: capabilities.has("prompts"),
+                resources: self.client.declared(ListKind::Resources)?.is_some(),
+                prompts: self.client.declared(ListKind::Prompts)?.is_some(),
             };
             let was_signed_in = self.connection.is_signed_in.get() == Some(true);
             cache.save(CachedServer {
@@ -186,13 +184,14 @@ impl LiveServer {
                 was_signed_in,
             });
         }
+        Ok(())
     }
 
     /// Waits, however slow the server, until the catalogue is its present one. Fails if the server may have
     /// changed its tools and does not list them.
     pub async fn confirm_tools(&self) -> Result<()> {
         let list = self.connection.list(ListKind::Tools);
-        let changes = &self.server.context.changes;
+        let changes = &self.server.changes;
         for _ in 0..LISTINGS_PER_CALL {
             list.freshness.borrow_mut().insist();
             if !list.freshness.borrow().is_due(now()) || !self.connection.is_live() {
@@ -229,13 +228,17 @@ pub async fn refresh_all(servers: &[LiveServer], kind: ListKind) {
         };
         let is_done = || list.loading_since.get().is_none();
         let left_of = |patience_ms: f64| since + patience_ms - now();
-        let changes = &live.server.context.changes;
-        let anything = changes.until(|| is_done() || servers.iter().any(has_items));
+        within(
+            left_of(DEFAULT_PATIENCE_MS),
+            live.server.changes.until(is_done),
+        )
+        .await;
+        let listings = &live.server.context.listings;
+        let anything = listings.until(|| is_done() || servers.iter().any(has_items));
         within(
             left_of(DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY),
             anything,
         )
         .await;
-        within(left_of(DEFAULT_PATIENCE_MS), changes.until(is_done)).await;
     }
 }

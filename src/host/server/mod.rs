@@ -1,6 +1,7 @@
 //! One server of a host, from its config to its client and its lists.
 
-pub mod approvals;
+mod approval_store;
+mod approvals;
 mod attempt;
 pub mod cache;
 pub mod connection;

@@ -1,18 +1,19 @@
 //! What the host knows of a server, whether or not it is connected. Each change here is announced.
 
-use super::approvals::{ApprovalEdit, Approvals};
+use super::approvals::Approvals;
 use super::cache::{DeclaredLists, ServerCache};
 use super::connection::{ConnectionPhase, ServerConnection};
 use crate::host::catalogue::{MAX_TOOL_NAME, ToolCatalogue, is_same_list};
 use crate::host::context::HostContext;
-use crate::host::events::{ChangeSubject, HostEvent};
+use crate::host::events::HostEvent;
 use crate::host::interop::digest::digest;
 use crate::host::interop::library::ListKind;
 use crate::host::interop::store::{AppStore, StoredRecord};
 use crate::host::reports::ServerState;
+use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::{ServerConfig, ServerSwitches};
-use crate::js::{Error, JsValue, Payload, Result, error, same};
+use crate::js::{Changes, Error, JsValue, Payload, Result, error, same};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -28,6 +29,8 @@ pub struct HostedServer {
     pub connection: RefCell<Rc<ServerConnection>>,
     pub declared: Cell<DeclaredLists>,
     pub is_removed: Cell<bool>,
+    /// Notified when its status, its connection or one of its lists moves on.
+    pub changes: Changes,
     written_config: Payload,
     switches: RefCell<ServerSwitches>,
     /// The two above as one, until a switch changes.
@@ -87,6 +90,7 @@ impl HostedServer {
             connection: RefCell::new(connection),
             declared: Cell::default(),
             is_removed: Cell::new(false),
+            changes: Changes::default(),
             written_config: Payload::of(written).shallow_copy(),
             switches: RefCell::new(switches),
             shown_config: RefCell::default(),
@@ -116,7 +120,15 @@ impl HostedServer {
         if !connection.has_ended() {
             connection.set_phase(phase);
         }
-        self.context.changes.notify();
+        self.changes.notify();
+    }
+
+    /// Its state once it is neither connecting nor closing.
+    pub async fn state_at_rest(&self) -> Rc<ServerState> {
+        while !self.connection().is_at_rest() {
+            self.connection().until_at_rest().await;
+        }
+        self.state()
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -165,7 +177,7 @@ impl HostedServer {
         self.context
             .events
             .announce(HostEvent::Status(self.state()));
-        self.context.changes.notify();
+        self.changes.notify();
     }
 
     pub fn is_disabled(&self) -> bool {
@@ -190,10 +202,9 @@ impl HostedServer {
         self.shown_config.take();
         self.state.take();
         let this = self.clone();
-        let event = Box::new(move || HostEvent::Status(this.state()));
         self.context
             .events
-            .announce_latest(&self.name, ChangeSubject::Config, event);
+            .announce_config(&self.name, move || this.state());
         self.announce_list(ListKind::Tools);
     }
 
@@ -210,7 +221,10 @@ impl HostedServer {
             return false;
         }
         let catalogue = Rc::new(ToolCatalogue::new(&self.name, &self.prefix, listed));
-        self.catalogue.replace(Some(catalogue.clone()));
+        if self.catalogue.replace(Some(catalogue.clone())).is_none() {
+            self.context.arrival.fill(());
+            self.changes.notify();
+        }
         self.announce_list(ListKind::Tools);
         if catalogue.has_overlong_name {
             self.warn(error!(
@@ -248,9 +262,7 @@ impl HostedServer {
     }
 
     pub fn announce_list(&self, kind: ListKind) {
-        if !self.context.is_closed.get() {
-            self.context.events.announce_list(&self.name, kind);
-        }
+        self.context.announce_list(&self.name, kind);
     }
 
     pub fn warn(&self, error: Error) {

@@ -37,16 +37,11 @@ pub async fn restore(
             server.set_status(ServerStatus::Idle, None);
         }
     }
-    server.context.restoring.update(|count| count - 1);
-    server.context.changes.notify();
+    server.context.restoring.end();
     if connection.is_connecting() && server.catalogue().is_some() {
         // Loading the client and starting processes would keep the app from the tools that are ready.
-        server.context.until_restored().await;
-        within(
-            1.0,
-            server.context.changes.until(|| connection.is_wanted.get()),
-        )
-        .await;
+        server.context.restoring.until_none().await;
+        within(1.0, server.changes.until(|| connection.is_wanted.get())).await;
     }
 }
 

@@ -1,0 +1,70 @@
+// Ten times the servers, tools or answers cost about ten times as much, and not a hundred.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { fakeServer, hostOf, run, tool } from "./support.mjs";
+
+const named = (count) => Array.from({ length: count }, (_, index) => `n${index}`);
+const serverWith = (names) => fakeServer(names.map((name) => tool(name)));
+
+/** Each answers in a turn of its own, as real servers do. */
+function oneByOne(names) {
+  let queue = Promise.resolve();
+  const list = () => (queue = queue.then(() => nextTurn({ tools: [tool("a")] })));
+  return Object.fromEntries(names.map((name) => [name, fakeServer([], { "tools/list": list })]));
+}
+
+const WORK = {
+  async "servers that start, are called and are removed"(t, names) {
+    const { host } = await hostOf(t, oneByOne(names), { patience: Infinity, cache: new Map() });
+    const calls = names.map((name) => [`${name}__a`]);
+    assert.equal((await run(host, calls)).at(-1), "a {}");
+    await Promise.all(names.map(host.removeServer));
+  },
+  async "servers that are added together"(t, names) {
+    const { host } = await hostOf(t, {});
+    await Promise.all(Object.entries(oneByOne(names)).map((server) => host.addServer(...server)));
+    assert.equal(host.catalogue().length, names.length);
+  },
+  async "tools that are switched off one by one"(t, names) {
+    const { host } = await hostOf(t, { s: serverWith(names) });
+    for (const name of names) await nextTurn(host.setToolEnabled("s", name, false));
+    assert.deepEqual(await host.tools("anthropic"), []);
+  },
+};
+
+for (const [name, work] of Object.entries(WORK)) {
+  test(name, async (t) => {
+    async function cpuFor(count) {
+      const before = process.cpuUsage();
+      await work(t, named(count));
+      const { user, system } = process.cpuUsage(before);
+      return user + system;
+    }
+    await cpuFor(300); // The first run also compiles the code.
+    const [few, many] = [await cpuFor(300), await cpuFor(3000)];
+    assert.ok(many < 30 * few, `${few} us, then ${many} us`);
+  });
+}
+
+test("stored approvals", async (t) => {
+  async function bytesFor(count) {
+    const [kept, names] = [new Map(), named(count)];
+    let bytes = 0;
+    function counted(text) {
+      bytes += text?.length ?? 0;
+      return text;
+    }
+    const approvals = {
+      get: (key) => counted(kept.get(key)),
+      set: (key, text) => kept.set(key, counted(text)),
+      delete: (key) => kept.delete(key),
+    };
+    const { host, asked } = await hostOf(t, { s: serverWith(names) }, { approvals, approve: () => "always" });
+    for (const name of [...names, ...names]) await host.callTool({ server: "s", name });
+    assert.equal(asked.length, count);
+    return bytes;
+  }
+  const [few, many] = [await bytesFor(50), await bytesFor(500)];
+  assert.ok(many < 15 * few, `${few} bytes, then ${many}`);
+});
