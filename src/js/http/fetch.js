@@ -1,31 +1,39 @@
-/** @typedef {{ dispatch(options: object, handler: object): boolean, isMockActive?: boolean }} Dispatcher */
+// Node's and Bun's fetch give up after five minutes of silence, whatever the app's own timeout is. Bun has an
+// option for that. Node's options would not survive a custom fetch that copies `init`, or would replace its own
+// dispatcher, so the limits are taken off each request as Node announces it.
 
-/** @type {() => Dispatcher} */
-const usualDispatcher = () => Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
+/**
+ * How many requests to each URL await their response.
+ * @type {Map<string, number>}
+ */
+const awaited = new Map();
 
-// Node's and Bun's fetch give up after five minutes of silence, whatever the app's own timeout is.
-const dispatcher = {
-  dispatch: (/** @type {object} */ options, /** @type {object} */ handler) =>
-    usualDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-  get isMockActive() {
-    return usualDispatcher().isMockActive;
-  },
-};
+/** @type {(message: any) => void} */
+function liftLimits({ request }) {
+  if (awaited.has(request.origin + request.path)) request.headersTimeout = request.bodyTimeout = 0;
+}
+
+/** @type {(url: string, change: number) => void} */
+function countAwaited(url, change) {
+  const count = (awaited.get(url) ?? 0) + change;
+  const requests = process.getBuiltinModule?.("node:diagnostics_channel").channel("undici:request:create");
+  if (awaited.size === 0) requests?.subscribe(liftLimits);
+  if (count > 0) awaited.set(url, count);
+  else awaited.delete(url);
+  if (awaited.size === 0) requests?.unsubscribe(liftLimits);
+}
 
 /**
  * `fetch`, or a custom one, with no limit on silence.
  * @type {(custom: typeof fetch | undefined, url: string, init: RequestInit) => Promise<Response>}
  */
 export function send(custom, url, init) {
-  // Node makes its dispatcher when one of these classes is first used.
-  if (globalThis.process?.versions?.node && Headers && (usualDispatcher() || process.versions.bun)) {
-    // Not enumerable, so that a custom fetch which spreads `init` keeps a dispatcher of its own.
-    Object.defineProperties(init, {
-      dispatcher: { value: dispatcher, writable: true },
-      timeout: { value: false, writable: true },
-    });
-  }
-  return (custom ?? fetch)(url, init);
+  const request = custom ?? fetch;
+  const versions = globalThis.process?.versions;
+  if (versions?.bun) return request(url, Object.assign(init, { timeout: false }));
+  if (!versions?.node) return request(url, init);
+  countAwaited(url, 1);
+  return new Promise((resolve) => resolve(request(url, init))).finally(() => countAwaited(url, -1));
 }
 
 /** @type {(headers: HeadersInit) => Record<string, string>} */
