@@ -61,7 +61,10 @@ export interface ClientOptions {
     request: InterceptedRequest,
     next: (request: InterceptedRequest) => Promise<unknown>,
   ): Promise<unknown>;
-  /** From `snapshot()`. `connect()` then makes no request. One for another URL, or in an unknown format, is ignored. */
+  /**
+   * From `snapshot()`. Over Streamable HTTP, `connect()` then makes no request. One for another URL, or in an
+   * unknown format, is ignored.
+   */
   resume?: ClientSnapshot;
 }
 

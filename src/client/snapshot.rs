@@ -16,7 +16,7 @@ pub fn take(core: &Core) -> Result<Payload> {
     let Some((link, facts)) = session.link().zip(session.facts()) else {
         return Ok(Payload::default());
     };
-    // Any other transport needs a handshake on each new connection.
+    // A channel has no status by which to tell a changed server's refusal from a tool's own error.
     let is_resumable = link.wiring == Wiring::Streamable;
     let snapshot = object! {
         "version" => FORMAT_VERSION,
@@ -52,16 +52,17 @@ pub fn read(session: &Session, json: Payload) -> Option<Snapshot> {
 }
 
 impl Snapshot {
-    pub fn negotiated(&self, session: &Session) -> Option<Negotiated> {
+    pub fn negotiated(&self, session: &Session) -> Negotiated {
         // A session knows only the capabilities that it began with.
         let declared = session.calls.responder.capabilities(Declaration::Session);
         let is_same_client =
             self.version.is_stateless() || declared.equals(&self.json.get("declared"));
         let session_id = self.json.get("sessionId").text();
-        (self.json.get("resumable").is_true() && is_same_client).then(|| Negotiated {
+        Negotiated {
+            is_resumable: self.json.get("resumable").is_true() && is_same_client,
             facts: ServerFacts::read(self.version, &self.json),
             session_id: session_id.filter(|id| js::matches(id, "^[ -~]+$")),
-        })
+        }
     }
 
     /// Where there was a handshake, it may have met another server.

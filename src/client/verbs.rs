@@ -37,7 +37,7 @@ pub async fn connect(
     let resume = snapshot::read(&core.session, resume);
     let earlier = resume
         .as_ref()
-        .and_then(|resume| resume.negotiated(&core.session));
+        .map(|resume| resume.negotiated(&core.session));
     lifecycle::connect(&core.session, signal, earlier).await?;
     if let Some(resume) = resume {
         resume.restore_tools(&core);

@@ -15,6 +15,9 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+/// `setTimeout`'s longest wait, which apps also write for "no timeout".
+const ENDLESS_MS: f64 = i32::MAX as f64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallState {
     Running,
@@ -122,6 +125,11 @@ impl Call {
 
     pub fn is_running(&self) -> bool {
         self.state() == CallState::Running
+    }
+
+    /// Whether its timeout is too long ever to end it. A notification stream does not count.
+    pub fn is_endless(&self) -> bool {
+        self.deadline.silence_ms >= ENDLESS_MS && self.subscription.is_none()
     }
 
     pub fn interrupt(&self, state: CallState, error: Error) {

@@ -36,6 +36,8 @@ pub struct Link {
     pub was_heard: Cell<bool>,
     /// Whether there is reason to check that the server is still there.
     pub is_doubted: Cell<bool>,
+    /// Whether a call that no timeout will end has been sent since this was last cleared.
+    pub had_endless_call: Cell<bool>,
     /// Calls that have timed out since anything was heard.
     pub(super) timeouts: Cell<u32>,
     /// Why no new request may use this link.
@@ -74,6 +76,7 @@ impl Link {
             serving: Table::new(),
             was_heard: Cell::new(false),
             is_doubted: Cell::new(false),
+            had_endless_call: Cell::new(false),
             timeouts: Cell::new(0),
             lost: OnceCell::new(),
             is_closed: Cell::new(false),
@@ -133,11 +136,9 @@ impl Link {
         self.calls.context.changes.notify();
     }
 
-    /// Whether a call that began before this one is still waiting for the server.
-    pub fn has_call_before(&self, call_id: u32) -> bool {
-        self.pending
-            .find(&|pending| (1..call_id).contains(&pending.call.id))
-            .is_some()
+    /// Whether a call that passes the test is waiting for the server.
+    pub fn has_call(&self, test: &dyn Fn(&Call) -> bool) -> bool {
+        self.pending.find(&|pending| test(&pending.call)).is_some()
     }
 
     /// Takes the link out of use, and leaves the requests on it to end by themselves.
@@ -191,6 +192,9 @@ impl Link {
                 ),
             });
             let id = self.pending.insert(pending.clone());
+            if call.is_endless() && !self.had_endless_call.replace(true) {
+                self.calls.context.changes.notify();
+            }
             if call.is_answered.replace(false) {
                 call.deadline.restart();
             }

@@ -23,13 +23,14 @@ const STEADY_MS: f64 = 5000.0;
 /// An aborted `connect()` waits only this long for its process to go.
 const ABORT_PATIENCE_MS: f64 = 200.0;
 
-/// What an earlier client negotiated over Streamable HTTP.
+/// What an earlier client negotiated.
 pub struct Negotiated {
     pub facts: ServerFacts,
     pub session_id: Option<JsString>,
+    /// Whether this client can carry on where that one stopped, with no handshake.
+    pub is_resumable: bool,
 }
 
-/// With what was `earlier` negotiated, this makes no request.
 pub async fn connect(
     session: &Rc<Session>,
     signal: Option<AbortSignal>,
@@ -51,8 +52,12 @@ pub async fn connect(
             drop(close(session, Closing::EndSession));
         }
     });
+    let had_sessions = |earlier: &Negotiated| !earlier.facts.version.is_stateless();
+    session
+        .prefers_sessions
+        .set(earlier.as_ref().is_some_and(had_sessions));
     match (earlier, session.source.http_endpoint()) {
-        (Some(earlier), Some(endpoint)) if call.is_running() => {
+        (Some(earlier), Some(endpoint)) if earlier.is_resumable && call.is_running() => {
             session.calls.running.remove(call.id);
             let link = session.propose(Rc::new(Streamable::new(
                 endpoint.clone(),
@@ -121,6 +126,7 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
             .replace(name.map(|name| js::excerpt(&name)));
     }
     session.link.replace(Some(link));
+    session.attempts.ended.notify();
     session
         .watches
         .all
@@ -191,7 +197,7 @@ async fn reconnect(session: &Session, setbacks: &mut u32) {
         let weight = if needs_user { ATTEMPTS_PER_CALL } else { 1 };
         attempts.failures.set(attempts.failures.get() + weight);
         attempts.last_error.replace(Some(failure.error.clone()));
-        context.changes.notify();
+        attempts.ended.notify();
         context.warn(failure.error);
         // Lets the calls that gave up leave before they are counted again.
         js::sleep(1.0).await;

@@ -1,6 +1,6 @@
 //! Noticing a link that has died without a word. `rules/probing.rs` decides what the probes show.
 
-use super::rules::probing::{Echo, Health, Probes};
+use super::rules::probing::{EarlierCalls, Echo, Health, Probes};
 use super::send::send_once;
 use super::settings::ping_request;
 use super::state::Session;
@@ -8,16 +8,21 @@ use crate::error::Kind;
 use crate::events::Status;
 use crate::js::{self, Boxed, Payload, error, object};
 use crate::protocol::{Request, method};
-use crate::rpc::Link;
-use crate::transport::{SignIn, Wiring};
+use crate::rpc::{Call, Link};
+use crate::transport::{Closing, SignIn, Wiring};
+use js_sys::Math;
 use std::cell::Cell;
 use std::rc::Rc;
 
 /// Resolves once it has retired the link.
 pub async fn monitor(session: &Session, link: &Rc<Link>) {
     let changes = &session.context.changes;
-    // Without a stream, Streamable HTTP holds nothing open that could die.
-    let is_standing = || link.wiring != Wiring::Streamable || session.watches.main.is_open.get();
+    // Streamable HTTP holds nothing open but a stream, and replies that a timeout will end.
+    let is_standing = || {
+        link.wiring != Wiring::Streamable
+            || session.watches.main.is_open.get()
+            || link.had_endless_call.get()
+    };
     while link.lost().is_none() {
         link.was_heard.set(false);
         let period = Box::pin(async {
@@ -25,6 +30,7 @@ pub async fn monitor(session: &Session, link: &Rc<Link>) {
             js::sleep_in_background(session.context.options.keep_alive_ms).await;
         });
         js::first(changes.until(|| link.is_doubted.get()), period).await;
+        link.had_endless_call.set(link.has_call(&Call::is_endless));
         if link.is_doubted.get() || !link.was_heard.get() && is_standing() {
             js::out_of_line(examine(session, link)).await;
         }
@@ -33,32 +39,19 @@ pub async fn monitor(session: &Session, link: &Rc<Link>) {
 
 /// Probes until the server is heard or the link is given up.
 async fn examine(session: &Session, link: &Rc<Link>) {
+    let options = &session.context.options;
+    let can_reopen = session.source.can_reopen();
+    let mut probes = Probes::new(options.timeout_ms, options.keep_alive_ms, can_reopen);
     let first_probe = session.calls.running.next_id();
-    let mut probes = Probes::default();
     link.is_doubted.set(true);
     link.was_heard.set(false);
     loop {
-        let echo = unless_heard(
-            session,
-            link,
-            Box::pin(probe(session, link, probes.count())),
-        )
-        .await;
-        let is_busy = link.has_call_before(first_probe);
-        match probes.after(
-            echo,
-            is_busy,
-            session.source.can_reopen(),
-            js_sys::Math::random(),
-        ) {
+        let echo = unless_heard(session, link, Box::pin(probe(session, link, &probes))).await;
+        let earlier = earlier_calls(session, link, first_probe);
+        match probes.after(echo, earlier, Math::random()) {
             Health::Alive => break,
             Health::Unsure => {}
-            Health::Dead => {
-                return link.retire(&error!(
-                    Network,
-                    "The server stopped answering, even to pings."
-                ));
-            }
+            Health::Dead => return give_up(link),
             Health::Down { wait_ms } => {
                 session.set_status(Status::Reconnecting);
                 let rest = Box::pin(async {
@@ -76,6 +69,29 @@ async fn examine(session: &Session, link: &Rc<Link>) {
     }
 }
 
+fn earlier_calls(session: &Session, link: &Link, first_probe: u32) -> EarlierCalls {
+    let is_earlier = |call: &Call| (1..first_probe).contains(&call.id);
+    // The calls may have taken all of a browser's connections, so that no probe has left.
+    let may_block_probes = link.wiring == Wiring::Streamable && session.source.is_rationed();
+    if !link.has_call(&is_earlier) {
+        EarlierCalls::None
+    } else if may_block_probes || link.has_call(&|call| is_earlier(call) && !call.is_endless()) {
+        EarlierCalls::Timed
+    } else {
+        EarlierCalls::Endless
+    }
+}
+
+fn give_up(link: &Link) {
+    let reason = error!(Network, "The server stopped answering, even to pings.");
+    // Over Streamable HTTP, a link that is only retired leaves its calls to their timeouts.
+    if link.has_call(&Call::is_endless) {
+        let advice = "If a tool blocks it for that long, give the call a finite timeout.";
+        link.close(&reason.noting(js::literal(advice)), Closing::EndSession);
+    }
+    link.retire(&reason);
+}
+
 fn unless_heard<'a>(
     session: &'a Session,
     link: &'a Link,
@@ -88,19 +104,16 @@ fn unless_heard<'a>(
     js::first(heard, work)
 }
 
-async fn probe(session: &Session, link: &Rc<Link>, earlier_probes: u32) -> Echo {
+async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
     // Some servers ignore what they do not know, pings included.
     let has_tools = link
         .facts()
         .is_some_and(|facts| facts.capabilities.has("tools"));
-    let request = match earlier_probes == 1 && has_tools {
+    let request = match probes.count() == 1 && has_tools {
         true => Request::new(&method::LIST_TOOLS, object! {}),
         false => ping_request(link.is_stateless()),
     };
-    let options = &session.context.options;
-    let call = session
-        .calls
-        .admit_own("ping", options.timeout_ms.min(options.keep_alive_ms));
+    let call = session.calls.admit_own("ping", probes.timeout_ms);
     call.sign_in.set(SignIn::Never);
     let echo = Cell::new(Echo::Silence);
     let ask = Box::pin(async {
@@ -112,7 +125,7 @@ async fn probe(session: &Session, link: &Rc<Link>, earlier_probes: u32) -> Echo 
             {
                 Echo::Unreachable
             }
-            Err(failure) if failure.symptoms().may_be_outage() => Echo::ServerError,
+            Err(failure) if failure.symptoms().may_be_outage() => Echo::ErrorPage,
             Err(failure) if failure.error.is(Kind::Closed) => Echo::Unreachable,
             _ => Echo::Heard,
         });

@@ -39,8 +39,7 @@ impl RequestMeta {
     /// The request as it goes out on this link.
     pub fn apply(&self, link: &Link, call: &Call, request: &Request) -> Result<Request> {
         // Without its own token, the call would run as whoever opened the connection.
-        let own = call.options.headers.as_ref();
-        if link.wiring == Wiring::Channel && own.is_some_and(|own| own.has("authorization")) {
+        if link.wiring == Wiring::Channel && call.sender().has_own_token() {
             return Err(error!(
                 Usage,
                 "Only HTTP can carry a call's own Authorization header."

@@ -6,7 +6,6 @@ use super::state::Session;
 use crate::js::{self, Boxed, Payload, Result, error, object, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
-use crate::transport::http::streams_are_rationed;
 use crate::transport::{Delivery, Outcome};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -71,13 +70,12 @@ pub async fn announce_roots(session: &Session, call: &Call) -> Result<Payload> {
 
 pub async fn subscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {
     let uri = request.params.get("uri");
-    let is_rationed = session
-        .source
-        .http_endpoint()
-        .is_some_and(|endpoint| streams_are_rationed(&endpoint.remote));
-    let watch = session
-        .watches
-        .for_uri(&uri, session.is_stateless() && !is_rationed);
+    if session.is_stateless() && call.sender().has_own_token() {
+        let why = "Subscriptions share a stream, so one cannot have its own Authorization header.";
+        return Err(error!(Usage, why));
+    }
+    let may_spread = session.is_stateless() && !session.source.is_rationed();
+    let watch = session.watches.for_uri(&uri, may_spread);
     let is_kept = Cell::new(watch.has(&uri));
     watch.add(&uri);
     let _undo = on_drop(|| {

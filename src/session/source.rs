@@ -2,7 +2,7 @@
 
 use crate::context::ClientContext;
 use crate::js::{Boxed, JsString, Result};
-use crate::transport::http::{Endpoint, HttpSse, Streamable};
+use crate::transport::http::{Endpoint, HttpSse, Streamable, streams_are_rationed};
 use crate::transport::{Transport, WebSocket};
 use std::rc::Rc;
 
@@ -32,6 +32,12 @@ impl Source {
     pub fn http_endpoint(&self) -> Option<&Rc<Endpoint>> {
         self.endpoint()
             .filter(|endpoint| !endpoint.remote.is_websocket())
+    }
+
+    /// Whether a page has only a few connections to the server.
+    pub fn is_rationed(&self) -> bool {
+        self.http_endpoint()
+            .is_some_and(|endpoint| streams_are_rationed(&endpoint.remote))
     }
 
     pub fn can_reopen(&self) -> bool {

@@ -7,7 +7,7 @@ use super::source::Source;
 use super::watches::Watches;
 use crate::context::ClientContext;
 use crate::events::{ClientEvent, Status};
-use crate::js::{Boxed, Error, error, on_drop};
+use crate::js::{Boxed, Changes, Error, error, on_drop};
 use crate::options::HandlerContext;
 use crate::protocol::ServerFacts;
 use crate::rpc::{Call, Calls, Link};
@@ -41,6 +41,8 @@ pub(super) struct Attempts {
     pub waiting_calls: Cell<u32>,
     pub failures: Cell<u32>,
     pub last_error: RefCell<Option<Error>>,
+    /// Apart from the client's other changes, or each waiting call that ends would wake all the rest.
+    pub ended: Changes,
 }
 
 impl Session {
@@ -164,16 +166,16 @@ impl Session {
                 waiting_calls,
                 failures,
                 last_error,
+                ended,
             } = &self.attempts;
-            let changes = &self.context.changes;
             let give_up_at = failures.get() + ATTEMPTS_PER_CALL;
             waiting_calls.set(waiting_calls.get() + 1);
             let _leave = on_drop(|| waiting_calls.set(waiting_calls.get() - 1));
             if waiting_calls.get() == 1 {
-                changes.notify();
+                self.context.changes.notify();
             }
             loop {
-                changes
+                ended
                     .until(|| self.live_link().is_some() || failures.get() >= give_up_at)
                     .await;
                 if let Some(error) = last_error

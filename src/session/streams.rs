@@ -1,5 +1,6 @@
 //! Keeping a notification stream open for as long as one is wanted: a GET, or `subscriptions/listen`.
 
+use super::rules::probing::PATIENT_PERIODS;
 use super::rules::reopening::{Reopenings, StreamEnd};
 use super::send::send_once;
 use super::settings;
@@ -18,9 +19,6 @@ use std::task::Poll;
 
 /// Another tab may free a connection, and cannot say so.
 const RESERVATION_POLL_MS: f64 = 1000.0;
-/// Over HTTP a stream can die unnoticed while requests work. One that has been silent for this many
-/// keep-alive periods is replaced.
-const SILENT_PERIODS: f64 = 20.0;
 
 const UNHEARD: &str =
     "Without its notification stream the client hears no changes; calls still work.";
@@ -178,12 +176,13 @@ impl<'a> Keeper<'a> {
         let call = Rc::new(call);
         let shared = call.clone();
         let until_ended = Box::pin(async move {
+            // Over HTTP a stream can die unnoticed while requests work.
             let too_silent = Box::pin(async {
                 if link.wiring != Wiring::Streamable {
                     pending::<()>().await;
                 }
                 call.deadline
-                    .silence(session.context.options.keep_alive_ms * SILENT_PERIODS)
+                    .silence(session.context.options.keep_alive_ms * PATIENT_PERIODS)
                     .await;
                 None
             });

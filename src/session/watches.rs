@@ -128,10 +128,10 @@ impl Watch {
     /// What to ask a stream for; `None` if no stream is needed.
     pub fn filter(&self, link: &Link, has_callbacks: bool) -> Option<Payload> {
         let filter = Payload::object();
-        let uris = self.uris();
+        let has_uris = self.uris.size() > 0;
         if !link.is_stateless() {
             let is_wanted = self.interest().events != 0
-                || uris.count() > 0
+                || has_uris
                 || has_callbacks
                 || self.followed_tasks.get() > 0;
             return (is_wanted && self.is_main() && link.wiring == Wiring::Streamable)
@@ -143,8 +143,8 @@ impl Watch {
         {
             filter.set(list.filter_key, &true);
         }
-        if uris.count() > 0 {
-            filter.set("resourceSubscriptions", &uris);
+        if has_uris {
+            filter.set("resourceSubscriptions", &self.uris());
         }
         (filter.keys().len() > 0).then_some(filter)
     }

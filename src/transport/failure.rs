@@ -64,22 +64,29 @@ impl Symptoms {
         }
     }
 
-    /// Whether the server, or the way to it, is down or overloaded. Cloudflare says so with 520 to 530.
+    /// Whether the server, or the way to it, is down or overloaded.
     pub fn is_outage(self) -> bool {
-        let is_down = self.kind == Kind::Network
-            || matches!(self.status, Some(408 | 429 | 502..=504 | 520..=530));
+        let is_down = self.kind == Kind::Network || self.status.is_some_and(is_outage_status);
         is_down && self.delivery != Delivery::NoCredentials
     }
 
-    /// A bare 500, which may be about one request or about all of them.
+    /// A page in place of an answer, which may be about one request or about all of them. A router that has
+    /// lost its server says 404, and a maintenance page or a captive portal says 200.
     pub fn may_be_outage(self) -> bool {
-        self.kind == Kind::Http && self.status == Some(500) && self.delivery == Delivery::Answered
+        matches!(self.kind, Kind::Http | Kind::Protocol)
+            && matches!(self.status, Some(200 | 404 | 500))
+            && self.delivery == Delivery::Answered
     }
 
     /// Whether only the user, or other credentials, can mend it.
     pub fn needs_sign_in(self) -> bool {
         self.kind == Kind::Auth || self.delivery == Delivery::NoCredentials
     }
+}
+
+/// Cloudflare has 520 to 530.
+pub(super) fn is_outage_status(status: u16) -> bool {
+    matches!(status, 408 | 429 | 502..=504 | 520..=530)
 }
 
 impl Failure {
@@ -130,8 +137,7 @@ impl Symptoms {
         } else {
             Kind::Http
         };
-        let is_lost = matches!(status, 408 | 429 | 502..=504);
-        let delivery = if is_lost {
+        let delivery = if is_outage_status(status) {
             Delivery::Unknown
         } else {
             Delivery::Answered

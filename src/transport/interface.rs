@@ -50,6 +50,12 @@ pub struct Sender<'a> {
     pub sign_in: SignIn,
 }
 
+impl Sender<'_> {
+    pub fn has_own_token(self) -> bool {
+        self.headers.is_some_and(|own| own.has("authorization"))
+    }
+}
+
 pub struct Outgoing<'a> {
     pub message: Payload,
     /// The request and its id; `None` for a notification or a response.

@@ -176,13 +176,30 @@ scenario(
   async ({ server, open }) => {
     const client = await open();
     const wrapped = await open({ fetch: (url, init) => fetch(url, init) });
+    const copying = await open({ fetch: async (url, init) => fetch(url, { ...(await init) }) });
+    const rebuilding = await open({ fetch: (url, init) => fetch(new Request(url, init)) });
+    const elsewhere = await open({ fetch: (url, init) => fetch(`${url}?elsewhere`, init) });
     const key = Symbol.for("undici.globalDispatcher.1");
     const usual = globalThis[key];
     // Five minutes, scaled down.
     globalThis[key] = new usual.constructor({ headersTimeout: 100, bodyTimeout: 100 });
     try {
-      const results = await Promise.all([call(client, "headers"), call(wrapped, "body")]);
-      assert.deepEqual(results.map(textOf), ["late", "late"]);
+      const ownDispatcher = new usual.constructor({ headersTimeout: 100, bodyTimeout: 100 });
+      let dispatches = 0;
+      const dispatcher = ownDispatcher.compose(
+        (next) =>
+          (...args) =>
+            ++dispatches && next(...args),
+      );
+      const proxied = await open({ fetch: (url, init) => fetch(url, { dispatcher, ...init }) });
+      const late = (name) => [client, wrapped, copying, rebuilding, proxied].map((each) => call(each, name));
+      const cut = ["headers", "body"].map((name) =>
+        fails(call(elsewhere, name), "network", /Node's idle limit/),
+      );
+      const results = await Promise.all([...late("headers"), ...late("body")]);
+      assert.deepEqual(results.map(textOf), Array(10).fill("late"));
+      assert.equal(dispatches, 3);
+      await Promise.all(cut);
       const body = JSON.stringify(server.seen("tools/call").find((x) => x.params.name === "headers").message);
       const headers = {
         "mcp-protocol-version": "2026-07-28",

@@ -83,6 +83,18 @@ theme("a call's own headers", () => {
     },
   );
 
+  scenario(
+    "with a token cannot subscribe on a stream that is the client's",
+    ["modern"],
+    {},
+    async ({ server, open }) => {
+      const client = await open();
+      const options = { headers: { authorization: "Bearer ada" } };
+      await fails(client.subscribeResource({ uri: "mock://note" }, options), "usage", /share a stream/);
+      assert.equal(server.count("subscriptions/listen"), 0);
+    },
+  );
+
   test("are dropped on a channel, where a token is refused rather than ignored", async (t) => {
     const server = pipe("modern");
     const client = await connect(server.start);

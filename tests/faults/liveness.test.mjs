@@ -62,6 +62,29 @@ theme("probes", () => {
       assert.deepEqual([server.starts, statuses], [1, []]);
     });
 
+    for (const timeout of [Infinity, 2 ** 31 - 1]) {
+      test(`a call with a timeout of ${timeout} does not hold a dead channel for good (${era})`, async (t) => {
+        const { server, client, freeze } = await freezable(t, era, { keepAliveMs: 30 });
+        freeze();
+        const before = probes(server);
+        await fails(call(client, "long", { timeout }), "network", /even to pings.*finite timeout.*unknown/);
+        assert.ok(probes(server) - before >= 20);
+        await works(client);
+        assert.equal(server.starts, 2);
+      });
+    }
+
+    test(`a call's timeout keeps a deaf server however long, and the status tells (${era})`, async (t) => {
+      const { server, client, freeze, thaw } = await freezable(t, era, { keepAliveMs: 30 });
+      freeze();
+      const pending = [call(client, "long"), call(client, "long", { timeout: Infinity })];
+      await until(() => client.status === "reconnecting");
+      thaw();
+      assert.deepEqual((await Promise.all(pending)).map(textOf), ["long", "long"]);
+      await until(() => client.status === "connected");
+      assert.equal(server.starts, 1);
+    });
+
     test(`a ping that times out is reason to probe at once (${era})`, async (t) => {
       const { server, client, freeze } = await freezable(t, era, { keepAliveMs: Infinity, timeout: 300 });
       freeze();
@@ -103,6 +126,24 @@ theme("probes", () => {
     await until(() => !stream.open && client.status === "connected");
     await works(client);
   });
+
+  const swallowing = {
+    intercept: (x, proceed) => x.server.isDead || x.params.name === "long" || proceed(x),
+  };
+  scenario(
+    "HTTP is probed for a call that no timeout ends",
+    EVERY_WIRE,
+    swallowing,
+    async ({ server, open }) => {
+      const client = await open({ keepAliveMs: 100 });
+      const before = probes(server);
+      const failure = fails(call(client, "long", { timeout: Infinity }), "network", /even to pings/);
+      await until(() => probes(server) >= before + 3);
+      assert.equal(server.stillOpen("tools/call"), 1);
+      server.isDead = true;
+      await failure;
+    },
+  );
 
   scenario("HTTP with no stream open needs none", STREAMABLE, {}, async ({ server, open }) => {
     await open({ keepAliveMs: 20 });
@@ -163,6 +204,30 @@ theme("status", () => {
         assert.ok(server.count("initialize") <= 1);
       },
     );
+  }
+
+  const PAGES = {
+    "a router's 404": [["modern"], (x) => x.send(404, {}, "404 page not found")],
+    "a maintenance page": [STREAMABLE, (x) => x.send(200, { "content-type": "text/html" }, "<p>Back soon")],
+  };
+  for (const [name, [wires, page]] of Object.entries(PAGES)) {
+    const script = {
+      intercept: (x, proceed) => (x.server.isDown || x.params.name === "bad" ? page : proceed)(x),
+    };
+    scenario(`follows ${name}, unless only one tool gets it`, wires, script, async ({ server, open }) => {
+      const client = await open();
+      const statuses = heard(client, "status");
+      const before = probes(server);
+      await fails(call(client, "bad"), "http|protocol");
+      await until(() => probes(server) > before);
+      await works(client);
+      assert.deepEqual(statuses, []);
+      server.isDown = true;
+      await until(() => call(client, "echo").catch(() => client.status === "reconnecting"));
+      server.isDown = false;
+      await until(() => client.status === "connected");
+      await works(client);
+    });
   }
 
   const oneBadTool = { on: { "tools/call": unlessEcho((x) => x.send(503)) } };

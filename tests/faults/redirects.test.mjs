@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { connect } from "mcp-wasm-client";
+import { modern } from "./mock/modern.mjs";
 import { call, EVERY_WIRE, fails, STREAMABLE, scenario, theme, works } from "./scenario.mjs";
 
 const moving = (status, location) => ({
   intercept: (x, proceed) => (x.path === "/mcp" ? x.send(status, { location }) : proceed(x)),
 });
 const KEYED = { headers: { "x-key": "k" } };
+const CREDENTIALS = Object.entries({ "with credentials": KEYED, "without credentials": {} });
 const SECURE = "https://mcp.test";
 
 /** A `fetch` that takes https://mcp.test to the mock, as a TLS proxy would, and refuses any other origin. */
@@ -25,21 +27,42 @@ theme("redirects", () => {
     [308, true],
     [307, false],
   ]) {
-    scenario(
-      `${status} is ${isKept ? "" : "not "}remembered`,
-      STREAMABLE,
-      moving(status, "/v2"),
-      async ({ server, open }) => {
-        const client = await open(KEYED);
-        const from = server.log.length;
-        await works(client);
-        assert.deepEqual(
-          server.log.slice(from).map(({ path }) => path),
-          isKept ? ["/v2"] : ["/mcp", "/v2"],
-        );
-      },
-    );
+    for (const [name, options] of CREDENTIALS) {
+      scenario(
+        `${status} is ${isKept ? "" : "not "}remembered, ${name}`,
+        STREAMABLE,
+        moving(status, "/v2"),
+        async ({ server, open }) => {
+          const client = await open(options);
+          const from = server.log.length;
+          await works(client);
+          assert.deepEqual(
+            server.log.slice(from).map(({ path }) => path),
+            isKept ? ["/v2"] : ["/mcp", "/v2"],
+          );
+        },
+      );
+    }
   }
+
+  const leaving = { intercept: (x) => x.send(301, { location: x.server.successor.url }) };
+  scenario(
+    "to another origin is followed only with nothing that may hold a key",
+    ["modern"],
+    leaving,
+    async ({ server, open }) => {
+      server.successor = await modern();
+      try {
+        const addsKey = (url, init) =>
+          fetch(url, { ...init, headers: { ...init.headers, authorization: "k" } });
+        await fails(open({ fetch: addsKey }), "http", /never sent to another origin/);
+        assert.deepEqual(server.successor.log, []);
+        await works(await open());
+      } finally {
+        server.successor.stop();
+      }
+    },
+  );
 
   const mixed = {
     intercept: (x, proceed) =>
@@ -57,7 +80,7 @@ theme("redirects", () => {
     );
   });
 
-  for (const [name, options] of Object.entries({ "with credentials": KEYED, "without credentials": {} })) {
+  for (const [name, options] of CREDENTIALS) {
     for (const location of ["http://mcp.test/v2?a=1", "http://mcp.test:8000/v2?a=1"]) {
       scenario(
         `to ${location} keeps https, ${name}`,

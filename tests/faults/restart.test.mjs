@@ -27,6 +27,7 @@ import {
 const STALE = {
   "an empty 404": (x) => x.send(404),
   "a 404 page": webPage(404),
+  "a 401 that says it was not found": (x) => x.send(401, {}, "Unauthorized: Session not found"),
   "a 400 in plain text": (x) => x.send(400, {}, "Bad Request: No valid session ID provided"),
   "a 400 with an error string": (x) => x.json({ error: "Invalid or expired Session" }, 400),
   "a 400 with a null id": (x) =>

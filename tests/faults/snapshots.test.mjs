@@ -6,6 +6,7 @@ import { connect } from "mcp-wasm-client";
 import { tool } from "./mock/features.mjs";
 import { legacy } from "./mock/legacy.mjs";
 import { modern } from "./mock/modern.mjs";
+import { pipe } from "./mock/pipe.mjs";
 import { EVERY_WIRE, fails, STREAMABLE, scenario, theme, works } from "./scenario.mjs";
 
 async function snapshotOf(open, options) {
@@ -23,6 +24,10 @@ theme("snapshots", () => {
     sessions: (on) => legacy({ on }),
     "sessions that refuse with 400": (on) =>
       legacy({ on, onStaleSession: (x) => x.fail(-32000, "Bad Request: No valid session ID provided", 400) }),
+    "sessions that refuse with 401": (on) =>
+      legacy({ on, onStaleSession: (x) => x.send(401, {}, "Unauthorized: Session not found") }),
+    "sessions that refuse with 403": (on) =>
+      legacy({ on, onStaleSession: (x) => x.send(403, {}, "The session is another user's") }),
     "an older revision": (on) => legacy({ on, version: "2025-03-26" }),
     stateless: (on) => modern({ on }),
   };
@@ -69,8 +74,19 @@ theme("snapshots", () => {
     assert.doesNotMatch(JSON.stringify(client.snapshot()), /s3cret/);
   });
 
-  scenario("HTTP+SSE connects afresh", ["sse"], {}, async ({ open }) => {
+  scenario("HTTP+SSE connects afresh, with no probe", ["sse"], {}, async ({ server, open }) => {
     await works(await open({ resume: await snapshotOf(open) }));
+    assert.equal(server.count("server/discover"), 1);
+  });
+
+  test("a channel with sessions is not probed again, unless it has become stateless", async (t) => {
+    const old = pipe("legacy");
+    const upgraded = pipe("modern");
+    const resume = await snapshotOf(() => connect(old.start));
+    const clients = [await connect(old.start, { resume }), await connect(upgraded.start, { resume })];
+    t.after(() => Promise.all(clients.map((client) => client.close())));
+    await Promise.all(clients.map(works));
+    assert.deepEqual([old.count("server/discover"), clients[1].protocolVersion], [1, "2026-07-28"]);
   });
 
   scenario(

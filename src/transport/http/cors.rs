@@ -1,9 +1,9 @@
 //! Why `fetch` failed. A browser says "Failed to fetch" for an outage and for every CORS fault alike, so
 //! further, harmless requests tell them apart.
 
-use super::remote::Remote;
+use super::remote::{Remote, cause_of, idle_limit_advice};
 use crate::js::http::{Cookies, Headers};
-use crate::js::{self, Boxed, Error, JsString, Payload, error, text};
+use crate::js::{self, Boxed, Error, JsString, error, text};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::RefCell;
 
@@ -121,19 +121,19 @@ impl FailedFetch<'_> {
     }
 
     fn unreachable(&self, more_advice: &'static str) -> Failure {
-        // Node keeps the real reason in the cause.
-        let cause = Payload::of(&self.error.thrown()).get("cause");
+        let cause = cause_of(&self.error);
         let code = cause.get("code");
         let delivery = match code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) {
             true => Delivery::NeverSent,
             false => Delivery::Unknown,
         };
         let reason = code.or(cause.get("message")).or(self.error.message());
-        let advice = match self.remote.has_succeeded.get() {
-            true => "It answered before, so the server, a proxy or the network has failed.",
-            false => "Check the URL, and that the server is running.",
-        };
-        let template = "Could not reach {} ({}). {}{}";
+        let advice =
+            idle_limit_advice(&self.error).unwrap_or(match self.remote.has_succeeded.get() {
+                true => " It answered before, so the server, a proxy or the network has failed.",
+                false => " Check the URL, and that the server is running.",
+            });
+        let template = "Could not reach {} ({}).{}{}";
         let error = error!(
             Network,
             template,

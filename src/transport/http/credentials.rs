@@ -26,7 +26,7 @@ impl Credentials {
         remote: &'a Remote,
         verb: Verb,
         url: &'a JsString,
-        own: Option<&'a Headers>,
+        has_own_token: bool,
     ) -> Boxed<'a, Outcome<Self>> {
         Box::pin(async move {
             let hooks = remote.context.hooks();
@@ -35,7 +35,6 @@ impl Credentials {
                 Some(HeaderSource::Fixed(headers)) => headers.clone(),
                 Some(HeaderSource::Changing(ask)) => ask().await?,
             };
-            let has_own_token = own.is_some_and(|own| own.has("authorization"));
             let Some(auth) = hooks.auth.as_ref().filter(|_| !has_own_token) else {
                 return Ok(Self {
                     headers,

@@ -3,9 +3,10 @@
 use super::cors::{AllowedHeaders, FailedFetch};
 use super::credentials::Credentials;
 use super::redirect::{self, Redirect};
-use super::refusal;
+use super::refusal::{self, Carried};
 use super::remote::Remote;
 use crate::context::ClientContext;
+use crate::error::Kind;
 use crate::js::http::{Headers, Redirects, RequestInit, Response, Verb};
 use crate::js::{self, Boxed, JsString, Result, error};
 use crate::transport::failure::{Delivery, Outcome};
@@ -71,7 +72,7 @@ impl Endpoint {
 
     /// What the app would send now. This brings [`identity`](Self::identity) up to date.
     pub async fn current_headers(&self, verb: Verb) -> Outcome<Headers> {
-        let credentials = Credentials::gather(&self.remote, verb, &self.target(), None).await?;
+        let credentials = Credentials::gather(&self.remote, verb, &self.target(), false).await?;
         self.note_identity(&credentials);
         Ok(credentials.headers)
     }
@@ -128,18 +129,15 @@ impl Endpoint {
             let remote = &self.remote;
             let own = request.sender.headers;
             let has_credentials = own.is_some() || remote.context.hooks().has_credentials();
-            // A browser refuses to leave https by itself, and makes following by hand costly.
-            let guards_https =
-                !remote.is_in_browser && js::matches(&remote.url.protocol(), "^https:");
             let mut init = RequestInit {
                 verb: request.verb,
                 headers: Headers::default(),
                 body: request.body.clone(),
                 cookies: remote.context.options.cookies,
-                redirects: if has_credentials || guards_https {
-                    Redirects::Manual
-                } else {
-                    Redirects::Follow
+                // A browser refuses to leave https by itself, and makes following by hand costly.
+                redirects: match remote.hides_redirects() && !has_credentials {
+                    true => Redirects::Follow,
+                    false => Redirects::Manual,
                 },
             };
             let mut url = request.url.cloned().unwrap_or_else(|| self.target());
@@ -147,7 +145,9 @@ impl Endpoint {
             let mut challenges = 0;
             let mut redirects = 0;
             loop {
-                let credentials = Credentials::gather(remote, init.verb, &url, own).await?;
+                let credentials =
+                    Credentials::gather(remote, init.verb, &url, request.sender.has_own_token())
+                        .await?;
                 if has_credentials {
                     self.note_identity(&credentials);
                 }
@@ -194,12 +194,15 @@ impl Endpoint {
                     // The next request asks the server's own URL for the way again.
                     self.moved_to.take();
                 }
-                let refusal =
-                    js::out_of_line(refusal::read(remote, &mut response, has_credentials)).await;
+                let carried = Carried {
+                    credentials: has_credentials,
+                    session_id: request.headers.has("mcp-session-id"),
+                };
+                let refusal = js::out_of_line(refusal::read(remote, &mut response, carried)).await;
                 challenges += 1;
-                let is_challenge =
-                    matches!(response.status, 401 | 403) && challenges <= MOST_CHALLENGES;
+                let is_challenge = refusal.error.is(Kind::Auth) || response.status == 403;
                 if !is_challenge
+                    || challenges > MOST_CHALLENGES
                     || !js::out_of_line(credentials.renew(
                         remote,
                         request.sender,

@@ -51,10 +51,10 @@ pub fn read<'a>(
         scanner.reconnect();
         let max_bytes = endpoint.remote.context.options.limits.message_bytes;
         let mut framer = Framer::new(max_bytes, sink.is_shared());
-        let ended_cleanly = loop {
+        let thrown = loop {
             let chunk = match response.chunk().await {
                 Ok(Some(chunk)) => chunk,
-                end => break end.is_ok(),
+                end => break end.err(),
             };
             let mut has_message = false;
             framer.push(scanner, &chunk, &mut |frame| {
@@ -71,7 +71,7 @@ pub fn read<'a>(
             });
         };
         // Some servers leave out the last blank line. Whole JSON shows that nothing else is missing.
-        if ended_cleanly && framer.is_midway() && !sink.is_shared() {
+        if thrown.is_none() && framer.is_midway() && !sink.is_shared() {
             framer.end(EventType::Message, &mut |frame| {
                 if frame
                     .as_ref()
@@ -84,7 +84,7 @@ pub fn read<'a>(
         if sink.has_enough() {
             Ok(())
         } else {
-            Err(endpoint.remote.cut_off())
+            Err(endpoint.remote.cut_off(thrown))
         }
     })
 }
@@ -145,7 +145,7 @@ pub fn follow<'a>(
             )
             .await;
             if ending == SourceEnding::CutOff {
-                return Err(endpoint.remote.cut_off());
+                return Err(endpoint.remote.cut_off(None));
             }
         }
         let mut response = open(endpoint, &headers, position, sender).await?;

@@ -176,7 +176,7 @@ impl Transport for HttpSse {
     }
 
     fn close(&self, _: Closing) -> Boxed<'_, ()> {
-        self.end(self.endpoint.remote.cut_off());
+        self.end(self.endpoint.remote.cut_off(None));
         Box::pin(ready(()))
     }
 

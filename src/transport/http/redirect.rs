@@ -1,6 +1,7 @@
 //! Following redirects by hand.
 //!
-//! `fetch` would take custom headers along to any origin, and would go from https to http.
+//! `fetch` would take custom headers along to any origin, go from https to http, and make a GET of a POST
+//! that has only moved.
 
 use super::remote::Remote;
 use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
@@ -51,13 +52,16 @@ pub async fn target(
     };
     let url = location.and_then(|location| Url::parse(&location, Some(from)));
     let url = url.map(|url| on_https(remote, url));
+    let is_plain = |url: &JsString| js::matches(url, "^http:");
+    let is_no_downgrade = |url: &Url| url.is_secure() || is_plain(from) && is_plain(&url.href());
+    let may_leave = !has_credentials && !remote.may_add_credentials();
     match url {
-        Some(url) if remote.is_own_origin(&url) || !has_credentials && url.is_secure() => {
+        Some(url) if remote.is_own_origin(&url) || may_leave && is_no_downgrade(&url) => {
             Ok(url.href())
         }
         _ => {
             let hidden = || js::literal("an address that the browser hides").clone();
-            let advice = match url.as_ref().is_none_or(Url::is_secure) {
+            let advice = match url.as_ref().is_none_or(is_no_downgrade) {
                 true => "if you trust that address, connect to it directly",
                 false => {
                     "that address is not encrypted, so the server's owner should mend the redirect"

@@ -4,7 +4,7 @@ use super::remote::Remote;
 use crate::js::http::Response;
 use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, object, text};
 use crate::protocol::rpc_error;
-use crate::transport::failure::{Delivery, Failure};
+use crate::transport::failure::{Delivery, Failure, is_outage_status};
 use js_sys::Date;
 
 /// An error page is read for its reason, not kept.
@@ -23,27 +23,38 @@ pub fn is_html(response: &Response) -> bool {
     js::matches(content_type(response), "html")
 }
 
-pub async fn read(remote: &Remote, response: &mut Response, has_credentials: bool) -> Failure {
+/// What the refused request carried.
+#[derive(Clone, Copy)]
+pub struct Carried {
+    pub credentials: bool,
+    pub session_id: bool,
+}
+
+pub async fn read(remote: &Remote, response: &mut Response, carried: Carried) -> Failure {
     let text = js::within(BODY_PATIENCE_MS, response.text(LONGEST_BODY_BYTES, &|| ())).await;
     let text = text.and_then(Result::ok).flatten();
     let text = text.as_ref().unwrap_or(js::literal(""));
-    explain(remote, response, text, has_credentials).unwrap_or_else(Failure::from)
+    explain(remote, response, text, carried).unwrap_or_else(Failure::from)
 }
 
 fn explain(
     remote: &Remote,
     response: &Response,
     body: &JsString,
-    has_credentials: bool,
+    carried: Carried,
 ) -> Result<Failure> {
     let status = response.status;
     let rpc = Payload::parse(body).unwrap_or_default().get("error");
     let rest_ms = response.header("retry-after")?.and_then(retry_after_ms);
     let rest_ms = rest_ms.filter(|_| matches!(status, 429 | 503));
     let has_challenge = response.header("www-authenticate")?.is_some();
+    // Servers on the Rust SDK have said this with a 401. No sign-in would mend it.
+    let lacks_session = carried.session_id && js::matches(body, "session not found");
 
-    let error = if status == 401 || status == 403 && has_challenge {
-        needs_sign_in(remote, status, has_credentials, has_challenge)
+    let error = if matches!((status, has_challenge), (401 | 403, true))
+        || status == 401 && !lacks_session
+    {
+        needs_sign_in(remote, status, carried.credentials, has_challenge)
     } else if rpc.get("code").number().is_some() && rest_ms.is_none() {
         rpc_error(&rpc)
     } else {
@@ -64,12 +75,12 @@ fn explain(
         )
     };
     let error = error.with_status(status);
-    Ok(match (rest_ms, status) {
-        (Some(rest_ms), _) => {
+    Ok(match rest_ms {
+        Some(rest_ms) => {
             Delivery::Busy { rest_ms }.with(error.with_data(object! { "retryAfterMs" => rest_ms }))
         }
-        (_, 408 | 429 | 502..=504 | 520..=530) => Delivery::Unknown.with(error),
-        _ => error.into(),
+        None if is_outage_status(status) => Delivery::Unknown.with(error),
+        None => error.into(),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::context::ClientContext;
 use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
-use crate::js::{self, Boxed, Fields, JsString, Result, Url, error};
+use crate::js::{self, Boxed, Error, Fields, JsString, Payload, Result, Url, error};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -67,6 +67,11 @@ impl Remote {
         js::matches(&self.url.protocol(), "^ws")
     }
 
+    /// A relay passes a redirect on as data.
+    pub fn hides_redirects(&self) -> bool {
+        self.is_in_browser && self.context.hooks().fetch.via().is_none()
+    }
+
     pub fn is_own_origin(&self, url: &Url) -> bool {
         js::same(&url.origin(), &self.url.origin())
     }
@@ -79,6 +84,12 @@ impl Remote {
             _ => self.foreign_page.is_none(),
         };
         self.is_in_browser && sends_cookies || self.context.hooks().fetch.is_custom()
+    }
+
+    /// Whether the app's `fetch` may put a key on a request, whichever origin that goes to.
+    pub fn may_add_credentials(&self) -> bool {
+        let fetch = &self.context.hooks().fetch;
+        fetch.is_custom() && fetch.via().is_none()
     }
 
     pub fn fetch(&self, url: &JsString, init: &RequestInit) -> Boxed<'static, Result<Response>> {
@@ -96,11 +107,25 @@ impl Remote {
         }
     }
 
-    pub fn cut_off(&self) -> Failure {
-        Delivery::Unknown.with(error!(
-            Network,
-            "The connection to {} ended before its reply did.",
-            self.label()
-        ))
+    /// `thrown` is what reading the reply threw, if it did not just end.
+    pub fn cut_off(&self, thrown: Option<Error>) -> Failure {
+        let template = "The connection to {} ended before its reply did.{}";
+        let advice = thrown.as_ref().and_then(idle_limit_advice).unwrap_or("");
+        let error = error!(Network, template, self.label(), advice);
+        Delivery::Unknown.with(match thrown {
+            Some(thrown) => error.with_cause(&thrown),
+            None => error,
+        })
     }
+}
+
+/// Node keeps the real reason for a failure of `fetch` here.
+pub fn cause_of(thrown: &Error) -> Payload {
+    Payload::of(&thrown.thrown()).get("cause")
+}
+
+/// The client lifts Node's limits from requests to the server's URL, so this one was sent to another.
+pub fn idle_limit_advice(thrown: &Error) -> Option<&'static str> {
+    let advice = " Node's idle limit ended it: give your fetch a dispatcher whose headersTimeout and bodyTimeout are 0.";
+    js::matches(&cause_of(thrown).get("code"), "(HEADERS|BODY)_TIMEOUT").then_some(advice)
 }

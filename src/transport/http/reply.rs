@@ -71,14 +71,15 @@ impl ReplyReader<'_> {
     async fn parse(&self, response: &mut Response) -> Outcome<Result<Payload, JsString>> {
         let remote = &self.endpoint.remote;
         let max_bytes = remote.context.options.limits.message_bytes;
+        let cut_off = |thrown| remote.cut_off(Some(thrown));
         let at_once = response.json_at_once(max_bytes).await;
-        if let Some(message) = at_once.map_err(|_| remote.cut_off())? {
+        if let Some(message) = at_once.map_err(cut_off)? {
             return Ok(Ok(message));
         }
         let text = response
             .text(max_bytes, &|| self.sender.deadline.restart())
             .await;
-        let text = text.map_err(|_| remote.cut_off())?;
+        let text = text.map_err(cut_off)?;
         let text = text.ok_or_else(|| too_large(max_bytes))?;
         Ok(Payload::parse(&text).map_err(|_| text))
     }

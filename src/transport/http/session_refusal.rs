@@ -11,7 +11,7 @@ pub struct Refusal {
     pub has_session: bool,
     /// The server may have given a session id that CORS hid from the page.
     pub may_hide_session: bool,
-    /// Nothing has succeeded yet, so all that is known of the server is from a snapshot.
+    /// Nothing has succeeded on this link, so all that is known of the server is from a snapshot.
     pub is_from_snapshot: bool,
 }
 
@@ -27,6 +27,7 @@ impl Refusal {
     pub fn meaning(&self) -> Meaning {
         // A tool's own error may come under any status, and may speak of some other session.
         let may_be_a_tools = self.symptoms.kind == Kind::Rpc;
+        let is_about_session = self.has_session && self.mentions_session;
         let is_about_version =
             self.mentions_version || self.symptoms.code == Some(code::UNSUPPORTED_VERSION);
         match self.symptoms.status {
@@ -35,9 +36,11 @@ impl Refusal {
                 Meaning::SessionGone
             }
             Some(404 | 410) if self.has_session => Meaning::ServerMayHaveChanged,
-            Some(400) if self.mentions_session && self.has_session && !may_be_a_tools => {
-                Meaning::SessionGone
-            }
+            _ if self.symptoms.kind == Kind::Auth => Meaning::AboutRequest,
+            Some(400) if is_about_session && !may_be_a_tools => Meaning::SessionGone,
+            Some(401) if is_about_session => Meaning::ServerMayHaveChanged,
+            // The session was another user's. On a live client that is no reason to take it from them.
+            Some(403) if is_about_session && self.is_from_snapshot => Meaning::ServerMayHaveChanged,
             Some(400 | 404..=406 | 410 | 415 | 422) if self.is_from_snapshot => {
                 Meaning::ServerMayHaveChanged
             }
@@ -94,6 +97,24 @@ mod tests {
         );
         assert_eq!(about_a_session(404).meaning(), Meaning::SessionGone);
         assert_eq!(about_a_session(200).meaning(), Meaning::AboutRequest);
+    }
+
+    #[test]
+    fn a_session_may_be_refused_as_unauthorized_or_as_another_users() {
+        let about_a_session = |kind, status, is_from_snapshot| Refusal {
+            mentions_session: true,
+            is_from_snapshot,
+            ..in_session(Symptoms::of(kind, Delivery::Answered).under(status))
+        };
+        for (kind, status, is_from_snapshot, meaning) in [
+            (Kind::Http, 401, false, Meaning::ServerMayHaveChanged),
+            (Kind::Auth, 401, true, Meaning::AboutRequest),
+            (Kind::Http, 403, true, Meaning::ServerMayHaveChanged),
+            (Kind::Http, 403, false, Meaning::AboutRequest),
+        ] {
+            let refusal = about_a_session(kind, status, is_from_snapshot);
+            assert_eq!(refusal.meaning(), meaning, "{kind:?} {status}");
+        }
     }
 
     #[test]

@@ -32,6 +32,7 @@ pub struct Streamable {
     endpoint: Rc<Endpoint>,
     session_id: RefCell<Option<JsString>>,
     version: Cell<Option<Version>>,
+    has_succeeded: Cell<bool>,
 }
 
 impl Streamable {
@@ -41,6 +42,7 @@ impl Streamable {
             endpoint,
             session_id: RefCell::new(session_id),
             version: Cell::new(None),
+            has_succeeded: Cell::new(false),
         }
     }
 
@@ -89,7 +91,7 @@ impl Streamable {
             mentions_version: refusal::mentions(remote, &failure.error, "protocol.version"),
             has_session: self.session_id().is_some(),
             may_hide_session: !version.is_stateless() && remote.foreign_page.is_some(),
-            is_from_snapshot: !remote.has_succeeded.get(),
+            is_from_snapshot: !self.has_succeeded.get(),
         };
         match refusal.meaning() {
             Meaning::AboutRequest => failure,
@@ -118,6 +120,7 @@ impl Transport for Streamable {
     fn send<'a>(&'a self, outgoing: Outgoing<'a>) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
             let response = self.post(&outgoing).await?;
+            self.has_succeeded.set(true);
             let Some((request, id)) = outgoing.request else {
                 self.endpoint.drain(response);
                 return Ok(());

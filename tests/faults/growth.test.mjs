@@ -1,0 +1,52 @@
+// Ten times the work costs about ten times the CPU. CPU time is measured, so a busy machine changes nothing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { connect } from "mcp-wasm-client";
+import { pipe } from "./mock/pipe.mjs";
+import { call, until } from "./scenario.mjs";
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+async function abortOneByOne(client, count) {
+  const controllers = times(count, () => new AbortController());
+  const calls = controllers.map(({ signal }) => call(client, "hang", { signal }).catch(() => {}));
+  for (const [index, controller] of controllers.entries()) {
+    controller.abort();
+    await calls[index];
+  }
+}
+
+/** Each gets a client whose server exits when the tool `exit` is called, and is never back. */
+const WORK = {
+  listeners(client, count) {
+    for (const stop of times(count, () => client.on("log", () => {}))) stop();
+  },
+  async "subscriptions, one after another"(client, count) {
+    for (const uri of times(count, (index) => `mock://${index}`)) await client.subscribeResource({ uri });
+  },
+  "aborts of calls that were sent": abortOneByOne,
+  async "aborts of calls that wait for a connection"(client, count) {
+    await call(client, "exit").catch(() => {});
+    await until(() => client.status === "reconnecting");
+    await abortOneByOne(client, count);
+  },
+};
+
+async function cpuMs(work, count) {
+  const server = pipe("legacy", { "tools/call": (x) => x.params.name === "exit" && x.cut() });
+  const client = await connect(() => (server.starts ? new Promise(() => {}) : server.start()));
+  const before = process.cpuUsage();
+  await work(client, count);
+  const { user, system } = process.cpuUsage(before);
+  await client.close();
+  return (user + system) / 1000;
+}
+
+for (const [name, work] of Object.entries(WORK)) {
+  test(`the cost of ${name} grows with their number`, async () => {
+    const small = await cpuMs(work, 500);
+    const large = await cpuMs(work, 5000);
+    assert.ok(large < Math.max(30 * small, 500), `${small} ms, then ${large} ms`);
+  });
+}
