@@ -1,7 +1,7 @@
 //! The exports of the sign-in module.
 
-use super::promise::promise;
 use crate::auth::{Authorization, Popup, Provider, ServerRequest, Settings, complete_sign_in};
+use crate::js::to_promise::promise;
 use crate::js::{Callback, Fields, Payload, Result, ToJs, array, closure, object, text};
 use js_sys::Function;
 use std::cell::Cell;

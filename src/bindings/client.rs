@@ -3,9 +3,9 @@
 use super::client_options::{copy_object, read_call_options, read_context};
 use super::client_source::read_source;
 use super::listeners::{JsEvent, listen};
-use super::promise::promise;
 use crate::client::{self, Core, Handling};
 use crate::events::ClientEvent;
+use crate::js::to_promise::promise;
 use crate::js::{self, Boxed, Error, Fields, Payload, Result, ToJs, copy_json, object};
 use crate::session::lifecycle;
 use crate::transport::Closing;

@@ -1,7 +1,6 @@
 //! The exports of the host.
 
 use super::listeners::listen;
-use super::promise::promise;
 use crate::host::call::{CallBatch, CallRequest, CallTarget};
 use crate::host::interop::library::{ClientLibrary, ListKind};
 use crate::host::model::arguments::Arguments;
@@ -11,6 +10,7 @@ use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
+use crate::js::to_promise::promise;
 use crate::js::{Fields, Payload, Result, ToJs, error, object, same};
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -23,7 +23,6 @@ pub mod listeners;
 #[cfg(feature = "host")]
 mod model;
 mod panic;
-pub mod promise;
 #[cfg(feature = "host")]
 mod sampling;
 #[cfg(feature = "client")]

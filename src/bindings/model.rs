@@ -1,7 +1,6 @@
 //! The exports through which a model, or a framework around one, uses the host.
 
 use super::host::HostHandle;
-use super::promise::promise;
 use crate::host::model::api::{ModelTurn, WrittenCall};
 use crate::host::model::content::ContentOptions;
 use crate::host::model::declaration::ToolDeclaration;
@@ -11,6 +10,7 @@ use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
+use crate::js::to_promise::promise;
 use crate::js::{Fields, Payload, Result};
 use wasm_bindgen::prelude::*;
 

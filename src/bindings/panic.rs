@@ -1,6 +1,6 @@
 //! What happens after a bug. `scripts/lib/panics.mjs` knows these two exports.
 
-use super::promise::reject_all_promises;
+use crate::js::to_promise::reject_all_promises;
 use wasm_bindgen::prelude::*;
 
 /// In the production build a panic calls this and does no more, which spares the download `core::fmt`.

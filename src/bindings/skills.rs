@@ -1,6 +1,6 @@
 //! The exports of the skills module.
 
-use super::promise::promise;
+use crate::js::to_promise::promise;
 use crate::js::{Fields, JsString, Payload, Result, ToJs, copy_json, error, object};
 use crate::skills::{ListedSkill, Offer, SkillSource};
 use std::rc::Rc;

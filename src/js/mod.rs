@@ -22,6 +22,8 @@ mod task;
 mod text;
 mod timer;
 mod to_js;
+#[cfg(feature = "npm")]
+pub mod to_promise;
 mod url;
 
 pub use abort::AbortOnDrop;

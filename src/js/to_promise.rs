@@ -1,12 +1,14 @@
 //! Futures as the promises that an app awaits.
 
-use crate::js::{Boxed, Error, Result, ToJs, error, spawn_guarded};
+use super::error::{Error, Result, error};
+use super::task::{Boxed, spawn_guarded};
+use super::to_js::ToJs;
 use js_sys::Map;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/src/bindings/promise.js")]
+#[wasm_bindgen(module = "/src/js/to_promise.js")]
 extern "C" {
     #[wasm_bindgen(js_name = newPromise)]
     fn new_promise(open: &Map, id: u32) -> JsValue;
