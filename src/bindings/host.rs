@@ -11,7 +11,7 @@ use crate::host::rules::consent::CallOrigin;
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
-use crate::js::{Fields, Payload, Result, ToJs, error, object, same};
+use crate::js::{Boxed, Fields, Payload, Result, ToJs, error, object, same};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -36,12 +36,12 @@ impl HostHandle {
 
     pub fn started(&self) -> JsValue {
         let host = self.host();
-        promise_of_end(async move { host.started().await })
+        promise_of_end(Box::pin(async move { host.started().await }))
     }
 
     pub fn settled(&self) -> JsValue {
         let host = self.host();
-        promise_of_end(async move { host.settled().await })
+        promise_of_end(Box::pin(async move { host.settled().await }))
     }
 
     pub fn close(&self) -> JsValue {
@@ -75,7 +75,7 @@ impl HostHandle {
             object! {
                 "name" => entry.model_name,
                 "server" => server.name,
-                "tool" => entry.definition,
+                "tool" => entry.shown(),
                 "enabled" => server.is_tool_enabled(&entry.own_name),
                 "forModel" => entry.visibility.model,
                 "alwaysAllowed" => server.approvals.seem_to_cover(entry),
@@ -151,12 +151,12 @@ impl HostHandle {
         let removed = name
             .as_string()
             .and_then(|name| self.host().remove_server(&name));
-        promise_of_end(async move {
+        promise_of_end(Box::pin(async move {
             if let Some(server) = removed {
                 server.state_at_rest().await;
                 server.until_stored().await;
             }
-        })
+        }))
     }
 
     #[wasm_bindgen(js_name = setServerEnabled)]
@@ -200,7 +200,7 @@ fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {
     }))
 }
 
-fn promise_of_end(work: impl Future<Output = ()> + 'static) -> JsValue {
+fn promise_of_end(work: Boxed<'static, ()>) -> JsValue {
     promise(Box::pin(async move {
         work.await;
         Ok(JsValue::UNDEFINED)

@@ -34,7 +34,7 @@ impl ToJs for CallReport {
             "name" => self.name,
             "origin" => self.caller.name(),
             "server" => self.server,
-            "tool" => self.tool,
+            "tool" => self.tool.as_ref().map(|tool| tool.shown()),
             "arguments" => self.arguments,
             "status" => status,
             "progress" => self.progress,
@@ -60,12 +60,12 @@ fn with_method(holder: &Payload, name: &'static str, method: &JsValue) {
 impl ToJs for AuditRecord {
     fn to_js(&self) -> JsValue {
         let call = &self.call;
-        let own_name = call.tool.as_ref().map(|tool| tool.get("name"));
+        let own_name = call.tool.as_ref().map(|tool| &tool.own_name);
         let view = object! {
             "id" => call.id,
             "origin" => call.caller.name(),
             "server" => call.server,
-            "tool" => own_name.unwrap_or_else(|| Payload::of(&call.name)),
+            "tool" => own_name.unwrap_or(&call.name),
             "arguments" => call.arguments,
             "decision" => self.decision.name(),
             "outcome" => self.outcome.name(),

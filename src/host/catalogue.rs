@@ -23,12 +23,19 @@ pub struct ToolEntry {
     pub schemas: SchemaCache,
     document: OnceCell<Document>,
     digest: OnceCell<Result<String>>,
+    shown: OnceCell<Payload>,
 }
 
 impl ToolEntry {
     pub fn document(&self) -> &Document {
         self.document
             .get_or_init(|| relevance::document(&self.server, &self.definition))
+    }
+
+    /// The app's copy of the definition: what it does to this changes no call.
+    pub fn shown(&self) -> &Payload {
+        self.shown
+            .get_or_init(|| Payload::copy_of(&self.definition).unwrap_or_default())
     }
 
     /// What consent is bound to.
@@ -95,6 +102,7 @@ impl ToolCatalogue {
                 schemas: SchemaCache::default(),
                 document: OnceCell::new(),
                 digest: OnceCell::new(),
+                shown: OnceCell::new(),
             });
             by_model_name.insert(&entry.model_name, entry.clone());
             by_own_name.insert(&entry.own_name, entry.clone());

@@ -38,12 +38,17 @@ impl HostContext {
 
     /// Starts work that `close()` waits for.
     pub fn spawn(self: &Rc<Self>, task: Boxed<'static, ()>) {
+        spawn(self.counted(task));
+    }
+
+    /// Makes `close()` wait for a task that the caller is about to start.
+    pub fn counted(self: &Rc<Self>, task: Boxed<'static, ()>) -> Boxed<'static, ()> {
         self.tasks.begin();
         let this = self.clone();
-        spawn(Box::pin(async move {
+        Box::pin(async move {
             task.await;
             this.tasks.end();
-        }));
+        })
     }
 
     pub fn announce_list(&self, server: &str, kind: ListKind) {

@@ -54,7 +54,15 @@ impl HostOptions {
                 .map_err(|thrown| thrown.blaming("clientOptions"))?,
             None => self.client_options.clone(),
         };
-        Fields::of(&options, "clientOptions")
+        let options = Fields::of(&options, "clientOptions")?;
+        // Read as options, a promise would connect without the app's `auth` or `fetch`.
+        if options.value("then")?.is_some() {
+            return Err(error!(
+                Usage,
+                "clientOptions must give the options, not a promise. Its headers may be an async function."
+            ));
+        }
+        Ok(options)
     }
 }
 

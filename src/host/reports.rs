@@ -1,10 +1,12 @@
 //! What the host tells the app of its servers and calls. `bindings/host_views.rs` gives each its JS shape.
 
+use super::catalogue::ToolEntry;
 use super::rules::consent::{CallOrigin, CallOutcome, ConsentDecision};
 use super::rules::recovery::ServerStatus;
 use crate::js::{Error, JsString, Payload};
 use js_sys::Function;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// A server at one moment.
 pub struct ServerState {
@@ -31,7 +33,7 @@ pub struct CallReport {
     pub name: String,
     pub caller: CallOrigin,
     pub server: Option<String>,
-    pub tool: Option<Payload>,
+    pub tool: Option<Rc<ToolEntry>>,
     /// The app's copy: what it does to this is not sent.
     pub arguments: Payload,
     pub status: CallStatus,

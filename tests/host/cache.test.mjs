@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { test } from "node:test";
 import { serveHttp } from "../servers/http.mjs";
 import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, statusOf, tool } from "./support.mjs";
@@ -74,6 +75,39 @@ test("a lazy server that cannot start fails the call with the cause, and its too
   const { host } = await hostOf(t, { s: { transport: () => assert.fail("no port"), lazy: true } }, { cache });
   await assert.rejects(host.callTool({ server: "s", name: "a" }), /no port/);
   assert.deepEqual([statusOf(host), await namesOf(host)], ["failed", []]);
+});
+
+test("a lazy server is not started for a tool that is off, nor awaited past a call's timeout", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("a"), tool("off")]) });
+  const server = { ...fakeServer([], { initialize: never }), lazy: true, excludeTools: ["off"] };
+  const { host } = await hostOf(t, { s: server }, { cache });
+  assert.match((await run(host, [["s__off"]]))[0], /Unknown tool/);
+  assert.equal(statusOf(host), "idle");
+  const call = host.callTool({ server: "s", name: "a" }, { timeout: 1 });
+  await assert.rejects(call, { kind: "timeout", message: /not run/ });
+});
+
+test("a lazy server's connection does not belong to the user who first needs it", async (t) => {
+  const server = await serveHttp({ revision: "2025-11-25" });
+  t.after(() => server.stop());
+  const servers = { s: { url: server.url, lazy: true } };
+  const [cache, user, sent] = [await cacheOf(t, servers), new AsyncLocalStorage(), new Set()];
+  function watch(url, init) {
+    sent.add(`${user.getStore()} ${Boolean(init.body?.includes("tools/call"))}`);
+    return fetch(url, init);
+  }
+  const { host } = await user.run("app", () =>
+    hostOf(t, servers, { cache, clientOptions: { fetch: watch } }),
+  );
+  await user.run("ada", () => run(host, [["s__echo"]]));
+  assert.deepEqual([...sent], ["app false", "ada true"]);
+});
+
+test("a silent store of approvals does not spoil the cache", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("a")]) });
+  const approvals = { get: never, set() {}, delete() {} };
+  const { host } = await hostOf(t, { s: { ...fakeServer([]), lazy: true } }, { cache, approvals });
+  assert.deepEqual([statusOf(host), await namesOf(host)], ["idle", ["s__a"]]);
 });
 
 test("an entry belongs to one config, gives none of it away, and goes with its server", async (t) => {

@@ -103,6 +103,16 @@ test("what is sent is what was validated, whatever the app does to its copies", 
   assert.deepEqual(server.calls, [{ name: "a", arguments: { n: 1 } }]);
 });
 
+test("what the app does to a tool that it was shown changes no call", async (t) => {
+  const server = fakeServer([tool("a", { inputSchema })]);
+  const { host, audit } = await hostOf(t, { s: server });
+  const spoil = (shown) => Object.assign(shown.tool, { name: "b", inputSchema: {} });
+  spoil(host.catalogue()[0]);
+  await run(host, [["s__a", { n: 1 }], ["s__a"]], { onCall: spoil });
+  assert.deepEqual(server.calls, [{ name: "a", arguments: { n: 1 } }]);
+  assert.equal(audit[0].tool, "a");
+});
+
 test("always holds for one server's tool until its definition changes", async (t) => {
   const [one, two] = [fakeServer([tool("a"), tool("b")]), fakeServer([tool("a")])];
   const { host, asked, audit } = await hostOf(t, { one, two }, { approve: async () => "always" });

@@ -293,5 +293,7 @@ test("wrong use is named", async (t) => {
   const { host } = await hostOf(t, {});
   await assert.rejects(host.tools("openai"), { kind: "usage", message: /openai-chat/ });
   await assert.rejects(host.tools("gemini", { limit: -1 }), { kind: "usage" });
+  const promised = await hostOf(t, { s: fakeServer([]) }, { clientOptions: async () => ({}) });
+  assert.match(promised.host.servers()[0].error.message, /not a promise/);
   assert.throws(() => host.on("tools", () => {}), { kind: "usage" });
 });

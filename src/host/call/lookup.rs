@@ -3,7 +3,7 @@
 use super::request::{CallRequest, CallTarget};
 use super::tracker::CallTracker;
 use crate::error::Kind;
-use crate::host::catalogue::ToolEntry;
+use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::rules::consent::{CallOrigin, CallStage};
 use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
@@ -33,10 +33,26 @@ pub async fn find_tool(
         CallTarget::Model { name } => host.owner_of(name),
         CallTarget::Direct { server, .. } => host.find(server),
     };
-    let server = server.ok_or_else(|| unknown_tool(target))?;
+    // A lazy server is not started for a tool that is switched off.
+    let may_have_it = |server: &Rc<HostedServer>| {
+        let known = server
+            .catalogue()
+            .and_then(|known| entry_in(&known, target));
+        known.is_none_or(|entry| server.is_tool_enabled(&entry.own_name))
+    };
+    let server = server
+        .filter(may_have_it)
+        .ok_or_else(|| unknown_tool(target))?;
     tracker.state.borrow_mut().server = Some(server.name.clone());
     tracker.stage.set(CallStage::Reaching);
-    let live = reach(&server, target).await?;
+    let own_timeout_ms = tracker.options.timeout_ms.unwrap_or(f64::INFINITY);
+    let live = within(own_timeout_ms, reach(&server, target)).await;
+    let live = live.ok_or_else(|| {
+        error!(
+            Timeout,
+            "The call was not run: \"{}\" did not start in time.", server.name
+        )
+    })??;
     let timeout_ms = tracker
         .options
         .timeout_ms
@@ -46,10 +62,6 @@ pub async fn find_tool(
     let Some(catalogue) = server.catalogue().filter(|_| live.connection.is_live()) else {
         return Err(not_connected(&server, target));
     };
-    let entry = match target {
-        CallTarget::Model { name } => catalogue.by_model_name(name),
-        CallTarget::Direct { name, .. } => catalogue.by_own_name(name),
-    };
     let is_callable = |entry: &Rc<ToolEntry>| {
         entry.visibility.admits(target.caller()) && server.is_tool_enabled(&entry.own_name)
     };
@@ -58,18 +70,25 @@ pub async fn find_tool(
         Err(error) if !error.is(Kind::Rpc) => return Err(error),
         confirmation => confirmation.is_ok(),
     };
-    let Some(entry) = entry.filter(is_callable) else {
+    let Some(entry) = entry_in(&catalogue, target).filter(is_callable) else {
         tracker.state.borrow_mut().server = None;
         tracker.stage.set(CallStage::Finding);
         return Err(unknown_tool(target));
     };
-    tracker.state.borrow_mut().tool = Some(entry.definition.clone());
+    tracker.state.borrow_mut().tool = Some(entry.clone());
     Ok(FoundTool {
         live,
         entry,
         is_confirmed,
         timeout_ms,
     })
+}
+
+fn entry_in(catalogue: &ToolCatalogue, target: &CallTarget) -> Option<Rc<ToolEntry>> {
+    match target {
+        CallTarget::Model { name } => catalogue.by_model_name(name),
+        CallTarget::Direct { name, .. } => catalogue.by_own_name(name),
+    }
 }
 
 /// A cached catalogue is never an authority, so a call waits for the server behind it.

@@ -3,7 +3,7 @@
 use crate::host::context::Outstanding;
 use crate::host::interop::library::{JsClient, ListKind};
 use crate::host::rules::freshness::ListFreshness;
-use crate::js::{Boxed, Changes, Error, Payload};
+use crate::js::{AsyncContext, Boxed, Changes, Error, Payload};
 use std::cell::{Cell, RefCell};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -30,6 +30,8 @@ pub struct ServerConnection {
     pub calls_in_flight: Outstanding,
     /// The host has closed, so the session is left to the next one.
     pub is_handed_on: Cell<bool>,
+    /// Where an idle server was added. All callers will share its client, so it is not started as the first of them.
+    pub added_in: Cell<Option<AsyncContext>>,
     /// A call or a list waits for this connection.
     pub is_wanted: Cell<bool>,
     /// The last refusal, while a sign-in has lapsed in the middle of a session.

@@ -51,9 +51,12 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
         earlier_failures,
         retry_ms: Cell::new(None),
     };
-    server
-        .context
-        .spawn(Box::pin(run(Rc::new(attempt), cause, previous)));
+    let added_in = previous.added_in.take();
+    let task = Box::pin(run(Rc::new(attempt), cause, previous));
+    match added_in.filter(|_| cause == StartCause::Needed) {
+        Some(added_in) => added_in.spawn(server.context.counted(task)),
+        None => server.context.spawn(task),
+    }
 }
 
 /// Starts a lazy server, and hurries one whose cached tools are on offer. Returns whether it is worth waiting for.

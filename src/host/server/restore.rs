@@ -1,12 +1,13 @@
 //! What a server starts from: its stored approvals, its cached tools and its last client's snapshot.
 
+use super::cache::CachedServer;
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::record::HostedServer;
 use crate::host::interop::library::ClientSnapshot;
 use crate::host::interop::sign_in::SignInWatch;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::ServerAddress;
-use crate::js::within;
+use crate::js::{AsyncContext, Boxed, all, within};
 
 /// A cache that is slower than this is not worth waiting for.
 const CACHE_PATIENCE_MS: f64 = 1000.0;
@@ -17,22 +18,21 @@ pub async fn restore(
     connection: &ServerConnection,
     watch: Option<&SignInWatch>,
 ) {
-    let load = async {
+    let mut cached = None;
+    let approvals: Boxed<_> = Box::pin(async {
         server.approvals.reload().await;
-        let cached = server.cache.as_ref()?.load().await?;
-        if let Some(watch) = watch.filter(|_| cached.was_signed_in)
-            && watch.is_signed_in().await == Some(false)
-        {
-            server.forget_user();
-            return None;
-        }
-        Some(cached)
-    };
-    let cached = within(CACHE_PATIENCE_MS, load).await.flatten();
+        Ok(())
+    });
+    let tools = Box::pin(async {
+        cached = load_cached(server, watch).await;
+        Ok(())
+    });
+    within(CACHE_PATIENCE_MS, all(vec![approvals, tools])).await;
     if let Some(cached) = cached.filter(|_| connection.is_connecting()) {
         server.declared.set(cached.declared);
         server.set_tools(cached.tools);
         if server.config.is_lazy {
+            connection.added_in.set(Some(AsyncContext::current()));
             connection.set_phase(ConnectionPhase::Idle);
             server.set_status(ServerStatus::Idle, None);
         }
@@ -43,6 +43,18 @@ pub async fn restore(
         server.context.restoring.until_none().await;
         within(1.0, server.changes.until(|| connection.is_wanted.get())).await;
     }
+}
+
+/// The user may have signed out while no host was there to hear it.
+async fn load_cached(server: &HostedServer, watch: Option<&SignInWatch>) -> Option<CachedServer> {
+    let cached = server.cache.as_ref()?.load().await?;
+    if let Some(watch) = watch.filter(|_| cached.was_signed_in)
+        && watch.is_signed_in().await == Some(false)
+    {
+        server.forget_user();
+        return None;
+    }
+    Some(cached)
 }
 
 /// Spares the handshake of a server whose cached tools are on offer.
