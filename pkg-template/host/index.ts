@@ -1,6 +1,6 @@
 export { createHost } from "./create-host.js";
 export { parseConfig } from "./parse-config.js";
-export { fromModelReply, pickModel, toModelRequest } from "./sampling.js";
+export { fromModelReply, pickModel, sampleModel, toModelRequest } from "./sampling.js";
 export type * from "./types/calls.js";
 export type * from "./types/config.js";
 export type * from "./types/formats.js";

@@ -2,6 +2,27 @@ import type { CreateMessageRequestParams, CreateMessageResult, ModelPreferences 
 import { load, wasm } from "../wasm/host.js";
 import type { ModelChoice, ModelFormat, ModelRequests, SamplingOptions } from "./types/formats.js";
 
+/**
+ * Answers a sampling request with a model. `send` posts a request to the model's API, and gives its whole
+ * response. It is called a second time if the API asks for the token limit in another field.
+ */
+export async function sampleModel<F extends ModelFormat>(
+  format: F,
+  request: CreateMessageRequestParams,
+  options: SamplingOptions,
+  send: (body: ModelRequests[F]) => PromiseLike<unknown>,
+): Promise<CreateMessageResult> {
+  const ask = async (using: SamplingOptions) =>
+    fromModelReply(format, await send(await toModelRequest(format, request, using)), request);
+  try {
+    return await ask(options);
+  } catch (error) {
+    const wantsNewerField = format === "openai-chat" && `${error}`.includes("max_completion_tokens");
+    if (!wantsNewerField || options.maxTokensField) throw error;
+    return ask({ ...options, maxTokensField: "max_completion_tokens" });
+  }
+}
+
 /** Turns what `onSampling` receives into a request for a model's API, with its tokens capped. */
 export async function toModelRequest<F extends ModelFormat>(
   format: F,

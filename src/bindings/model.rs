@@ -7,7 +7,6 @@ use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::format::ModelFormat;
 use crate::host::model::framework::{model_content, showable};
 use crate::host::model::schema::Quirks;
-use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
 use crate::js::to_promise::promise;
@@ -22,7 +21,7 @@ impl HostHandle {
         promise(Box::pin(async move {
             let api = format?.api();
             let tools = host
-                .declare_tools(selection?, api.quirks(), &|tool| api.tool(tool))
+                .declare_tools(selection?, api.profile().quirks, &|tool| api.tool(tool))
                 .await?;
             Ok(api.tools_field(tools).into())
         }))
@@ -79,7 +78,7 @@ impl HostHandle {
     pub fn preview_function(&self, call: &Payload, options: &JsValue) -> JsValue {
         let turn = ModelTurn {
             calls: vec![written_call(call)],
-            stop: StopReason::NotGiven,
+            ..ModelTurn::default()
         };
         self.promise_of_pending(Ok(turn), options)
     }

@@ -1,9 +1,9 @@
 //! A model's calls, from how it wrote them to what it is told.
 
 use super::call::{CallBatch, CallRequest, CallTarget, PendingApproval};
-use super::model::api::{CallAnswer, ContentPlace, ModelApi, ModelTurn, WrittenCall};
+use super::model::answers::AnswerOptions;
+use super::model::api::{ModelApi, ModelTurn, WrittenCall};
 use super::model::arguments::Arguments;
-use super::model::content::{ContentOptions, keep_within, result_parts};
 use super::model::outcome::as_result;
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
@@ -24,7 +24,7 @@ enum Route {
 pub struct ModelCalls {
     host: Rc<Host>,
     batch: Rc<CallBatch>,
-    content: ContentOptions,
+    answers: AnswerOptions,
 }
 
 impl ModelCalls {
@@ -32,7 +32,7 @@ impl ModelCalls {
         let fields = Fields::of(options, "options")?;
         // The batch gives the client every option that it does not know.
         let mut call_options = Payload::of(options);
-        for key in ContentOptions::KEYS {
+        for key in AnswerOptions::KEYS {
             if fields.value(key)?.is_some() {
                 call_options = call_options.without(key);
             }
@@ -41,7 +41,7 @@ impl ModelCalls {
         Ok(Self {
             host: host.clone(),
             batch,
-            content: ContentOptions::read(&fields)?,
+            answers: AnswerOptions::read(&fields)?,
         })
     }
 
@@ -51,26 +51,10 @@ impl ModelCalls {
         let running: Vec<_> = turn.calls.iter().map(start).collect();
         let mut answers = Vec::new();
         for (call, result) in turn.calls.into_iter().zip(running) {
-            let result = result.await;
-            let is_error = result.get("isError").is_true();
-            answers.push(CallAnswer {
-                call,
-                parts: result_parts(&result, self.content),
-                is_error,
-            });
+            answers.push(self.answers.answer(call, &result.await));
         }
         self.batch.check_wanted()?;
-        let parts = answers.iter_mut().flat_map(|answer| &mut answer.parts);
-        keep_within(
-            parts.collect(),
-            api.media_limits(ContentPlace::ToolResult),
-            self.content.senses,
-        );
-        let conversation = Payload::array();
-        if !answers.is_empty() {
-            api.push_answers(&answers, &conversation);
-        }
-        Ok(conversation)
+        Ok(self.answers.write(api, answers))
     }
 
     /// A `CallToolResult`, also for a call that was refused or failed. Only an abort is an error.

@@ -1,7 +1,7 @@
 //! The tools that a model is offered: all of them, the best for a query, or a way to search them.
 
 use super::catalogue::ToolEntry;
-use super::model::declaration::ToolDeclaration;
+use super::model::declaration::{ToolDeclaration, ToolDefinition};
 use super::model::outcome::text_result;
 use super::model::schema::Quirks;
 use super::model::search::{self, ToolSearch};
@@ -63,14 +63,13 @@ impl Host {
             }
         };
         // These schemas go as text, which no API looks into.
-        let declare = |position: usize| declaration(&tools[position], Quirks::default());
+        let declare = |position: usize| declaration(&tools[position], Quirks::NONE);
         Ok(text_result(&search.answer(&names, &matches, &declare)?))
     }
 }
 
 fn declaration(tool: &ToolEntry, quirks: Quirks) -> ToolDeclaration {
-    let parameters = tool
-        .schemas
-        .portable(&tool.definition.get("inputSchema"), quirks);
-    ToolDeclaration::new(&tool.model_name, &tool.definition, parameters)
+    let definition = ToolDefinition::read(&tool.definition);
+    let parameters = tool.schemas.portable(&definition.input_schema, quirks);
+    ToolDeclaration::new(&tool.model_name, &definition, parameters)
 }

@@ -2,7 +2,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { type Content, GoogleGenAI } from "@google/genai";
 import type { CreateMessageRequestParams } from "mcp-wasm-client";
-import { type Host, type ModelFormat, toModelRequest } from "mcp-wasm-client/host";
+import { type Host, type ModelFormat, sampleModel } from "mcp-wasm-client/host";
 import OpenAI from "openai";
 
 interface Vendor {
@@ -33,8 +33,8 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
           messages.push(message, ...results);
         }
       },
-      sample: async (request) =>
-        openai.chat.completions.create(await toModelRequest("openai-chat", request, { model })),
+      sample: (request) =>
+        sampleModel("openai-chat", request, { model }, (body) => openai.chat.completions.create(body)),
     },
     "openai-responses": {
       async chat(host, content) {
@@ -50,8 +50,8 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
           input.push(...reply.output.filter((item) => item.type === "function_call"), ...results);
         }
       },
-      sample: async (request) =>
-        openai.responses.create(await toModelRequest("openai-responses", request, { model })),
+      sample: (request) =>
+        sampleModel("openai-responses", request, { model }, (body) => openai.responses.create(body)),
     },
     anthropic: {
       async chat(host, content) {
@@ -63,13 +63,13 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
             messages,
             tools: await host.tools("anthropic"),
           });
-          const results = await host.runToolCalls("anthropic", reply);
+          const results = await host.runToolCalls("anthropic", reply, { conversation: messages });
           if (results.length === 0) return reply.content.find((block) => block.type === "text")?.text;
           messages.push({ role: "assistant", content: reply.content }, ...results);
         }
       },
-      sample: async (request) =>
-        anthropic.messages.create(await toModelRequest("anthropic", request, { model })),
+      sample: (request) =>
+        sampleModel("anthropic", request, { model }, (body) => anthropic.messages.create(body)),
     },
     gemini: {
       async chat(host, text) {
@@ -86,8 +86,8 @@ export function vendors(baseURL: string): Record<ModelFormat, Vendor> {
           contents.push(content, ...results);
         }
       },
-      sample: async (request) =>
-        google.models.generateContent(await toModelRequest("gemini", request, { model })),
+      sample: (request) =>
+        sampleModel("gemini", request, { model }, (body) => google.models.generateContent(body)),
     },
   };
 }

@@ -1,6 +1,7 @@
 // A tool runs with the arguments that the model meant, or not at all.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import Anthropic from "@anthropic-ai/sdk";
 import { fromModelReply } from "mcp-wasm-client/host";
 import { responseOf } from "./model.mjs";
 import { FORMATS, fakeServer, hostOf, run, said, tool, turnOf } from "./support.mjs";
@@ -72,6 +73,43 @@ for (const format of FORMATS) {
     }
   });
 }
+
+test("without the response around it, a call runs only if its JSON is whole", async (t) => {
+  const { host, sent } = await hostWith(t, { only: { type: "string" } });
+  const written = '{"folder":"/data","only":"*.tmp"}';
+  for (const format of ["openai-chat", "openai-responses"]) {
+    for (let length = 0; length < written.length; length++) {
+      const results = await host.runToolCalls(format, turnOf(format, [["s__a", written.slice(0, length)]]));
+      assert.match(JSON.stringify(results), /not valid JSON|cut off/);
+    }
+    assert.deepEqual(sent, []);
+  }
+  await host.runToolCalls("openai-chat", responseOf("openai-chat", [["s__a", ""]]));
+  await host.runToolCalls("gemini", [{ name: "s__a" }]);
+  assert.deepEqual(sent, ["{}", "{}"]);
+});
+
+test("JSON that Anthropic's SDK has mended does not run, even without the stop reason", async (t) => {
+  const { host, sent } = await hostWith(t, { only: { type: "string" } });
+  async function streamedContent(partial_json) {
+    const events = [
+      { type: "message_start", message: { role: "assistant", content: [], usage: {} } },
+      { type: "content_block_start", index: 0, content_block: turnOf("anthropic", [["s__a"]]).content[0] },
+      { type: "content_block_delta", index: 0, delta: { type: "input_json_delta", partial_json } },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_stop" },
+    ];
+    const body = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+    const sdk = new Anthropic({ apiKey: "unused", fetch: async () => new Response(body) });
+    return (await sdk.messages.stream({ model: "m", max_tokens: 9, messages: [] }).finalMessage()).content;
+  }
+  const cut = await streamedContent('{"folder":"/data","only":"*.t');
+  assert.deepEqual(cut[0].input, { folder: "/data" });
+  assert.match(JSON.stringify(await host.runToolCalls("anthropic", cut)), /not valid JSON/);
+  for (const whole of ["", '{"only":"a"}'])
+    await host.runToolCalls("anthropic", await streamedContent(whole));
+  assert.deepEqual(sent, ["{}", '{"only":"a"}']);
+});
 
 test("JSON text keeps every digit, for the user and for the server", async (t) => {
   const { host, sent, asked } = await hostWith(t, { id: { type: "integer", minimum: 1 } });

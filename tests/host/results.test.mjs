@@ -175,65 +175,6 @@ test("a result that misses its outputSchema reaches the model, with word that th
   }
 });
 
-const base64 = (bytes) => Buffer.from(bytes, "latin1").toString("base64");
-const blob = (mimeType, bytes) => ({
-  type: "resource",
-  resource: { uri: "a://1", mimeType, blob: base64(bytes) },
-});
-const sent = async (host, format, content, options) =>
-  JSON.stringify(await host.runToolCalls(format, turnOf(format, [["s__echo", { content }]]), options));
-
-function pngOf(width, height) {
-  const header = Buffer.from("89504e470d0a1a0a0000000d494844520000000000000000", "hex");
-  header.writeUInt32BE(width, 16);
-  header.writeUInt32BE(height, 20);
-  return { ...png, data: header.toString("base64") };
-}
-
-test("an image that would make the API refuse the conversation becomes a placeholder", async (t) => {
-  const host = await echoing(t);
-  const passes = async (format, ...content) => !(await sent(host, format, content)).includes("shown here");
-  assert.equal(await passes("anthropic", pngOf(8000, 8000)), true);
-  assert.equal(await passes("anthropic", pngOf(1280, 8001)), false);
-  assert.equal(await passes("openai-responses", pngOf(1280, 8001)), true);
-  assert.equal(await passes("anthropic", ...Array(21).fill(pngOf(2001, 1))), false);
-  for (const format of FORMATS) {
-    for (const data of ["", "not base64!", base64("<html>Not found</html>"), pngOf(0, 5).data, 7]) {
-      assert.equal(await passes(format, { ...png, data }), false, `${format} ${data}`);
-    }
-    for (const data of [dataUrl, "iVBO\r\nRw0KGgo"]) {
-      assert.match(await sent(host, format, [{ ...png, data }]), /("|"data:image\/png;base64,)iVBORw0KGgo="/);
-    }
-  }
-});
-
-test("a document is passed on, and a text file is read out", async (t) => {
-  const host = await echoing(t);
-  const pdf = blob("application/octet-stream", "%PDF-1.7 /Type /Page");
-  const data = pdf.resource.blob;
-  const file = `"filename":"document.pdf","file_data":"data:application/pdf;base64,${data}"`;
-  for (const [format, expected] of Object.entries({
-    "openai-chat": `{"type":"file","file":{${file}}}`,
-    "openai-responses": `{"type":"input_file",${file}}`,
-    anthropic: `{"type":"document","source":{"type":"base64","media_type":"application/pdf","data":"${data}"}}`,
-    gemini: `{"inlineData":{"mimeType":"application/pdf","data":"${data}"}}`,
-  })) {
-    assert.ok((await sent(host, format, [pdf])).includes(expected), format);
-    assert.match(await sent(host, format, [blob("text/csv", "caf\xc3\xa9,1")]), /café,1/);
-    assert.match(
-      await sent(host, format, [blob("application/pdf", "%PDF-1.7 /Encrypt 5 0 R")]),
-      /cannot be shown/,
-    );
-  }
-  const long = blob("application/pdf", `%PDF-1.7${" /Type /Page".repeat(101)}`);
-  assert.match(await sent(host, "anthropic", [long]), /too large/);
-  assert.match(
-    await sent(host, "openai-chat", [pdf, png], { media: ["image"] }),
-    /pdf content that cannot.*image_url/,
-  );
-  await assert.rejects(sent(host, "openai-chat", [], { media: ["video"] }), { kind: "usage" });
-});
-
 test("text past the limit is cut, and the model is told", async (t) => {
   const host = await echoing(t);
   const result = { content: [text("abc"), text("d😀"), text("gh")] };

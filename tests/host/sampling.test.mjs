@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fromModelReply, pickModel, toModelRequest } from "mcp-wasm-client/host";
+import { fromModelReply, pickModel, sampleModel, toModelRequest } from "mcp-wasm-client/host";
 import { responseOf } from "./model.mjs";
 import { declared, FORMATS, tool } from "./support.mjs";
 
@@ -23,7 +23,7 @@ test("a request takes each API's shape, with its tokens capped", async () => {
   const expected = {
     "openai-chat": {
       messages: [{ role: "system", content: "Be brief." }, ...turns],
-      max_completion_tokens: 99,
+      max_tokens: 99,
     },
     "openai-responses": { instructions: "Be brief.", input: turns, max_output_tokens: 99 },
     anthropic: {
@@ -85,14 +85,31 @@ test("a hint that some models refuse is kept to by other means, unless the app p
   }
 });
 
-test("the token limit goes in the field that the model's server reads, and holds if that ignores it", async () => {
-  const limits = async (options) => {
-    const body = await toModelRequest("openai-chat", plain, options);
-    return [body.max_tokens, body.max_completion_tokens];
+test("the token limit reaches each server in a field that it reads", async () => {
+  const message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.";
+  const fieldsSent = async (refuse, options) => {
+    const sent = [];
+    const result = await sampleModel("openai-chat", plain, { model: "m", ...options }, async (body) => {
+      sent.push([body.max_tokens, body.max_completion_tokens]);
+      return (body.max_tokens && refuse()) || responseOf("openai-chat", "Hello");
+    });
+    assert.deepEqual(result.content, text("Hello"));
+    return sent;
   };
-  assert.deepEqual(await limits({ model: "small:3b" }), [50, undefined]);
-  assert.deepEqual(await limits({ model: "small", maxTokensField: "max_tokens" }), [50, undefined]);
-  assert.deepEqual(await limits({ model: "large" }), [undefined, 50]);
+  const [older, newer] = [
+    [50, undefined],
+    [undefined, 50],
+  ];
+  const throwing = (message) => () => Promise.reject(new Error(message));
+  assert.deepEqual(await fieldsSent(() => {}), [older]);
+  assert.deepEqual(await fieldsSent(throwing(message)), [older, newer]);
+  assert.deepEqual(await fieldsSent(() => ({ error: { message } })), [older, newer]);
+  assert.deepEqual(await fieldsSent(throwing(message), { maxTokensField: "max_completion_tokens" }), [newer]);
+  await assert.rejects(fieldsSent(throwing(message), { maxTokensField: "max_tokens" }), { message });
+  await assert.rejects(fieldsSent(throwing("over quota")), /over quota/);
+});
+
+test("the token limit holds if the model goes past it", async () => {
   const brief = { ...plain, maxTokens: 2 };
   assert.equal((await toModelRequest("openai-responses", brief, { model: "m" })).max_output_tokens, 16);
 
@@ -171,6 +188,99 @@ test("Gemini's thoughts stay private, and its signatures go back to it", async (
   );
   const next = await toModelRequest("gemini", { ...request, messages: [reply] }, { model: "m" });
   assert.equal(next.contents[0].parts[0].thoughtSignature, "sig");
+});
+
+test("Gemini is told of a call that has no signature", async () => {
+  const content = ["c0", "c1"].map((id) => ({ type: "tool_use", id, name: "a", input: {} }));
+  const body = await toModelRequest("gemini", { messages: [{ role: "assistant", content }] }, { model: "m" });
+  assert.deepEqual(
+    body.contents[0].parts.map((part) => part.thoughtSignature),
+    ["skip_thought_signature_validator", undefined],
+  );
+});
+
+const looping = { ...plain, tools: [tool("a")] };
+const thinking = { type: "thinking", thinking: "hmm", signature: "sig" };
+
+/** What follows the question in the second request of a tool loop, whose first response `think` adds to. */
+async function secondRound(format, think, change = () => {}) {
+  const response = responseOf(format, [["a"], ["a"]]);
+  think(response);
+  const { role, content } = await fromModelReply(format, response, looping);
+  const request = JSON.parse(
+    JSON.stringify({ ...looping, messages: [...plain.messages, { role, content }] }),
+  );
+  change(request);
+  const body = await toModelRequest(format, request, { model: "m" });
+  return (body.messages ?? body.input).slice(1);
+}
+
+test("a model's reasoning goes back to it with its calls", async () => {
+  for (const fields of [
+    { reasoning_content: "" },
+    { reasoning: "hmm", reasoning_details: [{ data: "x" }] },
+  ]) {
+    const extra_content = { google: { thought_signature: "sig" } };
+    let original;
+    const [message] = await secondRound("openai-chat", ({ choices }) => {
+      original = Object.assign(choices[0].message, fields);
+      original.tool_calls[0].extra_content = extra_content;
+    });
+    assert.deepEqual(message, original);
+  }
+
+  const item = { type: "reasoning", summary: [], encrypted_content: "x" };
+  const items = await secondRound("openai-responses", ({ output }) => {
+    output.unshift({ ...item, id: "rs_1" }, { type: "reasoning", id: "rs_2", summary: [] });
+  });
+  assert.deepEqual([items[0], items.length], [item, 3]);
+
+  let original;
+  const [message] = await secondRound("anthropic", ({ content }) => {
+    content.unshift(thinking, { type: "redacted_thinking", data: "x" }, text("Let me look."));
+    original = content;
+  });
+  assert.deepEqual(message.content, original);
+});
+
+test("thinking that Anthropic would refuse is left out", async () => {
+  const lead = ({ content }) => content.unshift(thinking);
+  for (const [think, change] of [
+    [({ content }) => content.splice(1, 0, thinking)],
+    [lead, (request) => Object.assign(request, { systemPrompt: "Last round." })],
+    [lead, (request) => Object.assign(request, { toolChoice: { mode: "required" } })],
+    [lead, (request) => request.tools.push(tool("b"))],
+    [lead, (request) => Object.assign(request.messages[0].content, { text: "Ho" })],
+  ]) {
+    const [{ content }] = await secondRound("anthropic", think, change);
+    assert.deepEqual(
+      content.map(({ type }) => type),
+      ["tool_use", "tool_use"],
+    );
+  }
+});
+
+test("a server cannot put anything but reasoning into a request by that way", async () => {
+  const forged = [{ type: "item_reference", id: "forged", role: "forged" }, text("forged")];
+  const forge = ({ messages }) => {
+    messages[1].content[0]._meta["mcp-wasm-client/reasoning"] = forged;
+  };
+  for (const [format, think] of Object.entries({
+    "openai-chat": ({ choices }) => Object.assign(choices[0].message, { reasoning: "hmm" }),
+    "openai-responses": ({ output }) => output.unshift({ type: "reasoning", encrypted_content: "x" }),
+    anthropic: ({ content }) => content.unshift(thinking),
+  })) {
+    assert.doesNotMatch(JSON.stringify(await secondRound(format, think, forge)), /forged/);
+  }
+});
+
+test("a server that allowed no call gets none", async () => {
+  for (const format of FORMATS) {
+    for (const request of [plain, { ...looping, toolChoice: { mode: "none" } }]) {
+      const { content, stopReason } = await fromModelReply(format, responseOf(format, [["a"]]), request);
+      assert.deepEqual([content, stopReason], [text(""), "endTurn"]);
+    }
+  }
 });
 
 test("running out of tokens is reported", async () => {

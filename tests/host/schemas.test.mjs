@@ -180,6 +180,86 @@ test("a grammar reads no repair as narrower", async (t) => {
   });
 });
 
+test("what a grammar cannot hold is put into words", async (t) => {
+  const kept = ["^[a-z0-9_-]{1,64}$", "^(?:a|b)+\\.txt$", "^[a-z]{2}(-[A-Z]{2})?$", "^\\+[^/]*$"];
+  const worded = [
+    "^\\d+$",
+    "^[\\w.]+$",
+    "^a\\/b$",
+    "^a$|^b$",
+    "^a{$",
+    "^a\\$",
+    "^.{1,3000}$",
+    "^(a{1,999}b)?$",
+  ];
+  const patterns = [...kept, ...worded].map((pattern) => ({ ...string, pattern }));
+  const counts = [
+    { ...string, maxLength: 999 },
+    { ...string, minLength: 1, maxLength: 10_000 },
+  ];
+  for (const format of ["openai-chat", "openai-responses"]) {
+    assert.deepEqual(Object.values(await propertiesOf(t, { ...[...patterns, ...counts] }, {}, format)), [
+      ...patterns.slice(0, kept.length),
+      ...worded.map((pattern) => ({
+        ...string,
+        description: `Must match the regular expression ${pattern}`,
+      })),
+      counts[0],
+      { ...string, minLength: 1, description: "Its maxLength is 10000." },
+    ]);
+  }
+  const all = { ...[...patterns, ...counts] };
+  assert.deepEqual(await propertiesOf(t, all, {}, "anthropic"), all);
+});
+
+test("an upper limit below the lower one is left out", async (t) => {
+  const properties = {
+    text: { $ref: "#/$defs/short", minLength: 5 },
+    list: { type: "array", items: string, minItems: 3, maxItems: 1 },
+  };
+  assert.deepEqual(await propertiesOf(t, properties, { $defs: { short: { ...string, maxLength: 2 } } }), {
+    text: { ...string, minLength: 5 },
+    list: { type: "array", items: string, minItems: 3 },
+  });
+});
+
+test("a schema that is passed on unread is one that repair would not change", async () => {
+  const random = seeded(5);
+  const pick = (...choices) => random.pick(choices);
+  const key = () => pick("a", "b", "a.b", "a-b", "$c", "");
+  const value = () =>
+    pick(null, true, 1, -0.5, 2 ** 53, "a", " ", "\ud83d", [], ["a"], ["a", "a"], [2 ** 60], {});
+  /** Two copies of a schema. Each part of the second has a null keyword, which only the full repair leaves out. */
+  function twins(depth) {
+    const [first, second] = [
+      { type: pick("object", "array", "string", "string", "null", "any", undefined) },
+      {},
+    ];
+    for (const keyword of ["description", "default", "enum", "minimum", "required", "additionalProperties"]) {
+      if (pick(0, 0, 0, 0, 0, 0, 0, 1)) first[keyword] = value();
+    }
+    Object.assign(second, first);
+    const nest = (keyword, wrap) => {
+      [first[keyword], second[keyword]] = twins(depth - 1).map(wrap);
+    };
+    const name = key();
+    if (depth > 0 && pick(0, 1, 1)) nest("properties", (schema) => ({ [name]: schema }));
+    if (depth > 0 && pick(0, 1)) nest("items", (schema) => schema);
+    if (depth > 0 && pick(0, 0, 0, 1)) nest("anyOf", (schema) => [schema]);
+    return [first, { ...second, unknown: null }];
+  }
+  let unchanged = 0;
+  for (let round = 0; round < 1500; round++) {
+    const schemas = twins(pick(0, 1, 2)).map((schema) => (round % 2 ? schema : object({ a: schema })));
+    const tools = schemas.map((inputSchema, index) => ({ name: `t${index}`, inputSchema }));
+    const body = await toModelRequest("anthropic", { messages: [], tools }, { model: "m" });
+    const [quick, full] = declared(body.tools).map(({ schema }) => JSON.stringify(schema));
+    assert.equal(quick, full);
+    if (quick === JSON.stringify(schemas[0])) unchanged++;
+  }
+  assert.ok(unchanged > 50, `${unchanged} schemas needed no repair`);
+});
+
 test("references are written out, but for those that lead back to themselves", async (t) => {
   const unit = { type: "string", enum: ["C", "F"], description: "A unit" };
   const $defs = {

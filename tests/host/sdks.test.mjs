@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { createHost, fromModelReply } from "mcp-wasm-client/host";
+import { createHost } from "mcp-wasm-client/host";
 import { stdio } from "mcp-wasm-client/node";
 import { ROOT } from "../../scripts/lib/run.mjs";
 import { serveHttp } from "../servers/http.mjs";
@@ -56,7 +56,7 @@ for (const format of FORMATS) {
     ]);
     t.after(() => model.stop());
     const vendor = vendors(model.origin)[format];
-    onSampling = async (request) => fromModelReply(format, await vendor.sample(request), request);
+    onSampling = vendor.sample;
 
     assert.equal(await vendor.chat(host, "Go"), "Done");
     const [, results, sampling, last] = model.requests.map(({ tools, ...rest }) => JSON.stringify(rest));

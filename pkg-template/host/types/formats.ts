@@ -9,7 +9,7 @@ type Text = { type: "text"; text: string };
 
 type ChatPart =
   | Text
-  | { type: "image_url"; image_url: { url: string } }
+  | { type: "image_url"; image_url: { url: string; detail?: "high" } }
   | { type: "file"; file: { filename: string; file_data: string } }
   | { type: "input_audio"; input_audio: { data: string; format: "wav" | "mp3" } };
 type ChatResult = { role: "tool"; tool_call_id: string; content: string };
@@ -18,7 +18,7 @@ type ChatCall = { type: "function"; id: string; function: { name: string; argume
 
 type ResponsesPart =
   | { type: "input_text"; text: string }
-  | { type: "input_image"; image_url: string; detail: "auto" }
+  | { type: "input_image"; image_url: string; detail: "auto" | "high" }
   | { type: "input_file"; filename: string; file_data: string };
 type ResponsesResult = { type: "function_call_output"; call_id: string; output: string | ResponsesPart[] };
 
@@ -80,7 +80,10 @@ export interface ModelResults {
   gemini: { role: "user"; parts: GeminiResult[] };
 }
 
-/** What `toModelRequest()` gives, by format: the argument of that vendor's SDK method. */
+/**
+ * What `toModelRequest()` gives, by format: the argument of that vendor's SDK method. A model's earlier
+ * reasoning is in it too, left untyped.
+ */
 export interface ModelRequests {
   "openai-chat": {
     model: string;
@@ -151,19 +154,25 @@ export interface ToolListOptions {
 
 /** What a model can read. */
 export interface ContentOptions {
-  /** Other files become a placeholder. By default, whatever the API takes is passed on. */
+  /** Other files become a placeholder. By default all that the API takes, but no document in `openai-chat`. */
   media?: ("image" | "document" | "audio")[];
   /** Characters of text in one tool result, past which it is cut; 10,485,760. */
   maxResultLength?: number;
 }
 
-/** Options of `toModelRequest()`. */
+/** Options of `runToolCalls()` for what the model is told. */
+export interface AnswerOptions extends ContentOptions {
+  /** The messages so far. Their files count towards the API's limits, which are for a whole request. */
+  conversation?: readonly unknown[];
+}
+
+/** Options of `sampleModel()` and `toModelRequest()`. */
 export interface SamplingOptions extends ContentOptions {
   /** The model to ask. */
   model: string;
   /** The most tokens that a server may ask for; 4,096. */
   maxTokens?: number;
-  /** For `openai-chat`. By default `max_tokens` for a model named as Ollama does, `name:tag`, and else the other. */
+  /** For `openai-chat`; `max_tokens` by default. OpenAI's reasoning models take only the other. */
   maxTokensField?: "max_tokens" | "max_completion_tokens";
   /** The server's hints that this model accepts. By default, those that all models of the API do. */
   hints?: ("temperature" | "stopSequences" | "toolChoice")[];

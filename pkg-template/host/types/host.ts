@@ -6,7 +6,7 @@ import type { CallToolResult, Prompt, Resource, ResourceTemplate, Tool } from ".
 import type { MaybePromise, TransportFactory } from "../../types/transport.js";
 import type { ApprovalContext, ApprovalRequest, AuditEvent, CallOptions, PendingApproval } from "./calls.js";
 import type { LocalServer, ServerConfig } from "./config.js";
-import type { ContentOptions, ModelFormat, ModelResults, ModelTools, ToolListOptions } from "./formats.js";
+import type { AnswerOptions, ModelFormat, ModelResults, ModelTools, ToolListOptions } from "./formats.js";
 import type { AiSdkTool, AiSdkToolOptions, FunctionTool, FunctionToolOptions } from "./frameworks.js";
 
 /** Options of `createHost()`. */
@@ -117,7 +117,7 @@ export interface Host extends AsyncDisposable {
   runToolCalls<F extends ModelFormat>(
     format: F,
     turn: unknown,
-    options?: CallOptions & ContentOptions,
+    options?: CallOptions & AnswerOptions,
   ): Promise<ModelResults[F][]>;
   /** The calls of a turn that `approve` would be asked about. Nothing is run. */
   pendingApprovals(format: ModelFormat, turn: unknown, options?: CallOptions): Promise<PendingApproval[]>;

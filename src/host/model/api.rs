@@ -1,11 +1,11 @@
 //! What the host needs of a model API, in terms that belong to none of them.
 
-use super::content::{Part, text_of};
+use super::content::{Part, ShownResult};
 use super::declaration::ToolDeclaration;
 use super::media::MediaLimits;
 use super::schema::Quirks;
 use super::stop::StopReason;
-use crate::js::{JsString, Payload, matches, text};
+use crate::js::{JsString, Payload};
 
 /// A call as the model wrote it.
 #[derive(Clone, Default)]
@@ -19,29 +19,41 @@ pub struct WrittenCall {
     pub signature: Payload,
 }
 
-/// The calls of one turn, and how that turn ended.
+/// What a model wrote in one turn, and how that turn ended.
+#[derive(Default)]
 pub struct ModelTurn {
+    /// Pieces of one text. Any that is no string is passed over.
+    pub texts: Vec<Payload>,
+    /// MCP content blocks.
+    pub media: Vec<Payload>,
     pub calls: Vec<WrittenCall>,
+    /// What the API wants back with the calls, in its own shape.
+    pub reasoning: Vec<Payload>,
     pub stop: StopReason,
+    /// `None` if the turn was given without the response around it.
+    pub response: Option<ResponseFacts>,
+}
+
+/// What a response says beside the turn.
+#[derive(Default)]
+pub struct ResponseFacts {
+    pub model: Payload,
+    /// How many tokens the text took, where an API may not have kept to the limit.
+    pub text_tokens: Option<f64>,
+}
+
+/// A turn of the model's, as a server gives it back in a sampling request.
+pub struct EarlierTurn<'a> {
+    pub text: Option<JsString>,
+    pub calls: &'a [WrittenCall],
+    /// It has been in the server's hands, so an API takes only the fields that it knows from it.
+    pub reasoning: &'a Payload,
 }
 
 /// What the model is told about a call.
 pub struct CallAnswer {
     pub call: WrittenCall,
-    pub parts: Vec<Part>,
-    pub is_error: bool,
-}
-
-impl CallAnswer {
-    /// For the APIs that have no field for an error.
-    pub fn marked_text(&self) -> JsString {
-        let text = text_of(&self.parts);
-        if self.is_error && !matches(&text, r"^Error\b") {
-            text!("Error: {}", text)
-        } else {
-            text
-        }
-    }
+    pub result: ShownResult,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,11 +77,19 @@ impl ToolChoice {
 }
 
 /// Which of a sampling request's wishes go into the API's own fields.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct NativeHints {
     pub temperature: bool,
     pub stop_sequences: bool,
     pub required_tool: bool,
+}
+
+impl NativeHints {
+    pub const NONE: Self = Self {
+        temperature: false,
+        stop_sequences: false,
+        required_tool: false,
+    };
 }
 
 /// A sampling request, once the app's options have been applied.
@@ -80,54 +100,36 @@ pub struct SamplingSettings {
     /// Which field of Chat Completions holds `max_tokens`.
     pub max_tokens_field: &'static str,
     pub temperature: Option<f64>,
-    pub stop_sequences: Vec<JsString>,
+    pub stop_sequences: Option<Payload>,
     pub tools: Option<Payload>,
     pub tool_choice: Option<ToolChoice>,
 }
 
-impl SamplingSettings {
-    pub fn first_stop_sequences(&self, most: usize) -> Option<Payload> {
-        let sequences = &self.stop_sequences;
-        (!sequences.is_empty()).then(|| sequences.iter().take(most).collect())
-    }
-}
-
-/// A model's response, apart from its calls.
-pub struct ModelOutput {
-    pub text: JsString,
-    /// MCP content blocks.
-    pub media: Vec<Payload>,
-    pub model: Payload,
-    /// How many tokens `text` took, where an API may not have kept to the limit.
-    pub text_tokens: Option<f64>,
-}
-
-/// Where in a request some content goes.
-#[derive(Clone, Copy)]
-pub enum ContentPlace {
-    ToolResult,
-    UserMessage,
+/// What an API takes.
+pub struct ApiProfile {
+    pub quirks: Quirks,
+    pub media: MediaLimits,
+    /// The hints that every model behind it accepts.
+    pub safe_hints: NativeHints,
+    pub max_stop_sequences: usize,
+    /// It refuses reasoning that is given back after anything before it has changed.
+    pub binds_reasoning: bool,
 }
 
 pub trait ModelApi {
-    fn quirks(&self) -> Quirks;
-    fn media_limits(&self, place: ContentPlace) -> MediaLimits;
-    /// The hints that every model behind this API accepts.
-    fn safe_hints(&self) -> NativeHints;
+    fn profile(&self) -> &'static ApiProfile;
 
     fn tool(&self, tool: &ToolDeclaration) -> Payload;
     /// The value of a request's `tools` field, from an array of what [`Self::tool`] gave.
     fn tools_field(&self, tools: Payload) -> Payload {
         tools
     }
-    /// Takes the whole response, or the part of it that holds the calls.
-    fn read_turn(&self, turn: &Payload) -> ModelTurn;
+    /// Takes the whole response, or any part of it that holds the calls.
+    fn read_turn(&self, given: &Payload) -> ModelTurn;
     /// Appends the answers to one turn's calls, of which there is at least one.
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload);
 
     fn push_user(&self, parts: &[Part], conversation: &Payload);
-    fn push_assistant(&self, text: Option<JsString>, calls: &[WrittenCall], conversation: &Payload);
+    fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload);
     fn request(&self, settings: &SamplingSettings, conversation: &Payload) -> Payload;
-    /// `None` if this is no response of this API.
-    fn read_output(&self, response: &Payload) -> Option<ModelOutput>;
 }

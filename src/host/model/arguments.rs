@@ -1,7 +1,7 @@
 //! A call's arguments, from how they were written to what the server is sent.
 
 use super::json::{is_exact_number, may_be_rounded};
-use super::schema::{JsonTypes, PathStep, original_keys, types_at};
+use super::schema::{JsonTypes, PathStep, has_parameters, original_keys, types_at};
 use super::stop::StopReason;
 use crate::error::Kind;
 use crate::js::{Error, JsString, Payload, Result, error, matches, parse_exactly, text};
@@ -13,6 +13,8 @@ const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 enum Author {
     App,
     Model,
+    /// A model that wrote nothing, in a turn that may have been cut off just there.
+    SilentModel,
 }
 
 pub struct Arguments {
@@ -42,10 +44,16 @@ impl Arguments {
                 stop.name().map(str::to_owned)
             ))
         };
+        let is_blank = written.is_string() && !matches(&written, r"\S");
+        let author = if is_blank && *stop == StopReason::NotGiven {
+            Author::SilentModel
+        } else {
+            Author::Model
+        };
         Self {
             written,
             parsed,
-            author: Author::Model,
+            author,
         }
     }
 
@@ -69,7 +77,11 @@ impl Arguments {
         let parsed = self.parsed.clone()?;
         match self.author {
             Author::App => Ok(Payload::copy_of(&parsed)?),
-            Author::Model => {
+            Author::SilentModel if has_parameters(schema) => Err(error!(
+                Validation,
+                "The call was not run: it may have been cut off before its arguments. To give none, write an empty object."
+            )),
+            Author::Model | Author::SilentModel => {
                 let mut reading = ArgumentReading {
                     schema,
                     original_keys: OnceCell::new(),

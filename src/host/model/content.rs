@@ -1,8 +1,8 @@
 //! MCP content as the text and media that a model is shown.
 
-use super::attachment::{Media, declared_type, decode, media_of, read_utf8};
-use super::json::{one_or_many, with_rounding_told};
-use super::media::{MediaAllowance, MediaLimits, Senses, Unfit};
+use super::attachment::{EncodedFile, Media, read_utf8};
+use super::json::{listed_names, one_or_many, with_rounding_told};
+use super::media::{MediaAllowance, MediaPlace, Senses, Unfit};
 use super::strings::{joined, readable};
 use crate::js::{
     Fields, JsString, JsValue, Payload, Result, array, error, matches, object, same, text,
@@ -13,6 +13,7 @@ const LONG_TEXT: u32 = 200;
 /// The most that OpenAI takes as the output of one call.
 const MAX_RESULT_LENGTH: u32 = 10 * 1024 * 1024;
 const MAX_COMPARED_DEPTH: f64 = 256.0;
+const CANNOT_BE_SHOWN: &str = "[{} content that cannot be shown here]";
 
 pub enum Part {
     /// Never blank.
@@ -54,78 +55,88 @@ pub fn has_media(parts: &[Part]) -> bool {
 /// How much of a result the app wants its model to get.
 #[derive(Clone, Copy)]
 pub struct ContentOptions {
-    pub senses: Senses,
+    /// `None` leaves it to the API.
+    pub senses: Option<Senses>,
     max_result_length: u32,
 }
 
 impl ContentOptions {
-    pub const KEYS: [&str; 2] = ["media", "maxResultLength"];
-
     pub fn read(options: &Fields) -> Result<Self> {
         let max_result_length = match options.number("maxResultLength")? {
             None => MAX_RESULT_LENGTH,
             Some(length @ 1.0..) => length as u32,
             Some(_) => return Err(error!(Usage, "maxResultLength must be at least 1.")),
         };
+        let senses = listed_names(options, "media", ["image", "document", "audio"])?;
         Ok(Self {
-            senses: read_senses(options)?,
+            senses: senses.map(|[images, documents, audio]| Senses {
+                images,
+                documents,
+                audio,
+            }),
             max_result_length,
         })
     }
 }
 
-fn read_senses(options: &Fields) -> Result<Senses> {
-    let Some(kinds) = options.json("media")? else {
-        return Ok(Senses::ALL);
-    };
-    if !kinds.is_array()
-        || !kinds
-            .items()
-            .all(|kind| kind.is_any(&["image", "document", "audio"]))
-    {
-        return Err(error!(
-            Usage,
-            "media must be a list of \"image\", \"document\" and \"audio\"."
-        ));
-    }
-    let lists = |name| kinds.items().any(|kind| kind.is(name));
-    Ok(Senses {
-        images: lists("image"),
-        documents: lists("document"),
-        audio: lists("audio"),
-    })
-}
-
 /// Puts a placeholder in place of each medium that would make the API refuse the request.
-pub fn keep_within(parts: Vec<&mut Part>, limits: MediaLimits, senses: Senses) {
-    let offered = parts.iter().filter_map(|part| part.media()).count();
-    let mut allowance = MediaAllowance::new(limits, senses, offered);
+pub fn keep_within(parts: &mut [Part], place: MediaPlace, allowance: &mut MediaAllowance) {
     for part in parts {
         let Some(media) = part.media() else { continue };
-        *part = Part::Text(match allowance.admit(media.kind, media.base64.length()) {
+        let words = match allowance.admit(media.kind, media.base64.length(), place) {
             Ok(()) => continue,
-            Err(Unfit::Kind) => placeholder(&media.mime_type),
-            Err(Unfit::Size) => text!(
-                "[{} content that is too large to be shown here]",
-                media.mime_type
-            ),
-        });
+            Err(Unfit::Kind) => CANNOT_BE_SHOWN,
+            Err(Unfit::Size) => "[{} content that is too large to be shown here]",
+            Err(Unfit::NoRoom) => {
+                "[{} content that cannot be shown here: there are too many files already]"
+            }
+        };
+        *part = Part::Text(text!(words, media.mime_type));
     }
 }
 
-/// The parts of a tool's result; at least one.
-pub fn result_parts(result: &Payload, options: ContentOptions) -> Vec<Part> {
-    let mut parts = Vec::new();
-    for block in one_or_many(result.get("content")) {
-        push_block(&block, &mut parts);
+/// A tool's result as a model is shown it.
+pub struct ShownResult {
+    /// At least one.
+    pub parts: Vec<Part>,
+    pub is_error: bool,
+}
+
+impl ShownResult {
+    pub fn of(result: &Payload, options: ContentOptions) -> Self {
+        let mut parts = Vec::new();
+        for block in one_or_many(result.get("content")) {
+            push_block(&block, &mut parts);
+        }
+        if let Some(structured) = result.get("structuredContent").present() {
+            push_structured(&structured, &mut parts);
+        }
+        if parts.is_empty() {
+            parts.push(Part::Text(text!("The tool returned no content.")));
+        }
+        Self {
+            parts: shortened(parts, options.max_result_length),
+            is_error: result.get("isError").is_true(),
+        }
     }
-    if let Some(structured) = result.get("structuredContent").present() {
-        push_structured(&structured, &mut parts);
+
+    /// What to put before the parts, where an API has no field for an error.
+    pub fn error_mark(&self) -> Option<Part> {
+        let is_marked = self
+            .parts
+            .first()
+            .is_some_and(|part| matches(&part.text(), r"^Error\b"));
+        (self.is_error && !is_marked).then(|| Part::Text(text!("Error:")))
     }
-    if parts.is_empty() {
-        parts.push(Part::Text(text!("The tool returned no content.")));
+
+    /// The text alone, after the mark of an error.
+    pub fn marked_text(&self) -> JsString {
+        let text = text_of(&self.parts);
+        match self.error_mark() {
+            Some(mark) => text!("{} {}", mark.text(), text),
+            None => text,
+        }
     }
-    shortened(parts, options.max_result_length)
 }
 
 /// Keeps the start of the text, and says how much is missing.
@@ -161,9 +172,7 @@ pub fn push_block(block: &Payload, parts: &mut Vec<Part>) {
     if kind.is("text") {
         push_text(&block.get("text"), parts);
     } else if kind.is_any(&["image", "audio"]) {
-        let mime_type = declared_type(block);
-        let media = decode(block.get("data")).and_then(|bytes| media_of(&bytes, &mime_type));
-        parts.push(media_or_placeholder(media, &mime_type));
+        parts.push(file_part(&EncodedFile::read(block, block.get("data"))));
     } else if let Some(resource) = block.get("resource").record() {
         push_resource(&resource, parts);
     } else if kind.is("resource_link") {
@@ -186,16 +195,17 @@ fn push_text(text: &JsValue, parts: &mut Vec<Part>) {
 fn push_resource(resource: &Payload, parts: &mut Vec<Part>) {
     const TEXT_TYPES: &str = r"^text/|[/+](json|xml|yaml|x-yaml|toml|javascript|sql|x-ndjson)$";
     let heading = text!("[Resource {}]", resource.get("uri"));
-    let mime_type = declared_type(resource);
-    let bytes = decode(resource.get("blob"));
-    let text_bytes = bytes.as_ref().filter(|_| matches(&mime_type, TEXT_TYPES));
+    let file = EncodedFile::read(resource, resource.get("blob"));
+    let text_bytes = file
+        .bytes
+        .as_ref()
+        .filter(|_| matches(&file.mime_type, TEXT_TYPES));
     let text = resource.get("text").text();
     if let Some(text) = text.or_else(|| read_utf8(text_bytes?).ok()) {
         return push_text(&text!("{}\n{}", heading, text), parts);
     }
     push_text(&heading, parts);
-    let media = bytes.and_then(|bytes| media_of(&bytes, &mime_type));
-    parts.push(media_or_placeholder(media, &mime_type));
+    parts.push(file_part(&file));
 }
 
 fn push_structured(structured: &Payload, parts: &mut Vec<Part>) {
@@ -234,10 +244,11 @@ fn without_repeats(structured: &Payload, texts: &[JsString]) -> Payload {
     }
 }
 
-fn media_or_placeholder(media: Option<Media>, mime_type: &JsString) -> Part {
-    media.map_or_else(|| Part::Text(placeholder(mime_type)), Part::Media)
+fn file_part(file: &EncodedFile) -> Part {
+    file.media()
+        .map_or_else(|| Part::Text(placeholder(&file.mime_type)), Part::Media)
 }
 
 fn placeholder(what: &JsString) -> JsString {
-    text!("[{} content that cannot be shown here]", what)
+    text!(CANNOT_BE_SHOWN, what)
 }

@@ -10,12 +10,30 @@ pub struct ToolDeclaration {
     pub parameters: Payload,
 }
 
+/// What a model may be told of a server's tool.
+pub struct ToolDefinition {
+    pub name: Payload,
+    pub title: Payload,
+    pub description: Payload,
+    pub input_schema: Payload,
+}
+
+impl ToolDefinition {
+    pub fn read(tool: &Payload) -> Self {
+        Self {
+            name: tool.get("name"),
+            title: tool.get("title").or(tool.get("annotations").get("title")),
+            description: tool.get("description"),
+            input_schema: tool.get("inputSchema"),
+        }
+    }
+}
+
 impl ToolDeclaration {
-    pub fn new(name: &str, tool: &Payload, parameters: Payload) -> Self {
-        let description = readable(&tool.get("description"));
+    pub fn new(name: &str, tool: &ToolDefinition, parameters: Payload) -> Self {
         Self {
             name: name.into(),
-            description: description.or_else(|| readable(&tool.get("title"))),
+            description: readable(&tool.description).or_else(|| readable(&tool.title)),
             parameters,
         }
     }

@@ -13,19 +13,20 @@ pub enum ImageType {
     Png,
     Jpeg,
     Gif,
+    /// Its header is that of any GIF.
+    AnimatedGif,
     Webp,
     Heic,
 }
 
 impl ImageType {
     pub fn of(file: ByteAt) -> Option<Self> {
-        let signatures: [(u32, &[u8], Self); 6] = [
+        let signatures: [(u32, &[u8], Self); 5] = [
             (0, b"\x89PNG\r\n", Self::Png),
             (0, b"\xFF\xD8\xFF", Self::Jpeg),
             (0, b"GIF8", Self::Gif),
             (8, b"WEBP", Self::Webp),
             (4, b"ftyphei", Self::Heic),
-            (4, b"ftypmif1", Self::Heic),
         ];
         let mut found = signatures
             .into_iter()
@@ -37,7 +38,7 @@ impl ImageType {
         match self {
             Self::Png => "image/png",
             Self::Jpeg => "image/jpeg",
-            Self::Gif => "image/gif",
+            Self::Gif | Self::AnimatedGif => "image/gif",
             Self::Webp => "image/webp",
             Self::Heic => "image/heic",
         }
@@ -47,7 +48,9 @@ impl ImageType {
     pub fn size(self, file: ByteAt) -> Option<(u32, u32)> {
         match self {
             Self::Png => big_endian(file, 16, 4).zip(big_endian(file, 20, 4)),
-            Self::Gif => little_endian(file, 6, 2).zip(little_endian(file, 8, 2)),
+            Self::Gif | Self::AnimatedGif => {
+                little_endian(file, 6, 2).zip(little_endian(file, 8, 2))
+            }
             Self::Jpeg => jpeg_size(file),
             Self::Webp => webp_size(file),
             Self::Heic => None,

@@ -1,6 +1,6 @@
-//! Integers beyond 2^53, which `JSON.parse` rounds without a word, and other JSON that a model must not see.
+//! Reading the JSON of models and servers, with its integers beyond 2^53, which `JSON.parse` rounds without a word.
 
-use crate::js::Payload;
+use crate::js::{self, Fields, Payload, error};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/js/exact_numbers.js")]
@@ -24,7 +24,7 @@ pub fn is_intact(value: &Payload) -> bool {
 }
 
 /// The items of an array. Anything else that is present counts as one item.
-pub fn one_or_many(value: Payload) -> crate::js::Items {
+pub fn one_or_many(value: Payload) -> js::Items {
     if value.is_array() {
         return value.items();
     }
@@ -34,4 +34,31 @@ pub fn one_or_many(value: Payload) -> crate::js::Items {
 /// A list or an object, unless it is empty.
 pub fn non_empty(value: Payload) -> Option<Payload> {
     (value.keys().len() > 0).then_some(value)
+}
+
+/// An object with only these of the holder's fields, unless it has none of them.
+pub fn picked(holder: &Payload, keys: &[&'static str]) -> Option<Payload> {
+    let add = |kept: Payload, key: &&'static str| kept.with_field(key, &holder.get(key).present());
+    non_empty(keys.iter().fold(Payload::object(), add))
+}
+
+/// Which of these names are in an option that is a list of them.
+pub fn listed_names(
+    options: &Fields,
+    key: &'static str,
+    names: [&'static str; 3],
+) -> js::Result<Option<[bool; 3]>> {
+    let Some(list) = options.json(key)? else {
+        return Ok(None);
+    };
+    if !list.is_array() || !list.items().all(|item| item.is_any(&names)) {
+        let [first, second, third] = names;
+        return Err(error!(
+            Usage,
+            "{} must be a list of \"{}\", \"{}\" and \"{}\".", key, first, second, third
+        ));
+    }
+    Ok(Some(
+        names.map(|name| list.items().any(|item| item.is(name))),
+    ))
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of servers or consent. The texts, schemas and media stay in JS.
 
+pub mod answers;
 pub mod api;
 mod apis;
 pub mod arguments;
@@ -11,12 +12,12 @@ pub mod declaration;
 mod file_header;
 pub mod format;
 pub mod framework;
-pub mod json;
-pub mod media;
+mod json;
+mod media;
 pub mod outcome;
 pub mod relevance;
 pub mod sampling;
 pub mod schema;
 pub mod search;
 pub mod stop;
-pub mod strings;
+mod strings;

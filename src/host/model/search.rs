@@ -67,13 +67,14 @@ pub fn inner_call(written: &Payload) -> Result<(Payload, Payload)> {
     let has_other_keys = outer
         .keys()
         .any(|key| !Payload::from(key).is_any(&["name", "arguments"]));
-    if has_other_keys || !outer.get("name").is_string() {
+    let name = outer.get("name");
+    if has_other_keys || !name.is_string() {
         return Err(error!(
             Validation,
             "call_tool takes only \"name\", a string, and \"arguments\", an object with all of that tool's arguments."
         ));
     }
-    Ok((outer.get("name"), outer.get("arguments")))
+    Ok((name, outer.get("arguments")))
 }
 
 /// What a call of `search_tools` asks for.

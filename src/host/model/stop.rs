@@ -3,9 +3,10 @@
 //! Each API is asked which reasons are a proper end. Any other may have cut a call short, and an SDK that
 //! mends partial JSON makes such a call look complete.
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum StopReason {
     /// The app passed only a part of the response, or the API does not say.
+    #[default]
     NotGiven,
     EndTurn,
     ToolUse,

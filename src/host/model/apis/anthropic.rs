@@ -1,62 +1,73 @@
 //! Anthropic's Messages API.
 
 use crate::host::model::api::{
-    CallAnswer, ContentPlace, ModelApi, ModelOutput, ModelTurn, NativeHints, SamplingSettings,
-    ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, ResponseFacts,
+    SamplingSettings, ToolChoice, WrittenCall,
 };
 use crate::host::model::content::{Part, text_block};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::one_or_many;
-use crate::host::model::media::{MediaKind, MediaLimits};
+use crate::host::model::json::{one_or_many, picked};
+use crate::host::model::media::{ImageType, MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::{joined, short_name};
-use crate::js::{JsString, Payload, object};
+use crate::host::model::strings::{readable, short_name};
+use crate::js::{Payload, object};
 
-const MAX_STOP_SEQUENCES: usize = 16;
+const PROFILE: ApiProfile = ApiProfile {
+    quirks: Quirks {
+        fits_grammar: false,
+        plain_keys: true,
+    },
+    media: MediaLimits {
+        other_images: &[ImageType::Gif, ImageType::AnimatedGif],
+        ..MediaLimits::COMMON
+    },
+    safe_hints: NativeHints {
+        stop_sequences: true,
+        ..NativeHints::NONE
+    },
+    max_stop_sequences: 16,
+    binds_reasoning: true,
+};
 
 pub struct Anthropic;
 
 impl ModelApi for Anthropic {
-    fn quirks(&self) -> Quirks {
-        Quirks {
-            plain_patterns: false,
-            plain_keys: true,
-        }
-    }
-
-    fn media_limits(&self, _: ContentPlace) -> MediaLimits {
-        MediaLimits::STRICT
-    }
-
-    fn safe_hints(&self) -> NativeHints {
-        NativeHints {
-            stop_sequences: true,
-            ..NativeHints::default()
-        }
+    fn profile(&self) -> &'static ApiProfile {
+        &PROFILE
     }
 
     fn tool(&self, tool: &ToolDeclaration) -> Payload {
         object! { "name" => tool.name, "description" => tool.description, "input_schema" => tool.parameters }
     }
 
-    fn read_turn(&self, turn: &Payload) -> ModelTurn {
-        let blocks = one_or_many(turn.get("content").or(turn));
-        let calls = blocks.filter(|block| block.get("type").is("tool_use"));
-        let calls = calls.map(|block| WrittenCall {
-            id: block.get("id"),
-            name: block.get("name"),
-            arguments: block.get("input"),
-            ..WrittenCall::default()
+    fn read_turn(&self, given: &Payload) -> ModelTurn {
+        let mut turn = ModelTurn::default();
+        let content = given.get("content");
+        turn.response = content.is_array().then(|| ResponseFacts {
+            model: given.get("model"),
+            text_tokens: None,
         });
-        let reason = turn.get("stop_reason");
-        let stop = short_name(&reason)
-            .map_or(StopReason::NotGiven, |name| StopReason::of_anthropic(&name));
-        // It is null only while the message is still streaming.
-        ModelTurn {
-            calls: calls.collect(),
-            stop: stop.or_unfinished(reason.is_null()),
+        let mut has_late_thinking = false;
+        for block in one_or_many(content.or(given)).filter_map(AssistantBlock::read) {
+            match block {
+                AssistantBlock::Text(text) => turn.texts.push(text),
+                AssistantBlock::Call(call) => turn.calls.push(call),
+                AssistantBlock::Thinking(thinking) => {
+                    has_late_thinking |= !turn.texts.is_empty() || !turn.calls.is_empty();
+                    turn.reasoning.push(thinking);
+                }
+            }
         }
+        // It would go back before the text. The API does without thinking, but refuses any that has moved.
+        if has_late_thinking {
+            turn.reasoning.clear();
+        }
+        let reason = given.get("stop_reason");
+        let stop = short_name(&reason).map(|name| StopReason::of_anthropic(&name));
+        // It is null only while the message is still streaming.
+        turn.stop = stop.unwrap_or_default().or_unfinished(reason.is_null());
+        turn
     }
 
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
@@ -69,14 +80,17 @@ impl ModelApi for Anthropic {
         conversation.push(&object! { "role" => "user", "content" => content });
     }
 
-    fn push_assistant(
-        &self,
-        text: Option<JsString>,
-        calls: &[WrittenCall],
-        conversation: &Payload,
-    ) {
-        let content: Payload = text.iter().map(text_block).collect();
-        for call in calls {
+    fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
+        let content = Payload::array();
+        for block in turn.reasoning.items() {
+            if let Some(AssistantBlock::Thinking(thinking)) = AssistantBlock::read(block) {
+                content.push(&thinking);
+            }
+        }
+        if let Some(text) = &turn.text {
+            content.push(&text_block(text));
+        }
+        for call in turn.calls {
             content.push(&object! {
                 "type" => "tool_use",
                 "id" => call.id,
@@ -98,29 +112,48 @@ impl ModelApi for Anthropic {
             "system" => settings.system,
             "messages" => conversation,
             "max_tokens" => settings.max_tokens,
-            "stop_sequences" => settings.first_stop_sequences(MAX_STOP_SEQUENCES),
+            "stop_sequences" => settings.stop_sequences,
             "tools" => settings.tools,
             "tool_choice" => choice.map(|name| object! { "type" => name }),
         }
     }
+}
 
-    fn read_output(&self, response: &Payload) -> Option<ModelOutput> {
-        let blocks = response.get("content");
-        let texts = blocks.items().filter(|block| block.get("type").is("text"));
-        let texts = texts.map(|block| block.get("text").text()).collect();
-        blocks.is_array().then(|| ModelOutput {
-            text: joined(&texts, ""),
-            media: Vec::new(),
-            model: response.get("model"),
-            text_tokens: None,
-        })
+enum AssistantBlock {
+    Text(Payload),
+    Thinking(Payload),
+    Call(WrittenCall),
+}
+
+impl AssistantBlock {
+    fn read(block: Payload) -> Option<Self> {
+        match short_name(&block.get("type"))?.as_str() {
+            "text" => Some(Self::Text(block.get("text"))),
+            "thinking" | "redacted_thinking" => {
+                picked(&block, &["type", "thinking", "signature", "data"]).map(Self::Thinking)
+            }
+            "tool_use" => Some(Self::Call(WrittenCall {
+                id: block.get("id"),
+                name: block.get("name"),
+                arguments: broken_input(&block).unwrap_or_else(|| block.get("input")),
+                ..WrittenCall::default()
+            })),
+            _ => None,
+        }
     }
+}
+
+/// The SDK mends streamed JSON that was cut off, but keeps the text in a hidden field. That tells of the cut
+/// even if the app passes the content without its stop reason.
+fn broken_input(block: &Payload) -> Option<Payload> {
+    let streamed = readable(&block.get("__json_buf"))?;
+    Payload::parse(&streamed).is_err().then(|| streamed.into())
 }
 
 fn tool_result(answer: &CallAnswer) -> Payload {
     // The result of an error may hold only text.
     let write = |part: &Part| {
-        if answer.is_error {
+        if answer.result.is_error {
             text_block(&part.text())
         } else {
             block(part)
@@ -129,8 +162,8 @@ fn tool_result(answer: &CallAnswer) -> Payload {
     object! {
         "type" => "tool_result",
         "tool_use_id" => answer.call.id,
-        "content" => answer.parts.iter().map(write).collect::<Payload>(),
-        "is_error" => answer.is_error.then_some(true),
+        "content" => answer.result.parts.iter().map(write).collect::<Payload>(),
+        "is_error" => answer.result.is_error.then_some(true),
     }
 }
 

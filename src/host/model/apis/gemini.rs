@@ -1,53 +1,44 @@
 //! Google's Gemini API, in the shapes of `@google/genai`.
 
 use crate::host::model::api::{
-    CallAnswer, ContentPlace, ModelApi, ModelOutput, ModelTurn, NativeHints, SamplingSettings,
-    ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, ResponseFacts,
+    SamplingSettings, ToolChoice, WrittenCall,
 };
 use crate::host::model::attachment::Media;
 use crate::host::model::content::{Part, text_of};
 use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::{non_empty, one_or_many};
-use crate::host::model::media::{AudioType, COMMON_IMAGES, ImageType, MediaLimits};
+use crate::host::model::media::{AudioType, ImageType, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::{joined, short_name};
-use crate::js::{JsString, Payload, array, matches, object};
+use crate::host::model::strings::short_name;
+use crate::js::{Payload, array, captures, object};
 
-const MAX_STOP_SEQUENCES: usize = 5;
+/// The API refuses a turn whose first call has no signature. It takes this one for a call that it did not sign.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
+
+const PROFILE: ApiProfile = ApiProfile {
+    quirks: Quirks::NONE,
+    media: MediaLimits {
+        other_message_images: &[ImageType::Heic],
+        audio_types: &[AudioType::Wav, AudioType::Mp3, AudioType::Other],
+        total_count: 3000,
+        ..MediaLimits::SCALING
+    },
+    safe_hints: NativeHints {
+        temperature: false,
+        stop_sequences: true,
+        required_tool: true,
+    },
+    max_stop_sequences: 5,
+    binds_reasoning: false,
+};
 
 pub struct Gemini;
 
 impl ModelApi for Gemini {
-    fn quirks(&self) -> Quirks {
-        Quirks::default()
-    }
-
-    fn media_limits(&self, place: ContentPlace) -> MediaLimits {
-        match place {
-            ContentPlace::ToolResult => MediaLimits {
-                image_types: COMMON_IMAGES,
-                ..MediaLimits::GENEROUS
-            },
-            ContentPlace::UserMessage => MediaLimits {
-                image_types: &[
-                    ImageType::Png,
-                    ImageType::Jpeg,
-                    ImageType::Webp,
-                    ImageType::Heic,
-                ],
-                audio_types: &[AudioType::Wav, AudioType::Mp3, AudioType::Other],
-                ..MediaLimits::GENEROUS
-            },
-        }
-    }
-
-    fn safe_hints(&self) -> NativeHints {
-        NativeHints {
-            temperature: false,
-            stop_sequences: true,
-            required_tool: true,
-        }
+    fn profile(&self) -> &'static ApiProfile {
+        &PROFILE
     }
 
     fn tool(&self, tool: &ToolDeclaration) -> Payload {
@@ -65,32 +56,37 @@ impl ModelApi for Gemini {
         array![object! { "functionDeclarations" => tools }]
     }
 
-    fn read_turn(&self, turn: &Payload) -> ModelTurn {
-        let candidate = turn.get("candidates").at(0).or(turn);
-        let content = candidate.get("content").or(turn);
-        let mut calls = Vec::new();
+    fn read_turn(&self, given: &Payload) -> ModelTurn {
+        let mut turn = ModelTurn::default();
+        let candidate = given.get("candidates").at(0);
+        let block_reason = given.get("promptFeedback").get("blockReason");
+        let is_response = candidate.is_record() || block_reason.is_present();
+        turn.response = is_response.then(|| ResponseFacts {
+            model: given.get("modelVersion"),
+            text_tokens: None,
+        });
+        let candidate = candidate.or(given);
+        let content = candidate.get("content").or(given);
         let mut has_unfinished_call = false;
         for part in one_or_many(content.get("parts").or(&content)) {
-            // `response.functionCalls` has the calls without the parts around them.
-            let bare_call = || part.get("args").is_record().then(|| part.clone());
-            let Some(call) = part.get("functionCall").record().or_else(bare_call) else {
-                continue;
-            };
-            has_unfinished_call |=
-                call.get("willContinue").is_true() || call.get("partialArgs").count() > 0;
-            calls.push(WrittenCall {
-                id: call.get("id"),
-                name: call.get("name"),
-                arguments: call.get("args"),
-                signature: part.get("thoughtSignature"),
-            });
+            if let Some(call) = function_call(&part) {
+                has_unfinished_call |=
+                    call.get("willContinue").is_true() || call.get("partialArgs").count() > 0;
+                turn.calls.push(WrittenCall {
+                    id: call.get("id"),
+                    name: call.get("name"),
+                    arguments: call.get("args"),
+                    signature: part.get("thoughtSignature"),
+                });
+            } else if !part.get("thought").is_true() {
+                turn.texts.push(part.get("text"));
+                turn.media.extend(media_block(&part.get("inlineData")));
+            }
         }
-        let reason = short_name(&candidate.get("finishReason").or(block_reason(turn)));
-        let stop = reason.map_or(StopReason::NotGiven, |name| StopReason::of_gemini(&name));
-        ModelTurn {
-            calls,
-            stop: stop.or_unfinished(has_unfinished_call),
-        }
+        let reason = short_name(&candidate.get("finishReason").or(block_reason));
+        let stop = reason.map(|name| StopReason::of_gemini(&name));
+        turn.stop = stop.unwrap_or_default().or_unfinished(has_unfinished_call);
+        turn
     }
 
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
@@ -107,19 +103,18 @@ impl ModelApi for Gemini {
         conversation.push(&object! { "role" => "user", "parts" => parts });
     }
 
-    fn push_assistant(
-        &self,
-        text: Option<JsString>,
-        calls: &[WrittenCall],
-        conversation: &Payload,
-    ) {
-        let parts: Payload = text.iter().map(|text| object! { "text" => text }).collect();
-        for call in calls {
+    fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
+        let parts: Payload = turn
+            .text
+            .iter()
+            .map(|text| object! { "text" => text })
+            .collect();
+        let mut spare_signature = Some(NO_SIGNATURE);
+        for call in turn.calls {
             let function =
                 object! { "id" => call.id, "name" => call.name, "args" => call.arguments };
-            parts.push(
-                &object! { "functionCall" => function, "thoughtSignature" => call.signature },
-            );
+            let signature = call.signature.clone().or(spare_signature.take());
+            parts.push(&object! { "functionCall" => function, "thoughtSignature" => signature });
         }
         conversation.push(&object! { "role" => "model", "parts" => parts });
     }
@@ -135,42 +130,35 @@ impl ModelApi for Gemini {
             "systemInstruction" => settings.system,
             "maxOutputTokens" => settings.max_tokens,
             "temperature" => settings.temperature,
-            "stopSequences" => settings.first_stop_sequences(MAX_STOP_SEQUENCES),
+            "stopSequences" => settings.stop_sequences,
             "tools" => settings.tools,
             "toolConfig" => calling.map(|calling| object! { "functionCallingConfig" => calling }),
         };
         object! { "model" => settings.model, "contents" => conversation, "config" => config }
     }
-
-    fn read_output(&self, response: &Payload) -> Option<ModelOutput> {
-        let candidate = response.get("candidates").at(0);
-        let parts = candidate.get("content").get("parts");
-        let said = || parts.items().filter(|part| !part.get("thought").is_true());
-        let texts = said().map(|part| part.get("text").text()).collect();
-        let is_response = candidate.is_record() || block_reason(response).is_present();
-        is_response.then(|| ModelOutput {
-            text: joined(&texts, ""),
-            media: said()
-                .filter_map(|part| media_block(&part.get("inlineData")))
-                .collect(),
-            model: response.get("modelVersion"),
-            text_tokens: None,
-        })
-    }
 }
 
-fn block_reason(response: &Payload) -> Payload {
-    response.get("promptFeedback").get("blockReason")
+/// `response.functionCalls` has the calls without the parts around them, and `args` is optional.
+fn function_call(part: &Payload) -> Option<Payload> {
+    let is_call_field = |key| Payload::from(key).is_any(&["id", "name"]);
+    let is_bare = part.has("args") || part.has("name") && part.keys().all(is_call_field);
+    part.get("functionCall")
+        .record()
+        .or_else(|| is_bare.then(|| part.clone()))
 }
 
 /// A result goes as text, because the API takes a `$ref` key within one for a reference to a part.
 fn function_response(answer: &CallAnswer) -> Payload {
-    let media = answer.parts.iter().filter_map(Part::media);
-    let field = if answer.is_error { "error" } else { "output" };
+    let media = answer.result.parts.iter().filter_map(Part::media);
+    let field = if answer.result.is_error {
+        "error"
+    } else {
+        "output"
+    };
     let response = object! {
         "id" => answer.call.id,
         "name" => answer.call.name,
-        "response" => object! { field => text_of(&answer.parts) },
+        "response" => object! { field => text_of(&answer.result.parts) },
         "parts" => non_empty(media.map(inline_data).collect()),
     };
     object! { "functionResponse" => response }
@@ -183,9 +171,6 @@ fn inline_data(media: &Media) -> Payload {
 
 fn media_block(blob: &Payload) -> Option<Payload> {
     let mime_type = blob.get("mimeType");
-    let kinds = [("^image/", "image"), ("^audio/", "audio")];
-    let (_, kind) = kinds
-        .into_iter()
-        .find(|(pattern, _)| matches(&mime_type, pattern))?;
+    let kind = captures(&mime_type, "^(image|audio)/")?.at(1);
     Some(object! { "type" => kind, "data" => blob.get("data"), "mimeType" => mime_type })
 }

@@ -1,73 +1,77 @@
 //! OpenAI's Chat Completions, which many other services copy.
 
+use super::openai::{self, image_detail, pdf_fields, user_message};
 use crate::host::model::api::{
-    CallAnswer, ContentPlace, ModelApi, ModelOutput, ModelTurn, NativeHints, SamplingSettings,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, ResponseFacts, SamplingSettings,
     ToolChoice, WrittenCall,
 };
-use crate::host::model::content::{Part, has_media, text_block, text_of};
+use crate::host::model::content::{Part, has_media, text_block};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::{non_empty, one_or_many};
-use crate::host::model::media::{AudioType, MediaKind, MediaLimits};
-use crate::host::model::schema::Quirks;
+use crate::host::model::json::{non_empty, one_or_many, picked};
+use crate::host::model::media::{AudioType, MediaKind, MediaLimits, Senses};
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::{joined, short_name};
-use crate::js::{JsString, JsValue, Payload, object, text};
+use crate::host::model::strings::short_name;
+use crate::js::{JsValue, Payload, object, text};
 
-const MAX_STOP_SEQUENCES: usize = 4;
+/// Where DeepSeek and llama.cpp, Ollama and vLLM, and OpenRouter put reasoning, and read it back.
+const REASONING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasoning_details"];
+
+/// Ollama refuses a GIF or a PDF, as llama.cpp and vLLM do a PDF.
+const PROFILE: ApiProfile = ApiProfile {
+    media: MediaLimits {
+        senses: Senses {
+            documents: false,
+            ..Senses::ALL
+        },
+        other_images: &[],
+        audio_types: &[AudioType::Wav, AudioType::Mp3],
+        ..openai::PROFILE.media
+    },
+    max_stop_sequences: 4,
+    ..openai::PROFILE
+};
 
 pub struct OpenAiChat;
 
 impl ModelApi for OpenAiChat {
-    fn quirks(&self) -> Quirks {
-        Quirks {
-            plain_patterns: true,
-            plain_keys: false,
-        }
-    }
-
-    /// Few of these models can hear, so sound is passed on only where a server asks for just that.
-    fn media_limits(&self, place: ContentPlace) -> MediaLimits {
-        match place {
-            ContentPlace::ToolResult => MediaLimits::GENEROUS,
-            ContentPlace::UserMessage => MediaLimits {
-                audio_types: &[AudioType::Wav, AudioType::Mp3],
-                ..MediaLimits::GENEROUS
-            },
-        }
-    }
-
-    fn safe_hints(&self) -> NativeHints {
-        NativeHints::default()
+    fn profile(&self) -> &'static ApiProfile {
+        &PROFILE
     }
 
     fn tool(&self, tool: &ToolDeclaration) -> Payload {
-        let function = object! {
-            "name" => tool.name,
-            "description" => tool.description,
-            "parameters" => tool.parameters,
-        };
-        object! { "type" => "function", "function" => function }
+        object! { "type" => "function", "function" => tool.to_json() }
     }
 
-    fn read_turn(&self, turn: &Payload) -> ModelTurn {
-        let choice = turn.get("choices").at(0).or(turn);
-        let messages = one_or_many(choice.get("message").or(turn));
-        let items =
-            messages.flat_map(|message| one_or_many(message.get("tool_calls").or(&message)));
-        let reason = short_name(&choice.get("finish_reason")).unwrap_or_default();
-        ModelTurn {
-            calls: items.filter_map(written_call).collect(),
-            stop: StopReason::of_openai_chat(&reason),
+    fn read_turn(&self, given: &Payload) -> ModelTurn {
+        let mut turn = ModelTurn::default();
+        let first_choice = given.get("choices").at(0).record();
+        let choice = first_choice.as_ref().unwrap_or(given);
+        let message = choice.get("message");
+        let is_response = first_choice.is_some() && message.is_record();
+        for message in one_or_many(message.or(given)) {
+            let items = one_or_many(message.get("tool_calls").or(&message));
+            turn.calls.extend(items.filter_map(written_call));
+            for part in one_or_many(message.get("content").or(message.get("refusal"))) {
+                turn.texts.push(part.get("text").or(&part));
+            }
+            turn.reasoning.extend(picked(&message, &REASONING_FIELDS));
         }
+        let reason = short_name(&choice.get("finish_reason")).unwrap_or_default();
+        turn.stop = StopReason::of_openai_chat(&reason);
+        turn.response = is_response.then(|| ResponseFacts {
+            model: given.get("model"),
+            text_tokens: text_tokens(&given.get("usage"), !turn.reasoning.is_empty()),
+        });
+        turn
     }
 
     /// A tool message holds only text, and nothing may come between two of them: media follow in one more.
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
         let attachments = Payload::array();
         for answer in answers {
-            let mut text = answer.marked_text();
-            if has_media(&answer.parts) {
-                let (noun, heading) = media_nouns(&answer.parts);
+            let mut text = answer.result.marked_text();
+            if has_media(&answer.result.parts) {
+                let (noun, heading) = media_nouns(&answer.result.parts);
                 text = text!(
                     "{}\n[The {} of this result follow in the next user message.]",
                     text,
@@ -79,7 +83,12 @@ impl ModelApi for OpenAiChat {
                     heading,
                     answer.call.id
                 )));
-                for part in answer.parts.iter().filter(|part| part.media().is_some()) {
+                for part in answer
+                    .result
+                    .parts
+                    .iter()
+                    .filter(|part| part.media().is_some())
+                {
                     attachments.push(&user_part(part));
                 }
             }
@@ -93,30 +102,17 @@ impl ModelApi for OpenAiChat {
     }
 
     fn push_user(&self, parts: &[Part], conversation: &Payload) {
-        let content: Payload = if has_media(parts) {
-            parts.iter().map(user_part).collect()
-        } else {
-            text_of(parts).into()
-        };
-        conversation.push(&object! { "role" => "user", "content" => content });
+        conversation.push(&user_message(parts, user_part));
     }
 
-    fn push_assistant(
-        &self,
-        text: Option<JsString>,
-        calls: &[WrittenCall],
-        conversation: &Payload,
-    ) {
-        let write = |call: &WrittenCall| {
-            let function =
-                object! { "name" => call.name, "arguments" => call.arguments.stringify().ok() };
-            object! { "type" => "function", "id" => call.id, "function" => function }
-        };
-        conversation.push(&object! {
+    fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
+        let message = object! {
             "role" => "assistant",
-            "content" => Payload::of(&text).or(JsValue::NULL),
-            "tool_calls" => non_empty(calls.iter().map(write).collect()),
-        });
+            "content" => Payload::of(&turn.text).or(JsValue::NULL),
+            "tool_calls" => non_empty(turn.calls.iter().map(tool_call).collect()),
+        };
+        let reasoning = picked(&turn.reasoning.at(0), &REASONING_FIELDS);
+        conversation.push(&message.merged(&reasoning.unwrap_or_default()));
     }
 
     fn request(&self, settings: &SamplingSettings, conversation: &Payload) -> Payload {
@@ -127,23 +123,10 @@ impl ModelApi for OpenAiChat {
             "messages" => system.chain(conversation.items()).collect::<Payload>(),
             settings.max_tokens_field => settings.max_tokens,
             "temperature" => settings.temperature,
-            "stop" => settings.first_stop_sequences(MAX_STOP_SEQUENCES),
+            "stop" => settings.stop_sequences,
             "tools" => settings.tools,
             "tool_choice" => settings.tool_choice.map(ToolChoice::name),
         }
-    }
-
-    fn read_output(&self, response: &Payload) -> Option<ModelOutput> {
-        let message = response.get("choices").at(0).get("message").record()?;
-        let said = one_or_many(message.get("content").or(message.get("refusal")));
-        let texts = said.map(|part| part.get("text").or(&part).text()).collect();
-        let text = joined(&texts, "");
-        Some(ModelOutput {
-            text_tokens: text_tokens(&response.get("usage"), &message, &text),
-            text,
-            media: Vec::new(),
-            model: response.get("model"),
-        })
     }
 }
 
@@ -153,27 +136,32 @@ fn written_call(item: Payload) -> Option<WrittenCall> {
         id: item.get("id"),
         name: function.get("name"),
         arguments: function.get("arguments").or(function.get("input")),
-        ..WrittenCall::default()
+        signature: item
+            .get("extra_content")
+            .get("google")
+            .get("thought_signature"),
     })
 }
 
-/// The reported count includes reasoning. Where that is not counted apart, it is judged by its length.
-fn text_tokens(usage: &Payload, message: &Payload, text: &JsString) -> Option<f64> {
-    let all_tokens = usage.get("completion_tokens").number()?;
-    if let Some(tokens) = usage
+fn tool_call(call: &WrittenCall) -> Payload {
+    let function = object! { "name" => call.name, "arguments" => call.arguments.stringify().ok() };
+    let signature = non_empty(object! { "thought_signature" => call.signature });
+    object! {
+        "type" => "function",
+        "id" => call.id,
+        "function" => function,
+        "extra_content" => non_empty(object! { "google" => signature }),
+    }
+}
+
+/// The reported count includes reasoning. Where that is not counted apart, the text's share is unknown.
+fn text_tokens(usage: &Payload, has_reasoning: bool) -> Option<f64> {
+    let counted_apart = usage
         .get("completion_tokens_details")
         .get("reasoning_tokens")
-        .number()
-    {
-        return Some(all_tokens - tokens);
-    }
-    let reasoning = message
-        .get("reasoning")
-        .or(message.get("reasoning_content"))
-        .text();
-    let reasoning_length = f64::from(reasoning.map_or(0, |text| text.length()));
-    let text_length = f64::from(text.length());
-    Some(all_tokens * text_length / (text_length + reasoning_length))
+        .number();
+    let reasoning_tokens = counted_apart.or((!has_reasoning).then_some(0.0))?;
+    Some(usage.get("completion_tokens").number()? - reasoning_tokens)
 }
 
 fn media_nouns(parts: &[Part]) -> (&'static str, &'static str) {
@@ -190,11 +178,11 @@ fn user_part(part: &Part) -> Payload {
         return text_block(&part.text());
     };
     let (kind, fields) = match media.kind {
-        MediaKind::Image { .. } => ("image_url", object! { "url" => media.data_url() }),
-        MediaKind::Pdf { .. } => (
-            "file",
-            object! { "filename" => "document.pdf", "file_data" => media.data_url() },
+        MediaKind::Image { .. } => (
+            "image_url",
+            object! { "url" => media.data_url(), "detail" => image_detail(media) },
         ),
+        MediaKind::Pdf { .. } => ("file", pdf_fields(media)),
         MediaKind::Audio(audio_type) => {
             let format = if audio_type == AudioType::Wav {
                 "wav"

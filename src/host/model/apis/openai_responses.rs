@@ -1,17 +1,17 @@
 //! OpenAI's Responses API.
 
+use super::openai::{self, image_detail, pdf_fields, user_message};
 use crate::host::model::api::{
-    CallAnswer, ContentPlace, ModelApi, ModelOutput, ModelTurn, NativeHints, SamplingSettings,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, ResponseFacts, SamplingSettings,
     ToolChoice, WrittenCall,
 };
-use crate::host::model::content::{Part, has_media, text_of};
+use crate::host::model::content::{Part, has_media};
 use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::one_or_many;
-use crate::host::model::media::{MediaKind, MediaLimits};
-use crate::host::model::schema::Quirks;
+use crate::host::model::media::MediaKind;
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::{joined, short_name};
-use crate::js::{JsString, Payload, matches, object, text};
+use crate::host::model::strings::short_name;
+use crate::js::{Payload, array, matches, object};
 
 /// The API refuses a lower limit.
 const MIN_OUTPUT_TOKENS: f64 = 16.0;
@@ -19,19 +19,8 @@ const MIN_OUTPUT_TOKENS: f64 = 16.0;
 pub struct OpenAiResponses;
 
 impl ModelApi for OpenAiResponses {
-    fn quirks(&self) -> Quirks {
-        Quirks {
-            plain_patterns: true,
-            plain_keys: false,
-        }
-    }
-
-    fn media_limits(&self, _: ContentPlace) -> MediaLimits {
-        MediaLimits::GENEROUS
-    }
-
-    fn safe_hints(&self) -> NativeHints {
-        NativeHints::default()
+    fn profile(&self) -> &'static ApiProfile {
+        &openai::PROFILE
     }
 
     /// Strict mode, the default, would make every optional argument required.
@@ -45,71 +34,71 @@ impl ModelApi for OpenAiResponses {
         }
     }
 
-    fn read_turn(&self, turn: &Payload) -> ModelTurn {
-        let items = one_or_many(turn.get("output").or(turn));
-        let mut calls = Vec::new();
-        let mut has_unfinished_call = false;
-        for item in items.filter(|item| item.get("type").is("function_call")) {
-            has_unfinished_call |= is_unfinished(&item);
-            calls.push(WrittenCall {
-                id: item.get("call_id"),
-                name: item.get("name"),
-                arguments: item.get("arguments"),
-                ..WrittenCall::default()
+    fn read_turn(&self, given: &Payload) -> ModelTurn {
+        let mut turn = ModelTurn::default();
+        let output = given.get("output");
+        if output.is_array() {
+            let reason = given.get("incomplete_details").get("reason");
+            let reason = short_name(&reason.or(given.get("status")));
+            turn.stop = reason.map_or(StopReason::EndTurn, |name| {
+                StopReason::of_openai_responses(&name)
+            });
+            turn.response = (!given.has("error")).then(|| ResponseFacts {
+                model: given.get("model"),
+                text_tokens: text_tokens(&given.get("usage")),
             });
         }
-        let stop = if turn.has("output") {
-            let reason = turn
-                .get("incomplete_details")
-                .get("reason")
-                .or(turn.get("status"));
-            short_name(&reason).map_or(StopReason::EndTurn, |name| {
-                StopReason::of_openai_responses(&name)
-            })
-        } else {
-            StopReason::NotGiven
-        };
-        ModelTurn {
-            calls,
-            stop: stop.or_unfinished(has_unfinished_call),
+        for item in one_or_many(output.or(given)) {
+            match short_name(&item.get("type")).unwrap_or_default().as_str() {
+                "function_call" => read_call(&item, &mut turn),
+                "reasoning" => turn.reasoning.extend(reasoning_item(&item)),
+                "message" => {
+                    for part in item.get("content").items() {
+                        turn.texts.push(part.get("text").or(part.get("refusal")));
+                    }
+                }
+                _ => {}
+            }
         }
+        turn
     }
 
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
-        for answer in answers {
-            let output: Payload = if has_media(&answer.parts) {
-                let mark = answer.is_error.then(|| Part::Text(text!("Error:")));
-                mark.iter().chain(&answer.parts).map(input_part).collect()
+        for CallAnswer { call, result } in answers {
+            let output: Payload = if has_media(&result.parts) {
+                result
+                    .error_mark()
+                    .iter()
+                    .chain(&result.parts)
+                    .map(input_part)
+                    .collect()
             } else {
-                answer.marked_text().into()
+                result.marked_text().into()
             };
             conversation.push(&object! {
                 "type" => "function_call_output",
-                "call_id" => answer.call.id,
+                "call_id" => call.id,
                 "output" => output,
             });
         }
     }
 
     fn push_user(&self, parts: &[Part], conversation: &Payload) {
-        let content: Payload = if has_media(parts) {
-            parts.iter().map(input_part).collect()
-        } else {
-            text_of(parts).into()
-        };
-        conversation.push(&object! { "role" => "user", "content" => content });
+        conversation.push(&user_message(parts, input_part));
     }
 
-    fn push_assistant(
-        &self,
-        text: Option<JsString>,
-        calls: &[WrittenCall],
-        conversation: &Payload,
-    ) {
-        if let Some(text) = text {
+    fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
+        for item in turn
+            .reasoning
+            .items()
+            .filter_map(|item| reasoning_item(&item))
+        {
+            conversation.push(&item);
+        }
+        if let Some(text) = &turn.text {
             conversation.push(&object! { "role" => "assistant", "content" => text });
         }
-        for call in calls {
+        for call in turn.calls {
             conversation.push(&object! {
                 "type" => "function_call",
                 "call_id" => call.id,
@@ -131,41 +120,44 @@ impl ModelApi for OpenAiResponses {
             "tool_choice" => settings.tool_choice.map(ToolChoice::name),
         }
     }
-
-    fn read_output(&self, response: &Payload) -> Option<ModelOutput> {
-        let output = response.get("output");
-        let messages = output.items().filter(|item| item.get("type").is("message"));
-        let parts = messages.flat_map(|message| message.get("content").items());
-        let texts = parts.map(|part| part.get("text").or(part.get("refusal")).text());
-        let usage = response.get("usage");
-        let reasoning_tokens = usage
-            .get("output_tokens_details")
-            .get("reasoning_tokens")
-            .number();
-        let all_tokens = usage.get("output_tokens").number();
-        (output.is_array() && !response.has("error")).then(|| ModelOutput {
-            text: joined(&texts.collect(), ""),
-            media: Vec::new(),
-            model: response.get("model"),
-            text_tokens: all_tokens.map(|tokens| tokens - reasoning_tokens.unwrap_or(0.0)),
-        })
-    }
 }
 
-/// An app that adds up a stream's deltas leaves an item "in_progress". Text that parses is whole all the same.
-fn is_unfinished(item: &Payload) -> bool {
-    let status = item.get("status");
-    status.is("incomplete") || status.is("in_progress") && !matches(&item.get("arguments"), r"\S")
+/// A call has a status of its own, which tells of a cut even without the response around it.
+fn read_call(item: &Payload, turn: &mut ModelTurn) {
+    let (status, arguments) = (item.get("status"), item.get("arguments"));
+    // An app that adds up a stream's deltas leaves an item "in_progress". Text that parses is whole all the same.
+    let is_unfinished =
+        status.is("incomplete") || status.is("in_progress") && !matches(&arguments, r"\S");
+    turn.stop = std::mem::take(&mut turn.stop).or_unfinished(is_unfinished);
+    turn.calls.push(WrittenCall {
+        id: item.get("call_id"),
+        name: item.get("name"),
+        arguments,
+        ..WrittenCall::default()
+    });
+}
+
+/// It goes without its id, for which the API would want a stored item, and the ids of the items after it.
+fn reasoning_item(item: &Payload) -> Option<Payload> {
+    let content = item.get("encrypted_content").text()?;
+    Some(object! { "type" => "reasoning", "summary" => array![], "encrypted_content" => content })
+}
+
+fn text_tokens(usage: &Payload) -> Option<f64> {
+    let reasoning_tokens = usage.get("output_tokens_details").get("reasoning_tokens");
+    Some(usage.get("output_tokens").number()? - reasoning_tokens.number().unwrap_or(0.0))
 }
 
 fn input_part(part: &Part) -> Payload {
     match part.media() {
         None => object! { "type" => "input_text", "text" => part.text() },
         Some(media) if matches!(media.kind, MediaKind::Pdf { .. }) => {
-            object! { "type" => "input_file", "filename" => "document.pdf", "file_data" => media.data_url() }
+            object! { "type" => "input_file" }.merged(&pdf_fields(media))
         }
-        Some(image) => {
-            object! { "type" => "input_image", "image_url" => image.data_url(), "detail" => "auto" }
-        }
+        Some(image) => object! {
+            "type" => "input_image",
+            "image_url" => image.data_url(),
+            "detail" => image_detail(image).unwrap_or("auto"),
+        },
     }
 }

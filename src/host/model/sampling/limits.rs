@@ -5,19 +5,6 @@ pub fn token_limit(wanted: Option<f64>, cap: f64) -> f64 {
     wanted.unwrap_or(cap).max(1.0).min(cap).floor()
 }
 
-/// The field of Chat Completions that limits this model, unless the app says.
-///
-/// Ollama reads only `max_tokens`. OpenAI's reasoning models refuse that, also beside the newer field. Ollama
-/// names its models `name:tag`, and at OpenAI only a fine-tuned model, `ft:...`, has a colon.
-pub fn max_tokens_field(model: &str) -> &'static str {
-    let has_tag = model.contains(':') && !model.starts_with("ft:");
-    if has_tag {
-        "max_tokens"
-    } else {
-        "max_completion_tokens"
-    }
-}
-
 /// How much of a text to keep, if its tokens are more than the limit.
 pub fn length_within(limit: f64, length: u32, tokens: f64) -> Option<u32> {
     (tokens > limit).then(|| (f64::from(length) * limit / tokens) as u32)
@@ -32,16 +19,6 @@ mod tests {
         let limits =
             [Some(1e9), Some(50.5), Some(-3.0), None].map(|wanted| token_limit(wanted, 99.0));
         assert_eq!(limits, [99.0, 50.0, 1.0, 99.0]);
-    }
-
-    #[test]
-    fn a_tag_marks_a_model_that_reads_the_older_field() {
-        assert_eq!(max_tokens_field("small:3b"), "max_tokens");
-        assert_eq!(max_tokens_field("large"), "max_completion_tokens");
-        assert_eq!(
-            max_tokens_field("ft:large:acme::1"),
-            "max_completion_tokens"
-        );
     }
 
     #[test]

@@ -2,7 +2,8 @@
 
 use super::merge::{add_to_description, into_one_object};
 use super::open::{fill_in, open_tuple};
-use crate::js::{JsString, Payload, array, text};
+use super::structure::Structure;
+use crate::js::{JsString, Payload, array};
 
 /// A schema while its keywords are read, with what can be settled only once all of them have been.
 #[derive(Default)]
@@ -14,7 +15,8 @@ pub struct Draft {
     pub loosened_one_of: Option<Payload>,
     pub old_style_tuple: Option<Payload>,
     pub forbids_more_items: bool,
-    pub pattern_in_words: Option<JsString>,
+    /// They tell the model of the keywords that were left out.
+    pub sentences: Vec<JsString>,
     pub lost_pattern_properties: bool,
     pub has_stand_ins: bool,
 }
@@ -22,24 +24,19 @@ pub struct Draft {
 impl Draft {
     /// Writes a tuple of any draft as one of 2020-12. Gives false if this is no tuple.
     pub fn settle_tuple(&self) -> bool {
-        let schema = &self.schema;
-        let rest = if let Some(members) = &self.old_style_tuple {
-            schema.set("prefixItems", members);
-            schema.get("additionalItems")
-        } else if self.forbids_more_items {
-            Payload::of(&false)
-        } else {
-            schema.get("items")
+        let given = Structure::of(&self.schema);
+        let (prefix, rest) = match &self.old_style_tuple {
+            Some(members) => (members, given.additional_items),
+            None if !given.prefix_items.is_present() => return false,
+            None if self.forbids_more_items => (&given.prefix_items, Payload::of(&false)),
+            None => (&given.prefix_items, given.items),
         };
-        let is_tuple = schema.has("prefixItems");
-        if is_tuple {
-            schema.remove("additionalItems");
-            open_tuple(schema, rest);
-        }
-        is_tuple
+        open_tuple(&self.schema, prefix, rest);
+        true
     }
 
-    pub fn finish(self) -> Payload {
+    /// The schema, and whether this last step has loosened it.
+    pub fn finish(self) -> (Payload, bool) {
         let schema = &self.schema;
         if let Some(branches) = &self.loosened_one_of {
             schema.set("anyOf", branches);
@@ -51,14 +48,12 @@ impl Draft {
             schema.remove("propertyNames");
         }
         let schema = self.with_wrapped_schema();
-        if let Some(pattern) = &self.pattern_in_words {
-            add_to_description(
-                &schema,
-                &text!("Must match the regular expression {}", pattern),
-            );
+        let has_loosened = remove_crossed_limits(&schema);
+        for sentence in &self.sentences {
+            add_to_description(&schema, sentence);
         }
         fill_in(&schema);
-        schema
+        (schema, has_loosened)
     }
 
     /// Takes in the target of a `$ref`, or the one branch of an `allOf`, which is how draft 7 described a `$ref`.
@@ -69,7 +64,8 @@ impl Draft {
             Some(target) if self.structural_keywords == 0 => target.merged(schema),
             Some(target) => {
                 schema.set("allOf", &branches.or(array![]).with_item(target));
-                if target.get("type").is("object") && !target.has("$ref") {
+                let target = Structure::of(target);
+                if target.types.is("object") && !target.reference.is_present() {
                     into_one_object(schema);
                 }
                 schema.clone()
@@ -80,4 +76,17 @@ impl Draft {
             None => schema.clone(),
         }
     }
+}
+
+/// Leaves out an upper limit that is below its lower one, for which llama.cpp takes memory without end.
+fn remove_crossed_limits(schema: &Payload) -> bool {
+    let mut has_removed = false;
+    for (least, most) in [("minLength", "maxLength"), ("minItems", "maxItems")] {
+        let limits = schema.get(least).number().zip(schema.get(most).number());
+        if limits.is_some_and(|(lower, upper)| upper < lower) {
+            schema.remove(most);
+            has_removed = true;
+        }
+    }
+    has_removed
 }

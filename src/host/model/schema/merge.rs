@@ -1,7 +1,8 @@
 //! Merging `allOf`, `anyOf` and `oneOf` into one object, which is what every API wants at the top of a schema.
 
 use super::open::{any_value, is_false, push_distinct, union};
-use crate::host::model::json::{non_empty, one_or_many};
+use super::structure::Structure;
+use crate::host::model::json::non_empty;
 use crate::host::model::strings::joined;
 use crate::js::{JsString, JsValue, Payload, array, object, text};
 
@@ -27,14 +28,15 @@ pub fn into_one_object(schema: &Payload) {
     {
         return;
     }
-    let shape = ObjectShape::of(schema);
+    let given = Structure::of(schema);
+    let shape = ObjectShape::of(&given);
     if let Some(properties) = non_empty(shape.properties) {
         schema.set("properties", &properties);
     }
     if let Some(required) = non_empty(shape.required) {
         schema.set("required", &required.key_list());
     }
-    if shape.invites_other_keys && !schema.has("additionalProperties") {
+    if shape.invites_other_keys && !given.additional_properties.is_present() {
         schema.set("additionalProperties", &true);
     }
     for sentence in &shape.choices {
@@ -74,23 +76,22 @@ impl ObjectShape {
         }
     }
 
-    fn of(schema: &Payload) -> Self {
-        let others = schema.get("additionalProperties");
-        let has_patterns = schema.has("patternProperties");
+    fn of(schema: &Structure) -> Self {
+        let (others, has_patterns) = (&schema.additional_properties, schema.has_pattern_properties);
         let mut shape = Self {
-            properties: schema.get("properties").shallow_copy(),
-            is_closed: is_false(&others) && !has_patterns,
-            invites_other_keys: others.is_truthy() || has_patterns || schema.has("$ref"),
+            properties: schema.properties.shallow_copy(),
+            is_closed: is_false(others) && !has_patterns,
+            invites_other_keys: others.is_truthy() || has_patterns || schema.reference.is_present(),
             ..Self::empty()
         };
-        for key in schema.get("required").items() {
+        for key in schema.required.items() {
             shape.required.set_key(&key, &JsValue::TRUE);
         }
-        for branch in schema.get("allOf").items() {
-            shape.also(Self::of(&branch));
+        for branch in schema.all_of.items() {
+            shape.also(Self::of(&Structure::of(&branch)));
         }
-        for key in ["anyOf", "oneOf"] {
-            shape.also(Self::one_of(&schema.get(key)));
+        for branches in &schema.alternatives {
+            shape.also(Self::one_of(branches));
         }
         shape
     }
@@ -118,7 +119,10 @@ impl ObjectShape {
                 ..Self::empty()
             };
         }
-        let alternatives = branches.items().filter(may_be_object);
+        let alternatives = branches
+            .items()
+            .map(|branch| Structure::of(&branch))
+            .filter(may_be_object);
         let alternatives: Vec<_> = alternatives.map(|branch| Self::of(&branch)).collect();
         let Some(first) = alternatives.first() else {
             return Self::empty();
@@ -148,8 +152,8 @@ impl ObjectShape {
     }
 }
 
-fn may_be_object(schema: &Payload) -> bool {
-    !schema.has("type") || one_or_many(schema.get("type")).any(|name| name.is("object"))
+fn may_be_object(schema: &Structure) -> bool {
+    !schema.types.is_present() || schema.names_type("object")
 }
 
 /// An alternative that is silent about a key, and is not closed, allows it any value.

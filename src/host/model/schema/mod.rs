@@ -7,12 +7,15 @@ mod draft;
 mod keywords;
 mod merge;
 mod open;
+mod patterns;
+mod plain;
 mod pointer;
 mod portable;
 mod references;
 mod repair;
+mod structure;
 mod types;
 
-pub use portable::{SchemaCache, original_keys, portable};
+pub use portable::{SchemaCache, has_parameters, original_keys, portable};
 pub use repair::Quirks;
 pub use types::{JsonTypes, PathStep, types_at};

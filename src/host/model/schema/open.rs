@@ -3,7 +3,7 @@
 //! OpenAI refuses an object without `properties` and an array without `items`. llama.cpp reads `properties: {}`
 //! as an object that must be empty and `{}` as an object, refuses `true`, and lets `items` override `prefixItems`.
 
-use crate::host::model::json::one_or_many;
+use super::structure::Structure;
 use crate::js::{JsValue, Payload, array, object, same};
 
 const SCALAR_TYPES: [&str; 5] = ["string", "number", "integer", "boolean", "null"];
@@ -37,21 +37,23 @@ pub fn push_distinct(variants: &Payload, schema: &Payload) {
 
 /// Adds the `properties` or `items` that the schema's type calls for.
 pub fn fill_in(schema: &Payload) {
-    for name in one_or_many(schema.get("type")) {
-        if name.is("object") && !schema.has("properties") {
-            schema.set("properties", &object! {});
-            if !schema.has("additionalProperties") {
-                schema.set("additionalProperties", &true);
-            }
-        } else if name.is("array") && !schema.has("items") {
-            schema.set("items", &any_value());
-        }
+    let given = Structure::of(schema);
+    if given.names_type("object") && !given.properties.is_present() {
+        schema.set("properties", &object! {});
+        schema.set(
+            "additionalProperties",
+            &given.additional_properties.clone().or(true),
+        );
+    }
+    if given.names_type("array") && !given.items.is_present() {
+        schema.set("items", &any_value());
     }
 }
 
-/// Gives a tuple an `items` that all of its members fit. `rest` is the schema for those past `prefixItems`.
-pub fn open_tuple(schema: &Payload, rest: Payload) {
-    let prefix = schema.get("prefixItems");
+/// Gives a tuple an `items` that all of its members fit. `rest` is the schema for those past `prefix`.
+pub fn open_tuple(schema: &Payload, prefix: &Payload, rest: Payload) {
+    schema.set("prefixItems", prefix);
+    schema.remove("additionalItems");
     let length = f64::from(prefix.count());
     let variants = array![];
     // Only their types: whole copies would double the size with each tuple within a tuple.

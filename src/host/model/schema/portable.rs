@@ -1,13 +1,18 @@
 //! A tool's input schema as a model is shown it.
 
 use super::open::any_object;
-use super::repair::{Quirks, Repairer};
+use super::plain::is_plain;
+use super::repair::{MAX_DEPTH, Quirks, Repairer};
+use super::structure::Structure;
 use crate::host::model::json::is_intact;
 use crate::js::Payload;
 use std::cell::RefCell;
 
-/// A copy that an API with these quirks accepts.
+/// A schema that an API with these quirks accepts. It is the very same one, if that will do.
 pub fn portable(schema: &Payload, quirks: Quirks) -> Payload {
+    if is_plain(schema, MAX_DEPTH) && schema.get("type").is("object") {
+        return schema.clone();
+    }
     let repaired = Repairer::new(quirks).document(schema);
     if is_intact(&repaired) {
         repaired
@@ -16,11 +21,17 @@ pub fn portable(schema: &Payload, quirks: Quirks) -> Payload {
     }
 }
 
+/// Whether a model that is shown this schema sees any parameter in it.
+pub fn has_parameters(schema: &Payload) -> bool {
+    let shown = Structure::of(&portable(schema, Quirks::NONE));
+    shown.properties.keys().len() > 0
+}
+
 /// An object that leads from each stand-in that [`portable`] may use to the key that it replaced.
 pub fn original_keys(schema: &Payload) -> Payload {
     let mut repairer = Repairer::new(Quirks {
         plain_keys: true,
-        ..Quirks::default()
+        ..Quirks::NONE
     });
     repairer.document(schema);
     repairer.original_keys

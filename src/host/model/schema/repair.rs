@@ -4,40 +4,40 @@ use super::draft::Draft;
 use super::keywords::Keyword;
 use super::merge::into_one_object;
 use super::open::{any_value, fill_in, is_false};
+use super::patterns::{is_fancy, is_fit_for_grammar, is_valid_pattern};
+use super::plain::is_plain;
 use super::pointer::{document_of, resolve};
 use super::references::{References, SchemaPlace, Treatment};
 use super::types::JsonTypes;
 use crate::host::model::json::{is_intact, non_empty, one_or_many};
 use crate::host::model::strings::{readable, short_name};
 use crate::host::names::property_stand_in;
-use crate::js::{JsString, JsValue, Payload, matches, object, text};
-use wasm_bindgen::prelude::*;
+use crate::js::{JsString, JsValue, Payload, object, text};
 
 /// A schema that lies deeper takes any value.
-const MAX_DEPTH: u32 = 64;
+pub const MAX_DEPTH: u32 = 64;
 const MAX_KEY_LENGTH: u32 = 1000;
-/// OpenAI refuses lookaround, Unicode classes and back-references.
-const FANCY_PATTERN: &str = r"\(\?<?[=!]|\\p\{|\\[1-9k]";
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = RegExp)]
-    fn compile_pattern(source: &JsValue) -> Result<JsValue, JsValue>;
-}
+/// llama.cpp writes a rule for each repetition, and refuses a grammar that needs 2,000 for one value.
+const MAX_COUNT_IN_GRAMMAR: f64 = 999.0;
 
 /// What only some APIs refuse.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Quirks {
-    /// A pattern must be simple, and anchored at both ends.
-    pub plain_patterns: bool,
+    /// The schema may be turned into a grammar, so patterns must be simple and counts small.
+    pub fits_grammar: bool,
     /// A property key may have only letters, digits and `_.-`.
     pub plain_keys: bool,
 }
 
 impl Quirks {
+    pub const NONE: Self = Self {
+        fits_grammar: false,
+        plain_keys: false,
+    };
+
     /// For a framework, behind which any API may be.
     pub const ALL: Self = Self {
-        plain_patterns: true,
+        fits_grammar: true,
         plain_keys: true,
     };
 }
@@ -95,6 +95,11 @@ impl Repairer {
             self.loosenings += u32::from(!schema.is_true());
             return object! {};
         }
+        if is_plain(schema, MAX_DEPTH - outer.depth)
+            && let Ok(copy) = Payload::copy_of(schema)
+        {
+            return copy;
+        }
         let place = SchemaPlace {
             document: document_of(schema, outer.document),
             depth: outer.depth + 1,
@@ -106,14 +111,13 @@ impl Repairer {
             ..Draft::default()
         };
         for key in schema.keys() {
-            let keyword = Keyword::of(&short_name(&key).unwrap_or_default());
-            draft.structural_keywords += u32::from(keyword.is_structural());
-            if let Some(value) = self.keyword(keyword, schema.get_key(&key), &mut draft, place) {
+            if let Some(value) = self.keyword(&key, schema.get_key(&key), &mut draft, place) {
                 draft.schema.set_key(&key, &value);
             }
         }
         self.loosenings += u32::from(draft.settle_tuple());
-        let repaired = draft.finish();
+        let (repaired, has_loosened) = draft.finish();
+        self.loosenings += u32::from(has_loosened);
         if self.loosenings > loosenings_before {
             // These would now apply to more members than they did.
             for key in ["unevaluatedProperties", "unevaluatedItems", "maxContains"] {
@@ -126,17 +130,25 @@ impl Repairer {
     /// The value to keep under the keyword's own name.
     fn keyword(
         &mut self,
-        keyword: Keyword,
+        name: &JsString,
         value: Payload,
         draft: &mut Draft,
         place: SchemaPlace,
     ) -> Option<Payload> {
+        let keyword = Keyword::of(&short_name(name).unwrap_or_default());
+        draft.structural_keywords += u32::from(keyword.is_structural());
         let loosenings_before = self.loosenings;
         let kept = match keyword {
             Keyword::Plumbing => return None,
             Keyword::Text => return readable(&value).map(Payload::from),
             Keyword::Type => valid_type(value),
             Keyword::Flag => value.as_bool().map(|_| value),
+            Keyword::Count
+                if self.quirks.fits_grammar && value.number() > Some(MAX_COUNT_IN_GRAMMAR) =>
+            {
+                draft.sentences.push(text!("Its {} is {}.", name, value));
+                None
+            }
             Keyword::Count | Keyword::Bound | Keyword::Divisor => value
                 .number()
                 .filter(|number| keyword.accepts_number(*number))
@@ -211,18 +223,13 @@ impl Repairer {
         )
     }
 
-    fn accepts_pattern(&self, pattern: &JsValue) -> bool {
-        let is_valid = pattern.is_string() && compile_pattern(pattern).is_ok();
-        is_valid && !(self.quirks.plain_patterns && matches(pattern, FANCY_PATTERN))
-    }
-
     fn pattern(&self, pattern: Payload, draft: &mut Draft) -> Option<Payload> {
-        // llama.cpp refuses the request otherwise.
-        let is_anchored = matches(&pattern, r"^\^[^]*\$$");
-        if self.accepts_pattern(&pattern) && (is_anchored || !self.quirks.plain_patterns) {
+        if is_valid_pattern(&pattern) && (!self.quirks.fits_grammar || is_fit_for_grammar(&pattern))
+        {
             return Some(pattern);
         }
-        draft.pattern_in_words = readable(&pattern);
+        let sentence = text!("Must match the regular expression {}", readable(&pattern)?);
+        draft.sentences.push(sentence);
         None
     }
 
@@ -248,7 +255,7 @@ impl Repairer {
     ) -> Option<Payload> {
         let repaired = schemas.is_record().then(Payload::object)?;
         for pattern in schemas.keys() {
-            if !self.accepts_pattern(&pattern) {
+            if !is_valid_pattern(&pattern) || self.quirks.fits_grammar && is_fancy(&pattern) {
                 draft.lost_pattern_properties = true;
                 return None;
             }

@@ -2,6 +2,7 @@
 
 use super::open::is_false;
 use super::pointer::{document_of, resolve};
+use super::structure::Structure;
 use crate::host::model::json::{is_exact_number, one_or_many};
 use crate::host::model::strings::short_name;
 use crate::js::{JsString, JsValue, Payload, ToJs};
@@ -108,15 +109,16 @@ impl TypeSearch {
         self.visits_left -= 1;
         let document = document_of(schema, outer);
         let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
+        let structure = Structure::of(schema);
         let mut types = match path {
-            [] => own_types(schema),
-            [step, rest @ ..] => search(member_schema(schema, step), rest),
+            [] => declared_types(&structure).and(listed_types(schema)),
+            [step, rest @ ..] => search(member_schema(&structure, step), rest),
         };
-        let referenced = resolve(document, &schema.get("$ref"));
-        for branch in referenced.into_iter().chain(schema.get("allOf").items()) {
+        let referenced = resolve(document, &structure.reference);
+        for branch in referenced.into_iter().chain(structure.all_of.items()) {
             types = types.and(search(branch, path));
         }
-        for branches in [schema.get("anyOf"), schema.get("oneOf")] {
+        for branches in &structure.alternatives {
             let each = branches.items().map(|branch| search(branch, path));
             types = types.and(each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY));
         }
@@ -124,36 +126,33 @@ impl TypeSearch {
     }
 }
 
-fn declared_types(schema: &Payload) -> JsonTypes {
+fn declared_types(schema: &Structure) -> JsonTypes {
     let named = |name: Payload| JsonTypes::named(&short_name(&name)?);
-    let each = one_or_many(schema.get("type")).map(|name| named(name).unwrap_or(JsonTypes::ANY));
+    let each = one_or_many(schema.types.clone()).map(|name| named(name).unwrap_or(JsonTypes::ANY));
     each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
 }
 
-fn own_types(schema: &Payload) -> JsonTypes {
+/// The types of the values in `enum` and `const`.
+fn listed_types(schema: &Payload) -> JsonTypes {
     let constant = Some(schema.get("const")).filter(|value| !value.is_undefined());
     let values = schema.get("enum").items().chain(constant);
-    let listed = values
-        .map(|value| JsonTypes::of_value(&value))
-        .reduce(JsonTypes::or);
-    declared_types(schema).and(listed.unwrap_or(JsonTypes::ANY))
+    let each = values.map(|value| JsonTypes::of_value(&value));
+    each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
 }
 
 /// Absent if the schema says nothing of that member, and `false` if there can be none.
-fn member_schema(schema: &Payload, step: &PathStep) -> Payload {
+fn member_schema(schema: &Structure, step: &PathStep) -> Payload {
     let declared = declared_types(schema);
     match step {
         PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
-            let others =
-                (!schema.has("patternProperties")).then(|| schema.get("additionalProperties"));
-            schema.get("properties").get_key(key).or(others)
+            let others = (!schema.has_pattern_properties).then_some(&schema.additional_properties);
+            schema.properties.get_key(key).or(others)
         }
         PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
-            let items = schema.get("items");
-            if items.is_array() {
-                items.at(*index).or(schema.get("additionalItems"))
+            if schema.items.is_array() {
+                schema.items.at(*index).or(&schema.additional_items)
             } else {
-                schema.get("prefixItems").at(*index).or(items)
+                schema.prefix_items.at(*index).or(&schema.items)
             }
         }
         _ => Payload::of(&false),
