@@ -1,5 +1,5 @@
 import { McpError } from "../../src/js/error.js";
-import { toJson } from "./exact-json.js";
+import { readableJson } from "./exact-json.js";
 
 /** Strings become text nodes, so nothing that a server sends can become markup. */
 export type Child = Node | string | false | undefined;
@@ -59,7 +59,7 @@ export function styledShadow(host: HTMLElement, css: string): ShadowRoot {
 
 /** A server's field as text, whatever type it really has. */
 export const asText = (value: unknown): string =>
-  typeof value === "string" ? value : value == null ? "" : toJson(value);
+  typeof value === "string" ? value : value == null ? "" : readableJson(value);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : asText(error));
 
@@ -72,4 +72,4 @@ export const codeBlock = (label: string, ...children: Child[]) =>
   h("pre", { part: "code", tabindex: 0, role: "group", "aria-label": label, dir: "ltr" }, ...children);
 
 export const jsonBlock = (label: string, value: unknown) =>
-  codeBlock(label, revealed(toJson(value ?? {}, 2)));
+  codeBlock(label, revealed(readableJson(value ?? {}, 2)));

@@ -6,5 +6,6 @@ export { showForm } from "./dialogs/form.js";
 export type { DialogContext } from "./dialogs/queue.js";
 export { type Generate, reviewSampling, type SamplingContext } from "./dialogs/sampling.js";
 export { confirmUrl, type UrlRequest } from "./dialogs/url.js";
+export { parseExactJson, readableJson, stringifyExactJson } from "./exact-json.js";
 export { createForm, type FormOptions } from "./form/element.js";
 export type { Complete } from "./form/suggestions.js";

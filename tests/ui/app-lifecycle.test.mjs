@@ -32,7 +32,8 @@ const APP = `<!doctype html><script>
   Object.assign(window, { heard, post, next, notice, ask, initialize, initialized, start });
 </script><p>App é</p>`;
 
-async function show(t, { csp, html = APP, prepare = () => {} } = {}) {
+/** A `result` of null is a call that was stopped. */
+async function show(t, { csp, result = { content: [] }, html = APP, prepare = () => {} } = {}) {
   const saved = [];
   const resourceUri = "ui://test/app.html";
   const createServer = () => {
@@ -53,15 +54,16 @@ async function show(t, { csp, html = APP, prepare = () => {} } = {}) {
   const page = await open(t);
   await page.evaluate(prepare);
   await page.evaluate(
-    async ([url, sandboxUrl]) => {
+    async ([url, sandboxUrl, given]) => {
       const client = await mcp.connect(url);
       const [tool] = (await client.listTools()).tools;
       const main = document.querySelector("main");
       const onMessage = ([{ text }]) => main.append(text);
       const options = { client, approve: ui.approveTool, server: "demo", tool, sandboxUrl, onMessage };
-      globalThis.view = main.appendChild(ui.createAppView({ ...options, result: { content: [] } }));
+      const result = given ?? Promise.reject(new Error("Stopped"));
+      globalThis.view = main.appendChild(ui.createAppView({ ...options, result }));
     },
-    [server.url, sandbox.origin],
+    [server.url, sandbox.origin, result],
   );
   const app = page.frameLocator("iframe").frameLocator("iframe");
   const inApp = (work, argument) => app.getByText("App é").evaluate(work, argument);
@@ -102,6 +104,57 @@ test("a message of one block, as the specification writes it, is taken", async (
     start().then(() => ask("ui/message", { role: "user", content: { type: "text", text: "Hello" } })),
   );
   await sees(page, "Hello");
+});
+
+test("an app may greet as the specification's example does, and is told its display mode", async (t) => {
+  const { inApp } = await show(t);
+  const answers = await inApp(async () => {
+    const clientInfo = { name: "a", version: "1" };
+    const greeting = await ask("initialize", { capabilities: {}, clientInfo, protocolVersion: "2026-01-26" });
+    post({ method: "ui/notifications/initialized" });
+    await notice("tool-result");
+    const display = await ask("ui/request-display-mode", { mode: "fullscreen" });
+    return [greeting.result.hostContext.availableDisplayModes, display.result.mode];
+  });
+  assert.deepEqual(answers, [["inline"], "inline"]);
+});
+
+test("an app gets an error result whole, and hears of a call that has none as cancelled", async (t) => {
+  const error = {
+    content: [{ type: "text", text: "No" }],
+    structuredContent: { a: 1 },
+    isError: true,
+    _meta: { b: 2 },
+  };
+  for (const [result, name, expected] of [
+    [error, "tool-result", error],
+    [null, "tool-cancelled", { reason: "Stopped" }],
+  ]) {
+    const { inApp } = await show(t, { result });
+    const heard = await inApp(
+      (_, name) =>
+        initialize()
+          .then(initialized)
+          .then(() => notice(name)),
+      name,
+    );
+    assert.deepEqual(heard.params, expected);
+  }
+});
+
+test("the frame takes the height that its app asks for, up to a limit", async (t) => {
+  const { page, inApp } = await show(t);
+  await inApp(() => start());
+  for (const [height, expected] of [
+    [321, 321],
+    [9000, 1200],
+  ]) {
+    await inApp((_, height) => {
+      post({ method: "ui/notifications/size-changed", params: { width: 100, height } });
+      return ask("ping");
+    }, height);
+    assert.equal((await page.locator("iframe").boundingBox()).height, expected);
+  }
 });
 
 const saveOnTeardown = async () => {

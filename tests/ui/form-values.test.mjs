@@ -122,7 +122,7 @@ test("a default that was rounded when it was parsed is not shown, nor sent", asy
   assert.equal(await page.getByLabel("id").inputValue(), "");
   assert.deepEqual(await submit(), {});
   await button(page, "Edit as JSON").click();
-  await sees(group(page, "Schema"), '"default": "about 9.00719925474099e+15"');
+  await sees(group(page, "Schema"), '"default": "about 9.00719925474099e+15 (rounded)"');
 });
 
 test("the approval dialog shows a BigInt with every digit", async (t) => {

@@ -183,8 +183,9 @@ test("the model is offered the servers' skills, and gets one once the user allow
   ];
   const { page, model, sent } = await chatWith(t, turns);
   await say(page, "A duel");
-  await answer(page, "dice-duel", "Allow once");
+  await answer(page, /load this skill\?\s*dice-duel/, "Allow once");
   await sees(page, "En garde.");
+  assert.doesNotMatch(await page.getByRole("log").innerText(), /server-skills|Never make up/);
   assert.match(JSON.stringify(model.requests[0].tools), /Runs a dice duel/);
   assert.match(sent(1), /Never make up a roll/);
   assert.equal(await page.locator(".server").count(), 2);

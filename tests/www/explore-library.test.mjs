@@ -10,8 +10,10 @@ import {
   button,
   explore,
   messageBox,
+  reload,
   sees,
   serverCard,
+  storedOnce,
   useSite,
 } from "./support/site.mjs";
 
@@ -106,6 +108,7 @@ test("prompt arguments and template variables are completed, each in the light o
   state.broken = ["completion/complete"];
   for (const key of ["Enter", "Enter"]) await page.keyboard.press(key);
   await sees(page, "Read 1 of shop://Norway/Bergen");
+  assert.equal(await page.getByRole("option").count(), 0);
 });
 
 test("a list that failed says so beside those that did not, and can be tried again", async (t) => {
@@ -124,6 +127,26 @@ test("a list that failed says so beside those that did not, and can be tried aga
   await button(entries, "Try again").click();
   await sees(entries, "Visits");
   assert.equal(await entries.getByRole("alert").count(), 0);
+});
+
+test("a lazy server starts when its resources or prompts are looked for, and not before", async (t) => {
+  const { page } = await withShop(t);
+  await storedOnce(page, "restock");
+  await page.evaluate(() => {
+    const settings = JSON.parse(localStorage.getItem("mcp-chat"));
+    settings.servers[0][1].lazy = true;
+    localStorage.setItem("mcp-chat", JSON.stringify(settings));
+  });
+  for (const [kind, entry] of [
+    ["Resources", "Visits"],
+    ["Prompts", "Briefing"],
+  ]) {
+    await reload(page);
+    await explore(page, "Tools", "restock");
+    await sees(serverCard(page, "shop"), "Starts when needed");
+    await button(page, kind).click();
+    await sees(page, entry);
+  }
 });
 
 test("a half-filled form outlasts a look at others, and a double click on Run runs once", async (t) => {

@@ -36,6 +36,8 @@ test("resources, templates and prompts can be read", async (t) => {
   const page = await open(t);
   await explore(page, "Resources", "README");
   await page.getByRole("heading", { name: "mcp-wasm-client" }).first().waitFor();
+  await explore(page, "Resources", "dice-duel");
+  await sees(page.locator(".result pre"), /^name: dice-duel/);
   await explore(page, "Resources", "World clock", 1);
   await page.getByLabel("zone").fill("Asia/Tokyo");
   await button(page, "Read").click();
@@ -72,6 +74,18 @@ for (const [colorScheme, width] of [
     await check();
     await button(page, "Accept").click();
     await sees(page, '"name": "Ada"');
+    await check();
+    const showList = async () => width < 768 && page.getByRole("button", { name: /^All / }).click();
+    await showList();
+    await explore(page, "Resources", "World clock");
+    await page.getByLabel("zone").fill("Asia/T");
+    await page.getByRole("option").first().waitFor();
+    await check();
+    await showList();
+    await explore(page, "Prompts", "Explain simply");
+    await page.getByLabel("topic").fill("tides");
+    await button(page, "Get prompt").click();
+    await sees(page, "Explain tides");
     await check();
     await button(page, "Messages").click();
     await check();

@@ -1,7 +1,7 @@
 // What the model is told is what happened, and a conversation can always go on.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { historyIn, PROVIDERS, serveModel } from "./support/models.mjs";
+import { chatChunk, historyIn, PROVIDERS, serveModel } from "./support/models.mjs";
 import { neverAnswers, says } from "./support/plain-server.mjs";
 import {
   addPlain,
@@ -110,6 +110,36 @@ test("arguments that stop halfway are not completed, whatever the API says of th
   await sees(page, "Sorry.");
   await sees(callCard(page, "erase"), "Failed");
   assert.deepEqual(server.calls, []);
+});
+
+test("a compatible server is not sent back arguments that it could not parse", async (t) => {
+  const turns = [{ calls: [[/erase/, '{"folder":"/data","only":"*.t']] }, { text: "Sorry." }];
+  const { page, model } = await chatWith(t, turns);
+  const server = await addPlain(t, page, { erase: says("erased") });
+  await say(page, "Go");
+  await sees(page, "Sorry.");
+  assert.equal(model.requests[1].messages[1].tool_calls[0].function.arguments, "{}");
+  assert.deepEqual(server.calls, []);
+});
+
+test("an integer that the model's library has rounded does not reach the server", async (t) => {
+  const call = {
+    id: "a",
+    function: { name: "plain__erase", arguments: { id: JSON.rawJSON("9007199254740993") } },
+  };
+  const turns = [{ events: [chatChunk({ tool_calls: [call] }, "tool_calls")] }, { text: "Sorry." }];
+  const { page } = await chatWith(t, turns);
+  const server = await addPlain(t, page, { erase: says("erased") });
+  await say(page, "Go");
+  await sees(callCard(page, "erase"), "Failed");
+  await sees(page, "Sorry.");
+  assert.deepEqual(server.calls, []);
+});
+
+test("a message that Gemini blocks before any reply is called filtered", async (t) => {
+  const { page } = await chatWith(t, [{ events: [{ promptFeedback: { blockReason: "SAFETY" } }] }], "gemini");
+  await say(page, "Go");
+  await sees(page, FILTERED);
 });
 
 test("after a change of API, Try again sends the calls that ran, and ends with the user's side", async (t) => {

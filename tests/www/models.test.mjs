@@ -50,6 +50,18 @@ test("a compatible server gets its reasoning_content back", async (t) => {
   assert.equal(model.requests[1].messages[1].reasoning_content, "Let me think");
 });
 
+test("text in parts, and an ending in capitals, are read as meant", async (t) => {
+  const content = [
+    { type: "thinking", thinking: [] },
+    { type: "text", text: "In parts." },
+  ];
+  const { page } = await chatWith(t, [{ events: [chatChunk({ content }, "STOP")] }]);
+  await say(page, "Go");
+  await sees(page, "In parts.");
+  await turnEnded(page);
+  assert.deepEqual(await page.locator(".transcript > :not(.bubble)").allTextContents(), ["In parts."]);
+});
+
 test("Claude gets its thinking back only while the tools stay the same", async (t) => {
   const turns = [ADDING, { text: "Three." }, { thinking: "Anew", text: "Fewer." }, { text: "Last." }];
   const { page, model, sent } = await chatWith(t, turns, "anthropic");

@@ -17,6 +17,22 @@ test("each part of a URL that may be a key is masked, and no other", async () =>
     ["/mcp"],
     ["/v1beta/openai/"],
     ["/model-context-protocol/2025-06-18/sse"],
+    ["/modelcontextprotocol/typescript-sdk"],
+    ["/PrefectHQ/fastmcp"],
+    ["/@upstash/context7-mcp/mcp"],
+    ["/api/2.0/mcp/vector-search/prod/customer_support"],
+    ["/runtime/webhooks/mcp/sse"],
+    ["/openai/deployments/gpt-4o"],
+    ["/x/k8s/OpenAI/GitHub/oauth2/20250618/readonly"],
+    ["/api/mcp/s/ZjQ1YmM3ZDktMTIzNA==/mcp", "/api/mcp/s/•••/mcp"],
+    ["/mcp/sk-ak-Ht5xWq0bNe/sse", "/mcp/•••/sse"],
+    ["/fc-0a1b2c3d4e5f60718293a4b5c6d7e8f9/v2/mcp", "/•••/v2/mcp"],
+    ["/gmail/brave-little-teapot-xKqBzr", "/gmail/•••"],
+    ["/api/v1/mcp/kQ_xTb-wPz_Lm-vRa_eYc/sse", "/api/v1/mcp/•••/sse"],
+    ["/private_hG-tkW_xq-PbnR_zLm-Q", "/•••"],
+    ["/7f3a9c01be/sse", "/•••/sse"],
+    ["/mcp/qzkrwtbhaxmvpd", "/mcp/•••"],
+    ["/sheets/Ab3dE9:f00dfeed42/mcp", "/sheets/•••/mcp"],
     ["/mcp?key=a&b=c", "/mcp?key=•••&b=•••"],
     ["/mcp?c2VjcmV0==", "/mcp?•••"],
     ["/mcp#token=a", "/mcp#•••"],
@@ -28,6 +44,26 @@ test("each part of a URL that may be a key is masked, and no other", async () =>
   for (const [path, masked = path] of rows)
     assert.equal(maskUrl(`https://example.com${path}`), `https://example.com${masked}`);
   assert.equal(maskUrl("https://me:p@ss@example.com/"), "https://•••@example.com/");
+});
+
+test("random keys in a path are masked, in each alphabet that services use", async () => {
+  const { maskUrl } = await load("secrets.ts");
+  const { pick } = seeded(12);
+  const [digits, lower] = ["0123456789", "abcdefghijklmnopqrstuvwxyz"];
+  const base62 = digits + lower + lower.toUpperCase();
+  const shapes = [
+    [`${digits}abcdef`, 14],
+    [digits + lower, 20],
+    [base62, 12],
+    [`${base62}-_`, 21],
+    [digits, 12],
+  ];
+  for (const [alphabet, length] of shapes) {
+    const keys = Array.from({ length: 2000 }, () => Array.from({ length }, () => pick(alphabet)).join(""));
+    const missed = keys.filter((key) => maskUrl(`https://example.com/${key}/mcp`).includes(key));
+    // One that happens to be all small letters can pass for a word.
+    assert.ok(missed.length <= 2 && missed.every((key) => /^[a-z]+$/.test(key)), `${missed}`);
+  }
 });
 
 test("streamed calls are joined, however they are cut and labelled", async () => {

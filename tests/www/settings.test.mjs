@@ -137,6 +137,39 @@ test("a wrong key is called that, and the server can be edited", async (t) => {
   assert.doesNotMatch(await everythingStored(page), /Bearer right/);
 });
 
+test("a wrong key in a URL is not called a missing sign-in, on the card, in Explore or in Messages", async (t) => {
+  const server = await servePlain(t, TOOLS);
+  server.refuse = () => 401;
+  const page = await open(t);
+  await addServer(page, "by-query", `${server.url}?apiKey=wrong`);
+  await addServer(page, "by-path", `${server.origin}/s/k7Qx2mZ9pL4vT8wR/mcp`);
+  await sees(serverCard(page, "by-query"), "Key refused");
+  await button(serverCard(page, "by-path"), "Change the key").waitFor();
+  await button(page, "Explore").click();
+  await sees(page, /"by-query". The server did not accept its key/);
+  await sees(page, /"by-path". Either its address holds a wrong key/);
+  await button(page, "Messages").click();
+  await sees(page.locator(".traffic"), "Key refused");
+  assert.doesNotMatch(await page.locator("body").innerText(), /Sign-in needed/);
+});
+
+test("a new key in a URL's path updates its server, which stays stored if it was", async (t) => {
+  const server = await servePlain(t, TOOLS);
+  const file = (key) => ({ mcpServers: { hosted: { url: `${server.origin}/s/${key}/mcp` } } });
+  const page = await open(t);
+  await pasteConfig(page, file("k7Qx2mZ9pL4vT8wR"));
+  await page.getByLabel("Store keys").check();
+  await button(page, "Add").click();
+  await pasteConfig(page, file("b3Nw8rY1cJ6hD0sF"));
+  await sees(page, "Updates the one you have");
+  await button(page, "Add").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.deepEqual(
+    JSON.parse(await stored(page)).servers,
+    Object.entries(file("b3Nw8rY1cJ6hD0sF").mcpServers),
+  );
+});
+
 test("a file that is pasted again adds nothing twice, and updates a key", async (t) => {
   const server = await servePlain(t, TOOLS);
   const file = (key) => ({

@@ -4,19 +4,26 @@ export const MASK = "•••";
 
 const KEY_NAME = /key|token|secret|auth|pass|sig|credential/i;
 
-/** A long run of letters and digits that is no word, or a UUID. */
-const looksRandom = (text: string) =>
-  /[\da-f]{8}(-[\da-f]{4}){3}|[a-z\d]{24}/i.test(text) ||
-  text.split(/[^a-z\d]/i).some((run) => run.length >= 12 && /\d|[a-z][A-Z].*[a-z][A-Z]/.test(run)) ||
-  (text.length >= 16 && /[A-Z]/.test(text) && /[a-z]/.test(text) && /\d/.test(text));
+/** Such as "sse", "GitHub", "OpenAI", "context7", "v1beta" and "20250618". */
+const SHORT_NAME = /^(([A-Z]?[a-z]{2,}){1,2}([A-Z]{2,3}|\d{0,2})|v\d+[a-z]*\d?|\d{1,8})$/;
+const LONG_NAME = /^[A-Z]?[a-z]{11,22}$/;
+const UNPRONOUNCEABLE = /[^aeiouy\d]{6}/i;
+
+const isName = (run: string) =>
+  (run.length < 12 ? SHORT_NAME : LONG_NAME).test(run) && !UNPRONOUNCEABLE.test(run);
+
+/** Keys come in too many shapes to list, so it is the parts that read as names which are let through. */
+function mayBeKey(segment: string): boolean {
+  const unread = segment.split(/[^a-z\d]+/i).filter((run) => !isName(run));
+  // A few odd characters are common, as in "gpt-4o" and "k8s".
+  return segment.includes("=") || unread.join("").length >= 6;
+}
 
 /** The address without any part that could be a key. One that has no such part is returned as it is. */
 export function maskUrl(url: string): string {
   const [, scheme = "", user = "", host = "", path = "", query = "", fragment = ""] =
     /^([^/]*\/\/)?([^/?#]*@)?([^/?#]*)([^?#]*)(\?[^#]*)?(#.*)?$/s.exec(url) ?? [];
-  const maskedPath = path.replace(/[^/]+/g, (segment) =>
-    looksRandom(segment) || segment.includes("=") ? MASK : segment,
-  );
+  const maskedPath = path.replace(/[^/]+/g, (segment) => (mayBeKey(segment) ? MASK : segment));
   const maskedQuery = query.replace(/([?&](?:[\w.-]{1,20}=(?=[^&=]))?)[^&]+/g, `$1${MASK}`);
   return scheme + (user && `${MASK}@`) + host + maskedPath + maskedQuery + (fragment && `#${MASK}`);
 }
@@ -38,3 +45,10 @@ export function hasKey({ url, headers = {} }: Address): boolean {
   const names = [...Object.keys(headers), ...query.keys()];
   return names.some((name) => KEY_NAME.test(name));
 }
+
+/** Whether a part of the URL is no name. It may be a key, or the id of a tenant whose users sign in. */
+export const mayHaveKeyInUrl = ({ url }: Address): boolean =>
+  url
+    .replace(/^\w+:\/\/[^/?#]*/, "")
+    .split(/[/?&=#]/)
+    .some(mayBeKey);

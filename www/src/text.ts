@@ -1,19 +1,19 @@
 import type { ContentBlock } from "mcp-wasm-client";
-import type { ServerStatus } from "mcp-wasm-client/host";
-import { stringifyWith } from "./exact-json.js";
+import { parseExactJson, readableJson } from "mcp-wasm-client/ui";
 import { textOf } from "./resources.js";
-
-/** JSON to be read. An integer that parsing may have rounded is not passed off as exact. */
-export const asJson = (value: unknown, indent?: number): string =>
-  stringifyWith(
-    value,
-    (rounded) => `about ${Number(rounded.toPrecision(15)).toExponential()} (rounded)`,
-    indent,
-  );
 
 /** A server's field as text, whatever type it really has. */
 export const asText = (value: unknown): string =>
-  typeof value === "string" ? value : value == null ? "" : asJson(value, 2);
+  typeof value === "string" ? value : value == null ? "" : readableJson(value, 2);
+
+/** Undefined for text that is not JSON. */
+export function tryParse(text: string): unknown {
+  try {
+    return parseExactJson(text);
+  } catch {
+    return undefined;
+  }
+}
 
 export const shorten = (text: string, limit: number): string =>
   text.length > limit ? `${text.slice(0, limit)}… (${text.length - limit} more characters)` : text;
@@ -37,13 +37,3 @@ function textOfBlock(block: ContentBlock): string[] {
   const text = textOf(Object(block.resource));
   return text === undefined ? [] : [`${asText(block.resource.uri)}:\n${text}`];
 }
-
-export const STATUS_LABELS: Record<ServerStatus, string> = {
-  idle: "Not started",
-  connecting: "Connecting…",
-  connected: "Connected",
-  reconnecting: "Reconnecting…",
-  "needs-auth": "Sign-in needed",
-  failed: "Failed",
-  disabled: "Off",
-};

@@ -3,6 +3,7 @@ import { McpError } from "../../../src/js/error.js";
 import { messageOf } from "../dom.js";
 import { withPlainNumbers } from "../exact-json.js";
 import type * as Library from "./bridge.js";
+import { asLibraryExpects } from "./leniency.js";
 import type { AppViewOptions } from "./options.js";
 import { answerRequests, type Wire } from "./requests.js";
 
@@ -95,16 +96,8 @@ async function load(
   const transport = new library.PostMessageTransport(sandbox, sandbox);
   await Promise.all([bridge.connect(transport), sandboxReady]);
   const receive = transport.onmessage;
-  transport.onmessage = (message, extra) => receive?.(withContentList(message), extra);
+  transport.onmessage = (message, extra) => receive?.(asLibraryExpects(message), extra);
   await bridge.sendSandboxResourceReady(page);
-}
-
-/** The specification gives `ui/message` one block, and the library takes only a list of them. */
-function withContentList<Message extends object>(message: Message): Message {
-  const { method, params } = message as { method?: string; params?: { content?: unknown } };
-  return method === "ui/message"
-    ? { ...message, params: { ...params, content: [params?.content].flat() } }
-    : message;
 }
 
 const capabilities = ({ onMessage, onModelContext }: AppViewOptions) => ({

@@ -9,6 +9,10 @@ export interface PendingCall {
   server: string;
   tool: Tool;
   arguments: object;
+  /** From `offerSkills()`. The dialog then asks about this skill. */
+  skill?: { frontmatter: { name: string } };
+  /** Whether the user allowed that skill before, with other content. */
+  changed?: boolean;
 }
 
 /** The second argument of {@link approveTool}, as a host gives it. */
@@ -26,7 +30,8 @@ export function approveTool(
   call: PendingCall,
   { origin, signal, onStop }: PendingCallContext = {},
 ): Promise<boolean | "always"> {
-  const { tool, server: name } = call;
+  const { tool, skill, server: name } = call;
+  const subject = revealed(asText(skill?.frontmatter.name ?? tool.name));
   return ask<boolean | "always">(
     { name, signal },
     {
@@ -34,10 +39,12 @@ export function approveTool(
       dismissed: false,
       render: ({ show, answer }) =>
         show({
-          title: origin === "app" ? "Let the app run this tool?" : "Run this tool?",
+          title: questionAbout(call, origin),
           // The arguments come before the description, which could be long enough to push them out of sight.
           body: [
-            h("p", { class: "row" }, h("strong", {}, h("bdi", {}, revealed(asText(tool.name)))), claim(tool)),
+            h("p", { class: "row" }, h("strong", {}, h("bdi", {}, subject)), claim(tool)),
+            call.changed &&
+              h("p", { class: "danger", part: "warning" }, "It has changed since you allowed it."),
             jsonBlock("Arguments", call.arguments),
             tool.description && h("p", { class: "hint prose" }, asText(tool.description)),
           ],
@@ -50,6 +57,11 @@ export function approveTool(
         }),
     },
   );
+}
+
+function questionAbout({ skill }: PendingCall, origin: PendingCallContext["origin"]): string {
+  if (skill) return "Let the model load this skill?";
+  return origin === "app" ? "Let the app run this tool?" : "Run this tool?";
 }
 
 const stopAction = (onStop: () => void, answer: (allowed: boolean) => void): Action => ({

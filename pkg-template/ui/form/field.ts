@@ -1,6 +1,6 @@
 // One value of a form: its label, control, hint and error.
 import { asText, h, messageOf } from "../dom.js";
-import { mayBeRounded } from "../exact-json.js";
+import { hasRoundedNumber } from "../exact-json.js";
 import { blankChooser } from "./blank.js";
 import { controlFor } from "./choose.js";
 import type { Builder, Control, Fault, Field, Slot } from "./parts.js";
@@ -64,7 +64,7 @@ function annotations(schema: unknown, shapes: Shape[]) {
   const fallback = sources.find((source) => source.default !== undefined)?.default;
   return {
     description: asText(sources.find((source) => source.description)?.description),
-    fallback: fallback === null || mayBeRounded(fallback) ? undefined : fallback,
+    fallback: fallback === null || hasRoundedNumber(fallback) ? undefined : fallback,
   };
 }
 

@@ -1,6 +1,5 @@
 // All of a form's values, as fields or as JSON, and their validation.
 import { h, jsonBlock, smallButton } from "../dom.js";
-import { withRoundingMarked } from "../exact-json.js";
 import { createBuilder } from "./field.js";
 import { focusInside } from "./groups.js";
 import type { Fault, Field } from "./parts.js";
@@ -23,6 +22,7 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
   const toggle = smallButton("", switchView);
   let whole: Field;
   let isJson = false;
+  let withdrawSuggestions = () => {};
 
   function show(value?: Values) {
     whole = builder.field({
@@ -33,16 +33,9 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
     });
     editor.replaceChildren(whole.element);
     toggle.textContent = isJson ? "Edit as fields" : "Edit as JSON";
-    if (isJson)
-      editor.append(
-        h(
-          "div",
-          { class: "field" },
-          h("p", { class: "hint" }, "Schema"),
-          jsonBlock("Schema", withRoundingMarked(schema)),
-        ),
-      );
-    else if (complete) offerSuggestions(whole, Object.keys(schema.properties ?? {}), complete);
+    if (isJson) editor.append(schemaView(schema));
+    else if (complete)
+      withdrawSuggestions = offerSuggestions(whole, Object.keys(schema.properties ?? {}), complete);
   }
 
   async function readWhole() {
@@ -64,6 +57,7 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
   }
 
   async function read() {
+    withdrawSuggestions();
     const { values, faults } = await readWhole();
     await check(whole, schema, values, faults);
     return report(faults) ? undefined : values;
@@ -82,6 +76,9 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
   show();
   return { element: h("div", { class: "values" }, editor, toggle), read };
 }
+
+const schemaView = (schema: FieldSchema) =>
+  h("div", { class: "field" }, h("p", { class: "hint" }, "Schema"), jsonBlock("Schema", schema));
 
 /** A list's item that was left blank would be written as null. */
 function withoutHoles(value: unknown): unknown {

@@ -1,7 +1,7 @@
 // The controls of single values.
 import { validate } from "../../index.js";
 import { asText, h } from "../dom.js";
-import { exactNumber, parseExactly, toJson } from "../exact-json.js";
+import { exactNumber, parseExactJson, stringifyExactJson } from "../exact-json.js";
 import type { Control } from "./parts.js";
 import type { Choice, Shape } from "./schema.js";
 
@@ -97,8 +97,8 @@ export function checkbox(initial: boolean | undefined, required: boolean): Contr
 }
 
 export function indexOfChoice(choices: Choice[], wanted: unknown): number {
-  const text = toJson(wanted);
-  return choices.findIndex(({ value }) => toJson(value) === text);
+  const text = stringifyExactJson(wanted);
+  return choices.findIndex(({ value }) => stringifyExactJson(value) === text);
 }
 
 /** Its value is the index of a title, or -1. `blank` is the text of the entry that stands for none of them. */
@@ -133,7 +133,7 @@ export function checkboxes(choices: Choice[], initial: unknown[] = []): Control 
 
 /** For a value that the schema does not describe, or that the control for its schema could not show. */
 export function json(initial: unknown): Control {
-  const shown = initial === undefined ? "" : toJson(initial, 2);
+  const shown = initial === undefined ? "" : stringifyExactJson(initial, 2);
   const element = h("textarea", { class: "json", spellcheck: "false", placeholder: "JSON" }, shown);
-  return { element, isBlank: () => !element.value.trim(), read: () => parseExactly(element.value) };
+  return { element, isBlank: () => !element.value.trim(), read: () => parseExactJson(element.value) };
 }

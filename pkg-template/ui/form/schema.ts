@@ -1,6 +1,8 @@
 // What a JSON Schema says about the look of a field.
+
+import { isExactNumber } from "../../../src/js/exact_numbers.js";
 import { asText } from "../dom.js";
-import { isRawNumber, mayBeRounded } from "../exact-json.js";
+import { hasRoundedNumber } from "../exact-json.js";
 
 /** The keywords that decide what a field looks like. The rest matter only to validation. */
 export interface FieldSchema {
@@ -43,7 +45,7 @@ const MAX_SHAPES = 2000;
 export const listOf = <Item>(value: Item[] | Item | undefined): Item[] => (Array.isArray(value) ? value : []);
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !isRawNumber(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 
 export const isSchema = (value: unknown): value is FieldSchema => isObject(value);
 
@@ -116,7 +118,7 @@ export function choicesOf(shapes: Shape[]): Choice[] | undefined {
   const choices = shapes.map(listedValues);
   if (!choices.every((values) => values !== undefined)) return undefined;
   const all = choices.flat();
-  return all.some(({ value }) => mayBeRounded(value)) ? undefined : all;
+  return all.some(({ value }) => hasRoundedNumber(value)) ? undefined : all;
 }
 
 function listedValues(shape: Shape): Choice[] | undefined {
@@ -134,7 +136,7 @@ const nameOf = (value: unknown) => asText(value) || JSON.stringify(value);
 /** Whether a control for `shape` can show `value`. */
 export function fits(shape: Shape, value: unknown): boolean {
   if (shape.type === "number" || shape.type === "integer")
-    return typeof value === "number" || isRawNumber(value);
+    return typeof value === "number" || isExactNumber(value);
   if (shape.type === "array") return Array.isArray(value);
   return shape.type === "object" ? isObject(value) : typeof value === shape.type;
 }

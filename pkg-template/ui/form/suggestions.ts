@@ -15,19 +15,26 @@ export type Complete = (
 const TYPING_PAUSE_MS = 150;
 const MAX_SHOWN = 20;
 
+/** Returns the function that takes the suggestions away. */
 export function offerSuggestions(whole: Field, names: string[], complete: Complete) {
   const boxes = new Map<string, HTMLTextAreaElement>();
   for (const name of names) {
     const box = whole.child(name)?.element.querySelector<HTMLTextAreaElement>(":scope > textarea:not(.json)");
     if (box) boxes.set(name, box);
   }
-  for (const [name, box] of boxes) {
+  const withdrawals = [...boxes].map(([name, box]) =>
     suggestUnder(box, async (signal) => {
       const others = [...boxes].filter(([other, { value }]) => other !== name && value);
       const values = Object.fromEntries(others.map(([other, { value }]) => [other, value]));
       return complete(name, box.value, { arguments: values, signal });
-    });
+    }),
+  );
+  function withdrawAll() {
+    for (const withdraw of withdrawals) withdraw();
   }
+  // Not when a box is left, which would move a button in the middle of a click on it.
+  for (const box of boxes.values()) box.addEventListener("focus", withdrawAll, { capture: true });
+  return withdrawAll;
 }
 
 /** The list is in the flow of the form, so that it covers no button. */
@@ -78,9 +85,14 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
     if (event.key === "ArrowDown") activate((active + 1) % options.length);
     else if (event.key === "ArrowUp" && active >= 0) activate(active - 1);
     else if (event.key === "Enter" && active >= 0) options[active]?.click();
-    else if (event.key === "Escape") show([]);
+    else if (event.key === "Escape") withdraw();
     else return;
     event.preventDefault();
+  }
+
+  function withdraw() {
+    asking?.abort();
+    show([]);
   }
 
   box.addEventListener("focus", refresh);
@@ -89,4 +101,5 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
   box.addEventListener("keydown", onKey, { capture: true });
   // The box keeps the focus.
   list.addEventListener("mousedown", (event) => event.preventDefault());
+  return withdraw;
 }

@@ -89,7 +89,7 @@ export function AddServer() {
           ))}
         </Problem>
       )}
-      {changes.some(({ mayHoldSecret }) => mayHoldSecret) && <Check on={storeSecrets}>{STORE_SECRETS}</Check>}
+      {changes.some(({ asksToStore }) => asksToStore) && <Check on={storeSecrets}>{STORE_SECRETS}</Check>}
       <footer>
         <button type="submit" class="button primary">
           {changes.length > 1 ? `Add ${count(changes.length, "server")}` : "Add"}

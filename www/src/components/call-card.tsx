@@ -1,16 +1,15 @@
 import { Ban, Check, CircleAlert, LoaderCircle } from "lucide-preact";
 import type { CallToolResult } from "mcp-wasm-client";
 import type { CallState } from "mcp-wasm-client/host";
-import { createAppView, hasApp } from "mcp-wasm-client/ui";
-import { useRef } from "preact/hooks";
+import { hasApp, readableJson } from "mcp-wasm-client/ui";
+import { appServers } from "../state/apps.js";
 import type { Call } from "../state/calls.js";
 import type { AppState } from "../state/conversation.js";
-import { host, servers } from "../state/servers.js";
-import { site } from "../state/site.js";
-import { suggest } from "../state/view.js";
-import { asJson, asText, duration, textIn, titleOf } from "../text.js";
+import { SKILLS_SERVER } from "../state/servers.js";
+import { asText, duration, titleOf } from "../text.js";
+import { AppFrame } from "./app-frame.js";
 import { Block } from "./content.js";
-import { Code, Mount, Problem } from "./parts.js";
+import { Code, Problem } from "./parts.js";
 
 function describe({ status, outcome }: CallState) {
   if (status === "approving") return ["waiting", "Waiting for you", LoaderCircle] as const;
@@ -27,38 +26,30 @@ interface CardProps {
   onAppState?(state: AppState): void;
 }
 
-/** An app is read from its server, which a reopened conversation may have to wait for. Once shown, it stays. */
-function useHasConnected(name: string | undefined): boolean {
-  const hasConnected = useRef(false);
-  hasConnected.current ||= servers.value.some(
-    (server) => server.name === name && server.status === "connected",
-  );
-  return hasConnected.current;
-}
-
 export function CallCard({ call, onAppState }: CardProps) {
   const state = call.state.value;
   const { tool, result, progress } = state;
   const [look, label, Icon] = describe(state);
   const title = tool ? titleOf(tool) : asText(state.name);
-  // A search for tools has no server, and its result is of use to the model alone.
-  const foldsResult = state.outcome === "ok" && !state.server;
-  const hasConnected = useHasConnected(state.server);
-  const showsApp = hasConnected && state.outcome === "ok" && tool && hasApp(tool);
+  const server = state.server === SKILLS_SERVER ? undefined : state.server;
+  // A search for tools and the loading of a skill have no server, and their results are for the model alone.
+  const foldsResult = state.outcome === "ok" && !server;
+  const appKey = server && state.outcome === "ok" && tool && hasApp(tool) && appServers.value.get(server);
+  const showsApp = Boolean(appKey);
   return (
     <article class={`card call ${look}`} aria-label={title}>
       <details>
         <summary>
           <Icon class="state" />
           <strong>{title}</strong>
-          {state.server && <span class="tag">{state.server}</span>}
+          {server && <span class="tag">{server}</span>}
           <small>{call.elapsed === undefined ? label : `${label} · ${duration(call.elapsed)}`}</small>
         </summary>
         <div class="call-body">
           <p class="eyebrow">Arguments</p>
           <Code value={state.arguments ?? {}} />
           {(showsApp || foldsResult) && result && <p class="eyebrow">Result</p>}
-          {(showsApp || foldsResult) && result && <Result result={result} server={state.server} />}
+          {(showsApp || foldsResult) && result && <Result result={result} server={server} />}
         </div>
       </details>
       {state.status === "running" && (
@@ -76,12 +67,12 @@ export function CallCard({ call, onAppState }: CardProps) {
         </div>
       )}
       {showsApp ? (
-        <Mount class="app" create={() => appView({ call, onAppState })} />
+        <AppFrame key={appKey} state={state} onAppState={onAppState} />
       ) : (
         !foldsResult &&
         (result || look === "failed") && (
           <div class="call-body">
-            {result ? <Result result={result} server={state.server} /> : <Problem>{call.failure}</Problem>}
+            {result ? <Result result={result} server={server} /> : <Problem>{call.failure}</Problem>}
           </div>
         )
       )}
@@ -93,7 +84,7 @@ function Result({ result, server }: { result: CallToolResult; server?: string })
   const { content = [], structuredContent } = result;
   // Servers repeat structured output as text, for older clients. Where a number was rounded, the two differ,
   // and the text has its true digits.
-  const copy = asJson(structuredContent);
+  const copy = readableJson(structuredContent);
   const blocks = content.filter((block) => block?.type !== "text" || !copy || block.text !== copy);
   return (
     <>
@@ -104,21 +95,4 @@ function Result({ result, server }: { result: CallToolResult; server?: string })
       {!copy && blocks.length === 0 && <small>The tool returned nothing.</small>}
     </>
   );
-}
-
-function appView({ call, onAppState }: CardProps) {
-  const { server, tool, result, arguments: values } = call.state.value as Required<CallState>;
-  return createAppView({
-    host,
-    server,
-    tool,
-    result,
-    arguments: values as Record<string, unknown>,
-    sandboxUrl: site.sandboxUrl,
-    onMessage: (content) => suggest(textIn(content)),
-    onModelContext:
-      onAppState &&
-      (({ content = [], structuredContent }) =>
-        onAppState({ server, report: asJson({ text: textIn(content), data: structuredContent }) })),
-  });
 }

@@ -1,16 +1,22 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { appStates, send, setAppState } from "../state/chat.js";
 import type { AppState } from "../state/conversation.js";
 import { lacksKey, model } from "../state/model.js";
 import { runningTurn } from "../state/running-turn.js";
 import { offeredTools } from "../state/servers.js";
-import { draft, openDialog } from "../state/view.js";
+import { draft, goToMessageBox, messageBoxRequests, openDialog } from "../state/view.js";
 import { count } from "../text.js";
 import { Code, firstClick, set } from "./parts.js";
 
 function submit(event: Event) {
   event.preventDefault();
   send();
+}
+
+function stop() {
+  runningTurn.value?.abort();
+  goToMessageBox();
 }
 
 export const AppStateView = ({ state }: { state: AppState }) => (
@@ -23,6 +29,12 @@ export const AppStateView = ({ state }: { state: AppState }) => (
 );
 
 export function Composer() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const requests = messageBoxRequests.value;
+  useLayoutEffect(() => {
+    // On a touch screen, a keyboard would come up over what the user wants to read.
+    if (requests > 0 && !matchMedia("(pointer: coarse)").matches) box.current?.focus();
+  }, [requests]);
   return (
     <div class="column">
       <form class="composer" onSubmit={submit}>
@@ -40,6 +52,7 @@ export function Composer() {
           </div>
         ))}
         <textarea
+          ref={box}
           aria-label="Message"
           placeholder={model.value ? "Ask anything" : "Choose a model, then ask anything"}
           value={draft.value}
@@ -57,13 +70,7 @@ export function Composer() {
         </button>
         <small>{count(offeredTools.value.length, "tool")}</small>
         {runningTurn.value ? (
-          <button
-            key="stop"
-            type="button"
-            class="send"
-            aria-label="Stop"
-            onClick={firstClick(() => runningTurn.value?.abort())}
-          >
+          <button key="stop" type="button" class="send" aria-label="Stop" onClick={firstClick(stop)}>
             <Square fill="currentColor" class="stop" />
           </button>
         ) : (

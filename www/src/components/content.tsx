@@ -77,12 +77,23 @@ function ResourceContents({ contents }: { contents: Contents }) {
   return (
     <>
       {text !== undefined &&
-        (typeOf(contents) === "text/markdown" ? <Markdown text={text} /> : <Code value={text} />)}
+        (typeOf(contents) === "text/markdown" ? <MarkdownFile text={text} /> : <Code value={text} />)}
       {url && (
         <a class="button download" href={url} download={name}>
           <Download /> Download {name}
         </a>
       )}
+    </>
+  );
+}
+
+/** Front matter, such as a skill's, is not Markdown. */
+function MarkdownFile({ text }: { text: string }) {
+  const [whole = "", frontMatter] = /^---\r?\n(.*?)\r?\n---\r?\n/s.exec(text) ?? [];
+  return (
+    <>
+      {frontMatter && <Code value={frontMatter} />}
+      <Markdown text={text.slice(whole.length)} />
     </>
   );
 }

@@ -3,7 +3,8 @@ import { Plus, X } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { maskUrl, mayHoldSecret } from "../secrets.js";
 import type { ServerSetup } from "../state/saved-servers.js";
-import { dropServer, putServer, releaseSignIn, setupOf, unsaved } from "../state/servers.js";
+import { editServer, storesSecret, unsaved } from "../state/server-changes.js";
+import { setupOf } from "../state/servers.js";
 import { site } from "../state/site.js";
 import { STORE_SECRETS } from "./add-server.js";
 import { AddressInput, Check, closeModal, Modal, Problem, set } from "./parts.js";
@@ -21,7 +22,7 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
   const headers = useSignal<Header[]>(Object.entries(old.config.headers ?? {}));
   const seconds = useSignal(old.config.timeout ? `${old.config.timeout / 1000}` : "");
   const relayed = useSignal(old.relayed);
-  const storeSecrets = useSignal(mayHoldSecret(old.config) && !unsaved.has(oldName));
+  const storeSecrets = useSignal(storesSecret(oldName));
   const problem = useSignal("");
 
   const edited = {
@@ -37,9 +38,8 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
     if (newName !== oldName && setupOf(newName)) return set(problem, "Another server has that name.")();
     // Another tab may have changed its switches meanwhile.
     const config = { ...(setupOf(oldName) ?? old).config, ...edited };
-    if (newName !== oldName) dropServer(oldName);
-    putServer(newName, { config, relayed: relayed.value }, { remember: storeSecrets.value || !asksToStore });
-    releaseSignIn(newName, old.config.url);
+    const remember = storeSecrets.value || !asksToStore;
+    editServer(oldName, newName, { config, relayed: relayed.value }, { remember });
     closeModal();
   }
 

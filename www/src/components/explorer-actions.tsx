@@ -11,14 +11,15 @@ import {
 } from "mcp-wasm-client";
 import type { CatalogueEntry, FromServer } from "mcp-wasm-client/host";
 import { type Complete, createForm, type FormOptions } from "mcp-wasm-client/ui";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { type Call, trackCalls } from "../state/calls.js";
-import { host, setToolEnabled } from "../state/servers.js";
-import { suggest } from "../state/view.js";
+import { setToolEnabled } from "../state/server-changes.js";
+import { host } from "../state/servers.js";
+import { editInChat } from "../state/view.js";
 import { asText, textIn } from "../text.js";
 import { CallCard } from "./call-card.js";
 import { Block, readContents } from "./content.js";
-import { Contained, Mount } from "./parts.js";
+import { Contained } from "./parts.js";
 import { clientOf, useRequest } from "./request.js";
 
 /** Every form that has been shown, so that it is as the user left it when they come back. */
@@ -30,7 +31,9 @@ function Form({ item, ...options }: FormOptions & { item: string[] }) {
   const onSubmit = (values: Record<string, unknown>) => forms.get(key)?.onSubmit(values);
   const element = forms.get(key)?.element ?? createForm({ ...options, onSubmit });
   forms.set(key, { element, onSubmit: options.onSubmit });
-  return <Mount key={key} class="form" create={() => element} />;
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => holder.current?.replaceChildren(element), [element]);
+  return <div ref={holder} class="form" />;
 }
 
 /** Each tool's latest runs. They outlive the view, so that leaving it loses neither a call nor its result. */
@@ -183,7 +186,7 @@ function PromptMessages({ messages, server }: { messages: PromptMessage[]; serve
         </div>
       ))}
       <p class="row">
-        <button type="button" class="button" onClick={() => suggest(textIn(blocks))}>
+        <button type="button" class="button" onClick={() => editInChat(textIn(blocks))}>
           Use its text in the chat
         </button>
         {leavesSomeOut && <small>Its images, audio and binary files stay here.</small>}

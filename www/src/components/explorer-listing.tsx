@@ -4,6 +4,7 @@ import { type Client, McpError } from "mcp-wasm-client";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { explain } from "../failures.js";
+import { troubleOf } from "../server-status.js";
 import { catalogue, host, servers } from "../state/servers.js";
 import type { Kind } from "../state/view.js";
 import { asText } from "../text.js";
@@ -21,7 +22,7 @@ export interface Listed {
 
 export interface Listing {
   entries: Listed[];
-  failures: { message: string; retry(): void }[];
+  failures: { message: string; retry?(): void }[];
   isLoading: boolean;
 }
 
@@ -106,6 +107,8 @@ export function useListing(kind: Kind): Listing {
       if (!ended.signal.aborted) outcomes.value = new Map(outcomes.peek()).set(key, outcome);
     }
     for (const list of wanted) load(list);
+    // Only a lazy server's tools are cached. The host starts it when it is asked for another list that it has.
+    if (kind !== "tools" && servers.value.some(({ status }) => status === "idle")) host[kind]();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stopListening = host.on(`${kind}Changed`, () => {
       timer ??= setTimeout(listAgain, RELIST_DELAY_MS);
@@ -138,7 +141,7 @@ const tools = (): Listed[] =>
 const unreachableServers = () =>
   servers.value
     .filter(({ status }) => status === "failed" || status === "needs-auth")
-    .map(({ name, error }) => ({
-      message: `Nothing is listed from "${name}". ${explain(error)}`,
-      retry: () => host.reconnect(name),
+    .map((server) => ({
+      message: `Nothing is listed from "${server.name}". ${troubleOf(server)}`,
+      retry: server.status === "failed" ? () => host.reconnect(server.name) : undefined,
     }));

@@ -1,6 +1,7 @@
 // Browses the servers' tools, resources and prompts.
 import { useSignal } from "@preact/signals";
 import { ArrowLeft, Compass } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { exploring, type Kind } from "../state/view.js";
 import { asText, titleOf } from "../text.js";
 import { type Listed, useListing } from "./explorer-listing.js";
@@ -8,6 +9,11 @@ import { Contained, Problem, set } from "./parts.js";
 
 const KINDS = { tools: "Tools", resources: "Resources", prompts: "Prompts" };
 const MAX_SHOWN = 300;
+
+const keyOf = ({ server, id }: { server?: string; id?: string }) => JSON.stringify([server, id]);
+
+const hasLostFocus = () =>
+  document.activeElement === document.body || !document.activeElement?.checkVisibility();
 
 export function Explorer({ hidden }: { hidden: boolean }) {
   const { kind, server, id } = exploring.value;
@@ -22,8 +28,15 @@ export function Explorer({ hidden }: { hidden: boolean }) {
   );
   const shown = matches.slice(0, MAX_SHOWN);
 
+  // On a phone the list and the item take each other's place, and the control that was pressed goes too.
+  const section = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const next = chosen ? ".title" : ".lines[tabindex='0']";
+    if (hasLostFocus()) section.current?.querySelector<HTMLElement>(next)?.focus();
+  }, [exploring.value]);
+
   return (
-    <section class={chosen ? "explorer open" : "explorer"} aria-label="Explore" hidden={hidden}>
+    <section ref={section} class={chosen ? "explorer open" : "explorer"} aria-label="Explore" hidden={hidden}>
       <div class="index">
         <div class="segments">
           {Object.entries(KINDS).map(([name, label]) => (
@@ -48,28 +61,14 @@ export function Explorer({ hidden }: { hidden: boolean }) {
             failures.map(({ message, retry }) => (
               <Problem key={message}>
                 {message}
-                <button type="button" class="button" onClick={retry}>
-                  Try again
-                </button>
+                {retry && (
+                  <button type="button" class="button" onClick={retry}>
+                    Try again
+                  </button>
+                )}
               </Problem>
             ))}
-          {shown.flatMap((entry, index) => [
-            entry.server !== shown[index - 1]?.server && (
-              <h2 key={entry.server} class="eyebrow">
-                {entry.server}
-              </h2>
-            ),
-            <button
-              key={JSON.stringify([entry.server, entry.id])}
-              type="button"
-              class="lines"
-              aria-current={entry === chosen}
-              onClick={set(exploring, { kind, server: entry.server, id: entry.id })}
-            >
-              <strong>{titleOf(entry.about)}</strong>
-              <small>{asText(entry.about.description) || entry.id}</small>
-            </button>,
-          ])}
+          <Entries entries={shown} chosen={chosen} kind={kind} />
           {isLoading && <p class="note">Loading…</p>}
           {!isLoading && shown.length === 0 && (query || failures.length === 0) && (
             <p class="note">No {kind} found.</p>
@@ -80,7 +79,7 @@ export function Explorer({ hidden }: { hidden: boolean }) {
         </div>
       </div>
       {chosen ? (
-        <Detail key={JSON.stringify([kind, server, id])} entry={chosen} kind={kind} />
+        <Detail key={kind + keyOf(chosen)} entry={chosen} kind={kind} />
       ) : (
         <div class="empty">
           <Compass />
@@ -88,6 +87,47 @@ export function Explorer({ hidden }: { hidden: boolean }) {
         </div>
       )}
     </section>
+  );
+}
+
+function moveFocus(event: KeyboardEvent) {
+  const buttons = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
+  const at = buttons.indexOf(event.target as HTMLButtonElement);
+  const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  buttons[to]?.focus();
+}
+
+/** The list is one stop for Tab, however long it is, and the arrow keys move within it. */
+function Entries({ entries, chosen, kind }: { entries: Listed[]; chosen?: Listed; kind: Kind }) {
+  const lastFocused = useSignal("");
+  const tabStop =
+    entries.find((entry) => keyOf(entry) === lastFocused.value) ??
+    entries.find((entry) => entry === chosen) ??
+    entries[0];
+  return (
+    <div role="toolbar" aria-orientation="vertical" aria-label={KINDS[kind]} onKeyDown={moveFocus}>
+      {entries.flatMap((entry, index) => [
+        entry.server !== entries[index - 1]?.server && (
+          <h2 key={entry.server} class="eyebrow">
+            {entry.server}
+          </h2>
+        ),
+        <button
+          key={keyOf(entry)}
+          type="button"
+          class="lines"
+          tabIndex={entry === tabStop ? 0 : -1}
+          aria-current={entry === chosen}
+          onFocus={set(lastFocused, keyOf(entry))}
+          onClick={set(exploring, { kind, server: entry.server, id: entry.id })}
+        >
+          <strong>{titleOf(entry.about)}</strong>
+          <small>{asText(entry.about.description) || (entry.id !== titleOf(entry.about) && entry.id)}</small>
+        </button>,
+      ])}
+    </div>
   );
 }
 
@@ -99,7 +139,9 @@ function Detail({ entry, kind }: { entry: Listed; kind: Kind }) {
           <ArrowLeft /> All {kind}
         </button>
         <div>
-          <h2 class="title">{titleOf(entry.about)}</h2>
+          <h2 class="title" tabIndex={-1}>
+            {titleOf(entry.about)}
+          </h2>
           <p class="row">
             <span class="tag accent">{entry.server}</span> <code class="id">{entry.id}</code>
           </p>

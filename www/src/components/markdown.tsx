@@ -86,7 +86,9 @@ function leaf(token: Token): ComponentChildren {
     case "code_block":
     case "fence":
       return <Code value={token.content} />;
+    // The styles decide: it breaks the line in a reply, and not in a file.
     case "softbreak":
+      return "\n";
     case "hardbreak":
       return <br />;
     case "hr":

@@ -7,18 +7,6 @@ import { MASK } from "../secrets.js";
 import { openDialog } from "../state/view.js";
 import { asText, messageOf } from "../text.js";
 
-/** Holds one of the package's custom elements, made once. Give it a `key` to have it made again. */
-export function Mount({ create, class: className }: { create(): HTMLElement; class?: string }) {
-  const holder = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    const element = create();
-    holder.current?.replaceChildren(element);
-    // An app is told of its end only if it is removed before its parent.
-    return () => element.remove();
-  }, []);
-  return <div ref={holder} class={className} />;
-}
-
 /** Keeps data of an unexpected shape from taking the rest of the page down. */
 export function Contained({ children }: { children: ComponentChildren }) {
   const [error] = useErrorBoundary();

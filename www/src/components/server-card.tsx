@@ -3,19 +3,22 @@ import { ChevronRight } from "lucide-preact";
 import type { CatalogueEntry, ServerState } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
 import { maskUrl } from "../secrets.js";
+import { statusLabel } from "../server-status.js";
 import { auth } from "../state/client-options.js";
-import * as state from "../state/servers.js";
+import { configOf } from "../state/saved-servers.js";
+import * as changes from "../state/server-changes.js";
+import { catalogue, host, relayed } from "../state/servers.js";
 import { isExample } from "../state/site.js";
-import { asText, count, STATUS_LABELS, titleOf } from "../text.js";
+import { asText, count, titleOf } from "../text.js";
 import { firstClick, Switch, set } from "./parts.js";
-import { EditButton, isKeyRefused, ServerTrouble } from "./server-trouble.js";
+import { EditButton, ServerTrouble } from "./server-trouble.js";
 
 export function ServerCard({ server }: { server: ServerState }) {
   const { name, status } = server;
   const open = useSignal(false);
-  const client = state.host.client(name);
-  const tools = state.catalogue.value.filter((entry) => entry.server === name);
-  const label = isKeyRefused(server) ? "Key refused" : STATUS_LABELS[status];
+  const client = host.client(name);
+  const tools = catalogue.value.filter((entry) => entry.server === name);
+  const label = statusLabel(server);
   const summary =
     status === "connected"
       ? `${client?.protocolVersion} · ${count(tools.filter(({ enabled }) => enabled).length, "tool")}`
@@ -29,7 +32,7 @@ export function ServerCard({ server }: { server: ServerState }) {
           <span class="lines">
             <span>
               <strong>{name}</strong> {isExample(name) && <small>example</small>}
-              {state.unsaved.has(name) && <small>not stored</small>}
+              {changes.unsaved.has(name) && <small>not stored</small>}
             </span>
             <small>
               <span class={`dot ${status}`} role="img" aria-label={label} /> {summary}
@@ -39,7 +42,7 @@ export function ServerCard({ server }: { server: ServerState }) {
         <Switch
           label={`Use ${name}`}
           on={status !== "disabled"}
-          onChange={(on) => state.setServerEnabled(name, on)}
+          onChange={(on) => changes.setServerEnabled(name, on)}
         />
       </div>
       <ServerTrouble server={server} />
@@ -50,15 +53,15 @@ export function ServerCard({ server }: { server: ServerState }) {
 
 function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry[] }) {
   const { name, status } = server;
-  const { url } = state.configOf(server);
-  const info = state.host.client(name)?.serverInfo;
+  const { url } = configOf(server);
+  const info = host.client(name)?.serverInfo;
   const signedIn = useSignal(false);
   useEffect(() => {
     auth.isSignedIn(url).then((yes) => set(signedIn, yes)(), set(signedIn, false));
   }, [url, status]);
 
   async function signOut() {
-    await auth.signOut(url);
+    await changes.signOut(name, url);
     signedIn.value = false;
   }
 
@@ -67,8 +70,8 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
       <small>
         {info && <div>{`${titleOf(info)} ${asText(info.version)}`}</div>}
         <code>{maskUrl(url)}</code>
-        {state.setupOf(name)?.relayed && <div>Reached through the relay.</div>}
-        {state.unsaved.has(name) && <div>Not stored: it goes when you reload.</div>}
+        {relayed.has(name) && <div>Reached through the relay.</div>}
+        {changes.unsaved.has(name) && <div>Not stored: it goes when you reload.</div>}
       </small>
       {tools.length > 0 && (
         <ul class="tool-switches">
@@ -85,7 +88,7 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
         )}
         <EditButton name={name} label="Edit" />
         {!isExample(name) && (
-          <button type="button" class="button" onClick={firstClick(() => state.removeServer(name))}>
+          <button type="button" class="button" onClick={firstClick(() => changes.removeServer(name))}>
             Remove
           </button>
         )}
@@ -98,14 +101,14 @@ const ToolSwitch = ({ entry }: { entry: CatalogueEntry }) => (
   <li>
     <span>{titleOf(entry.tool)}</span>
     {entry.alwaysAllowed && (
-      <button type="button" class="tag" title="Always allowed" onClick={() => state.forgetApproval(entry)}>
+      <button type="button" class="tag" title="Always allowed" onClick={() => changes.forgetApproval(entry)}>
         Ask again
       </button>
     )}
     <Switch
       label={titleOf(entry.tool)}
       on={entry.enabled}
-      onChange={(on) => state.setToolEnabled(entry, on)}
+      onChange={(on) => changes.setToolEnabled(entry, on)}
     />
   </li>
 );

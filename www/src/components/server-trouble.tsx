@@ -3,15 +3,14 @@ import { useSignal } from "@preact/signals";
 import type { ServerState } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
 import { explain } from "../failures.js";
-import { hasKey } from "../secrets.js";
+import { keyRefusalOf, troubleOf } from "../server-status.js";
 import { auth } from "../state/client-options.js";
-import { configOf, host, putServer, setupOf, unsaved } from "../state/servers.js";
+import { configOf } from "../state/saved-servers.js";
+import { putServer, unsaved } from "../state/server-changes.js";
+import { host, setupOf } from "../state/servers.js";
 import { isExample, site } from "../state/site.js";
 import { openDialog } from "../state/view.js";
 import { firstClick, Problem, set } from "./parts.js";
-
-export const isKeyRefused = (server: ServerState) =>
-  server.status === "needs-auth" && hasKey(configOf(server));
 
 export const EditButton = ({ name, label }: { name: string; label: string }) =>
   isExample(name) ? null : (
@@ -32,12 +31,13 @@ export function ServerTrouble({ server }: { server: ServerState }) {
   }
 }
 
-function Failure({ server: { name, error } }: { server: ServerState }) {
+function Failure({ server }: { server: ServerState }) {
+  const { name, error } = server;
   const setup = setupOf(name);
   const offersRelay = error?.kind === "cors" && site.relayUrl && setup && !setup.relayed;
   return (
     <Problem>
-      {error ? explain(error) : "The server has stopped answering."}
+      {troubleOf(server)}
       <span class="row">
         <button type="button" class="button" onClick={firstClick(() => host.reconnect(name))}>
           Try again
@@ -61,7 +61,7 @@ function Failure({ server: { name, error } }: { server: ServerState }) {
 function SignIn({ server }: { server: ServerState }) {
   const attempt = useSignal<AbortController | undefined>();
   const failure = useSignal("");
-  const keyRefused = isKeyRefused(server);
+  const keyRefusal = keyRefusalOf(server);
 
   async function signIn() {
     const controller = new AbortController();
@@ -82,15 +82,15 @@ function SignIn({ server }: { server: ServerState }) {
   const cancel = () => attempt.value?.abort();
   useEffect(() => cancel, []);
 
-  const signInLabel = keyRefused ? "Sign in instead" : "Sign in";
+  const signInLabel = keyRefusal ? "Sign in instead" : "Sign in";
   return (
     <div class="server-body">
-      {keyRefused && <small>The server did not accept its key.</small>}
+      {keyRefusal && <small>{keyRefusal.reason}</small>}
       {attempt.value && <small role="status">Finish signing in, in the other window.</small>}
       {failure.value && <Problem>{failure.value}</Problem>}
       <div class="row">
-        {keyRefused && <EditButton name={server.name} label="Change the key" />}
-        <button type="button" class={keyRefused ? "button" : "button primary"} onClick={firstClick(signIn)}>
+        {keyRefusal && <EditButton name={server.name} label="Change the key" />}
+        <button type="button" class={keyRefusal ? "button" : "button primary"} onClick={firstClick(signIn)}>
           {attempt.value ? "Open it again" : signInLabel}
         </button>
         {attempt.value && (

@@ -2,7 +2,7 @@
 // large integers, so the blocks are joined here.
 import Anthropic from "@anthropic-ai/sdk";
 import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
-import { tryParse } from "../exact-json.js";
+import { tryParse } from "../text.js";
 import { providerFetch } from "./fetch.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 

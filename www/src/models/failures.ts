@@ -1,7 +1,6 @@
 // What went wrong with a model's API, from whatever its library threw.
-import { tryParse } from "../exact-json.js";
 import { MASK, maskUrl, maskUrlsIn } from "../secrets.js";
-import { shorten } from "../text.js";
+import { shorten, tryParse } from "../text.js";
 import type { Endpoint } from "./types.js";
 
 const MAX_REASON_LENGTH = 400;

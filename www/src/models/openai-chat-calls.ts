@@ -1,5 +1,6 @@
 // Joins the pieces of streamed tool calls. Compatible servers leave out `index` or `id`, or repeat them.
-import { tryParse } from "../exact-json.js";
+import { readableJson } from "mcp-wasm-client/ui";
+import { tryParse } from "../text.js";
 
 export interface CallPiece {
   index?: number | null;
@@ -12,6 +13,8 @@ export interface CallPiece {
 interface JoinedCall extends Pick<CallPiece, "index" | "id" | "extra_content"> {
   name: string;
   text: string;
+  /** Arguments that came as an object. Their text would pass a rounded integer off as the model's own. */
+  parsed?: object;
 }
 
 const isWhole = (text: string) => text.trimEnd().endsWith("}") && tryParse(text) !== undefined;
@@ -53,12 +56,20 @@ export function joinCalls(pieces: CallPiece[]) {
     call.id ||= piece.id;
     call.name = piece.function?.name || call.name;
     call.text += textOf(piece);
+    if (piece.function?.arguments instanceof Object) call.parsed = piece.function.arguments;
     call.extra_content ??= piece.extra_content;
   }
   const taken = new Set<string>();
-  return calls.map(({ id: given, name, text, extra_content }, position) => {
+  return calls.map(({ id: given, name, text, parsed, extra_content }, position) => {
     const id = given && !taken.has(given) ? given : `${given || "call"}_${position}`;
     taken.add(id);
-    return { id, type: "function", function: { name, arguments: text || "{}" }, extra_content };
+    return { id, type: "function", function: { name, arguments: parsed ?? (text || "{}") }, extra_content };
   });
+}
+
+/** Servers parse the arguments in a history, and would refuse every later request for a call that has no object. */
+export function forHistory(call: ReturnType<typeof joinCalls>[number]) {
+  const written = call.function.arguments;
+  const text = typeof written === "string" ? written : readableJson(written);
+  return { ...call, function: { ...call.function, arguments: isWhole(text) ? text : "{}" } };
 }

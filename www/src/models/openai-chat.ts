@@ -1,7 +1,7 @@
 // Chat Completions, as the many servers that copy it speak it. The library's own stream helper is too strict.
 import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
-import { type CallPiece, joinCalls } from "./openai-chat-calls.js";
+import { type CallPiece, forHistory, joinCalls } from "./openai-chat-calls.js";
 import { createClient, listModels } from "./openai-client.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
@@ -12,20 +12,29 @@ const media: Provider["media"] = ["image"];
 const ENDINGS = new Map<unknown, ReplyEnding>([
   ["stop", "complete"],
   ["tool_calls", "complete"],
+  ["tool_use", "complete"],
   ["function_call", "complete"],
+  ["stop_sequence", "complete"],
   ["eos", "complete"],
   ["eos_token", "complete"],
   ["end_turn", "complete"],
   ["length", "length"],
+  ["max_tokens", "length"],
   ["model_length", "length"],
   ["content_filter", "filtered"],
 ]);
 
 interface Delta {
-  content?: string | null;
+  /** A list of parts, from a server that streams its thinking among them. */
+  content?: string | { text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
   tool_calls?: CallPiece[] | null;
+}
+
+function textOf({ content, refusal }: Delta): string {
+  const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content;
+  return text || refusal || "";
 }
 
 export function createProvider(endpoint: Endpoint): Provider {
@@ -46,25 +55,27 @@ export function createProvider(endpoint: Endpoint): Provider {
       const pieces: CallPiece[] = [];
       let content = "";
       let reasoning: string | undefined;
-      let finishReason: unknown;
+      let finishReason: string | undefined;
       for await (const chunk of await client.chat.completions.create({ ...body, stream: true }, { signal })) {
         const choice = chunk.choices?.[0];
         const delta: Delta = choice?.delta ?? {};
-        const text = delta.content || delta.refusal || "";
+        const text = textOf(delta);
         content += text;
         onText(text);
         if (delta.reasoning_content != null) reasoning = (reasoning ?? "") + delta.reasoning_content;
         pieces.push(...(delta.tool_calls ?? []));
         finishReason = choice?.finish_reason || finishReason;
       }
+      const calls = pieces.length > 0 ? joinCalls(pieces) : undefined;
       const message = {
         role: "assistant",
         content,
         // DeepSeek refuses a conversation from which this is missing.
         reasoning_content: reasoning,
-        tool_calls: pieces.length > 0 ? joinCalls(pieces) : undefined,
+        tool_calls: calls?.map(forHistory),
       };
-      return { ending: ENDINGS.get(finishReason) ?? "broken", messages: [message], turn: message };
+      const ending = ENDINGS.get(finishReason?.toLowerCase()) ?? "broken";
+      return { ending, messages: [message], turn: { ...message, tool_calls: calls } };
     },
 
     async sample(request, signal) {

@@ -17,7 +17,7 @@ import { readyModel } from "./model.js";
 import { runningTurn } from "./running-turn.js";
 import { shrink } from "./shrinking.js";
 import { runTurn } from "./turn.js";
-import { draft, offerUndo, openDialog, suggest, view } from "./view.js";
+import { draft, editInChat, goToMessageBox, offerUndo, openDialog } from "./view.js";
 
 export const conversation = signal(newConversation());
 /** Why the last turn ended early. `refused` means that sending less may help. */
@@ -59,7 +59,7 @@ async function stopTurn() {
 export async function newChat() {
   await stopTurn();
   show(newConversation());
-  view.value = "chat";
+  goToMessageBox();
 }
 
 export async function openChat(id: string) {
@@ -69,7 +69,7 @@ export async function openChat(id: string) {
     if (!stored) return;
     show(stored);
   }
-  view.value = "chat";
+  goToMessageBox();
 }
 
 export async function deleteChat(id: string) {
@@ -118,7 +118,7 @@ export function takeBack() {
   if (last?.kind !== "user" || runningTurn.value) return;
   failure.value = undefined;
   remove(current, last);
-  suggest(last.text);
+  editInChat(last.text);
   if (current.entries.value.length > 0) saveConversation(current);
   else deleteConversation(current.id.value);
 }
@@ -134,6 +134,7 @@ function startTurn(prepare: (current: Conversation) => void) {
   const controller = new AbortController();
   runningTurn.value = controller;
   failure.value = undefined;
+  goToMessageBox();
   prepare(current);
   saveConversation(current);
   turnEnded = runTurn(current, settings, controller.signal)

@@ -1,7 +1,7 @@
 // A conversation as the JSON text that is stored.
 import { signal } from "@preact/signals";
 import type { CallState } from "mcp-wasm-client/host";
-import { parseExact, stringifyExact } from "../exact-json.js";
+import { parseExactJson, stringifyExactJson } from "mcp-wasm-client/ui";
 import type { Call } from "./calls.js";
 import type { Conversation, Ending, Entry, Note, Reply, UserMessage } from "./conversation.js";
 
@@ -18,7 +18,7 @@ type Stored = Pick<Conversation, "prefix" | "revision" | "searches" | "firstTold
 
 export function serialize({ entries, prefix, revision, searches, firstTold }: Conversation): string {
   const stored: Stored = { prefix, revision, searches, firstTold, entries: entries.value.map(storeEntry) };
-  return stringifyExact(stored);
+  return stringifyExactJson(stored);
 }
 
 function storeEntry(entry: Entry): StoredEntry {
@@ -33,7 +33,7 @@ function storeEntry(entry: Entry): StoredEntry {
 }
 
 export function deserialize(id: string, text: string): Conversation {
-  const stored = parseExact(text) as Stored;
+  const stored = parseExactJson(text) as Stored;
   return { ...stored, id: signal(id), entries: signal(stored.entries.map(restoreEntry)) };
 }
 

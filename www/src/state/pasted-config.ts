@@ -1,16 +1,18 @@
 // What adding a pasted URL or config file would do.
 import { type ConfigInput, type ConfigProblem, parseConfig } from "mcp-wasm-client/host";
-import { mayHoldSecret } from "../secrets.js";
-import type { RemoteConfig } from "./saved-servers.js";
-import { configOf, freeName, putServer, servers, setupOf } from "./servers.js";
+import { maskUrl, mayHoldSecret } from "../secrets.js";
+import { configOf, type RemoteConfig } from "./saved-servers.js";
+import { freeName, putServer, storesSecret } from "./server-changes.js";
+import { servers, setupOf } from "./servers.js";
 import { isExample } from "./site.js";
 
 export interface PastedServer {
   name: string;
   config: RemoteConfig;
-  /** `known` is there already. `update` is there with other headers or another query, such as an old key. */
+  /** `known` is there already. `update` is there with other headers, or with another key in its URL. */
   effect: "add" | "update" | "known";
-  mayHoldSecret: boolean;
+  /** It may hold a secret, and the user has not yet agreed to store one for this server. */
+  asksToStore: boolean;
 }
 
 export interface Pasted {
@@ -36,7 +38,8 @@ export async function readPasted(text: string, values: Map<string, string>): Pro
     if (!("url" in config)) return [];
     const usesVariables = JSON.stringify(config) !== JSON.stringify(bare.servers[name]);
     const match = matchExisting(name, config, !isBareUrl(text));
-    return [{ ...match, config, mayHoldSecret: usesVariables || mayHoldSecret(config) }];
+    const isAgreed = match.effect === "update" && storesSecret(name);
+    return [{ ...match, config, asksToStore: !isAgreed && (usesVariables || mayHoldSecret(config)) }];
   });
   return {
     servers: found,
@@ -66,7 +69,7 @@ async function localServers(text: string, problems: ConfigProblem[]): Promise<st
 function matchExisting(name: string, config: RemoteConfig, mayUpdate: boolean) {
   const own = servers.value.filter((server) => !isExample(server.name));
   const accessOf = ({ url, headers = {} }: RemoteConfig) => JSON.stringify([url, headers]);
-  const endpointOf = ({ url }: RemoteConfig) => url.split("?")[0];
+  const endpointOf = ({ url }: RemoteConfig) => maskUrl(url).split("?")[0];
   const known = own.find((server) => accessOf(configOf(server)) === accessOf(config));
   if (known) return { name: known.name, effect: "known" } as const;
   const namesake = own.find((server) => server.name === name);
@@ -75,8 +78,8 @@ function matchExisting(name: string, config: RemoteConfig, mayUpdate: boolean) {
 }
 
 export function addPasted(pasted: Pasted, { storeSecrets }: { storeSecrets: boolean }) {
-  for (const { name, config, effect, mayHoldSecret } of pasted.servers) {
-    const remember = storeSecrets || !mayHoldSecret;
+  for (const { name, config, effect, asksToStore } of pasted.servers) {
+    const remember = storeSecrets || !asksToStore;
     const old = setupOf(name);
     if (effect === "add") putServer(freeName(name), { config, relayed: false }, { remember });
     if (effect === "update" && old) {

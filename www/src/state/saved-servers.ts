@@ -1,9 +1,12 @@
 // The servers in the settings, the examples among them.
-import type { RemoteServer, ServerSettings } from "mcp-wasm-client/host";
+import type { RemoteServer, ServerSettings, ServerState } from "mcp-wasm-client/host";
 import { changeSettings, readSettings } from "./settings.js";
 import { isExample, site } from "./site.js";
 
 export type RemoteConfig = RemoteServer & ServerSettings;
+
+/** This page adds no other kind. */
+export const configOf = (server: ServerState) => server.config as RemoteConfig;
 
 export interface ServerSetup {
   config: RemoteConfig;

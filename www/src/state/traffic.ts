@@ -2,10 +2,10 @@
 import { signal } from "@preact/signals";
 import { type ClientEvents, type ClientOptions, McpError } from "mcp-wasm-client";
 import type { ServerState } from "mcp-wasm-client/host";
-import { tryParse } from "../exact-json.js";
 import { explain } from "../failures.js";
 import { maskUrl, maskUrlsIn } from "../secrets.js";
-import { asText, messageOf, STATUS_LABELS, shorten } from "../text.js";
+import { statusLabel } from "../server-status.js";
+import { asText, messageOf, shorten, tryParse } from "../text.js";
 
 const MAX_ENTRIES = 500;
 const MAX_LABEL = 200;
@@ -50,8 +50,9 @@ export const recordWarning = (server: string, error: unknown) =>
 
 const lastStatus = new Map<string, string>();
 
-export function recordStatus({ name: server, status, error }: ServerState) {
-  const label = STATUS_LABELS[status];
+export function recordStatus(state: ServerState) {
+  const { name: server, error } = state;
+  const label = statusLabel(state);
   const text = error ? detailsOf(error) : label;
   if (lastStatus.get(server) === label + text) return;
   lastStatus.set(server, label + text);

@@ -50,8 +50,12 @@ export async function runTurn(conversation: Conversation, settings: ModelSetting
 }
 
 async function toolsFor(conversation: Conversation, { format }: Provider, model: string) {
-  conversation.searches ||= offeredTools.value.length > MAX_LISTED_TOOLS;
-  const tools = await host.tools(format, { search: conversation.searches });
+  let tools = await host.tools(format, { search: conversation.searches });
+  // Counted only now, since that call waits for the lists that are on their way.
+  if (!conversation.searches && offeredTools.value.length > MAX_LISTED_TOOLS) {
+    conversation.searches = true;
+    tools = await host.tools(format, { search: true });
+  }
   const prefix = JSON.stringify([model, tools]);
   if (prefix !== conversation.prefix) conversation.revision++;
   conversation.prefix = prefix;

@@ -27,6 +27,20 @@ export function suggest(text: string) {
   view.value = "chat";
 }
 
+/** Goes up each time that the message box should take the focus. */
+export const messageBoxRequests = signal(0);
+
+export function goToMessageBox() {
+  view.value = "chat";
+  messageBoxRequests.value++;
+}
+
+/** As `suggest`, for text that the user has asked for. An app's must not come under a finger that is on Enter. */
+export function editInChat(text: string) {
+  suggest(text);
+  goToMessageBox();
+}
+
 interface UndoOffer {
   message: string;
   undo(): void;
