@@ -7,7 +7,6 @@ use crate::protocol::{ServerFacts, Topic, version_named};
 use crate::session::Session;
 use crate::session::lifecycle::Negotiated;
 use crate::transport::Wiring;
-use crate::version::Version;
 
 const FORMAT_VERSION: f64 = 1.0;
 
@@ -34,50 +33,47 @@ pub fn take(core: &Core) -> Result<Payload> {
 }
 
 pub struct Snapshot {
-    json: Payload,
-    version: Version,
+    pub negotiated: Negotiated,
+    /// See [`ToolIndex::to_json`](super::tool_index::ToolIndex::to_json).
+    tools: Option<Payload>,
 }
 
 /// `None` for one in an unknown format, or of another server or revision.
-pub fn read(session: &Session, json: Payload) -> Option<Snapshot> {
+pub fn read(session: &Session, json: &Payload) -> Option<Snapshot> {
     let version = version_named(&json.get("protocolVersion"))?;
+    let pinned = session.context.options.pinned;
     let is_usable = json.get("version").number() == Some(FORMAT_VERSION)
         && js::same(&json.get("server"), &address_digest(session))
-        && session
-            .context
-            .options
-            .pinned
-            .is_none_or(|pinned| pinned == version);
-    is_usable.then_some(Snapshot { json, version })
+        && pinned.is_none_or(|pinned| pinned == version);
+    if !is_usable {
+        return None;
+    }
+    // A session knows only the capabilities that it began with.
+    let declared = session.calls.responder.capabilities(Declaration::Session);
+    let is_same_client = version.is_stateless() || declared.equals(&json.get("declared"));
+    let session_id = json.get("sessionId").text();
+    Some(Snapshot {
+        negotiated: Negotiated {
+            is_resumable: json.get("resumable").is_true() && is_same_client,
+            facts: ServerFacts::read(version, json),
+            session_id: session_id.filter(|id| js::matches(id, "^[ -~]+$")),
+        },
+        tools: json.get("tools").record(),
+    })
 }
 
 impl Snapshot {
-    pub fn negotiated(&self, session: &Session) -> Negotiated {
-        // A session knows only the capabilities that it began with.
-        let declared = session.calls.responder.capabilities(Declaration::Session);
-        let is_same_client =
-            self.version.is_stateless() || declared.equals(&self.json.get("declared"));
-        let session_id = self.json.get("sessionId").text();
-        Negotiated {
-            is_resumable: self.json.get("resumable").is_true() && is_same_client,
-            facts: ServerFacts::read(self.version, &self.json),
-            session_id: session_id.filter(|id| js::matches(id, "^[ -~]+$")),
-        }
-    }
-
     /// Where there was a handshake, it may have met another server.
     pub fn restore_tools(&self, core: &Core) {
+        let earlier = &self.negotiated.facts;
         let is_same = |facts: ServerFacts| {
-            facts.version == self.version && facts.info.equals(&self.json.get("serverInfo"))
+            facts.version == earlier.version && facts.info.equals(&earlier.info)
         };
-        if let Some(tools) = self
-            .json
-            .get("tools")
-            .record()
-            .filter(|_| core.session.facts().is_some_and(is_same))
+        if let Some(tools) = &self.tools
+            && core.session.facts().is_some_and(is_same)
         {
-            core.tools
-                .restore(&tools, core.session.notices.generation(Topic::Tools));
+            let generation = core.session.notices.generation(Topic::Tools);
+            core.tools.restore(tools, generation);
         }
     }
 }

@@ -34,10 +34,8 @@ pub async fn connect(
         cache: Cache::default(),
         tools: ToolIndex::default(),
     });
-    let resume = snapshot::read(&core.session, resume);
-    let earlier = resume
-        .as_ref()
-        .map(|resume| resume.negotiated(&core.session));
+    let resume = snapshot::read(&core.session, &resume);
+    let earlier = resume.as_ref().map(|resume| resume.negotiated.clone());
     lifecycle::connect(&core.session, signal, earlier).await?;
     if let Some(resume) = resume {
         resume.restore_tools(&core);

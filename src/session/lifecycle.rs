@@ -24,6 +24,7 @@ const STEADY_MS: f64 = 5000.0;
 const ABORT_PATIENCE_MS: f64 = 200.0;
 
 /// What an earlier client negotiated.
+#[derive(Clone)]
 pub struct Negotiated {
     pub facts: ServerFacts,
     pub session_id: Option<JsString>,
