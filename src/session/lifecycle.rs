@@ -126,28 +126,22 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
             .server_label
             .replace(name.map(|name| js::excerpt(&name)));
     }
+    let has_callbacks = session.calls.responder.answers_anything();
+    for watch in session.watches.all.values() {
+        // Calls wait for the streams that the new link needs.
+        if watch.filter(&link, has_callbacks).is_some() {
+            watch.revise();
+        }
+    }
     session.link.replace(Some(link));
     session.attempts.ended.notify();
-    session
-        .watches
-        .all
-        .values()
-        .for_each(|watch| watch.revise());
 }
 
 async fn supervise(session: &Rc<Session>) {
     let mut setbacks = 0;
     while let Some(link) = session.link() {
         let since = js::now();
-        let tend = js::first(
-            Box::pin(streams::keep_all(session, &link)),
-            Box::pin(liveness::monitor(session, &link)),
-        );
-        js::first(
-            session.context.changes.until(|| link.lost().is_some()),
-            Box::pin(tend),
-        )
-        .await;
+        tend(session, &link).await;
         let Some(reason) = link.lost() else { return };
         if !session.source.can_reopen() {
             session
@@ -167,6 +161,24 @@ async fn supervise(session: &Rc<Session>) {
         session.set_status(Status::Connected);
         session.notices.announce_gap();
     }
+}
+
+/// Keeps the link's streams and probes it, until it is lost.
+async fn tend(session: &Rc<Session>, link: &Rc<Link>) {
+    let changes = &session.context.changes;
+    let is_lost = || link.lost().is_some();
+    // Most clients over HTTP never need either, and so hold no memory for them.
+    let has_work = || {
+        streams::are_wanted(session)
+            || liveness::is_standing(session, link)
+            || link.is_doubted.get()
+    };
+    changes.until(|| is_lost() || has_work()).await;
+    let work = js::first(
+        Box::pin(streams::keep_all(session, link)),
+        Box::pin(liveness::monitor(session, link)),
+    );
+    js::first(changes.until(is_lost), Box::pin(work)).await;
 }
 
 async fn reconnect(session: &Session, setbacks: &mut u32) {

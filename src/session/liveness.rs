@@ -14,24 +14,25 @@ use js_sys::Math;
 use std::cell::Cell;
 use std::rc::Rc;
 
+/// Whether the link holds anything open that could die unnoticed. A reply that a timeout will end does not count.
+pub fn is_standing(session: &Session, link: &Link) -> bool {
+    link.wiring != Wiring::Streamable
+        || session.watches.main.is_open.get()
+        || link.had_endless_call.get()
+}
+
 /// Resolves once it has retired the link.
 pub async fn monitor(session: &Session, link: &Rc<Link>) {
     let changes = &session.context.changes;
-    // Streamable HTTP holds nothing open but a stream, and replies that a timeout will end.
-    let is_standing = || {
-        link.wiring != Wiring::Streamable
-            || session.watches.main.is_open.get()
-            || link.had_endless_call.get()
-    };
     while link.lost().is_none() {
         link.was_heard.set(false);
         let period = Box::pin(async {
-            changes.until(is_standing).await;
+            changes.until(|| is_standing(session, link)).await;
             js::sleep_in_background(session.context.options.keep_alive_ms).await;
         });
         js::first(changes.until(|| link.is_doubted.get()), period).await;
         link.had_endless_call.set(link.has_call(&Call::is_endless));
-        if link.is_doubted.get() || !link.was_heard.get() && is_standing() {
+        if link.is_doubted.get() || !link.was_heard.get() && is_standing(session, link) {
             js::out_of_line(examine(session, link)).await;
         }
     }

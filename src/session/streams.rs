@@ -3,7 +3,6 @@
 use super::rules::probing::PATIENT_PERIODS;
 use super::rules::reopening::{Reopenings, StreamEnd};
 use super::send::send_once;
-use super::settings;
 use super::state::Session;
 use super::watches::{Interest, Watch, check_agreed};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object};
@@ -53,16 +52,18 @@ struct Keeper<'a> {
     has_gap: bool,
 }
 
+/// Whether [`keep_all`] has anything to do.
+pub fn are_wanted(session: &Session) -> bool {
+    !session.watches.main.is_settled() || session.watches.all.len() > 1
+}
+
 /// Keeps every watch's stream on this link, each in a task of its own. Never resolves.
 pub async fn keep_all(session: &Rc<Session>, link: &Rc<Link>) {
     let watches = &session.watches.all;
+    let changes = &session.context.changes;
     let mut started = 0;
     loop {
-        session
-            .context
-            .changes
-            .until(|| watches.has(started + 1))
-            .await;
+        changes.until(|| watches.has(started + 1)).await;
         started += 1;
         let Some(watch) = watches.get(started) else {
             continue;
@@ -144,7 +145,7 @@ impl<'a> Keeper<'a> {
             }
         };
         match self.read(interest, stream).await {
-            Some((failure, lasted_ms)) => self.after_end(interest, key, failure, lasted_ms).await,
+            Some((failure, lasted_ms)) => self.after_end(interest, key, failure, lasted_ms),
             None => 0.0,
         }
     }
@@ -279,11 +280,11 @@ impl<'a> Keeper<'a> {
         }
     }
 
-    async fn after_end(
+    fn after_end(
         &mut self,
         interest: Interest,
         key: JsString,
-        mut failure: Failure,
+        failure: Failure,
         lasted_ms: Option<f64>,
     ) -> f64 {
         let Self {
@@ -294,28 +295,8 @@ impl<'a> Keeper<'a> {
         } = *self;
         let is_stateless = link.is_stateless();
         watch.is_open.set(false);
-        if matches!(
-            failure.delivery,
-            Delivery::SessionGone | Delivery::ServerMayHaveChanged
-        ) && !is_stateless
-        {
-            watch.settle(interest, Ok(Payload::default()));
-            // A server with no GET route says 404 too. A request tells the two apart, and renews the session.
-            let call = session
-                .calls
-                .admit_own("ping", session.context.options.timeout_ms);
-            let pinged = session
-                .calls
-                .run(&call, Box::pin(settings::ping(session, &call)))
-                .await;
-            failure.delivery = if pinged.is_ok() {
-                Delivery::Answered
-            } else {
-                Delivery::Unknown
-            };
-        } else if failure.delivery == Delivery::UnknownAndSessionGone
-            || is_stateless && self.reopenings.has_opened
-        {
+        // A stateless server may refuse this one method in any words. That counts only once it has served it.
+        if !is_stateless || self.reopenings.has_opened {
             session.renew_if_ended(link, &failure);
         }
         let end = StreamEnd {

@@ -4,9 +4,10 @@
 //! once a page has a few thousand open, so calls wait their turn.
 
 use super::remote::Remote;
-use crate::js::{self, Boxed, Changes, JsString, Payload, Slot, Table, error, on_drop, text};
+use crate::js::{
+    self, Boxed, Changes, JsString, Payload, Table, WaitingLine, error, on_drop, text,
+};
 use crate::transport::interface::{ConnectionUse, Reservation};
-use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -27,10 +28,7 @@ struct OriginSlots {
     /// Those that may be held for long: the number of a stream, or `None` for a call.
     held: Table<Option<u32>>,
     freed: Changes,
-    open_calls: Cell<u32>,
-    /// Filled when it is that call's turn.
-    queue: Table<Rc<Slot<()>>>,
-    last_served: Cell<u32>,
+    calls: Rc<WaitingLine>,
 }
 
 thread_local! {
@@ -47,26 +45,12 @@ impl OriginSlots {
                     origin,
                     held: Table::new(),
                     freed: Changes::default(),
-                    open_calls: Cell::new(0),
-                    queue: Table::new(),
-                    last_served: Cell::new(0),
+                    calls: WaitingLine::new(CALLS_PER_ORIGIN),
                 }));
                 all.insert(slots);
                 slots
             })
         })
-    }
-
-    fn serve_queue(&self) {
-        while self.open_calls.get() < CALLS_PER_ORIGIN && !self.queue.is_empty() {
-            let id = self.last_served.get().wrapping_add(1);
-            self.last_served.set(id);
-            if let Some(turn) = self.queue.get(id) {
-                self.queue.remove(id);
-                self.open_calls.set(self.open_calls.get() + 1);
-                turn.fill(());
-            }
-        }
     }
 
     fn hold(&'static self, stream: Option<u32>) -> impl Drop {
@@ -127,17 +111,8 @@ pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>>
 /// Waits for a call's turn. `is_held` says that its reply may stay open until the client has POSTed an answer.
 async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
     let slots = OriginSlots::of(remote);
-    let turn = Rc::<Slot<()>>::default();
-    let id = slots.queue.insert(turn.clone());
-    let place = on_drop(move || {
-        let was_served = !slots.queue.remove(id);
-        slots
-            .open_calls
-            .set(slots.open_calls.get() - u32::from(was_served));
-        slots.serve_queue();
-    });
-    slots.serve_queue();
-    turn.take().await;
+    let place = slots.calls.join();
+    place.until_served().await;
 
     let has_room = remote.context.options.limits.streams_per_origin >= HELD_PER_ORIGIN as f64;
     let mut held = None;

@@ -52,31 +52,47 @@ impl Streamable {
         headers.with("mcp-protocol-version", &version)
     }
 
+    fn post_headers(&self) -> Headers {
+        self.session_headers().with("accept", &ACCEPT)
+    }
+
     async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Response> {
-        let headers = self.session_headers().with("accept", &ACCEPT);
-        let mut failure = match self.endpoint.post(None, headers.clone(), outgoing).await {
+        let mut failure = match self
+            .endpoint
+            .post(None, self.post_headers(), outgoing)
+            .await
+        {
             Err(failure) => self.judge(failure),
             response => return response,
         };
         if failure.delivery == Delivery::ServerMayHaveChanged && self.session_id().is_some() {
-            // A ping has no errors of its own, so it shows whose the refusal was.
-            let ping = HttpRequest {
-                verb: Verb::Post,
-                url: None,
-                headers: headers.with("content-type", &"application/json"),
-                body: Some(js::literal(HARMLESS_BODY).clone()),
-                sender: outgoing.sender,
-                has_effects: false,
-            };
-            let refusal = self.endpoint.request(&ping).await.err();
-            failure.delivery = match refusal.map(|refusal| self.judge(refusal).delivery) {
-                Some(Delivery::SessionGone | Delivery::ServerMayHaveChanged) => {
-                    Delivery::SessionGone
-                }
+            failure.delivery = match self.ping(outgoing.sender).await {
+                Delivery::SessionGone => Delivery::SessionGone,
                 _ => Delivery::Answered,
             };
         }
         Err(failure)
+    }
+
+    /// A ping has no errors of its own, so it shows whether a refusal was about the session.
+    fn ping<'a>(&'a self, sender: Sender<'a>) -> Boxed<'a, Delivery> {
+        Box::pin(async move {
+            let ping = HttpRequest {
+                verb: Verb::Post,
+                url: None,
+                headers: self
+                    .post_headers()
+                    .with("content-type", &"application/json"),
+                body: Some(js::literal(HARMLESS_BODY).clone()),
+                sender,
+                has_effects: false,
+            };
+            let refusal = self.endpoint.request(&ping).await.err();
+            match refusal.map_or(Delivery::Answered, |refusal| self.judge(refusal).delivery) {
+                Delivery::ServerMayHaveChanged => Delivery::SessionGone,
+                delivery => delivery,
+            }
+        })
     }
 
     /// Recognises a refusal that is about the session rather than the request.
@@ -189,15 +205,19 @@ impl Transport for Streamable {
                 on_open,
             };
             let headers = self.session_headers();
-            let ended = events::follow(
-                &self.endpoint,
-                headers,
-                position,
-                unattended(deadline),
-                &sink,
-            )
-            .await;
-            ended.map_err(|failure| self.judge(failure))
+            let sender = unattended(deadline);
+            let ended = events::follow(&self.endpoint, headers, position, sender, &sink).await;
+            let Err(mut failure) = ended.map_err(|failure| self.judge(failure)) else {
+                return Ok(());
+            };
+            // A server with no GET route says 404 too.
+            if matches!(
+                failure.delivery,
+                Delivery::SessionGone | Delivery::ServerMayHaveChanged
+            ) {
+                failure.delivery = self.ping(sender).await;
+            }
+            Err(failure)
         })
     }
 }
