@@ -2,7 +2,7 @@
 #![cfg(not(target_family = "wasm"))]
 
 use mcp_wasm_client::types::{FormAnswer, Root};
-use mcp_wasm_client::{Client, Error, ErrorKind};
+use mcp_wasm_client::{Client, Error, ErrorKind, Listener};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -18,6 +18,21 @@ fn connecting_fails_instead_of_panicking() {
         panic!("{polled:?}")
     };
     assert_eq!(error.kind(), ErrorKind::Unsupported);
+}
+
+/// The bounds are Leptos's, for what a view or an action holds, and Yew's, for a property.
+#[allow(dead_code, reason = "compiling it is the test")]
+fn frameworks_can_hold(client: Client, listener: Listener) {
+    fn shared(_: impl Send + Sync + 'static) {}
+    fn property(_: impl Clone + PartialEq) {}
+    fn action(_: impl Future + Send + 'static) {}
+    shared((client.clone(), listener));
+    property(client.clone());
+    action(client.list_tools());
+    action(async move {
+        _ = client.set_roots(&[]).await;
+        client.close().await;
+    });
 }
 
 #[test]

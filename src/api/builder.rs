@@ -296,19 +296,8 @@ fn header_source(
 }
 
 /// A limit that is not a number would never be passed.
-fn checked_limits(limits: Limits) -> js::Result<Limits> {
-    let values = [
-        limits.message_bytes,
-        limits.depth,
-        limits.pages,
-        limits.input_rounds,
-        limits.total_time_ms,
-        limits.url_wait_ms,
-        limits.server_requests,
-        limits.cache_bytes,
-        limits.streams_per_origin,
-    ];
-    if values.iter().all(|value| *value >= 0.0) {
+fn checked_limits(mut limits: Limits) -> js::Result<Limits> {
+    if limits.each_mut().iter().all(|limit| **limit >= 0.0) {
         Ok(limits)
     } else {
         Err(error!(Usage, "Each limit must be 0 or more."))

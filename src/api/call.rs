@@ -5,20 +5,24 @@ use super::error::{Error, Result};
 use super::handle::Handle;
 use super::types::{Progress, Task};
 use crate::client::{self, Handling};
-use crate::js::{self, CallSite, JsString, Payload};
-use crate::options::{CallOptions, Observer};
+use crate::js::{self, Boxed, CallSite, JsString, Payload};
+use crate::options::CallOptions;
 use crate::protocol::{Method, method};
-use serde::de::DeserializeOwned;
+use send_wrapper::SendWrapper;
+use std::future::pending;
 use std::pin::Pin;
 use std::rc::Rc;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-/// A request that is sent when it is awaited. Dropping its future cancels it, on the server too.
+/// A request that is sent when it is first polled. Dropping it cancels the request, on the server too.
 ///
-/// It borrows nothing, and keeps its client open.
+/// It borrows nothing, and keeps its client open. Set its options before you await it.
 #[must_use = "a call is sent only when it is awaited"]
 pub struct Call<T> {
-    request: Unsent,
+    unsent: Option<SendWrapper<Unsent>>,
+    /// The result, and which call it belongs to.
+    answer: SendWrapper<Boxed<'static, js::Result<(Payload, CallSite)>>>,
     read: fn(&Payload) -> js::Result<T>,
 }
 
@@ -40,7 +44,7 @@ impl<T> Call<T> {
         params: js::Result<Payload>,
         read: fn(&Payload) -> js::Result<T>,
     ) -> Self {
-        let request = Unsent {
+        let unsent = Unsent {
             handle: handle.clone(),
             method: method.into(),
             params,
@@ -49,51 +53,54 @@ impl<T> Call<T> {
             headers: Vec::new(),
             options: CallOptions::default(),
         };
-        Self { request, read }
+        Self {
+            unsent: Some(SendWrapper::new(unsent)),
+            answer: SendWrapper::new(Box::pin(pending())),
+            read,
+        }
     }
 
-    pub(super) fn raw(mut self) -> Self {
-        self.request.handling = Handling::Raw;
-        self
+    pub(super) fn raw(self) -> Self {
+        self.with(|call| call.handling = Handling::Raw)
     }
 
     /// Replaces the client's [timeout](crate::ClientBuilder::timeout) for this call.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.request.timeout = Some(timeout);
-        self
+    pub fn timeout(self, timeout: Duration) -> Self {
+        self.with(|call| call.timeout = Some(timeout))
     }
 
     /// Adds an HTTP header, over the client's. The result is then neither cached nor taken from the cache.
-    pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.request.headers.push((name.into(), value.into()));
-        self
+    pub fn header(self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.with(|call| call.headers.push((name.into(), value.into())))
     }
 
     /// Hears the server's reports of progress, and each change of a task's status.
-    pub fn on_progress(mut self, listener: impl Fn(Progress) + 'static) -> Self {
-        self.request.options.on_progress = Some(self.observer(listener));
-        self
+    pub fn on_progress(self, listener: impl Fn(Progress) + 'static) -> Self {
+        self.with(|call| call.options.on_progress = Some(Box::new(call.handle.typed(listener))))
     }
 
     /// Is called once if the call becomes a task. Keep its id for [`resume_task`](crate::Client::resume_task).
-    pub fn on_task(mut self, listener: impl Fn(Task) + 'static) -> Self {
-        self.request.options.on_task = Some(self.observer(listener));
-        self
+    pub fn on_task(self, listener: impl Fn(Task) + 'static) -> Self {
+        self.with(|call| call.options.on_task = Some(Box::new(call.handle.typed(listener))))
     }
 
-    fn observer<V: DeserializeOwned + 'static>(&self, listener: impl Fn(V) + 'static) -> Observer {
-        Box::new(self.request.handle.typed(listener))
+    fn with(mut self, change: impl FnOnce(&mut Unsent)) -> Self {
+        if let Some(unsent) = &mut self.unsent {
+            change(unsent);
+        }
+        self
     }
 }
 
-impl<T: 'static> IntoFuture for Call<T> {
+impl<T> Future for Call<T> {
     type Output = Result<T>;
-    type IntoFuture = Pin<Box<dyn Future<Output = Result<T>>>>;
 
-    fn into_future(self) -> Self::IntoFuture {
-        Box::pin(async move {
-            let site = self.request.site();
-            let result = self.request.send().await.map_err(Error::from_core)?;
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Result<T>> {
+        if let Some(unsent) = self.unsent.take() {
+            *self.answer = Box::pin(unsent.take().send());
+        }
+        self.answer.as_mut().poll(context).map(|answer| {
+            let (result, site) = answer.map_err(Error::from_core)?;
             (self.read)(&result).map_err(|error| Error::from_core(error.at(site)))
         })
     }
@@ -110,7 +117,8 @@ impl Unsent {
         }
     }
 
-    async fn send(mut self) -> js::Result<Payload> {
+    async fn send(mut self) -> js::Result<(Payload, CallSite)> {
+        let site = self.site();
         if let Some(timeout) = self.timeout {
             self.options.timeout_ms = Some(to_milliseconds(timeout, "timeout")?);
         }
@@ -118,6 +126,7 @@ impl Unsent {
             self.options.headers = Some(to_headers(&self.headers)?);
         }
         let core = &self.handle.core;
-        client::call(core, self.method, self.params?, self.options, self.handling)?.await
+        let call = client::call(core, self.method, self.params?, self.options, self.handling)?;
+        Ok((call.await?, site))
     }
 }

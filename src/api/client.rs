@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::convert::{from_payload, to_object, to_payload};
 use super::error::{Error, Result};
-use super::handle::Handle;
+use super::handle::{Handle, SharedHandle};
 use super::listener::Listener;
 use super::types::{
     CallToolResult, Completion, CompletionRequest, Direction, GetPromptResult, Implementation,
@@ -14,6 +14,7 @@ use crate::client::{self, Core};
 use crate::events::{ClientEvent, EventKind, Status};
 use crate::js::{self, JsValue, Payload, object};
 use crate::protocol::ServerFacts;
+use send_wrapper::SendWrapper;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -23,13 +24,16 @@ use std::rc::Rc;
 ///
 /// Clones share the connection and are equal. It closes when the last clone and the last [`Call`] are dropped.
 /// A clone inside one of the client's own listeners counts too: drop that [`Listener`], or [`close`](Self::close).
+///
+/// A client, its calls and its listeners are `Send` and `Sync`, so that any framework can hold them. In a build
+/// with wasm threads, using or dropping one on another thread panics.
 #[derive(Clone)]
-pub struct Client(Rc<Handle>);
+pub struct Client(SharedHandle);
 
 /// The connection.
 impl Client {
     pub(super) fn new(core: Rc<Core>) -> Self {
-        Self(Rc::new(Handle { core }))
+        Self(SharedHandle::new(Rc::new(Handle { core })))
     }
 
     /// The negotiated revision, such as `2026-07-28`.
@@ -60,7 +64,7 @@ impl Client {
 
     /// Fails pending calls and ends the session, for every clone. Tasks go on running on the server.
     pub async fn close(&self) {
-        self.0.close().await;
+        SendWrapper::new(self.0.close()).await;
     }
 
     fn facts(&self) -> Option<ServerFacts> {
@@ -157,7 +161,8 @@ impl Client {
     /// Replaces the roots. The client must have been built with [`roots`](crate::ClientBuilder::roots).
     pub async fn set_roots(&self, roots: &[Root]) -> Result<()> {
         let announce = async { client::set_roots(&self.0.core, to_payload(&roots)?)?.await };
-        announce.await.map(drop).map_err(Error::from_core)
+        let outcome = SendWrapper::new(announce).await;
+        outcome.map(drop).map_err(Error::from_core)
     }
 
     fn list<T>(&self, method: &str, read: fn(&Payload) -> js::Result<T>) -> Call<T> {
@@ -260,6 +265,13 @@ impl PartialEq for Client {
 }
 
 impl Eq for Client {}
+
+/// `connected`, `reconnecting` or `closed`.
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
 
 impl fmt::Debug for Client {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -6,8 +6,13 @@ use crate::context::ClientContext;
 use crate::js::Payload;
 use crate::session::lifecycle;
 use crate::transport::Closing;
+use send_wrapper::SendWrapper;
 use serde::de::DeserializeOwned;
 use std::rc::Rc;
+
+/// Frameworks such as Leptos want `Send` and `Sync` of all that a view holds. A client exists only in
+/// WebAssembly, where it stays on its thread; the wrapper checks that.
+pub type SharedHandle = SendWrapper<Rc<Handle>>;
 
 /// Closes the client when it is dropped. The core cannot, as its own background tasks keep it alive.
 pub struct Handle {

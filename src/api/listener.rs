@@ -2,12 +2,14 @@
 
 use crate::events::{ClientEvent, EventKind};
 use crate::js::{Emitter, ListenerId};
+use send_wrapper::SendWrapper;
+use std::fmt;
 use std::rc::{Rc, Weak};
 
 /// Removes a listener when it is dropped. It does not keep the client open.
 #[must_use = "dropping this removes the listener; keep it, or call detach()"]
 pub struct Listener {
-    events: Weak<Emitter<ClientEvent>>,
+    events: SendWrapper<Weak<Emitter<ClientEvent>>>,
     id: ListenerId,
 }
 
@@ -18,14 +20,20 @@ impl Listener {
         listener: impl Fn(&ClientEvent) + 'static,
     ) -> Self {
         Self {
-            events: Rc::downgrade(events),
+            events: SendWrapper::new(Rc::downgrade(events)),
             id: events.add(kind as usize, Rc::new(listener)),
         }
     }
 
     /// Leaves the listener in place until the client closes.
     pub fn detach(mut self) {
-        self.events = Weak::new();
+        *self.events = Weak::new();
+    }
+}
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Listener").finish_non_exhaustive()
     }
 }
 

@@ -50,6 +50,7 @@ const CALL_OPTIONS: [&str; 9] = [
     "resetTimeoutOnProgress",
 ];
 
+/// In the order of [`Limits::each_mut`].
 const LIMITS: [&str; 9] = [
     "maxMessageBytes",
     "maxDepth",
@@ -127,18 +128,7 @@ fn read_limits(given: &Fields) -> Result<Limits> {
         return Err(invalid(&name));
     }
     let mut limits = Limits::default();
-    let fields = [
-        &mut limits.message_bytes,
-        &mut limits.depth,
-        &mut limits.pages,
-        &mut limits.input_rounds,
-        &mut limits.total_time_ms,
-        &mut limits.url_wait_ms,
-        &mut limits.server_requests,
-        &mut limits.cache_bytes,
-        &mut limits.streams_per_origin,
-    ];
-    for (name, field) in LIMITS.iter().zip(fields) {
+    for (name, field) in LIMITS.iter().zip(limits.each_mut()) {
         if let Some(value) = given.value(name)? {
             let number = Payload::of(&value).number().filter(|number| *number >= 0.0);
             *field = number.ok_or_else(|| invalid(js::literal(name)))?;

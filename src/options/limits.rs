@@ -27,6 +27,23 @@ pub struct Limits {
     pub streams_per_origin: f64,
 }
 
+impl Limits {
+    /// Every limit, in the order of the fields.
+    pub(crate) fn each_mut(&mut self) -> [&mut f64; 9] {
+        [
+            &mut self.message_bytes,
+            &mut self.depth,
+            &mut self.pages,
+            &mut self.input_rounds,
+            &mut self.total_time_ms,
+            &mut self.url_wait_ms,
+            &mut self.server_requests,
+            &mut self.cache_bytes,
+            &mut self.streams_per_origin,
+        ]
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

@@ -224,7 +224,7 @@ async fn a_silent_call_times_out_and_is_cancelled() {
 #[wasm_bindgen_test]
 async fn dropping_a_call_cancels_it_before_the_client_closes() {
     let server = Server::with_sessions(|_, _| None);
-    let mut call = server.connect().await.call_tool("t", ()).into_future();
+    let mut call = Box::pin(server.connect().await.call_tool("t", ()));
     std::future::poll_fn(|context| {
         assert!(call.as_mut().poll(context).is_pending());
         match server.params("tools/call").len() {
