@@ -120,6 +120,7 @@ test("every kind of content reaches the model, or a placeholder does", async (t)
     [blocks({ type: "resource", resource: { uri: "a://1", text: "body" } }), "[Resource a://1]\nbody"],
     [blocks({ type: "resource_link", uri: "a://2", name: "Two" }), "[Resource link a://2] Two"],
     [blocks({ type: "hologram" }), "[hologram content that cannot be shown here]"],
+    [{ content: "not in a block" }, "not in a block"],
     [said("cut \ud83d"), "cut \uFFFD"],
   ]) {
     assert.deepEqual(await run(host, [["s__echo", result]]), [expected]);

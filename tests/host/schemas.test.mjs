@@ -212,6 +212,20 @@ test("what a grammar cannot hold is put into words", async (t) => {
   assert.deepEqual(await propertiesOf(t, all, {}, "anthropic"), all);
 });
 
+test("a grammar finds no key $ref that is not a reference", async (t) => {
+  const data = { $ref: "other.json" };
+  const inputSchema = object(
+    { $ref: { ...string, examples: [data], "x-origin": data } },
+    { required: ["$ref"] },
+  );
+  const { host, server, schema } = await convert(t, inputSchema, "openai-chat");
+  const [standIn] = schema.required;
+  assert.notEqual(standIn, "$ref");
+  assert.deepEqual(schema.properties, { [standIn]: string });
+  await run(host, [["s__a", { [standIn]: "#" }]]);
+  assert.deepEqual(server.calls[0].arguments, { $ref: "#" });
+});
+
 test("an upper limit below the lower one is left out", async (t) => {
   const properties = {
     text: { $ref: "#/$defs/short", minLength: 5 },

@@ -169,7 +169,9 @@ fn shortened(parts: Vec<Part>, max_length: u32) -> Vec<Part> {
 
 pub fn push_block(block: &Payload, parts: &mut Vec<Part>) {
     let kind = block.get("type");
-    if kind.is("text") {
+    if block.is_string() {
+        push_text(block, parts);
+    } else if kind.is("text") {
         push_text(&block.get("text"), parts);
     } else if kind.is_any(&["image", "audio"]) {
         parts.push(file_part(&EncodedFile::read(block, block.get("data"))));

@@ -12,7 +12,7 @@ use super::types::JsonTypes;
 use crate::host::model::json::{is_intact, non_empty, one_or_many};
 use crate::host::model::strings::{readable, short_name};
 use crate::host::names::property_stand_in;
-use crate::js::{JsString, JsValue, Payload, object, text};
+use crate::js::{JsString, JsValue, Payload, literal, object, same, text};
 
 /// A schema that lies deeper takes any value.
 pub const MAX_DEPTH: u32 = 64;
@@ -23,7 +23,8 @@ const MAX_COUNT_IN_GRAMMAR: f64 = 999.0;
 /// What only some APIs refuse.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Quirks {
-    /// The schema may be turned into a grammar, so patterns must be simple and counts small.
+    /// The schema may be turned into a grammar, so patterns must be simple and counts small. Any key
+    /// `$ref` is then taken for a reference, wherever it stands.
     pub fits_grammar: bool,
     /// A property key may have only letters, digits and `_.-`.
     pub plain_keys: bool,
@@ -155,7 +156,7 @@ impl Repairer {
                 .map(|_| value),
             Keyword::Values if value.count() == 0 => None,
             Keyword::Unknown if !value.is_present() => None,
-            Keyword::Values | Keyword::Value | Keyword::Unknown => intact_copy(&value),
+            Keyword::Values | Keyword::Value | Keyword::Unknown => self.data(&value),
             Keyword::Pattern => self.pattern(value, draft),
             Keyword::Reference => {
                 draft.referenced = self.referenced(&value, place);
@@ -193,6 +194,14 @@ impl Repairer {
         };
         self.loosenings += u32::from(kept.is_none());
         kept
+    }
+
+    /// A copy of a value that is no schema, unless it would be misread.
+    fn data(&self, value: &Payload) -> Option<Payload> {
+        let seems_to_refer = self.quirks.fits_grammar && value.mentions("$ref").unwrap_or(true);
+        Payload::copy_of(value)
+            .ok()
+            .filter(|copy| is_intact(copy) && !seems_to_refer)
     }
 
     fn list(&mut self, schemas: &Payload, place: SchemaPlace) -> Option<Payload> {
@@ -295,10 +304,9 @@ impl Repairer {
     }
 
     fn key(&mut self, key: JsString, draft: &mut Draft) -> JsString {
-        let start = self
-            .quirks
-            .plain_keys
-            .then(|| String::from(key.slice(0, MAX_KEY_LENGTH)));
+        let may_be_refused =
+            self.quirks.plain_keys || self.quirks.fits_grammar && same(&key, literal("$ref"));
+        let start = may_be_refused.then(|| String::from(key.slice(0, MAX_KEY_LENGTH)));
         let Some(stand_in) = start.as_deref().and_then(property_stand_in) else {
             return key;
         };
@@ -329,8 +337,4 @@ fn valid_type(value: Payload) -> Option<Payload> {
     } else {
         non_empty(distinct.key_list())
     }
-}
-
-fn intact_copy(value: &Payload) -> Option<Payload> {
-    Payload::copy_of(value).ok().filter(is_intact)
 }
