@@ -26,7 +26,7 @@ const SMALLER_CODE = [
 // second compilation, so only the modules that most apps download get it. It is not stable yet, so rustc needs
 // RUSTC_BOOTSTRAP, which is given for this crate alone; a compiler without the switch fails the build.
 const NO_PANIC_PLACES = "-Zlocation-detail=none";
-const COMPILED_TWICE = ["client", "auth"];
+const COMPILED_TWICE = ["client", "auth", "host"];
 
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
 

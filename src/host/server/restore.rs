@@ -7,7 +7,7 @@ use crate::host::interop::library::ClientSnapshot;
 use crate::host::interop::sign_in::SignInWatch;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::ServerAddress;
-use crate::js::{AsyncContext, Boxed, all, within};
+use crate::js::{AsyncContext, within};
 
 /// A cache that is slower than this is not worth waiting for.
 const CACHE_PATIENCE_MS: f64 = 1000.0;
@@ -19,15 +19,11 @@ pub async fn restore(
     watch: Option<&SignInWatch>,
 ) {
     let mut cached = None;
-    let approvals: Boxed<_> = Box::pin(async {
-        server.approvals.reload().await;
-        Ok(())
-    });
-    let tools = Box::pin(async {
+    let load = async {
         cached = load_cached(server, watch).await;
-        Ok(())
-    });
-    within(CACHE_PATIENCE_MS, all(vec![approvals, tools])).await;
+        server.approvals.reload().await;
+    };
+    within(CACHE_PATIENCE_MS, load).await;
     if let Some(cached) = cached.filter(|_| connection.is_connecting()) {
         server.declared.set(cached.declared);
         server.set_tools(cached.tools);
