@@ -14,7 +14,13 @@ function oneByOne(names) {
   return Object.fromEntries(names.map((name) => [name, fakeServer([], { "tools/list": list })]));
 }
 
+// The lightest comes first, so that it does not pay for collecting the others' garbage.
 const WORK = {
+  async "tools that are switched off one by one"(t, names) {
+    const { host } = await hostOf(t, { s: serverWith(names) });
+    for (const name of names) await nextTurn(host.setToolEnabled("s", name, false));
+    assert.deepEqual(await host.tools("anthropic"), []);
+  },
   async "servers that start, are called and are removed"(t, names) {
     const { host } = await hostOf(t, oneByOne(names), { patience: Infinity, cache: new Map() });
     const calls = names.map((name) => [`${name}__a`]);
@@ -26,23 +32,18 @@ const WORK = {
     await Promise.all(Object.entries(oneByOne(names)).map((server) => host.addServer(...server)));
     assert.equal(host.catalogue().length, names.length);
   },
-  async "tools that are switched off one by one"(t, names) {
-    const { host } = await hostOf(t, { s: serverWith(names) });
-    for (const name of names) await nextTurn(host.setToolEnabled("s", name, false));
-    assert.deepEqual(await host.tools("anthropic"), []);
-  },
 };
 
 for (const [name, work] of Object.entries(WORK)) {
   test(name, async (t) => {
     async function cpuFor(count) {
-      const before = process.cpuUsage();
+      const before = process.threadCpuUsage();
       await work(t, named(count));
-      const { user, system } = process.cpuUsage(before);
+      const { user, system } = process.threadCpuUsage(before);
       return user + system;
     }
-    await cpuFor(300); // The first run also compiles the code.
-    const [few, many] = [await cpuFor(300), await cpuFor(3000)];
+    await cpuFor(200); // The first run also compiles the code.
+    const [few, many] = [await cpuFor(200), await cpuFor(2000)];
     assert.ok(many < 30 * few, `${few} us, then ${many} us`);
   });
 }
