@@ -1,4 +1,5 @@
 // Options that are written anew at each render, for a host that outlives them.
+import type { ServerConfig } from "../host/types/config.js";
 import type { Host, HostOptions } from "../host/types/host.js";
 
 type Servers = HostOptions["servers"];
@@ -24,14 +25,24 @@ function forwarding<Options extends object>(latest: () => Options): Options {
 /** Servers whose config is the same are left alone, along with any switch that the user has set on them. */
 export async function updateServers(host: Host, previous: Servers, next: Servers) {
   if (previous === next) return;
-  const present = host.servers().map(({ name }) => name);
-  const removed = present.filter((name) => Object.hasOwn(previous, name) && !Object.hasOwn(next, name));
+  const present = new Map(host.servers().map(({ name, config }) => [name, config]));
+  const removed = [...present.keys()].filter(
+    (name) => Object.hasOwn(previous, name) && !Object.hasOwn(next, name),
+  );
   const changed = Object.entries(next).filter(([name, config]) => !isSame(previous[name], config));
   await Promise.all([
     ...removed.map((name) => host.removeServer(name)),
-    ...changed.map(([name, config]) => host.addServer(name, config)),
+    ...changed.map(([name, config]) =>
+      // Replacing a server would also drop its connection, its cache and its approvals.
+      isSameServer(present.get(name), config)
+        ? host.setServerEnabled(name, !config.disabled)
+        : host.addServer(name, config),
+    ),
   ]);
 }
+
+const isSameServer = (present: ServerConfig | undefined, next: ServerConfig) =>
+  present && next && isSame({ ...present, disabled: false }, { ...next, disabled: false });
 
 /** Functions count as the same. One that is written inline is new at each render, and would reconnect for ever. */
 function isSame(first: unknown, second: unknown): boolean {

@@ -97,6 +97,24 @@ test("servers that are added, changed and removed leave the others, and the user
   assert.equal(server.messages("initialize").length, 2);
 });
 
+test("passing a server's own config back, or switching it off and on, keeps its approvals", async (t) => {
+  const { server, page, render, servers } = await setUp(t);
+  await render({ servers, answer: "always" });
+  await sees(page, "[shop connected, on]");
+  const shop = await page.evaluate(async () => {
+    await host.callTool({ server: "shop", name: "echo" });
+    host.setToolEnabled("shop", "ask", false);
+    return host.servers()[0].config;
+  });
+  await render({ servers: { shop, depot: { url: server.url, disabled: true } } });
+  await sees(page, "[shop connected, depot disabled, on, always]");
+  assert.equal(server.messages("initialize").length, 1);
+  await render({ servers: { shop: { ...shop, disabled: true } } });
+  await sees(page, "[shop disabled]");
+  await render({ servers: { shop } });
+  await sees(page, "[shop connected, on, always]");
+});
+
 test("a tree that is hidden closes its host, and has a new one when it is shown", async (t) => {
   const { server, page, render, servers } = await setUp(t);
   await render({ servers });
