@@ -42,7 +42,7 @@ pub use payload::{Items, Payload, same};
 pub use promise::{Aborted, Settlement, aborted, on_rejection, rejection, wait};
 pub use runtime::{browser_origin, global, has_request_scopes};
 pub use table::Table;
-pub use task::{Boxed, spawn, spawn_guarded};
+pub use task::{Boxed, spawn};
 pub use text::{captures, excerpt, fill, matches, regexp};
 pub use timer::{now, sleep, sleep_in_background, within};
 pub use to_js::ToJs;
