@@ -42,8 +42,8 @@ for (const [name, work] of Object.entries(WORK)) {
       const { user, system } = process.threadCpuUsage(before);
       return user + system;
     }
-    await cpuFor(200); // The first run also compiles the code.
-    const [few, many] = [await cpuFor(200), await cpuFor(2000)];
+    await cpuFor(300); // The first run also compiles the code.
+    const [few, many] = [await cpuFor(300), await cpuFor(3000)];
     assert.ok(many < 30 * few, `${few} us, then ${many} us`);
   });
 }
