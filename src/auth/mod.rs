@@ -25,4 +25,5 @@ mod storage;
 pub use grants::callback_page::complete_sign_in;
 pub use platform::page::Popup;
 pub use provider::{Authorization, Provider, ServerRequest};
-pub use state::settings::Settings;
+pub use state::settings::{Factory, Settings};
+pub use storage::vault::Platform;

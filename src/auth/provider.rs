@@ -9,7 +9,7 @@ use super::rules::recovery::{Effort, Rejection};
 use super::rules::session::StoredSession;
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
-use super::state::settings::{Settings, UserSettings};
+use super::state::settings::Settings;
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::js::http::Fetch;
 use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, Table, error};
@@ -86,9 +86,9 @@ pub struct Provider {
 }
 
 impl Provider {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Rc<Settings>) -> Self {
         Self {
-            settings: Rc::new(settings),
+            settings,
             accounts: Table::new(),
             owners: WeakMap::new(),
         }
@@ -133,7 +133,7 @@ impl Provider {
         Box::pin(async move {
             let mut account = self.account(server, None)?;
             if self.settings.signs_in_by_redirect() {
-                redirect::resume(&caller(&account, fetch)).await?;
+                redirect::resume(caller(&account, fetch)).await?;
             }
             let mut session = account.load().await?;
             if self.settings.may_serve_many_users() {
@@ -146,7 +146,8 @@ impl Provider {
                     if session.owner.is_none() {
                         return Err(error!(
                             Usage,
-                            "The credential store did not keep what it was given. Has this call a user?"
+                            "The credential store did not give back the string that it was given. Its get() must not parse \
+                             or convert it, and must find this call's user."
                         ));
                     }
                 }
@@ -186,7 +187,7 @@ impl Provider {
             && let Some(stored) = &tokens.key
             && let Some(key) = account.key(stored).await?
         {
-            let method = Payload::of(&request.fields.value("method")?);
+            let method = request.fields.string("method")?.unwrap_or_default();
             let target = request.fields.string("url")?.unwrap_or_default();
             let nonce = account.memory.server_nonce.borrow().clone();
             let proof = key
@@ -270,23 +271,16 @@ impl Provider {
     pub async fn start(&self, server: &Payload) -> Result<JsString> {
         let (caller, session) = self.open(server, None, true).await?;
         recovery::learn_challenge(&caller).await;
-        backend::start(&caller, self.user()?, &session).await
+        backend::start(&caller, &session).await
     }
 
     /// Gives the server that was signed in to.
     pub async fn finish(&self, callback: &JsString) -> Result<Payload> {
-        let user = self.user()?;
-        let started = backend::take_flow(&self.settings, user, callback).await?;
+        let started = backend::take_flow(&self.settings, callback).await?;
         let server = Payload::of(&started.flow.server);
         let (caller, _) = self.open(&server, None, true).await?;
-        backend::finish(&caller, user, &started, callback).await?;
+        backend::finish(&caller, &started, callback).await?;
         Ok(server)
-    }
-
-    fn user(&self) -> Result<&UserSettings> {
-        self.settings
-            .user()
-            .ok_or_else(|| error!(Usage, "Only oauth() signs a user in."))
     }
 
     /// Listens until the guard is dropped.

@@ -1,8 +1,12 @@
 //! The exports of the sign-in module.
 
-use crate::auth::{Authorization, Popup, Provider, ServerRequest, Settings, complete_sign_in};
+use crate::auth::{
+    Authorization, Factory, Platform, Popup, Provider, ServerRequest, Settings, complete_sign_in,
+};
 use crate::js::to_promise::promise;
-use crate::js::{Callback, Fields, Payload, Result, ToJs, array, closure, object, text};
+use crate::js::{
+    Callback, Fields, JsString, Payload, Result, ToJs, array, closure, error, object, text,
+};
 use js_sys::Function;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -27,8 +31,12 @@ pub struct AuthCore(Rc<Provider>);
 impl AuthCore {
     /// `factory` is the name of the function that the app called.
     #[wasm_bindgen(constructor)]
-    pub fn new(factory: Payload, options: JsValue, platform: JsValue) -> Result<Self> {
-        let settings = Settings::read(&factory, &options, &platform)?;
+    pub fn new(factory: Payload, options: JsValue, platform: Platform) -> Result<Self> {
+        let known = Factory::ALL
+            .into_iter()
+            .find(|known| factory.is(known.name()));
+        let factory = known.ok_or_else(|| error!(Internal, "There is no {}().", factory))?;
+        let settings = Settings::read(factory, &options, platform)?;
         Ok(Self(Rc::new(Provider::new(settings))))
     }
 
@@ -120,7 +128,7 @@ impl AuthCore {
 }
 
 #[wasm_bindgen(js_name = completeSignIn)]
-pub fn complete(address: Payload, platform: JsValue) -> JsValue {
+pub fn complete(address: Option<JsString>, platform: Platform) -> JsValue {
     promise(Box::pin(async move {
         let server = complete_sign_in(address, platform).await?;
         Ok(server.map(|server| object! { "server" => server }).to_js())

@@ -4,14 +4,15 @@ import { test } from "node:test";
 import { ISSUER, ISSUER_METADATA, json, RESOURCE_METADATA, scripted } from "./support/scripted.mjs";
 
 const HOSTS = [
-  "10.0.0.5",
-  "0xa000005",
-  "169.254.1.1",
-  "[fd00::1]",
-  "[::ffff:127.0.0.1]",
-  "localhost.",
-  "sso.internal",
-];
+  // IPv4, as the URL parser reads it: hexadecimal, octal, one number, short, other digits and dots, escapes.
+  "10.0.0.5 0xa000005 012.0.0.5 167772165 10.5 10.0.0.5. %EF%BC%910.0.0.5 %31%30.0.0.5 10%E3%80%820.0.5",
+  "172.31.0.1 192.168.0.1 100.64.0.1 169.254.1.1 127.1 0 user@10.0.0.5 login.example@10.0.0.5:8443",
+  // IPv6, and IPv4 within it: mapped, compatible, NAT64, 6to4, Teredo.
+  "[::] [::1] [0:0:0:0:0:0:0:1] [fd00::1] [FC00::1] [fe80::1] [fec0::1] [ff02::1]",
+  "[::ffff:127.0.0.1] [::ffff:a00:5] [::10.0.0.5] [64:ff9b::10.0.0.5] [2002:a00:5::1] [2001:0:a00:5::1]",
+  "localhost LOCALHOST localhost. localhost.. app.localhost app.localhost. localhost.localdomain ip6-localhost",
+  "sso sso. sso.internal SSO.Internal. sso.internal.. nas.local nas.local. sso.corp nas.lan nas.home.arpa id.ns.svc",
+].flatMap((line) => line.split(" "));
 
 const WAYS = {
   "the challenge": (world, url) => (world.challenge = `Bearer resource_metadata="${url}"`),
@@ -71,4 +72,19 @@ test("naming an issuer opens no other inner address to the server", async () => 
     await assert.rejects(world.connect(world.oauth({ issuer: ISSUER })), { kind: "auth" });
     assert.deepEqual(outsiders(world), []);
   }
+});
+
+test("a server whose own address may be a public one in disguise cannot point inwards", async () => {
+  const [world, server] = [scripted(), "https://[64:ff9b::203.0.113.7]/mcp"];
+  world.routes[new URL(server).href] = world.answer;
+  world.challenge = 'Bearer resource_metadata="https://10.0.0.5/inside"';
+  await assert.rejects(world.connect(world.oauth(), server), { message: /private network/ });
+  assert.deepEqual(world.sentTo("https://10.0.0.5/inside"), []);
+});
+
+test("a blob: URL does not pass for the https one inside it", async () => {
+  const world = scripted();
+  world.metadata.authorization_endpoint = `blob:${ISSUER}/authorize`;
+  await assert.rejects(world.connect(world.oauth({ issuer: ISSUER })), { message: /needs https/ });
+  assert.deepEqual(world.visits, []);
 });

@@ -122,6 +122,8 @@ test("client credentials with each kind and form of private key", async (t) => {
     pem("ec").replaceAll("\n", "\\n"),
     await crypto.subtle.importKey("jwk", jwk("ec"), { name: "ECDSA", namedCurve: "P-256" }, false, ["sign"]),
     await crypto.subtle.importKey("jwk", jwk("rsa"), { name: "RSA-PSS", hash: "SHA-256" }, false, ["sign"]),
+    { ...jwk("ed"), alg: "Ed25519" },
+    await crypto.subtle.importKey("jwk", jwk("ed"), "Ed25519", false, ["sign"]),
   ];
   for (const privateKey of forms) await signIn({ privateKey });
   await signIn({ privateKey: pem("rsa"), algorithm: "PS256", keyId: "rsa" });

@@ -24,6 +24,7 @@ for (const [factory, options, message] of [
   [oauth, { redirectUri: "http://app.example/callback" }, /https URL/],
   [oauth, { redirectUri, scopes: "a b" }, /array of strings/],
   [oauth, { redirectUri, mode: "tab" }, /"popup" or "redirect"/],
+  [oauth, { redirectUri, parameters: { token: "a=b" } }, /token must be an object/],
   [oauth, { redirectUri, store: {} }, /get, set and delete/],
   [oauth, { redirectUri, store: "memory" }, /get, set and delete/],
   [oauth, { redirectUri, clientSecret: "s" }, /the clientId/],
@@ -145,6 +146,14 @@ test("DPoP is not used just because the authorization server has it, and dpop: t
     kind: "unsupported",
     message: /did not bind/,
   });
+});
+
+test("dpop: true does not use a bearer token that was stored without it", async () => {
+  const [world, store] = [scripted(), new Map()];
+  await world.connect(world.oauth({ store }));
+  world.routes[TOKEN_ENDPOINT] = () => world.issue({ token_type: "DPoP" });
+  await world.connect(world.oauth({ store, dpop: true }));
+  assert.equal(world.requests.at(-1).headers.get("authorization"), "DPoP access-2");
 });
 
 test("a misspelt option gets a warning, once", async (t) => {

@@ -142,6 +142,13 @@ test("two flows overlap, and a callback counts once", async (t) => {
   assert.equal(authorization.count("token"), 2);
 });
 
+test("the callback of another library's sign-in is left alone", async (t) => {
+  const { openTab } = await setUp(t);
+  const page = await openTab("/?code=theirs&state=theirs");
+  assert.equal(await page.evaluate(() => app.completed), "done");
+  assert.match(page.url(), /code=theirs/);
+});
+
 function asPlainHttp() {
   for (const name of ["subtle", "randomUUID"]) delete Crypto.prototype[name];
   delete Navigator.prototype.locks;

@@ -99,17 +99,78 @@ test("where both ways to send a secret are listed, the client registers for the 
 });
 
 test("a secret that was registered in advance for the form is sent there when Basic is refused", async () => {
+  for (const [error, status] of [
+    ["invalid_client", 401],
+    ["unauthorized_client", 401],
+    [undefined, 401],
+  ]) {
+    const world = scripted();
+    world.metadata.token_endpoint_auth_methods_supported = ["client_secret_basic", "client_secret_post"];
+    world.routes[TOKEN_ENDPOINT] = ({ form }) =>
+      form.client_secret ? world.issue() : json({ error }, status);
+    const client = await world.connect(world.oauth({ issuer: ISSUER, clientId: "app", clientSecret: "s" }));
+    world.valid.clear();
+    await call(client);
+    assert.deepEqual(
+      world.sentTo(TOKEN_ENDPOINT).map(({ headers }) => headers.has("authorization")),
+      [true, false, false],
+    );
+  }
+});
+
+test("GitLab: of a list of resources, the one that contains the server is sent", async () => {
   const world = scripted();
-  world.metadata.token_endpoint_auth_methods_supported = ["client_secret_basic", "client_secret_post"];
-  world.routes[TOKEN_ENDPOINT] = ({ form }) =>
-    form.client_secret ? world.issue() : json({ error: "invalid_client" }, 401);
-  const client = await world.connect(world.oauth({ issuer: ISSUER, clientId: "app", clientSecret: "s" }));
-  world.valid.clear();
-  await call(client);
-  assert.deepEqual(
-    world.sentTo(TOKEN_ENDPOINT).map(({ headers }) => headers.has("authorization")),
-    [true, false, false],
-  );
+  world.resource.resource = ["https://mcp.example/other", SERVER];
+  await world.connect();
+  assert.deepEqual([world.visits[0].resource, forms(world)[0].resource], [SERVER, SERVER]);
+  world.resource.resource.pop();
+  await assert.rejects(world.connect(), { message: /another resource, https:..mcp.example.other/ });
+});
+
+test("a server behind a proxy that names its metadata with http is read over https", async () => {
+  const world = scripted();
+  world.challenge = world.challenge.replace("https:", "http:");
+  await world.connect();
+  assert.ok(world.requests.every(({ url }) => url.startsWith("https:")));
+});
+
+for (const [flaw, spoil, message] of [
+  [
+    "is not where the challenge says",
+    (world) => delete world.routes[RESOURCE_METADATA],
+    /no sign-in metadata at/,
+  ],
+  ["has an empty list of issuers", (world) => world.resource.authorization_servers.pop(), /lists no/],
+  ["has no list of issuers", (world) => delete world.resource.authorization_servers, /lists no/],
+]) {
+  test(`if resource metadata ${flaw}, the named issuer or the server's own origin is tried`, async () => {
+    const [world, origin] = [scripted(), new URL(SERVER).origin];
+    spoil(world);
+    await assert.rejects(world.connect(), { kind: "auth", message });
+    await world.connect(world.oauth({ issuer: ISSUER }));
+    world.routes[`${origin}/.well-known/oauth-authorization-server`] = () =>
+      json({ ...world.metadata, issuer: origin });
+    await world.connect();
+    assert.deepEqual(
+      world.visits.map((visit) => visit.resource),
+      [SERVER, SERVER],
+    );
+  });
+}
+
+test("a POST follows a redirect that only adds a slash, and no other", async () => {
+  const world = scripted();
+  for (const endpoint of [`${ISSUER}/register`, TOKEN_ENDPOINT]) {
+    world.routes[`${endpoint}/`] = world.routes[endpoint];
+    world.routes[endpoint] = () => Response.redirect(`${endpoint}/`, 307);
+  }
+  await world.connect();
+  assert.equal(world.sentTo(`${TOKEN_ENDPOINT}/`)[0].form.code, "the-code");
+  for (const target of [`${ISSUER}/other`, "https://other.example/token/", "http://login.example/token/"]) {
+    world.routes[TOKEN_ENDPOINT] = () => Response.redirect(target, 308);
+    await assert.rejects(world.connect(), { kind: "auth", status: 308 });
+    assert.deepEqual(world.sentTo(target), []);
+  }
 });
 
 test("AWS API Gateway: a renamed challenge is read", async () => {
@@ -192,6 +253,24 @@ test("a server whose own origin is named as the issuer may use one below it, unl
     json({ ...metadata, issuer: origin });
   await assert.rejects(world.connect(provider()), { message: /were not sent/ });
   assert.deepEqual([world.sentTo(metadata.token_endpoint).length, forms(world)], [1, []]);
+});
+
+test("naming the server's origin does not revive a stored sign-in whose endpoints are elsewhere", async () => {
+  const [world, store, origin] = [scripted(), new Map(), new URL(SERVER).origin];
+  const issuer = `${origin}/a`;
+  world.resource.authorization_servers = [issuer];
+  world.routes[`${origin}/.well-known/oauth-authorization-server/a`] = () =>
+    json({ ...world.metadata, issuer });
+  await world.connect(world.oauth({ store, clientId: "app" }));
+  world.valid.clear();
+  const auth = world.oauth({ store, clientId: "app", clientSecret: "hunter2", issuer: origin });
+  const before = world.requests.length;
+  await assert.rejects(world.connect(auth), { message: /were not sent/ });
+  await auth.signOut(SERVER);
+  assert.deepEqual(
+    world.requests.slice(before).filter(({ url }) => url.startsWith(ISSUER)),
+    [],
+  );
 });
 
 test("a redirect of metadata is followed, by hand and not for ever", async () => {

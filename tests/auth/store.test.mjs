@@ -163,3 +163,19 @@ test("registration describes the app", async () => {
     logo_uri: "https://app.example/logo",
   });
 });
+
+test("a store that parses what it was given is named as the cause", async () => {
+  const [world, records] = [scripted(), new Map()];
+  const store = {
+    get: (key) => records.get(key),
+    set: (key, text) => records.set(key, JSON.parse(text)),
+    delete: (key) => records.delete(key),
+  };
+  await assert.rejects(world.connect(world.oauth({ store })), { kind: "usage", message: /must not parse/ });
+});
+
+test("a refused registration gives the server's own words, and what to do", async () => {
+  const world = scripted();
+  world.routes[`${ISSUER}/register`] = () => Response.json({ detail: "Not on the list" }, { status: 403 });
+  await assert.rejects(world.connect(), { status: 403, message: /Not on the list.*pass its clientId/ });
+});

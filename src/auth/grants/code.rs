@@ -13,13 +13,14 @@ use crate::auth::rules::session::StoredSession;
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::settings::UserSettings;
 use crate::js::{Boxed, Error, JsString, Result, error, object, text};
+use std::rc::Rc;
 
 /// Gives a new flow, and the page that the user must visit for it.
 pub fn begin<'a>(
     caller: &'a Caller,
     user: &'a UserSettings,
     old: &'a StoredSession,
-) -> Boxed<'a, Result<(Box<Flow>, JsString)>> {
+) -> Boxed<'a, Result<(Rc<Flow>, JsString)>> {
     Box::pin(async move {
         let account = &*caller.account;
         let Terms {
@@ -46,7 +47,7 @@ pub fn begin<'a>(
         let page = endpoint
             .ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
         add_parameters(&Parameters::of(&page), account, &flow);
-        Ok((Box::new(flow), page.href()))
+        Ok((Rc::new(flow), page.href()))
     })
 }
 
@@ -83,12 +84,12 @@ pub fn read_callback(user: &UserSettings, callback: &JsString) -> CallbackParame
 /// Checks the callback, and trades its code for tokens.
 pub fn finish<'a>(
     caller: &'a Caller,
-    user: &'a UserSettings,
     flow: &'a Flow,
     callback: &'a JsString,
 ) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
         let account = &*caller.account;
+        let user = account.settings.require_user()?;
         let callback = read_callback(user, callback);
         let answer = callback.answer_to(flow);
         if !matches!(
@@ -106,7 +107,7 @@ pub fn finish<'a>(
             "code_verifier" => flow.verifier,
             "redirect_uri" => flow.redirect_uri.as_ref().unwrap_or(&user.redirect_uri),
         };
-        tokens::establish(caller, flow.binding.clone(), flow.uses_dpop, grant).await
+        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant).await
     })
 }
 

@@ -3,7 +3,6 @@
 use super::tokens;
 use crate::auth::requests::terms::{self, Terms};
 use crate::auth::requests::token_endpoint::request_tokens;
-use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::Caller;
 use crate::auth::state::settings::{AssertionSource, Grant, IdentityProvider};
@@ -27,7 +26,7 @@ pub async fn sign_in(caller: &Caller, old: &StoredSession) -> Result<()> {
         }
         _ => object! { "grant_type" => "client_credentials", "scope" => binding.asked },
     };
-    tokens::establish(caller, binding, uses_dpop, grant).await
+    tokens::establish(caller, &binding, uses_dpop, grant).await
 }
 
 /// Has the company's identity provider vouch for the user to this one server (RFC 8693).
@@ -46,24 +45,8 @@ async fn identity_grant(
         "resource" => binding.resource,
         "scope" => binding.asked,
     };
-    let client = OAuthClient {
-        id: Some(provider.client_id.clone()),
-        method: if provider.client_secret.is_some() {
-            AuthMethod::SecretPost
-        } else {
-            AuthMethod::None
-        },
-        secret: provider.client_secret.clone(),
-        ..OAuthClient::default()
-    };
-    let at_provider = Binding {
-        token_endpoint: provider.token_endpoint.clone(),
-        client,
-        ..Binding::default()
-    };
-    Ok(request_tokens(caller, &at_provider, None, grant)
-        .await?
-        .access)
+    let tokens = request_tokens(caller, &provider.binding, None, grant, None).await?;
+    Ok(tokens.access)
 }
 
 fn obtain<'a>(assertion: &'a AssertionSource, binding: &'a Binding) -> Boxed<'a, Result<JsString>> {

@@ -1,15 +1,13 @@
 //! Signing in through a popup. The callback page hands its URL to the tab that holds the flow.
 
-use crate::auth::platform::channel;
+use crate::auth::platform::channel::{self, TabMessage};
 use crate::auth::platform::page::Popup;
 use crate::auth::requests::registration;
 use crate::auth::rules::callback::Flow;
 use crate::auth::rules::popup::PopupWatch;
 use crate::auth::state::account::Account;
 use crate::auth::state::shared_work::SharedWork;
-use crate::js::{
-    Boxed, Error, JsString, Payload, Result, Slot, error, first, object, same, sleep, text, within,
-};
+use crate::js::{Boxed, Error, JsString, Result, Slot, error, first, same, sleep, within};
 use std::rc::Rc;
 
 const POLL_MS: f64 = 100.0;
@@ -33,12 +31,18 @@ pub async fn visit(account: &Account, work: &SharedWork, flow: &Flow) -> Result<
         work.settle(Err(closed_error(account)));
         std::future::pending().await
     };
-    let state = Payload::of(&flow.state);
-    let message = first(receive("state", state.clone()), Box::pin(watch)).await;
-    channel::post(&object! { "received" => state, "server" => flow.server });
+    let callback = first(
+        receive(flow.state.as_str().into(), callback_url),
+        Box::pin(watch),
+    )
+    .await;
+    channel::post(TabMessage::Receipt {
+        state: flow.state.as_str().into(),
+        server: flow.server.as_str().into(),
+    });
     // The callback page closes itself, once it has the receipt.
     work.popup.take();
-    Ok(text!("{}", message.get("callback")))
+    Ok(callback)
 }
 
 /// Makes `popup` the sign-in's window, and sends it to the authorization server if that is known yet.
@@ -81,13 +85,10 @@ fn closed_error(account: &Account) -> Error {
 }
 
 /// On the callback page: hands its URL over, and gives the server that it was for.
-pub async fn hand_over(callback: &JsString, state: Payload) -> Result<JsString> {
-    let receipt = receive("received", state.clone());
-    channel::post(&object! { "state" => state, "callback" => callback });
-    let receipt = within(RECEIPT_TIMEOUT_MS, receipt)
-        .await
-        .unwrap_or_default();
-    let Some(server) = receipt.get("server").text() else {
+pub async fn hand_over(url: JsString, state: JsString) -> Result<JsString> {
+    let receipt = receive(state.clone(), receipt_server);
+    channel::post(TabMessage::Callback { state, url });
+    let Some(server) = within(RECEIPT_TIMEOUT_MS, receipt).await else {
         return Err(error!(
             Auth,
             "No tab is waiting for this sign-in. Go back to the app and sign in again."
@@ -97,13 +98,30 @@ pub async fn hand_over(callback: &JsString, state: Payload) -> Result<JsString> 
     Ok(server)
 }
 
-/// The first message, from now on, whose `field` is `state`.
-fn receive(field: &'static str, state: Payload) -> Boxed<'static, Payload> {
+/// Gives the `state` of one kind of message, and what that carries.
+type Unpack = fn(&TabMessage) -> Option<(&JsString, &JsString)>;
+
+fn callback_url(message: &TabMessage) -> Option<(&JsString, &JsString)> {
+    match message {
+        TabMessage::Callback { state, url } => Some((state, url)),
+        _ => None,
+    }
+}
+
+fn receipt_server(message: &TabMessage) -> Option<(&JsString, &JsString)> {
+    match message {
+        TabMessage::Receipt { state, server } => Some((state, server)),
+        _ => None,
+    }
+}
+
+/// What the first such message for `state`, from now on, carries.
+fn receive(state: JsString, unpack: Unpack) -> Boxed<'static, JsString> {
     let slot = Rc::new(Slot::default());
     let inbox = slot.clone();
     let listening = channel::listen(Rc::new(move |message| {
-        if same(&message.get(field), &state) {
-            inbox.fill(message.clone());
+        if let Some((_, content)) = unpack(message).filter(|(own, _)| same(own, &state)) {
+            inbox.fill(content.clone());
         }
     }));
     Box::pin(async move {

@@ -1,17 +1,15 @@
-//! Signing in by leaving the page. What must outlive the page is in this tab's `sessionStorage`: the flow on
-//! the way out, and on the way back a note for the page that started it.
+//! Signing in by leaving the page, and coming back by way of the callback page.
 
 use super::code;
-use crate::auth::platform::json::flag;
 use crate::auth::platform::page;
 use crate::auth::rules::callback::Flow;
 use crate::auth::rules::recovery::Effort;
 use crate::auth::state::account::{Account, Caller, parse_server};
-use crate::auth::state::settings::Settings;
+use crate::auth::state::settings::{Factory, Settings};
 use crate::auth::state::shared_work::{SharedWork, WorkPurpose};
-use crate::auth::storage::records;
-use crate::error::Kind;
-use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, Url, error, object, same, text};
+use crate::auth::storage::tab::{Arrival, Departure};
+use crate::auth::storage::vault::Platform;
+use crate::js::{JsString, Payload, Result, Url, object, same, text};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -20,98 +18,95 @@ thread_local! {
     static IS_LEAVING: Cell<bool> = const { Cell::new(false) };
 }
 
-fn put(name: &Payload, record: &Payload) -> Result<()> {
-    let outcome = page::keep_in_tab(
-        &text!("mcp-wasm-client {}", name),
-        &records::encode(record)?,
-    );
-    outcome.map_err(|_| {
-        error!(
-            Unsupported,
-            "Redirect mode needs sessionStorage, which is blocked here. Use mode: \"popup\"."
-        )
-    })
-}
-
-/// Reads a record and removes it, so that it counts once. Where storage is blocked, none was put.
-fn take(name: &Payload) -> Result<Payload> {
-    records::decode(page::take_from_tab(&text!("mcp-wasm-client {}", name)).unwrap_or_default())
-}
-
 /// Leaves for the authorization server, and so never resolves. Without `options`, or with a `fetch`, the
 /// callback page could not act for the app, and leaves the code for the app to trade.
 pub async fn visit(
     caller: &Caller,
     work: &SharedWork,
-    flow: &Flow,
+    flow: &Rc<Flow>,
     options: Option<&Payload>,
 ) -> Result<JsString> {
     let options = options.filter(|_| !caller.fetch.is_custom());
-    let saved = object! {
-        "flow" => records::write_flow(flow),
-        "session" => caller.account.name,
-        "returnTo" => page::address(),
-        "options" => options.map(|options| options.merged(&object! { "redirectUri" => flow.redirect_uri })),
+    // A relative one would mean something else on the callback page.
+    let absolute = object! { "redirectUri" => flow.redirect_uri };
+    let departure = Departure {
+        flow: flow.clone(),
+        session: caller.account.name.clone(),
+        return_to: text!("{}", page::address()),
+        options: options.map(|options| options.merged(&absolute)),
     };
-    put(&Payload::of(&flow.state), &saved)?;
+    departure.put()?;
     leave(work)?;
     std::future::pending().await
 }
 
 /// Also for a page that the Back button restored in the middle of a flow.
 pub fn leave(work: &SharedWork) -> Result<()> {
-    Ok(work
-        .page
-        .get()
-        .map_or(Ok(()), |target| page::leave(target, false))?)
+    if let Some(target) = work.page.get() {
+        page::leave(target, false)?;
+    }
+    Ok(())
 }
 
-/// On the callback page: finishes this tab's flow and goes back. Gives the server, or `None` if there is no flow.
+/// On the callback page: finishes the flow if it can, and goes back. Gives the server.
 pub async fn come_back(
+    departure: Departure,
     callback: &Url,
-    state: &Payload,
-    platform: &JsValue,
-) -> Result<Option<JsString>> {
-    let saved = take(state)?;
-    let (flow, options) = (saved.get("flow"), saved.get("options"));
-    if !flow.is_present() {
-        return Ok(None);
-    }
-    let mut note = object! { "flow" => flow, "callback" => callback.href() };
+    platform: Platform,
+) -> Result<JsString> {
+    let Departure {
+        flow,
+        session,
+        return_to,
+        options,
+    } = departure;
+    let server = JsString::from(&*flow.server);
     let mut outcome = Ok(());
-    if options.is_present() {
-        let settings = Rc::new(Settings::read(&Payload::of(&"oauth"), &options, platform)?);
-        let account = Account::new(settings, parse_server(&flow.get("server"))?, None);
-        outcome = act_on_note(&account.caller(), &note).await;
-        let describe = |error: &Error| object! { "denied" => error.is(Kind::Denied), "message" => error.message() };
-        note = object! { "failure" => outcome.as_ref().err().map(describe) };
-    }
-    put(&saved.get("session"), &note)?;
+    let arrival = match options {
+        None => Arrival::Unfinished(flow, callback.href()),
+        Some(options) => {
+            let settings = Settings::read(Factory::OAuth, &options, platform)?;
+            let account = Account::new(settings, parse_server(&server)?, None);
+            outcome = code::finish(&account.caller(), &flow, &callback.href()).await;
+            Arrival::Finished(outcome.clone())
+        }
+    };
+    arrival.put(&session)?;
+    go_back(&return_to, callback)?;
+    outcome.map(|()| server)
+}
 
-    let return_to = text!("{}", saved.get("returnTo"));
-    if Url::parse(&return_to, None)
-        .is_some_and(|start| same(&start.describe(), &callback.describe()))
-    {
-        page::show_address(&return_to)?;
+fn go_back(return_to: &JsString, callback: &Url) -> Result<()> {
+    let is_this_page = |start: Url| same(&start.describe(), &callback.describe());
+    if Url::parse(return_to, None).is_some_and(is_this_page) {
+        page::show_address(return_to)?;
     } else {
         IS_LEAVING.set(true);
-        page::leave(&return_to, true)?;
+        page::leave(return_to, true)?;
     }
-    outcome.map(|()| flow.get("server").text())
+    Ok(())
 }
 
-/// On the page that started the flow: acts on the callback page's note, if there is one.
-pub async fn resume(caller: &Caller) -> Result<()> {
-    // A single-page app also starts up on its callback page, and must leave the note for the next page.
+/// On the page that started the flow: acts on what the callback page has left, if anything.
+pub async fn resume(caller: Caller) -> Result<()> {
+    // A single-page app also starts up on its callback page, and must leave that for the next page.
     if IS_LEAVING.get() {
         std::future::pending::<()>().await;
     }
     let account = &caller.account;
-    let note = take(&account.name.clone().into())?;
-    if note.is_present() {
-        SharedWork::find_or_start(account, WorkPurpose::FinishRedirect, &|_| {
-            Box::pin(conclude(caller.clone(), note.clone()))
-        });
+    match Arrival::take(&account.name)? {
+        Some(Arrival::Finished(outcome)) => note_outcome(account, outcome),
+        Some(Arrival::Unfinished(flow, callback)) => {
+            SharedWork::find_or_start(account, WorkPurpose::FinishRedirect, &|_| {
+                let (caller, flow, callback) = (caller.clone(), flow.clone(), callback.clone());
+                Box::pin(async move {
+                    let outcome = code::finish(&caller, &flow, &callback).await;
+                    note_outcome(&caller.account, outcome);
+                    Ok(())
+                })
+            });
+        }
+        None => {}
     }
     match SharedWork::find(account, WorkPurpose::FinishRedirect) {
         Some(work) => work.join(None).await,
@@ -119,42 +114,17 @@ pub async fn resume(caller: &Caller) -> Result<()> {
     }
 }
 
-async fn conclude(caller: Caller, note: Payload) -> Result<()> {
-    let memory = &caller.account.memory;
-    match act_on_note(&caller, &note).await {
+fn note_outcome(account: &Account, outcome: Result<()>) {
+    let memory = &account.memory;
+    match outcome {
         Ok(()) => memory.effort.set(Effort::SignedIn),
         Err(error) => {
             memory
                 .redirect_failure
-                .replace(Some(caller.account.needing_sign_in(error)));
+                .replace(Some(account.needing_sign_in(error)));
             memory.redirect_failure_is_told.set(false);
         }
     }
-    Ok(())
-}
-
-/// A note has a flow to finish, or tells how the callback page fared with it.
-fn act_on_note<'a>(caller: &'a Caller, note: &'a Payload) -> Boxed<'a, Result<()>> {
-    Box::pin(async move {
-        if let (Some(flow), Some(user)) = (
-            records::read_flow(&note.get("flow")),
-            caller.account.settings.user(),
-        ) {
-            return code::finish(caller, user, &flow, &text!("{}", note.get("callback"))).await;
-        }
-        let Some(failure) = note.get("failure").present() else {
-            return Ok(());
-        };
-        let kind = if flag(&failure, "denied") {
-            Kind::Denied
-        } else {
-            Kind::Auth
-        };
-        Err(Error::with_message(
-            kind,
-            text!("{}", failure.get("message")),
-        ))
-    })
 }
 
 /// After a redirect that failed, only `signIn()` starts another, or a page that connects as it loads would loop.

@@ -1,6 +1,6 @@
 //! Messages between the tabs of an origin. They get through where COOP has severed `window.opener`.
 
-use crate::js::{Payload, Table, browser_origin, closure, on_drop};
+use crate::js::{JsString, Payload, Table, browser_origin, closure, object, on_drop};
 use js_sys::Function;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -17,7 +17,64 @@ extern "C" {
     fn post_message(this: &BroadcastChannel, message: &Payload);
 }
 
-type ChannelListener = Rc<dyn Fn(&Payload)>;
+pub enum TabMessage {
+    /// A record of some store was written.
+    StoreChanged,
+    /// `session` is the name of its record.
+    SessionChanged {
+        session: JsString,
+        server: JsString,
+        signed_in: bool,
+    },
+    /// From the callback page to the tab that holds the flow.
+    Callback { state: JsString, url: JsString },
+    /// That tab's answer.
+    Receipt { state: JsString, server: JsString },
+}
+
+/// A tab that was opened before the app was updated sends and reads the same fields.
+impl TabMessage {
+    fn read(message: &Payload) -> Option<Self> {
+        let text = |key| message.get(key).text();
+        Some(if let Some(state) = text("state") {
+            Self::Callback {
+                state,
+                url: text("callback")?,
+            }
+        } else if let Some(state) = text("received") {
+            Self::Receipt {
+                state,
+                server: text("server")?,
+            }
+        } else if let Some(session) = text("session") {
+            let signed_in = message.get("signedIn").is_true();
+            Self::SessionChanged {
+                session,
+                server: text("server")?,
+                signed_in,
+            }
+        } else {
+            Self::StoreChanged
+        })
+    }
+
+    fn write(&self) -> Payload {
+        match self {
+            Self::StoreChanged => object! { "changed" => true },
+            Self::SessionChanged {
+                session,
+                server,
+                signed_in,
+            } => {
+                object! { "session" => session, "server" => server, "signedIn" => signed_in }
+            }
+            Self::Callback { state, url } => object! { "state" => state, "callback" => url },
+            Self::Receipt { state, server } => object! { "received" => state, "server" => server },
+        }
+    }
+}
+
+type ChannelListener = Rc<dyn Fn(&TabMessage)>;
 
 thread_local! {
     static LISTENERS: Table<ChannelListener> = const { Table::new() };
@@ -29,7 +86,9 @@ fn open() -> Option<BroadcastChannel> {
     browser_origin()?;
     let channel = BroadcastChannel::new("mcp-wasm-client").ok()?;
     channel.set_onmessage(&closure(|event| {
-        let message = event.unchecked_ref::<Payload>().get("data");
+        let Some(message) = TabMessage::read(&event.unchecked_ref::<Payload>().get("data")) else {
+            return;
+        };
         for listener in LISTENERS.with(Table::values) {
             listener(&message);
         }
@@ -38,11 +97,11 @@ fn open() -> Option<BroadcastChannel> {
 }
 
 /// Reaches every other tab, and not this one.
-pub fn post(message: &Payload) {
+pub fn post(message: TabMessage) {
     CHANNEL.with(|channel| {
-        channel
-            .as_ref()
-            .map(|channel| channel.post_message(message))
+        if let Some(channel) = channel {
+            channel.post_message(&message.write());
+        }
     });
 }
 

@@ -1,6 +1,6 @@
 //! Hashes, randomness and base64, none of which needs a secure context; and WebCrypto, which does.
 
-use crate::js::{Boxed, Callback, Fields, JsValue, Payload, Result, error, global};
+use crate::js::{Boxed, Fields, JsValue, Payload, Result, error, global};
 use base64ct::{Base64UrlUnpadded, Encoding};
 use js_sys::Promise;
 use sha2::{Digest, Sha256};
@@ -35,26 +35,27 @@ pub fn random() -> Result<String> {
     Ok(base64url(&bytes))
 }
 
-fn subtle_method(name: &'static str) -> Result<Option<Callback>> {
-    Fields::of(&global("crypto"), "crypto")?
-        .nested("subtle")?
-        .callback(name)
+fn subtle_crypto() -> Result<Fields> {
+    Fields::of(&global("crypto"), "crypto")?.nested("subtle")
 }
 
 pub fn has_subtle() -> bool {
-    subtle_method("sign").is_ok_and(|method| method.is_some())
+    subtle_crypto().is_ok_and(|subtle| subtle.source().is_some())
 }
 
 /// Calls a method of `crypto.subtle`.
 pub fn subtle(method: &'static str, args: Payload) -> Boxed<'static, Result<Payload>> {
-    Box::pin(async move {
-        let Some(method) = subtle_method(method)? else {
-            return Err(error!(
-                Unsupported,
-                "DPoP and private keys need WebCrypto, which a page has only over https."
-            ));
-        };
-        let promise: Promise = method.call(args)?.unchecked_into();
-        Ok(JsFuture::from(promise).await?.unchecked_into())
-    })
+    let call = start_subtle(method, args);
+    Box::pin(async { Ok(call?.await?.unchecked_into()) })
+}
+
+fn start_subtle(method: &'static str, args: Payload) -> Result<JsFuture> {
+    if !has_subtle() {
+        return Err(error!(
+            Unsupported,
+            "DPoP and private keys need WebCrypto, which a page has only over https."
+        ));
+    }
+    let promise: Promise = subtle_crypto()?.invoke(method, args)?.unchecked_into();
+    Ok(promise.into())
 }

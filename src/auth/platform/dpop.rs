@@ -14,61 +14,51 @@ pub struct DpopKey {
     pub public_jwk: Payload,
 }
 
-fn public_part(jwk: &Payload) -> Payload {
-    jwk.without("d").without("ext").without("key_ops")
-}
-
 impl DpopKey {
+    /// `jwk` may be either half.
+    pub fn new(private: Payload, jwk: &Payload) -> Self {
+        Self {
+            private,
+            public_jwk: jwk.without("d").without("ext").without("key_ops"),
+        }
+    }
+
     /// An `exportable` key comes with its private half as text. Any other can be kept only by a browser.
     pub async fn generate(exportable: bool) -> Result<(Self, StoredKey)> {
-        let pair = subtle(
-            "generateKey",
-            array![jwt::parameters(ALGORITHM), exportable, array!["sign"]],
-        )
-        .await?;
-        let half = pair.get(if exportable {
-            "privateKey"
+        let arguments = array![jwt::parameters(ALGORITHM), exportable, array!["sign"]];
+        let pair = subtle("generateKey", arguments).await?;
+        let private = pair.get("privateKey");
+        let exported = if exportable {
+            private.clone()
         } else {
-            "publicKey"
-        });
-        let jwk = subtle("exportKey", array!["jwk", half]).await?;
+            pair.get("publicKey")
+        };
+        let jwk = subtle("exportKey", array!["jwk", exported]).await?;
+        let text = jwk.stringify()?;
         let stored = StoredKey {
             id: json::string_or_empty(&jwk, "x"),
-            jwk: if exportable {
-                Some(jwk.stringify()?.into())
-            } else {
-                None
-            },
+            jwk: exportable.then(|| text.into()),
         };
-        Ok((
-            Self {
-                private: pair.get("privateKey"),
-                public_jwk: public_part(&jwk),
-            },
-            stored,
-        ))
+        Ok((Self::new(private, &jwk), stored))
     }
 
     /// `None` if the text is damaged.
     pub async fn import(jwk: &str) -> Option<Self> {
         let jwk = Payload::parse(&jwk.into()).ok()?;
         let private = jwt::import("jwk", &jwk, ALGORITHM).await.ok()?;
-        Some(Self {
-            private,
-            public_jwk: public_part(&jwk),
-        })
+        Some(Self::new(private, &jwk))
     }
 
     pub fn prove(
         &self,
-        method: &Payload,
+        method: &str,
         target: &str,
         token: Option<&str>,
         nonce: Option<JsString>,
     ) -> Boxed<'_, Result<JsString>> {
         let header = object! { "typ" => "dpop+jwt", "jwk" => self.public_jwk };
         let claims = object! {
-            "htm" => method,
+            "htm" => JsString::from(method),
             "htu" => url::parse(target, None).map(|url| url.describe()),
             "nonce" => nonce,
             "ath" => token.map(digest),

@@ -36,7 +36,7 @@ pub fn get<'a>(
     )
 }
 
-/// A redirect is not followed: it would carry the secrets in the body to wherever it points.
+/// A redirect to another endpoint is not followed: it would carry the secrets in the body there.
 pub fn post<'a>(
     fetch: &'a Fetch,
     target: &'a str,
@@ -90,6 +90,9 @@ async fn exchange(
     place: &JsString,
 ) -> Result<Box<Reply>> {
     let mut response = fetch.send(&target.into(), init).await?;
+    if let Some(respelt) = respelling(&response, target)?.filter(|_| init.verb == Verb::Post) {
+        response = fetch.send(&respelt.into(), init).await?;
+    }
     let Some(text) = response.text(MAX_BYTES, &|| ()).await? else {
         return Err(error!(
             Limit,
@@ -101,6 +104,23 @@ async fn exchange(
         json: Payload::parse(&text).unwrap_or_default(),
         place: place.clone(),
     }))
+}
+
+/// The `Location` of the reply to a request for `target`, as an absolute URL.
+pub fn location(response: &Response, target: &str) -> Result<Option<String>> {
+    let location = response.header("location")?;
+    Ok(location.map(|location| url::resolve(&String::from(location), target)))
+}
+
+/// Where a redirect leads, if it only adds or drops a final slash, as many web frameworks do.
+fn respelling(response: &Response, target: &str) -> Result<Option<String>> {
+    let is_same_endpoint = |location: &String| match (url::address(location), url::address(target))
+    {
+        (Some(location), Some(target)) => location.is_same_endpoint(&target),
+        _ => false,
+    };
+    let keeps_body = matches!(response.status, 307 | 308);
+    Ok(location(response, target)?.filter(|location| keeps_body && is_same_endpoint(location)))
 }
 
 async fn unreachable(fetch: &Fetch, place: &JsString) -> Error {
@@ -129,10 +149,13 @@ impl Reply {
     /// The error for a reply to `request` that lacks `field`. A server that quotes one of `secrets` is not repeated.
     pub fn refusal(&self, request: &'static str, field: &'static str, secrets: &Payload) -> Error {
         let status = self.response.status;
-        let mut reason = match self.json.get("error").text() {
-            Some(code) => explain(code, self.json.get("error_description").text()),
-            None => text!("HTTP {}, and no {}", status, field),
-        };
+        let code = self.json.get("error").text();
+        let code = code.unwrap_or_else(|| text!("HTTP {}, and no {}", status, field));
+        // The last two are where web frameworks and gateways explain themselves.
+        let description = ["error_description", "message", "detail"]
+            .iter()
+            .find_map(|key| self.json.get(key).text());
+        let mut reason = explain(code, description);
         for secret in secrets.items().filter_map(Payload::text) {
             reason = hide(&reason, &secret);
         }

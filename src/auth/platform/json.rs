@@ -1,7 +1,7 @@
 //! Fields of a stranger's JSON as Rust values. One of the wrong type counts as absent.
 
 use crate::auth::rules::scopes::Scopes;
-use crate::js::{JsString, Payload, excerpt};
+use crate::js::{JsString, Payload, array, excerpt};
 
 /// A string that is not empty.
 #[inline(never)]
@@ -15,10 +15,17 @@ pub fn string_or_empty(json: &Payload, key: &'static str) -> String {
     string(json, key).unwrap_or_default()
 }
 
+/// The strings of an array. A lone string counts as a list of one.
 #[inline(never)]
 pub fn strings(json: &Payload, key: &'static str) -> Vec<String> {
+    let value = json.get(key);
+    let list = if value.is_array() {
+        value
+    } else {
+        array![value]
+    };
     let mut strings = Vec::new();
-    for item in json.get(key).items() {
+    for item in list.items() {
         if let Some(text) = item.as_string() {
             strings.push(text);
         }
@@ -45,7 +52,7 @@ pub fn lists(json: &Payload, key: &'static str, item: &'static str) -> bool {
 /// From a string, or an array of them.
 #[inline(never)]
 pub fn scopes(json: &Payload, key: &'static str) -> Option<Scopes> {
-    let mut scopes = Scopes::parse(&string_or_empty(json, key));
+    let mut scopes = Scopes::default();
     for scope in strings(json, key) {
         scopes.add(&scope);
     }

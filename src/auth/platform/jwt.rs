@@ -15,8 +15,9 @@ extern "C" {
 }
 
 /// In the order in which they are tried on a key that does not name one.
-const ALGORITHMS: [&str; 10] = [
-    "ES256", "RS256", "ES384", "ES512", "EdDSA", "PS256", "RS384", "PS384", "RS512", "PS512",
+const ALGORITHMS: [&str; 11] = [
+    "ES256", "RS256", "ES384", "ES512", "EdDSA", "Ed25519", "PS256", "RS384", "PS384", "RS512",
+    "PS512",
 ];
 const ASSERTION_SECONDS: f64 = 120.0;
 /// All of a PEM but its base64. One that came through an environment variable often has `\n` spelled out.
@@ -85,8 +86,9 @@ pub fn import(
 /// The app's `privateKey`, with its `algorithm` and `keyId`.
 pub struct PrivateKey {
     material: Material,
-    algorithm: Payload,
-    id: Payload,
+    /// Those that it may be for.
+    algorithms: &'static [&'static str],
+    id: Option<JsString>,
 }
 
 enum Material {
@@ -96,45 +98,49 @@ enum Material {
     CryptoKey(Payload, Payload),
 }
 
-impl PrivateKey {
-    pub fn read(options: &Fields, id: Payload) -> Result<Option<Self>> {
-        let Some(given) = options.value("privateKey")? else {
-            return Ok(None);
-        };
-        let algorithm = Payload::of(&options.value("algorithm")?);
+impl Material {
+    fn read(given: JsValue) -> Result<Self> {
         if given.is_string() {
-            return Ok(Some(Self {
-                material: Material::Pem(given.unchecked_into()),
-                algorithm,
-                id,
-            }));
+            return Ok(Self::Pem(given.unchecked_into()));
         }
         let key = Fields::of(&given, "privateKey")?;
-        let material = if let Some(own) = key.value("algorithm")? {
-            Material::CryptoKey(given.unchecked_into(), own.unchecked_into())
-        } else if let Some(export) = key.callback("export")? {
-            // Node's `KeyObject`.
-            Material::Jwk(
-                export
-                    .call(array![object! { "format" => "jwk" }])
-                    .map_err(|error| error.blaming("privateKey"))?,
-            )
-        } else {
-            Material::Jwk(given)
+        if let Some(own) = key.value("algorithm")? {
+            return Ok(Self::CryptoKey(
+                given.unchecked_into(),
+                own.unchecked_into(),
+            ));
+        }
+        // Node's `KeyObject`.
+        let Some(export) = key.callback("export")? else {
+            return Ok(Self::Jwk(given));
         };
-        Ok(Some(Self {
-            material,
-            algorithm: algorithm.or(key.value("alg")?),
-            id: id.or(key.value("kid")?),
-        }))
+        let jwk = export.call(array![object! { "format" => "jwk" }]);
+        jwk.map(Self::Jwk)
+            .map_err(|error| error.blaming("privateKey"))
+    }
+}
+
+impl PrivateKey {
+    /// A JWK may have its own `algorithm` and `id`.
+    pub fn read(given: Payload, algorithm: Payload, id: Payload) -> Result<Self> {
+        let algorithm = algorithm.or(given.get("alg"));
+        let algorithms = match ALGORITHMS.iter().find(|known| algorithm.is(known)) {
+            Some(named) => std::slice::from_ref(named),
+            None if algorithm.is_present() => &[],
+            None => &ALGORITHMS,
+        };
+        let id = id.or(given.get("kid")).text();
+        Ok(Self {
+            material: Material::read(given.into())?,
+            algorithms,
+            id,
+        })
     }
 
     /// The `private_key_jwt` assertion of RFC 7523.
     pub async fn assert(&self, client_id: &Option<String>, issuer: &String) -> Result<JsString> {
-        for algorithm in ALGORITHMS {
-            if (!self.algorithm.is_present() || self.algorithm.is(algorithm))
-                && let Some(key) = self.for_algorithm(algorithm).await
-            {
+        for algorithm in self.algorithms {
+            if let Some(key) = self.for_algorithm(algorithm).await {
                 let expiry = seconds_now() + ASSERTION_SECONDS;
                 let claims = object! { "iss" => client_id, "sub" => client_id, "aud" => issuer, "exp" => expiry };
                 return sign(&key, algorithm, object! { "kid" => self.id }, claims).await;

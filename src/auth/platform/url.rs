@@ -55,6 +55,14 @@ pub fn parse(url: &str, base: Option<&JsString>) -> Option<Url> {
     Url::parse(&url.into(), base)
 }
 
+/// `target` as an absolute URL. What is no URL stays as it is, for a check to refuse.
+pub fn resolve(target: &str, base: &str) -> String {
+    match parse(target, Some(&base.into())) {
+        Some(url) => url.href().into(),
+        None => target.into(),
+    }
+}
+
 pub fn address_of(url: &Url) -> Address {
     Address {
         origin: url.origin().into(),

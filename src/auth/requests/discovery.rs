@@ -2,17 +2,17 @@
 
 use super::documents::{
     Lookup, Miss, check_address, first_document, read_issuer_metadata, read_resource_metadata,
-    resolve,
 };
 use crate::auth::platform::json::quote;
 use crate::auth::platform::{http, url};
+use crate::auth::rules::address::Address;
 use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::discovery::{
-    is_on_named_origin, issuer_metadata_urls, resource_contains, resource_metadata_urls,
-    same_issuer, stands_for,
+    Kinship, issuer_metadata_urls, kinship, resource_metadata_urls, same_issuer,
 };
 use crate::auth::rules::metadata::{IssuerMetadata, ResourceMetadata};
 use crate::auth::state::account::{Account, Caller};
+use crate::error::Kind;
 use crate::js::http::Headers;
 use crate::js::{Boxed, Error, Fields, Result, ToJs, error, literal};
 
@@ -20,7 +20,7 @@ use crate::js::{Boxed, Error, Fields, Result, ToJs, error, literal};
 const MAX_ISSUERS: usize = 4;
 
 pub struct Discovered {
-    pub resource: ResourceMetadata,
+    pub resource: Box<ResourceMetadata>,
     pub issuer: Box<IssuerMetadata>,
 }
 
@@ -32,102 +32,105 @@ pub fn discover<'a>(
 ) -> Boxed<'a, Result<Discovered>> {
     Box::pin(async move {
         let account = &*caller.account;
-        check_address(account, &account.href, "MCP server", false)?;
-        let named = challenge
-            .resource_metadata
-            .clone()
-            .map(|named| resolve(named, &account.href));
-        let [exact, plain, root] = &resource_metadata_urls(&account.server);
-        let urls = [named.as_deref().unwrap_or(exact), exact, plain, root];
-        let resource = match first_document(caller, &urls, "authorization_servers", false).await {
-            Ok(document) => read_resource_metadata(&document),
-            Err(Miss::Absent(_)) if named.is_none() => {
-                return without_resource_metadata(caller).await;
-            }
-            Err(miss) => return Err(miss.into()),
-        };
-        check_resource(account, &resource.resource)?;
+        let (resource, flaw) = resource_metadata(caller, challenge).await?;
 
-        let is_preferred =
-            |issuer: &String| preferred.is_some_and(|preferred| same_issuer(issuer, preferred));
-        let (skipped, count) = resource
-            .issuers
-            .iter()
-            .position(is_preferred)
-            .map_or((0, MAX_ISSUERS), |at| (at, 1));
+        // For want of a list: the issuer that the app named, or as in 2025-03-26 the server's own origin.
+        let origin = &account.server.origin;
+        let implied = account.settings.issuer.as_ref().unwrap_or(origin);
         let mut failure = None;
-        for listed in resource.issuers.iter().skip(skipped).take(count) {
-            match listed_issuer(caller, listed).await {
-                Ok(issuer) => return Ok(Discovered { resource, issuer }),
-                Err(miss) => _ = failure.get_or_insert(miss.into()),
-            }
+        for listed in issuers_to_try(&resource.issuers, preferred, implied) {
+            let issuer = match issuer_metadata(caller, listed).await {
+                Ok(issuer) => issuer,
+                Err(Miss::Absent(error)) if resource.issuers.is_empty() => {
+                    if flaw.is_some() || !same_issuer(implied, origin) {
+                        return Err(flaw.unwrap_or(error));
+                    }
+                    Box::new(IssuerMetadata::guessed(origin))
+                }
+                Err(miss) => {
+                    failure.get_or_insert(miss.into());
+                    continue;
+                }
+            };
+            return Ok(Discovered { resource, issuer });
         }
-        Err(failure.unwrap_or_else(|| {
-            error!(
-                Auth,
-                "The metadata of {} lists no authorization server.", account.place
-            )
-        }))
+        Err(failure.unwrap_or_else(|| lists_no_issuer(account)))
     })
 }
 
-/// The issuer that the app named, or as in 2025-03-26 the server's own origin, at fixed paths if need be.
-async fn without_resource_metadata(caller: &Caller) -> Result<Discovered> {
-    let server = &caller.account.server;
-    let issuer = caller
-        .account
-        .settings
-        .issuer
-        .as_ref()
-        .unwrap_or(&server.origin);
-    let issuer = match verified_metadata(caller, issuer).await {
-        Err(Miss::Absent(_)) if same_issuer(issuer, &server.origin) => {
-            Box::new(IssuerMetadata::guessed(&server.origin))
+fn issuers_to_try<'a>(
+    listed: &'a [String],
+    preferred: Option<&str>,
+    implied: &'a String,
+) -> &'a [String] {
+    let is_preferred =
+        |issuer: &&String| preferred.is_some_and(|preferred| same_issuer(issuer, preferred));
+    match listed.iter().find(is_preferred) {
+        Some(issuer) => std::slice::from_ref(issuer),
+        None if listed.is_empty() => std::slice::from_ref(implied),
+        None => listed.get(..MAX_ISSUERS).unwrap_or(listed),
+    }
+}
+
+/// Also gives what is wrong with it, to be reported if no authorization server is found in spite of that.
+async fn resource_metadata(
+    caller: &Caller,
+    challenge: &Challenge,
+) -> Result<(Box<ResourceMetadata>, Option<Error>)> {
+    let account = &*caller.account;
+    check_address(account, &account.href, "MCP server", false)?;
+    let named = named_metadata_url(account, challenge);
+    let [exact, plain, root] = &resource_metadata_urls(&account.server);
+    let urls = [named.as_deref().unwrap_or(exact), exact, plain, root];
+    match first_document(caller, &urls, &["authorization_servers", "resource"], false).await {
+        Ok(document) => {
+            let resource = read_resource_metadata(account, &document)?;
+            let flaw = resource
+                .issuers
+                .is_empty()
+                .then(|| lists_no_issuer(account));
+            Ok((resource, flaw))
         }
-        found => found?,
-    };
-    let resource = if server.folder().is_empty() {
-        server.origin.clone()
-    } else {
-        server.place()
-    };
-    Ok(Discovered {
-        resource: ResourceMetadata {
-            resource,
-            ..ResourceMetadata::default()
-        },
-        issuer,
-    })
+        Err(Miss::Absent(error)) => {
+            let resource = Box::new(ResourceMetadata::implied(&account.server));
+            Ok((resource, named.is_some().then_some(error)))
+        }
+        Err(Miss::Failed(error)) => Err(error),
+    }
+}
+
+fn named_metadata_url(account: &Account, challenge: &Challenge) -> Option<String> {
+    let named = url::resolve(challenge.resource_metadata.as_ref()?, &account.href);
+    // Behind a proxy that ends TLS, a server takes its own address for http. The well-known ones may still do.
+    let is_downgraded = |named: Address| named.host == account.server.host && !named.is_secure();
+    (!url::address(&named).is_some_and(is_downgraded)).then_some(named)
+}
+
+fn lists_no_issuer(account: &Account) -> Error {
+    error!(
+        Auth,
+        "The metadata of {} lists no authorization server.", account.place
+    )
 }
 
 /// The metadata to use for an authorization server that the MCP server lists.
-async fn listed_issuer(caller: &Caller, listed: &str) -> Lookup<Box<IssuerMetadata>> {
+async fn issuer_metadata(caller: &Caller, listed: &str) -> Lookup<Box<IssuerMetadata>> {
     let account = &*caller.account;
-    let Some(named) = account
-        .settings
-        .issuer
-        .as_deref()
-        .filter(|named| !same_issuer(named, listed))
-    else {
-        return verified_metadata(caller, listed).await;
-    };
-    let Ok(claimed) = fetch_metadata(caller, listed).await else {
-        return Err(wrong_issuer(account, listed, named).into());
-    };
-    let is_on_origin = |url: &str| is_on_named_origin(url, named, &account.server);
-    let stays_on_origin = is_on_origin(listed)
-        && is_on_origin(&claimed.token_endpoint)
-        && claimed
-            .revocation_endpoint
-            .as_deref()
-            .is_none_or(is_on_origin);
-    let leads_to_named = stands_for(&claimed.issuer, named);
-    if leads_to_named || stays_on_origin {
-        match verified_metadata(caller, named).await {
-            // What is used is the named issuer's own word, not the copy.
-            own if leads_to_named => return own,
-            // The origin that the app trusts is no issuer itself, and the credentials do not leave it.
-            Err(Miss::Absent(_)) => return Ok(verify(account, claimed, listed)?),
+    let claimed = fetch_metadata(caller, listed).await;
+    let named = account.settings.issuer.as_deref().unwrap_or(listed);
+    if same_issuer(named, listed) {
+        return verify(account, claimed?, listed);
+    }
+    if let Ok(claimed) = claimed
+        && let kinship = kinship(&claimed, named, &account.server)
+        && kinship != Kinship::Foreign
+    {
+        match fetch_metadata(caller, named).await {
+            own if kinship == Kinship::StandIn => return verify(account, own?, named),
+            // Only the origin's own answer shows that it is no issuer, and a failure to reach it does not.
+            Err(Miss::Absent(error)) if error.is(Kind::Auth) => {
+                return verify(account, claimed, listed);
+            }
             _ => {}
         }
     }
@@ -161,27 +164,9 @@ fn fetch_metadata<'a>(
         let address = check_address(&caller.account, issuer, "authorization server", false)?;
         let [oauth, openid, appended] = &issuer_metadata_urls(&address);
         let urls = [&**oauth, openid, appended];
-        let document = first_document(
-            caller,
-            &urls,
-            "token_endpoint",
-            is_named(&caller.account, issuer),
-        )
-        .await?;
+        let is_named = is_named(&caller.account, issuer);
+        let document = first_document(caller, &urls, &["token_endpoint"], is_named).await?;
         Ok(Box::new(read_issuer_metadata(&document)))
-    })
-}
-
-fn verified_metadata<'a>(
-    caller: &'a Caller,
-    issuer: &'a str,
-) -> Boxed<'a, Lookup<Box<IssuerMetadata>>> {
-    Box::pin(async move {
-        Ok(verify(
-            &caller.account,
-            fetch_metadata(caller, issuer).await?,
-            issuer,
-        )?)
     })
 }
 
@@ -190,7 +175,7 @@ fn verify(
     account: &Account,
     metadata: Box<IssuerMetadata>,
     issuer: &str,
-) -> Result<Box<IssuerMetadata>> {
+) -> Lookup<Box<IssuerMetadata>> {
     if !same_issuer(&metadata.issuer, issuer) {
         return Err(error!(
             Auth,
@@ -198,7 +183,7 @@ fn verify(
              option to it, with your tenant's id for any placeholder. Otherwise the server's operator must correct it.",
             quote(issuer),
             quote(&metadata.issuer)
-        ));
+        ).into());
     }
     for (role, endpoint) in [
         (
@@ -217,19 +202,6 @@ fn verify(
         }
     }
     Ok(metadata)
-}
-
-fn check_resource(account: &Account, resource: &str) -> Result<()> {
-    if url::address(resource).is_some_and(|resource| resource_contains(&resource, &account.server))
-    {
-        return Ok(());
-    }
-    Err(error!(
-        Auth,
-        "The metadata of {} is for another resource, {}. Connect to that address, or have the server corrected.",
-        account.place,
-        quote(resource)
-    ))
 }
 
 /// Only a refusal tells where a server keeps metadata that is not at a well-known address.

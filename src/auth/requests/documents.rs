@@ -4,16 +4,14 @@ use crate::auth::platform::http::{self, Reply};
 use crate::auth::platform::json::{flag, lists, quote, scopes, string, string_or_empty, strings};
 use crate::auth::platform::{dpop, url};
 use crate::auth::rules::address::Address;
-use crate::auth::rules::discovery::{Objection, objection};
+use crate::auth::rules::discovery::{Objection, objection, resource_contains};
 use crate::auth::rules::metadata::{AuthMethods, IssuerMetadata, Pkce, ResourceMetadata};
 use crate::auth::rules::refusal::Verdict;
 use crate::auth::rules::scopes::OFFLINE_ACCESS;
 use crate::auth::state::account::{Account, Caller};
 use crate::error::Kind;
 use crate::js::http::Redirects;
-use crate::js::{
-    Boxed, Error, JsString, Payload, Result, array, browser_origin, error, excerpt, text,
-};
+use crate::js::{Boxed, Error, Payload, Result, array, browser_origin, error, excerpt, text};
 
 const MAX_REDIRECTS: usize = 5;
 
@@ -69,14 +67,15 @@ pub fn check_address(
     }
 }
 
-/// The first JSON object that has `field`. An outage is reported, not taken for absence.
+/// The first JSON object that has one of `fields`. An outage is reported, not taken for absence.
 pub fn first_document<'a>(
     caller: &'a Caller,
     urls: &'a [&'a str],
-    field: &'static str,
+    fields: &'static [&'static str],
     from_named_issuer: bool,
 ) -> Boxed<'a, Lookup<Payload>> {
     Box::pin(async move {
+        let is_document = |reply: &Reply| fields.iter().any(|field| reply.json.has(field));
         let tried = array![];
         let (mut outage, mut unreachable) = (None, None);
         for (index, target) in urls.iter().enumerate() {
@@ -84,11 +83,11 @@ pub fn first_document<'a>(
                 continue;
             }
             match follow(caller, target, from_named_issuer).await {
-                Ok(reply) if reply.response.is_ok() && reply.json.has(field) => {
+                Ok(reply) if reply.response.is_ok() && is_document(&reply) => {
                     return Ok(reply.json);
                 }
                 Ok(reply) if reply.verdict() == Verdict::Outage => {
-                    outage = Some(reply.refusal("the request for metadata", field, &array![]));
+                    outage = Some(reply.refusal("the request for metadata", "metadata", &array![]));
                 }
                 Ok(reply) => tried.push(&text!(" {}", reply.place)),
                 Err(error) if error.is(Kind::Network) || error.is(Kind::Cors) => {
@@ -124,11 +123,13 @@ async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Resul
         if let Some(end) = reply.response.redirected_to()? {
             check(&String::from(end))?;
         }
-        let location = reply.response.header("location")?;
-        match (reply.response.status, location) {
+        match (
+            reply.response.status,
+            http::location(&reply.response, &target)?,
+        ) {
             // A browser hides the target. It follows under its own rules, and the end is checked above.
             (0, _) => redirects = Redirects::Follow,
-            (301..=303 | 307 | 308, Some(location)) => target = resolve(location.into(), &target),
+            (301..=303 | 307 | 308, Some(location)) => target = location,
             _ => return Ok(reply),
         }
     }
@@ -138,19 +139,31 @@ async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Resul
     ))
 }
 
-/// What is no URL stays as it is, for the check to refuse.
-pub fn resolve(target: String, base: &str) -> String {
-    url::parse(&target, Some(&JsString::from(base))).map_or(target, |url| url.href().into())
-}
-
-pub fn read_resource_metadata(document: &Payload) -> ResourceMetadata {
-    ResourceMetadata {
-        resource: string_or_empty(document, "resource"),
+/// Fails unless the document is about the account's server.
+pub fn read_resource_metadata(
+    account: &Account,
+    document: &Payload,
+) -> Result<Box<ResourceMetadata>> {
+    // Some releases of GitLab give a list.
+    let resources = strings(document, "resource");
+    let contains_server = |resource: &&String| {
+        url::address(resource).is_some_and(|resource| resource_contains(&resource, &account.server))
+    };
+    let Some(resource) = resources.iter().find(contains_server) else {
+        return Err(error!(
+            Auth,
+            "The metadata of {} is for another resource, {}. Connect to that address, or have the server corrected.",
+            account.place,
+            excerpt(&document.get("resource"))
+        ));
+    };
+    Ok(Box::new(ResourceMetadata {
+        resource: resource.clone(),
         issuers: strings(document, "authorization_servers"),
         scopes: scopes(document, "scopes_supported").unwrap_or_default(),
         takes_dpop: takes_dpop(document),
         requires_dpop: flag(document, "dpop_bound_access_tokens_required"),
-    }
+    }))
 }
 
 pub fn read_issuer_metadata(document: &Payload) -> IssuerMetadata {

@@ -1,8 +1,9 @@
 //! Who the app is to an authorization server, and registering it there (RFC 7591).
 
 use crate::auth::platform::crypto::wall_clock;
+use crate::auth::platform::http::{self, Reply};
 use crate::auth::platform::json::{number, scopes, string};
-use crate::auth::platform::{http, page, url};
+use crate::auth::platform::{page, url};
 use crate::auth::rules::address::Zone;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::metadata::{AuthMethods, IssuerMetadata};
@@ -12,7 +13,7 @@ use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::settings::UserSettings;
 use crate::auth::storage::records;
 use crate::js::http::Headers;
-use crate::js::{Boxed, JsString, Payload, Result, Url, array, error, object, text};
+use crate::js::{Boxed, Error, JsString, Payload, Result, Url, array, error, object, text};
 
 /// In the specification's order: registered in advance, a metadata document, dynamic registration.
 pub async fn client(
@@ -38,7 +39,7 @@ pub async fn client(
         };
         return Ok(OAuthClient {
             id: id.cloned(),
-            method,
+            method: method.into(),
             ..OAuthClient::default()
         });
     };
@@ -95,9 +96,19 @@ async fn register(caller: &Caller, endpoint: &str, mut request: Payload) -> Resu
         }
         // Some servers allow a client only the scopes that it registered; others refuse a resource's scopes here.
         if reply.response.status != 400 || !request.has("scope") {
-            return Err(reply.refusal("the client's registration", "client_id", &array![]));
+            return Err(refused(&reply));
         }
         request = request.without("scope");
+    }
+}
+
+fn refused(reply: &Reply) -> Error {
+    let error = reply.refusal("the client's registration", "client_id", &array![]);
+    match reply.response.status {
+        401 | 403 => error.noting(&text!(
+            "(If it takes only apps that it knows, register yours there, and pass its clientId.)"
+        )),
+        _ => error,
     }
 }
 
@@ -112,7 +123,7 @@ fn read_registration(answer: &Payload, methods: AuthMethods) -> OAuthClient {
         .filter(|seconds| *seconds > 0.0 && secret.is_some());
     OAuthClient {
         id: string(answer, "client_id"),
-        method,
+        method: method.into(),
         is_dynamic: true,
         secret,
         expires_at: expiry.map(|seconds| seconds * 1000.0),

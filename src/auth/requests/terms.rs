@@ -44,7 +44,7 @@ pub fn settle<'a>(caller: &'a Caller, old: &'a StoredSession) -> Boxed<'a, Resul
         let metadata = found.issuer;
         let binding = Binding {
             issuer: metadata.issuer.clone(),
-            resource: found.resource.resource,
+            resource: found.resource.resource.clone(),
             token_endpoint: metadata.token_endpoint.clone(),
             revocation_endpoint: metadata.revocation_endpoint.clone(),
             client,

@@ -7,7 +7,7 @@ use crate::auth::platform::http::{self, Reply};
 use crate::auth::platform::json::{scopes, string};
 use crate::auth::platform::url::Parameters;
 use crate::auth::rules::client::AuthMethod;
-use crate::auth::rules::refusal::Verdict;
+use crate::auth::rules::refusal::{Amendment, Verdict};
 use crate::auth::rules::session::{Binding, Tokens, is_sendable};
 use crate::auth::state::account::Caller;
 use crate::js::http::Headers;
@@ -53,66 +53,73 @@ impl From<TokenFailure> for Error {
 
 pub type TokenOutcome = std::result::Result<Box<Tokens>, TokenFailure>;
 
-/// Trades `grant`, the fields of a form, for tokens. They do not name their key yet.
+/// Trades the fields of a form for tokens, which do not name their key yet.
 pub fn request_tokens<'a>(
     caller: &'a Caller,
     binding: &'a Binding,
     key: Option<&'a DpopKey>,
-    grant: Payload,
+    fields: Payload,
+    mut amendment: Option<Amendment>,
 ) -> Boxed<'a, TokenOutcome> {
     Box::pin(async move {
-        let asked_at = wall_clock();
-        let nonce = &caller.account.memory.token_nonce;
-        let mut has_retried = false;
+        let mut has_sent_nonce = false;
         loop {
-            let mut headers = Headers::default();
-            if let Some(key) = key {
-                let known = nonce
-                    .borrow()
-                    .clone()
-                    .filter(|(endpoint, _)| *endpoint == binding.token_endpoint);
-                let proof = key.prove(
-                    &Payload::of(&"POST"),
-                    &binding.token_endpoint,
-                    None,
-                    known.map(|(_, nonce)| nonce),
-                );
-                headers = headers.with("dpop", &proof.await?);
-            }
-            let secrets = array![];
-            let reply = post(
-                caller,
-                binding,
-                &binding.token_endpoint,
-                headers,
-                &grant,
-                &secrets,
-            )
-            .await?;
-            let new_nonce = reply.response.header("dpop-nonce")?;
-            let has_nonce = new_nonce.is_some();
-            if let Some(new_nonce) = new_nonce {
-                nonce.replace(Some((binding.token_endpoint.clone(), new_nonce)));
-            }
-            if let Some(tokens) = read_tokens(&reply, asked_at, key.is_some()) {
-                return Ok(tokens);
-            }
-            let verdict = reply.verdict();
-            match verdict {
-                Verdict::NeedsNonce if !has_nonce => {
-                    return Err(http::hidden_nonce(&reply.place).into());
+            let failure = match attempt(caller, binding, key, &fields).await {
+                Ok(tokens) => return Ok(tokens),
+                Err(failure) => failure,
+            };
+            let verdict = failure.verdict;
+            match amendment.take_if(|amendment| amendment.may_mend(verdict)) {
+                Some(Amendment::SecretInForm) => binding.client.method.set(AuthMethod::SecretPost),
+                Some(Amendment::AddScope) => fields.set("scope", &binding.asked),
+                None if verdict == Verdict::NeedsNonce && !has_sent_nonce => {}
+                None => {
+                    if verdict == Verdict::UnknownClient {
+                        registration::forget(&caller.account, binding).await?;
+                    }
+                    return Err(failure);
                 }
-                Verdict::NeedsNonce if !has_retried => {
-                    has_retried = true;
-                    continue;
-                }
-                Verdict::UnknownClient => registration::forget(&caller.account, binding).await?,
-                _ => {}
             }
-            let error = reply.refusal("the token request", "access_token", &secrets);
-            return Err(TokenFailure { verdict, error });
+            has_sent_nonce = verdict == Verdict::NeedsNonce;
         }
     })
+}
+
+async fn attempt(
+    caller: &Caller,
+    binding: &Binding,
+    key: Option<&DpopKey>,
+    fields: &Payload,
+) -> TokenOutcome {
+    let (account, endpoint) = (&*caller.account, &binding.token_endpoint);
+    let asked_at = wall_clock();
+    let mut headers = Headers::default();
+    if let Some(key) = key {
+        let proof = key.prove("POST", endpoint, None, account.memory.token_nonce(endpoint));
+        headers = headers.with("dpop", &proof.await?);
+    }
+    let secrets = array![];
+    let reply = post(caller, binding, endpoint, headers, fields, &secrets).await?;
+    let verdict = reply.verdict();
+    match reply.response.header("dpop-nonce")? {
+        Some(nonce) => account.memory.set_token_nonce(endpoint, nonce),
+        None if verdict == Verdict::NeedsNonce => {
+            return Err(http::hidden_nonce(&reply.place).into());
+        }
+        None => {}
+    }
+    let Some(tokens) = read_tokens(&reply, asked_at, key.is_some()) else {
+        let error = reply.refusal("the token request", "access_token", &secrets);
+        return Err(TokenFailure { verdict, error });
+    };
+    if key.is_some() && !tokens.is_bound && account.settings.dpop == Some(true) {
+        return Err(error!(
+            Unsupported,
+            "{} did not bind the token to a key, as dpop: true demands.", binding.issuer
+        )
+        .into());
+    }
+    Ok(tokens)
 }
 
 fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens>> {
@@ -135,17 +142,19 @@ fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens
     Some(Box::new(tokens))
 }
 
-/// RFC 7009. The token is gone from the store already, so a failure leaves nothing to do.
-pub fn revoke<'a>(
-    caller: &'a Caller,
-    binding: &'a Binding,
-    token: Option<&'a String>,
-    kind: &'static str,
-) -> Boxed<'a, Result<()>> {
+/// RFC 7009. The tokens are gone from the store already, so a failure leaves nothing to do.
+pub fn revoke<'a>(caller: &'a Caller, binding: &'a Binding, tokens: &'a Tokens) -> Boxed<'a, ()> {
     Box::pin(async move {
-        if let (Some(endpoint), Some(token)) = (&binding.revocation_endpoint, token) {
-            let fields = object! { "token" => token, "token_type_hint" => kind };
-            _ = post(
+        let Some(endpoint) = &binding.revocation_endpoint else {
+            return;
+        };
+        let forms = array![];
+        if let Some(refresh) = &tokens.refresh {
+            forms.push(&object! { "token" => refresh, "token_type_hint" => "refresh_token" });
+        }
+        forms.push(&object! { "token" => tokens.access, "token_type_hint" => "access_token" });
+        for fields in forms.items() {
+            if post(
                 caller,
                 binding,
                 endpoint,
@@ -153,9 +162,12 @@ pub fn revoke<'a>(
                 &fields,
                 &array![],
             )
-            .await;
+            .await
+            .is_err()
+            {
+                return;
+            }
         }
-        Ok(())
     })
 }
 
@@ -171,7 +183,7 @@ fn post<'a>(
     Box::pin(async move {
         let (settings, client) = (&*caller.account.settings, &binding.client);
         let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
-        let identity = match (client.method, &settings.private_key) {
+        let identity = match (client.method.get(), &settings.private_key) {
             (AuthMethod::SecretBasic, _) => {
                 let credentials = basic_credentials(client.id.as_ref(), secret);
                 secrets.push(&credentials);

@@ -16,11 +16,15 @@ pub enum Zone {
     Public,
     Private,
     Loopback,
-    /// Where a cloud machine is handed its own keys.
-    LinkLocal,
+    /// Link-local, where a cloud machine is handed its own keys; or IPv6 that may wrap an IPv4 address of any zone.
+    Reserved,
 }
 
-const PRIVATE_SUFFIXES: [&str; 4] = [".local", ".internal", ".home.arpa", ".localdomain"];
+/// Endings that no public name has: reserved ones, those that RFC 6762 lists as in private use, and Kubernetes's.
+const PRIVATE_SUFFIXES: &str =
+    ".local .internal .arpa .localdomain .intranet .private .corp .home .lan .svc";
+/// What `/etc/hosts` usually calls this machine, besides `localhost`.
+const LOOPBACK_ALIASES: [&str; 3] = ["localhost.localdomain", "ip6-localhost", "ip6-loopback"];
 
 impl Address {
     pub fn href(&self) -> String {
@@ -50,20 +54,30 @@ impl Address {
         let is_plainly_loopback = self.host == "[::1]"
             || is_localhost(&self.host)
             || matches!(ipv4_octets(&self.host), Some([127, ..]));
-        self.is_https() || self.is_http() && is_plainly_loopback
+        // A `blob:` URL has the origin of the one inside it, and no host.
+        !self.host.is_empty() && (self.is_https() || self.is_http() && is_plainly_loopback)
+    }
+
+    /// Whether the two differ at most in a slash at the end of the path.
+    pub fn is_same_endpoint(&self, other: &Self) -> bool {
+        self.origin == other.origin && self.folder() == other.folder() && self.query == other.query
     }
 
     /// Judged by the host's spelling: `fetch` does not tell what a name resolves to.
     pub fn zone(&self) -> Zone {
-        let host = self.host.strip_suffix(".").unwrap_or(&self.host);
+        let mut host = &*self.host;
+        while let Some(shorter) = host.strip_suffix(".") {
+            host = shorter;
+        }
         let is_one_label = host.bytes().all(|byte| byte != b'.');
+        let mut private_suffixes = PRIVATE_SUFFIXES.split_ascii_whitespace();
         if let Some(ip) = host.strip_prefix("[") {
             ipv6_zone(ip.as_bytes())
         } else if let Some(octets) = ipv4_octets(host) {
             ipv4_zone(octets)
-        } else if is_localhost(host) {
+        } else if is_localhost(host) || LOOPBACK_ALIASES.contains(&host) {
             Zone::Loopback
-        } else if is_one_label || PRIVATE_SUFFIXES.iter().any(|end| host.ends_with(end)) {
+        } else if is_one_label || private_suffixes.any(|end| host.ends_with(end)) {
             Zone::Private
         } else {
             Zone::Public
@@ -92,7 +106,7 @@ fn ipv4_octets(host: &str) -> Option<[u8; 4]> {
 fn ipv4_zone(octets: [u8; 4]) -> Zone {
     match octets {
         [0 | 127, ..] => Zone::Loopback,
-        [169, 254, ..] => Zone::LinkLocal,
+        [169, 254, ..] => Zone::Reserved,
         [10, ..] | [172, 16..=31, ..] | [192, 168, ..] | [100, 64..=127, ..] => Zone::Private,
         [198, 18..=19, ..] | [192, 0, 0, _] | [224..=255, ..] => Zone::Private,
         _ => Zone::Public,
@@ -101,11 +115,17 @@ fn ipv4_zone(octets: [u8; 4]) -> Zone {
 
 fn ipv6_zone(ip: &[u8]) -> Zone {
     match ip {
+        // 6to4 and Teredo.
+        _ if ip.starts_with(b"2002:")
+            || ip.starts_with(b"2001:0:")
+            || ip.starts_with(b"2001::") =>
+        {
+            Zone::Reserved
+        }
         [b'2' | b'3', a, b, c, b':', ..] if ![a, b, c].contains(&&b':') => Zone::Public,
         [b'f', b'c' | b'd', _, _, b':', ..] => Zone::Private,
         b"::1]" => Zone::Loopback,
-        // The rest of the range also holds IPv4 addresses of any zone in disguise.
-        _ => Zone::LinkLocal,
+        _ => Zone::Reserved,
     }
 }
 
@@ -147,7 +167,10 @@ mod tests {
             Zone::Public,
             "example.com 172.32.0.1 100.128.0.1 [2001:db8::1]",
         );
-        assert_zone(Zone::Public, "10.example.com localhost.example.com");
+        assert_zone(
+            Zone::Public,
+            "10.example.com localhost.example.com lan.example.com example.homes",
+        );
     }
 
     #[test]
@@ -156,7 +179,10 @@ mod tests {
             Zone::Private,
             "10.0.0.1 172.16.0.1 172.31.9.9 192.168.1.1 100.64.0.1",
         );
-        assert_zone(Zone::Private, "[fd00::1]");
+        assert_zone(
+            Zone::Private,
+            "[fd00::1] sso.corp nas.lan.. home.arpa id.default.svc",
+        );
         assert_zone(
             Zone::Private,
             "intranet intranet. nas.local sso.corp.internal.",
@@ -169,14 +195,21 @@ mod tests {
             Zone::Loopback,
             "localhost localhost. app.localhost 127.9.9.9 0.0.0.0",
         );
-        assert_zone(Zone::Loopback, "[::1]");
+        assert_zone(
+            Zone::Loopback,
+            "[::1] localhost.. 127.0.0.1.. localhost.localdomain ip6-localhost",
+        );
     }
 
     #[test]
     fn link_local_and_disguised_hosts() {
         assert_zone(
-            Zone::LinkLocal,
+            Zone::Reserved,
             "169.254.1.1 [fe80::1] [::ffff:7f00:1] [64:ff9b::a00:1] [2::1:1] [::]",
+        );
+        assert_zone(
+            Zone::Reserved,
+            "[2002:a00:1::1] [2001:0:a00:1::1] [2001::1] [fec0::1]",
         );
     }
 

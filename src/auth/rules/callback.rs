@@ -44,6 +44,13 @@ impl CallbackParameters {
         self.state.is_some() && (self.code.is_some() || self.error.is_some())
     }
 
+    /// The `state`, if this is a callback that could be for a flow of ours.
+    pub fn own_state(&self) -> Option<&String> {
+        self.state
+            .as_ref()
+            .filter(|state| self.is_one() && is_state(state))
+    }
+
     /// `iss` is compared as RFC 9207 says: letter for letter.
     pub fn answer_to(&self, flow: &Flow) -> CallbackAnswer<'_> {
         if self.state.as_ref() != Some(&flow.state) {
@@ -63,7 +70,7 @@ impl CallbackParameters {
 }
 
 /// Whether this could be a `state` of ours. One from a callback is checked before it names a record.
-pub fn is_state(text: &str) -> bool {
+fn is_state(text: &str) -> bool {
     let is_base64url = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
     text.len() == 43 && text.bytes().all(is_base64url)
 }

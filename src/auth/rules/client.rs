@@ -2,6 +2,7 @@
 
 use super::metadata::AuthMethods;
 use super::scopes::Scopes;
+use std::cell::Cell;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum AuthMethod {
@@ -64,11 +65,12 @@ impl AuthMethod {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct OAuthClient {
     /// A workload may have none.
     pub id: Option<String>,
-    pub method: AuthMethod,
+    /// It changes if the token endpoint turns out to want another.
+    pub method: Cell<AuthMethod>,
     /// Whether it registered itself (RFC 7591).
     pub is_dynamic: bool,
     /// One that registering gave. The app's own secret is never put here, since this is stored.

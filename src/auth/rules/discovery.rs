@@ -1,6 +1,7 @@
 //! Where metadata is looked for, and which of it is believed.
 
-use super::address::Address;
+use super::address::{Address, Zone};
+use super::metadata::IssuerMetadata;
 
 const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
 const OAUTH_METADATA: &str = "/.well-known/oauth-authorization-server";
@@ -51,7 +52,7 @@ pub fn same_issuer(left: &str, right: &str) -> bool {
 
 /// Whether metadata that gives `claimed` as its issuer leads to the one that the app named: it is a gateway's
 /// copy of that one's, or Entra's for all tenants.
-pub fn stands_for(claimed: &str, named: &str) -> bool {
+fn stands_for(claimed: &str, named: &str) -> bool {
     let mut own = named.as_bytes().split(|byte| *byte == b'/');
     let mut pattern = claimed.as_bytes().split(|byte| *byte == b'/');
     let fits = pattern.all(|part| {
@@ -61,10 +62,40 @@ pub fn stands_for(claimed: &str, named: &str) -> bool {
     same_issuer(claimed, named) || fits && own.next().is_none()
 }
 
-/// Whether the app named the server's own origin as the issuer, and `url` is on it.
-pub fn is_on_named_origin(url: &str, named: &str, server: &Address) -> bool {
-    let rest = url.strip_prefix(&*server.origin);
-    same_issuer(named, &server.origin) && rest.is_some_and(|rest| rest.starts_with("/"))
+/// Whether the app named the server's own origin as the issuer, and each of `urls` is on it.
+pub fn keeps_to_named_origin(urls: &[Option<&String>], named: &str, server: &Address) -> bool {
+    let is_on_origin = |url: &String| {
+        let rest = url.strip_prefix(&*server.origin);
+        rest.is_some_and(|rest| rest.starts_with("/"))
+    };
+    same_issuer(named, &server.origin) && urls.iter().all(|url| url.is_none_or(is_on_origin))
+}
+
+/// What an authorization server that the MCP server lists is to the different one that the app named.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kinship {
+    /// Its metadata leads to the named one, whose own is used.
+    StandIn,
+    /// The app named the server's origin, and this is wholly on it. It will do if that origin is no issuer itself.
+    OnNamedOrigin,
+    Foreign,
+}
+
+pub fn kinship(listed: &IssuerMetadata, named: &str, server: &Address) -> Kinship {
+    let urls = [
+        Some(&listed.issuer),
+        Some(&listed.token_endpoint),
+        listed.authorization_endpoint.as_ref(),
+        listed.registration_endpoint.as_ref(),
+        listed.revocation_endpoint.as_ref(),
+    ];
+    if stands_for(&listed.issuer, named) {
+        Kinship::StandIn
+    } else if keeps_to_named_origin(&urls, named, server) {
+        Kinship::OnNamedOrigin
+    } else {
+        Kinship::Foreign
+    }
 }
 
 /// Why sign-in does not go to an address.
@@ -77,9 +108,14 @@ pub enum Objection {
 
 /// An address is `trusted` if it is on the origin of the issuer that the app named, or that issuer gave it.
 pub fn objection(target: &Address, server: &Address, trusted: bool) -> Option<Objection> {
+    let server_zone = match server.zone() {
+        // It may be a public address in disguise.
+        Zone::Reserved => Zone::Public,
+        zone => zone,
+    };
     if !target.is_secure() {
         Some(Objection::Insecure)
-    } else if target.zone() > server.zone() && !trusted {
+    } else if target.zone() > server_zone && target.host != server.host && !trusted {
         Some(Objection::Inward)
     } else {
         None
@@ -165,26 +201,66 @@ mod tests {
     #[test]
     fn only_the_servers_own_origin_can_be_named_as_a_whole() {
         let server = Address::of("https://s.example/mcp");
-        assert!(is_on_named_origin(
-            "https://s.example/a",
-            "https://s.example/",
-            &server
-        ));
-        assert!(!is_on_named_origin(
-            "https://s.example.org/a",
-            "https://s.example",
-            &server
-        ));
-        assert!(!is_on_named_origin(
-            "https://s.example/a",
-            "https://s.example/b",
-            &server
-        ));
-        assert!(!is_on_named_origin(
-            "https://id.example/a",
-            "https://id.example",
-            &server
-        ));
+        for (listed, named, expected) in [
+            (
+                "https://s.example/a",
+                "https://s.example/",
+                Kinship::OnNamedOrigin,
+            ),
+            (
+                "https://s.example.org/a",
+                "https://s.example",
+                Kinship::Foreign,
+            ),
+            (
+                "https://s.example:8443/a",
+                "https://s.example",
+                Kinship::Foreign,
+            ),
+            (
+                "https://s.example@other.example/a",
+                "https://s.example",
+                Kinship::Foreign,
+            ),
+            (
+                "https://s.example/a",
+                "https://s.example/b",
+                Kinship::Foreign,
+            ),
+            (
+                "https://id.example/a",
+                "https://id.example",
+                Kinship::Foreign,
+            ),
+            (
+                "https://id.example/{tenantid}",
+                "https://id.example/1",
+                Kinship::StandIn,
+            ),
+        ] {
+            let metadata = IssuerMetadata::guessed(listed);
+            assert_eq!(kinship(&metadata, named, &server), expected, "{listed}");
+        }
+    }
+
+    #[test]
+    fn no_endpoint_may_leave_the_named_origin() {
+        const OTHER: &str = "https://other.example/a";
+        let changes: [fn(&mut IssuerMetadata); 4] = [
+            |metadata| metadata.token_endpoint = OTHER.into(),
+            |metadata| metadata.authorization_endpoint = Some(OTHER.into()),
+            |metadata| metadata.registration_endpoint = Some(OTHER.into()),
+            |metadata| metadata.revocation_endpoint = Some(OTHER.into()),
+        ];
+        let server = Address::of("https://s.example/mcp");
+        for change in changes {
+            let mut metadata = IssuerMetadata::guessed("https://s.example/a");
+            change(&mut metadata);
+            assert_eq!(
+                kinship(&metadata, &server.origin, &server),
+                Kinship::Foreign
+            );
+        }
     }
 
     #[test]
@@ -212,6 +288,18 @@ mod tests {
                 Some(Objection::Inward),
             ),
             ("http://localhost", "https://10.0.0.1", false, None),
+            (
+                "https://[64:ff9b::1]",
+                "https://[64:ff9b::1]:8443",
+                false,
+                None,
+            ),
+            (
+                "https://[64:ff9b::1]",
+                "https://10.0.0.1",
+                false,
+                Some(Objection::Inward),
+            ),
             (
                 "http://localhost",
                 "https://169.254.1.1",

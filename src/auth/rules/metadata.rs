@@ -1,5 +1,6 @@
 //! What a server (RFC 9728) and its authorization server (RFC 8414) publish about themselves.
 
+use super::address::Address;
 use super::scopes::Scopes;
 
 #[derive(Default)]
@@ -10,6 +11,21 @@ pub struct ResourceMetadata {
     pub scopes: Scopes,
     pub takes_dpop: bool,
     pub requires_dpop: bool,
+}
+
+impl ResourceMetadata {
+    /// For a server that publishes none.
+    pub fn implied(server: &Address) -> Self {
+        let is_bare = server.folder().is_empty();
+        Self {
+            resource: if is_bare {
+                server.origin.clone()
+            } else {
+                server.place()
+            },
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Default)]

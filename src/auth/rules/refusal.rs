@@ -31,10 +31,11 @@ pub fn judge(status: u16, code: Option<&str>) -> Verdict {
         _ if matches!(status, 408 | 429 | 500..) => Verdict::Outage,
         Some(code) if OUTAGE_CODES.contains(&code) => Verdict::Outage,
         Some("use_dpop_nonce") => Verdict::NeedsNonce,
-        Some("invalid_client") => Verdict::UnknownClient,
+        Some("invalid_client" | "unauthorized_client") => Verdict::UnknownClient,
         Some("invalid_request" | "invalid_scope") => Verdict::BadRequest,
         Some(_) => Verdict::SpentGrant,
-        None if matches!(status, 400 | 401) => Verdict::SpentGrant,
+        None if status == 401 => Verdict::UnknownClient,
+        None if status == 400 => Verdict::SpentGrant,
         None => Verdict::Unclear,
     }
 }
@@ -46,6 +47,24 @@ impl Verdict {
             self,
             Self::UnknownClient | Self::BadRequest | Self::SpentGrant
         )
+    }
+}
+
+/// A change with which a refused token request is worth sending once more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amendment {
+    /// Nothing tells which way a secret was registered for, and some servers look for the client only in the form.
+    SecretInForm,
+    /// Entra needs a scope for a refresh, which others refuse if they granted less.
+    AddScope,
+}
+
+impl Amendment {
+    pub fn may_mend(self, verdict: Verdict) -> bool {
+        match self {
+            Self::SecretInForm => verdict == Verdict::UnknownClient,
+            Self::AddScope => verdict == Verdict::BadRequest,
+        }
     }
 }
 
@@ -65,6 +84,30 @@ mod tests {
             (401, None),
         ] {
             assert!(judge(status, code).ends_session(), "{status} {code:?}");
+        }
+    }
+
+    #[test]
+    fn a_request_is_amended_only_where_that_could_help() {
+        for (status, code, in_form, with_scope) in [
+            (401, Some("invalid_client"), true, false),
+            (401, Some("unauthorized_client"), true, false),
+            (401, None, true, false),
+            (400, Some("invalid_request"), false, true),
+            (401, Some("invalid_grant"), false, false),
+            (503, Some("invalid_client"), false, false),
+        ] {
+            let verdict = judge(status, code);
+            assert_eq!(
+                Amendment::SecretInForm.may_mend(verdict),
+                in_form,
+                "{code:?}"
+            );
+            assert_eq!(
+                Amendment::AddScope.may_mend(verdict),
+                with_scope,
+                "{code:?}"
+            );
         }
     }
 

@@ -8,6 +8,7 @@ pub struct Scopes(String);
 const MAX_BYTES: usize = 16_384;
 
 impl Scopes {
+    #[cfg(test)]
     pub fn parse(text: &str) -> Self {
         let mut scopes = Self::default();
         scopes.add(text);

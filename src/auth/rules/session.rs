@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 /// A token is renewed this long before it expires, or a tenth of its life if that is less.
 const EARLY_MS: f64 = 30_000.0;
+/// A store cannot be listed, so the session names its unfinished flows, and the oldest beyond these is dropped.
+const MAX_STARTED: usize = 8;
 
 /// Where tokens come from, and what they are for.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Binding {
     pub issuer: String,
     pub resource: String,
@@ -43,7 +45,7 @@ pub struct StoredKey {
     pub jwk: Option<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StoredSession {
     /// Tells apart the users of a store that answers each caller differently.
     pub owner: Option<String>,
@@ -93,6 +95,17 @@ impl StoredSession {
 
     pub fn key(&self) -> Option<&StoredKey> {
         self.tokens.as_ref()?.key.as_ref()
+    }
+
+    pub fn key_id(&self) -> Option<&str> {
+        Some(&self.key()?.id)
+    }
+
+    pub fn note_started(&mut self, state: &str) {
+        if self.started.len() >= MAX_STARTED {
+            self.started.remove(0);
+        }
+        self.started.push(state.into());
     }
 
     pub fn issuer(&self) -> Option<&str> {

@@ -6,12 +6,13 @@ use crate::auth::platform::dpop::DpopKey;
 use crate::auth::platform::{page, url};
 use crate::auth::rules::address::Address;
 use crate::auth::rules::challenge::Challenge;
-use crate::auth::rules::discovery::{is_on_named_origin, same_issuer};
+use crate::auth::rules::discovery::{keeps_to_named_origin, same_issuer};
 use crate::auth::rules::recovery::Effort;
-use crate::auth::rules::session::{StoredKey, StoredSession};
-use crate::auth::storage::{records, vault};
+use crate::auth::rules::session::{Binding, StoredKey, StoredSession};
+use crate::auth::storage::records::{self, StartedFlow};
+use crate::auth::storage::vault;
 use crate::js::http::Fetch;
-use crate::js::{Boxed, Error, JsString, Payload, Result, error, object, text};
+use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, error, object, text};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -41,9 +42,8 @@ pub struct AccountMemory {
     /// The last challenge that called for a new sign-in, and the access token that it refused.
     pub challenge: RefCell<Option<Rc<Challenge>>>,
     pub refused_token: RefCell<Option<String>>,
-    /// The DPoP nonces of the MCP server and of its token endpoint.
+    /// The MCP server's DPoP nonce.
     pub server_nonce: RefCell<Option<JsString>>,
-    pub token_nonce: RefCell<Option<(String, JsString)>>,
     pub effort: Cell<Effort>,
     /// Why the redirect that led to this page did not sign the user in, and whether the app has been told.
     pub redirect_failure: RefCell<Option<Error>>,
@@ -51,7 +51,10 @@ pub struct AccountMemory {
     pub sign_outs: Cell<u32>,
     /// With the revision of the stores at which it was read.
     session: RefCell<Option<(u32, Rc<StoredSession>)>>,
+    /// With its id.
     key: RefCell<Option<(String, DpopKey)>>,
+    /// A token endpoint, and its DPoP nonce.
+    token_nonce: RefCell<Option<(String, JsString)>>,
     renewal_paused_until: Cell<f64>,
 }
 
@@ -59,6 +62,16 @@ impl AccountMemory {
     /// Whether a DPoP key has been used.
     pub fn has_key(&self) -> bool {
         self.key.borrow().is_some()
+    }
+
+    pub fn token_nonce(&self, endpoint: &str) -> Option<JsString> {
+        let known = self.token_nonce.borrow();
+        let (source, nonce) = known.as_ref()?;
+        (source == endpoint).then(|| nonce.clone())
+    }
+
+    pub fn set_token_nonce(&self, endpoint: &str, nonce: JsString) {
+        self.token_nonce.replace(Some((endpoint.into(), nonce)));
     }
 }
 
@@ -69,7 +82,7 @@ pub struct Caller {
     pub fetch: Fetch,
 }
 
-pub fn parse_server(server: &Payload) -> Result<Address> {
+pub fn parse_server(server: &JsValue) -> Result<Address> {
     let url = server
         .as_string()
         .and_then(|server| url::parse(&server, page::address().as_ref()));
@@ -87,7 +100,7 @@ pub fn parse_server(server: &Payload) -> Result<Address> {
 impl Account {
     pub fn new(settings: Rc<Settings>, server: Address, owner: Option<String>) -> Rc<Self> {
         let href = server.href();
-        let name = settings.session_name(&href);
+        let name = settings.session_name(&href.as_str().into());
         Rc::new(Self {
             lock_name: if owner.is_some() {
                 text!("{} {}", name, owner)
@@ -132,10 +145,17 @@ impl Account {
         Box::pin(async move {
             let revision = vault::revision();
             let mut session = self.read_record().await?;
-            if session.issuer().is_some_and(|issuer| !self.may_use(issuer)) {
-                session.binding = None;
+            if session
+                .binding
+                .take_if(|binding| !self.may_use(binding))
+                .is_some()
+            {
                 session.tokens = None;
             }
+            let must_be_bound = self.settings.dpop == Some(true);
+            session
+                .tokens
+                .take_if(|tokens| must_be_bound && !tokens.is_bound);
             if let Some(key) = session.key().filter(|key| key.jwk.is_none())
                 && self.key(key).await?.is_none()
             {
@@ -163,32 +183,61 @@ impl Account {
         })
     }
 
-    /// The caller holds the lock.
-    pub fn write_record(&self, mut session: Box<StoredSession>) -> Boxed<'_, Result<()>> {
-        if session.owner.is_none() {
-            session.owner = self.owner.clone();
+    /// Stores `old` with a change, and deletes the flows and the key that it no longer names. The caller has held
+    /// the lock since reading it.
+    pub fn save<'a>(
+        &'a self,
+        old: &'a StoredSession,
+        change: &dyn Fn(&mut StoredSession),
+    ) -> Boxed<'a, Result<()>> {
+        let mut new = Box::new(old.clone());
+        if new.owner.is_none() {
+            new.owner = self.owner.clone();
         }
-        self.settings
-            .vault
-            .write(&self.name, records::write_session(&session))
-    }
-
-    /// Changes the stored session under its lock.
-    pub fn update<'a>(&'a self, change: &'a dyn Fn(&mut StoredSession)) -> Boxed<'a, Result<()>> {
+        change(&mut new);
         Box::pin(async move {
-            let _lock = self.settings.vault.lock(&self.lock_name).await?;
-            let mut session = self.read_record().await?;
-            change(&mut session);
-            self.write_record(session).await
+            let vault = &self.settings.vault;
+            vault
+                .write(&self.name, records::write_session(&new))
+                .await?;
+            for state in &old.started {
+                if !new.started.contains(state) {
+                    vault
+                        .write(&StartedFlow::record_name(state), Payload::default())
+                        .await?;
+                }
+            }
+            if let Some(id) = old.key_id().filter(|id| new.key_id() != Some(id)) {
+                vault.delete_key(id).await?;
+            }
+            Ok(())
         })
     }
 
-    /// Whether the `issuer` option allows what is stored for this issuer.
-    pub fn may_use(&self, issuer: &str) -> bool {
-        let allows = |named: &str| {
-            same_issuer(named, issuer) || is_on_named_origin(issuer, named, &self.server)
+    /// Changes the stored session under its lock, and gives it as it was.
+    pub fn update<'a>(
+        &'a self,
+        change: &'a dyn Fn(&mut StoredSession),
+    ) -> Boxed<'a, Result<Box<StoredSession>>> {
+        Box::pin(async move {
+            let _lock = self.settings.vault.lock(&self.lock_name).await?;
+            let old = self.read_record().await?;
+            self.save(&old, change).await?;
+            Ok(old)
+        })
+    }
+
+    /// Whether the `issuer` option allows the app's credentials to go where a stored binding would send them.
+    pub fn may_use(&self, binding: &Binding) -> bool {
+        let Some(named) = &self.settings.issuer else {
+            return true;
         };
-        self.settings.issuer.as_deref().is_none_or(allows)
+        let urls = [
+            Some(&binding.issuer),
+            Some(&binding.token_endpoint),
+            binding.revocation_endpoint.as_ref(),
+        ];
+        same_issuer(named, &binding.issuer) || keeps_to_named_origin(&urls, named, &self.server)
     }
 
     /// `None` if the key is lost.

@@ -2,10 +2,10 @@
 
 use super::account::Account;
 use super::settings::Settings;
-use crate::auth::platform::{channel, json};
+use crate::auth::platform::channel::{self, TabMessage};
 use crate::auth::storage::records;
 use crate::auth::storage::vault::StoreKind;
-use crate::js::{Payload, Table, object, on_drop, same, sleep, spawn};
+use crate::js::{JsString, Table, on_drop, same, sleep, spawn};
 use std::rc::Rc;
 
 /// A write to `localStorage` can reach this tab later than the message about it.
@@ -13,7 +13,7 @@ const CHECKS: u32 = 20;
 const CHECK_MS: f64 = 100.0;
 
 /// Hears a server's URL, and whether the user is now signed in to it.
-pub type ChangeListener = Box<dyn Fn(&String, bool)>;
+pub type ChangeListener = Box<dyn Fn(&JsString, bool)>;
 
 struct ChangeSubscription {
     settings: Rc<Settings>,
@@ -41,39 +41,48 @@ pub fn subscribe(settings: Rc<Settings>, listener: ChangeListener) -> impl Sized
 /// Tells each provider that shares the account's session.
 pub fn announce(account: &Account, signed_in: bool) {
     let settings = &account.settings;
+    let server = JsString::from(&*account.href);
     if settings.vault.kind != StoreKind::Memory {
-        channel::post(
-            &object! { "session" => account.name, "server" => account.href, "signedIn" => signed_in },
-        );
+        channel::post(TabMessage::SessionChanged {
+            session: account.name.clone(),
+            server: server.clone(),
+            signed_in,
+        });
     }
     for subscription in SUBSCRIPTIONS.with(Table::values) {
         let other = &subscription.settings;
         if other.vault.has_store_of(&settings.vault) && other.client_id == settings.client_id {
-            (subscription.listener)(&account.href, signed_in);
+            (subscription.listener)(&server, signed_in);
         }
     }
 }
 
 /// The other tab may have a store of its own, so the change is passed on only if this one agrees.
-fn hear_other_tab(subscription: &Rc<ChangeSubscription>, message: &Payload) {
-    let settings = &subscription.settings;
-    let server = json::string_or_empty(message, "server");
-    let name = settings.session_name(&server);
-    if settings.vault.kind == StoreKind::Memory || !same(&name, &message.get("session")) {
+fn hear_other_tab(subscription: &Rc<ChangeSubscription>, message: &TabMessage) {
+    let TabMessage::SessionChanged {
+        session,
+        server,
+        signed_in,
+    } = message
+    else {
+        return;
+    };
+    let settings = subscription.settings.clone();
+    let name = settings.session_name(server);
+    if settings.vault.kind == StoreKind::Memory || !same(&name, session) {
         return;
     }
-    let signed_in = json::flag(message, "signedIn");
-    let (settings, subscription) = (settings.clone(), Rc::downgrade(subscription));
+    let (server, signed_in) = (server.clone(), *signed_in);
+    let subscription = Rc::downgrade(subscription);
     spawn(Box::pin(async move {
         for _ in 0..CHECKS {
             // A store that fails is reported to the next call that needs it.
-            let record = settings.vault.read(&name).await;
-            if record
-                .is_ok_and(|record| records::read_session(&record).tokens.is_some() == signed_in)
+            if let Ok(record) = settings.vault.read(&name).await
+                && records::read_session(&record).tokens.is_some() == signed_in
             {
-                subscription
-                    .upgrade()
-                    .inspect(|own| (own.listener)(&server, signed_in));
+                if let Some(subscription) = subscription.upgrade() {
+                    (subscription.listener)(&server, signed_in);
+                }
                 return;
             }
             sleep(CHECK_MS).await;

@@ -2,5 +2,6 @@
 
 pub mod account;
 pub mod changes;
+mod options;
 pub mod settings;
 pub mod shared_work;

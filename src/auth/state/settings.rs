@@ -1,57 +1,54 @@
 //! A provider's options, read and checked once.
 
+use super::options;
+use crate::auth::platform::json::{number, scopes, string, string_or_empty};
 use crate::auth::platform::jwt::PrivateKey;
-use crate::auth::platform::{json, page, url};
+use crate::auth::platform::{page, url};
+use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::scopes::Scopes;
-use crate::auth::storage::vault::{StoreKind, Vault};
+use crate::auth::rules::session::Binding;
+use crate::auth::storage::vault::{Platform, StoreKind, Vault};
 use crate::js::http::Fetch;
-use crate::js::{
-    Callback, Error, Fields, JsString, JsValue, Payload, Result, browser_origin, error, matches,
-    object, same, text,
-};
+use crate::js::{Callback, JsString, JsValue, Payload, Result, browser_origin, error, same, text};
 use std::cell::OnceCell;
-use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = console)]
-    fn warn(message: &JsString);
-}
-
-const OPTION_NAMES: [&str; 22] = [
-    "algorithm",
-    "assertion",
-    "authorize",
-    "clientId",
-    "clientMetadata",
-    "clientMetadataUrl",
-    "clientName",
-    "clientSecret",
-    "dpop",
-    "fetch",
-    "idToken",
-    "idTokenType",
-    "identityProvider",
-    "issuer",
-    "keyId",
-    "mode",
-    "parameters",
-    "privateKey",
-    "redirectUri",
-    "scopes",
-    "store",
-    "timeout",
-];
+use std::rc::Rc;
 
 const DEFAULT_TIMEOUT_MS: f64 = 600_000.0;
+
+/// The function that the app called to make its provider.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Factory {
+    OAuth,
+    ClientCredentials,
+    JwtBearer,
+    EnterpriseManaged,
+}
+
+impl Factory {
+    pub const ALL: [Self; 4] = [
+        Self::OAuth,
+        Self::ClientCredentials,
+        Self::JwtBearer,
+        Self::EnterpriseManaged,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OAuth => "oauth",
+            Self::ClientCredentials => "clientCredentials",
+            Self::JwtBearer => "jwtBearer",
+            Self::EnterpriseManaged => "enterpriseManaged",
+        }
+    }
+}
 
 /// How tokens are obtained.
 pub enum Grant {
     /// A user signs in, with an authorization code.
-    User(UserSettings),
+    User(Box<UserSettings>),
     ClientCredentials,
     JwtBearer(AssertionSource),
-    Enterprise(IdentityProvider),
+    Enterprise(Box<IdentityProvider>),
 }
 
 pub struct UserSettings {
@@ -83,9 +80,8 @@ pub enum AssertionSource {
 }
 
 pub struct IdentityProvider {
-    pub token_endpoint: String,
-    pub client_id: String,
-    pub client_secret: Option<String>,
+    /// Its token endpoint, and who the app is there.
+    pub binding: Binding,
     pub id_token: AssertionSource,
     pub id_token_type: Option<String>,
 }
@@ -114,75 +110,49 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// `factory` is the name of the function that the app called.
-    pub fn read(factory: &Payload, options: &JsValue, platform: &JsValue) -> Result<Self> {
-        let options = Options {
-            fields: Fields::of(options, "The sign-in options")?,
-            factory,
-        };
-        for name in options.fields.unknown_keys(&OPTION_NAMES) {
-            warn(&text!(
-                "{}() has no option {}, so it was ignored.",
-                factory,
-                name
-            ));
+    pub fn read(factory: Factory, given: &JsValue, platform: Platform) -> Result<Rc<Self>> {
+        let options = options::checked(factory.name(), given, options::SIGN_IN)?;
+        let parameters = options::checked(
+            factory.name(),
+            &options.get("parameters"),
+            options::PARAMETERS,
+        )?;
+        if let Some(lack) = first_lack(factory, &options) {
+            return Err(error!(Usage, "{}() needs {}.", factory.name(), lack));
         }
-        options.checked("store", is_store, "an object with get, set and delete")?;
-        let client_id = options.string("clientId")?;
-        let client_secret = options.string("clientSecret")?;
-        let private_key = PrivateKey::read(&options.fields, options.text("keyId")?)?;
-        let has_proof = client_secret.is_some() || private_key.is_some();
-        options.need(
-            client_id.is_some() || !has_proof,
-            "the clientId that its secret or key belongs to",
-        )?;
-
-        let grant = if factory.is("oauth") {
-            Grant::User(options.user_settings(has_proof)?)
-        } else if factory.is("clientCredentials") {
-            options.need(has_proof, "a clientId with a clientSecret or a privateKey")?;
-            Grant::ClientCredentials
-        } else if factory.is("jwtBearer") {
-            Grant::JwtBearer(options.assertion("assertion")?)
-        } else {
-            options.need(client_id.is_some(), "a clientId")?;
-            Grant::Enterprise(options.identity_provider()?)
+        let grant = match factory {
+            Factory::OAuth => Grant::User(UserSettings::read(&options, given)?),
+            Factory::ClientCredentials => Grant::ClientCredentials,
+            Factory::JwtBearer => Grant::JwtBearer(AssertionSource::read(options.get("assertion"))),
+            Factory::EnterpriseManaged => Grant::Enterprise(IdentityProvider::read(&options)?),
         };
-        let issuer = options.string("issuer")?;
-        let holds_secrets = has_proof || !matches!(grant, Grant::User(_));
-        options.need(
-            issuer.is_some() || !holds_secrets,
-            "an issuer, or any MCP server could name its own and be sent your credentials. It is the URL of the \
-             authorization server that you have them from: `issuer` in its /.well-known/openid-configuration or \
-             /.well-known/oauth-authorization-server",
-        )?;
-
-        let scopes = options
-            .checked("scopes", is_list_of_strings, "an array of strings")?
-            .present();
-        let parameters = options.json("parameters")?;
-        let fetch = options.fields.callback("fetch")?;
-        Ok(Self {
+        let private_key = match options.get("privateKey").present() {
+            Some(key) => Some(PrivateKey::read(
+                key,
+                options.get("algorithm"),
+                options.get("keyId"),
+            )?),
+            None => None,
+        };
+        Ok(Rc::new(Self {
             grant,
-            issuer,
+            issuer: string(&options, "issuer"),
             first_issuer: OnceCell::new(),
-            client_id,
-            client_secret,
+            client_id: string(&options, "clientId"),
+            client_secret: string(&options, "clientSecret"),
             private_key,
-            scopes: scopes.map(|list| {
-                json::scopes(&object! { "scopes" => list }, "scopes").unwrap_or_default()
-            }),
-            dpop: options.fields.flag("dpop")?,
+            scopes: options
+                .has("scopes")
+                .then(|| scopes(&options, "scopes").unwrap_or_default()),
+            dpop: options.get("dpop").as_bool(),
             parameters: ParameterChanges {
                 authorize: parameters.get("authorize"),
                 token: parameters.get("token"),
                 refresh: parameters.get("refresh"),
             },
-            fetch: fetch
-                .map(|fetch| Fetch::custom(fetch.function().clone()))
-                .unwrap_or_default(),
-            vault: Vault::new(Fields::of(platform, "platform")?)?,
-        })
+            fetch: Fetch::custom(options.get("fetch").into()),
+            vault: Vault::new(platform),
+        }))
     }
 
     pub fn user(&self) -> Option<&UserSettings> {
@@ -190,6 +160,11 @@ impl Settings {
             Grant::User(user) => Some(user),
             _ => None,
         }
+    }
+
+    pub fn require_user(&self) -> Result<&UserSettings> {
+        self.user()
+            .ok_or_else(|| error!(Usage, "Only oauth() signs a user in."))
     }
 
     pub fn signs_in_by_redirect(&self) -> bool {
@@ -204,169 +179,147 @@ impl Settings {
     }
 
     /// The name of the stored session for a server's URL.
-    pub fn session_name(&self, server: &String) -> JsString {
-        text!(
-            "session {} {}",
-            server,
-            Payload::of(&self.client_id).or("-")
-        )
+    pub fn session_name(&self, server: &JsString) -> JsString {
+        let client = Payload::of(&self.client_id).or("-");
+        text!("session {} {}", server, client)
     }
 }
 
-fn is_text(value: &Payload) -> bool {
-    value.is_string() && !value.is("")
+/// Whether the app has given a secret or a private key.
+fn has_proof(options: &Payload) -> bool {
+    options.has("clientSecret") || options.has("privateKey")
 }
 
-fn is_list_of_strings(value: &Payload) -> bool {
-    value.is_array() && value.items().all(|item| item.is_string())
-}
-
-fn is_store(value: &Payload) -> bool {
-    ["get", "set", "delete"]
-        .iter()
-        .all(|method| value.get(method).is_function())
-}
-
-struct Options<'a> {
-    fields: Fields,
-    factory: &'a Payload,
-}
-
-impl Options<'_> {
-    fn lack(&self, what: &'static str) -> Error {
-        error!(Usage, "{}() needs {}.", self.factory, what)
-    }
-
-    fn need(&self, holds: bool, what: &'static str) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.lack(what)) }
-    }
-
-    /// Absent if the option was left out.
-    fn checked(
-        &self,
-        name: &'static str,
-        test: fn(&Payload) -> bool,
-        expected: &'static str,
-    ) -> Result<Payload> {
-        let value = Payload::of(&self.fields.value(name)?);
-        if value.is_present() && !test(&value) {
-            return Err(error!(
-                Usage,
-                "The sign-in option {} must be {}.", name, expected
-            ));
+/// The first thing that the factory needs and was not given.
+fn first_lack(factory: Factory, options: &Payload) -> Option<&'static str> {
+    let (has_id, has_proof) = (options.has("clientId"), has_proof(options));
+    let has_jwt = |name| {
+        let source = options.get(name);
+        source.is_function() || source.is_string() && !source.is("")
+    };
+    Some(match factory {
+        _ if has_proof && !has_id => "the clientId that its secret or key belongs to",
+        Factory::OAuth if !options.has("redirectUri") => "a redirectUri",
+        Factory::OAuth if !has_proof => return None,
+        Factory::ClientCredentials if !has_proof => {
+            "a clientId with a clientSecret or a privateKey"
         }
-        Ok(value)
-    }
+        Factory::JwtBearer if !has_jwt("assertion") => {
+            "an assertion: a JWT, or a function that gives one"
+        }
+        Factory::EnterpriseManaged if !has_id => "a clientId",
+        Factory::EnterpriseManaged if !has_jwt("idToken") => {
+            "an idToken: a JWT, or a function that gives one"
+        }
+        Factory::EnterpriseManaged if !is_identity_provider(&options.get("identityProvider")) => {
+            "an identityProvider with a clientId and an https tokenEndpoint"
+        }
+        _ if options.has("issuer") => return None,
+        _ => {
+            "an issuer, or any MCP server could name its own and be sent your credentials. It is the URL of the \
+             authorization server that you have them from: `issuer` in its /.well-known/openid-configuration or \
+             /.well-known/oauth-authorization-server"
+        }
+    })
+}
 
-    fn text(&self, name: &'static str) -> Result<Payload> {
-        self.checked(name, is_text, "a string that is not empty")
-    }
+fn is_identity_provider(provider: &Payload) -> bool {
+    let endpoint = url::address(&string_or_empty(provider, "tokenEndpoint"));
+    provider.has("clientId") && endpoint.is_some_and(|endpoint| endpoint.is_secure())
+}
 
-    fn string(&self, name: &'static str) -> Result<Option<String>> {
-        Ok(self.text(name)?.as_string())
-    }
-
-    fn json(&self, name: &'static str) -> Result<Payload> {
-        Ok(self
-            .checked(name, Payload::is_record, "an object")?
-            .shallow_copy())
-    }
-
-    fn assertion(&self, name: &'static str) -> Result<AssertionSource> {
-        let value = Payload::of(&self.fields.value(name)?);
-        match Callback::new(value.clone().into()) {
-            Some(function) => Ok(AssertionSource::Supplied(function)),
-            None if is_text(&value) => Ok(AssertionSource::Fixed(text!("{}", value))),
-            None => Err(error!(
-                Usage,
-                "{}() needs an {}: a JWT, or a function that gives one.", self.factory, name
-            )),
+impl AssertionSource {
+    fn read(source: Payload) -> Self {
+        match Callback::new(source.clone().into()) {
+            Some(function) => Self::Supplied(function),
+            None => Self::Fixed(text!("{}", source)),
         }
     }
+}
 
-    fn identity_provider(&self) -> Result<IdentityProvider> {
-        let provider = Options {
-            fields: self.fields.nested("identityProvider")?,
-            factory: self.factory,
+impl IdentityProvider {
+    fn read(options: &Payload) -> Result<Box<Self>> {
+        let factory = Factory::EnterpriseManaged.name();
+        let provider = options::checked(
+            factory,
+            &options.get("identityProvider"),
+            options::IDENTITY_PROVIDER,
+        )?;
+        let client_secret = string(&provider, "clientSecret");
+        let method = match client_secret {
+            Some(_) => AuthMethod::SecretPost,
+            None => AuthMethod::None,
         };
-        let token_endpoint = provider.string("tokenEndpoint")?.unwrap_or_default();
-        let client_id = provider.string("clientId")?.unwrap_or_default();
-        let is_secure = url::address(&token_endpoint).is_some_and(|address| address.is_secure());
-        self.need(
-            is_secure && !client_id.is_empty(),
-            "an identityProvider with a clientId and an https tokenEndpoint",
-        )?;
-        Ok(IdentityProvider {
-            token_endpoint,
-            client_id,
-            client_secret: provider.string("clientSecret")?,
-            id_token: self.assertion("idToken")?,
-            id_token_type: self.string("idTokenType")?,
-        })
+        let client = OAuthClient {
+            id: string(&provider, "clientId"),
+            method: method.into(),
+            secret: client_secret,
+            ..OAuthClient::default()
+        };
+        Ok(Box::new(Self {
+            binding: Binding {
+                token_endpoint: string_or_empty(&provider, "tokenEndpoint"),
+                client,
+                ..Binding::default()
+            },
+            id_token: AssertionSource::read(options.get("idToken")),
+            id_token_type: string(options, "idTokenType"),
+        }))
     }
+}
 
-    fn user_settings(&self, has_proof: bool) -> Result<UserSettings> {
-        let is_mode = |mode: &Payload| mode.is_any(&["manual", "popup", "redirect"]);
-        let mode = self.checked("mode", is_mode, "\"manual\", \"popup\" or \"redirect\"")?;
-        let is_positive = |ms: &Payload| ms.number().is_some_and(|ms| ms > 0.0);
-        let timeout = self.checked("timeout", is_positive, "a positive number of milliseconds")?;
-        let is_document_url = |url: &Payload| matches(url, "^https://[^/]+/.");
-        let metadata_url = self.checked(
-            "clientMetadataUrl",
-            is_document_url,
-            "an https URL with a path",
-        )?;
-
-        let venue = match self.fields.callback("authorize")? {
+impl UserSettings {
+    /// `authorize` is called as a method of `given`, the app's own object.
+    fn read(options: &Payload, given: &JsValue) -> Result<Box<Self>> {
+        let mode = options.get("mode");
+        let venue = match Callback::method(options.get("authorize").into(), given.clone()) {
             Some(authorize) => Some(Venue::App(authorize)),
             None if !page::exists() => None,
             None if mode.is("redirect") => {
-                let options = Payload::of(&self.fields.source());
-                let is_portable = !has_proof && !options.has("store");
-                Some(Venue::Redirect(is_portable.then(|| options.shallow_copy())))
+                let is_portable = !has_proof(options) && !options.has("store");
+                Some(Venue::Redirect(is_portable.then(|| options.clone())))
             }
             None => Some(Venue::Popup),
         };
-        Ok(UserSettings {
-            redirect_uri: self
-                .redirect_uri(matches!(venue, Some(Venue::Popup | Venue::Redirect(_))))?,
+        let returns_to_page = matches!(venue, Some(Venue::Popup | Venue::Redirect(_)));
+        let redirect_uri = redirect_uri(string_or_empty(options, "redirectUri"), returns_to_page)?;
+        Ok(Box::new(Self {
+            redirect_uri,
             is_manual: mode.is("manual") || venue.is_none(),
             venue,
-            timeout_ms: timeout.number().unwrap_or(DEFAULT_TIMEOUT_MS),
-            client_name: self.string("clientName")?,
-            client_metadata_url: metadata_url.as_string(),
-            client_metadata: self.json("clientMetadata")?,
-        })
+            timeout_ms: number(options, "timeout").unwrap_or(DEFAULT_TIMEOUT_MS),
+            client_name: string(options, "clientName"),
+            client_metadata_url: string(options, "clientMetadataUrl"),
+            client_metadata: options.get("clientMetadata").shallow_copy(),
+        }))
     }
+}
 
-    /// One that is absolute stays as typed, since servers compare it exactly.
-    fn redirect_uri(&self, returns_to_page: bool) -> Result<String> {
-        let typed = self
-            .string("redirectUri")?
-            .ok_or_else(|| self.lack("a redirectUri"))?;
-        let insecure = || {
-            error!(
-                Usage,
-                "redirectUri must be an https URL, or http on loopback."
-            )
-        };
-        let resolved = url::parse(&typed, page::address().as_ref()).ok_or_else(insecure)?;
-        let target = url::address_of(&resolved);
-        let is_at_home = browser_origin().is_some_and(|origin| same(&origin, &resolved.origin()));
-        if target.is_http() && !target.is_secure() && !is_at_home {
-            return Err(insecure());
-        }
-        if returns_to_page && !is_at_home {
-            return Err(error!(
-                Usage,
-                "redirectUri must be on this page's origin, {}.",
-                browser_origin()
-            ));
-        }
-        Ok(if url::parse(&typed, None).is_some() {
-            typed
-        } else {
-            resolved.href().into()
-        })
+/// One that is absolute stays as typed, since servers compare it exactly.
+fn redirect_uri(typed: String, returns_to_page: bool) -> Result<String> {
+    let insecure = || {
+        error!(
+            Usage,
+            "redirectUri must be an https URL, or http on loopback."
+        )
+    };
+    let resolved = url::parse(&typed, page::address().as_ref()).ok_or_else(insecure)?;
+    let target = url::address_of(&resolved);
+    let is_at_home = browser_origin().is_some_and(|origin| same(&origin, &resolved.origin()));
+    if target.is_http() && !target.is_secure() && !is_at_home {
+        return Err(insecure());
     }
+    if returns_to_page && !is_at_home {
+        return Err(error!(
+            Usage,
+            "redirectUri must be on this page's origin, {}.",
+            browser_origin()
+        ));
+    }
+    let is_absolute = url::parse(&typed, None).is_some();
+    Ok(if is_absolute {
+        typed
+    } else {
+        resolved.href().into()
+    })
 }

@@ -5,15 +5,13 @@ use crate::auth::rules::callback::Flow;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::{Binding, StoredKey, StoredSession, Tokens};
-use crate::js::{JsString, JsValue, Payload, Result, ToJs, error, object};
+use crate::js::{JsString, JsValue, Payload, Result, ToJs, error, object, text};
 use std::rc::Rc;
 
 const VERSION: f64 = 1.0;
 
-pub fn encode(record: &Payload) -> Result<JsString> {
-    Ok(object! { "version" => VERSION }
-        .merged(record)
-        .stringify()?)
+pub fn encode(record: &Payload) -> std::result::Result<JsString, JsValue> {
+    object! { "version" => VERSION }.merged(record).stringify()
 }
 
 /// Absent for what is missing or damaged. A newer record is an error, so that it is never overwritten.
@@ -45,7 +43,7 @@ impl ToJs for Scopes {
 pub fn read_client(record: &Payload) -> OAuthClient {
     OAuthClient {
         id: string(record, "id"),
-        method: AuthMethod::from_name(&string_or_empty(record, "method")),
+        method: AuthMethod::from_name(&string_or_empty(record, "method")).into(),
         is_dynamic: flag(record, "dynamic"),
         secret: string(record, "secret"),
         expires_at: number(record, "expiresAt"),
@@ -56,7 +54,7 @@ pub fn read_client(record: &Payload) -> OAuthClient {
 pub fn write_client(client: &OAuthClient) -> Payload {
     object! {
         "id" => client.id,
-        "method" => client.method.name(),
+        "method" => client.method.get().name(),
         "dynamic" => client.is_dynamic.then_some(true),
         "scope" => client.scopes,
         "secret" => client.secret,
@@ -106,19 +104,17 @@ fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
 }
 
 fn write_tokens(tokens: &Tokens) -> Payload {
-    let key = tokens
-        .key
-        .as_ref()
-        .map(|key| object! { "dpopKeyId" => key.id, "dpopKey" => key.jwk });
-    let fields = object! {
+    let key = tokens.key.as_ref();
+    object! {
         "accessToken" => tokens.access,
         "tokenType" => if tokens.is_bound { "DPoP" } else { "Bearer" },
         "refreshToken" => tokens.refresh,
         "granted" => tokens.granted,
         "expiresAt" => tokens.expires_at,
         "renewAt" => tokens.renew_at,
-    };
-    fields.merged(&key.unwrap_or_default())
+        "dpopKeyId" => key.map(|key| &key.id),
+        "dpopKey" => key.and_then(|key| key.jwk.as_ref()),
+    }
 }
 
 pub fn read_session(record: &Payload) -> Box<StoredSession> {
@@ -132,26 +128,29 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
     })
 }
 
+/// Absent if there is nothing to keep.
 pub fn write_session(session: &StoredSession) -> Payload {
-    let started =
-        (!session.started.is_empty()).then(|| session.started.iter().collect::<Payload>());
-    let binding = session
-        .binding
-        .as_deref()
-        .map(write_binding)
-        .unwrap_or_default();
-    let tokens = session
-        .tokens
-        .as_deref()
-        .map(write_tokens)
-        .unwrap_or_default();
-    let rest =
-        object! { "owner" => session.owner, "missing" => session.missing, "started" => started };
-    binding.merged(&tokens).merged(&rest)
+    let started: Payload = session.started.iter().collect();
+    let mut record = object! {
+        "owner" => session.owner,
+        "missing" => session.missing,
+        "started" => (!session.started.is_empty()).then_some(started),
+    };
+    if let Some(binding) = &session.binding {
+        record = record.merged(&write_binding(binding));
+    }
+    if let Some(tokens) = &session.tokens {
+        record = record.merged(&write_tokens(tokens));
+    }
+    if record.keys().len() == 0 {
+        Payload::default()
+    } else {
+        record
+    }
 }
 
-pub fn read_flow(record: &Payload) -> Option<Box<Flow>> {
-    Some(Box::new(Flow {
+pub fn read_flow(record: &Payload) -> Option<Rc<Flow>> {
+    Some(Rc::new(Flow {
         binding: read_binding(record)?,
         server: string_or_empty(record, "server"),
         uses_dpop: flag(record, "dpop"),
@@ -171,4 +170,32 @@ pub fn write_flow(flow: &Flow) -> Payload {
         "verifier" => flow.verifier,
         "expectsIss" => flow.expects_iss,
     })
+}
+
+/// A flow that `start()` began.
+pub struct StartedFlow {
+    pub flow: Rc<Flow>,
+    /// The name of the session that it is for.
+    pub session: JsString,
+    pub expires_at: f64,
+}
+
+impl StartedFlow {
+    pub fn record_name(state: &String) -> JsString {
+        text!("flow {}", state)
+    }
+
+    pub fn read(record: &Payload) -> Option<Self> {
+        Some(Self {
+            session: record.get("session").text()?,
+            flow: read_flow(record)?,
+            // JSON has `null` for it.
+            expires_at: number(record, "expiresAt").unwrap_or(f64::INFINITY),
+        })
+    }
+
+    pub fn write(&self) -> Payload {
+        let limits = object! { "session" => self.session, "expiresAt" => self.expires_at };
+        write_flow(&self.flow).merged(&limits)
+    }
 }

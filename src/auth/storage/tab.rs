@@ -1,0 +1,104 @@
+//! What a redirect leaves in this tab's `sessionStorage` for the next page. Each record can be taken once.
+
+use super::records;
+use crate::auth::platform::json::flag;
+use crate::auth::platform::page;
+use crate::auth::rules::callback::Flow;
+use crate::error::Kind;
+use crate::js::{Error, JsString, Payload, Result, error, object, text};
+use std::rc::Rc;
+
+/// From the page that leaves to the callback page. It is named by the flow's `state`.
+pub struct Departure {
+    pub flow: Rc<Flow>,
+    /// The name of the session that the flow is for.
+    pub session: JsString,
+    pub return_to: JsString,
+    /// The app's options as JSON, if the callback page can act for the app with those alone.
+    pub options: Option<Payload>,
+}
+
+impl Departure {
+    pub fn put(&self) -> Result<()> {
+        let record = object! {
+            "flow" => records::write_flow(&self.flow),
+            "session" => self.session,
+            "returnTo" => self.return_to,
+            "options" => self.options,
+        };
+        put(&self.flow.state.as_str().into(), &record)
+    }
+
+    pub fn take(state: &JsString) -> Result<Option<Self>> {
+        let record = take(state)?;
+        let flow = records::read_flow(&record.get("flow"));
+        Ok(flow.map(|flow| Self {
+            flow,
+            session: text!("{}", record.get("session")),
+            return_to: text!("{}", record.get("returnTo")),
+            options: record.get("options").present(),
+        }))
+    }
+}
+
+/// From the callback page to the page that left. It is named by the session.
+pub enum Arrival {
+    /// The app must trade the code in this callback URL.
+    Unfinished(Rc<Flow>, JsString),
+    Finished(Result<()>),
+}
+
+impl Arrival {
+    pub fn put(&self, session: &JsString) -> Result<()> {
+        let record = match self {
+            Self::Unfinished(flow, url) => {
+                object! { "flow" => records::write_flow(flow), "callback" => url }
+            }
+            Self::Finished(Ok(())) => object! {},
+            Self::Finished(Err(error)) => {
+                let failure =
+                    object! { "denied" => error.is(Kind::Denied), "message" => error.message() };
+                object! { "failure" => failure }
+            }
+        };
+        put(session, &record)
+    }
+
+    pub fn take(session: &JsString) -> Result<Option<Self>> {
+        Ok(take(session)?.present().map(|record| Self::read(&record)))
+    }
+
+    fn read(record: &Payload) -> Self {
+        if let Some(flow) = records::read_flow(&record.get("flow")) {
+            return Self::Unfinished(flow, text!("{}", record.get("callback")));
+        }
+        let failure = record.get("failure");
+        let kind = if flag(&failure, "denied") {
+            Kind::Denied
+        } else {
+            Kind::Auth
+        };
+        Self::Finished(match failure.get("message").text() {
+            Some(message) => Err(Error::with_message(kind, message)),
+            None => Ok(()),
+        })
+    }
+}
+
+fn key(name: &JsString) -> JsString {
+    text!("mcp-wasm-client {}", name)
+}
+
+fn put(name: &JsString, record: &Payload) -> Result<()> {
+    page::keep_in_tab(&key(name), &records::encode(record)?).map_err(|_| {
+        error!(
+            Unsupported,
+            "Redirect mode needs sessionStorage, which is blocked here. Use mode: \"popup\"."
+        )
+    })
+}
+
+/// Where storage is blocked, none was put.
+fn take(name: &JsString) -> Result<Payload> {
+    records::decode(page::take_from_tab(&key(name)).unwrap_or_default())
+}
