@@ -16,9 +16,10 @@ function oneByOne(names) {
 
 // The lightest comes first, so that it does not pay for collecting the others' garbage.
 const WORK = {
-  async "tools that are switched off one by one"(t, names) {
+  async "tools that are switched one by one"(t, names) {
     const { host } = await hostOf(t, { s: serverWith(names) });
-    for (const name of names) await nextTurn(host.setToolEnabled("s", name, false));
+    for (const enabled of [false, true, false])
+      for (const name of names) await host.setToolEnabled("s", name, enabled);
     assert.deepEqual(await host.tools("anthropic"), []);
   },
   async "servers that start, are called and are removed"(t, names) {
