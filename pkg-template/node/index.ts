@@ -1,5 +1,5 @@
 import type { TransportFactory } from "../types/transport.js";
-import { checked, type StdioServer } from "./options.js";
+import { checked, optionWarnings, type StdioServer } from "./options.js";
 import { StdioTransport } from "./transport.js";
 
 export { fileStore } from "./file-store.js";
@@ -12,5 +12,6 @@ export type { StdioServer };
  */
 export function stdio(server: StdioServer): TransportFactory {
   const settings = checked(server);
-  return () => new StdioTransport(settings);
+  const warnings = optionWarnings(server);
+  return () => new StdioTransport(settings, warnings.splice(0));
 }

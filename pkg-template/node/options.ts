@@ -24,6 +24,15 @@ function expect(holds: boolean, requirement: string): void {
   if (!holds) throw new McpError("usage", `stdio(): ${requirement}.`);
 }
 
+const OPTIONS = ["command", "args", "env", "cwd", "onStderr"];
+
+/** One for each option that is misspelt, or is another client's. */
+export function optionWarnings(server: StdioServer): McpError[] {
+  const unknown = Object.keys(server).filter((name) => !OPTIONS.includes(name));
+  const advice = `is not known, and does nothing. The options are ${OPTIONS.join(", ")}.`;
+  return unknown.map((name) => new McpError("usage", `stdio(): the option ${name} ${advice}`));
+}
+
 /** Returns a copy, so that a restart runs what was first asked for. */
 export function checked(server: StdioServer): StdioServer {
   expect(isMap(server), 'give an object such as { command: "node", args: ["server.js"] }');

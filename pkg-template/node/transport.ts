@@ -16,6 +16,7 @@ export class StdioTransport implements Transport {
   onclose?: Transport["onclose"];
 
   readonly #launched: Promise<ServerProcess>;
+  readonly #warnings: McpError[];
   #running?: ServerProcess;
   #reader?: Awaited<ReturnType<typeof lineReader>>;
   #maxMessageBytes?: number;
@@ -24,7 +25,8 @@ export class StdioTransport implements Transport {
   #closing = false;
   #failure?: McpError;
 
-  constructor(server: StdioServer) {
+  constructor(server: StdioServer, warnings: McpError[]) {
+    this.#warnings = warnings;
     this.#launched = launch(server).then((child) =>
       supervise(child, server, {
         stdout: (chunk) => this.#read(chunk),
@@ -42,6 +44,7 @@ export class StdioTransport implements Transport {
     const [running, reader] = await Promise.all([this.#launched, lineReader(this, this.#maxMessageBytes)]);
     this.#running = running;
     this.#reader = reader;
+    for (const warning of this.#warnings) this.onerror?.(warning);
     for (const chunk of this.#unread.splice(0)) this.#read(chunk);
     running.ended.then((failure) => {
       if (!this.#closing) reader.end();

@@ -1,6 +1,6 @@
 //! The client, as `pkg-template/client.ts` sees it.
 
-use super::client_options::{copy_object, read_call_options, read_context};
+use super::client_options::{copy_object, noting_unknown_option, read_call_options, read_context};
 use super::client_source::read_source;
 use super::listeners::{JsEvent, listen};
 use crate::client::{self, Core, Handling};
@@ -28,7 +28,8 @@ pub fn connect(server: JsValue, options: JsValue) -> JsValue {
         let source = read_source(&context, &server)?;
         // One that cannot be read is in an unknown format, and is ignored like any other.
         let resume = given.json("resume").ok().flatten().unwrap_or_default();
-        let core = client::connect(context, source, given.signal()?, resume).await?;
+        let core = client::connect(context, source, given.signal()?, resume).await;
+        let core = core.map_err(|error| noting_unknown_option(error, &given))?;
         Ok(Connection(core).into())
     }))
 }

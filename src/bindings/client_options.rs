@@ -4,8 +4,8 @@ use super::listeners::tell;
 use crate::context::ClientContext;
 use crate::js::http::{Cookies, Fetch, Headers};
 use crate::js::{
-    self, AbortOnDrop, Callback, Fields, JsString, JsValue, Payload, Result, array, copy_json,
-    error, object,
+    self, AbortOnDrop, Callback, Error, Fields, JsString, JsValue, Payload, Result, array,
+    copy_json, error, object,
 };
 use crate::options::{
     AuthProvider, CallOptions, ClientOptions, Handler, HeaderSource, Hooks, Limits, Observer,
@@ -245,9 +245,23 @@ fn warn_of_unknown(context: &ClientContext, given: &Fields, known: &'static [&'s
         let known: Payload = known.iter().collect();
         context.warn(error!(
             Usage,
-            "The option {} is not known, and does nothing. The options are {}.", name, known
+            "{} The options are {}.",
+            not_known(&name),
+            known
         ));
     }
+}
+
+/// When `connect()` fails there is no client to warn, and such an option may be the cause.
+pub fn noting_unknown_option(error: Error, given: &Fields) -> Error {
+    match given.unknown_keys(&CLIENT_OPTIONS).next() {
+        Some(name) if error.is_ours() => error.noting(&not_known(&name)),
+        _ => error,
+    }
+}
+
+fn not_known(name: &JsString) -> JsString {
+    js::text!("The option {} is not known, and does nothing.", name)
 }
 
 /// The client's own copy of an optional object, which the app is then free to change.

@@ -1,7 +1,7 @@
 //! Taking the steps of negotiation, which `rules/negotiation.rs` chooses.
 
 use super::rules::negotiation::{
-    Blame, Circumstances, Greeting, NamedVersions, Negotiation, Report, Step,
+    Blame, Circumstances, Greeting, NEWEST, NamedVersions, Negotiation, Report, Step,
 };
 use super::rules::resend::Purpose;
 use super::send::send_on;
@@ -18,8 +18,6 @@ use std::rc::Rc;
 /// `initialize`, which follows. Over HTTP silence is far more often a cold start than a refusal.
 const PROBE_PATIENCE_MS: f64 = 2500.0;
 const HTTP_PROBE_PATIENCE_MS: f64 = 15_000.0;
-
-const NEWEST: Version = Version::July2026;
 
 const PIN_ADVICE: &str = "If it worked before, server/discover may have broken it: restart it, and set the protocolVersion option.";
 

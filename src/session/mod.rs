@@ -20,6 +20,7 @@ pub mod send;
 pub mod settings;
 mod source;
 mod state;
+mod stream;
 mod streams;
 mod url_visits;
 mod watches;

@@ -1,18 +1,15 @@
-//! Keeping a notification stream open for as long as one is wanted: a GET, or `subscriptions/listen`.
+//! Keeping a notification stream open for as long as one is wanted.
 
-use super::rules::probing::PATIENT_PERIODS;
 use super::rules::reopening::{Reopenings, StreamEnd};
-use super::send::send_once;
 use super::state::Session;
+use super::stream::Stream;
 use super::watches::{Interest, Watch, check_agreed};
-use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object};
-use crate::protocol::{Request, is_empty_json, method};
-use crate::rpc::{Call, Link, Subscription};
-use crate::transport::{
-    ConnectionUse, Delivery, Failure, Reservation, SignIn, StreamPosition, Wiring,
-};
+use crate::js::{self, Error, JsString, Payload, Result};
+use crate::protocol::is_empty_json;
+use crate::rpc::{Link, Subscription};
+use crate::transport::{ConnectionUse, Failure, Reservation, StreamPosition};
 use std::cell::Cell;
-use std::future::{pending, poll_fn};
+use std::future::poll_fn;
 use std::rc::Rc;
 use std::task::Poll;
 
@@ -21,20 +18,6 @@ const RESERVATION_POLL_MS: f64 = 1000.0;
 
 const UNHEARD: &str =
     "Without its notification stream the client hears no changes; calls still work.";
-
-struct Stream<'a> {
-    /// Its filter as JSON.
-    key: JsString,
-    call: Rc<Call>,
-    since: f64,
-    until_ended: Boxed<'a, (Failure, StreamPosition)>,
-}
-
-impl Stream<'_> {
-    fn agreed(&self) -> Option<&Payload> {
-        self.call.subscription.as_ref()?.agreed()
-    }
-}
 
 struct Keeper<'a> {
     session: &'a Session,
@@ -141,7 +124,16 @@ impl<'a> Keeper<'a> {
                 self.previous = outdated
                     .filter(|stream| stream.agreed().is_some())
                     .or(self.previous.take());
-                self.open(filter, key.clone())
+                let position = std::mem::take(&mut self.position);
+                let subscription = Subscription::new(self.newest_open.clone());
+                Stream::open(
+                    self.session,
+                    self.link,
+                    filter,
+                    key.clone(),
+                    position,
+                    subscription,
+                )
             }
         };
         match self.read(interest, stream).await {
@@ -168,53 +160,6 @@ impl<'a> Keeper<'a> {
         Ok(())
     }
 
-    fn open(&mut self, filter: Payload, key: JsString) -> Stream<'a> {
-        let Self { session, link, .. } = *self;
-        let mut position = std::mem::take(&mut self.position);
-        let mut call = Call::own(&session.context, "", f64::INFINITY);
-        call.subscription = Some(Subscription::new(self.newest_open.clone()));
-        call.sign_in.set(SignIn::Silently);
-        let call = Rc::new(call);
-        let shared = call.clone();
-        let until_ended = Box::pin(async move {
-            // Over HTTP a stream can die unnoticed while requests work.
-            let too_silent = Box::pin(async {
-                if link.wiring != Wiring::Streamable {
-                    pending::<()>().await;
-                }
-                call.deadline
-                    .silence(session.context.options.keep_alive_ms * PATIENT_PERIODS)
-                    .await;
-                None
-            });
-            let read = Box::pin(async {
-                if link.is_stateless() {
-                    let request =
-                        Request::new(&method::LISTEN, object! { "notifications" => filter });
-                    return send_once(session, link, &call, &request).await.err();
-                }
-                let on_open = || {
-                    call.subscription
-                        .iter()
-                        .for_each(|stream| stream.open(0, Payload::default()))
-                };
-                link.transport
-                    .listen(&mut position, &call.deadline, &link.inbox, &on_open)
-                    .await
-                    .err()
-            });
-            let failure = js::first(read, too_silent).await;
-            let ended = || Delivery::Unknown.with(error!(Closed, "The server ended the stream."));
-            (failure.unwrap_or_else(ended), position)
-        });
-        Stream {
-            key,
-            call: shared,
-            since: js::now(),
-            until_ended,
-        }
-    }
-
     /// Reads the streams. Gives the failure and how long the stream was open if it ended, else `None`.
     async fn read(
         &mut self,
@@ -233,11 +178,7 @@ impl<'a> Keeper<'a> {
                 } else if is_open != stream.agreed().is_some() {
                     return Poll::Ready(None);
                 }
-                stream
-                    .call
-                    .subscription
-                    .iter()
-                    .for_each(|subscription| subscription.wake_on_open(context));
+                stream.wake_on_open(context);
                 changed.as_mut().poll(context).map(|()| None)
             })
             .await;

@@ -30,6 +30,20 @@ describe("starting", () => {
     assert.deepEqual([argv, cwd], [args, realpathSync(tmpdir())]);
   });
 
+  it("warns of an option that it does not know", async (t) => {
+    const warnings = [];
+    await start(
+      t,
+      { ...scripted(), stderr: "inherit" },
+      { on: { warning: (error) => warnings.push(error) } },
+    );
+    assert.deepEqual(
+      warnings.map(({ kind }) => kind),
+      ["usage"],
+    );
+    assert.match(warnings[0].message, /option stderr is not known.*onStderr/);
+  });
+
   for (const [what, server, pattern] of [
     ["a missing command", { command: "no-such-mcp-server" }, /"no-such-mcp-server".*not found/],
     ["arguments inside `command`", { command: "node server.js" }, /put its arguments in `args`/],

@@ -191,6 +191,19 @@ theme("listeners and handlers", () => {
     await fails(open({ on: { toolChanged() {} } }), "usage", /toolChanged.*toolsChanged/);
   });
 
+  const locked = { intercept: (x) => x.send(401) };
+  scenario(
+    "a connect() that fails names the option that did nothing",
+    ["modern"],
+    locked,
+    async ({ open }) => {
+      const requestInit = { headers: { authorization: "Bearer k" } };
+      const error = await fails(open({ requestInit }), "auth", /needs sign-in.*requestInit is not known/);
+      assert.equal(error.status, 401);
+      await assert.rejects(open({ requestInit, signal: AbortSignal.abort("stop") }), (why) => why === "stop");
+    },
+  );
+
   scenario("a listener in `on` has its stream", EVERY_WIRE, {}, async ({ server, open }) => {
     let changes = 0;
     await open({ on: { toolsChanged: () => changes++ } });

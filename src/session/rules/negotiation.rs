@@ -14,7 +14,7 @@ use crate::protocol::code;
 use crate::transport::{Delivery, Symptoms};
 use crate::version::Version;
 
-const NEWEST: Version = Version::July2026;
+pub const NEWEST: Version = Version::July2026;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

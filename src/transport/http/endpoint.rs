@@ -135,7 +135,7 @@ impl Endpoint {
                 body: request.body.clone(),
                 cookies: remote.context.options.cookies,
                 // A browser refuses to leave https by itself, and makes following by hand costly.
-                redirects: match remote.hides_redirects() && !has_credentials {
+                redirects: match remote.hides_redirects && !has_credentials {
                     true => Redirects::Follow,
                     false => Redirects::Manual,
                 },

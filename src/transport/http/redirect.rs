@@ -54,7 +54,7 @@ pub async fn target(
     let url = url.map(|url| on_https(remote, url));
     let is_plain = |url: &JsString| js::matches(url, "^http:");
     let is_no_downgrade = |url: &Url| url.is_secure() || is_plain(from) && is_plain(&url.href());
-    let may_leave = !has_credentials && !remote.may_add_credentials();
+    let may_leave = !has_credentials && !remote.may_add_credentials;
     match url {
         Some(url) if remote.is_own_origin(&url) || may_leave && is_no_downgrade(&url) => {
             Ok(url.href())

@@ -16,6 +16,10 @@ pub struct Remote {
     /// What the browser connects to: the URL, or a relay.
     pub first_hop: Url,
     pub is_in_browser: bool,
+    /// A browser does, unless a relay passes them on as data.
+    pub hides_redirects: bool,
+    /// The app's `fetch` may put a key on a request, whichever origin that goes to.
+    pub may_add_credentials: bool,
     /// The page's origin, if there is a page and the server is not on it.
     pub foreign_page: Option<JsString>,
     /// Whether the URL has been seen to work, and so is not what is wrong.
@@ -45,12 +49,16 @@ impl Remote {
         }
         url.set_hash(js::literal(""));
         let page = js::browser_origin();
-        let relay = context.hooks().fetch.via();
+        let fetch = &context.hooks().fetch;
+        let relay = fetch.via();
+        let is_direct = relay.is_none();
         let relay = relay.and_then(|relay| Url::parse(&relay, page_url.as_ref()));
         let first_hop = relay.unwrap_or_else(|| url.clone());
         Ok(Self {
             context,
             is_in_browser: page.is_some(),
+            hides_redirects: page.is_some() && is_direct,
+            may_add_credentials: fetch.is_custom() && is_direct,
             foreign_page: page.filter(|page| !js::same(page, &first_hop.origin())),
             first_hop,
             url,
@@ -67,11 +75,6 @@ impl Remote {
         js::matches(&self.url.protocol(), "^ws")
     }
 
-    /// A relay passes a redirect on as data.
-    pub fn hides_redirects(&self) -> bool {
-        self.is_in_browser && self.context.hooks().fetch.via().is_none()
-    }
-
     pub fn is_own_origin(&self, url: &Url) -> bool {
         js::same(&url.origin(), &self.url.origin())
     }
@@ -84,12 +87,6 @@ impl Remote {
             _ => self.foreign_page.is_none(),
         };
         self.is_in_browser && sends_cookies || self.context.hooks().fetch.is_custom()
-    }
-
-    /// Whether the app's `fetch` may put a key on a request, whichever origin that goes to.
-    pub fn may_add_credentials(&self) -> bool {
-        let fetch = &self.context.hooks().fetch;
-        fetch.is_custom() && fetch.via().is_none()
     }
 
     pub fn fetch(&self, url: &JsString, init: &RequestInit) -> Boxed<'static, Result<Response>> {

@@ -1,0 +1,91 @@
+//! One notification stream: a GET, or `subscriptions/listen`.
+
+use super::rules::probing::PATIENT_PERIODS;
+use super::send::send_once;
+use super::state::Session;
+use crate::js::{self, Boxed, JsString, Payload, error, object};
+use crate::protocol::{Request, method};
+use crate::rpc::{Call, Link, Subscription};
+use crate::transport::{Delivery, Failure, SignIn, StreamPosition, Wiring};
+use std::rc::Rc;
+use std::task::Context;
+
+pub struct Stream<'a> {
+    /// Its filter as JSON.
+    pub key: JsString,
+    pub since: f64,
+    /// Reads it. Gives why it ended, and how far it had come.
+    pub until_ended: Boxed<'a, (Failure, StreamPosition)>,
+    call: Rc<Call>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn open(
+        session: &'a Session,
+        link: &'a Rc<Link>,
+        filter: Payload,
+        key: JsString,
+        mut position: StreamPosition,
+        subscription: Subscription,
+    ) -> Self {
+        let mut call = Call::own(&session.context, "", f64::INFINITY);
+        call.subscription = Some(subscription);
+        call.sign_in.set(SignIn::Silently);
+        let call = Rc::new(call);
+        let shared = call.clone();
+        let until_ended = Box::pin(async move {
+            // Over HTTP a stream can die unnoticed while requests work.
+            let patience_ms = match link.wiring {
+                Wiring::Streamable => session.context.options.keep_alive_ms * PATIENT_PERIODS,
+                _ => f64::INFINITY,
+            };
+            let too_silent = Box::pin(async {
+                call.deadline.silence(patience_ms).await;
+                None
+            });
+            let read = Box::pin(read(session, link, &call, filter, &mut position));
+            let failure = js::first(read, too_silent).await;
+            let ended = || Delivery::Unknown.with(error!(Closed, "The server ended the stream."));
+            (failure.unwrap_or_else(ended), position)
+        });
+        Self {
+            key,
+            since: js::now(),
+            until_ended,
+            call: shared,
+        }
+    }
+
+    /// What the server has agreed to send, once the stream is open.
+    pub fn agreed(&self) -> Option<&Payload> {
+        self.call.subscription.as_ref()?.agreed()
+    }
+
+    pub fn wake_on_open(&self, context: &Context) {
+        if let Some(subscription) = &self.call.subscription {
+            subscription.wake_on_open(context);
+        }
+    }
+}
+
+async fn read(
+    session: &Session,
+    link: &Rc<Link>,
+    call: &Rc<Call>,
+    filter: Payload,
+    position: &mut StreamPosition,
+) -> Option<Failure> {
+    if link.is_stateless() {
+        let request = Request::new(&method::LISTEN, object! { "notifications" => filter });
+        return send_once(session, link, call, &request).await.err();
+    }
+    let on_open = || {
+        if let Some(subscription) = &call.subscription {
+            subscription.open(0, Payload::default());
+        }
+    };
+    let listening = link
+        .transport
+        .listen(position, &call.deadline, &link.inbox, &on_open);
+    listening.await.err()
+}
