@@ -216,9 +216,11 @@ mod tests {
     /// The fate of the last file, once the others have been offered.
     fn last_of(files: &[(MediaKind, u32)]) -> Result<(), Unfit> {
         let mut allowance = MediaAllowance::new(&MediaLimits::COMMON, None);
-        files.iter().fold(Ok(()), |_, (kind, length)| {
-            allowance.admit(*kind, *length, MediaPlace::ToolResult)
-        })
+        let mut fate = Ok(());
+        for (kind, length) in files {
+            fate = allowance.admit(*kind, *length, MediaPlace::ToolResult);
+        }
+        fate
     }
 
     #[test]

@@ -35,7 +35,13 @@ impl Candidate {
     }
 
     fn matches(&self, hint: &str) -> bool {
-        self.names.iter().any(|name| name.contains(hint))
+        // `str::contains` would add a kilobyte to the download.
+        let has_hint = |name: &String| {
+            name.as_bytes()
+                .windows(hint.len().max(1))
+                .any(|part| part == hint.as_bytes())
+        };
+        self.names.iter().any(has_hint)
     }
 
     fn score(&self, priorities: Qualities) -> f64 {
@@ -49,8 +55,10 @@ impl Candidate {
 }
 
 pub fn pick_model(models: &Payload, preferences: &Payload) -> Result<Payload> {
-    let candidates = models.items().map(|model| Candidate::read(&model));
-    let candidates = candidates.collect::<Result<Vec<_>>>()?;
+    let mut candidates = Vec::new();
+    for model in models.items() {
+        candidates.push(Candidate::read(&model)?);
+    }
     let hints = preferences.get("hints").items();
     let mut hints = hints.filter_map(|hint| in_lower_case(&hint.get("name")));
     let priority = |key| {

@@ -3,6 +3,9 @@
 
 /** @typedef {Record<string, unknown>} Schema */
 
+/** @type {Set<unknown>} */
+const SCALAR_TYPES = new Set(["string", "number", "integer", "boolean", "null"]);
+
 /** @type {(value: unknown) => value is Schema} */
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -10,7 +13,7 @@ const isRecord = (value) => typeof value === "object" && value !== null && !Arra
 const isKey = (value) => typeof value === "string" && /^[\w.-]{1,64}$/.test(value);
 
 /** @type {(value: unknown) => boolean} */
-const isText = (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value);
+const isText = (value) => typeof value === "string" && value.isWellFormed();
 
 /** @type {(value: unknown) => boolean} */
 const isNumber = (value) => typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
@@ -28,7 +31,7 @@ function hasPlainValue(schema, keyword, depth) {
     case "type":
       if (value === "object") return "properties" in schema;
       if (value === "array") return "items" in schema;
-      return typeof value === "string" && /^(string|number|integer|boolean|null)$/.test(value);
+      return SCALAR_TYPES.has(value);
     case "description":
     case "title":
     case "format":

@@ -1,6 +1,6 @@
 //! Following a `$ref` within its own document.
 
-use crate::js::{JsString, Payload, literal, matches};
+use crate::js::{JsString, JsValue, Payload, literal, matches};
 
 const MAX_LENGTH: u32 = 2000;
 
@@ -25,10 +25,11 @@ pub fn resolve(document: &Payload, reference: &Payload) -> Option<Payload> {
     let pointer: JsString =
         js_sys::decode_uri_component(&String::from(&reference)).unwrap_or(reference);
     let mut target = document.clone();
-    for step in String::from(pointer).split('/').skip(1) {
-        let key = JsString::from(step)
-            .replace_all("~1", "/")
-            .replace_all("~0", "~");
+    for step in Payload::of(&JsValue::from(pointer.split("/")))
+        .items()
+        .skip(1)
+    {
+        let key = step.text()?.replace_all("~1", "/").replace_all("~0", "~");
         target = target.get_key(&key);
     }
     (target.is_record() || target.as_bool().is_some()).then_some(target)
