@@ -1,3 +1,4 @@
+/// <reference lib="es2024.string" />
 // Most schemas need no repair. This walk finds them far sooner than wasm could, by crossing over for each key.
 // It knows only the commonest keywords: for anything else it says no, and leaves the judgement to repair.rs.
 
@@ -6,8 +7,13 @@
 /** @type {Set<unknown>} */
 const SCALAR_TYPES = new Set(["string", "number", "integer", "boolean", "null"]);
 
-/** @type {(value: unknown) => value is Schema} */
-const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+/**
+ * @param {unknown} value
+ * @returns {value is Schema}
+ */
+function isRecord(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
 
 /** @type {(value: unknown) => boolean} */
 const isKey = (value) => typeof value === "string" && /^[\w.-]{1,64}$/.test(value);
