@@ -23,6 +23,7 @@ const base64 = (bytes) => Buffer.from(bytes).toString("base64");
 const FILES = {
   "file:///docs/Q1%20report.pdf?v=2": { name: "Report", mimeType: "application/pdf", blob: base64("%PDF") },
   "shop://export/orders": { name: "Orders", mimeType: "text/csv", blob: base64("city\nZürich") },
+  "shop://deploy": { name: "Deploy", mimeType: "application/x-sh", blob: base64("make") },
   "shop://raw/..%2Fa%E2%80%AEb": { name: "Raw", blob: base64([0, 1, 2]) },
 };
 const BRIEFING = [
@@ -192,6 +193,7 @@ test("a download has its resource's name, and a blob is shown only if it is text
   for (const [title, name, content, shown] of [
     ["Report", "Q1 report.pdf", "%PDF", []],
     ["Orders", "orders.csv", "city\nZürich", ["city\nZürich"]],
+    ["Deploy", "deploy.sh", "make", ["make"]],
     ["Raw", "_a_b.bin", "\0\x01\x02", []],
   ]) {
     await explore(page, "Resources", title);

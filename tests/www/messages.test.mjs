@@ -42,10 +42,13 @@ test("an HTTP error and a timeout are listed, and explained without advice for p
   server.refuse = (_, method) => method === "tools/call" && 500;
   await button(page, "Run").click();
   await sees(callCard(page, "hang"), "HTTP 500");
+  server.refuse = (_, method) => method === "tools/call" && 504;
+  await button(page, "Run").click();
+  await sees(callCard(page, "hang"), "504");
   await button(page, "Messages").click();
   await logged(page, /tools\/call\s*timeout\s*plain/);
   await logged(page, /tools\/call\s*HTTP 500\s*plain/);
-  assert.doesNotMatch(await page.locator("body").textContent(), /\boption\b/);
+  assert.doesNotMatch(await page.locator("body").textContent(), /\boption\b|Raise/);
 });
 
 test("a server that stops is no longer shown as connected", async (t) => {

@@ -44,10 +44,18 @@ test("OpenAI gets its reasoning back, stores nothing, and can cache the conversa
   assert.equal(second.prompt_cache_key, first.prompt_cache_key);
 });
 
-test("a compatible server gets its reasoning_content back", async (t) => {
-  const { page, model } = await chatWith(t, [ADDING, { text: "Three." }]);
+test("a compatible server gets its reasoning back, in the field that it came in", async (t) => {
+  const events = [chatChunk({ reasoning: "Ea" }), chatChunk({ reasoning: "sy", content: "Three." }, "stop")];
+  const { page, model } = await chatWith(t, [ADDING, { events }, { text: "Yes." }]);
   await add(page);
   assert.equal(model.requests[1].messages[1].reasoning_content, "Let me think");
+  await say(page, "Sure?");
+  await sees(page, "Yes.");
+  assert.deepEqual(model.requests[2].messages.at(-2), {
+    role: "assistant",
+    content: "Three.",
+    reasoning: "Easy",
+  });
 });
 
 test("text in parts, and an ending in capitals, are read as meant", async (t) => {
@@ -173,6 +181,14 @@ test("a long reply is drawn in batches, and comes out as if parsed whole", async
   assert.match(streamed[1], /^<p><a href="https:\/\/example.com\/"/);
   await reload(page);
   assert.deepEqual(await drawn(), streamed);
+});
+
+test("a list is numbered as it was written, and a reply keeps its line breaks", async (t) => {
+  const { page } = await chatWith(t, [{ text: "1. a\n2. b\n\nOne line\nand another\n\n7. seventh" }]);
+  await say(page, "Steps");
+  await sees(page, "seventh");
+  assert.deepEqual(await page.locator("ol").evaluateAll((lists) => lists.map(({ start }) => start)), [1, 7]);
+  assert.equal(await page.getByText("One line").innerText(), "One line\nand another");
 });
 
 test("a wide table scrolls, and breaks no amount", async (t) => {

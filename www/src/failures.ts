@@ -5,8 +5,9 @@ import { messageOf, shorten } from "./text.js";
 
 const MAX_LENGTH = 600;
 
-/** A sentence that names a function, an option or a limit tells a programmer what to change. */
-const FOR_PROGRAMMERS = /\w\(\)|\boptions?\b|\blimits\.\w|Access-Control-|\bCSP\b/;
+/** A sentence that names a function, an option or a limit to raise tells a programmer what to change. */
+const FOR_PROGRAMMERS =
+  /\w\(\)|\boptions?\b|\blimits\.\w|Access-Control-|\bCSP\b|\bclientId\b|^Raise |give the call/;
 
 export const explain = (error: unknown): string => shorten(maskUrlsIn(reword(error)), MAX_LENGTH);
 

@@ -4,6 +4,8 @@ import type { ReadResourceResult } from "mcp-wasm-client";
 export type Contents = ReadResourceResult["contents"][number];
 
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|toml|javascript|sql)$/;
+/** Their bytes may happen to be text, but mean nothing to a reader. */
+const BINARY_TYPE = /^(image|audio|video|font)\/|pdf|zip/;
 const UNKNOWN_TYPE = "application/octet-stream";
 const MAX_NAME_LENGTH = 100;
 
@@ -15,6 +17,7 @@ const EXTENSIONS = new Map([
   ["application/vnd.openxmlformats-officedocument.presentationml.presentation", "pptx"],
   ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"],
   ["application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx"],
+  ["audio/mpeg", "mp3"],
   ["text/javascript", "js"],
   ["text/markdown", "md"],
   ["text/plain", "txt"],
@@ -29,12 +32,14 @@ export function textOf(contents: Contents): string | undefined {
   if ("text" in contents)
     return typeof contents.text === "string" ? contents.text : JSON.stringify(contents.text);
   const type = typeOf(contents);
-  if (!TEXT_TYPE.test(type) && type !== UNKNOWN_TYPE) return undefined;
+  const isDeclaredText = TEXT_TYPE.test(type);
+  if (!isDeclaredText && BINARY_TYPE.test(type)) return undefined;
   const charset = /charset="?([\w-]+)/i.exec(`${contents.mimeType}`)?.[1];
   try {
     const bytes = Uint8Array.from(atob(contents.blob), (byte) => byte.charCodeAt(0));
     const text = new TextDecoder(charset, { fatal: true }).decode(bytes);
-    return /[^\P{Cc}\t\n\r\f]/u.test(text) && type === UNKNOWN_TYPE ? undefined : text;
+    const hasControlCharacters = /[^\P{Cc}\t\n\r\f]/u.test(text);
+    return isDeclaredText || !hasControlCharacters ? text : undefined;
   } catch {
     return undefined;
   }
@@ -49,7 +54,8 @@ export function fileNameOf(contents: Contents): string {
   const name = safe.slice(-MAX_NAME_LENGTH).replace(/^\.+/, "") || "resource";
   if (/\.\w+$/.test(name)) return name;
   const type = typeOf(contents);
-  return `${name}.${EXTENSIONS.get(type) ?? /[/+-]([a-z\d]{1,5})$/.exec(type)?.[1] ?? "bin"}`;
+  const subtype = /[/+-]([a-z\d]{1,5})$/.exec(type)?.[1];
+  return `${name}.${EXTENSIONS.get(type) ?? subtype ?? (TEXT_TYPE.test(type) ? "txt" : "bin")}`;
 }
 
 function unescaped(text: string): string {

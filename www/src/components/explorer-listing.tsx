@@ -77,7 +77,8 @@ const meansNone = (error: unknown) =>
 /** A server that announces a change whenever it is listed must not spin the page. */
 const RELIST_DELAY_MS = 300;
 
-export function useListing(kind: Kind): Listing {
+/** While it is paused, it keeps what it has and asks no server. */
+export function useListing(kind: Kind, { isPaused }: { isPaused: boolean }): Listing {
   const outcomes = useSignal(new Map<string, { entries: Listed[]; failure?: string }>());
   const round = useSignal(0);
   const listAgain = () => round.value++;
@@ -93,6 +94,7 @@ export function useListing(kind: Kind): Listing {
   });
 
   useEffect(() => {
+    if (isPaused) return;
     const ended = new AbortController();
     async function load({ key, server, client, source }: (typeof wanted)[number]) {
       const outcome = await source.list(client, server, ended.signal).then(
@@ -118,7 +120,7 @@ export function useListing(kind: Kind): Listing {
       clearTimeout(timer);
       stopListening();
     };
-  }, [kind, servers.value, round.value]);
+  }, [kind, isPaused, servers.value, round.value]);
 
   const known = wanted.flatMap(({ key }) => outcomes.value.get(key) ?? []);
   const failures = known.flatMap(({ failure }) => (failure ? [{ message: failure, retry: listAgain }] : []));

@@ -17,7 +17,7 @@ const hasLostFocus = () =>
 
 export function Explorer({ hidden }: { hidden: boolean }) {
   const { kind, server, id } = exploring.value;
-  const { entries, failures, isLoading } = useListing(kind);
+  const { entries, failures, isLoading } = useListing(kind, { isPaused: hidden });
   const search = useSignal("");
   const chosen = entries.find((entry) => entry.server === server && entry.id === id);
   const query = search.value.trim().toLowerCase();

@@ -67,7 +67,8 @@ function element(token: Token, children: ComponentChildren): ComponentChildren {
   if (token.tag === "table") return table(children);
   // The page has the only h1.
   const tag = token.tag === "h1" ? "h2" : token.tag;
-  return h(tag, { start: token.attrGet("start"), style: token.attrGet("style") }, children);
+  // The parser's own: a list's first number, and a column's alignment.
+  return h(tag, Object.fromEntries(token.attrs ?? []), children);
 }
 
 const table = (rows: ComponentChildren) => (

@@ -1,7 +1,7 @@
 // Anthropic's Messages API. The library's own stream helper completes arguments that were cut off, and rounds
 // large integers, so the blocks are joined here.
 import Anthropic from "@anthropic-ai/sdk";
-import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
+import { sampleModel } from "mcp-wasm-client/host";
 import { tryParse } from "../text.js";
 import { providerFetch } from "./fetch.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
@@ -77,9 +77,7 @@ export function createProvider({ baseUrl, key, name: model }: Endpoint): Provide
       return { ending: ENDINGS.get(stopReason) ?? "broken", messages: [message], turn: content };
     },
 
-    async sample(request, signal) {
-      const body = await toModelRequest(format, request, { model });
-      return fromModelReply(format, await client.messages.create(body, { signal }), request);
-    },
+    sample: (request, signal) =>
+      sampleModel(format, request, { model }, (body) => client.messages.create(body, { signal })),
   };
 }

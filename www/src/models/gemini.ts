@@ -1,5 +1,5 @@
 import { type Content, GoogleGenAI, type Part, type Tool } from "@google/genai/web";
-import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
+import { sampleModel } from "mcp-wasm-client/host";
 import { providerFetch } from "./fetch.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
@@ -46,10 +46,9 @@ export function createProvider({ baseUrl, key, name: model }: Endpoint): Provide
       return { ending: blocked ? "filtered" : endingOf(finishReason), messages: [message], turn: message };
     },
 
-    async sample(request, abortSignal) {
-      const body = await toModelRequest(format, request, { model });
-      const reply = await models.generateContent({ ...body, config: { ...body.config, abortSignal } });
-      return fromModelReply(format, reply, request);
-    },
+    sample: (request, abortSignal) =>
+      sampleModel(format, request, { model }, (body) =>
+        models.generateContent({ ...body, config: { ...body.config, abortSignal } }),
+      ),
   };
 }

@@ -1,13 +1,13 @@
 // Chat Completions, as the many servers that copy it speak it. The library's own stream helper is too strict.
-import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
+import { sampleModel } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
 import { type CallPiece, forHistory, joinCalls } from "./openai-chat-calls.js";
 import { createClient, listModels } from "./openai-client.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "openai-chat";
-/** Only OpenAI itself takes documents in this format. */
-const media: Provider["media"] = ["image"];
+/** Servers differ in which of these they stream their thinking in. DeepSeek refuses a history that lacks it. */
+const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
 
 const ENDINGS = new Map<unknown, ReplyEnding>([
   ["stop", "complete"],
@@ -29,6 +29,7 @@ interface Delta {
   content?: string | { text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
+  reasoning?: string | null;
   tool_calls?: CallPiece[] | null;
 }
 
@@ -42,7 +43,6 @@ export function createProvider(endpoint: Endpoint): Provider {
   const model = endpoint.name;
   return {
     format,
-    media,
     listModels: () => listModels(client),
     message: (role, content) => ({ role, content }),
 
@@ -54,7 +54,7 @@ export function createProvider(endpoint: Endpoint): Provider {
       };
       const pieces: CallPiece[] = [];
       let content = "";
-      let reasoning: string | undefined;
+      const reasoning: Record<string, string> = {};
       let finishReason: string | undefined;
       for await (const chunk of await client.chat.completions.create({ ...body, stream: true }, { signal })) {
         const choice = chunk.choices?.[0];
@@ -62,25 +62,19 @@ export function createProvider(endpoint: Endpoint): Provider {
         const text = textOf(delta);
         content += text;
         onText(text);
-        if (delta.reasoning_content != null) reasoning = (reasoning ?? "") + delta.reasoning_content;
+        for (const field of REASONING_FIELDS) {
+          if (typeof delta[field] === "string") reasoning[field] = (reasoning[field] ?? "") + delta[field];
+        }
         pieces.push(...(delta.tool_calls ?? []));
         finishReason = choice?.finish_reason || finishReason;
       }
       const calls = pieces.length > 0 ? joinCalls(pieces) : undefined;
-      const message = {
-        role: "assistant",
-        content,
-        // DeepSeek refuses a conversation from which this is missing.
-        reasoning_content: reasoning,
-        tool_calls: calls?.map(forHistory),
-      };
+      const message = { role: "assistant", content, ...reasoning, tool_calls: calls?.map(forHistory) };
       const ending = ENDINGS.get(finishReason?.toLowerCase()) ?? "broken";
       return { ending, messages: [message], turn: { ...message, tool_calls: calls } };
     },
 
-    async sample(request, signal) {
-      const body = await toModelRequest(format, request, { model, media, maxTokensField: "max_tokens" });
-      return fromModelReply(format, await client.chat.completions.create(body, { signal }), request);
-    },
+    sample: (request, signal) =>
+      sampleModel(format, request, { model }, (body) => client.chat.completions.create(body, { signal })),
   };
 }

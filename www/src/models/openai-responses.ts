@@ -1,5 +1,5 @@
 // OpenAI's Responses API. Nothing is stored there, so each request carries the whole conversation.
-import { fromModelReply, toModelRequest } from "mcp-wasm-client/host";
+import { sampleModel } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
 import { createClient, listModels } from "./openai-client.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
@@ -58,9 +58,9 @@ export function createProvider(endpoint: Endpoint): Provider {
       return { ending: endingOf(response), messages: output, turn: output };
     },
 
-    async sample(request, signal) {
-      const body = { ...(await toModelRequest(format, request, { model })), store: false };
-      return fromModelReply(format, await client.responses.create(body, { signal }), request);
-    },
+    sample: (request, signal) =>
+      sampleModel(format, request, { model }, (body) =>
+        client.responses.create({ ...body, store: false }, { signal }),
+      ),
   };
 }

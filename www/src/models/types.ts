@@ -1,6 +1,6 @@
 // What the page needs of a model API.
 import type { CreateMessageRequestParams, CreateMessageResult } from "mcp-wasm-client";
-import type { ContentOptions, ModelFormat } from "mcp-wasm-client/host";
+import type { ModelFormat } from "mcp-wasm-client/host";
 
 export interface Endpoint {
   baseUrl: string;
@@ -29,7 +29,7 @@ export interface ModelReply {
 }
 
 /** Messages are in the vendor's own format, which the host reads and writes too. */
-export interface Provider extends Pick<ContentOptions, "media"> {
+export interface Provider {
   format: ModelFormat;
   listModels(): Promise<string[]>;
   message(role: "user" | "assistant", text: string): unknown;

@@ -118,7 +118,9 @@ async function ask({ conversation, provider, api }: Turn, reply: Reply, options:
 }
 
 /** The results in the API's format. Undefined if the turn was stopped before every call had begun. */
-async function runCalls({ conversation, provider, signal }: Turn, reply: Reply, answer: ModelReply) {
+async function runCalls({ conversation, provider, api, signal }: Turn, reply: Reply, answer: ModelReply) {
+  const told = conversation.entries.value.slice(conversation.firstTold);
+  const history = historyFor(told, provider, api, conversation.revision);
   const track = trackCalls((call) => {
     reply.calls.value = [...reply.calls.value, call];
   });
@@ -136,7 +138,7 @@ async function runCalls({ conversation, provider, signal }: Turn, reply: Reply, 
   }
   signal.addEventListener("abort", stop);
   try {
-    const options = { signal: unbegun.signal, media: provider.media, onCall };
+    const options = { signal: unbegun.signal, conversation: history, onCall };
     return await host.runToolCalls(provider.format, answer.turn, options);
   } catch (error) {
     if (!signal.aborted) throw error;
