@@ -1,10 +1,13 @@
 //! YAML as a tree of bounded size and depth, for config files and for the frontmatter of skills.
+//!
+//! The parser is a port of libyaml. Like the parsers of the apps, and unlike a strict one, it lets the lines of a
+//! `[list]` or a quoted text stand at any indentation.
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
-use std::collections::BTreeSet;
+use libyaml_safer::{EventData, Mark, Parser, ScalarStyle};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// The parser holds every token of a line until the line ends, at about 100 bytes each.
+/// The tree takes up to 100 bytes for each byte of text.
 pub const MAX_BYTES: usize = 256 * 1024;
 const MAX_DEPTH: usize = 64;
 /// A few aliases can stand for gigabytes, so each counts for all that it repeats.
@@ -30,35 +33,61 @@ impl Yaml {
 pub struct YamlError {
     pub line: usize,
     pub column: usize,
-    pub cause: String,
+    pub cause: &'static str,
+}
+
+impl YamlError {
+    fn at(mark: Mark, cause: &'static str) -> Self {
+        Self {
+            line: mark.line as usize + 1,
+            column: mark.column as usize + 1,
+            cause,
+        }
+    }
 }
 
 /// Reads the one document of `text`.
 pub fn parse(text: &str) -> Result<Rc<Yaml>, YamlError> {
-    let error_at = |marker: &Marker, cause: &str| YamlError {
-        line: marker.line(),
-        column: marker.col() + 1,
-        cause: cause.into(),
-    };
     if text.len() > MAX_BYTES {
-        return Err(error_at(&Marker::new(0, 1, 0), "it is over 256 kB"));
+        return Err(YamlError::at(Mark::default(), "it is over 256 kB"));
     }
-    let mut builder = Builder::default();
-    for step in Parser::new_from_str(text) {
-        let (event, span) = step.map_err(|error| {
-            // After a colon comes the offending character.
-            let (cause, _) = error.info().split_once(": `").unwrap_or((error.info(), ""));
-            error_at(error.marker(), cause)
+    // The parser panics in two places: at a block of text that ends without a line break, and at `[!tag, ...]`.
+    let text = [text, if text.ends_with('\n') { "" } else { "\n" }].concat();
+    if let Some(probe) = without_tags_before_commas(&text) {
+        build(&probe)?;
+    }
+    build(&text)
+}
+
+/// With `@` for each `!` that may begin such a tag. Both are ordinary within a value, and `@` cannot begin one.
+fn without_tags_before_commas(text: &str) -> Option<String> {
+    let mut probe = String::new();
+    for word in text.split_inclusive([' ', '\n', ',']) {
+        let is_suspect = |character| character == '!' && word.ends_with(',');
+        let characters = word.chars();
+        probe.extend(characters.map(|other| if is_suspect(other) { '@' } else { other }));
+    }
+    (probe != text).then_some(probe)
+}
+
+fn build(text: &str) -> Result<Rc<Yaml>, YamlError> {
+    let (mut parser, mut builder) = (Parser::new(), Builder::default());
+    parser.set_input(text.as_bytes());
+    for step in parser {
+        let event = step.map_err(|error| {
+            YamlError::at(error.problem_mark().unwrap_or_default(), error.problem())
         })?;
-        builder
-            .add(event)
-            .map_err(|cause| error_at(&span.start, cause))?;
+        let outcome = builder.add(event.data);
+        outcome.map_err(|cause| YamlError::at(event.start_mark, cause))?;
     }
     let empty = || Rc::new(Yaml::Plain(String::new()));
     Ok(builder.document.unwrap_or_else(empty))
 }
 
 type Built<T = ()> = Result<T, &'static str>;
+
+/// Where each name is in a list.
+type Places = BTreeMap<String, usize>;
 
 #[derive(Clone)]
 struct Measured {
@@ -70,9 +99,9 @@ struct Measured {
 /// A list or a map whose end has not come yet. A map's children are its keys and values in turn.
 struct Collection {
     is_map: bool,
-    anchor: usize,
+    anchor: Option<String>,
     children: Vec<Rc<Yaml>>,
-    keys: BTreeSet<String>,
+    keys: Places,
     bytes_before: usize,
     depth: usize,
 }
@@ -80,8 +109,8 @@ struct Collection {
 #[derive(Default)]
 struct Builder {
     open: Vec<Collection>,
-    /// By the parser's number for each, which counts up from 1.
-    anchors: Vec<Option<Measured>>,
+    anchors: Places,
+    anchored: Vec<Measured>,
     bytes: usize,
     document: Option<Rc<Yaml>>,
 }
@@ -89,19 +118,25 @@ struct Builder {
 const TOO_DEEP: &str = "it nests past a depth of 64";
 
 impl Builder {
-    fn add(&mut self, event: Event) -> Built {
+    fn add(&mut self, event: EventData) -> Built {
         match event {
-            Event::Scalar(text, style, anchor, tag) => {
+            EventData::Scalar {
+                value,
+                style,
+                anchor,
+                tag,
+                ..
+            } => {
                 let is_text = style != ScalarStyle::Plain || is_text_tag(tag.as_deref())?;
                 // `key: &abc` is more likely a password than an anchor for nothing.
-                if anchor != 0 && !is_text && text.is_empty() {
+                if anchor.is_some() && !is_text && value.is_empty() {
                     return Err("a value that starts with & needs quotes");
                 }
-                let bytes = text.len() + 1;
+                let bytes = value.len() + 1;
                 self.count(bytes)?;
                 let value = Rc::new(match is_text {
-                    true => Yaml::Text(text.into()),
-                    false => Yaml::Plain(text.into()),
+                    true => Yaml::Text(value),
+                    false => Yaml::Plain(value),
                 });
                 self.place(
                     Measured {
@@ -112,15 +147,17 @@ impl Builder {
                     anchor,
                 )
             }
-            Event::Alias(anchor) => {
-                let repeated = self.anchors.get(anchor).cloned().flatten();
-                let repeated = repeated.ok_or("an alias stands inside what it names")?;
+            EventData::Alias { anchor } => {
+                let place = self.anchors.get(&anchor);
+                let place = place
+                    .ok_or("a value that starts with * needs quotes, unless it is an alias")?;
+                let repeated = self.anchored[*place].clone();
                 self.count(repeated.bytes)?;
-                self.place(repeated, 0)
+                self.place(repeated, None)
             }
-            Event::SequenceStart(anchor, _) => self.begin(false, anchor),
-            Event::MappingStart(anchor, _) => self.begin(true, anchor),
-            Event::SequenceEnd | Event::MappingEnd => self.end(),
+            EventData::SequenceStart { anchor, .. } => self.begin(false, anchor),
+            EventData::MappingStart { anchor, .. } => self.begin(true, anchor),
+            EventData::SequenceEnd | EventData::MappingEnd => self.end(),
             _ => Ok(()),
         }
     }
@@ -133,7 +170,7 @@ impl Builder {
         }
     }
 
-    fn begin(&mut self, is_map: bool, anchor: usize) -> Built {
+    fn begin(&mut self, is_map: bool, anchor: Option<String>) -> Built {
         if self.open.len() == MAX_DEPTH {
             return Err(TOO_DEEP);
         }
@@ -141,7 +178,7 @@ impl Builder {
             is_map,
             anchor,
             children: Vec::new(),
-            keys: BTreeSet::new(),
+            keys: Places::new(),
             bytes_before: self.bytes,
             depth: 1,
         });
@@ -166,20 +203,25 @@ impl Builder {
         )
     }
 
-    fn place(&mut self, node: Measured, anchor: usize) -> Built {
+    fn place(&mut self, node: Measured, anchor: Option<String>) -> Built {
         if self.open.len() + node.depth > MAX_DEPTH {
             return Err(TOO_DEEP);
         }
-        if anchor != 0 {
-            self.anchors
-                .resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some(node.clone());
+        if let Some(name) = anchor {
+            self.anchors.insert(name, self.anchored.len());
+            self.anchored.push(node.clone());
         }
         let Some(parent) = self.open.last_mut() else {
             return self.finish(node.value);
         };
-        let is_key = parent.is_map && parent.children.len() % 2 == 0;
-        if is_key && !parent.keys.insert(key_text(&node.value)?.into()) {
+        let place = parent.children.len();
+        let is_key = parent.is_map && place % 2 == 0;
+        if is_key
+            && parent
+                .keys
+                .insert(key_text(&node.value)?.into(), place)
+                .is_some()
+        {
             return Err("duplicate key");
         }
         parent.depth = parent.depth.max(node.depth + 1);
@@ -199,11 +241,11 @@ impl Builder {
 }
 
 /// `key: !abc` is a tag to YAML, and reading on would lose what was meant as a password.
-fn is_text_tag(tag: Option<&Tag>) -> Built<bool> {
-    match tag {
+fn is_text_tag(tag: Option<&str>) -> Built<bool> {
+    match tag.map(|tag| tag.strip_prefix("tag:yaml.org,2002:")) {
         None => Ok(false),
-        Some(tag) if tag.is_yaml_core_schema() => Ok(tag.suffix == "str"),
-        Some(_) => Err("a value that starts with ! needs quotes"),
+        Some(Some(standard)) => Ok(standard == "str"),
+        Some(None) => Err("a value that starts with ! needs quotes"),
     }
 }
 
@@ -215,7 +257,7 @@ fn key_text(key: &Yaml) -> Built<&str> {
 }
 
 /// Pairs the children up. `<<` brings in the members of other maps, except those that `keys` has.
-fn members(children: &[Rc<Yaml>], mut keys: BTreeSet<String>) -> Built<Vec<(String, Rc<Yaml>)>> {
+fn members(children: &[Rc<Yaml>], mut keys: Places) -> Built<Vec<(String, Rc<Yaml>)>> {
     let mut members = Vec::new();
     for [key, value] in children.as_chunks::<2>().0 {
         if !matches!(&**key, Yaml::Plain(text) if text == "<<") {
@@ -230,8 +272,11 @@ fn members(children: &[Rc<Yaml>], mut keys: BTreeSet<String>) -> Built<Vec<(Stri
             let Yaml::Map(inherited) = &**source else {
                 return Err("<< must be followed by a map");
             };
-            let new = inherited.iter().filter(|(key, _)| keys.insert(key.clone()));
-            members.extend(new.cloned());
+            for member in inherited {
+                if keys.insert(member.0.clone(), members.len()).is_none() {
+                    members.push(member.clone());
+                }
+            }
         }
     }
     Ok(members)
@@ -241,7 +286,7 @@ fn members(children: &[Rc<Yaml>], mut keys: BTreeSet<String>) -> Built<Vec<(Stri
 mod tests {
     use super::*;
 
-    fn cause(text: &str) -> String {
+    fn cause(text: &str) -> &'static str {
         parse(text).unwrap_err().cause
     }
 
@@ -278,9 +323,33 @@ mod tests {
     }
 
     #[test]
+    fn brackets_and_quotes_may_close_at_any_indentation() {
+        let loose = parse("a:\n  b: [\n  x,\ny\n  ]\n  c: 'd\n  e'");
+        assert_eq!(loose, Ok(parse("a: {b: [x, y], c: 'd e'}").unwrap()));
+    }
+
+    #[test]
+    fn what_the_parser_would_panic_at_is_read_or_refused() {
+        assert_eq!(parse("a: |\n  b"), Ok(parse("a: \"b\\n\"").unwrap()));
+        for text in [
+            "[!a, b]",
+            "[a,!, b]",
+            "{a: !!str, b}",
+            "[!<a,b>, c]",
+            "[\t!a!b,]",
+        ] {
+            assert!(parse(text).is_err(), "{text}");
+        }
+        assert_eq!(
+            *parse("Say !help, then").unwrap(),
+            Yaml::Plain("Say !help, then".into())
+        );
+    }
+
+    #[test]
     fn a_repeated_key_or_document_is_an_error() {
         let error = parse("a: 1\nb: 2\na: 3").unwrap_err();
-        assert_eq!((error.line, error.cause.as_str()), (3, "duplicate key"));
+        assert_eq!((error.line, error.cause), (3, "duplicate key"));
         assert!(cause("a: 1\n---\nb: 2").contains("more than one"));
         assert!(parse("---\na: 1\n---\n").is_ok());
     }

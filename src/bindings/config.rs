@@ -1,7 +1,7 @@
 //! The export of the config module.
 
 use crate::config::{self, ParsedConfig, Platform};
-use crate::js::{Error, Fields, JsString, Payload, Result, Url, error, object, text};
+use crate::js::{Fields, JsString, Payload, Result, Url, error, object, text};
 use serde::Serialize;
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
@@ -49,16 +49,18 @@ pub fn parse_config(text: &JsValue, options: &JsValue) -> Result<JsValue> {
 }
 
 fn to_js(parsed: &ParsedConfig) -> Result<JsValue> {
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
-    let failed = |error: serde_wasm_bindgen::Error| Error::from(JsValue::from(error));
-    // Set one by one, so that a server called `__proto__` is only a server.
-    let servers = Payload::object();
+    let (servers, problems) = (Payload::object(), Payload::array());
     for (name, server) in &parsed.servers {
-        servers.set_key(
-            &name.into(),
-            &server.serialize(&serializer).map_err(failed)?,
-        );
+        servers.set_key(&name.into(), &*as_payload(server)?);
     }
-    let problems = parsed.problems.serialize(&serializer).map_err(failed)?;
+    for problem in &parsed.problems {
+        problems.push(&*as_payload(problem)?);
+    }
     Ok(object! { "servers" => servers, "problems" => problems }.into())
+}
+
+/// Through `JSON.parse`, to which a variable or a header called `__proto__` is like any other.
+fn as_payload(value: &impl Serialize) -> Result<Payload> {
+    let json = serde_json::to_string(value).unwrap_or_default();
+    Ok(Payload::parse(&json.into())?)
 }

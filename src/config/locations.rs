@@ -7,10 +7,8 @@ use super::recognition::{
     is_broken_server, is_goose_server, is_name_of_setting, is_opencode_server, is_remark,
     looks_like_server, outline_of,
 };
-use super::registry;
 use super::syntax::Syntax;
 use serde::Deserialize;
-use std::collections::BTreeSet;
 
 /// Entries that stand together in a file.
 pub struct EntryGroup<'a> {
@@ -37,8 +35,8 @@ impl<'a> EntryGroup<'a> {
 #[derive(Default)]
 pub struct Locations<'a> {
     pub groups: Vec<EntryGroup<'a>>,
-    /// Names that a project switches off without having such a server of its own.
-    pub off_in_a_project: BTreeSet<String>,
+    /// Names that a project switches off without having such a server of its own, in order.
+    pub off_in_a_project: Vec<String>,
     /// VS Code's lists of `inputs`.
     pub inputs: Vec<Json<'a>>,
     pub repeated_names: Vec<Json<'a>>,
@@ -48,7 +46,7 @@ pub struct Locations<'a> {
 }
 
 const MAX_ENTRIES: usize = 10_000;
-pub const MAX_REPEATS: usize = 20;
+const MAX_REPEATS: usize = 20;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -170,7 +168,7 @@ impl<'a> Locations<'a> {
             found.add_projects(projects)?;
         }
         if found.groups.is_empty() && found.faults.is_empty() {
-            found.add_rootless(document, object, app);
+            found.add_rootless(document, app);
         }
         Ok(found)
     }
@@ -222,6 +220,9 @@ impl<'a> Locations<'a> {
         self.entry_count += entries.len();
         entries.truncate(room);
         entries.shrink_to_fit();
+        for (_, entry) in &entries {
+            self.note_repeats(&entry.object().unwrap_or_default());
+        }
         self.groups.push(EntryGroup::new(app, entries));
     }
 
@@ -274,7 +275,11 @@ impl<'a> Locations<'a> {
                 (group.switched_off, others) = others.into_iter().partition(is_own);
                 group.is_of_project = true;
             }
-            self.off_in_a_project.extend(others);
+            for name in others {
+                if let Err(place) = self.off_in_a_project.binary_search(&name) {
+                    self.off_in_a_project.insert(place, name);
+                }
+            }
             if self.off_in_a_project.len() > MAX_ENTRIES {
                 return Err(Mismatch::new("names over 10,000 servers").under("projects"));
             }
@@ -283,11 +288,12 @@ impl<'a> Locations<'a> {
     }
 
     /// One entry, or several, with no key above them to say what they are. All of them must look the part.
-    fn add_rootless(&mut self, document: Json<'a>, object: &JsonObject<'a>, app: App) {
-        if registry::is_listing(object) || looks_like_server(document) {
+    fn add_rootless(&mut self, document: Json<'a>, app: App) {
+        // They will be noted again.
+        self.repeated_names.clear();
+        if looks_like_server(document) {
             return self.push(app, vec![(None, document)]);
         }
-        self.repeated_names.clear();
         let Ok(entries) = self.entries_of(document) else {
             return;
         };

@@ -4,13 +4,16 @@
 //! and `policy` applies what the rest of the file says about it. `parse` takes them in that order.
 
 mod app;
+mod endpoint;
 mod entry;
+mod findings;
 mod glob;
 mod json;
 mod locations;
 mod output;
 mod parse;
 mod pasted;
+mod platform;
 mod policy;
 mod reader;
 mod recognition;
@@ -23,4 +26,4 @@ mod variables;
 
 pub use output::ParsedConfig;
 pub use parse::{MAX_LENGTH, parse, too_long};
-pub use reader::Platform;
+pub use platform::Platform;

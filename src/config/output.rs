@@ -48,6 +48,15 @@ impl Pairs {
         // A no-break space comes along with text from a web page, and a server would refuse "Bearer" with one.
         self.set(name, value.trim().replace('\u{A0}', " "));
     }
+
+    /// What follows `--header` on a command line.
+    pub fn set_header_line(&mut self, line: &str) -> Checked {
+        let (name, value) = line
+            .split_once(':')
+            .ok_or("--header must be followed by Name:value.")?;
+        self.set_header(name, value);
+        Ok(())
+    }
 }
 
 impl Serialize for Pairs {

@@ -1,12 +1,14 @@
 //! From text to servers and problems.
 
 use super::entry::{self, Unit};
+use super::findings::Findings;
 use super::json::{Json, JsonObject, Mismatch};
-use super::locations::{EntryGroup, Locations, MAX_REPEATS};
+use super::locations::{EntryGroup, Locations};
 use super::output::{ParsedConfig, Problem};
-use super::pasted;
+use super::pasted::{self, PastedEntry};
+use super::platform::Platform;
 use super::policy::Policy;
-use super::reader::{Platform, Reader, unit_of};
+use super::reader::Reader;
 use super::syntax::{self, ConfigDocument};
 use super::variables::read_vs_code_inputs;
 
@@ -50,24 +52,22 @@ fn no_servers() -> Problem {
 }
 
 fn parse_pasted(text: &str, platform: &Platform) -> ParsedConfig {
-    let mut reader = Reader::new(platform, Policy::default(), Vec::new());
-    let entries = pasted::read(text, &mut reader.result.problems);
-    if entries.is_empty() && reader.result.problems.is_empty() {
+    let mut findings = Findings::default();
+    let entries = pasted::read(text, &mut findings.parsed.problems);
+    if entries.is_empty() && findings.parsed.problems.is_empty() {
         return only(no_servers());
     }
-    for (position, pasted) in entries.iter().enumerate() {
-        let group = EntryGroup::new(pasted.app, Vec::new());
-        let entry = Json::already_checked(&pasted.json);
-        // Only Gemini CLI's command takes a timeout.
-        reader.add(
-            pasted.name.as_deref(),
-            entry,
-            position,
-            &group,
-            Some(Unit::Milliseconds),
-        );
+    let reader = Reader {
+        platform,
+        policy: Policy::default(),
+        inputs: Vec::new(),
+    };
+    for PastedEntry { name, app, json } in entries {
+        let group = EntryGroup::new(app, vec![(name, Json::already_checked(&json))]);
+        // The apps whose commands take a timeout all mean milliseconds.
+        reader.read(&group, Some(Unit::Milliseconds), &mut findings);
     }
-    reader.result
+    findings.parsed
 }
 
 fn parse_file(document: &ConfigDocument, platform: &Platform) -> Result<ParsedConfig, Problem> {
@@ -83,39 +83,39 @@ fn parse_file(document: &ConfigDocument, platform: &Platform) -> Result<ParsedCo
     if locations.groups.is_empty() && locations.faults.is_empty() {
         return Err(no_servers());
     }
-    let policy = Policy::read(&root, &locations).map_err(refuse)?;
+    let policy = Policy::read(&root, &locations, platform).map_err(refuse)?;
     let inputs = locations
         .inputs
         .iter()
         .flat_map(|list| read_vs_code_inputs(*list));
+    let reader = Reader {
+        platform,
+        policy,
+        inputs: inputs.collect(),
+    };
 
-    let mut reader = Reader::new(platform, policy, inputs.collect());
-    let mut repeated_names = locations.repeated_names.clone();
+    let mut findings = Findings::default();
     for fault in &locations.faults {
-        reader.report(Problem::of_file(&format!(
+        findings.report(Problem::of_file(&format!(
             "Some servers could not be read: {fault}"
         )));
     }
     for group in &locations.groups {
-        let mut objects = group
-            .entries
-            .iter()
-            .filter_map(|(_, entry)| entry::flatten(*entry).ok());
-        let unit = objects.find_map(|object| unit_of(&object, group));
-        for (position, (key, entry)) in group.entries.iter().enumerate() {
-            reader.add(key.as_deref(), *entry, position, group, unit);
-            if repeated_names.len() < MAX_REPEATS && *entry != json {
-                repeated_names.extend(entry.object().unwrap_or_default().repeated_names);
-            }
-        }
+        reader.read(group, unit_shown_in(group), &mut findings);
     }
-    for name in repeated_names.into_iter().take(MAX_REPEATS) {
-        reader.report(document.repeated_name(name));
+    for name in &locations.repeated_names {
+        findings.report(document.repeated_name(*name));
     }
     if locations.has_too_many() {
-        reader.report(Problem::of_file(
+        findings.report(Problem::of_file(
             "The file has over 10,000 servers. The rest were left out.",
         ));
     }
-    Ok(reader.result)
+    Ok(findings.parsed)
+}
+
+/// Entries that stand together were written for the same app.
+fn unit_shown_in(group: &EntryGroup) -> Option<Unit> {
+    let mut entries = group.entries.iter();
+    entries.find_map(|(_, json)| entry::unit_shown_by(&entry::flatten(*json).ok()?, group.app))
 }

@@ -2,6 +2,7 @@
 
 use super::entry::{self, Outline};
 use super::json::Json;
+use super::registry;
 
 pub fn outline_of(entry: Json) -> Option<Outline> {
     entry::flatten(entry).ok()?.read().ok()
@@ -109,7 +110,7 @@ pub fn looks_like_server(entry: Json) -> bool {
                 || keys().all(|key| KEYS_OF_ANYTHING.contains(&key))
         }
     };
-    outline.has_address() && has_fitting_keys
+    outline.has_address() && has_fitting_keys || registry::is_listing(&object)
 }
 
 /// One with a misspelt `command` is reported, and does not cost its neighbours.

@@ -43,6 +43,15 @@ pub fn split(line: &str) -> Checked<Vec<String>> {
     Ok(words)
 }
 
+/// Some apps take a whole line as the command. A path with a space in it has a slash before that space.
+pub fn words_of_command(command: &str) -> Checked<Vec<String>> {
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
+    match command.trim().split_once(' ') {
+        Some((program, _)) if program.bytes().all(is_in_name) => split(command),
+        _ => Ok(vec![command.into()]),
+    }
+}
+
 /// The name of a program, without its folder or the ending that Windows gives it.
 pub fn program_name(path: &str) -> &str {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);

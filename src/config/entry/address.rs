@@ -189,9 +189,8 @@ impl LocalFields<'_> {
             .map_err(|mismatch| mismatch.under("command"))?;
         if let [line] = words.as_slice()
             && !command.is_list()
-            && is_whole_line(line)
         {
-            words = shell::split(line)?;
+            words = shell::words_of_command(line)?;
         }
         if let Some(args) = self.args {
             if !args.is_list() {
@@ -229,16 +228,4 @@ impl LocalFields<'_> {
             cwd: (!cwd.trim().is_empty()).then_some(cwd),
         })
     }
-}
-
-/// Cursor takes a whole line as the command. A path with a space in it has a slash before that space.
-fn is_whole_line(command: &str) -> bool {
-    let is_bare_name = |word: &str| {
-        word.bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
-    };
-    command
-        .trim()
-        .split_once(' ')
-        .is_some_and(|(program, _)| is_bare_name(program))
 }

@@ -48,13 +48,7 @@ pub fn unwrap(arguments: &[String], env: &Pairs, variables: &mut Variables) -> C
         let (flag, attached) = flag_and_value(word);
         let mut value = || attached.or_else(|| words.next()).unwrap_or_default();
         match flag {
-            "--header" => {
-                let line = expand(value())?;
-                let (name, value) = line
-                    .split_once(':')
-                    .ok_or("--header must be followed by Name:value.")?;
-                headers.set_header(name, value);
-            }
+            "--header" => headers.set_header_line(&expand(value())?)?,
             "--ignore-tool" => ignored_tools.push(value()),
             "--resource"
             | "--host"

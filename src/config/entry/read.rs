@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 pub struct Entry {
     pub server: Server,
-    /// The command and its arguments as written, even if they became a URL. A file's rules may name them.
+    /// The command and its arguments, even if they became a URL. A file's rules may name them.
     pub command_line: Vec<String>,
     /// What the user should know about a server that is kept. Each follows the server's name in a sentence.
     pub notes: Vec<String>,
@@ -122,7 +122,7 @@ fn remote(entry: &JsonObject, url: Json, variables: &mut Variables) -> Checked<E
 fn local(entry: &JsonObject, command: Json, variables: &mut Variables) -> Checked<Entry> {
     let fields: LocalFields = entry.read()?;
     let env = fields.env(variables)?;
-    let command_line = fields.command_line(command)?;
+    let mut command_line = fields.command_line(command)?;
     let mut notes = Vec::new();
     let server = match mcp_remote::arguments(&command_line) {
         Some(arguments) => {
@@ -133,6 +133,10 @@ fn local(entry: &JsonObject, command: Json, variables: &mut Variables) -> Checke
         }
         None => Server::new(fields.endpoint(&command_line, env, variables)?),
     };
+    let mut of_rules = Variables::for_rules(variables.supplied);
+    command_line
+        .iter_mut()
+        .for_each(|word| of_rules.expand_if_known(word));
     Ok(Entry {
         server,
         command_line,

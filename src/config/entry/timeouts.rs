@@ -1,5 +1,6 @@
 //! Timeouts. `timeout` is in seconds for some apps and in milliseconds for others.
 
+use super::address::Outline;
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject};
 use crate::config::output::Server;
@@ -105,7 +106,9 @@ pub fn milliseconds(written: Json, unit: Unit) -> Option<u32> {
 }
 
 /// The unit of `timeout`, if the app is known or the entry has a key that only one app writes.
-pub fn unit_shown_by(entry: &JsonObject, kind: Option<&str>, app: App) -> Option<Unit> {
+pub fn unit_shown_by(entry: &JsonObject, app: App) -> Option<Unit> {
+    let kind = entry.read::<Outline>().ok()?.kind();
+    let kind = kind.as_deref();
     let has = |keys: &[&str]| {
         entry
             .members

@@ -50,6 +50,7 @@ struct ProxyOptions<'a> {
 
 pub fn check(entry: &JsonObject, notes: &mut Vec<String>) -> Checked {
     let given: Confinement = entry.read()?;
+    let is_set = |value: Option<Json>| value.is_some_and(Json::is_set);
     let requests = given.request_options.0;
     let is_elsewhere = given.environment.is_some_and(|name| name != "local");
     let confinements = [
@@ -85,7 +86,7 @@ pub fn check(entry: &JsonObject, notes: &mut Vec<String>) -> Checked {
         entry
             .members
             .iter()
-            .filter(|(_, value)| is_set(Some(*value)))
+            .filter(|(_, value)| value.is_set())
             .map(|(key, _)| key.as_str())
     };
     let mut sign_in: Vec<&str> = set_keys()
@@ -112,12 +113,4 @@ pub fn sign_in_note(keys: &str) -> String {
     format!(
         "has sign-in settings (\"{keys}\"), which were left out. The app decides how to sign in."
     )
-}
-
-/// Anything but `false`, `null` and what is empty.
-fn is_set(value: Option<Json>) -> bool {
-    let is_blank = |character: char| character.is_whitespace() || "{}[]\"".contains(character);
-    value.is_some_and(|value| {
-        !value.is_null() && value.flag() != Some(false) && !value.source().chars().all(is_blank)
-    })
 }

@@ -69,6 +69,12 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Anything but `false`, `null` and what is empty.
+    pub fn is_set(self) -> bool {
+        let is_blank = |character: char| character.is_whitespace() || "{}[]\"".contains(character);
+        !self.is_null() && self.flag() != Some(false) && !self.0.chars().all(is_blank)
+    }
+
     pub fn items(self) -> Result<Vec<Self>, Mismatch> {
         match self.is_list() {
             true => self.children(),

@@ -30,7 +30,8 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
 /// No shell runs the command, so what needs one cannot be kept.
 pub fn check_needs_no_shell(words: &[String]) -> Checked {
     let is_operator = |word: &String| {
-        ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"].contains(&word.as_str())
+        ["|", "||", "&", "&&", ";", "<", ">", ">>"].contains(&word.as_str())
+            || word.starts_with("2>")
     };
     match words.iter().any(|word| is_operator(word) || word.contains("$(")) {
         true => Err("it is a line for a shell, with more than one command. Paste only the one that starts the server.".into()),

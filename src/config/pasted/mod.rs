@@ -7,3 +7,4 @@ mod pasted_entry;
 mod url;
 
 pub use lines::read;
+pub use pasted_entry::PastedEntry;

@@ -1,6 +1,7 @@
 //! A URL, as it comes from an address bar, a chat or a terminal.
 
-const WRAPPING: [char; 11] = ['"', '\'', '`', '<', '>', '“', '”', '‘', '’', ',', ';'];
+/// With the invisible characters that come along from a web page.
+const WRAPPING: &str = "\"'`<>“”‘’,;\u{200B}\u{200E}\u{2060}\u{FEFF}";
 const FILE_ENDINGS: [&str; 9] = [
     "json", "jsonc", "toml", "yaml", "yml", "js", "py", "exe", "txt",
 ];
@@ -10,7 +11,9 @@ pub fn from_word(word: &str) -> Option<String> {
     let linked = word
         .split_once("](")
         .and_then(|(_, target)| target.strip_suffix(')'));
-    let word = linked.unwrap_or(word).trim_matches(WRAPPING);
+    let word = linked
+        .unwrap_or(word)
+        .trim_matches(|character| WRAPPING.contains(character));
     if let Some((scheme, _)) = word.split_once("://") {
         return scheme
             .bytes()
@@ -22,10 +25,19 @@ pub fn from_word(word: &str) -> Option<String> {
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok());
     let host = with_port.map_or(address, |(host, _)| host);
+    // With a port and a path, it is an address even if the host is one word, or a phone has given it a capital.
+    let is_surely_address = with_port.is_some() && word.contains('/');
+    let host = &match is_surely_address || host.eq_ignore_ascii_case("localhost") {
+        true => host.to_ascii_lowercase(),
+        false => host.into(),
+    };
     // Anything else gets https, so that no key is sent in the clear on a guess.
     if is_this_machine(host) {
         Some(format!("http://{word}"))
-    } else if is_domain(host) || with_port.is_some() && is_ip_address(host) {
+    } else if is_domain(host)
+        || is_surely_address && is_label(host)
+        || with_port.is_some() && is_ip_address(host)
+    {
         Some(format!("https://{word}"))
     } else {
         None
@@ -43,13 +55,13 @@ fn is_this_machine(host: &str) -> bool {
 
 /// Strict, since a pasted token has dots too, and must not be looked up as a host.
 fn is_domain(host: &str) -> bool {
-    let is_label = |label: &str| {
-        let is_allowed =
-            |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        !label.is_empty() && label.bytes().all(is_allowed)
-    };
     let (_, ending) = host.rsplit_once('.').unwrap_or_default();
     let has_ending =
         (2..=12).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
     has_ending && !FILE_ENDINGS.contains(&ending) && host.split('.').all(is_label)
+}
+
+fn is_label(label: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+    !label.is_empty() && label.bytes().all(is_allowed)
 }

@@ -5,6 +5,7 @@ use crate::config::entry::Entry;
 use crate::config::glob;
 use crate::config::json::Section;
 use crate::config::output::ServerLocation;
+use crate::config::variables::Variables;
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -58,6 +59,17 @@ impl ServerRule {
 }
 
 impl ClaudeCode {
+    /// A rule and a server match by what their placeholders stand for.
+    pub fn fill_in(&mut self, variables: &mut Variables) {
+        let allowed = self.allowed_mcp_servers.iter_mut().flatten();
+        for rule in allowed.chain(&mut self.denied_mcp_servers) {
+            let words = rule.server_command.iter_mut().flatten();
+            words
+                .chain(&mut rule.server_url)
+                .for_each(|text| variables.expand_if_known(text));
+        }
+    }
+
     pub fn apply(&self, name: &str, entry: &mut Entry) {
         entry.server.disabled |= !self.admits(name, entry);
 

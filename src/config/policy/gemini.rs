@@ -1,19 +1,21 @@
-//! Gemini CLI: lists of allowed and excluded servers, and excluded tools. Each has an older place at the top.
+//! Gemini CLI: lists of allowed and excluded servers, excluded tools, and a sandbox. Each has an older place at the top.
 
 use crate::config::glob;
-use crate::config::json::Section;
-use crate::config::output::Server;
+use crate::config::json::{Json, Section};
+use crate::config::output::{Checked, Server, ServerLocation};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct GeminiPolicy {
+pub struct GeminiPolicy<'a> {
     mcp: Section<ServerLists>,
     #[serde(rename = "allowMCPServers")]
     allowed: Vec<String>,
     #[serde(rename = "excludeMCPServers")]
     excluded: Vec<String>,
-    tools: Section<ToolLists>,
+    #[serde(borrow)]
+    tools: Section<ToolSettings<'a>>,
+    sandbox: Option<Json<'a>>,
     #[serde(rename = "excludeTools")]
     excluded_tools: Vec<String>,
     admin: Section<Admin>,
@@ -30,8 +32,10 @@ struct ServerLists {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct ToolLists {
+struct ToolSettings<'a> {
     exclude: Vec<String>,
+    #[serde(borrow)]
+    sandbox: Option<Json<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,13 +44,25 @@ struct Admin {
     mcp: Section<ServerLists>,
 }
 
-impl GeminiPolicy {
-    pub fn apply(&self, name: &str, server: &mut Server) {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Sandbox {
+    enabled: bool,
+}
+
+impl GeminiPolicy<'_> {
+    pub fn apply(&self, name: &str, server: &mut Server) -> Checked {
+        if matches!(server.endpoint, ServerLocation::Local { .. }) && self.has_sandbox() {
+            return Err(
+                "the file's \"sandbox\" says to run it in one, which this host cannot do.".into(),
+            );
+        }
         let lists = &self.mcp.0;
         let has = |list: &[String]| list.iter().any(|other| other == name);
         let allows = |list: &[String]| list.is_empty() || has(list);
         let is_allowed = allows(&lists.allowed) && allows(&self.allowed);
-        let is_excluded = has(&lists.excluded) || has(&self.excluded);
+        let mut excluded = lists.excluded.iter().chain(&self.excluded);
+        let is_excluded = excluded.any(|other| other.trim().eq_ignore_ascii_case(name));
         let are_all_off = [lists.enabled, self.admin.0.mcp.0.enabled].contains(&Some(false));
         server.disabled |= !is_allowed || is_excluded || are_all_off;
 
@@ -63,6 +79,20 @@ impl GeminiPolicy {
                 true => tails.for_each(|tail| server.exclude_tool(tail)),
                 false => server.exclude_tool(rule),
             }
+        }
+        Ok(())
+    }
+
+    /// Gemini CLI runs itself in it, with the programs that it starts.
+    fn has_sandbox(&self) -> bool {
+        // An object at the top is Claude Code's, which confines only its own shell.
+        let older = self.sandbox.filter(|setting| !setting.is_object());
+        let Some(setting) = self.tools.0.sandbox.or(older) else {
+            return false;
+        };
+        match setting.read() {
+            Ok(Sandbox { enabled }) => enabled,
+            Err(_) => setting.is_set(),
         }
     }
 }

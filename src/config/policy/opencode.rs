@@ -19,6 +19,8 @@ impl Opencode<'_> {
         let prefix = format!("{}_", glob::name_in_tools(name));
         let mut filter = Filter::default();
         let mut add = |pattern: &str, is_allowed| {
+            // Its manual also switches a whole server by its bare name.
+            let pattern = if pattern == name { "*" } else { pattern };
             for tail in glob::after_prefix(pattern, &prefix) {
                 filter.add(tail, is_allowed);
             }

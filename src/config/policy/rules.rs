@@ -10,18 +10,19 @@ use crate::config::entry::Entry;
 use crate::config::glob;
 use crate::config::json::{JsonObject, Mismatch, Section};
 use crate::config::locations::{EntryGroup, Locations};
-use crate::config::output::{Checked, ServerLocation};
+use crate::config::output::{Checked, Server, ServerLocation};
+use crate::config::platform::Platform;
+use crate::config::variables::Variables;
 use serde::Deserialize;
-use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Policy<'a> {
     claude_code: ClaudeCode,
-    gemini: GeminiPolicy,
+    gemini: GeminiPolicy<'a>,
     opencode: Opencode<'a>,
     zed: Zed<'a>,
     others: OtherApps,
-    off_in_a_project: BTreeSet<String>,
+    off_in_a_project: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,61 +43,55 @@ struct LibreChatSettings {
 }
 
 impl<'a> Policy<'a> {
-    pub fn read(root: &JsonObject<'a>, locations: &Locations) -> Result<Self, Mismatch> {
-        let is_from = |app| locations.groups.iter().any(|group| group.app == app);
+    pub fn read(
+        root: &JsonObject<'a>,
+        locations: &Locations,
+        platform: &Platform,
+    ) -> Result<Self, Mismatch> {
+        // These two use words as plain as `tools` and `agent`, which count only in their own files.
+        let nothing = JsonObject::default();
+        let root_if_from = |app| match locations.groups.iter().any(|group| group.app == app) {
+            true => root,
+            false => &nothing,
+        };
+        let opencode = root_if_from(App::Opencode).read()?;
+        let zed = root_if_from(App::Zed).read()?;
+        let mut claude_code: ClaudeCode = root.read()?;
+        claude_code.fill_in(&mut Variables::for_rules(platform.variable));
         Ok(Self {
-            claude_code: root.read()?,
+            claude_code,
             gemini: root.read()?,
-            // These two use words as plain as `tools` and `agent`.
-            opencode: if is_from(App::Opencode) {
-                root.read()?
-            } else {
-                Opencode::default()
-            },
-            zed: if is_from(App::Zed) {
-                root.read()?
-            } else {
-                Zed::default()
-            },
+            opencode,
+            zed,
             others: root.read()?,
             off_in_a_project: locations.off_in_a_project.clone(),
         })
     }
 
-    pub fn apply(&self, name: &str, group: &EntryGroup, entry: &mut Entry) -> Checked {
-        let had_no_tools = entry
-            .server
-            .include_tools
-            .as_ref()
-            .is_some_and(Vec::is_empty);
-        self.claude_code.apply(name, entry);
-        entry.server.disabled |= group.switched_off.iter().any(|other| other == name);
-        if !group.is_of_project && self.off_in_a_project.contains(name) && !entry.server.disabled {
-            entry.server.disabled = true;
-            entry
-                .notes
-                .push("is switched off, as it is in one of the file's projects.".into());
+    pub fn apply(&self, name: &str, group: &EntryGroup, mut entry: Entry) -> Checked<Entry> {
+        let has_no_tools =
+            |server: &Server| server.include_tools.as_ref().is_some_and(Vec::is_empty);
+        let had_no_tools = has_no_tools(&entry.server);
+        self.claude_code.apply(name, &mut entry);
+        let Entry { server, notes, .. } = &mut entry;
+        server.disabled |= group.switched_off.iter().any(|other| other == name);
+        let is_off_in_a_project = self.off_in_a_project.binary_search(&name.into()).is_ok();
+        if is_off_in_a_project && !group.is_of_project && !server.disabled {
+            server.disabled = true;
+            notes.push("is switched off, as it is in one of the file's projects.".into());
         }
         match group.app {
-            App::Unknown => self.gemini.apply(name, &mut entry.server),
-            App::Opencode => self.opencode.apply(name, &mut entry.server)?,
-            App::Zed => self.zed.apply(name, &mut entry.server),
-            App::VsCode => entry.server.disabled |= self.others.vs_code_bars_servers(),
-            App::LibreChat => self.others.libre_chat.0.check(&entry.server.endpoint)?,
+            App::Unknown => self.gemini.apply(name, server)?,
+            App::Opencode => self.opencode.apply(name, server)?,
+            App::Zed => self.zed.apply(name, server),
+            App::VsCode => server.disabled |= self.others.vs_code_bars_servers(),
+            App::LibreChat => self.others.libre_chat.0.check(&server.endpoint)?,
             App::Codex | App::Continue | App::Goose => {}
         }
-        if !had_no_tools
-            && entry
-                .server
-                .include_tools
-                .as_ref()
-                .is_some_and(Vec::is_empty)
-        {
-            entry
-                .notes
-                .push("has all its tools switched off by the file's other settings.".into());
+        if has_no_tools(server) && !had_no_tools {
+            notes.push("has all its tools switched off by the file's other settings.".into());
         }
-        Ok(())
+        Ok(entry)
     }
 }
 

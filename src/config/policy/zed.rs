@@ -19,26 +19,34 @@ pub struct Zed<'a> {
 struct Agent {
     default_profile: Option<String>,
     profiles: Members<Profile>,
-    tool_permissions: Section<Switches<Permission>>,
+    tool_permissions: Section<Permissions>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Profile {
     enable_all_context_servers: Option<bool>,
-    context_servers: Members<Switches<bool>>,
-}
-
-#[derive(Default, Deserialize)]
-struct Switches<T> {
-    enabled: Option<bool>,
-    #[serde(default = "Members::default")]
-    tools: Members<T>,
+    context_servers: Members<Switches>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Permission {
+struct Switches {
+    enabled: Option<bool>,
+    tools: Members<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Permissions {
+    default: String,
+    /// A server's tool is `mcp:server:tool`.
+    tools: Members<ToolPermission>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolPermission {
     default: String,
 }
 
@@ -61,19 +69,28 @@ impl Zed<'_> {
                 .unwrap_or(profile_name == WRITE_PROFILE);
             apply_profile(profile.context_servers.get(name), enables_all, server);
         }
+        agent.tool_permissions.0.apply(name, server);
+    }
+}
+
+impl Permissions {
+    fn apply(&self, name: &str, server: &mut Server) {
         let prefix = format!("mcp:{name}:");
-        for (key, permission) in &agent.tool_permissions.0.tools.0 {
-            if let Some(tool) = key
-                .strip_prefix(&prefix)
-                .filter(|_| permission.default == "deny")
-            {
-                server.exclude_tool(tool);
+        let mut permitted = Vec::new();
+        for (key, permission) in &self.tools.0 {
+            match (key.strip_prefix(&prefix), permission.default.as_str()) {
+                (None, _) | (_, "") => {}
+                (Some(tool), "deny") => server.exclude_tool(tool),
+                (Some(tool), _) => permitted.push(tool.into()),
             }
+        }
+        if self.default == "deny" {
+            server.limit_tools_to(permitted);
         }
     }
 }
 
-fn apply_profile(switches: Option<&Switches<bool>>, enables_all: bool, server: &mut Server) {
+fn apply_profile(switches: Option<&Switches>, enables_all: bool, server: &mut Server) {
     let tools = switches.iter().flat_map(|switches| &switches.tools.0);
     match switches.and_then(|switches| switches.enabled) {
         Some(true) => {}

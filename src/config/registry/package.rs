@@ -102,8 +102,6 @@ impl Package<'_> {
                 env.set(&variable.name, value);
             }
         }
-        let mut for_runner = words(&self.runtime_arguments, variables)?;
-        let for_package = words(&self.package_arguments, variables)?;
 
         let fixed: &[&str] = match runner {
             Runner::Npx => &["-y"],
@@ -111,9 +109,9 @@ impl Package<'_> {
             Runner::Docker => &["run", "-i", "--rm"],
             Runner::Dnx => &["--yes"],
         };
+        let mut for_runner = self.runtime_words(variables)?;
         for_runner.retain(|word| !fixed.contains(&word.as_str()));
         let mut args: Vec<String> = fixed.iter().map(|word| word.to_string()).collect();
-        args.append(&mut for_runner);
         if runner == Runner::Docker {
             // Only the name, so that no value shows in the list of processes.
             args.extend(
@@ -122,7 +120,11 @@ impl Package<'_> {
                     .flat_map(|(name, _)| ["-e".into(), name.clone()]),
             );
         }
-        args.push(self.reference(runner));
+        args.append(&mut self.with_reference(for_runner, runner)?);
+        let mut for_package = Vec::new();
+        for argument in &self.package_arguments {
+            for_package.append(&mut argument.words(variables)?);
+        }
         if runner == Runner::Dnx && !for_package.is_empty() {
             args.push("--".into());
         }
@@ -134,6 +136,43 @@ impl Package<'_> {
             env,
             cwd: None,
         })
+    }
+
+    fn runtime_words(&self, variables: &mut Variables) -> Checked<Vec<String>> {
+        let mut words = Vec::new();
+        let mut arguments = self.runtime_arguments.iter().peekable();
+        while let Some(argument) = arguments.next() {
+            // Listings write `-e NAME` as two arguments.
+            let next = arguments.next_if(|next| argument.is_short_flag_alone() && !next.is_named());
+            let mut added = next.unwrap_or(argument).words(variables)?;
+            if next.is_some() && !added.is_empty() {
+                words.push(argument.name.clone());
+            }
+            words.append(&mut added);
+        }
+        Ok(words)
+    }
+
+    /// A runner takes the first word that belongs to no flag for the package. Many listings have theirs there already.
+    fn with_reference(&self, mut words: Vec<String>, runner: Runner) -> Checked<Vec<String>> {
+        let takes_value =
+            |word: &String| word.starts_with('-') && !word.contains('=') && word != "--from";
+        let is_free = |place: &usize| {
+            !words[*place].starts_with('-') && !words[..*place].last().is_some_and(takes_value)
+        };
+        match (0..words.len()).find(is_free) {
+            None => words.push(self.reference(runner)),
+            Some(place) if bare_name(&words[place]) != bare_name(self.identifier()) => {
+                return Err(
+                    "its \"runtimeArguments\" would run another package than the listed one."
+                        .into(),
+                );
+            }
+            // Python's extras are in the word alone.
+            Some(place) if words[place].contains('[') => {}
+            Some(place) => words[place] = self.reference(runner),
+        }
+        Ok(words)
     }
 
     fn identifier(&self) -> &str {
@@ -185,10 +224,11 @@ impl Package<'_> {
     }
 }
 
-fn words(arguments: &[RegistryValue], variables: &mut Variables) -> Checked<Vec<String>> {
-    let mut words = Vec::new();
-    for argument in arguments {
-        words.append(&mut argument.words(variables)?);
-    }
-    Ok(words)
+/// Without its registry, scope and version.
+fn bare_name(package: &str) -> Option<&str> {
+    package
+        .rsplit('/')
+        .next()?
+        .split(['@', ':', '[', '='])
+        .next()
 }

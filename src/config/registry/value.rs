@@ -60,9 +60,17 @@ impl RegistryValue<'_> {
         Ok(value.map(|value| [before, &value, after].concat()))
     }
 
+    pub fn is_named(&self) -> bool {
+        self.kind == "named"
+    }
+
+    pub fn is_short_flag_alone(&self) -> bool {
+        self.is_named() && self.name.len() == 2 && self.value.is_none() && self.default.is_none()
+    }
+
     /// The words that an argument adds to the command line.
     pub fn words(&self, variables: &mut Variables) -> Checked<Vec<String>> {
-        if self.kind != "named" {
+        if !self.is_named() {
             return Ok(self.resolve(variables)?.into_iter().collect());
         }
         let flag = self.name.clone();

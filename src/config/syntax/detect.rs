@@ -22,8 +22,8 @@ pub fn detect(text: &str) -> Option<Syntax> {
         Some(Syntax::Json)
     } else if let Some(inside) = rest.strip_prefix('[') {
         let is_list = inside.trim_start().starts_with(['{', ']']) || line.trim_end() == "[";
-        let is_link = line.contains("](");
-        (!is_link).then_some(if is_list { Syntax::Json } else { Syntax::Toml })
+        let is_address = line.contains("](") || inside.starts_with("::");
+        (!is_address).then_some(if is_list { Syntax::Json } else { Syntax::Toml })
     } else if starts_with(&["---", "%YAML"]) {
         Some(Syntax::Yaml)
     } else {
@@ -53,8 +53,8 @@ fn after_key(text: &str) -> Option<Syntax> {
             .is_none_or(char::is_whitespace)
             .then_some(Syntax::Yaml);
     }
-    // `API_KEY=... npx server` is a command line.
-    let sets_variable =
-        rest.starts_with('=') && !key.contains(|character: char| character.is_ascii_lowercase());
+    // `API_KEY=... npx server` is a command line, and so is PowerShell's `$key = ...`.
+    let is_in_capitals = !key.contains(|character: char| character.is_ascii_lowercase());
+    let sets_variable = rest.starts_with('=') && is_in_capitals || key.starts_with('$');
     (sign.starts_with('=') && !sets_variable).then_some(Syntax::Toml)
 }

@@ -14,8 +14,12 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
         ));
     }
     check_pasted_characters(text)?;
-    let document = yaml::parse(text).map_err(|error| {
-        let cause = format!("{}.{}", error.cause, hint("", &error.cause));
+    // The parser refuses a tab on a line that is otherwise empty, and the apps do not.
+    let lines = text
+        .lines()
+        .map(|line| if line.trim().is_empty() { "" } else { line });
+    let document = yaml::parse(&lines.collect::<Vec<_>>().join("\n")).map_err(|error| {
+        let cause = format!("{}.{}", error.cause, hint("", error.cause));
         Problem::at(TITLE, error.line, error.column, &cause)
     })?;
     serde_json::to_string(&YamlAsJson(&document)).map_err(|_| Problem::of_file(TITLE))

@@ -79,6 +79,20 @@ fn yaml_scalars_stay_as_they_are_written() {
 }
 
 #[test]
+fn yaml_is_read_as_loosely_as_the_apps_read_it() {
+    let file = "models:\n  default: [\n    'a',\n  ]\n\t\nmcpServers:\n  a:\n    command: x\n    args: [\n    b\n    ]";
+    assert_eq!(servers(file)["a"], json!({ "command": "x", "args": ["b"] }));
+}
+
+#[test]
+fn a_url_is_never_run_as_a_command() {
+    assert_refused(
+        json!({ "mcpServers": { "a": { "command": URL } } }),
+        "is a URL",
+    );
+}
+
+#[test]
 fn yaml_with_no_break_spaces_between_its_words_is_refused() {
     assert_refused("mcpServers:\n  a:\n    command:\u{A0}x\n", "no-break");
     assert_refused("name:\u{A0}a\nmcpServers: []\n", "no-break");

@@ -6,6 +6,10 @@ fn a_url_is_understood_however_it_was_copied() {
     for (text, url) in [
         ("localhost:3000/mcp", "http://localhost:3000/mcp"),
         ("127.0.0.1:8080", "http://127.0.0.1:8080"),
+        ("Localhost:3000", "http://Localhost:3000"),
+        ("[::1]:3000/mcp", "http://[::1]:3000/mcp"),
+        ("gateway:8443/mcp", "https://gateway:8443/mcp"),
+        ("\u{200B}https://a.example/mcp\u{200B}", URL),
         ("a.example/mcp", URL),
         ("\"https://a.example/mcp\",", URL),
         ("“https://a.example/mcp”", URL),
@@ -41,6 +45,8 @@ fn the_add_commands_of_apps_are_understood() {
     let remote = json!({ "a": { "url": URL, "headers": { "Authorization": "Bearer k" } } });
     for line in [
         format!("claude mcp add --transport http a {URL} --header \"Authorization: Bearer $KEY\""),
+        format!("copilot mcp add --type http a {URL} -H \"Authorization: Bearer $env:KEY\""),
+        "claude mcp add -t http a a.example/mcp -H \"Authorization: Bearer %KEY%\"".into(),
         format!("codex mcp add a --url {URL} --bearer-token-env-var KEY"),
         format!(
             "claude mcp add-json a '{{\n{}'",
@@ -53,6 +59,7 @@ fn the_add_commands_of_apps_are_understood() {
         json!({ "a": { "command": "npx", "args": ["-y", "b"], "env": { "X": "1", "Y": "2" } } });
     for line in [
         "claude mcp add a -s user -e X=1 Y=2 -- npx -y b",
+        "claude mcp add a 'npx -y b' --env X=1 Y=2",
         "gemini mcp add --env=X=1 -e Y=2 a npx -y b",
     ] {
         assert_eq!(servers(line), local);
@@ -65,6 +72,58 @@ fn the_add_commands_of_apps_are_understood() {
         servers(r#"code --add-mcp '{"name":"a","command":"x"}'"#),
         json!({ "a": { "command": "x" } })
     );
+}
+
+#[test]
+fn the_transport_says_whether_a_variable_is_a_url() {
+    let parsed = read_with(
+        "claude mcp add -t http a $AT -H 'A: 1' 'B: 2'",
+        &[("AT", URL)],
+    );
+    assert_eq!(
+        servers_of(&parsed)["a"],
+        json!({ "url": URL, "headers": { "A": "1", "B": "2" } })
+    );
+}
+
+#[test]
+fn a_flag_after_the_program_goes_to_whom_the_app_gives_it() {
+    for (app, flag, expected) in [
+        (
+            "claude",
+            "--timeout 30",
+            json!({ "command": "x", "args": ["--timeout", "30"] }),
+        ),
+        (
+            "gemini",
+            "--timeout 30",
+            json!({ "command": "x", "timeout": 30 }),
+        ),
+        (
+            "gemini",
+            "--exclude-tools b c",
+            json!({ "command": "x", "excludeTools": ["b", "c"] }),
+        ),
+        ("claude", "-t stdio", json!({ "command": "x" })),
+        (
+            "codex",
+            "-t stdio",
+            json!({ "command": "x", "args": ["-t", "stdio"] }),
+        ),
+        (
+            "codex",
+            "--url ws://b",
+            json!({ "command": "x", "args": ["--url", "ws://b"] }),
+        ),
+    ] {
+        assert_eq!(servers(format!("{app} mcp add a x {flag}"))["a"], expected);
+    }
+    for (tools, expected) in [("b,c", json!(["b", "c"])), ("''", json!([]))] {
+        assert_eq!(
+            servers(format!("copilot mcp add --tools {tools} a -- x"))["a"]["includeTools"],
+            expected
+        );
+    }
 }
 
 #[test]
@@ -82,6 +141,20 @@ fn other_text_is_named_for_what_it_is() {
             "link",
         ),
         ("claude mcp add --read-only a -- x", "option"),
+        (
+            "claude mcp add a —transport http https://a.example",
+            "option",
+        ),
+        (
+            "claude mcp add -t http a https://a.example b",
+            "after a URL",
+        ),
+        (
+            "claude mcp add [options] <name> -- <command>",
+            "how the command is used",
+        ),
+        ("$key = 'k'", "not a config"),
+        ("admin:1234", "not a config"),
     ] {
         assert_refused(text, cause);
     }

@@ -75,6 +75,7 @@ fn lists_of_servers_switch_others_off() {
             json!({ "allowedMcpServers": [{ "serverName": "a" }, { "serverCommand": ["x"] }] }),
             false,
         ),
+        (json!({ "mcp": { "excluded": ["A"] } }), true),
         (json!({ "mcp": { "allowed": ["b"] } }), true),
         (json!({ "mcp": { "allowed": [] } }), false),
         (json!({ "admin": { "mcp": { "enabled": false } } }), true),
@@ -93,6 +94,49 @@ fn lists_of_servers_switch_others_off() {
         with_settings("context_servers", json!({ "disable_ai": true }))["disabled"],
         true
     );
+}
+
+#[test]
+fn a_rule_and_a_server_are_compared_with_their_variables_filled_in() {
+    for (rule, entry) in [
+        (
+            json!({ "serverCommand": ["/k/x"] }),
+            json!({ "command": "/${KEY}/x" }),
+        ),
+        (
+            json!({ "serverCommand": ["/${KEY}/x"] }),
+            json!({ "command": "/k/x" }),
+        ),
+        (
+            json!({ "serverUrl": "https://${KEY}.example/*" }),
+            json!({ "url": "https://k.example" }),
+        ),
+    ] {
+        let file = json!({ "deniedMcpServers": [rule], "mcpServers": { "a": entry } });
+        assert_eq!(servers(file)["a"]["disabled"], true);
+    }
+    let unknown = json!({ "allowedMcpServers": [{ "serverUrl": "https://*${UNSET}" }] });
+    assert_eq!(with_settings("mcpServers", unknown)["disabled"], true);
+}
+
+#[test]
+fn the_sandbox_of_gemini_cli_confines_programs_and_not_urls() {
+    for (mut file, is_confined) in [
+        (json!({ "tools": { "sandbox": "docker" } }), true),
+        (json!({ "tools": { "sandbox": { "enabled": true } } }), true),
+        (json!({ "sandbox": true }), true),
+        (json!({ "tools": { "sandbox": false } }), false),
+        (json!({ "sandbox": { "enabled": true } }), false),
+    ] {
+        file["mcpServers"] = json!({ "a": { "url": URL }, "b": { "command": "x" } });
+        let parsed = read(&file.to_string());
+        assert_eq!(
+            parsed.servers.len(),
+            if is_confined { 1 } else { 2 },
+            "{file}"
+        );
+        assert_eq!(messages(&parsed).contains("sandbox"), is_confined);
+    }
 }
 
 #[test]
@@ -153,6 +197,10 @@ fn the_last_of_opencodes_rules_decides() {
             json!({ "url": URL, "includeTools": [] }),
         ),
         (
+            json!({ "tools": { "a": false } }),
+            json!({ "url": URL, "includeTools": [] }),
+        ),
+        (
             json!({ "permission": { "*": "deny", "a_get*": "ask" } }),
             json!({ "url": URL, "includeTools": ["get*"] }),
         ),
@@ -175,6 +223,14 @@ fn zeds_default_profile_and_permissions_limit_tools() {
     assert_eq!(
         with_settings("context_servers", write)["excludeTools"],
         json!(["y", "z"])
+    );
+    let only = json!({ "default": "deny", "tools": { "mcp:a:x": { "default": "confirm" } } });
+    assert_eq!(
+        with_settings(
+            "context_servers",
+            json!({ "agent": { "tool_permissions": only } })
+        )["includeTools"],
+        json!(["x"])
     );
     let own = json!({ "agent": { "default_profile": "mine", "profiles": { "mine": tools } } });
     assert_eq!(

@@ -1,6 +1,6 @@
 use crate::config::output::ParsedConfig;
 use crate::config::parse::parse;
-use crate::config::reader::Platform;
+use crate::config::platform::Platform;
 use serde_json::Value;
 
 pub const URL: &str = "https://a.example/mcp";

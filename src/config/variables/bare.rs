@@ -22,17 +22,15 @@ pub fn reading(text: &str, start: usize, placeholder: &Placeholder, is_supplied:
     let name = placeholder.name;
     let is_percent_form = text[start..].starts_with('%');
     let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric());
-    if before.ends_with('$') {
+    let schemes = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
+    let follows_scheme = schemes.iter().any(|scheme| before.ends_with(scheme));
+    if before.ends_with('$') || is_percent_form && !before.is_empty() && !follows_scheme {
         return Reading::Text;
     }
     if is_supplied && (is_in_capitals(name) || !is_glued) {
         return Reading::Variable;
     }
-    if after.is_empty()
-        && ["Bearer ", "bearer ", "Basic ", "Token ", "token "]
-            .iter()
-            .any(|scheme| before.ends_with(scheme))
-    {
+    if after.is_empty() && follows_scheme {
         return Reading::Variable;
     }
     let begins_apart =

@@ -21,7 +21,7 @@ pub enum OwnEnv<'a> {
 
 pub struct Variables<'a> {
     pub app: App,
-    supplied: &'a dyn Fn(&str) -> Option<String>,
+    pub supplied: &'a dyn Fn(&str) -> Option<String>,
     file_inputs: &'a [Input],
     /// LibreChat describes variables in the entry that uses them.
     pub entry_inputs: Vec<Input>,
@@ -47,6 +47,11 @@ impl<'a> Variables<'a> {
             inserted_bytes: 0,
             is_in_input_default: false,
         }
+    }
+
+    /// For comparing a server with a file's rules, in which only braces make a placeholder.
+    pub fn for_rules(supplied: &'a dyn Fn(&str) -> Option<String>) -> Self {
+        Self::new(App::VsCode, supplied, &[])
     }
 
     pub fn optional(&self, name: &str) -> Option<String> {
@@ -91,8 +96,8 @@ impl<'a> Variables<'a> {
     pub fn expand(&mut self, text: &str, key: &str, env: OwnEnv) -> Checked<String> {
         let mut result = String::new();
         let mut copied = 0;
-        for (start, sign) in text.match_indices(['$', '{', '%']) {
-            if start < copied || sign == "%" && start > 0 {
+        for (start, _) in text.match_indices(['$', '{', '%']) {
+            if start < copied {
                 continue;
             }
             let Some(placeholder) = Placeholder::at_start_of(&text[start..], self.app) else {
@@ -118,6 +123,14 @@ impl<'a> Variables<'a> {
             copied = start + placeholder.length;
         }
         Ok(result + &text[copied..])
+    }
+
+    /// As `expand`, but a text with a variable that has no value stays as it is.
+    pub fn expand_if_known(&mut self, text: &mut String) {
+        let expanded = self.expand(text, "", OwnEnv::Ignored);
+        if let (Ok(expanded), []) = (expanded, &std::mem::take(&mut self.missing)[..]) {
+            *text = expanded;
+        }
     }
 
     /// A short file could otherwise repeat a long value until memory runs out.

@@ -26,6 +26,9 @@ impl<'a> Placeholder<'a> {
             Self::between(text, "{", "}")
         } else if app == App::LibreChat && text.starts_with("{{") {
             Self::between(text, "{{", "}}").filter(|found| is_identifier(found.name))
+        } else if let Some(name) = text.strip_prefix("$env:") {
+            // PowerShell. With anything after it, it is more likely part of a script.
+            is_identifier(name).then_some(Self::plain(text.len(), name))
         } else if app.has_bare_variables() {
             Self::bare(text)
         } else {
@@ -42,16 +45,20 @@ impl<'a> Placeholder<'a> {
         short.unwrap_or(self.name)
     }
 
+    fn plain(length: usize, name: &'a str) -> Self {
+        Self {
+            length,
+            name,
+            default: None,
+            is_bare: false,
+        }
+    }
+
     fn between(text: &'a str, open: &str, close: &str) -> Option<Self> {
         let inside = &text[open.len()..];
         let (name, rest) = inside.split_at(inside.find(|character| !is_in_name(character))?);
         let length = open.len() + name.len() + close.len();
-        let found = Self {
-            length,
-            name: name.trim(),
-            default: None,
-            is_bare: false,
-        };
+        let found = Self::plain(length, name.trim());
         (rest.starts_with(close) && is_name(found.name)).then_some(found)
     }
 
@@ -59,10 +66,8 @@ impl<'a> Placeholder<'a> {
         let length = closing_brace(text)? + 1;
         let (name, default) = split_default(&text[2..length - 1]);
         is_name(name).then_some(Self {
-            length,
-            name,
             default,
-            is_bare: false,
+            ..Self::plain(length, name)
         })
     }
 
@@ -78,10 +83,8 @@ impl<'a> Placeholder<'a> {
             _ => return None,
         };
         is_identifier(name).then_some(Self {
-            length,
-            name,
-            default: None,
             is_bare: true,
+            ..Self::plain(length, name)
         })
     }
 }
