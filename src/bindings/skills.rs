@@ -124,7 +124,7 @@ impl OfferHandle {
     }
 
     #[wasm_bindgen(js_name = callTool, unchecked_return_type = "Promise<any>")]
-    pub fn call_tool(&self, params: Payload, signal: AbortSignal) -> JsValue {
+    pub fn call_tool(&self, params: JsValue, signal: AbortSignal) -> JsValue {
         let offer = self.0.clone();
         promise(Box::pin(async move {
             Ok(offer.call_tool(&params, signal).await.into())

@@ -5,9 +5,12 @@
 
 mod content;
 mod errors;
+mod frontmatter;
+mod listed;
 mod offer;
 mod rules;
 mod source;
 
+pub use listed::ListedSkill;
 pub use offer::Offer;
-pub use source::{ListedSkill, SkillSource};
+pub use source::SkillSource;

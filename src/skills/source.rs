@@ -1,11 +1,10 @@
 //! A server that has skills. Nothing is read before it is asked for, and nothing is handed on before it is checked.
 
 use super::content::FileContent;
-use super::errors::{failed_check, invalid_entry};
-use super::rules::{
-    Discrepancy, Expected, Invalid, MAX_ENTRY_BYTES, MAX_FRONTMATTER_LENGTH, Skill,
-    check_frontmatter,
-};
+use super::errors::failed_check;
+use super::frontmatter::has_frontmatter;
+use super::listed::ListedSkill;
+use super::rules::{Discrepancy, Expected, MAX_SKILL_BYTES, Skill};
 use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, excerpt, object};
 use js_sys::Set;
 use wasm_bindgen::prelude::*;
@@ -25,24 +24,6 @@ extern "C" {
         request: &Payload,
         options: &JsValue,
     ) -> std::result::Result<JsValue, JsValue>;
-}
-
-/// An entry as the server sent it, and as it was understood.
-pub struct ListedSkill {
-    pub entry: Payload,
-    pub skill: Skill,
-}
-
-impl ListedSkill {
-    pub fn read(entry: Payload) -> Result<Self> {
-        let json = entry.stringify()?;
-        let skill = match json.length() > MAX_ENTRY_BYTES {
-            true => Err(Invalid::TooLarge("its entry is over 1 MiB")),
-            false => Skill::parse(&String::from(json)),
-        };
-        let skill = skill.map_err(|invalid| invalid_entry(invalid, &entry.get("uri")))?;
-        Ok(Self { entry, skill })
-    }
 }
 
 pub struct SkillSource {
@@ -125,7 +106,7 @@ impl SkillSource {
 
         check(skill, &expected, &content)
             .map_err(|discrepancy| failed_check(discrepancy, &expected.uri))?;
-        if content.size() > Expected::MAX_BYTES {
+        if content.size() > MAX_SKILL_BYTES {
             return Err(error!(
                 Limit,
                 "{} is over 16 MiB, the most for a whole skill.",
@@ -177,13 +158,14 @@ impl SkillSource {
         let mut bytes = 0.0;
         for _ in 0..MAX_PAGES {
             let page = self.request(method, params.clone()).await?;
-            if page.has(field) && !page.get(field).is_array() {
+            let listed = page.get(field);
+            if listed.is_present() && !listed.is_array() {
                 return Err(error!(
                     Protocol,
                     "The server's list of {} is not an array.", field
                 ));
             }
-            for item in page.get(field).items() {
+            for item in listed.items() {
                 if item.get("uri").text().is_none_or(|uri| is_new(&uris, &uri)) {
                     items.push(&item);
                 }
@@ -214,10 +196,9 @@ fn check(
     content: &FileContent,
 ) -> std::result::Result<(), Discrepancy> {
     expected.check(content.size(), || content.digest())?;
-    if !expected.is_main {
-        return Ok(());
+    let is_as_promised = |text| has_frontmatter(text, &skill.frontmatter_json);
+    if expected.is_main && !content.text.as_ref().is_some_and(is_as_promised) {
+        return Err(Discrepancy::Frontmatter);
     }
-    let text = content.text.as_ref().ok_or(Discrepancy::Frontmatter)?;
-    let start = String::from(text.slice(0, MAX_FRONTMATTER_LENGTH));
-    check_frontmatter(&start, &skill.frontmatter)
+    Ok(())
 }

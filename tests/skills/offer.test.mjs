@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { connect } from "mcp-wasm-client";
 import { createHost } from "mcp-wasm-client/host";
 import { offerSkills } from "mcp-wasm-client/skills";
 import { serveExample } from "../../www/examples/index.mjs";
@@ -123,6 +124,31 @@ test("what changes while the user decides is not loaded", async (t) => {
   assert.match(await read("a", "git", "references/rules.md"), /^FAILED.*not loaded/);
 });
 
+test("a file that is on its way when consent ends is not handed on", async (t) => {
+  const files = { "SKILL.md": main("git"), "rules.md": "Rebase first." };
+  const transport = scripted({
+    "skills/list": () => ({ skills: [entryOf("git", files)] }),
+    "skills/get": () => ({ skill: entryOf("git", files) }),
+    "resources/read": ({ uri }) => {
+      if (uri.endsWith("rules.md")) offer.forgetApproval("a");
+      return { contents: [{ uri, text: files[uri.split("/").at(-1)] }] };
+    },
+  });
+  const { load, read, offer } = await start(t, { a: { transport } }, [true]);
+  await load("a", "git");
+  assert.match(await read("a", "git", "rules.md"), /^FAILED.*not allowed/);
+});
+
+test("another client under the same name inherits no consent", async (t) => {
+  const clients = [];
+  for (const _ of [1, 2]) clients.push(await connect((await serveSkills(t, library())).url));
+  t.after(() => Promise.all(clients.map((client) => client.close())));
+  const { host, load } = await start(t, { a: { client: clients[0] } }, ["always", false]);
+  assert.match(await load("a", "git"), /Do it well/);
+  await host.addServer("a", { client: clients[1] });
+  assert.match(await load("a", "git"), /^FAILED.*not allowed/);
+});
+
 test("consent is for one skill of one server", async (t) => {
   const files = { ...library(), "git/hooks/SKILL.md": main("hooks") };
   const [first, second] = [await serveSkills(t, files), await serveSkills(t, files)];
@@ -189,7 +215,8 @@ test("an unlisted dynamic skill loads by its URI, and is asked about each time",
     },
     { directoryRead: true },
   );
-  const { load, read, asked } = await start(t, { a: { transport } }, ["always", "always"]);
+  const { load, read, asked, tools } = await start(t, { a: { transport } }, ["always", "always"]);
+  assert.match((await tools())[0].input_schema.properties.server.description, /\["a"\]/);
   for (const _ of [1, 2]) assert.match(await load("a", skill.uri), /Do it well/);
   assert.deepEqual(
     asked.map(({ fingerprint }) => fingerprint),

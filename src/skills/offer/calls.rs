@@ -2,18 +2,17 @@
 
 use super::origin::Origin;
 use super::origins::Origins;
-use super::tools::{self, FIND, LOAD, READ, quoted};
+use super::request::{LOAD, SkillName, SkillRequest};
+use super::tools::{self, quoted};
 use crate::error::Kind;
 use crate::js::{
-    self, Callback, Error, Fields, JsString, JsValue, Payload, Result, array, error, excerpt,
-    object, text,
+    self, Callback, Error, Fields, JsString, JsValue, Payload, Result, array, error, object, text,
 };
+use crate::skills::listed::ListedSkill;
 use crate::skills::rules::{Skill, SkillAnswer, Standing};
-use crate::skills::source::{ListedSkill, SkillSource};
+use crate::skills::source::SkillSource;
 use std::rc::Rc;
 use web_sys::AbortSignal;
-
-const MAX_ARGUMENT_LENGTH: u32 = 8 * 1024;
 
 pub struct Offer {
     pub origins: Origins,
@@ -49,56 +48,42 @@ impl Offer {
     }
 
     /// A failure is a result too, for the model to read.
-    pub async fn call_tool(&self, params: &Payload, signal: AbortSignal) -> Payload {
-        let outcome = self
-            .run(&params.get("name"), &params.get("arguments"), signal)
-            .await;
+    pub async fn call_tool(&self, params: &JsValue, signal: AbortSignal) -> Payload {
+        let outcome = self.run(params, signal).await;
         outcome.unwrap_or_else(|error| {
             tools::text_result(error.message()).with_field("isError", &true)
         })
     }
 
-    async fn run(
-        &self,
-        tool: &Payload,
-        arguments: &Payload,
-        signal: AbortSignal,
-    ) -> Result<Payload> {
-        if tool.is(FIND) {
-            let origins = self.origins.with_skills().await;
-            let (lines, is_whole) = tools::listing(&origins, &argument(arguments, "query")?);
-            let heading = match (lines.is_empty(), is_whole) {
-                (true, _) => "No skill has all those words.",
-                (false, true) => "These skills have those words:",
-                (false, false) => "These are some of the skills that have those words:",
-            };
-            return Ok(tools::text_result(text!("{}{}", heading, lines)));
+    async fn run(&self, params: &JsValue, signal: AbortSignal) -> Result<Payload> {
+        match SkillRequest::read(params)? {
+            SkillRequest::Find { query } => Ok(tools::search_result(
+                &self.origins.with_skills().await,
+                &query,
+            )),
+            SkillRequest::Load(skill) => self.load(&self.call_about(skill, signal)?).await,
+            SkillRequest::Read { skill, path } => self.call_about(skill, signal)?.read(&path).await,
         }
-        let server = argument(arguments, "server")?;
+    }
+
+    fn call_about(&self, skill: SkillName, signal: AbortSignal) -> Result<SkillCall> {
         let no_server = || {
             error!(
                 Usage,
                 "No connected server called {} has skills.",
-                quoted(&server)
+                quoted(&skill.server)
             )
         };
-        let origin = self.origins.named(&server).ok_or_else(no_server)?;
+        let origin = self.origins.named(&skill.server).ok_or_else(no_server)?;
         let source = origin
             .source(&object! { "signal" => signal })?
             .ok_or_else(no_server)?;
-        let call = SkillCall {
+        Ok(SkillCall {
             origin,
             source,
-            label: argument(arguments, "skill")?,
+            label: skill.label,
             signal,
-        };
-        if tool.is(LOAD) {
-            self.load(&call).await
-        } else if tool.is(READ) {
-            call.read(&argument(arguments, "path")?).await
-        } else {
-            Err(error!(Usage, "There is no tool {}.", excerpt(tool)))
-        }
+        })
     }
 
     /// The entry is fetched afresh, so that the user is asked about what will be read.
@@ -203,12 +188,12 @@ impl SkillCall {
             }
             Err(error) => return Err(error),
         };
-        if !self
-            .origin
-            .consent
-            .borrow_mut()
-            .count_read(&skill, file.size())
-        {
+        let mut consent = self.origin.consent.borrow_mut();
+        // Consent may have ended while the file was on its way.
+        if !consent.is_loaded(&skill) {
+            return Err(not_allowed(&skill));
+        }
+        if !consent.count_read(&skill, file.size()) {
             return Err(error!(
                 Limit,
                 "The skill has given over 16 MiB, the most that one may have."
@@ -251,15 +236,6 @@ impl SkillCall {
             )),
         }
     }
-}
-
-fn argument(arguments: &Payload, name: &'static str) -> Result<String> {
-    let text = arguments
-        .get(name)
-        .text()
-        .filter(|text| text.length() <= MAX_ARGUMENT_LENGTH);
-    text.map(String::from)
-        .ok_or_else(|| error!(Usage, "{} must be a short string.", name))
 }
 
 fn not_allowed(skill: &Skill) -> Error {

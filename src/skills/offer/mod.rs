@@ -1,8 +1,10 @@
 //! The skills of a host's servers, as tools with which a model loads one and reads its files.
 
 mod calls;
+mod identity;
 mod origin;
 mod origins;
+mod request;
 mod tools;
 
 pub use calls::Offer;

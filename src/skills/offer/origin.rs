@@ -1,8 +1,10 @@
 //! One of the host's servers, with its skills and what the user has allowed of them.
 
-use crate::js::{self, JsValue, Payload, Result, array, object};
+use super::identity::Identity;
+use crate::js::{self, JsValue, Payload, Result, object};
+use crate::skills::listed::ListedSkill;
 use crate::skills::rules::{Catalogue, Consent, Summary};
-use crate::skills::source::{ListedSkill, SkillSource};
+use crate::skills::source::SkillSource;
 use std::cell::{Cell, RefCell};
 
 /// A slow server holds up the model's list of tools for this long at most.
@@ -12,35 +14,6 @@ const MAX_CATALOGUE_BYTES: usize = 4 * 1024 * 1024;
 /// The host asks for the tools again every few minutes, and an older list is then fetched anew.
 const LIST_LIFETIME_MS: f64 = 60_000.0;
 const MAX_FAULTS: usize = 100;
-
-/// What makes a server the same one. Its own account of itself does not count.
-pub struct Identity {
-    /// Its name in the host, and its URL or command line.
-    address: String,
-    transport: JsValue,
-}
-
-impl Identity {
-    /// `state` is a `ServerState`.
-    pub fn of(state: &Payload) -> Result<Self> {
-        let config = state.get("config");
-        let parts = array![
-            state.get("name"),
-            config.get("url"),
-            config.get("command"),
-            config.get("args"),
-            config.get("cwd")
-        ];
-        Ok(Self {
-            address: parts.stringify()?.into(),
-            transport: config.get("transport").into(),
-        })
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.address == other.address && js::same(&self.transport, &other.transport)
-    }
-}
 
 pub struct Origin {
     pub name: String,

@@ -1,7 +1,8 @@
 //! Follows the host's servers.
 
-use super::origin::{Identity, Origin};
-use crate::js::{self, Boxed, Callback, Error, JsValue, Payload, Result, array, object};
+use super::identity::Identity;
+use super::origin::Origin;
+use crate::js::{self, Boxed, Callback, Error, Fields, JsValue, Payload, Result, array, object};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -35,8 +36,9 @@ impl Origins {
         let mut gone = self.all.borrow().clone();
         let (mut current, mut has_changed) = (Vec::new(), false);
         for state in self.host.servers()?.items() {
-            let name = state.get("name").as_string().unwrap_or_default();
-            let identity = Identity::of(&state)?;
+            let state = Fields::of(&state, "A server")?;
+            let name = state.string("name")?.unwrap_or_default();
+            let identity = Identity::of(&name, &state.nested("config")?)?;
             let client = self.host.client(&name)?.present().map(JsValue::from);
             let origin = match gone.iter().position(|origin| origin.identity.is(&identity)) {
                 Some(place) => gone.remove(place),

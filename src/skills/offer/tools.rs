@@ -1,26 +1,24 @@
 //! What the model reads: the tools' definitions, and their results.
 
 use super::origin::Origin;
+use super::request::{FIND, LOAD, READ};
 use crate::js::{JsString, Payload, ToJs, array, object, text};
 use crate::skills::content::FileContent;
 use crate::skills::rules::{Catalogue, Skill};
 use std::rc::Rc;
 
-pub const LOAD: &str = "load_skill";
-pub const READ: &str = "read_skill_file";
-pub const FIND: &str = "find_skills";
-
 /// About 4,000 tokens.
 const MAX_LISTING_BYTES: usize = 16 * 1024;
 
 /// The lines of the skills that have the words of `query`, and whether all of them fitted.
-pub fn listing(origins: &[Rc<Origin>], query: &str) -> (String, bool) {
+fn listing(origins: &[Rc<Origin>], query: &str) -> (String, bool) {
     let catalogues: Vec<_> = origins
         .iter()
         .map(|origin| origin.catalogue.borrow())
         .collect();
     let servers = origins.iter().zip(&catalogues);
-    let lines = servers.map(|(origin, catalogue)| catalogue.lines(&origin.name, query));
+    let quote = |text: &str| quoted(JsString::from(text)).into();
+    let lines = servers.map(|(origin, catalogue)| catalogue.lines(&origin.name, query, quote));
     Catalogue::share(lines.collect(), MAX_LISTING_BYTES)
 }
 
@@ -30,7 +28,12 @@ pub fn definitions(origins: &[Rc<Origin>]) -> Payload {
         return tools;
     }
     let (lines, is_whole) = listing(origins, "");
-    let server = parameter("The server that has the skill.");
+    // A server may list none of its skills, and is then named nowhere else.
+    let names: Payload = origins.iter().map(|origin| &origin.name).collect();
+    let server = parameter(text!(
+        "The server that has the skill: one of {}.",
+        quoted(names)
+    ));
     let skill = parameter("The skill as it is listed, or the URI of its SKILL.md.");
     let path = parameter("Relative to the skill's folder, such as references/forms.md.");
     let about_loading = text!(
@@ -65,7 +68,7 @@ pub fn definitions(origins: &[Rc<Origin>]) -> Payload {
     tools
 }
 
-fn parameter(description: &'static str) -> Payload {
+fn parameter(description: impl ToJs) -> Payload {
     object! { "type" => "string", "description" => description }
 }
 
@@ -120,6 +123,16 @@ pub fn file_result(server: &String, skill: &Skill, file: &FileContent) -> Payloa
         }
     };
     object! { "content" => array![text_block(note), body] }
+}
+
+pub fn search_result(origins: &[Rc<Origin>], query: &str) -> Payload {
+    let (lines, is_whole) = listing(origins, query);
+    let heading = match (lines.is_empty(), is_whole) {
+        (true, _) => "No skill has all those words.",
+        (false, true) => "These skills have those words:",
+        (false, false) => "These are some of the skills that have those words:",
+    };
+    text_result(text!("{}{}", heading, lines))
 }
 
 pub fn folder_result(server: &String, skill: &Skill, names: Payload) -> Payload {

@@ -1,6 +1,6 @@
 //! What the user has allowed of one server's skills.
 
-use super::entry::{Expected, Skill};
+use super::entry::{MAX_SKILL_BYTES, Skill};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,13 +97,19 @@ impl Consent {
             .map(|grant| &grant.skill)
     }
 
+    pub fn is_loaded(&self, skill: &Skill) -> bool {
+        let fingerprint = self.fingerprint(skill);
+        let grant = self.place_of(&skill.uri).map(|place| &self.grants[place]);
+        grant.is_some_and(|grant| grant.is_loaded && grant.fingerprint == fingerprint)
+    }
+
     /// False once a dynamic skill has given more than a listed one may have.
     pub fn count_read(&mut self, skill: &Skill, bytes: u64) -> bool {
         let Some(place) = self.place_of(&skill.uri).filter(|_| skill.is_dynamic()) else {
             return true;
         };
         self.grants[place].bytes_read += bytes;
-        self.grants[place].bytes_read <= Expected::MAX_BYTES
+        self.grants[place].bytes_read <= MAX_SKILL_BYTES
     }
 
     /// One skill, or all.
@@ -165,7 +171,7 @@ mod tests {
         let mut consent = Consent::new("s".into());
         consent.record(&skill, SkillAnswer::Always);
         assert_eq!(consent.observe(&skill), Standing::Undecided);
-        assert!(consent.count_read(&skill, Expected::MAX_BYTES));
+        assert!(consent.count_read(&skill, MAX_SKILL_BYTES));
         assert!(!consent.count_read(&skill, 1));
     }
 }

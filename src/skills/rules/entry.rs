@@ -2,14 +2,10 @@
 
 use super::integrity::{Discrepancy, Measure, is_digest};
 use super::paths;
-use serde::Deserialize;
-use serde_json::{Map, Value};
 
 /// The extension's limits for one skill.
 const MAX_FILES: usize = 512;
-const MAX_TOTAL_BYTES: u64 = 16 * 1024 * 1024;
-/// For an entry as JSON. It leaves 2 kB for the URI of each file.
-pub const MAX_ENTRY_BYTES: u32 = 1024 * 1024;
+pub const MAX_SKILL_BYTES: u64 = 16 * 1024 * 1024;
 
 const MAIN_FILE: &str = "SKILL.md";
 
@@ -26,26 +22,38 @@ pub struct Skill {
     pub uri: String,
     pub name: String,
     pub description: String,
-    pub frontmatter: Map<String, Value>,
+    pub frontmatter_json: String,
     /// `None` for a dynamic skill, whose server makes its files up as they are read.
     files: Option<Vec<ListedFile>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 struct ListedFile {
     uri: String,
     digest: String,
     size: u64,
-    #[serde(skip)]
     path: String,
 }
 
-#[derive(Deserialize)]
-struct Written {
-    uri: String,
-    frontmatter: Map<String, Value>,
-    #[serde(default)]
-    resources: Value,
+/// An entry that has not been checked. A text that it lacks is empty.
+pub struct WrittenSkill {
+    pub uri: String,
+    pub name: String,
+    pub description: String,
+    pub frontmatter_json: String,
+    pub resources: WrittenResources,
+}
+
+pub enum WrittenResources {
+    Files(Vec<WrittenFile>),
+    Dynamic,
+    Other,
+}
+
+pub struct WrittenFile {
+    pub uri: String,
+    pub digest: String,
+    pub size: Option<f64>,
 }
 
 /// A file that may be read, and what it must be like.
@@ -57,52 +65,37 @@ pub struct Expected<'a> {
 }
 
 impl Skill {
-    pub fn parse(json: &str) -> Result<Self, Invalid> {
-        let written: Written = serde_json::from_str(json)
-            .map_err(|_| Invalid::Broken("it needs a uri and a frontmatter"))?;
-        let text_of = |key| {
-            written
-                .frontmatter
-                .get(key)
-                .and_then(Value::as_str)
-                .filter(|text| !text.trim().is_empty())
-        };
-        let (Some(name), Some(description)) = (text_of("name"), text_of("description")) else {
-            return Err(Invalid::Broken(
-                "its frontmatter needs a name and a description",
-            ));
-        };
-        if !is_skill_name(name) {
-            return Err(Invalid::Broken(
-                "its name must be up to 64 small letters, digits and hyphens",
-            ));
+    pub fn new(written: WrittenSkill) -> Result<Self, Invalid> {
+        let WrittenSkill {
+            uri,
+            name,
+            description,
+            frontmatter_json,
+            resources,
+        } = written;
+        let broken = |cause| Err(Invalid::Broken(cause));
+        if name.is_empty() || description.trim().is_empty() {
+            return broken("its frontmatter needs a name and a description");
         }
-        let folder = written.uri.strip_suffix("/SKILL.md").unwrap_or_default();
-        if folder
-            .rsplit(['/', ':'])
-            .next()
-            .map(paths::decode)
-            .as_deref()
-            != Some(name)
-        {
-            return Err(Invalid::Broken(
-                "its uri must end in its name and /SKILL.md",
-            ));
+        if !is_skill_name(&name) {
+            return broken("its name must be up to 64 small letters, digits and hyphens");
         }
-        let files = match written.resources {
-            Value::String(word) if word == "dynamic" => None,
-            Value::Array(items) => Some(read_files(items, folder)?),
-            _ => {
-                return Err(Invalid::Broken(
-                    "its resources must be a list of files, or \"dynamic\"",
-                ));
+        let folder = uri.strip_suffix("/SKILL.md").unwrap_or_default();
+        if folder.rsplit(['/', ':']).next().map(paths::decode).as_ref() != Some(&name) {
+            return broken("its uri must end in its name and /SKILL.md");
+        }
+        let files = match resources {
+            WrittenResources::Files(files) => Some(read_files(files, folder)?),
+            WrittenResources::Dynamic => None,
+            WrittenResources::Other => {
+                return broken("its resources must be a list of files, or \"dynamic\"");
             }
         };
         Ok(Self {
-            name: name.into(),
-            description: description.into(),
-            uri: written.uri,
-            frontmatter: written.frontmatter,
+            uri,
+            name,
+            description,
+            frontmatter_json,
             files,
         })
     }
@@ -174,8 +167,6 @@ impl Skill {
 }
 
 impl Expected<'_> {
-    pub const MAX_BYTES: u64 = MAX_TOTAL_BYTES;
-
     pub fn is_listed(&self) -> bool {
         self.listed.is_some()
     }
@@ -190,6 +181,31 @@ impl Expected<'_> {
     }
 }
 
+impl ListedFile {
+    fn new(written: WrittenFile, folder: &str) -> Result<Self, Invalid> {
+        let WrittenFile {
+            uri,
+            mut digest,
+            size,
+        } = written;
+        let whole_size = size.filter(|size| *size == (*size as u64) as f64);
+        let Some(size) = whole_size.filter(|_| is_digest(&digest) && !uri.is_empty()) else {
+            return Err(Invalid::Broken(
+                "each of its files needs a uri, a size and a SHA-256 digest",
+            ));
+        };
+        digest.make_ascii_lowercase();
+        let path = paths::path_in(folder, &uri)
+            .ok_or(Invalid::Broken("it lists a file outside its folder"))?;
+        Ok(Self {
+            uri,
+            digest,
+            size: size as u64,
+            path,
+        })
+    }
+}
+
 fn is_skill_name(name: &str) -> bool {
     let is_allowed = |character: char| character.is_alphanumeric() && !character.is_uppercase();
     let is_word = |word: &str| !word.is_empty() && word.chars().all(is_allowed);
@@ -197,28 +213,20 @@ fn is_skill_name(name: &str) -> bool {
 }
 
 /// Sorted by path, since the order in which a server lists them means nothing.
-fn read_files(items: Vec<Value>, folder: &str) -> Result<Vec<ListedFile>, Invalid> {
+fn read_files(items: Vec<WrittenFile>, folder: &str) -> Result<Vec<ListedFile>, Invalid> {
     if items.len() > MAX_FILES {
         return Err(Invalid::TooLarge("it has over 512 files"));
     }
     let (mut files, mut total_bytes) = (Vec::<ListedFile>::new(), 0_u64);
     for item in items {
-        let file = ListedFile::deserialize(item)
-            .ok()
-            .filter(|file| is_digest(&file.digest));
-        let mut file = file.ok_or(Invalid::Broken(
-            "each of its files needs a uri, a size and a SHA-256 digest",
-        ))?;
-        file.digest.make_ascii_lowercase();
-        file.path = paths::path_in(folder, &file.uri)
-            .ok_or(Invalid::Broken("it lists a file outside its folder"))?;
+        let file = ListedFile::new(item, folder)?;
         total_bytes = total_bytes.saturating_add(file.size);
         match files.binary_search_by(|other| other.path.cmp(&file.path)) {
             Ok(_) => return Err(Invalid::Broken("it lists a file twice")),
             Err(place) => files.insert(place, file),
         }
     }
-    if total_bytes > MAX_TOTAL_BYTES {
+    if total_bytes > MAX_SKILL_BYTES {
         return Err(Invalid::TooLarge("its files come to over 16 MiB"));
     }
     match files.iter().any(|file| file.path == MAIN_FILE) {
@@ -230,13 +238,13 @@ fn read_files(items: Vec<Value>, folder: &str) -> Result<Vec<ListedFile>, Invali
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::skills::rules::example::{ROOT, entry, file, skill};
-    use serde_json::json;
+    use crate::skills::rules::example::{ROOT, entry, file, skill, written};
+    use serde_json::{Value, json};
 
     fn with(pointer: &str, value: Value) -> Result<Skill, Invalid> {
         let mut entry = entry();
         *entry.pointer_mut(pointer).unwrap() = value;
-        Skill::parse(&entry.to_string())
+        Skill::new(written(&entry))
     }
 
     #[test]
@@ -250,6 +258,7 @@ mod tests {
             ("/resources", json!([]), "own SKILL.md"),
             ("/resources/1/digest", json!("md5:00"), "SHA-256"),
             ("/resources/1/size", json!(-1), "size"),
+            ("/resources/1/size", json!(0.5), "size"),
             ("/resources/1", file("../other/a", ""), "outside"),
             ("/resources/1", file("%2e%2e/a", ""), "outside"),
             ("/resources/1/uri", json!(format!("{ROOT}2/a")), "outside"),
@@ -276,7 +285,7 @@ mod tests {
             with("/resources", files(513)),
             Err(Invalid::TooLarge(_))
         ));
-        assert!(with("/resources/0/size", json!(MAX_TOTAL_BYTES - 2)).is_ok());
+        assert!(with("/resources/0/size", json!(MAX_SKILL_BYTES - 2)).is_ok());
         assert!(matches!(
             with("/resources/0/size", json!(u64::MAX)),
             Err(Invalid::TooLarge(_))

@@ -1,6 +1,6 @@
 //! An entry for tests.
 
-use super::entry::Skill;
+use super::entry::{Skill, WrittenFile, WrittenResources, WrittenSkill};
 use super::integrity::Measure;
 use serde_json::{Value, json};
 
@@ -21,5 +21,25 @@ pub fn entry() -> Value {
 }
 
 pub fn skill(entry: &Value) -> Skill {
-    Skill::parse(&entry.to_string()).unwrap()
+    Skill::new(written(entry)).unwrap()
+}
+
+pub fn written(entry: &Value) -> WrittenSkill {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_string();
+    let file = |file: &Value| WrittenFile {
+        uri: text(&file["uri"]),
+        digest: text(&file["digest"]),
+        size: file["size"].as_f64(),
+    };
+    WrittenSkill {
+        uri: text(&entry["uri"]),
+        name: text(&entry["frontmatter"]["name"]),
+        description: text(&entry["frontmatter"]["description"]),
+        frontmatter_json: entry["frontmatter"].to_string(),
+        resources: match &entry["resources"] {
+            Value::Array(files) => WrittenResources::Files(files.iter().map(file).collect()),
+            other if other == "dynamic" => WrittenResources::Dynamic,
+            _ => WrittenResources::Other,
+        },
+    }
 }
