@@ -79,7 +79,8 @@ mod host;
 mod yaml;
 
 #[cfg(feature = "config")]
-mod config;
+#[doc(hidden)] // Public for the fuzz targets.
+pub mod config;
 
 #[cfg(feature = "skills")]
 mod skills;
