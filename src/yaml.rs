@@ -75,13 +75,29 @@ fn build(text: &str) -> Result<Rc<Yaml>, YamlError> {
     parser.set_input(text.as_bytes());
     for step in parser {
         let event = step.map_err(|error| {
-            YamlError::at(error.problem_mark().unwrap_or_default(), error.problem())
+            let mark = error
+                .problem_mark()
+                .unwrap_or_else(|| first_control_character(text));
+            YamlError::at(mark, error.problem())
         })?;
         let outcome = builder.add(event.data);
         outcome.map_err(|cause| YamlError::at(event.start_mark, cause))?;
     }
     let empty = || Rc::new(Yaml::Plain(String::new()));
     Ok(builder.document.unwrap_or_else(empty))
+}
+
+/// The parser does not say where it met one.
+fn first_control_character(text: &str) -> Mark {
+    let mut mark = Mark::default();
+    for character in text.chars() {
+        match character {
+            '\n' => (mark.line, mark.column) = (mark.line + 1, 0),
+            _ if character.is_control() && !character.is_whitespace() => break,
+            _ => mark.column += 1,
+        }
+    }
+    mark
 }
 
 type Built<T = ()> = Result<T, &'static str>;
@@ -344,6 +360,26 @@ mod tests {
             *parse("Say !help, then").unwrap(),
             Yaml::Plain("Say !help, then".into())
         );
+    }
+
+    #[test]
+    fn no_text_makes_the_parser_panic() {
+        let pieces: Vec<&str> = "a§b: §:§ §\n§\n  §\t§- §? §|§>+2§[§]§{§}§,§\"§'§\\§\\u0§#§&a§*a§!§!!s§!<§>§%FF§%TAG ! §---§é§\r§\u{2028}§\0".split('§').collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut valid = 0;
+        for _ in 0..30_000 {
+            let text: String = (0..random.usize(..9))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            valid += usize::from(parse(&text).is_ok());
+        }
+        assert!(valid > 1000);
+    }
+
+    #[test]
+    fn a_control_character_has_its_place() {
+        let error = parse("a: 1\nb: é\u{1B}[0m").unwrap_err();
+        assert_eq!((error.line, error.column), (2, 5));
     }
 
     #[test]

@@ -287,6 +287,9 @@ test("options that cannot be read are usage errors", async () => {
 test("a server named __proto__ is only a server", async () => {
   const { servers } = await parseConfig(`{"mcpServers":{"__proto__":{"url":"${url}"}}}`);
   assert.deepEqual([Object.keys(servers), servers.url], [["__proto__"], undefined]);
+  assert.deepEqual(Object.keys((await one({ command: "x", env: { ["__proto__"]: "1" } })).env), [
+    "__proto__",
+  ]);
 });
 
 test("a damaged file gives servers or problems, and never an exception", async () => {

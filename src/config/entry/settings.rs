@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub struct EntrySettings<'a> {
     disabled: bool,
     enabled: Option<bool>,
-    #[serde(rename = "isActive", alias = "active")]
+    #[serde(rename = "isActive|active")]
     is_active: Option<bool>,
     /// LibreChat: `false` connects only when the server is needed.
     startup: Option<bool>,
@@ -19,18 +19,18 @@ pub struct EntrySettings<'a> {
     tools: Option<Json<'a>>,
     #[serde(rename = "includeTools")]
     include_tools: Option<Vec<String>>,
-    #[serde(alias = "enabledTools")]
+    #[serde(rename = "enabled_tools|enabledTools")]
     enabled_tools: Option<Vec<String>>,
-    #[serde(alias = "allowedTools")]
+    #[serde(rename = "allowed_tools|allowedTools")]
     allowed_tools: Option<Vec<String>>,
     /// Goose: an empty list means all.
     available_tools: Vec<String>,
 
     #[serde(rename = "excludeTools")]
     exclude_tools: Vec<String>,
-    #[serde(alias = "disabledTools")]
+    #[serde(rename = "disabled_tools|disabledTools")]
     disabled_tools: Vec<String>,
-    #[serde(alias = "blockedTools")]
+    #[serde(rename = "blocked_tools|blockedTools")]
     blocked_tools: Vec<String>,
 
     /// Anthropic's API.

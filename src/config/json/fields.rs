@@ -42,7 +42,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for InOrder<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Members<T>, A::Error> {
-        let members = std::iter::from_fn(|| source.next_entry().transpose());
-        members.collect::<Result<_, _>>().map(Members)
+        let mut members = Vec::new();
+        while let Some(member) = source.next_entry()? {
+            members.push(member);
+        }
+        Ok(Members(members))
     }
 }

@@ -23,8 +23,8 @@ struct Permissions {
     deny: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct ServerRule {
     server_name: Option<String>,
     server_command: Option<Vec<String>>,

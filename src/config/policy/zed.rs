@@ -19,7 +19,7 @@ pub struct Zed<'a> {
 struct Agent {
     default_profile: Option<String>,
     profiles: Members<Profile>,
-    tool_permissions: Section<Permissions>,
+    tool_permissions: Section<ToolPermissions>,
 }
 
 #[derive(Default, Deserialize)]
@@ -38,7 +38,7 @@ struct Switches {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Permissions {
+struct ToolPermissions {
     default: String,
     /// A server's tool is `mcp:server:tool`.
     tools: Members<ToolPermission>,
@@ -73,7 +73,7 @@ impl Zed<'_> {
     }
 }
 
-impl Permissions {
+impl ToolPermissions {
     fn apply(&self, name: &str, server: &mut Server) {
         let prefix = format!("mcp:{name}:");
         let mut permitted = Vec::new();

@@ -9,24 +9,24 @@ use serde::Deserialize;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Package<'a> {
-    #[serde(alias = "registry_type", alias = "registry_name")]
+    #[serde(rename = "registryType|registry_type|registry_name")]
     registry_type: String,
-    #[serde(alias = "registry_base_url")]
+    #[serde(rename = "registryBaseUrl|registry_base_url")]
     registry_base_url: String,
     identifier: String,
     /// The identifier, in the first drafts.
     name: String,
     version: String,
-    #[serde(borrow, alias = "file_sha256")]
+    #[serde(borrow, rename = "fileSha256|file_sha256")]
     file_sha256: Option<Json<'a>>,
-    #[serde(alias = "runtime_hint")]
+    #[serde(rename = "runtimeHint|runtime_hint")]
     runtime_hint: String,
     transport: Section<PackageTransport>,
-    #[serde(alias = "runtime_arguments")]
+    #[serde(rename = "runtimeArguments|runtime_arguments")]
     runtime_arguments: Vec<RegistryValue<'a>>,
-    #[serde(alias = "package_arguments")]
+    #[serde(rename = "packageArguments|package_arguments")]
     package_arguments: Vec<RegistryValue<'a>>,
-    #[serde(alias = "environment_variables")]
+    #[serde(rename = "environmentVariables|environment_variables")]
     environment_variables: Vec<RegistryValue<'a>>,
 }
 
@@ -114,11 +114,9 @@ impl Package<'_> {
         let mut args: Vec<String> = fixed.iter().map(|word| word.to_string()).collect();
         if runner == Runner::Docker {
             // Only the name, so that no value shows in the list of processes.
-            args.extend(
-                env.0
-                    .iter()
-                    .flat_map(|(name, _)| ["-e".into(), name.clone()]),
-            );
+            for (name, _) in env.0.iter().filter(|(name, _)| !for_runner.contains(name)) {
+                args.extend(["-e".into(), name.clone()]);
+            }
         }
         args.append(&mut self.with_reference(for_runner, runner)?);
         let mut for_package = Vec::new();

@@ -55,6 +55,6 @@ fn after_key(text: &str) -> Option<Syntax> {
     }
     // `API_KEY=... npx server` is a command line, and so is PowerShell's `$key = ...`.
     let is_in_capitals = !key.contains(|character: char| character.is_ascii_lowercase());
-    let sets_variable = rest.starts_with('=') && is_in_capitals || key.starts_with('$');
+    let sets_variable = rest.starts_with('=') && is_in_capitals || text.starts_with('$');
     (sign.starts_with('=') && !sets_variable).then_some(Syntax::Toml)
 }

@@ -36,6 +36,10 @@ pub fn hint(rest: &str, cause: &str) -> &'static str {
         .any(|word| cause.contains(word))
     {
         " In a Windows path, write each backslash twice."
+    } else if rest.starts_with('\t') {
+        " There is a tab here. Use spaces."
+    } else if cause.contains("cannot start") {
+        " Put the value between quotes."
     } else if rest.starts_with(is_invisible) {
         " There is an invisible character here: delete it."
     } else {

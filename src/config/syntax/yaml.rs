@@ -19,7 +19,9 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
         .lines()
         .map(|line| if line.trim().is_empty() { "" } else { line });
     let document = yaml::parse(&lines.collect::<Vec<_>>().join("\n")).map_err(|error| {
-        let cause = format!("{}.{}", error.cause, hint("", error.cause));
+        let line = text.lines().nth(error.line - 1).unwrap_or_default();
+        let rest: String = line.chars().skip(error.column - 1).collect();
+        let cause = format!("{}.{}", error.cause, hint(&rest, error.cause));
         Problem::at(TITLE, error.line, error.column, &cause)
     })?;
     serde_json::to_string(&YamlAsJson(&document)).map_err(|_| Problem::of_file(TITLE))

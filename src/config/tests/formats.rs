@@ -70,8 +70,15 @@ fn librechat_describes_the_variables_of_its_users() {
 
 #[test]
 fn yaml_scalars_stay_as_they_are_written() {
-    let file = "mcpServers:\n  a:\n    command: x\n    args: [007, 1.10, no, 0x1F, 12345678901234567890]\n    enabled: No\n";
-    let args = ["007", "1.10", "no", "0x1F", "12345678901234567890"];
+    let file = "mcpServers:\n  a:\n    command: x\n    args: [007, 1.10, no, 0x1F, 12345678901234567890, ws://a:1/?b=c]\n    enabled: No\n";
+    let args = [
+        "007",
+        "1.10",
+        "no",
+        "0x1F",
+        "12345678901234567890",
+        "ws://a:1/?b=c",
+    ];
     assert_eq!(
         servers(file)["a"],
         json!({ "command": "x", "args": args, "disabled": true })
@@ -82,6 +89,17 @@ fn yaml_scalars_stay_as_they_are_written() {
 fn yaml_is_read_as_loosely_as_the_apps_read_it() {
     let file = "models:\n  default: [\n    'a',\n  ]\n\t\nmcpServers:\n  a:\n    command: x\n    args: [\n    b\n    ]";
     assert_eq!(servers(file)["a"], json!({ "command": "x", "args": ["b"] }));
+}
+
+#[test]
+fn a_yaml_error_says_what_to_change() {
+    assert_refused("mcpServers:\n\ta: {}", "a tab here");
+    assert_refused("mcpServers:\n  a:\n    args: [@a/b]", "between quotes");
+    assert_refused(
+        "mcpServers:\n  a:\n    args: [!secret, b]",
+        "between quotes",
+    );
+    assert_refused("mcpServers:\n  a:\n    cwd: \"C:\\Users\"", "backslash");
 }
 
 #[test]
@@ -104,7 +122,7 @@ fn yaml_with_no_break_spaces_between_its_words_is_refused() {
 
 #[test]
 fn codex_has_two_timeouts() {
-    let file = "[mcp_servers.a]\ncommand = 'x'\nstartup_timeout_sec = 180\ntool_timeout_sec = 2.5\n[mcp_servers.b]\ncommand = 'x'\nstartup_timeout_ms = 20_000\n";
+    let file = "\"$schema\" = 'a'\n[mcp_servers.a]\ncommand = 'x'\nstartup_timeout_sec = 180\ntool_timeout_sec = 2.5\n[mcp_servers.b]\ncommand = 'x'\nstartup_timeout_ms = 20_000\n";
     let expected = json!({
         "a": { "command": "x", "timeout": 2500, "startupTimeout": 180_000 },
         "b": { "command": "x", "startupTimeout": 20_000 },

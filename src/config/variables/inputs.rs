@@ -28,15 +28,14 @@ impl Input {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct VsCodeInput<'a> {
     id: String,
     #[serde(borrow)]
     description: Option<Json<'a>>,
     default: Option<String>,
-    #[serde(default)]
     password: bool,
-    #[serde(default)]
     options: Vec<Json<'a>>,
 }
 
