@@ -1,6 +1,6 @@
 // The package's errors are written for programmers. These are the same faults in a user's words.
 import { McpError } from "mcp-wasm-client";
-import { maskUrlsIn } from "./secrets.js";
+import { maskUrlsAndPathsIn, maskUrlsIn } from "./secrets.js";
 import { messageOf, shorten } from "./text.js";
 
 const MAX_LENGTH = 600;
@@ -9,7 +9,16 @@ const MAX_LENGTH = 600;
 const FOR_PROGRAMMERS =
   /\w\(\)|\boptions?\b|\blimits\.\w|Access-Control-|\bCSP\b|\bclientId\b|^Raise |give the call/;
 
-export const explain = (error: unknown): string => shorten(maskUrlsIn(reword(error)), MAX_LENGTH);
+export const explain = (error: unknown): string => shorten(withoutKeys(reword(error), error), MAX_LENGTH);
+
+/** The package's own words. */
+export const explainToDevelopers = (error: unknown): string => withoutKeys(messageOf(error), error);
+
+/** An HTTP refusal may repeat the path that was asked for. In a tool's own error, a path is more likely a file's. */
+function withoutKeys(text: string, error: unknown): string {
+  const isRefusal = error instanceof McpError && error.status !== undefined && error.kind !== "rpc";
+  return isRefusal ? maskUrlsAndPathsIn(text) : maskUrlsIn(text);
+}
 
 function reword(error: unknown): string {
   if (!(error instanceof McpError)) return messageOf(error);

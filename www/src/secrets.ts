@@ -30,6 +30,10 @@ export function maskUrl(url: string): string {
 
 export const maskUrlsIn = (text: string): string => text.replace(/\b(?:https?|wss?):\/\/[^\s"]+/g, maskUrl);
 
+/** Also masks a path that stands alone, as in "Cannot POST /key/mcp". */
+export const maskUrlsAndPathsIn = (text: string): string =>
+  text.replace(/\b(?:https?|wss?):\/\/[^\s"]+|(?<![\w<])\/[^\s"<]+/g, maskUrl);
+
 interface Address {
   url: string;
   headers?: Record<string, string>;

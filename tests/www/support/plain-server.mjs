@@ -37,6 +37,8 @@ export async function servePlain(t, tools, { cors = true } = {}) {
     const { id, method, params } = JSON.parse(source);
     server.methods.push(method);
     const status = server.refuse(request, method);
+    if (status === 404)
+      return response.writeHead(404, { "content-type": "text/plain" }).end(`Cannot POST ${request.url}`);
     if (status) return response.writeHead(status).end();
     if (id === undefined) return response.writeHead(202).end();
     const result = await results[method]?.(params, source);

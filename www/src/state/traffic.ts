@@ -2,10 +2,10 @@
 import { signal } from "@preact/signals";
 import { type ClientEvents, type ClientOptions, McpError } from "mcp-wasm-client";
 import type { ServerState } from "mcp-wasm-client/host";
-import { explain } from "../failures.js";
-import { maskUrl, maskUrlsIn } from "../secrets.js";
+import { explain, explainToDevelopers } from "../failures.js";
+import { maskUrl } from "../secrets.js";
 import { statusLabel } from "../server-status.js";
-import { asText, messageOf, shorten, tryParse } from "../text.js";
+import { asText, shorten, tryParse } from "../text.js";
 
 const MAX_ENTRIES = 500;
 const MAX_LABEL = 200;
@@ -41,7 +41,7 @@ function record(entry: Omit<TrafficEntry, "key" | "time">) {
 
 /** With the package's own words too, for whoever opens the entry to debug a server. */
 function detailsOf(error: unknown): string {
-  const [plain, technical] = [explain(error), shorten(maskUrlsIn(messageOf(error)), MAX_TEXT)];
+  const [plain, technical] = [explain(error), shorten(explainToDevelopers(error), MAX_TEXT)];
   return plain === technical ? plain : `${plain}\n\nFor developers: ${technical}`;
 }
 
