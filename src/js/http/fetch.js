@@ -16,7 +16,8 @@ function liftLimits({ request }) {
 /** @type {(url: string, change: number) => void} */
 function countAwaited(url, change) {
   const count = (awaited.get(url) ?? 0) + change;
-  const requests = process.getBuiltinModule?.("node:diagnostics_channel").channel("undici:request:create");
+  const diagnostics = globalThis.process.getBuiltinModule?.("node:diagnostics_channel");
+  const requests = diagnostics?.channel("undici:request:create");
   if (awaited.size === 0) requests?.subscribe(liftLimits);
   if (count > 0) awaited.set(url, count);
   else awaited.delete(url);
