@@ -13,7 +13,10 @@ test("every export has a doc comment", () => {
 });
 
 test("no export's type has `any` in it", () => {
-  const code = (declaration) => declaration.replace(/\/\*[\s\S]*?\*\/|"[^"]*"/g, "");
+  // `Client`'s default lets a client with typed tools pass as one. Its methods then have the wire's types.
+  const clientDefault = "interface Client<Tools extends ToolTypes<keyof Tools> = any>";
+  const code = (declaration) =>
+    declaration.replace(clientDefault, "").replace(/\/\*[\s\S]*?\*\/|"[^"]*"/g, "");
   assert.deepEqual(namesOf(exported.filter(({ declaration }) => /\bany\b/.test(code(declaration)))), []);
 });
 

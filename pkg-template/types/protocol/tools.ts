@@ -71,9 +71,11 @@ export type CallToolRequestParams = RequestParams & {
 export type CallToolResult = Result & {
   /** The result, for a model or a person to read. */
   content: ContentBlock[];
-  /** The result as data, which may be any JSON value. `connect<Tools>()` gives it a type. */
-  // biome-ignore lint/suspicious/noExplicitAny: as with JSON.parse(). Model SDKs' helpers refuse `unknown`.
-  structuredContent?: any;
+  /**
+   * The result as data. It is typed as an object, which model SDKs require. From 2026-07-28 a tool's
+   * `outputSchema` may call for another JSON value, which arrives as it was sent: read it as `unknown`.
+   */
+  structuredContent?: Record<string, unknown>;
   /** The tool ran and failed, and `content` says why. This does not reject the call. */
   isError?: boolean;
 };
