@@ -10,7 +10,7 @@ export function writeNotices(bundledFiles) {
   const usersOfText = new Map();
   for (const library of [...linkedCrates(), ...npmPackages(bundledFiles)]) {
     const text = licenceText(library);
-    const label = `${library.name} ${library.version} (${library.license})`;
+    const label = `${library.name} ${library.version} (${library.license ?? "licence below"})`;
     usersOfText.set(text, [...(usersOfText.get(text) ?? []), label]);
   }
   const sections = [...usersOfText].map(([text, users]) => `${users.join("\n")}\n\n${text}`);

@@ -17,11 +17,11 @@ export const DOWNLOADS = [
   { name: "oauth alone", budget: 61_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 123_000,
+    budget: 116_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 172_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
-  { name: "skills alone", budget: 75_500, source: 'export * from "mcp-wasm-client/skills";' },
+  { name: "skills alone", budget: 56_500, source: 'export * from "mcp-wasm-client/skills";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */
