@@ -198,6 +198,7 @@ fn keeps_flag(app: &str, program: &str, flag: &str) -> bool {
         // Docker's own -e must stay in its place.
         ("codex", _) | (_, "docker" | "podman") => false,
         ("gemini" | "qwen", _) => common.contains(&flag) || of_gemini.contains(&flag),
+        ("copilot", _) => common.contains(&flag) || ["--tools", "--timeout"].contains(&flag),
         _ => common.contains(&flag),
     }
 }

@@ -64,7 +64,10 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Vec<PastedEntry> {
 /// By the mark of sh, cmd or PowerShell, or within the JSON of `add-json`.
 fn is_continued(line: &str) -> bool {
     let is_in_json = line.len() < 16 * 1024 && line.contains(" '{") && !line.contains("}'");
-    is_in_json || [" \\", " ^", " `"].iter().any(|mark| line.ends_with(mark))
+    is_in_json
+        || [" \\", "\"\\", "'\\", " ^", " `"]
+            .iter()
+            .any(|mark| line.ends_with(mark))
 }
 
 fn read_line(line: &str) -> Checked<Vec<PastedEntry>> {

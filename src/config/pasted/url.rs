@@ -25,19 +25,18 @@ pub fn from_word(word: &str) -> Option<String> {
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok());
     let host = with_port.map_or(address, |(host, _)| host);
-    // With a port and a path, it is an address even if the host is one word, or a phone has given it a capital.
-    let is_surely_address = with_port.is_some() && word.contains('/');
-    let host = &match is_surely_address || host.eq_ignore_ascii_case("localhost") {
+    // A phone begins with a capital. Without a path, that is more likely a token than a host.
+    let has_path = word.contains('/');
+    let host = &match has_path || host.eq_ignore_ascii_case("localhost") {
         true => host.to_ascii_lowercase(),
         false => host.into(),
     };
+    let is_host_with_port =
+        with_port.is_some() && (is_ip_address(host) || has_path && is_label(host));
     // Anything else gets https, so that no key is sent in the clear on a guess.
     if is_this_machine(host) {
         Some(format!("http://{word}"))
-    } else if is_domain(host)
-        || is_surely_address && is_label(host)
-        || with_port.is_some() && is_ip_address(host)
-    {
+    } else if is_domain(host) || is_host_with_port {
         Some(format!("https://{word}"))
     } else {
         None

@@ -10,6 +10,7 @@ fn a_url_is_understood_however_it_was_copied() {
         ("[::1]:3000/mcp", "http://[::1]:3000/mcp"),
         ("gateway:8443/mcp", "https://gateway:8443/mcp"),
         ("\u{200B}https://a.example/mcp\u{200B}", URL),
+        ("A.example/mcp", "https://A.example/mcp"),
         ("a.example/mcp", URL),
         ("\"https://a.example/mcp\",", URL),
         ("“https://a.example/mcp”", URL),
@@ -60,6 +61,7 @@ fn the_add_commands_of_apps_are_understood() {
     for line in [
         "claude mcp add a -s user -e X=1 Y=2 -- npx -y b",
         "claude mcp add a 'npx -y b' --env X=1 Y=2",
+        "claude mcp add a -e 'X=1'\\\n  -e Y=2 -- npx -y b",
         "gemini mcp add --env=X=1 -e Y=2 a npx -y b",
     ] {
         assert_eq!(servers(line), local);
@@ -118,6 +120,10 @@ fn a_flag_after_the_program_goes_to_whom_the_app_gives_it() {
     ] {
         assert_eq!(servers(format!("{app} mcp add a x {flag}"))["a"], expected);
     }
+    assert_eq!(
+        servers("copilot mcp add a x --tools b")["a"]["includeTools"],
+        json!(["b"])
+    );
     for (tools, expected) in [("b,c", json!(["b", "c"])), ("''", json!([]))] {
         assert_eq!(
             servers(format!("copilot mcp add --tools {tools} a -- x"))["a"]["includeTools"],
