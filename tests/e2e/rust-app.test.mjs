@@ -80,7 +80,7 @@ test("an app gets no export of the npm package's, and none of its allocator, sig
   assert.doesNotMatch(read("target/rust-app/rust-app.d.ts"), /^export (class|function (?!initSync))/m);
   const tree = ["tree", ...MANIFEST, "--target", WASM_TARGET, "--edges", "normal", "--prefix", "none"];
   const crates = output("cargo", [...tree, "--format", "{p} [{f}]"]);
-  assert.match(crates, /^mcp-wasm-client .* \[api,client,default,serde\]/m);
+  assert.match(crates, /^mcp-wasm-client .* \[api,client,default\]/m);
   assert.doesNotMatch(crates, /^(talc|sha2|toml) /m);
 });
 
