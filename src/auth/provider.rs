@@ -2,66 +2,23 @@
 
 use super::grants::{backend, redirect, tokens};
 use super::platform::crypto::{random, wall_clock};
-use super::platform::http;
 use super::platform::page::Popup;
 use super::recovery;
-use super::rules::recovery::{Effort, Rejection};
+use super::rules::recovery::Effort;
 use super::rules::session::StoredSession;
+use super::server_request::{ServerRequest, dpop_nonce, is_success};
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
 use super::state::settings::Settings;
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::js::http::Fetch;
 use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, Table, error};
-use js_sys::{Object, WeakMap};
+use js_sys::WeakMap;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
 /// Beyond this many, the oldest account that nothing is using is dropped. Its session is in the store.
 const MAX_ACCOUNTS: usize = 1000;
-
-/// The client's `AuthRequest` or `AuthChallenge`.
-pub struct ServerRequest {
-    fields: Fields,
-    server: Payload,
-    fetch: Fetch,
-}
-
-impl ServerRequest {
-    pub fn read(request: &JsValue) -> Result<Self> {
-        let fields = Fields::of(request, "request")?;
-        Ok(Self {
-            server: Payload::of(&fields.value("serverUrl")?),
-            fetch: fields
-                .value("fetch")?
-                .map(Fetch::custom)
-                .unwrap_or_default(),
-            fields,
-        })
-    }
-
-    fn identity(&self) -> Option<&Object> {
-        self.fields.source().map(JsCast::unchecked_ref)
-    }
-
-    fn rejection(&self, response: &Fields, has_nonce: bool) -> Result<Rejection> {
-        let sent = self.fields.nested("sent")?;
-        let authorization = sent.string("authorization")?.unwrap_or_default();
-        Ok(Rejection {
-            status: response.number("status")?.unwrap_or_default() as u16,
-            challenge: http::challenge(response)?,
-            attempt: self.fields.number("attempt")?.unwrap_or(1.0) as u32,
-            is_interactive: self.fields.flag("interactive")?.unwrap_or_default(),
-            sent_token: authorization
-                .split_ascii_whitespace()
-                .nth(1)
-                .map(String::from),
-            sent_proof: sent.value("dpop")?.is_some(),
-            has_nonce,
-        })
-    }
-}
 
 /// What a request to the MCP server carries.
 pub enum Authorization {
@@ -138,18 +95,7 @@ impl Provider {
             let mut session = account.load().await?;
             if self.settings.may_serve_many_users() {
                 if session.owner.is_none() && may_sign_in {
-                    let owner = random()?;
-                    account
-                        .update(&|stored| _ = stored.owner.get_or_insert_with(|| owner.clone()))
-                        .await?;
-                    session = account.load().await?;
-                    if session.owner.is_none() {
-                        return Err(error!(
-                            Usage,
-                            "The credential store did not give back the string that it was given. Its get() must not parse \
-                             or convert it, and must find this call's user."
-                        ));
-                    }
+                    session = assign_owner(&account).await?;
                 }
                 account = self.account(server, session.owner.as_deref())?;
             }
@@ -187,12 +133,14 @@ impl Provider {
             && let Some(stored) = &tokens.key
             && let Some(key) = account.key(stored).await?
         {
-            let method = request.fields.string("method")?.unwrap_or_default();
-            let target = request.fields.string("url")?.unwrap_or_default();
             let nonce = account.memory.server_nonce.borrow().clone();
-            let proof = key
-                .prove(&method, &target, Some(&tokens.access), nonce)
-                .await?;
+            let proving = key.prove(
+                &request.method()?,
+                &request.url()?,
+                Some(&tokens.access),
+                nonce,
+            );
+            let proof = proving.await?;
             return Ok(Authorization::Dpop {
                 token: tokens.access.as_str().into(),
                 proof,
@@ -206,11 +154,11 @@ impl Provider {
             .identity()
             .and_then(|request| self.owners.get(request).as_string());
         let memory = &self.account(&request.server, owner.as_deref())?.memory;
-        if response.flag("ok")? == Some(true) {
+        if is_success(response)? {
             memory.effort.set(Effort::None);
         }
         if memory.has_key()
-            && let Some(nonce) = http::header(response, "dpop-nonce")?
+            && let Some(nonce) = dpop_nonce(response)?
         {
             memory.server_nonce.replace(Some(nonce));
         }
@@ -219,9 +167,7 @@ impl Provider {
 
     /// Gives whether the request is worth repeating.
     pub async fn on_unauthorized(&self, request: &ServerRequest) -> Result<bool> {
-        let response = request.fields.nested("response")?;
-        let nonce = http::header(&response, "dpop-nonce")?;
-        let rejection = request.rejection(&response, nonce.is_some())?;
+        let (rejection, nonce) = request.rejection()?;
         if !rejection.is_about_credentials() {
             return Ok(false);
         }
@@ -231,13 +177,7 @@ impl Provider {
         if nonce.is_some() {
             caller.account.memory.server_nonce.replace(nonce);
         }
-        recovery::recover(
-            &caller,
-            session,
-            rejection,
-            request.fields.signal()?.as_ref(),
-        )
-        .await
+        recovery::recover(&caller, session, rejection, request.signal()?.as_ref()).await
     }
 
     pub async fn sign_in(
@@ -295,4 +235,22 @@ fn caller(account: &Rc<Account>, fetch: Option<&Fetch>) -> Caller {
         account.memory.client_fetch.replace(fetch.clone());
     }
     account.caller()
+}
+
+/// Gives the session with its owner, who may be one that another call has just assigned.
+async fn assign_owner(account: &Account) -> Result<Rc<StoredSession>> {
+    let owner = random()?;
+    let assign = |stored: &mut StoredSession| {
+        stored.owner.get_or_insert_with(|| owner.clone());
+    };
+    account.update(&assign).await?;
+    let session = account.load().await?;
+    if session.owner.is_none() {
+        return Err(error!(
+            Usage,
+            "The credential store did not give back the string that it was given. Its get() must not parse or \
+             convert it, and must find this call's user."
+        ));
+    }
+    Ok(session)
 }

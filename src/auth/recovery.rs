@@ -45,7 +45,7 @@ pub async fn recover(
         _ => {}
     }
 
-    let challenge = Rc::new(rejection.challenge);
+    let challenge = &rejection.challenge;
     account.memory.challenge.replace(Some(challenge.clone()));
     account.memory.refused_token.replace(rejection.sent_token);
     match next {
@@ -172,7 +172,7 @@ pub fn learn_challenge(caller: &Caller) -> Boxed<'_, ()> {
         if known.borrow().is_none()
             && let Ok(challenge) = provoke_challenge(caller).await
         {
-            known.replace(Some(Rc::new(challenge)));
+            known.replace(Some(challenge));
         }
     })
 }

@@ -37,7 +37,7 @@ pub fn establish<'a>(
             true => Some(DpopKey::generate(!vault.keeps_keys()).await?).unzip(),
             false => (None, None),
         };
-        let mut tokens = request_tokens(caller, binding, key.as_ref(), fields, amendment).await?;
+        let mut tokens = request_tokens(caller, binding, key.as_deref(), fields, amendment).await?;
         tokens.key = stored_key;
         let tokens = Rc::new(*tokens);
 
@@ -107,7 +107,7 @@ async fn request_refresh(caller: &Caller, binding: &Binding, old: &Tokens) -> To
     let fields = form(binding, &caller.account.settings.parameters.refresh, &grant);
     let may_add_scope = !binding.asked.is_empty() && fields.get("scope").is_undefined();
     let amendment = may_add_scope.then_some(Amendment::AddScope);
-    request_tokens(caller, binding, key.as_ref(), fields, amendment).await
+    request_tokens(caller, binding, key.as_deref(), fields, amendment).await
 }
 
 /// Deletes the session, then revokes its tokens as far as the authorization server can be reached.

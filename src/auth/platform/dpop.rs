@@ -4,10 +4,10 @@ use super::crypto::{digest, subtle};
 use super::{json, jwt, url};
 use crate::auth::rules::session::StoredKey;
 use crate::js::{Boxed, JsString, Payload, Result, array, object};
+use std::rc::Rc;
 
 pub const ALGORITHM: &str = "ES256";
 
-#[derive(Clone)]
 pub struct DpopKey {
     /// A `CryptoKey`.
     pub private: Payload,
@@ -16,15 +16,15 @@ pub struct DpopKey {
 
 impl DpopKey {
     /// `jwk` may be either half.
-    pub fn new(private: Payload, jwk: &Payload) -> Self {
-        Self {
+    pub fn new(private: Payload, jwk: &Payload) -> Rc<Self> {
+        Rc::new(Self {
             private,
             public_jwk: jwk.without("d").without("ext").without("key_ops"),
-        }
+        })
     }
 
     /// An `exportable` key comes with its private half as text. Any other can be kept only by a browser.
-    pub async fn generate(exportable: bool) -> Result<(Self, StoredKey)> {
+    pub async fn generate(exportable: bool) -> Result<(Rc<Self>, Rc<StoredKey>)> {
         let arguments = array![jwt::parameters(ALGORITHM), exportable, array!["sign"]];
         let pair = subtle("generateKey", arguments).await?;
         let private = pair.get("privateKey");
@@ -39,11 +39,11 @@ impl DpopKey {
             id: json::string_or_empty(&jwk, "x"),
             jwk: exportable.then(|| text.into()),
         };
-        Ok((Self::new(private, &jwk), stored))
+        Ok((Self::new(private, &jwk), Rc::new(stored)))
     }
 
     /// `None` if the text is damaged.
-    pub async fn import(jwk: &str) -> Option<Self> {
+    pub async fn import(jwk: &str) -> Option<Rc<Self>> {
         let jwk = Payload::parse(&jwk.into()).ok()?;
         let private = jwt::import("jwk", &jwk, ALGORITHM).await.ok()?;
         Some(Self::new(private, &jwk))

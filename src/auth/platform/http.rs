@@ -8,6 +8,7 @@ use crate::js::{
     Boxed, Error, Fields, JsString, Payload, Result, array, browser_origin, error, excerpt,
     literal, text, within,
 };
+use std::rc::Rc;
 
 const TIMEOUT_MS: f64 = 30_000.0;
 const MAX_BYTES: f64 = 1_048_576.0;
@@ -192,13 +193,12 @@ pub fn header(response: &Fields, name: &'static str) -> Result<Option<JsString>>
     Ok(Payload::of(&get.call(array![name])?).text())
 }
 
-pub fn challenge(response: &Fields) -> Result<Challenge> {
+pub fn challenge(response: &Fields) -> Result<Rc<Challenge>> {
     // AWS API Gateway renames the header.
     let renamed = header(response, "x-amzn-remapped-www-authenticate")?;
     let header = header(response, "www-authenticate")?.or(renamed);
-    Ok(header
-        .map(|header| Challenge::parse(&String::from(header)))
-        .unwrap_or_default())
+    let header = header.map(String::from).unwrap_or_default();
+    Ok(Rc::new(Challenge::parse(&header)))
 }
 
 pub fn hidden_nonce(place: &JsString) -> Error {

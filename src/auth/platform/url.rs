@@ -63,17 +63,17 @@ pub fn resolve(target: &str, base: &str) -> String {
     }
 }
 
-pub fn address_of(url: &Url) -> Address {
-    Address {
+pub fn address_of(url: &Url) -> Box<Address> {
+    Box::new(Address {
         origin: url.origin().into(),
         host: url.hostname().into(),
         path: url.pathname().into(),
         query: url.search().into(),
-    }
+    })
 }
 
 /// `None` unless it is an absolute URL.
-pub fn address(url: &str) -> Option<Address> {
+pub fn address(url: &str) -> Option<Box<Address>> {
     Some(address_of(&parse(url, None)?))
 }
 

@@ -8,16 +8,14 @@ use crate::auth::platform::{http, url};
 use crate::auth::rules::address::Address;
 use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::discovery::{
-    Kinship, issuer_metadata_urls, kinship, resource_metadata_urls, same_issuer,
+    Kinship, issuer_metadata_urls, issuers_to_try, kinship, resource_metadata_urls, same_issuer,
 };
 use crate::auth::rules::metadata::{IssuerMetadata, ResourceMetadata};
 use crate::auth::state::account::{Account, Caller};
 use crate::error::Kind;
 use crate::js::http::Headers;
 use crate::js::{Boxed, Error, Fields, Result, ToJs, error, literal};
-
-/// How many of a server's authorization servers are tried.
-const MAX_ISSUERS: usize = 4;
+use std::rc::Rc;
 
 pub struct Discovered {
     pub resource: Box<ResourceMetadata>,
@@ -58,20 +56,6 @@ pub fn discover<'a>(
     })
 }
 
-fn issuers_to_try<'a>(
-    listed: &'a [String],
-    preferred: Option<&str>,
-    implied: &'a String,
-) -> &'a [String] {
-    let is_preferred =
-        |issuer: &&String| preferred.is_some_and(|preferred| same_issuer(issuer, preferred));
-    match listed.iter().find(is_preferred) {
-        Some(issuer) => std::slice::from_ref(issuer),
-        None if listed.is_empty() => std::slice::from_ref(implied),
-        None => listed.get(..MAX_ISSUERS).unwrap_or(listed),
-    }
-}
-
 /// Also gives what is wrong with it, to be reported if no authorization server is found in spite of that.
 async fn resource_metadata(
     caller: &Caller,
@@ -102,7 +86,8 @@ async fn resource_metadata(
 fn named_metadata_url(account: &Account, challenge: &Challenge) -> Option<String> {
     let named = url::resolve(challenge.resource_metadata.as_ref()?, &account.href);
     // Behind a proxy that ends TLS, a server takes its own address for http. The well-known ones may still do.
-    let is_downgraded = |named: Address| named.host == account.server.host && !named.is_secure();
+    let is_downgraded =
+        |named: Box<Address>| named.host == account.server.host && !named.is_secure();
     (!url::address(&named).is_some_and(is_downgraded)).then_some(named)
 }
 
@@ -205,7 +190,7 @@ fn verify(
 }
 
 /// Only a refusal tells where a server keeps metadata that is not at a well-known address.
-pub async fn provoke_challenge(caller: &Caller) -> Result<Challenge> {
+pub async fn provoke_challenge(caller: &Caller) -> Result<Rc<Challenge>> {
     let headers = Headers::default()
         .with("content-type", &"application/json")
         .with("accept", &"application/json, text/event-stream");

@@ -42,7 +42,7 @@ pub fn check_address(
     target: &str,
     role: &'static str,
     from_named_issuer: bool,
-) -> Result<Address> {
+) -> Result<Box<Address>> {
     let insecure = |shown: &str| {
         error!(
             Auth,

@@ -20,7 +20,7 @@ pub async fn client(
     caller: &Caller,
     metadata: &IssuerMetadata,
     wanted: &Scopes,
-) -> Result<OAuthClient> {
+) -> Result<Box<OAuthClient>> {
     let settings = &*caller.account.settings;
     let document = settings
         .user()
@@ -37,11 +37,11 @@ pub async fn client(
         } else {
             AuthMethod::None
         };
-        return Ok(OAuthClient {
+        return Ok(Box::new(OAuthClient {
             id: id.cloned(),
             method: method.into(),
             ..OAuthClient::default()
-        });
+        }));
     };
 
     let name = record_name(&metadata.issuer, user);
@@ -112,7 +112,7 @@ fn refused(reply: &Reply) -> Error {
     }
 }
 
-fn read_registration(answer: &Payload, methods: AuthMethods) -> OAuthClient {
+fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient> {
     let secret = string(answer, "client_secret");
     let method = match string(answer, "token_endpoint_auth_method") {
         _ if secret.is_none() => AuthMethod::None,
@@ -121,14 +121,14 @@ fn read_registration(answer: &Payload, methods: AuthMethods) -> OAuthClient {
     };
     let expiry = number(answer, "client_secret_expires_at")
         .filter(|seconds| *seconds > 0.0 && secret.is_some());
-    OAuthClient {
+    Box::new(OAuthClient {
         id: string(answer, "client_id"),
         method: method.into(),
         is_dynamic: true,
         secret,
         expires_at: expiry.map(|seconds| seconds * 1000.0),
         scopes: scopes(answer, "scope"),
-    }
+    })
 }
 
 fn record_name(issuer: &String, user: &UserSettings) -> JsString {

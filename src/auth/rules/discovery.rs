@@ -6,6 +6,8 @@ use super::metadata::IssuerMetadata;
 const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
 const OAUTH_METADATA: &str = "/.well-known/oauth-authorization-server";
 const OPENID_METADATA: &str = "/.well-known/openid-configuration";
+/// How many of a server's authorization servers are tried.
+const MAX_ISSUERS: usize = 4;
 
 /// RFC 9728, section 3.1; then without the query, and at the root. Some may be the same.
 pub fn resource_metadata_urls(server: &Address) -> [String; 3] {
@@ -25,6 +27,21 @@ pub fn issuer_metadata_urls(issuer: &Address) -> [String; 3] {
         [origin, OPENID_METADATA, folder].concat(),
         [origin, folder, OPENID_METADATA].concat(),
     ]
+}
+
+/// The `preferred` one alone if it is listed, and the `implied` one if none is.
+pub fn issuers_to_try<'a>(
+    listed: &'a [String],
+    preferred: Option<&str>,
+    implied: &'a String,
+) -> &'a [String] {
+    let is_preferred =
+        |issuer: &&String| preferred.is_some_and(|preferred| same_issuer(issuer, preferred));
+    match listed.iter().find(is_preferred) {
+        Some(issuer) => std::slice::from_ref(issuer),
+        None if listed.is_empty() => std::slice::from_ref(implied),
+        None => listed.get(..MAX_ISSUERS).unwrap_or(listed),
+    }
 }
 
 /// A server may speak only for itself or for what contains it, or it would be handed another's token.
@@ -148,6 +165,16 @@ mod tests {
                 "https://id.example/realms/main/.well-known/openid-configuration",
             ]
         );
+    }
+
+    #[test]
+    fn which_of_the_listed_issuers_are_tried() {
+        let listed = ["a", "b", "c", "d", "e"].map(String::from);
+        let implied = String::from("own");
+        assert_eq!(issuers_to_try(&listed, None, &implied), &listed[..4]);
+        assert_eq!(issuers_to_try(&listed, Some("e"), &implied), ["e"]);
+        assert_eq!(issuers_to_try(&listed[..1], Some("e"), &implied), ["a"]);
+        assert_eq!(issuers_to_try(&[], Some("e"), &implied), ["own"]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use super::challenge::{Challenge, ChallengeError};
 use super::session::StoredSession;
+use std::rc::Rc;
 
 /// How often one request may lead to new credentials.
 const MAX_ATTEMPTS: u32 = 3;
@@ -10,7 +11,7 @@ const MAX_ATTEMPTS: u32 = 3;
 #[derive(Default)]
 pub struct Rejection {
     pub status: u16,
-    pub challenge: Challenge,
+    pub challenge: Rc<Challenge>,
     /// 1 for this request's first refusal.
     pub attempt: u32,
     /// Whether a call is waiting, so that the user may be asked.
@@ -116,7 +117,6 @@ mod tests {
     use super::super::scopes::Scopes;
     use super::super::session::{Binding, Tokens};
     use super::*;
-    use std::rc::Rc;
 
     /// A first 401 for a user who asked for "read write", was granted "read", and has a refresh token.
     struct Case {
@@ -169,7 +169,7 @@ mod tests {
         };
         let rejection = Rejection {
             status: 401,
-            challenge: Challenge::parse(case.header),
+            challenge: Challenge::parse(case.header).into(),
             attempt: case.attempt,
             is_interactive: case.is_interactive,
             sent_token: case.sent.map(Into::into),
@@ -195,7 +195,7 @@ mod tests {
         ] {
             let rejection = Rejection {
                 status: 403,
-                challenge: Challenge::parse(header),
+                challenge: Challenge::parse(header).into(),
                 ..Default::default()
             };
             assert_eq!(rejection.is_about_credentials(), expected, "{header}");

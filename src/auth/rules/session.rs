@@ -16,7 +16,7 @@ pub struct Binding {
     pub resource: String,
     pub token_endpoint: String,
     pub revocation_endpoint: Option<String>,
-    pub client: OAuthClient,
+    pub client: Box<OAuthClient>,
     pub asked: Scopes,
     /// The part of `asked` that was asked for because a request was refused without it.
     pub stepped_up: Scopes,
@@ -32,13 +32,12 @@ pub struct Tokens {
     pub expires_at: Option<f64>,
     pub renew_at: Option<f64>,
     /// The key that requests for these tokens prove possession of.
-    pub key: Option<StoredKey>,
+    pub key: Option<Rc<StoredKey>>,
     /// Whether requests to the MCP server must prove it too.
     pub is_bound: bool,
 }
 
 /// A DPoP key, as a record holds it.
-#[derive(Clone)]
 pub struct StoredKey {
     pub id: String,
     /// The private key as JSON, unless the browser keeps it under `id`, where it cannot be exported.
@@ -94,7 +93,7 @@ impl StoredSession {
     }
 
     pub fn key(&self) -> Option<&StoredKey> {
-        self.tokens.as_ref()?.key.as_ref()
+        self.tokens.as_ref()?.key.as_deref()
     }
 
     pub fn key_id(&self) -> Option<&str> {

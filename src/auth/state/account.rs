@@ -21,7 +21,7 @@ const RENEWAL_PAUSE_MS: f64 = 10_000.0;
 
 pub struct Account {
     pub settings: Rc<Settings>,
-    pub server: Address,
+    pub server: Box<Address>,
     /// The server's URL, which names it to the app.
     pub href: String,
     /// The server, fit for a message.
@@ -52,7 +52,7 @@ pub struct AccountMemory {
     /// With the revision of the stores at which it was read.
     session: RefCell<Option<(u32, Rc<StoredSession>)>>,
     /// With its id.
-    key: RefCell<Option<(String, DpopKey)>>,
+    key: RefCell<Option<(String, Rc<DpopKey>)>>,
     /// A token endpoint, and its DPoP nonce.
     token_nonce: RefCell<Option<(String, JsString)>>,
     renewal_paused_until: Cell<f64>,
@@ -82,13 +82,15 @@ pub struct Caller {
     pub fetch: Fetch,
 }
 
-pub fn parse_server(server: &JsValue) -> Result<Address> {
+pub fn parse_server(server: &JsValue) -> Result<Box<Address>> {
     let url = server
         .as_string()
         .and_then(|server| url::parse(&server, page::address().as_ref()));
     let is_web =
         |address: &Address| address.origin.starts_with("http") || address.origin.starts_with("ws");
-    let address = url.map(|url| url::address_of(&url)).filter(is_web);
+    let address = url
+        .map(|url| url::address_of(&url))
+        .filter(|address| is_web(address));
     address.ok_or_else(|| {
         error!(
             Usage,
@@ -98,7 +100,7 @@ pub fn parse_server(server: &JsValue) -> Result<Address> {
 }
 
 impl Account {
-    pub fn new(settings: Rc<Settings>, server: Address, owner: Option<String>) -> Rc<Self> {
+    pub fn new(settings: Rc<Settings>, server: Box<Address>, owner: Option<String>) -> Rc<Self> {
         let href = server.href();
         let name = settings.session_name(&href.as_str().into());
         Rc::new(Self {
@@ -241,7 +243,7 @@ impl Account {
     }
 
     /// `None` if the key is lost.
-    pub fn key<'a>(&'a self, stored: &'a StoredKey) -> Boxed<'a, Result<Option<DpopKey>>> {
+    pub fn key<'a>(&'a self, stored: &'a StoredKey) -> Boxed<'a, Result<Option<Rc<DpopKey>>>> {
         Box::pin(async move {
             if let Some((id, key)) = &*self.memory.key.borrow()
                 && *id == stored.id

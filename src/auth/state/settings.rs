@@ -259,7 +259,7 @@ impl IdentityProvider {
         Ok(Box::new(Self {
             binding: Binding {
                 token_endpoint: string_or_empty(&provider, "tokenEndpoint"),
-                client,
+                client: Box::new(client),
                 ..Binding::default()
             },
             id_token: AssertionSource::read(options.get("idToken")),

@@ -40,15 +40,15 @@ impl ToJs for Scopes {
     }
 }
 
-pub fn read_client(record: &Payload) -> OAuthClient {
-    OAuthClient {
+pub fn read_client(record: &Payload) -> Box<OAuthClient> {
+    Box::new(OAuthClient {
         id: string(record, "id"),
         method: AuthMethod::from_name(&string_or_empty(record, "method")).into(),
         is_dynamic: flag(record, "dynamic"),
         secret: string(record, "secret"),
         expires_at: number(record, "expiresAt"),
         scopes: scopes(record, "scope"),
-    }
+    })
 }
 
 pub fn write_client(client: &OAuthClient) -> Payload {
@@ -95,9 +95,11 @@ fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
         granted: scopes(record, "granted"),
         expires_at: number(record, "expiresAt"),
         renew_at: number(record, "renewAt"),
-        key: string(record, "dpopKeyId").map(|id| StoredKey {
-            id,
-            jwk: string(record, "dpopKey"),
+        key: string(record, "dpopKeyId").map(|id| {
+            Rc::new(StoredKey {
+                id,
+                jwk: string(record, "dpopKey"),
+            })
         }),
         is_bound: record.get("tokenType").is("DPoP"),
     }))

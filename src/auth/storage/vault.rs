@@ -121,7 +121,7 @@ impl Vault {
         self.keys.is_some()
     }
 
-    pub async fn read_key(&self, id: &str) -> Result<Option<DpopKey>> {
+    pub async fn read_key(&self, id: &str) -> Result<Option<Rc<DpopKey>>> {
         let key = self.on_keys(id, &Shelf::get).await?.present();
         Ok(key.map(|key| DpopKey::new(key.get("privateKey"), &key.get("jwk"))))
     }
