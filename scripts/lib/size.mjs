@@ -11,10 +11,10 @@ export const DOWNLOADS = [
   { name: "connect", budget: 92_700, source: CLIENT },
   {
     name: "connect and oauth",
-    budget: 152_000,
+    budget: 150_500,
     source: `${CLIENT} export { oauth } from "mcp-wasm-client/auth";`,
   },
-  { name: "oauth alone", budget: 61_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
+  { name: "oauth alone", budget: 59_500, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
     budget: 116_000,
