@@ -67,7 +67,7 @@ struct Root<'a> {
     /// A dev container.
     customizations: Section<Customizations<'a>>,
     /// These documents have `servers` with a `url`, for another purpose.
-    #[serde(rename = "openapi|asyncapi|openrpc")]
+    #[serde(alias = "asyncapi", alias = "openrpc")]
     openapi: Option<Json<'a>>,
 }
 

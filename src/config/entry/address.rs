@@ -17,7 +17,7 @@ pub struct Outline<'a> {
     #[serde(rename = "type")]
     kind: Option<Json<'a>>,
     http_url: Option<Json<'a>>,
-    #[serde(rename = "serverUrl|server_url")]
+    #[serde(alias = "server_url")]
     server_url: Option<Json<'a>>,
     url: Option<Json<'a>>,
     uri: Option<Json<'a>>,
@@ -67,12 +67,12 @@ pub struct RemoteFields<'a> {
     /// Codex: the name of a variable for each header.
     env_http_headers: Members<String>,
     bearer_token_env_var: String,
-    #[serde(rename = "bearer_token|authorization_token")]
+    #[serde(alias = "authorization_token")]
     bearer_token: String,
     /// Continue: a bearer token. LibreChat has an object here.
     #[serde(borrow, rename = "apiKey")]
     api_key: Option<Json<'a>>,
-    #[serde(rename = "requestOptions|requestInit")]
+    #[serde(rename = "requestOptions", alias = "requestInit")]
     request_options: Section<RequestOptions>,
 }
 
@@ -145,7 +145,7 @@ fn checked_name<'a>(name: &'a str, key: &'static str) -> Checked<&'a str> {
 pub struct LocalFields<'a> {
     #[serde(borrow)]
     args: Option<Json<'a>>,
-    #[serde(rename = "env|environment|envs")]
+    #[serde(alias = "environment", alias = "envs")]
     env: Option<Members<String>>,
     /// Codex forwards these from its own environment, if it has them.
     env_vars: Vec<Json<'a>>,

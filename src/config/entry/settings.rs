@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub struct EntrySettings<'a> {
     disabled: bool,
     enabled: Option<bool>,
-    #[serde(rename = "isActive|active")]
+    #[serde(rename = "isActive", alias = "active")]
     is_active: Option<bool>,
     /// LibreChat: `false` connects only when the server is needed.
     startup: Option<bool>,
@@ -19,18 +19,18 @@ pub struct EntrySettings<'a> {
     tools: Option<Json<'a>>,
     #[serde(rename = "includeTools")]
     include_tools: Option<Vec<String>>,
-    #[serde(rename = "enabled_tools|enabledTools")]
+    #[serde(alias = "enabledTools")]
     enabled_tools: Option<Vec<String>>,
-    #[serde(rename = "allowed_tools|allowedTools")]
+    #[serde(alias = "allowedTools")]
     allowed_tools: Option<Vec<String>>,
     /// Goose: an empty list means all.
     available_tools: Vec<String>,
 
     #[serde(rename = "excludeTools")]
     exclude_tools: Vec<String>,
-    #[serde(rename = "disabled_tools|disabledTools")]
+    #[serde(alias = "disabledTools")]
     disabled_tools: Vec<String>,
-    #[serde(rename = "blocked_tools|blockedTools")]
+    #[serde(alias = "blockedTools")]
     blocked_tools: Vec<String>,
 
     /// Anthropic's API.

@@ -31,7 +31,7 @@ struct Confinement<'a> {
     #[serde(borrow)]
     sandbox: Option<Json<'a>>,
     /// Codex starts the program there.
-    #[serde(rename = "experimental_environment|environment_id")]
+    #[serde(rename = "experimental_environment", alias = "environment_id")]
     environment: Option<String>,
     /// Goose reaches the URL through this socket.
     socket: Option<Json<'a>>,

@@ -1,8 +1,5 @@
 //! Reads JSON into derived types as its author meant it: a number is good as text, `"true"` as a boolean, one
 //! value as a list of one, and `null` is the same as nothing.
-//!
-//! A field that may be absent needs `#[serde(default)]`. One with several spellings is `rename = "one|other"`: `alias`
-//! would put the fields out of step.
 
 use super::mismatch::Mismatch;
 use super::split::{Json, JsonObject};
@@ -139,13 +136,7 @@ impl<'a> Deserializer<'a> for &JsonObject<'a> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Mismatch> {
-        let mut values = FieldValues {
-            object: self,
-            fields,
-        };
-        let read = visitor.visit_seq(&mut values)?;
-        debug_assert!(values.fields.is_empty(), "a field has an alias");
-        Ok(read)
+        visitor.visit_map(KnownFields::of(self, fields))
     }
 
     forward_to_deserialize_any! {
@@ -155,49 +146,39 @@ impl<'a> Deserializer<'a> for &JsonObject<'a> {
     }
 }
 
-/// The values for a struct's fields, in the order of the fields. Given names instead, each derived struct would bring
-/// code of its own to match them, 4 kB of download in all.
-struct FieldValues<'o, 'a> {
-    object: &'o JsonObject<'a>,
-    fields: &'static [&'static str],
-}
+/// The members that a struct has fields for, from last to first.
+struct KnownFields<'a>(Vec<(&'static str, Json<'a>)>);
 
-impl<'a> FieldValues<'_, 'a> {
-    /// The spelling that the object has for the next field, and its value.
-    #[inline(never)]
-    fn take_next(&mut self) -> Result<Option<(&'static str, Json<'a>)>, Mismatch> {
-        let field = self.fields.split_off_first().ok_or(Mismatch::NOT_OBJECT)?;
-        let mut present = field.split('|').filter_map(|spelling| {
-            let (_, value) = self
-                .object
-                .members
-                .iter()
-                .find(|(name, _)| name == spelling)?;
-            (!value.is_null()).then_some((spelling, *value))
+impl<'a> KnownFields<'a> {
+    fn of(object: &JsonObject<'a>, fields: &'static [&'static str]) -> Self {
+        let present = object
+            .members
+            .iter()
+            .rev()
+            .filter(|(_, value)| !value.is_null());
+        let known = present.filter_map(|(name, value)| {
+            let field = fields.iter().find(|field| *field == name)?;
+            Some((*field, *value))
         });
-        match (present.next(), present.next()) {
-            (_, Some((other, _))) => {
-                Err(Mismatch::new("is given twice, in two spellings").under(other))
-            }
-            (first, None) => Ok(first),
-        }
+        Self(known.collect())
     }
 }
 
-impl<'a> SeqAccess<'a> for FieldValues<'_, 'a> {
+impl<'a> MapAccess<'a> for KnownFields<'a> {
     type Error = Mismatch;
 
-    /// For `None`, a struct takes the field's default and goes on.
-    #[inline(never)]
-    fn next_element_seed<T: DeserializeSeed<'a>>(
+    fn next_key_seed<K: DeserializeSeed<'a>>(
         &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Mismatch> {
-        let Some((key, value)) = self.take_next()? else {
-            return Ok(None);
-        };
-        let read = seed.deserialize(value);
-        read.map(Some).map_err(|mismatch| mismatch.under(key))
+        seed: K,
+    ) -> Result<Option<K::Value>, Mismatch> {
+        let key = self.0.last().map(|(key, _)| StrDeserializer::new(key));
+        key.map(|key| seed.deserialize(key)).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
+        let (key, value) = self.0.pop().ok_or(Mismatch::NOT_OBJECT)?;
+        seed.deserialize(value)
+            .map_err(|mismatch| mismatch.under(key))
     }
 }
 

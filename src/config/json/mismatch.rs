@@ -44,6 +44,14 @@ impl de::Error for Mismatch {
     fn custom<T>(_: T) -> Self {
         Self::new("has a value of the wrong type")
     }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self::new("is missing").under(key)
+    }
+
+    fn duplicate_field(key: &'static str) -> Self {
+        Self::new("is given twice, in two spellings").under(key)
+    }
 }
 
 impl From<Mismatch> for Unusable {

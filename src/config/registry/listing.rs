@@ -21,7 +21,7 @@ struct Listing<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ListedRemote<'a> {
-    #[serde(rename = "type|transport_type")]
+    #[serde(rename = "type", alias = "transport_type")]
     kind: String,
     url: String,
     #[serde(borrow)]

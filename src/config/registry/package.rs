@@ -9,24 +9,24 @@ use serde::Deserialize;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Package<'a> {
-    #[serde(rename = "registryType|registry_type|registry_name")]
+    #[serde(alias = "registry_type", alias = "registry_name")]
     registry_type: String,
-    #[serde(rename = "registryBaseUrl|registry_base_url")]
+    #[serde(alias = "registry_base_url")]
     registry_base_url: String,
     identifier: String,
     /// The identifier, in the first drafts.
     name: String,
     version: String,
-    #[serde(borrow, rename = "fileSha256|file_sha256")]
+    #[serde(borrow, alias = "file_sha256")]
     file_sha256: Option<Json<'a>>,
-    #[serde(rename = "runtimeHint|runtime_hint")]
+    #[serde(alias = "runtime_hint")]
     runtime_hint: String,
     transport: Section<PackageTransport>,
-    #[serde(rename = "runtimeArguments|runtime_arguments")]
+    #[serde(alias = "runtime_arguments")]
     runtime_arguments: Vec<RegistryValue<'a>>,
-    #[serde(rename = "packageArguments|package_arguments")]
+    #[serde(alias = "package_arguments")]
     package_arguments: Vec<RegistryValue<'a>>,
-    #[serde(rename = "environmentVariables|environment_variables")]
+    #[serde(alias = "environment_variables")]
     environment_variables: Vec<RegistryValue<'a>>,
 }
 

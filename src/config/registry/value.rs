@@ -11,16 +11,16 @@ pub struct RegistryValue<'a> {
     #[serde(rename = "type")]
     kind: String,
     pub name: String,
-    #[serde(rename = "valueHint|value_hint")]
+    #[serde(alias = "value_hint")]
     value_hint: String,
     value: Option<String>,
     default: Option<String>,
     format: String,
     #[serde(borrow)]
     description: Option<Json<'a>>,
-    #[serde(rename = "isRequired|is_required")]
+    #[serde(alias = "is_required")]
     is_required: bool,
-    #[serde(rename = "isSecret|is_secret")]
+    #[serde(alias = "is_secret")]
     is_secret: bool,
     choices: Vec<String>,
     /// Read only when they are used, and never their own, so that a file cannot nest them without end.
