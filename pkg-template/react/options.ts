@@ -8,7 +8,8 @@ type Servers = HostOptions["servers"];
 export function withLatestFunctions(latest: () => HostOptions): HostOptions {
   const { clientOptions } = latest();
   const options = forwarding(latest);
-  if (typeof clientOptions !== "object") return options;
+  // An instance of a class has methods that a copy would lack.
+  if (!isPlainObject(clientOptions)) return options;
   return { ...options, clientOptions: forwarding(() => Object(latest().clientOptions)) };
 }
 
@@ -56,8 +57,11 @@ function isSame(first: unknown, second: unknown): boolean {
 function contentsOf(value: unknown): Map<unknown, unknown> | undefined {
   if (value instanceof Headers || value instanceof Map) return new Map(value);
   if (value instanceof URL) return new Map([["href", value.href]]);
-  if (typeof value !== "object" || value === null || typeof Object(value).close === "function")
-    return undefined;
-  const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return isPlain ? new Map(Object.entries(value)) : undefined;
+  const isData = Array.isArray(value) || (isPlainObject(value) && typeof value.close !== "function");
+  return isData ? new Map(Object.entries(value)) : undefined;
 }
+
+const isPlainObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" &&
+  value !== null &&
+  [Object.prototype, null].includes(Object.getPrototypeOf(value));

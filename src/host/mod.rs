@@ -24,6 +24,8 @@ pub mod catalogue;
 pub mod options;
 pub mod query;
 pub mod reports;
+mod switches;
+
 mod server_config;
 
 pub mod context;

@@ -16,8 +16,8 @@ pub struct Document(Vec<u32>);
 
 impl Document {
     pub fn new(name: String, description: String) -> Self {
-        let mut all_words = words(&searchable(name)).repeat(NAME_WEIGHT);
-        all_words.extend(words(&searchable(description)));
+        let mut all_words = words(&searchable(name), WordPairs::LeftApart).repeat(NAME_WEIGHT);
+        all_words.extend(words(&searchable(description), WordPairs::LeftApart));
         Self(all_words)
     }
 }
@@ -55,12 +55,12 @@ impl QueryTerms {
             words: Vec::new(),
             sieve: [0; 256],
         };
-        let stop_words = words(STOP_WORDS);
+        let stop_words = words(STOP_WORDS, WordPairs::LeftApart);
         // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
         let spellings = [query.to_owned(), query.to_ascii_lowercase()];
         for word in spellings
             .into_iter()
-            .flat_map(|text| words(&searchable(text)))
+            .flat_map(|text| words(&searchable(text), WordPairs::Joined))
         {
             if !stop_words.contains(&word) && terms.position(word).is_none() {
                 let (index, bit) = Self::place_in_sieve(word);
@@ -139,10 +139,19 @@ fn scores(terms: &QueryTerms, documents: &[&Document]) -> Vec<f32> {
     scores
 }
 
+/// Whether each two neighbours also count as one word, so that "data source" finds `datasource`.
+#[derive(Clone, Copy, PartialEq)]
+enum WordPairs {
+    Joined,
+    LeftApart,
+}
+
 /// Splits at punctuation and within `camelCase` and `HTTPServer`.
-fn words(text: &str) -> Vec<u32> {
+fn words(text: &str, pairs: WordPairs) -> Vec<u32> {
     let bytes = text.as_bytes();
-    let (mut words, mut word) = (Vec::new(), Vec::new());
+    let (mut words, mut letters) = (Vec::new(), Vec::new());
+    // Places in `letters`.
+    let (mut pair_start, mut word_start) = (0, 0);
     let mut previous = b' ';
     for (index, &byte) in bytes.iter().chain(b" ").enumerate() {
         let is_letter = byte.is_ascii_alphanumeric() || !byte.is_ascii();
@@ -151,19 +160,22 @@ fn words(text: &str) -> Vec<u32> {
                 || bytes
                     .get(index + 1..index + 3)
                     .is_some_and(|next| next.iter().all(u8::is_ascii_lowercase)));
-        if (!is_letter || starts_word) && !word.is_empty() {
-            words.push(hash(stem(&word)));
-            word.clear();
+        if (!is_letter || starts_word) && letters.len() > word_start {
+            words.push(hash(stem(&letters[word_start..])));
+            if pairs == WordPairs::Joined && pair_start < word_start {
+                words.push(hash(stem(&letters[pair_start..])));
+            }
+            (pair_start, word_start) = (word_start, letters.len());
         }
         if is_letter {
-            word.push(byte.to_ascii_lowercase());
+            letters.push(byte.to_ascii_lowercase());
         }
         previous = byte;
     }
     words
 }
 
-/// Enough English to make "creates", "created" and "creating" one word.
+/// Enough English to make "creates", "created", "creating" and "creation" one word.
 fn stem(word: &[u8]) -> &[u8] {
     let word = match word {
         [stem @ .., b'i', b'e', b's' | b'd']
@@ -179,6 +191,7 @@ fn stem(word: &[u8]) -> &[u8] {
     };
     let word = match word {
         [stem @ .., b'e' | b'y'] if stem.len() > 2 => stem,
+        [stem @ .., b'i', b'o', b'n'] if stem.len() > 4 => stem,
         _ => word,
     };
     match word {
@@ -192,6 +205,10 @@ fn stem(word: &[u8]) -> &[u8] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn words(text: &str) -> Vec<u32> {
+        super::words(text, WordPairs::LeftApart)
+    }
 
     #[test]
     fn spellings_of_a_name_give_the_same_words() {
@@ -208,7 +225,8 @@ mod tests {
     #[test]
     fn forms_of_a_word_are_one() {
         for forms in [
-            "create creates created creating",
+            "create creates created creating creation",
+            "navigate navigation navigations",
             "query queries",
             "run runs running",
             "address addresses",
@@ -244,6 +262,17 @@ mod tests {
     fn a_name_counts_for_more_than_a_description() {
         let tools = [("list", "Every invoice"), ("invoice", "Every item")];
         assert_eq!(matches("invoice", &tools), [1, 0]);
+    }
+
+    #[test]
+    fn two_words_of_a_query_find_one() {
+        let tools = ["get_datasource", "take_screenshot", "list_oncall"].map(|name| (name, ""));
+        for (position, query) in ["data sources", "screen shot", "on call"]
+            .iter()
+            .enumerate()
+        {
+            assert_eq!(matches(query, &tools), [position], "{query}");
+        }
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use super::interop::digest::digest;
 use super::interop::library::JsClient;
-use super::rules::filter::{NameList, ToolFilter};
+use super::switches::ServerSwitches;
 use crate::js::http::Headers;
-use crate::js::{Error, Fields, JsString, JsValue, Payload, Result, array, error, object, text};
+use crate::js::{Error, Fields, JsString, JsValue, Payload, Result, error, object, text};
 use wasm_bindgen::JsCast;
 
 /// How a server is reached.
@@ -36,13 +36,6 @@ pub struct ServerConfig {
     pub is_lazy: bool,
 }
 
-/// The part of a config that changes while the host runs.
-#[derive(Default)]
-pub struct ServerSwitches {
-    pub is_disabled: bool,
-    pub filter: ToolFilter,
-}
-
 impl ServerConfig {
     pub fn read(name: &String, written: &JsValue) -> (Self, ServerSwitches) {
         let mut switches = ServerSwitches::default();
@@ -67,11 +60,7 @@ impl ServerConfig {
 
     fn try_read(name: &String, written: &JsValue, switches: &mut ServerSwitches) -> Result<Self> {
         let config = Fields::of(written, "a config")?;
-        switches.is_disabled = config
-            .value("disabled")?
-            .is_some_and(|flag| flag.is_truthy());
-        switches.filter.include = read_names(&config, "includeTools")?;
-        switches.filter.exclude = read_names(&config, "excludeTools")?;
+        switches.read(&config)?;
         let headers = config
             .value("headers")?
             .map(|headers| Headers::read(&headers));
@@ -126,31 +115,4 @@ fn read_address(name: &String, config: &Fields) -> Result<ServerAddress> {
         "env" => config.json("env")?,
         "cwd" => config.value("cwd")?,
     }))
-}
-
-fn read_names(config: &Fields, key: &'static str) -> Result<Option<NameList>> {
-    let Some(written) = config.json(key)? else {
-        return Ok(None);
-    };
-    let list = if written.is_array() {
-        written
-    } else {
-        array![written]
-    };
-    let names: Option<Vec<_>> = list.items().map(|name| name.as_string()).collect();
-    let names = names.ok_or_else(|| error!(Usage, "{} must be a list of names.", key))?;
-    Ok(Some(NameList::new(names)))
-}
-
-impl ServerSwitches {
-    /// The config as the app wrote it, with what has been switched since.
-    pub fn applied_to(&self, written: &Payload) -> Payload {
-        let names = |list: &NameList| list.names().collect::<Payload>();
-        let names_disabled = self.is_disabled || written.has("disabled");
-        written.merged(&object! {
-            "disabled" => names_disabled.then_some(self.is_disabled),
-            "includeTools" => self.filter.include.as_ref().map(names),
-            "excludeTools" => self.filter.exclude.as_ref().map(names),
-        })
-    }
 }

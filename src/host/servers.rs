@@ -26,10 +26,15 @@ impl Host {
     pub(crate) fn new(options: &JsValue, library: ClientLibrary) -> Result<Rc<Self>> {
         let options = Fields::of(options, "The argument of createHost()")?;
         let context = HostContext::new(HostOptions::read(&options)?, library);
-        let Some(servers) = Payload::of(&options.value("servers")?).record() else {
+        // A Map or a promise has no keys, and would read as no servers.
+        let has_no_keys = |servers: &Payload| {
+            servers.get("entries").is_function() || servers.get("then").is_function()
+        };
+        let servers = Payload::of(&options.value("servers")?).record();
+        let Some(servers) = servers.filter(|servers| !has_no_keys(servers)) else {
             return Err(error!(
                 Usage,
-                "createHost() needs servers, an object with a config for each name."
+                "createHost() needs servers, a plain object with a config for each name."
             ));
         };
         for name in options.unknown_keys(&HostOptions::KEYS) {

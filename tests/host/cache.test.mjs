@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { serveHttp } from "../servers/http.mjs";
+import { responseOf } from "./model.mjs";
 import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, statusOf, tool } from "./support.mjs";
 
 const never = () => new Promise(() => {});
@@ -87,6 +89,21 @@ test("a lazy server is not started for a tool that is off, nor awaited past a ca
   await assert.rejects(call, { kind: "timeout", message: /not run/ });
 });
 
+test("a lazy server is not started for a call that was cut off", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("a")]) });
+  const { host, audit } = await hostOf(t, { s: { ...fakeServer([tool("a")]), lazy: true } }, { cache });
+  const calls = [["s__a"], ["call_tool", { name: "s__a", arguments: {} }]];
+  const cut = { ...responseOf("anthropic", calls), stop_reason: "max_tokens" };
+  assert.deepEqual(await host.pendingApprovals("anthropic", cut), []);
+  await host.runToolCalls("anthropic", cut);
+  assert.match((await run(host, [["s__a", '{"only":"*.t']]))[0], /not valid JSON/);
+  assert.deepEqual(
+    audit.map(({ server, tool, outcome }) => [server, tool, outcome]),
+    Array(3).fill(["s", "a", "invalid-arguments"]),
+  );
+  assert.equal(statusOf(host), "idle");
+});
+
 test("a lazy server's connection does not belong to the user who first needs it", async (t) => {
   const server = await serveHttp({ revision: "2025-11-25" });
   t.after(() => server.stop());
@@ -165,6 +182,31 @@ test("a damaged, failing or silent store costs only speed", async (t) => {
     }),
   );
   await assert.rejects(hostOf(t, {}, { cache: {} }), { kind: "usage", message: /cache must have get/ });
+});
+
+test("close() waits for the cache's writes, but not for a store that is silent", async (t) => {
+  const kept = new Map();
+  const slow = { get() {}, set: (...entry) => sleep(50).then(() => kept.set(...entry)), delete() {} };
+  await cacheOf(t, { s: fakeServer([tool("a")]) }, { cache: slow });
+  assert.equal(kept.size, 1);
+
+  const cache = { get() {}, set: never, delete: never };
+  const { host } = await hostOf(t, { s: fakeServer([]), gone: fakeServer([]) }, { cache });
+  const gaveUp = nextEvent(host, "warning").then(({ error }) => error.message);
+  const closed = host.removeServer("gone").then(host.close);
+  assert.equal(await Promise.race([closed, gaveUp]), undefined);
+});
+
+test("a session that a failing store could not hand on is ended", async (t) => {
+  const server = await serveHttp({ revision: "2025-11-25" });
+  t.after(() => server.stop());
+  const fail = () => assert.fail("disk on fire");
+  await cacheOf(
+    t,
+    { s: { url: server.url } },
+    { cache: { get: fail, set: fail, delete: fail }, patience: Infinity },
+  );
+  assert.deepEqual([server.messages("initialize").length, server.sessions.size], [1, 0]);
 });
 
 /** Starts hosts on one cache, and tells which methods each sent to a real server. */

@@ -22,6 +22,15 @@ const WORK = {
       for (const name of names) await host.setToolEnabled("s", name, enabled);
     assert.deepEqual(await host.tools("anthropic"), []);
   },
+  async "tools that are switched one by one before a listener"(t, names) {
+    const { host } = await hostOf(t, { s: serverWith(names) });
+    let excluded;
+    host.on("status", ({ config }) => (excluded = config.excludeTools));
+    for (const enabled of [false, true, false])
+      for (const name of names) await host.setToolEnabled("s", name, enabled);
+    await nextTurn();
+    assert.deepEqual(excluded, names);
+  },
   async "servers that start, are called and are removed"(t, names) {
     const { host } = await hostOf(t, oneByOne(names), { patience: Infinity, cache: new Map() });
     const calls = names.map((name) => [`${name}__a`]);

@@ -149,6 +149,7 @@ test("a value that was written as a string is parsed where no string could be me
     limit: { anyOf: [{ $ref: "#/$defs/integer" }, { type: "null" }] },
     filter: { type: "object", additionalProperties: { type: "boolean" } },
     level: { enum: [1, 2] },
+    since: { ...integer, nullable: true },
     pair: { type: "array", prefixItems: [{ type: "string" }, integer] },
     either: { type: ["string", "integer"] },
     free: {},
@@ -159,12 +160,21 @@ test("a value that was written as a string is parsed where no string could be me
     limit: "4",
     filter: '{"on":"true"}',
     level: "2",
+    since: "null",
     pair: ["1", "1"],
     either: "5",
     free: "[]",
     other: "6",
   };
-  const meant = { ...written, tags: [1, 2], limit: 4, filter: { on: true }, level: 2, pair: ["1", 1] };
+  const meant = {
+    ...written,
+    tags: [1, 2],
+    limit: 4,
+    filter: { on: true },
+    level: 2,
+    since: null,
+    pair: ["1", 1],
+  };
   await run(host, [["s__a", written]]);
   assert.deepEqual([asked[0].arguments, JSON.parse(sent[0])], [meant, meant]);
 
@@ -175,4 +185,30 @@ test("a value that was written as a string is parsed where no string could be me
     kind: "validation",
   });
   assert.equal(sent.length, 1);
+});
+
+test("a string under patternProperties is read by the pattern that its key matches", async (t) => {
+  const integer = { type: "integer" };
+  const slow = "^(a+)+$";
+  const { host, sent } = await hostWith(t, {
+    open: { patternProperties: { "^n_": integer, "^s_": { type: "string" } } },
+    rest: { patternProperties: { "^s_": { type: "string" } }, additionalProperties: integer },
+    closed: { patternProperties: { [slow]: integer }, additionalProperties: false },
+    unsure: { patternProperties: { [slow]: { type: "string" } }, additionalProperties: integer },
+  });
+  const hard = `${"a".repeat(60)}!`;
+  const written = {
+    open: { n_a: "1", s_a: "2", other: "3" },
+    rest: { s_a: "4", other: "5" },
+    closed: { aa: "6" },
+    unsure: { aa: "7" },
+  };
+  assert.match((await run(host, [["s__a", { closed: { [hard]: "1" } }]]))[0], /Invalid arguments/);
+  await run(host, [["s__a", written]]);
+  assert.deepEqual(JSON.parse(sent[0]), {
+    open: { n_a: 1, s_a: "2", other: "3" },
+    rest: { s_a: "4", other: 5 },
+    closed: { aa: 6 },
+    unsure: { aa: "7" },
+  });
 });

@@ -105,6 +105,14 @@ test("every kind of content reaches the model, or a placeholder does", async (t)
   const blocks = (...content) => ({ content });
   for (const [result, expected] of [
     [blocks(), "The tool returned no content."],
+    ...[null, 0, false, [1]].map((value) => [
+      { content: [], structuredContent: value },
+      JSON.stringify(value),
+    ]),
+    [
+      { ...said("A null beside content is an absent field"), structuredContent: null },
+      "A null beside content is an absent field",
+    ],
     [{ content: [], structuredContent: { $ref: 1 } }, '{"$ref":1}'],
     [{ ...said('{ "a": "x\\ny" }'), structuredContent: { a: "x\ny" } }, '{ "a": "x\\ny" }'],
     [{ ...said("The sum is 3"), structuredContent: { sum: 3 } }, 'The sum is 3\n{"sum":3}'],

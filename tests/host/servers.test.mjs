@@ -297,3 +297,71 @@ test("wrong use is named", async (t) => {
   assert.match(promised.host.servers()[0].error.message, /not a promise/);
   assert.throws(() => host.on("tools", () => {}), { kind: "usage" });
 });
+
+test("a call waits through reconnect(), and goes by what the server then lists", async (t) => {
+  const server = fakeServer([tool("a")]);
+  const { host, asked } = await hostOf(t, { s: server }, { approve: () => "always" });
+  await run(host, [["s__a"]]);
+  server.tools = [tool("a", { description: "Changed" })];
+  host.reconnect("s");
+  const call = run(host, [["s__a"]]);
+  await Promise.resolve();
+  host.reconnect("s");
+  assert.deepEqual([await call, asked.length], [["a {}"], 2]);
+});
+
+test("a call that close() overtakes is told so, and not that its tool is unknown", async (t) => {
+  for (const head of [() => {}, nextTurn]) {
+    let isStuck = false;
+    const server = fakeServer([], { "tools/list": () => (isStuck ? never() : { tools: [tool("a")] }) });
+    const { host, audit } = await hostOf(t, { s: server });
+    isStuck = true;
+    host.reconnect("s");
+    const turn = run(host, [["s__a"]]);
+    await head();
+    await host.close();
+    assert.match((await turn)[0], /host is closed|no longer available/);
+    assert.equal(audit[0].outcome, "failed");
+  }
+});
+
+test("servers that have no keys to read are refused", async (t) => {
+  const entries = [["s", fakeServer([])]];
+  for (const servers of [new Map(entries), entries, Promise.resolve({})]) {
+    await assert.rejects(hostOf(t, servers), { kind: "usage", message: /plain object/ });
+  }
+  const { host } = await hostOf(t, { entries: fakeServer([]) });
+  assert.equal(statusOf(host), "connected");
+});
+
+test("clientOptions may be an instance of a class", async (t) => {
+  const server = await serveHttp({ revision: "2026-07-28" });
+  t.after(() => server.stop());
+  class Named {
+    get clientInfo() {
+      return { name: "classy", version: "1" };
+    }
+  }
+  class Options extends Named {
+    #key = "k";
+    headers() {
+      return { "x-key": this.keyTwice() };
+    }
+    fetch(url, init) {
+      return fetch(`${url}?${this.#key}`, init);
+    }
+    keyTwice() {
+      return this.#key.repeat(2);
+    }
+  }
+  const servers = { plain: { url: server.url }, keyed: { url: server.url, headers: { "x-own": "1" } } };
+  const { host } = await hostOf(t, servers, { clientOptions: new Options(), patience: Infinity });
+  const warnings = [];
+  host.on("warning", ({ error }) => warnings.push(error.message));
+  assert.deepEqual(await run(host, [["plain__echo"], ["keyed__echo"]]), ["{}", "{}"]);
+  for (const { url, headers, message } of server.requests) {
+    assert.deepEqual([url, headers["x-key"]], ["/mcp?k", "kk"]);
+    assert.match(JSON.stringify(message), /classy/);
+  }
+  assert.deepEqual(warnings, []);
+});

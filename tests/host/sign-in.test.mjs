@@ -54,9 +54,31 @@ test("a sign-in connects a server, and a sign-out takes all that came of it", as
     const { error } = await becomes(host, "needs-auth");
     assert.deepEqual([error.kind, error.data], ["auth", { signInNeeded: true, server: url }]);
     assert.deepEqual([await namesOf(host), host.client("s")], [[], undefined]);
+    await assert.rejects(host.callTool({ server: "s", name: "echo" }), { data: error.data });
     await nextTurn();
     assert.deepEqual([...cache, ...approvals], []);
   }
+  await host.close();
+  assert.equal(listeners.size, 0);
+});
+
+test("a sign-out also takes the tools and approvals of a server that is switched off", async (t) => {
+  const { url, auth, listeners, clientOptions } = await guarded(t, { signedIn: true });
+  const [cache, approvals] = [new Map(), new Map()];
+  const options = { clientOptions, cache, approvals, approve: () => "always" };
+  const { host, asked } = await hostOf(t, { s: { url } }, options);
+  await host.callTool({ server: "s", name: "echo" });
+  await host.setServerEnabled("s", false);
+  auth.change(false);
+  await nextTurn();
+  assert.deepEqual([...cache, ...approvals], []);
+  auth.change(true);
+  await nextTurn();
+  assert.equal(statusOf(host), "disabled");
+  await host.setServerEnabled("s", true);
+  await host.callTool({ server: "s", name: "echo" });
+  assert.deepEqual([asked.length, listeners.size], [2, 1]);
+  await host.setServerEnabled("s", false);
   await host.close();
   assert.equal(listeners.size, 0);
 });

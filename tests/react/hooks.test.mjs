@@ -13,12 +13,15 @@ const site = await serveApp(`
   import { Activity, Component, createElement as h, StrictMode } from "react";
   import { createRoot, hydrateRoot } from "react-dom/client";
 
+  class Options {
+    headers() { return { "x-from": "class" }; }
+  }
   // Every option is new at each render, as when it is written inline.
-  function App({ servers, answer, name = "Ada" }) {
+  function App({ servers, answer, name = "Ada", hasClass }) {
     const host = useHost({
       servers: structuredClone(servers),
       approve: () => answer,
-      clientOptions: { onElicitForm: () => ({ action: "accept", content: { name } }) },
+      clientOptions: hasClass ? new Options() : { onElicitForm: () => ({ action: "accept", content: { name } }) },
     });
     const [states, tools] = [useServers(host), useTools(host)];
     Object.assign(globalThis, { host, tools });
@@ -154,4 +157,11 @@ test("server rendering connects to nothing, and its markup hydrates", async (t) 
   await page.evaluate(([html, servers]) => hydrate(html, { servers }), [html, servers]);
   await sees(page, "[shop connected, on]");
   assert.equal(server.messages("initialize").length, 1);
+});
+
+test("clientOptions may be an instance of a class", async (t) => {
+  const { server, page, render, servers } = await setUp(t);
+  await render({ servers, hasClass: true });
+  await sees(page, "[shop connected, on]");
+  assert.deepEqual([...new Set(server.requests.map(({ headers }) => headers["x-from"]))], ["class"]);
 });

@@ -77,9 +77,7 @@ impl CallBatch {
             None
         });
         let previewed = async {
-            let tool = find_tool(&self.host, &request.target, &tracker)
-                .await
-                .ok()?;
+            let tool = find_tool(&self.host, &request, &tracker).await.ok()?;
             let arguments = valid_arguments(&tool, &request, &tracker).await.ok()?;
             if consent::standing(&tool).await.is_some() {
                 return None;
@@ -103,7 +101,7 @@ impl CallBatch {
     }
 
     async fn attempt(&self, request: &CallRequest, tracker: &Rc<CallTracker>) -> Result<Payload> {
-        let tool = find_tool(&self.host, &request.target, tracker).await?;
+        let tool = find_tool(&self.host, request, tracker).await?;
         let arguments = valid_arguments(&tool, request, tracker).await?;
         consent::obtain(&tool, request, &arguments, tracker, &self.asking).await?;
         send(&tool, request, &arguments, tracker).await

@@ -1,6 +1,6 @@
 //! The one place that decides whether a call may be sent.
 
-use super::lookup::{FoundTool, confirm_within};
+use super::lookup::{FoundTool, confirm_within, no_longer_available};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
@@ -9,7 +9,7 @@ use crate::host::lines::LinesByKey;
 use crate::host::reports::CallStatus;
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
-use crate::js::{AbortOnDrop, Boxed, Error, Payload, Result, array, error, first, object};
+use crate::js::{AbortOnDrop, Boxed, Payload, Result, array, error, first, object};
 
 /// Returns once the call may be sent. `asking` holds the calls that were started together, by tool.
 pub async fn obtain(
@@ -165,11 +165,4 @@ fn check_known_unchanged(tool: &FoundTool) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-fn no_longer_available() -> Error {
-    error!(
-        Closed,
-        "The call was not run: its tool or server is no longer available."
-    )
 }

@@ -26,24 +26,11 @@ pub struct FoundTool {
 
 pub async fn find_tool(
     host: &Host,
-    target: &CallTarget,
+    request: &CallRequest,
     tracker: &CallTracker,
 ) -> Result<FoundTool> {
-    let server = match target {
-        CallTarget::Model { name } => host.owner_of(name),
-        CallTarget::Direct { server, .. } => host.find(server),
-    };
-    // A lazy server is not started for a tool that is switched off.
-    let may_have_it = |server: &Rc<HostedServer>| {
-        let known = server
-            .catalogue()
-            .and_then(|known| entry_in(&known, target));
-        known.is_none_or(|entry| server.is_tool_enabled(&entry.own_name))
-    };
-    let server = server
-        .filter(may_have_it)
-        .ok_or_else(|| unknown_tool(target))?;
-    tracker.state.borrow_mut().server = Some(server.name.clone());
+    let target = &request.target;
+    let server = find_server(host, request, tracker)?;
     tracker.stage.set(CallStage::Reaching);
     let own_timeout_ms = tracker.options.timeout_ms.unwrap_or(f64::INFINITY);
     let live = within(own_timeout_ms, reach(&server, target)).await;
@@ -84,6 +71,38 @@ pub async fn find_tool(
     })
 }
 
+/// Refuses what could not run whatever the server lists, so that a lazy one is not started for it.
+fn find_server(
+    host: &Host,
+    request: &CallRequest,
+    tracker: &CallTracker,
+) -> Result<Rc<HostedServer>> {
+    let target = &request.target;
+    host.check_open()
+        .inspect_err(|_| tracker.stage.set(CallStage::Reaching))?;
+    let server = match target {
+        CallTarget::Model { name } => host.owner_of(name),
+        CallTarget::Direct { server, .. } => host.find(server),
+    };
+    let server = server.ok_or_else(|| unknown_tool(target))?;
+    let known = server
+        .catalogue()
+        .and_then(|known| entry_in(&known, target));
+    let is_off = |entry: &Rc<ToolEntry>| !server.is_tool_enabled(&entry.own_name);
+    if known.as_ref().is_some_and(is_off) {
+        return Err(unknown_tool(target));
+    }
+    tracker.state.borrow_mut().server = Some(server.name.clone());
+    if let Some(entry) = known.filter(|entry| entry.visibility.admits(target.caller()))
+        && let Some(flaw) = request.arguments.flaw()
+    {
+        tracker.state.borrow_mut().tool = Some(entry);
+        tracker.stage.set(CallStage::Validating);
+        return Err(flaw);
+    }
+    Ok(server)
+}
+
 fn entry_in(catalogue: &ToolCatalogue, target: &CallTarget) -> Option<Rc<ToolEntry>> {
     match target {
         CallTarget::Model { name } => catalogue.by_model_name(name),
@@ -122,12 +141,26 @@ pub async fn confirm_within(live: &LiveServer, timeout_ms: Option<f64>) -> Resul
 }
 
 fn not_connected(server: &HostedServer, target: &CallTarget) -> Error {
-    let status = server.status().name();
-    error!(
+    if server.is_removed.get() {
+        return no_longer_available();
+    }
+    let error = error!(
         Closed,
         "\"{}\" cannot be called: its server is not connected ({}).",
         target.name(),
-        status
+        server.status().name()
+    );
+    match server.error() {
+        // The data tells an app that a sign-in would help.
+        Some(cause) => error.with_cause(&cause).with_data(cause.data().clone()),
+        None => error,
+    }
+}
+
+pub fn no_longer_available() -> Error {
+    error!(
+        Closed,
+        "The call was not run: its tool or server is no longer available."
     )
 }
 

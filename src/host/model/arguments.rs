@@ -67,6 +67,11 @@ impl Arguments {
         copy.unwrap_or_else(|| self.written.clone())
     }
 
+    /// Why no tool could be run with them, if that is so.
+    pub fn flaw(&self) -> Option<Error> {
+        self.parsed.as_ref().err().cloned()
+    }
+
     /// As they were written, uncorrected.
     pub fn into_parsed(self) -> Result<Payload> {
         self.parsed

@@ -108,7 +108,9 @@ impl ShownResult {
         for block in one_or_many(result.get("content")) {
             push_block(&block, &mut parts);
         }
-        if let Some(structured) = result.get("structuredContent").present() {
+        let structured = result.get("structuredContent");
+        // Beside content, `null` is how many servers write a field that is absent. Alone, it is the result.
+        if structured.is_present() || (structured.is_null() && parts.is_empty()) {
             push_structured(&structured, &mut parts);
         }
         if parts.is_empty() {

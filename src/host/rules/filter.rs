@@ -2,6 +2,8 @@
 
 use crate::host::name_map::NameMap;
 
+pub const EVERY_TOOL: &str = "*";
+
 /// Which of a server's tools are switched on.
 #[derive(Default)]
 pub struct ToolFilter {
@@ -31,7 +33,7 @@ impl ToolFilter {
         }
         exclude.remove(tool);
         if !self.allows(tool) {
-            let everything = || NameList::new(["*".to_owned()]);
+            let everything = || NameList::new([EVERY_TOOL.to_owned()]);
             self.include.get_or_insert_with(everything).add_name(tool);
         }
         true
@@ -45,10 +47,10 @@ enum Mention {
     Exact,
 }
 
-/// Names and `*` patterns, in the order in which they were written.
+/// Names and `*` patterns.
 #[derive(Default)]
 pub struct NameList {
-    written: NameMap<String>,
+    written: NameMap<()>,
     patterns: NameMap<String>,
 }
 
@@ -61,12 +63,12 @@ impl NameList {
         list
     }
 
-    pub fn names(&self) -> impl Iterator<Item = String> {
-        self.written.values()
+    pub fn has(&self, name: &str) -> bool {
+        self.written.has(name)
     }
 
     fn add_name(&self, name: &str) {
-        self.written.insert(name, name.to_owned());
+        self.written.insert(name, ());
         if name.as_bytes().contains(&b'*') {
             self.patterns.insert(name, name.to_owned());
         }
@@ -79,7 +81,7 @@ impl NameList {
 
     fn mention(&self, tool: &str) -> Mention {
         let fits_tool = |pattern: String| fits(tool.as_bytes(), pattern.as_bytes());
-        if self.written.has(tool) {
+        if self.has(tool) {
             Mention::Exact
         } else if self.patterns.values().any(fits_tool) {
             Mention::Pattern
@@ -186,10 +188,9 @@ mod tests {
         let mut filter = filter(None, Some("delete*"));
         filter.set_enabled("delete_a", true);
         assert_eq!(allowed(&filter), "get put delete_a");
-        assert_eq!(
-            filter.include.unwrap().names().collect::<Vec<_>>(),
-            ["*", "delete_a"]
-        );
+        let include = filter.include.unwrap();
+        assert!(include.has("*") && include.has("delete_a"));
+        assert_eq!(include.written.len(), 2);
     }
 
     #[test]

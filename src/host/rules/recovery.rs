@@ -90,7 +90,7 @@ pub enum SignInStep {
     Connect,
     /// The client goes on, since one of its calls may be what signed in. Its user may be another.
     ListAgain,
-    /// The attempt under way goes on, since it may be about to sign in again.
+    /// The status stays. An attempt under way goes on, since it may be about to sign in again.
     ForgetUser,
     ForgetUserAndDisconnect,
 }
@@ -104,7 +104,7 @@ pub fn after_sign_in_news(news: SignInNews, status: ServerStatus, has_client: bo
         (true, ServerStatus::NeedsAuth) => SignInStep::Connect,
         (true, _) => SignInStep::Ignore,
         (false, _) if news.was_signed_in == Some(false) => SignInStep::Ignore,
-        (false, ServerStatus::Connecting) => SignInStep::ForgetUser,
+        (false, ServerStatus::Connecting | ServerStatus::Disabled) => SignInStep::ForgetUser,
         (false, _) => SignInStep::ForgetUserAndDisconnect,
     }
 }
@@ -225,6 +225,7 @@ mod tests {
             (Connecting, false, SignInStep::Ignore),
             (Idle, false, SignInStep::Ignore),
             (Failed, false, SignInStep::Ignore),
+            (Disabled, false, SignInStep::Ignore),
         ] {
             assert_eq!(
                 after_sign_in_news(news(true, Some(true), Some(false)), status, has_client),
@@ -234,11 +235,12 @@ mod tests {
     }
 
     #[test]
-    fn a_sign_out_disconnects_all_but_an_attempt_under_way() {
+    fn a_sign_out_disconnects_all_but_an_attempt_under_way_and_what_is_off() {
         for (status, has_client, expected) in [
             (Connected, true, SignInStep::ForgetUserAndDisconnect),
             (Idle, false, SignInStep::ForgetUserAndDisconnect),
             (Connecting, false, SignInStep::ForgetUser),
+            (Disabled, false, SignInStep::ForgetUser),
         ] {
             for news in [
                 news(false, Some(false), Some(true)),

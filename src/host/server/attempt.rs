@@ -34,8 +34,9 @@ pub struct ConnectAttempt {
 }
 
 impl ConnectAttempt {
+    /// Not while its server is only switched off: a sign-out must still take the user's tools and approvals.
     pub fn is_replaced(&self) -> bool {
-        !Rc::ptr_eq(&self.server.connection(), &self.connection) || self.server.is_stopped()
+        !Rc::ptr_eq(&self.server.connection(), &self.connection) || self.server.is_removed.get()
     }
 
     /// Connects, and returns once the connection has ended and its client is closed.
@@ -88,13 +89,13 @@ impl ConnectAttempt {
         }
     }
 
-    /// A session is stored only once its client has let go of it.
+    /// A session is stored only once its client has let go of it. One that could not be stored is ended.
     async fn close(&self, client: &JsClient) -> Result<()> {
         let cache = self
             .server
             .cache
             .as_ref()
-            .filter(|_| self.connection.is_handed_on.get());
+            .filter(|cache| self.connection.is_handed_on.get() && !cache.has_failed.get());
         let session = cache
             .and_then(|_| client.snapshot())
             .filter(|snapshot| snapshot.has_session);

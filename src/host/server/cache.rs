@@ -3,9 +3,13 @@
 use crate::host::context::HostContext;
 use crate::host::interop::library::{ClientSnapshot, ListKind};
 use crate::host::interop::store::StoredRecord;
-use crate::js::{Payload, Result, object};
+use crate::js::{Boxed, Payload, Result, object, spawn, within};
 use js_sys::Date;
+use std::cell::Cell;
 use std::rc::Rc;
+
+/// A cache that is slower than this is not worth waiting for.
+pub const CACHE_PATIENCE_MS: f64 = 1000.0;
 
 /// Deeper than this, a record is not one that a client has passed.
 const MAX_DEPTH: f64 = 1024.0;
@@ -43,6 +47,7 @@ pub struct ServerCache {
     pub server: String,
     pub catalogue: StoredRecord,
     pub snapshot: StoredRecord,
+    pub has_failed: Cell<bool>,
 }
 
 impl ServerCache {
@@ -108,10 +113,23 @@ impl ServerCache {
         self.write(&self.snapshot, None);
     }
 
+    /// Waits for the writes that have been started, unless the store is slow.
+    pub fn until_written(self: Rc<Self>) -> Boxed<'static, ()> {
+        Box::pin(async move {
+            let written = async {
+                self.catalogue.until_written().await;
+                self.snapshot.until_written().await;
+            };
+            within(CACHE_PATIENCE_MS, written).await;
+        })
+    }
+
     fn write(self: &Rc<Self>, record: &StoredRecord, value: Option<Payload>) {
         let place = record.join_line();
+        // A process may end right after `close()`, so that waits. A write that takes longer still keeps its turn.
+        self.context.spawn(self.clone().until_written());
         let (this, record) = (self.clone(), record.clone());
-        self.context.spawn(Box::pin(async move {
+        spawn(Box::pin(async move {
             place.until_served().await;
             this.tolerate(match value {
                 Some(value) => record.set(value).await,
@@ -121,8 +139,10 @@ impl ServerCache {
     }
 
     fn tolerate<T>(&self, outcome: Result<T>) -> Option<T> {
-        outcome
-            .map_err(|error| self.context.events.warn(Some(&self.server), error))
-            .ok()
+        let warn = |error| {
+            self.has_failed.set(true);
+            self.context.events.warn(Some(&self.server), error);
+        };
+        outcome.map_err(warn).ok()
     }
 }

@@ -32,6 +32,8 @@ pub struct ServerConnection {
     pub is_handed_on: Cell<bool>,
     /// Where an idle server was added. All callers will share its client, so it is not started as the first of them.
     pub added_in: Cell<Option<AsyncContext>>,
+    /// It takes the place of an earlier one, so a model may know its tools although there is no catalogue.
+    pub is_reconnection: Cell<bool>,
     /// A call or a list waits for this connection.
     pub is_wanted: Cell<bool>,
     /// The last refusal, while a sign-in has lapsed in the middle of a session.

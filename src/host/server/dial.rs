@@ -6,8 +6,15 @@ use crate::host::interop::async_function::async_function;
 use crate::host::interop::library::{ClientSnapshot, JsClient};
 use crate::host::server_config::ServerAddress;
 use crate::js::http::Headers;
-use crate::js::{Callback, Fields, JsValue, Payload, Result, ToJs, array, error};
+use crate::js::{Fields, JsValue, Payload, Result, ToJs, array, error};
+use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::AbortSignal;
+
+#[wasm_bindgen(module = "/src/host/server/dial.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = copyWithInherited)]
+    fn copy_with_inherited(options: &Payload) -> std::result::Result<Payload, JsValue>;
+}
 
 const CLIENT_TIMEOUT_MS: f64 = 60_000.0;
 
@@ -21,7 +28,7 @@ pub async fn dial(
 ) -> Result<JsClient> {
     let config = &server.config;
     // The options come first: making them can fail, and must not leave a transport behind.
-    let options = Payload::of(&given.source()).shallow_copy();
+    let options = copy_with_inherited(&Payload::of(&given.source()))?;
     options.set("signal", &signal);
     if let Some(snapshot) = resume {
         options.set("resume", &snapshot.json);
@@ -34,10 +41,7 @@ pub async fn dial(
         connection.call_timeout_ms.set(Some(usual_ms));
     }
     if !config.headers.is_empty() {
-        options.set(
-            "headers",
-            &with_headers(given.value("headers")?, &config.headers)?,
-        );
+        options.set("headers", &with_headers(given, &config.headers)?);
     }
     let target = match &config.address {
         ServerAddress::Url(url) => url.to_js(),
@@ -63,9 +67,9 @@ fn process_factory(server: &HostedServer, command: &Payload) -> Result<JsValue> 
 }
 
 /// The app's `headers` option, in any of its forms, with a server's own on top.
-fn with_headers(shared: Option<JsValue>, own: &Headers) -> Result<JsValue> {
-    let Some(provide) = shared.clone().and_then(Callback::new) else {
-        return merge(shared, own);
+fn with_headers(given: &Fields, own: &Headers) -> Result<JsValue> {
+    let Ok(Some(provide)) = given.callback("headers") else {
+        return merge(given.value("headers")?, own);
     };
     let own = own.clone();
     let provide_both = async_function(move || {

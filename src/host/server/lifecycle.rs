@@ -34,6 +34,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
     let previous = server.connection();
     server.end_connection(ConnectionPhase::Closing);
     let connection = Rc::<ServerConnection>::default();
+    connection.is_reconnection.set(cause == StartCause::Afresh);
     server.connection.replace(connection.clone());
     let earlier_failures = match cause {
         StartCause::Retry { earlier_failures } => earlier_failures,
@@ -65,7 +66,8 @@ pub fn wake(server: &Rc<HostedServer>) -> bool {
         start(server, StartCause::Needed);
     }
     let connection = server.connection();
-    let is_coming = connection.is_connecting() && server.catalogue().is_some();
+    let is_expected = server.catalogue().is_some() || connection.is_reconnection.get();
+    let is_coming = connection.is_connecting() && is_expected;
     if is_coming && !connection.is_wanted.replace(true) {
         server.changes.notify();
     }

@@ -12,7 +12,8 @@ use crate::host::interop::store::{AppStore, StoredRecord};
 use crate::host::reports::ServerState;
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::recovery::ServerStatus;
-use crate::host::server_config::{ServerConfig, ServerSwitches};
+use crate::host::server_config::ServerConfig;
+use crate::host::switches::ServerSwitches;
 use crate::js::{Changes, Error, JsValue, Payload, Result, error, same};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -76,6 +77,7 @@ impl HostedServer {
                 server: name.clone(),
                 catalogue,
                 snapshot,
+                has_failed: Cell::new(false),
             })
         });
         let connection = Rc::<ServerConnection>::default();
@@ -192,11 +194,11 @@ impl HostedServer {
     }
 
     pub fn is_tool_enabled(&self, tool: &str) -> bool {
-        self.switches.borrow().filter.allows(tool)
+        self.switches.borrow().allows(tool)
     }
 
     pub fn set_tool_enabled(self: &Rc<Self>, tool: &str, enabled: bool) {
-        if !self.switches.borrow_mut().filter.set_enabled(tool, enabled) {
+        if !self.switches.borrow_mut().set_tool_enabled(tool, enabled) {
             return;
         }
         self.shown_config.take();
@@ -250,8 +252,7 @@ impl HostedServer {
     pub async fn until_stored(&self) {
         self.approvals.until_stored().await;
         if let Some(cache) = &self.cache {
-            cache.catalogue.until_written().await;
-            cache.snapshot.until_written().await;
+            cache.clone().until_written().await;
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a server starts from: its stored approvals, its cached tools and its last client's snapshot.
 
-use super::cache::CachedServer;
+use super::cache::{CACHE_PATIENCE_MS, CachedServer};
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::record::HostedServer;
 use crate::host::interop::library::ClientSnapshot;
@@ -8,9 +8,6 @@ use crate::host::interop::sign_in::SignInWatch;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::ServerAddress;
 use crate::js::{AsyncContext, within};
-
-/// A cache that is slower than this is not worth waiting for.
-const CACHE_PATIENCE_MS: f64 = 1000.0;
 
 /// Offers the tools that the cache has, and leaves a lazy server at that.
 pub async fn restore(

@@ -77,7 +77,10 @@ impl ObjectShape {
     }
 
     fn of(schema: &Structure) -> Self {
-        let (others, has_patterns) = (&schema.additional_properties, schema.has_pattern_properties);
+        let (others, has_patterns) = (
+            &schema.additional_properties,
+            schema.pattern_properties.is_present(),
+        );
         let mut shape = Self {
             properties: schema.properties.shallow_copy(),
             is_closed: is_false(others) && !has_patterns,

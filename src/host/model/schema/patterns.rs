@@ -1,6 +1,6 @@
-//! Which regular expressions an API takes in a schema.
+//! Which of a schema's regular expressions an API takes, and which the host can run.
 
-use crate::js::{JsValue, matches};
+use crate::js::{JsString, JsValue, matches};
 use wasm_bindgen::prelude::*;
 
 /// OpenAI refuses lookaround, Unicode classes and back-references.
@@ -21,14 +21,31 @@ const FIT_FOR_GRAMMAR: &str = concat!(
 /// A large count that may be within a repeated group. llama.cpp multiplies the two, and allows 2,000 in all.
 const NESTED_COUNT: &str = r"\d\d,?\}.*\)[*+?]";
 
+/// Short, with no repeated group, and at most three places where the engine has a choice to go back to.
+const QUICK_TO_MATCH: &str = r"^(?=.{0,200}$)(?!.*\)[*+{])([^*+?{|]*[*+?{|]){0,3}[^*+?{|]*$";
+/// ASCII, on which it makes no difference that JSON Schema's patterns are Unicode-aware.
+const SHORT_KEY: &str = r"^[ -~]{0,64}$";
+
 #[wasm_bindgen]
 extern "C" {
+    type CompiledPattern;
     #[wasm_bindgen(catch, js_name = RegExp)]
-    fn compile_pattern(source: &JsValue) -> Result<JsValue, JsValue>;
+    fn compile_pattern(source: &JsValue) -> Result<CompiledPattern, JsValue>;
+    #[wasm_bindgen(method)]
+    fn test(this: &CompiledPattern, text: &JsString) -> bool;
 }
 
 pub fn is_valid_pattern(pattern: &JsValue) -> bool {
     pattern.is_string() && compile_pattern(pattern).is_ok()
+}
+
+/// `None` where a server's pattern could keep the engine, which backtracks, busy for long.
+pub fn matches_key(pattern: &JsValue, key: &JsString) -> Option<bool> {
+    let is_quick = matches(pattern, QUICK_TO_MATCH) && !is_fancy(pattern);
+    if !is_quick || !matches(key, SHORT_KEY) {
+        return None;
+    }
+    Some(compile_pattern(pattern).ok()?.test(key))
 }
 
 pub fn is_fancy(pattern: &JsValue) -> bool {

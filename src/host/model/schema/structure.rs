@@ -9,7 +9,7 @@ pub struct Structure {
     pub types: Payload,
     pub properties: Payload,
     pub required: Payload,
-    pub has_pattern_properties: bool,
+    pub pattern_properties: Payload,
     pub additional_properties: Payload,
     /// A schema, or in draft 7 a list of them.
     pub items: Payload,
@@ -27,7 +27,7 @@ impl Structure {
             types: schema.get("type"),
             properties: schema.get("properties"),
             required: schema.get("required"),
-            has_pattern_properties: schema.has("patternProperties"),
+            pattern_properties: schema.get("patternProperties"),
             additional_properties: schema.get("additionalProperties"),
             items: schema.get("items"),
             prefix_items: schema.get("prefixItems"),

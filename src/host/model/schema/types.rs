@@ -1,15 +1,17 @@
 //! Which JSON types a schema allows at one place within a value.
 
 use super::open::is_false;
+use super::patterns::matches_key;
 use super::pointer::{document_of, resolve};
 use super::structure::Structure;
 use crate::host::model::json::{is_exact_number, one_or_many};
 use crate::host::model::strings::short_name;
-use crate::js::{JsString, JsValue, Payload, ToJs};
+use crate::js::{JsString, JsValue, Payload, ToJs, array, object};
 
 /// After so many schemas, or so deep, the answer for the rest is "any type".
 const MAX_SCHEMAS_VISITED: u32 = 1000;
 const MAX_DEPTH: u32 = 64;
+const MAX_PATTERNS_TRIED: usize = 32;
 
 /// A set of types.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,12 +86,14 @@ impl ToJs for PathStep {
 pub fn types_at(schema: &Payload, path: &[PathStep]) -> JsonTypes {
     TypeSearch {
         visits_left: MAX_SCHEMAS_VISITED,
+        patterns_left: MAX_PATTERNS_TRIED,
     }
     .types(schema, schema, path, 0)
 }
 
 struct TypeSearch {
     visits_left: u32,
+    patterns_left: usize,
 }
 
 impl TypeSearch {
@@ -108,12 +112,15 @@ impl TypeSearch {
         }
         self.visits_left -= 1;
         let document = document_of(schema, outer);
-        let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
         let structure = Structure::of(schema);
         let mut types = match path {
             [] => declared_types(&structure).and(listed_types(schema)),
-            [step, rest @ ..] => search(member_schema(&structure, step), rest),
+            [step, rest @ ..] => {
+                let member = self.member_schema(&structure, step);
+                self.types(&member, document, rest, depth + 1)
+            }
         };
+        let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
         let referenced = resolve(document, &structure.reference);
         for branch in referenced.into_iter().chain(structure.all_of.items()) {
             types = types.and(search(branch, path));
@@ -122,7 +129,47 @@ impl TypeSearch {
             let each = branches.items().map(|branch| search(branch, path));
             types = types.and(each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY));
         }
+        if path.is_empty() && schema.get("nullable").is_true() {
+            return types.or(JsonTypes::NULL);
+        }
         types
+    }
+
+    /// Absent if the schema says nothing of that member, and `false` if there can be none.
+    fn member_schema(&mut self, schema: &Structure, step: &PathStep) -> Payload {
+        let declared = declared_types(schema);
+        match step {
+            PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
+                let named = schema.properties.get_key(key).present();
+                named.unwrap_or_else(|| self.unnamed_property_schema(schema, key))
+            }
+            PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
+                if schema.items.is_array() {
+                    schema.items.at(*index).or(&schema.additional_items)
+                } else {
+                    schema.prefix_items.at(*index).or(&schema.items)
+                }
+            }
+            _ => Payload::of(&false),
+        }
+    }
+
+    /// The first pattern that matches. If none is known to, any that may, or else `additionalProperties`.
+    fn unnamed_property_schema(&mut self, schema: &Structure, key: &JsString) -> Payload {
+        let patterns = &schema.pattern_properties;
+        let possible = array![schema.additional_properties];
+        for pattern in patterns.keys() {
+            if self.patterns_left == 0 {
+                return Payload::default();
+            }
+            self.patterns_left -= 1;
+            match matches_key(&pattern, key) {
+                Some(true) => return patterns.get_key(&pattern),
+                Some(false) => {}
+                None => possible.push(&patterns.get_key(&pattern)),
+            }
+        }
+        object! { "anyOf" => possible }
     }
 }
 
@@ -138,25 +185,6 @@ fn listed_types(schema: &Payload) -> JsonTypes {
     let values = schema.get("enum").items().chain(constant);
     let each = values.map(|value| JsonTypes::of_value(&value));
     each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
-}
-
-/// Absent if the schema says nothing of that member, and `false` if there can be none.
-fn member_schema(schema: &Structure, step: &PathStep) -> Payload {
-    let declared = declared_types(schema);
-    match step {
-        PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
-            let others = (!schema.has_pattern_properties).then_some(&schema.additional_properties);
-            schema.properties.get_key(key).or(others)
-        }
-        PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
-            if schema.items.is_array() {
-                schema.items.at(*index).or(&schema.additional_items)
-            } else {
-                schema.prefix_items.at(*index).or(&schema.items)
-            }
-        }
-        _ => Payload::of(&false),
-    }
 }
 
 #[cfg(test)]
