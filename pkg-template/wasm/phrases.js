@@ -1,5 +1,5 @@
 // A wasm module gzips a fifth smaller as a series of phrases: common runs of instructions, with holes for the
-// numbers that vary. Each kind of number is gathered in a stream of its own. scripts/lib/pack.mjs chooses the
+// numbers that vary. Each kind of number is gathered in streams of its own. scripts/lib/pack.mjs chooses the
 // phrases, and this file only pastes them together again.
 
 /** The module up to its first function, and from the end of its last. */
@@ -10,7 +10,10 @@ export const PHRASES = 2;
 /** Which phrase comes next. The streams after this one fill holes. */
 export const SERIES = 3;
 
-/** An item below this is a byte. This one ends a function, and `END_OF_BODY + n` is a hole for stream n. */
+/**
+ * An item below this is a byte, and this one ends a function. `END_OF_BODY + n` is a hole for a LEB128 number, whose
+ * first byte is in stream n and whose other bytes are in stream n + 1.
+ */
 export const END_OF_BODY = 256;
 
 /**
@@ -22,10 +25,14 @@ export const END_OF_BODY = 256;
 export function expand(bytes, bounds, length) {
   const cursors = [...bounds];
   /** @type {(stream: number) => number} */
-  const nextCount = (stream) => {
+  const nextByte = (stream) => {
     const cursor = cursors[stream] ?? 0;
-    const byte = bytes[cursor] ?? 0;
     cursors[stream] = cursor + 1;
+    return bytes[cursor] ?? 0;
+  };
+  /** @type {(stream: number) => number} */
+  const nextCount = (stream) => {
+    const byte = nextByte(stream);
     return byte === 255 ? byte + nextCount(stream) : byte;
   };
   /** @type {(stream: number) => boolean} */
@@ -52,10 +59,8 @@ export function expand(bytes, bounds, length) {
       if (item < END_OF_BODY) module[at++] = item;
       else if (item === END_OF_BODY) body = at = prependSize(module, body, at);
       else {
-        let cursor = cursors[item - END_OF_BODY] ?? 0;
-        do module[at++] = bytes[cursor] ?? 0;
-        while ((bytes[cursor++] ?? 0) > 127);
-        cursors[item - END_OF_BODY] = cursor;
+        module[at++] = nextByte(item - END_OF_BODY);
+        while ((module[at - 1] ?? 0) > 127) module[at++] = nextByte(item - END_OF_BODY + 1);
       }
     }
   }

@@ -3,7 +3,7 @@ import { END_OF_BODY, expand, HEAD, PHRASES, SERIES, TAIL } from "../../pkg-temp
 import { cutModule } from "./instructions.mjs";
 
 /** An instruction of these kinds that occurs so often keeps its number in its phrase. Found by trial. */
-const COMMON = { function: 8, constant: 50 };
+const COMMON = { function: 14, address: 12, constant: 50 };
 const JOINS = 130;
 
 /** Gives the streams end to end, and their bounds. `joins` is how many longer phrases to look for. */
@@ -44,7 +44,7 @@ function tally(values) {
   return counts;
 }
 
-/** One phrase for each piece, and the numbers that fill their holes, in a stream for each kind. */
+/** One phrase for each piece, and the numbers that fill their holes, in two streams for each kind. */
 function toPhrases(functions) {
   const spell = ({ kind, number }) => `${kind} ${number.join()}`;
   const uses = tally(
@@ -57,9 +57,10 @@ function toPhrases(functions) {
   function itemsOf(piece) {
     const { fixed, kind, number = [] } = piece;
     if (!kind || (kind in COMMON && uses.get(spell(piece)) >= COMMON[kind])) return [...fixed, ...number];
-    if (!streams.has(kind)) streams.set(kind, { index: SERIES + 1 + streams.size, bytes: [] });
-    const { index, bytes } = streams.get(kind);
-    bytes.push(...number);
+    if (!streams.has(kind)) streams.set(kind, { index: SERIES + 1 + 2 * streams.size, first: [], later: [] });
+    const { index, first, later } = streams.get(kind);
+    first.push(number[0]);
+    later.push(...number.slice(1));
     return [...fixed, END_OF_BODY + index];
   }
 
@@ -71,7 +72,7 @@ function toPhrases(functions) {
     return known.get(key);
   };
   const series = functions.flatMap((pieces) => [...pieces.map(itemsOf), [END_OF_BODY]].map(phraseOf));
-  return { phrases, series, numbers: [...streams.values()].map(({ bytes }) => bytes) };
+  return { phrases, series, numbers: [...streams.values()].flatMap(({ first, later }) => [first, later]) };
 }
 
 /** Makes one phrase of the two neighbours that most often come together beyond chance. Returns the new series. */
