@@ -1,6 +1,7 @@
 /// <reference lib="es2024.string" />
 // Most schemas need no repair. This walk finds them far sooner than wasm could, by crossing over for each key.
 // It knows only the commonest keywords: for anything else it says no, and leaves the judgement to repair.rs.
+// tests/host/schemas.test.mjs checks that the two agree.
 
 /** @typedef {Record<string, unknown>} Schema */
 
