@@ -1,7 +1,7 @@
 // What each model API demands, and how its replies and failures are shown.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chatChunk, PROVIDERS, serveModel } from "./support/models.mjs";
+import { PROVIDERS, serveModel } from "./support/models.mjs";
 import { says } from "./support/plain-server.mjs";
 import {
   addPlain,
@@ -44,32 +44,6 @@ test("OpenAI gets its reasoning back, stores nothing, and can cache the conversa
   assert.equal(second.prompt_cache_key, first.prompt_cache_key);
 });
 
-test("a compatible server gets its reasoning back, in the field that it came in", async (t) => {
-  const events = [chatChunk({ reasoning: "Ea" }), chatChunk({ reasoning: "sy", content: "Three." }, "stop")];
-  const { page, model } = await chatWith(t, [ADDING, { events }, { text: "Yes." }]);
-  await add(page);
-  assert.equal(model.requests[1].messages[1].reasoning_content, "Let me think");
-  await say(page, "Sure?");
-  await sees(page, "Yes.");
-  assert.deepEqual(model.requests[2].messages.at(-2), {
-    role: "assistant",
-    content: "Three.",
-    reasoning: "Easy",
-  });
-});
-
-test("text in parts, and an ending in capitals, are read as meant", async (t) => {
-  const content = [
-    { type: "thinking", thinking: [] },
-    { type: "text", text: "In parts." },
-  ];
-  const { page } = await chatWith(t, [{ events: [chatChunk({ content }, "STOP")] }]);
-  await say(page, "Go");
-  await sees(page, "In parts.");
-  await turnEnded(page);
-  assert.deepEqual(await page.locator(".transcript > :not(.bubble)").allTextContents(), ["In parts."]);
-});
-
 test("Claude gets its thinking back only while the tools stay the same", async (t) => {
   const turns = [ADDING, { text: "Three." }, { thinking: "Anew", text: "Fewer." }, { text: "Last." }];
   const { page, model, sent } = await chatWith(t, turns, "anthropic");
@@ -92,48 +66,6 @@ test("Claude gets its thinking back only while the tools stay the same", async (
   assert.doesNotMatch(sent(2), /thinking/);
   assert.ok(sent(3).startsWith(sent(2).slice(0, -1)));
   assert.match(sent(3), /Anew/);
-});
-
-test("loose streams of calls are read as meant", async (t) => {
-  const { page, model } = await chatWith(t, []);
-  const server = await addPlain(t, page, { note: says("noted") });
-  const name = "plain__note";
-  const piece = (more, text, named) => ({ ...more, function: { name: named, arguments: text } });
-  const streams = {
-    "no index": [piece({ id: "a" }, '{"n":', name), piece({}, "1}"), piece({ id: "b" }, '{"n":2}', name)],
-    "no id": [piece({}, '{"n":1}', name), piece({}, '{"n":2}', name)],
-    "one index": [
-      piece({ index: 0, id: "a" }, '{"n":1}', name),
-      piece({ index: 0, id: "b" }, { n: 2 }, name),
-    ],
-    "one id": [piece({ index: 0, id: "a" }, '{"n":1}', name), piece({ index: 1, id: "a" }, '{"n":2}', name)],
-    "id and name in every piece": ['{"n"', ":1}", '{"n":', "2}"].map((text, position) =>
-      piece({ index: position >> 1, id: `id${position >> 1}` }, text, name),
-    ),
-    "a call sent twice": [0, 0, 1].map((index) =>
-      piece({ index, id: `id${index}` }, `{"n":${index + 1}}`, name),
-    ),
-  };
-  for (const [label, pieces] of Object.entries(streams)) {
-    const events = [
-      { choices: [] },
-      ...pieces.map((call) => ({ choices: [{ delta: { tool_calls: [call] } }] })),
-      chatChunk(undefined, "stop"),
-    ];
-    model.turns.push({ events }, { text: `Read: ${label}` });
-    await say(page, "Go");
-    if (model.requests.length <= 1) await button(page, "Always allow").click();
-    await sees(page, `Read: ${label}`);
-    const ran = server.calls.splice(0).map((source) => JSON.parse(source).params.arguments.n);
-    assert.deepEqual(ran.toSorted(), [1, 2], label);
-    const [asked, ...results] = model.requests.at(-1).messages.slice(-3);
-    const ids = asked.tool_calls.map(({ id }) => id);
-    assert.equal(new Set(ids).size, 2, label);
-    assert.deepEqual(
-      results.map(({ tool_call_id }) => tool_call_id),
-      ids,
-    );
-  }
 });
 
 for (const provider of PROVIDERS) {

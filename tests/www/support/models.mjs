@@ -128,6 +128,7 @@ export const historyIn = (request) => request.messages ?? request.input ?? reque
  * - `{ text, thinking, calls, reason }`. A call is a pattern for its tool's name, and arguments or their JSON.
  *   `reason` is the API's own word for how the reply ended. `pieces` or `events` replace the usual stream.
  * - The same with `hold`, which never ends; `cut`, which closes early; or `drip`, milliseconds between events.
+ * - `{ raw }`, the whole body of a 200 response.
  * - `{ status, text }` or `{ status, body, headers }`, an HTTP error.
  *
  * `requests` are the bodies that were posted, each with its `key` and its `source` text.
@@ -154,6 +155,7 @@ export async function serveModel(t, provider, turns) {
     const turn = typeof next === "function" ? await next(body) : next;
     const { text = "", calls = [], status } = turn;
     if (status) return reply(status, turn.body ?? { error: { message: text } }, turn.headers);
+    if (turn.raw) return response.writeHead(200, { "content-type": "text/event-stream" }).end(turn.raw);
     if (!body.stream && !request.url.includes("stream")) return reply(200, api.whole(text));
 
     const names = [...JSON.stringify(body.tools ?? []).matchAll(/"name":"([^"]+)"/g)].map(([, name]) => name);

@@ -1,13 +1,13 @@
-// Chat Completions, as the many servers that copy it speak it. The library's own stream helper is too strict.
+// Chat Completions, as the many servers that copy it speak it.
 import { sampleModel } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
-import { type CallPiece, forHistory, joinCalls } from "./openai-chat-calls.js";
+import { type CallPiece, forHistory, hasWholeArguments, joinCalls } from "./openai-chat-calls.js";
+import { addReasoning, type ReasoningPiece, withoutBoundThinking } from "./openai-chat-reasoning.js";
+import { type Delta, readStream, type StreamEnd } from "./openai-chat-stream.js";
 import { createClient, listModels } from "./openai-client.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "openai-chat";
-/** Servers differ in which of these they stream their thinking in. DeepSeek refuses a history that lacks it. */
-const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
 
 const ENDINGS = new Map<unknown, ReplyEnding>([
   ["stop", "complete"],
@@ -24,13 +24,10 @@ const ENDINGS = new Map<unknown, ReplyEnding>([
   ["content_filter", "filtered"],
 ]);
 
-interface Delta {
-  /** A list of parts, from a server that streams its thinking among them. */
-  content?: string | { text?: string }[] | null;
-  refusal?: string | null;
-  reasoning_content?: string | null;
-  reasoning?: string | null;
-  tool_calls?: CallPiece[] | null;
+/** Some servers never give a reason. Then the mark at the end and whole arguments show that nothing is missing. */
+function endingOf({ finishReason, isDone }: StreamEnd, areCallsWhole: boolean): ReplyEnding {
+  if (finishReason) return ENDINGS.get(finishReason.toLowerCase()) ?? "broken";
+  return isDone && areCallsWhole ? "complete" : "broken";
 }
 
 function textOf({ content, refusal }: Delta): string {
@@ -45,6 +42,7 @@ export function createProvider(endpoint: Endpoint): Provider {
     format,
     listModels: () => listModels(client),
     message: (role, content) => ({ role, content }),
+    withoutThinking: (messages) => messages.map(withoutBoundThinking),
 
     async reply(messages, { tools, signal, onText }) {
       const body = {
@@ -54,23 +52,18 @@ export function createProvider(endpoint: Endpoint): Provider {
       };
       const pieces: CallPiece[] = [];
       let content = "";
-      const reasoning: Record<string, string> = {};
-      let finishReason: string | undefined;
-      for await (const chunk of await client.chat.completions.create({ ...body, stream: true }, { signal })) {
-        const choice = chunk.choices?.[0];
-        const delta: Delta = choice?.delta ?? {};
+      const reasoning: ReasoningPiece = {};
+      const request = client.chat.completions.create({ ...body, stream: true }, { signal });
+      const end = await readStream(await request.asResponse(), (delta) => {
         const text = textOf(delta);
         content += text;
         onText(text);
-        for (const field of REASONING_FIELDS) {
-          if (typeof delta[field] === "string") reasoning[field] = (reasoning[field] ?? "") + delta[field];
-        }
+        addReasoning(reasoning, delta);
         pieces.push(...(delta.tool_calls ?? []));
-        finishReason = choice?.finish_reason || finishReason;
-      }
+      });
       const calls = pieces.length > 0 ? joinCalls(pieces) : undefined;
       const message = { role: "assistant", content, ...reasoning, tool_calls: calls?.map(forHistory) };
-      const ending = ENDINGS.get(finishReason?.toLowerCase()) ?? "broken";
+      const ending = endingOf(end, calls?.every(hasWholeArguments) ?? true);
       return { ending, messages: [message], turn: { ...message, tool_calls: calls } };
     },
 
