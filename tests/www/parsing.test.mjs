@@ -95,3 +95,67 @@ test("streamed calls are joined, however they are cut and labelled", async () =>
     assert.equal(new Set(joined.map(({ id }) => id)).size, calls.length);
   }
 });
+
+test("a call that is padded, resent or named in pieces is one call", async () => {
+  const { joinCalls } = await load("models/openai-chat-calls.ts");
+  const piece = (text, name, id, index = 0) => ({ index, id, function: { name, arguments: text } });
+  const whole = '{"a":{"a":1}}';
+  const streams = {
+    "opened with {}": [piece("{}", "get_sum", "x"), piece('{"a":'), piece('{"a":1}}')],
+    "opened with an object": [piece({}, "get_sum", "x"), piece(whole, "get_sum", "x")],
+    "closed with {}": [piece(whole, "get_sum", "x"), piece("{}")],
+    "all the text so far": ['{"a"', '{"a":{"a"', whole, whole].map((text) => piece(text, "get_sum", "x")),
+    "once more at the end": [piece('{"a":', "get_sum", "x"), piece('{"a":1}}'), piece(whole, "get_sum", "x")],
+    "name in pieces": [piece("", "get_", "x"), piece("", "sum"), piece(whole)],
+    "name last": [piece(whole, "", "x"), piece(null, "get_sum")],
+    "under two indexes": [piece(whole, "get_sum", "x"), piece(whole, "get_sum", "x", 1)],
+  };
+  for (const [label, pieces] of Object.entries(streams)) {
+    const joined = joinCalls(pieces).map((call) => call.function);
+    assert.deepEqual(joined, [{ name: "get_sum", arguments: whole }], label);
+  }
+  const twice = [piece("{}", "roll", "x"), piece("{}", "roll", "y"), piece("{}", "roll", undefined, 1)];
+  assert.equal(joinCalls(twice).length, 3);
+});
+
+const drawAsText = ({ type, attrs, content }, children) => `${type} ${attrs} ${content}(${children})`;
+
+test("Markdown that comes in pieces is drawn as if it had come whole", async () => {
+  const { growingMarkdown } = await load("growing-markdown.ts");
+  const { below, pick, several } = seeded(7);
+  const starts = ["", "", "", "- ", "- ", "* ", "1. ", "23. ", "> ", " ", "  ", "  ", "   ", "    ", "\t"];
+  const ends = ["", "", "a", "b *c*", "[r]", "a | b", "- | -", "|-|-|", "```", "---", "===", "# h", "x\r"];
+  for (let run = 0; run < 1500; run++) {
+    const indents = [0, 1, 2].map(() => several(2, () => pick(starts)).join(""));
+    const line = () => pick(indents) + (below(150) ? pick(ends) : "[r]: https://example.com/");
+    const text = several(30, line).join("\n");
+    const render = growingMarkdown(drawAsText);
+    for (let length = 0; length < text.length; ) {
+      length += 1 + below(20);
+      const start = text.slice(0, length);
+      assert.deepEqual(render(start), growingMarkdown(drawAsText)(start), JSON.stringify(start));
+    }
+  }
+});
+
+test("the work of drawing a list or a table grows no faster than its text", async () => {
+  const { growingMarkdown } = await load("growing-markdown.ts");
+  const kinds = [
+    ["", "- a *b*\n"],
+    ["", "1. a\n\n   b\n\n"],
+    ["- outer\n", "  - inner\n"],
+    ["", "> - quoted\n"],
+    ["| a | b |\n| - | - |\n", "| 1 | 2 |\n"],
+    ["", "A paragraph.\n\n"],
+  ];
+  for (const [head, row] of kinds) {
+    const [short, long] = [100, 1000].map((rows) => {
+      let draws = 0;
+      const render = growingMarkdown(() => draws++);
+      const text = head + row.repeat(rows);
+      for (let length = 0; length < text.length; length += 23) render(text.slice(0, length));
+      return draws;
+    });
+    assert.ok(long < short * 12, `${JSON.stringify(row)}: ${short}, then ${long}`);
+  }
+});

@@ -1,4 +1,4 @@
-/** A function that has `work` run after `ms`, once however often it is called meanwhile. */
+/** A function that has `work` run after `ms` and any extra that it is given, once however often it is called meanwhile. */
 export function batched(work: () => void, ms: number) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   function flush() {
@@ -6,8 +6,8 @@ export function batched(work: () => void, ms: number) {
     timer = undefined;
     work();
   }
-  function schedule() {
-    timer ??= setTimeout(flush, ms);
+  function schedule(extraMs = 0) {
+    timer ??= setTimeout(flush, ms + extraMs);
   }
   return Object.assign(schedule, { flush });
 }

@@ -14,6 +14,8 @@ const MAX_ROUNDS = 25;
 /** With more than this, the model gets a search in place of the list. */
 const MAX_LISTED_TOOLS = 40;
 const DRAW_EVERY_MS = 50;
+/** A browser lays out a growing table or paragraph whole. Drawing a longer reply less often bounds its share of time. */
+const CHARACTERS_PER_EXTRA_MS = 500;
 const SAVE_EVERY_MS = 1000;
 
 interface Turn {
@@ -73,7 +75,7 @@ async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined>
   }, DRAW_EVERY_MS);
   function onText(delta: string) {
     text += delta;
-    draw();
+    draw(text.length / CHARACTERS_PER_EXTRA_MS);
   }
   append(conversation, reply);
   try {
