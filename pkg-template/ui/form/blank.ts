@@ -1,15 +1,20 @@
-// A blank control may stand for nothing at all, for an empty text or list, or for null. The user sees which.
+// A blank control may stand for nothing at all, for an empty text, list or object, or for null. The user sees which.
 import { h, smallButton } from "../dom.js";
 import { stringifyExactJson } from "../exact-json.js";
 import type { Control } from "./parts.js";
 
-const labelOf = (value: unknown) => (value === null ? "null" : value === "" ? "Empty text" : "Empty list");
+const LABELS: Record<string, string> = {
+  null: "null",
+  '""': "Empty text",
+  "[]": "Empty list",
+  "{}": "Empty object",
+};
 
 /** `values` are those that the control may stand for while it is blank, and `initial` is one of them, or none. */
 export function blankChooser(control: Control, values: unknown[], initial: unknown) {
   let chosen = values.find((value) => stringifyExactJson(value) === stringifyExactJson(initial));
   const buttons = values.map((value) =>
-    smallButton(labelOf(value), () => {
+    smallButton(LABELS[stringifyExactJson(value)] as string, () => {
       chosen = chosen === value ? undefined : value;
       element.dispatchEvent(new Event("input", { bubbles: true }));
     }),

@@ -1,8 +1,18 @@
 // Which control a schema gets.
-import { indexOfShape, list, map, object, tuple, union } from "./groups.js";
+import { list, map, object, tuple } from "./groups.js";
 import { checkbox, checkboxes, indexOfChoice, json, number, select, text } from "./inputs.js";
 import type { Builder, Control, Slot } from "./parts.js";
-import { choicesOf, fits, isSchema, listOf, type Shape, shapesOf } from "./schema.js";
+import {
+  choicesOf,
+  entrySchemaOf,
+  fits,
+  isSchema,
+  listOf,
+  positionsOf,
+  type Shape,
+  shapesOf,
+} from "./schema.js";
+import { indexOfShape, union } from "./union.js";
 
 /** A longer list is easier to handle as text. */
 const MAX_ROWS = 100;
@@ -19,7 +29,7 @@ export function controlFor(builder: Builder, shapes: Shape[], slot: Slot): Contr
     return select(choices, value, required && choices.length === 1 ? false : blank);
   }
   if (shapes.length > 1) {
-    return value !== undefined && indexOfShape(shapes, value) < 0
+    return value !== undefined && indexOfShape(shapes, value, builder.root) < 0
       ? json(value)
       : union(builder, shapes, slot, blank);
   }
@@ -43,10 +53,10 @@ export function controlFor(builder: Builder, shapes: Shape[], slot: Slot): Contr
 
 function arrayControl(builder: Builder, shape: Shape, slot: Slot): Control {
   const values = listOf(slot.value);
-  const positions = listOf(shape.prefixItems ?? shape.items);
+  const positions = positionsOf(shape);
   if (positions.length > 0) {
-    const hasThatLength = slot.value === undefined || values.length === positions.length;
-    return hasThatLength ? tuple(builder, positions, slot) : json(values);
+    const hasRoom = values.length <= positions.length || isSchema(shape.items);
+    return hasRoom ? tuple(builder, shape, slot) : json(values);
   }
   const itemShapes = shapesOf(shape.items, builder.root);
   const choices = itemShapes.every(({ type }) => type !== "boolean") && choicesOf(itemShapes);
@@ -61,7 +71,7 @@ function objectControl(builder: Builder, shape: Shape, slot: Slot): Control {
   const { properties, additionalProperties: others, required } = shape;
   const namesProperties = Object.keys(properties ?? {}).length > 0 || listOf(required).length > 0;
   // Servers write a tool without arguments as a bare object.
-  const takesOthers = slot.depth === 0 ? isSchema(others) : others !== false;
+  const takesOthers = entrySchemaOf(shape) || (slot.depth > 0 && others !== false);
   if (namesProperties || !takesOthers) return object(builder, shape, slot);
   return Object.keys(slot.value ?? {}).length > MAX_ROWS ? json(slot.value) : map(builder, shape, slot);
 }

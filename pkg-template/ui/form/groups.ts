@@ -1,9 +1,7 @@
-// The controls that have fields of their own: objects, tuples, lists, maps and unions.
+// The controls that have fields of their own: objects, tuples, lists and maps.
 import { asText, h, smallButton } from "../dom.js";
-import { titleList } from "./inputs.js";
 import type { Builder, Control, Fault, Field, Slot } from "./parts.js";
-import { type FieldSchema, fits, isObject, isSchema, listOf, type Shape, tagOf } from "./schema.js";
-import { check, standalone } from "./validation.js";
+import { entrySchemaOf, isSchema, listOf, positionsOf, type Shape } from "./schema.js";
 
 /** Past either, even a required object waits to be added: a schema may hold itself, or multiply at each level. */
 const MAX_OPEN_DEPTH = 5;
@@ -90,15 +88,29 @@ function labelsOf(schemas: Map<string, unknown>): string[] {
   );
 }
 
-export function tuple(builder: Builder, schemas: FieldSchema[], slot: Slot): Control {
-  const members = schemas.map((schema, index): [string, Slot] => {
+/** A field for each position, and a list for any items that the schema describes after those. */
+export function tuple(builder: Builder, shape: Shape, slot: Slot): Control {
+  const positions = positionsOf(shape);
+  const given = listOf(slot.value);
+  const least = shape.minItems ?? positions.length;
+  const depth = slot.depth + 1;
+  const members = positions.map((schema, index): [string, Slot] => {
     const label = asText(schema?.title) || `Item ${index + 1}`;
-    return [
-      `${index}`,
-      { label, schema, required: true, value: listOf(slot.value)[index], depth: slot.depth + 1 },
-    ];
+    return [`${index}`, { label, schema, required: index < least, value: given[index], depth }];
   });
-  return section(builder, slot, members, (entries) => entries.map(([, value]) => value));
+  if (isSchema(shape.items)) {
+    const schema = { type: "array", items: shape.items };
+    const value = given.length > positions.length ? given.slice(positions.length) : undefined;
+    members.push(["more", { label: "More items", schema, required: false, value, depth }]);
+  }
+  return section(builder, slot, members, (entries) => {
+    const values = entries.flatMap(([key, value]) => (key === "more" ? listOf(value) : [value]));
+    while (values.length > least && values.at(-1) === undefined) values.pop();
+    if (values.slice(least, positions.length).includes(undefined)) {
+      throw new Error("An item cannot be left out while a later one is filled in.");
+    }
+    return values;
+  });
 }
 
 export function list(builder: Builder, shape: Shape, slot: Slot, noun = "Item"): Control {
@@ -142,18 +154,16 @@ export function list(builder: Builder, shape: Shape, slot: Slot, noun = "Item"):
 }
 
 /** An object whose keys the user chooses, as a list of entries. */
-export function map(builder: Builder, { additionalProperties }: Shape, slot: Slot): Control {
-  const valueSchema = isSchema(additionalProperties) ? additionalProperties : {};
-  const properties = { key: { type: "string", title: "Key" }, value: { ...valueSchema, title: "Value" } };
+export function map(builder: Builder, shape: Shape, slot: Slot): Control {
+  const key = { allOf: [shape.propertyNames ?? {}], type: "string", title: "Key" };
+  const properties = { key, value: { ...entrySchemaOf(shape), title: "Value" } };
   const items = { properties, required: ["key", "value"] };
   const given = Object.entries(slot.value ?? {}).map(([key, value]) => ({ key, value }));
   const rows = list(builder, { items }, { ...slot, value: given }, "Entry");
   let keys: string[] = [];
   return {
     ...rows,
-    empty: undefined,
-    // Without entries it is `{}` if it has to be something.
-    isBlank: () => rows.isBlank() && !slot.required && slot.value === undefined,
+    empty: {},
     child: (key) => rows.child?.(`${keys.indexOf(key)}`)?.child("value"),
     async read(faults) {
       const entries = (await rows.read(faults)) as ({ key?: string; value?: unknown } | undefined)[];
@@ -162,80 +172,6 @@ export function map(builder: Builder, { additionalProperties }: Shape, slot: Slo
       const result = Object.fromEntries(named.map((entry) => [entry?.key, entry?.value]));
       if (Object.keys(result).length < named.length) throw new Error("Two entries have the same key.");
       return result;
-    },
-  };
-}
-
-const TYPE_NAMES: Record<string, string> = {
-  string: "Text",
-  number: "Number",
-  integer: "Whole number",
-  boolean: "Yes or no",
-  array: "List",
-  object: "Object",
-};
-
-function namesOf(shapes: Shape[]): string[] {
-  const names = shapes.map(
-    (shape) =>
-      asText(shape.title ?? shape.const ?? tagOf(shape)?.value ?? TYPE_NAMES[`${shape.type}`]) || "JSON",
-  );
-  const areDistinct = new Set(names).size === names.length;
-  return areDistinct ? names : names.map((name, index) => `${index + 1}. ${name}`);
-}
-
-/** The index of the shape that `value` most likely has, or -1. */
-export function indexOfShape(shapes: Shape[], value: unknown): number {
-  return shapes.findIndex((shape) => {
-    if (shape.const !== undefined) return shape.const === value;
-    if (!isObject(value)) return fits(shape, value) && (!shape.enum || listOf(shape.enum).includes(value));
-    const tag = tagOf(shape);
-    if (tag && tag.name in value) return value[tag.name] === tag.value;
-    return fits(shape, value) && listOf(shape.required).every((name) => name in value);
-  });
-}
-
-/** A list of the shapes, and the field for the one that is chosen. */
-export function union(builder: Builder, shapes: Shape[], slot: Slot, blank: string | false): Control {
-  const names = namesOf(shapes);
-  const initial = indexOfShape(shapes, slot.value);
-  const chooser = titleList(names, initial, blank);
-  chooser.ariaLabel = "Kind";
-  const body = h("div", { class: "fields" });
-  // Each is kept, so that looking at another loses nothing.
-  const fields: Field[] = [];
-  const chosen = () => fields[Number(chooser.value)];
-
-  function show() {
-    const index = Number(chooser.value);
-    if (index < 0) return body.replaceChildren();
-    const schema = { ...shapes[index], default: undefined, description: undefined };
-    const value = index === initial ? slot.value : undefined;
-    fields[index] ??= builder.field({
-      label: names[index],
-      schema,
-      required: true,
-      value,
-      depth: slot.depth + 1,
-    });
-    body.replaceChildren(fields[index].element);
-  }
-  chooser.addEventListener("change", show);
-  show();
-
-  return {
-    element: h("div", { class: "group" }, chooser, body),
-    layout: "group",
-    isBlank: () => !chosen(),
-    child: (key) => chosen()?.child(key),
-    async read(faults) {
-      const index = Number(chooser.value);
-      const [field, shape] = [fields[index], shapes[index]];
-      const value = await field?.read(faults);
-      // Of a whole union the validator can say only that no branch fits. Here it is known which was meant.
-      if (field && shape && value !== undefined)
-        await check(field, standalone(shape, builder.root), value, faults);
-      return value;
     },
   };
 }

@@ -1,9 +1,9 @@
 // The controls of single values.
-import { validate } from "../../index.js";
 import { asText, h } from "../dom.js";
 import { exactNumber, parseExactJson, stringifyExactJson } from "../exact-json.js";
 import type { Control } from "./parts.js";
 import type { Choice, Shape } from "./schema.js";
+import { issuesOf } from "./validation.js";
 
 const INPUT_TYPES = /* @__PURE__ */ new Map([
   ["email", "email"],
@@ -71,7 +71,7 @@ function dateTime(shape: Shape, initial: string): Control {
     );
     const rules = { format: shape.format, ...(shape.pattern && { pattern: shape.pattern }) };
     for (const spelling of typed === shown ? [initial, ...spellings] : spellings) {
-      const issues = await validate(rules, spelling, { formats: true }).catch(() => []);
+      const issues = await issuesOf(rules, spelling);
       if (issues.length === 0) return spelling;
     }
     return utc;

@@ -7,7 +7,7 @@ export interface Control {
   element: HTMLElement;
   layout?: "checkbox" | "group";
   /** The value of its type that has nothing in it, if the schema allows that. */
-  empty?: "" | [];
+  empty?: "" | [] | Record<string, never>;
   isBlank(): boolean;
   /** Called only if it is not blank. Throws a message for the user if what was typed cannot be read. */
   read(faults: Fault[]): MaybePromise<unknown>;

@@ -24,7 +24,10 @@ export interface FieldSchema {
   anyOf?: FieldSchema[];
   items?: FieldSchema | FieldSchema[];
   prefixItems?: FieldSchema[];
+  minItems?: number;
   properties?: Record<string, FieldSchema>;
+  propertyNames?: FieldSchema;
+  patternProperties?: Record<string, FieldSchema>;
   additionalProperties?: FieldSchema | boolean;
   required?: string[];
 }
@@ -48,6 +51,15 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !isExactNumber(value);
 
 export const isSchema = (value: unknown): value is FieldSchema => isObject(value);
+
+/** The schemas of a tuple's items, in either dialect. */
+export const positionsOf = ({ prefixItems, items }: Shape): FieldSchema[] => listOf(prefixItems ?? items);
+
+/** The schema of the values under keys that the user chooses, if it gives any. */
+export function entrySchemaOf({ additionalProperties, patternProperties }: Shape): FieldSchema | undefined {
+  const [only, second] = [additionalProperties, ...Object.values(patternProperties ?? {})].filter(isSchema);
+  return second ? {} : only;
+}
 
 /** Each shape that a value of `schema` may have. "An address or null" has two. */
 export function shapesOf(schema: unknown, root: FieldSchema): Shape[] {
@@ -138,6 +150,7 @@ export function fits(shape: Shape, value: unknown): boolean {
   if (shape.type === "number" || shape.type === "integer")
     return typeof value === "number" || isExactNumber(value);
   if (shape.type === "array") return Array.isArray(value);
+  if (shape.type === "null") return value === null;
   return shape.type === "object" ? isObject(value) : typeof value === shape.type;
 }
 

@@ -5,10 +5,13 @@ import { withPlainNumbers } from "../exact-json.js";
 import type { Fault, Field } from "./parts.js";
 import { type FieldSchema, pointerKeys } from "./schema.js";
 
+/** A schema that cannot be compiled must not trap the user in the form: the server has the last word. */
+export const issuesOf = (schema: object, value: unknown): Promise<ValidationIssue[]> =>
+  validate(schema, withPlainNumbers(value), { formats: true }).catch(() => []);
+
 /** Adds to `faults` what `schema` finds wrong with the value of `field`. */
 export async function check(field: Field, schema: object, value: unknown, faults: Fault[]) {
-  // A schema that cannot be compiled must not trap the user in the form: the server has the last word.
-  const issues = await validate(schema, withPlainNumbers(value), { formats: true }).catch(() => []);
+  const issues = await issuesOf(schema, value);
   // A field's fault also makes the object around it invalid, which need not be said.
   const isExplained = ({ field: { element } }: Fault) =>
     faults.some((known) => element.contains(known.field.element));
@@ -16,7 +19,7 @@ export async function check(field: Field, schema: object, value: unknown, faults
 }
 
 /** A part of `root` as a schema of its own, whose references still lead where they did. */
-export function standalone(part: FieldSchema, root: FieldSchema): object {
+export function standalone(part: unknown, root: FieldSchema): object {
   const { $schema, ...rest } = root as { $schema?: string };
   const moved = (key: string, value: unknown) =>
     key === "$ref" && typeof value === "string" ? value.replace(/^#(?=\/|$)/, "#/$defs/root") : value;
