@@ -20,6 +20,12 @@ import {
 
 const { open, chatWith } = await useSite();
 
+const IMAGE = {
+  type: "image",
+  mimeType: "image/png",
+  data: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+};
+
 const CUT = /cut off at the model's token limit/;
 const FILTERED = /stopped by the service's content filter/;
 const BROKEN = /broke off before its end/;
@@ -84,12 +90,7 @@ for (const provider of PROVIDERS) {
       JSON.stringify(body).includes("iVBOR") ? { status: 400, text: "No images" } : { text };
     const turns = [{ calls: [[/photo/, {}]] }, picky(), picky("No picture."), picky("Still fine.")];
     const { page, model, sent } = await chatWith(t, turns, provider);
-    const data =
-      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
-    const content = [
-      { type: "text", text: "A cat" },
-      { type: "image", mimeType: "image/png", data },
-    ];
+    const content = [{ type: "text", text: "A cat" }, IMAGE];
     await addPlain(t, page, { photo: () => ({ content }) });
     await say(page, "Look");
     await button(page, "Allow once").click();
@@ -101,6 +102,21 @@ for (const provider of PROVIDERS) {
     assert.match(sent(3), /photo.*A cat/);
   });
 }
+
+test("the images of earlier turns count towards an API's limit, also after a reload", async (t) => {
+  const turns = [99, 3].flatMap((count) => [{ calls: [[/photos/, { count }]] }, { text: `Saw ${count}.` }]);
+  const { page, sent } = await chatWith(t, turns, "anthropic");
+  await addPlain(t, page, { photos: ({ count }) => ({ content: Array(count).fill(IMAGE) }) });
+  for (const count of [99, 3]) {
+    await say(page, "Look");
+    await button(page, "Allow once").click();
+    await sees(page, `Saw ${count}.`);
+    await turnEnded(page);
+    await reload(page);
+  }
+  const imagesIn = (request) => sent(request).split(IMAGE.data).length - 1;
+  assert.deepEqual([imagesIn(1), imagesIn(3)], [99, 100]);
+});
 
 test("arguments that stop halfway are not completed, whatever the API says of the reply", async (t) => {
   const turns = [{ calls: [[/erase/, '{"folder":"/data","only":"*.t']] }, { text: "Sorry." }];

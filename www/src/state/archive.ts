@@ -46,6 +46,13 @@ export const loadConversation = (id: string): Promise<Conversation | undefined> 
     return summary && { ...deserialize(id, text), basedOn: summary.updated };
   }).catch(report);
 
+/** Whether another tab has gone on with the conversation. */
+const hasGoneOn = (stored: Summary, { basedOn }: Conversation) =>
+  stored.writer !== THIS_PAGE && stored.updated !== basedOn;
+
+export const isOutdated = (conversation: Conversation) =>
+  summaries.value.some((stored) => stored.id === conversation.id.value && hasGoneOn(stored, conversation));
+
 /** Those whose save has not begun yet, and will take in any change made until it does. */
 const waiting = new WeakSet<Conversation>();
 
@@ -55,10 +62,8 @@ export async function saveConversation(conversation: Conversation) {
   await transact("readwrite", async (stores) => {
     const stored: Summary | undefined = await resultOf(stores.summaries.get(conversation.id.value));
     waiting.delete(conversation);
-    // Another tab has gone on with it. Both versions are kept.
-    if (stored && stored.writer !== THIS_PAGE && stored.updated !== conversation.basedOn) {
-      conversation.id.value = randomId();
-    }
+    // Both versions are kept.
+    if (stored && hasGoneOn(stored, conversation)) conversation.id.value = randomId();
     const id = conversation.id.value;
     const first = conversation.entries.value.find((entry) => entry.kind === "user");
     const title = first?.text.slice(0, MAX_TITLE_LENGTH) ?? "";

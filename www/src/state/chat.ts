@@ -1,7 +1,12 @@
 // The open conversation, and what the user can do with it.
 import { batch, computed, effect, signal } from "@preact/signals";
-import { describeFailure, mayBeAboutContent } from "../models/failures.js";
-import { deleteConversation, listConversations, loadConversation, saveConversation } from "./archive.js";
+import {
+  deleteConversation,
+  isOutdated,
+  listConversations,
+  loadConversation,
+  saveConversation,
+} from "./archive.js";
 import type { Call } from "./calls.js";
 import {
   type AppState,
@@ -16,12 +21,12 @@ import { readDraft, writeDraft } from "./drafts.js";
 import { readyModel } from "./model.js";
 import { runningTurn } from "./running-turn.js";
 import { shrink } from "./shrinking.js";
-import { runTurn } from "./turn.js";
+import { type Failure, runTurn } from "./turn.js";
 import { draft, editInChat, goToMessageBox, offerUndo, openDialog } from "./view.js";
 
 export const conversation = signal(newConversation());
-/** Why the last turn ended early. `refused` means that sending less may help. */
-export const failure = signal<{ message: string; refused: boolean } | undefined>();
+/** Why the last turn ended early. */
+export const failure = signal<Failure | undefined>();
 /** What the apps in this conversation want the model to know. It is shown, and goes with the next message. */
 export const appStates = signal<ReadonlyMap<Call, AppState>>(new Map());
 
@@ -40,9 +45,16 @@ export async function startChat() {
   show(stored || newConversation());
   effect(() => history.replaceState({ conversation: storedId.value }, ""));
   effect(() => writeDraft(storedId.value, draft.value));
+  addEventListener("pagehide", keepDraft);
+}
+
+/** Another tab that shows the same conversation, or a new one too, may have written over it. */
+function keepDraft() {
+  if (draft.value) writeDraft(storedId.value, draft.value);
 }
 
 function show(next: Conversation) {
+  keepDraft();
   batch(() => {
     conversation.value = next;
     draft.value = readDraft(storedId.value);
@@ -63,7 +75,7 @@ export async function newChat() {
 }
 
 export async function openChat(id: string) {
-  if (id !== storedId.value) {
+  if (id !== storedId.value || isOutdated(conversation.value)) {
     await stopTurn();
     const stored = await loadConversation(id);
     if (!stored) return;
@@ -125,8 +137,7 @@ export function takeBack() {
 
 function startTurn(prepare: (current: Conversation) => void) {
   if (runningTurn.value) return;
-  const settings = readyModel.value;
-  if (!settings) {
+  if (!readyModel.value) {
     openDialog.value = { name: "model" };
     return;
   }
@@ -137,11 +148,11 @@ function startTurn(prepare: (current: Conversation) => void) {
   goToMessageBox();
   prepare(current);
   saveConversation(current);
-  turnEnded = runTurn(current, settings, controller.signal)
-    .catch((error) => {
-      failure.value = { message: describeFailure(error, settings), refused: mayBeAboutContent(error) };
+  turnEnded = runTurn(current, controller.signal)
+    .then((reason) => {
+      failure.value = reason;
+      return saveConversation(current);
     })
-    .then(() => saveConversation(current))
     .finally(() => {
       runningTurn.value = undefined;
     });

@@ -1,12 +1,13 @@
 // One turn of a conversation: ask the model, run the tools that it calls, and ask again.
 import { batched } from "../batched.js";
-import { mayBeAboutImages } from "../models/failures.js";
+import { describeFailure, mayBeAboutContent, mayBeAboutImages } from "../models/failures.js";
 import { loadProvider, type ModelSettings, originOf } from "../models/providers.js";
 import type { ModelReply, Provider, ReplyOptions } from "../models/types.js";
 import { saveConversation } from "./archive.js";
 import { trackCalls } from "./calls.js";
 import { append, type Conversation, newReply, type Reply, remove } from "./conversation.js";
 import { historyFor, sendsMedia } from "./history.js";
+import { readyModel } from "./model.js";
 import { host, offeredTools, skillsOffered } from "./servers.js";
 
 /** A model that keeps calling tools is stopped here, since each round costs money. */
@@ -18,7 +19,7 @@ const DRAW_EVERY_MS = 50;
 const CHARACTERS_PER_EXTRA_MS = 500;
 const SAVE_EVERY_MS = 1000;
 
-interface Turn {
+interface Round {
   conversation: Conversation;
   provider: Provider;
   /** The format and the service, which together decide whose messages can be sent back as they came. */
@@ -27,46 +28,79 @@ interface Turn {
   signal: AbortSignal;
 }
 
-export async function runTurn(conversation: Conversation, settings: ModelSettings, signal: AbortSignal) {
-  const [provider] = await Promise.all([loadProvider(settings), skillsOffered]);
-  const api = `${provider.format} ${originOf(settings.baseUrl)}`;
-  const note = (message: string) => append(conversation, { kind: "note", message });
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const tools = await toolsFor(conversation, provider, settings.name);
-    const turn = { conversation, provider, api, tools, signal };
-    const reply = newReply();
-    const answer = await stream(turn, reply);
-    if (answer?.ending !== "complete") return;
-    const results = await runCalls(turn, reply, answer);
-    if (reply.calls.value.length === 0 && !reply.text.value.trim()) {
-      reply.ending.value = "empty";
-      return;
-    }
-    if (results) {
-      reply.native = { api, revision: conversation.revision, messages: [...answer.messages, ...results] };
-    }
-    if (reply.calls.value.length === 0) return;
-    if (signal.aborted) return note("Stopped.");
-  }
-  note(`Paused after ${MAX_ROUNDS} rounds of tool calls.`);
+/** Why a turn ended early. `refused` means that sending less may help. */
+export interface Failure {
+  message: string;
+  refused: boolean;
 }
 
-async function toolsFor(conversation: Conversation, { format }: Provider, model: string) {
-  let tools = await host.tools(format, { search: conversation.searches });
+/** Each round asks the model that is chosen by then, as the page shows it. */
+export async function runTurn(conversation: Conversation, signal: AbortSignal): Promise<Failure | undefined> {
+  const note = (message: string) => void append(conversation, { kind: "note", message });
+  for (let count = 0; count < MAX_ROUNDS; count++) {
+    const settings = readyModel.value;
+    if (!settings) return note("Paused until you choose a model.");
+    try {
+      const hasCalled = await runRound(await prepare(conversation, settings, signal));
+      if (!hasCalled) return undefined;
+    } catch (error) {
+      if (!signal.aborted)
+        return { message: describeFailure(error, settings), refused: mayBeAboutContent(error) };
+    }
+    if (signal.aborted) return note("Stopped.");
+  }
+  return note(`Paused after ${MAX_ROUNDS} rounds of tool calls.`);
+}
+
+/** Resolves to whether the model called tools, and so has more to say. */
+async function runRound(round: Round): Promise<boolean> {
+  const reply = newReply();
+  const answer = await stream(round, reply);
+  if (answer?.ending !== "complete") return false;
+  const results = await runCalls(round, reply, answer);
+  const hasCalled = reply.calls.value.length > 0;
+  if (!hasCalled && !reply.text.value.trim()) {
+    reply.ending.value = "empty";
+  } else if (results) {
+    const messages = [...answer.messages, ...results];
+    reply.native = { api: round.api, revision: round.conversation.revision, messages };
+  }
+  return hasCalled;
+}
+
+/** For work that takes no signal. */
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+async function prepare(
+  conversation: Conversation,
+  settings: ModelSettings,
+  signal: AbortSignal,
+): Promise<Round> {
+  const [provider] = await untilAborted(Promise.all([loadProvider(settings), skillsOffered]), signal);
+  const listTools = () =>
+    untilAborted(host.tools(provider.format, { search: conversation.searches }), signal);
+  let tools = await listTools();
   // Counted only now, since that call waits for the lists that are on their way.
   if (!conversation.searches && offeredTools.value.length > MAX_LISTED_TOOLS) {
     conversation.searches = true;
-    tools = await host.tools(format, { search: true });
+    tools = await listTools();
   }
-  const prefix = JSON.stringify([model, tools]);
+  const prefix = JSON.stringify([settings.name, tools]);
   if (prefix !== conversation.prefix) conversation.revision++;
   conversation.prefix = prefix;
-  return tools;
+  return { conversation, provider, api: `${provider.format} ${originOf(settings.baseUrl)}`, tools, signal };
 }
 
 /** Fills in `reply`, which stays in the conversation if any of it was shown. Undefined if it was stopped. */
-async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined> {
-  const { conversation, tools, signal } = turn;
+async function stream(round: Round, reply: Reply): Promise<ModelReply | undefined> {
+  const { conversation, tools, signal } = round;
   let text = "";
   const save = batched(() => saveConversation(conversation), SAVE_EVERY_MS);
   const draw = batched(() => {
@@ -79,8 +113,7 @@ async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined>
   }
   append(conversation, reply);
   try {
-    signal.throwIfAborted();
-    const answer = await ask(turn, reply, { tools, cacheKey: conversation.id.value, signal, onText });
+    const answer = await ask(round, reply, { tools, cacheKey: conversation.id.value, signal, onText });
     signal.throwIfAborted();
     reply.ending.value = answer.ending;
     return answer;
@@ -96,7 +129,7 @@ async function stream(turn: Turn, reply: Reply): Promise<ModelReply | undefined>
 }
 
 /** APIs do not say in any one way that they refuse an image. Asking again without the images tells. */
-async function ask({ conversation, provider, api }: Turn, reply: Reply, options: ReplyOptions) {
+async function ask({ conversation, provider, api }: Round, reply: Reply, options: ReplyOptions) {
   const { revision } = conversation;
   const earlier = conversation.entries.value.filter((entry) => entry !== reply);
   const entries = earlier.slice(conversation.firstTold);
@@ -120,7 +153,7 @@ async function ask({ conversation, provider, api }: Turn, reply: Reply, options:
 }
 
 /** The results in the API's format. Undefined if the turn was stopped before every call had begun. */
-async function runCalls({ conversation, provider, api, signal }: Turn, reply: Reply, answer: ModelReply) {
+async function runCalls({ conversation, provider, api, signal }: Round, reply: Reply, answer: ModelReply) {
   const told = conversation.entries.value.slice(conversation.firstTold);
   const history = historyFor(told, provider, api, conversation.revision);
   const track = trackCalls((call) => {
