@@ -2,6 +2,7 @@
 
 use crate::config::{self, ParsedConfig, Platform};
 use crate::js::{Fields, JsString, Payload, Result, Url, error, object, text};
+use js_sys::Map;
 use serde::Serialize;
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
@@ -51,16 +52,25 @@ pub fn parse_config(text: &JsValue, options: &JsValue) -> Result<JsValue> {
 fn to_js(parsed: &ParsedConfig) -> Result<JsValue> {
     let (servers, problems) = (Payload::object(), Payload::array());
     for (name, server) in &parsed.servers {
-        servers.set_key(&name.into(), &*as_payload(server)?);
+        servers.set_key(&name.into(), &serialized(server)?);
     }
     for problem in &parsed.problems {
-        problems.push(&*as_payload(problem)?);
+        problems.push(&serialized(problem)?);
     }
     Ok(object! { "servers" => servers, "problems" => problems }.into())
 }
 
-/// Through `JSON.parse`, to which a variable or a header called `__proto__` is like any other.
-fn as_payload(value: &impl Serialize) -> Result<Payload> {
-    let json = serde_json::to_string(value).unwrap_or_default();
-    Ok(Payload::parse(&json.into())?)
+fn serialized(value: &impl Serialize) -> Result<JsValue> {
+    let converted = serde_wasm_bindgen::to_value(value).map_err(JsValue::from)?;
+    Ok(maps_as_objects(converted))
+}
+
+/// The serializer can do this itself, but would lose a variable or a header called `__proto__`.
+fn maps_as_objects(value: JsValue) -> JsValue {
+    let Some(map) = value.dyn_ref::<Map>() else {
+        return value;
+    };
+    let object = Payload::object();
+    map.for_each(&mut |member, key| object.set_key(&key, &maps_as_objects(member)));
+    object.into()
 }

@@ -90,3 +90,22 @@ test("a type's name names one thing in the crate", () => {
     [],
   );
 });
+
+test("each crate that the project is built on has work in the npm package", () => {
+  const shipped = FILES.filter(({ path, module }) => module !== "api" && !/tests(\.rs$|\/)/.test(path));
+  const code = shipped.map(({ source }) => withoutComments(source.split("#[cfg(test)]")[0])).join("");
+  const crates = [
+    "wasm_bindgen",
+    "wasm_bindgen_futures",
+    "web_sys",
+    "js_sys",
+    "serde_wasm_bindgen",
+    "serde_json",
+    "gloo_net",
+    "console_error_panic_hook",
+  ];
+  assert.deepEqual(
+    crates.filter((name) => !code.includes(`${name}::`)),
+    [],
+  );
+});
