@@ -106,8 +106,11 @@ impl Provider {
     /// A bearer token that is in memory and in date, which spares the request a wait.
     pub fn ready_credentials(&self, request: &ServerRequest) -> Result<Option<Authorization>> {
         let account = self.account(&request.server, None)?;
-        let is_ready =
-            |session: &Rc<StoredSession>| session.key().is_none() && !account.should_renew(session);
+        let is_ready = |session: &Rc<StoredSession>| {
+            session.key().is_none()
+                && session.fresh_until.is_none()
+                && !account.should_renew(session)
+        };
         let Some(session) = account.cached_session().filter(is_ready) else {
             return Ok(None);
         };
@@ -127,6 +130,9 @@ impl Provider {
         let account = &*caller.account;
         if let (Some(request), Some(owner)) = (request.identity(), &account.owner) {
             self.owners.set(request, &JsValue::from_str(owner));
+        }
+        if let Some(fresh_until) = session.fresh_until {
+            recovery::adopt_sign_in(account, fresh_until).await?;
         }
         let session = recovery::renew_if_due(&caller, session).await?;
         if let Some(tokens) = session.tokens.as_ref().filter(|tokens| tokens.is_bound)
@@ -156,6 +162,7 @@ impl Provider {
         let memory = &self.account(&request.server, owner.as_deref())?.memory;
         if is_success(response)? {
             memory.effort.set(Effort::None);
+            memory.fresh_until.set(0.0);
         }
         if memory.has_key()
             && let Some(nonce) = dpop_nonce(response)?

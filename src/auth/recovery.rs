@@ -6,7 +6,7 @@ use super::platform::http::hidden_nonce;
 use super::platform::json::quote;
 use super::platform::page::Popup;
 use super::requests::discovery::{discover, provoke_challenge};
-use super::rules::recovery::{Rejection, Remedy, Situation, remedy};
+use super::rules::recovery::{Effort, Rejection, Remedy, Situation, remedy};
 use super::rules::scopes::Scopes;
 use super::rules::session::StoredSession;
 use super::state::account::{Account, Caller};
@@ -55,16 +55,33 @@ pub async fn recover(
         _ => {}
     }
     if account.settings.user().is_some_and(|user| user.is_manual) {
-        if challenge.is_step_up() {
+        // Some servers ask for a further scope with a 401.
+        let asks_for_more = session.binding.is_some() && !session.has_asked_for(&challenge.scopes);
+        if asks_for_more || challenge.is_step_up() {
             account
                 .update(&|stored| stored.missing.add(challenge.scopes.as_str()))
                 .await?;
         }
-        return Err(account.sign_in_needed(""));
+        let why = if challenge.is_step_up() {
+            " for more scopes"
+        } else {
+            ""
+        };
+        return Err(account.sign_in_needed(why));
     }
     redirect::check_last_redirect(account, false)?;
     sign_in(caller, &session).join(signal).await?;
     Ok(true)
+}
+
+/// Before the first request with a token from `finish()`, which may have run in another process. If the server
+/// refuses that request, an app that answers `signInNeeded` with `start()` would send its user round for ever.
+pub async fn adopt_sign_in(account: &Account, fresh_until: f64) -> Result<()> {
+    account.memory.fresh_until.set(fresh_until);
+    // Once that time is over, the user may be asked again, even by the provider that ran `finish()`.
+    account.memory.effort.set(Effort::None);
+    account.update(&|stored| stored.fresh_until = None).await?;
+    Ok(())
 }
 
 fn decide(
@@ -78,6 +95,7 @@ fn decide(
         effort: account.memory.effort.get(),
         involves_user: account.settings.user().is_some(),
         signs_in_by_redirect: account.settings.signs_in_by_redirect(),
+        is_fresh: session.tokens.is_some() && wall_clock() < account.memory.fresh_until.get(),
         refresh_failed,
     };
     remedy(rejection, &situation)

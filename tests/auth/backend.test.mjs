@@ -52,6 +52,97 @@ test("start() opens nothing, and another provider on the store finishes it, once
   assert.doesNotMatch([...store.values()].join(), /verifier/);
 });
 
+/** A backend whose store is a database. `provider` gives the one for a request. */
+function backend(world, { keepsProvider = false } = {}) {
+  const rows = new Map();
+  const store = {
+    get: (key) => rows.get(key),
+    set: (key, text) => rows.set(key, text),
+    delete: (key) => rows.delete(key),
+  };
+  const kept = keepsProvider && world.oauth({ store: rows, mode: "manual" });
+  const provider = () => kept || world.oauth({ store: { ...store }, mode: "manual" });
+  return {
+    connect: () => world.connect(provider()),
+    signIn: async () => provider().finish(await world.authorize(await provider().start(SERVER))),
+  };
+}
+
+for (const keepsProvider of [false, true]) {
+  const kind = keepsProvider ? "one provider" : "a provider for each request";
+
+  for (const refresh_token of ["refresh", undefined]) {
+    test(`${kind}, ${refresh_token ?? "no refresh"}: a server that takes no token causes no loop`, async (t) => {
+      t.mock.timers.enable({ apis: ["Date"], now: 1e12 });
+      const world = scripted();
+      world.routes[SERVER] = () => refusal(world.challenge);
+      world.routes[TOKEN_ENDPOINT] = () => world.issue({ refresh_token });
+      const app = backend(world, { keepsProvider });
+      const isFinal = ({ message, data }) => /has just issued/.test(message) && !data;
+      for (let visit = 0; visit < 2; visit++) {
+        await assert.rejects(app.connect(), NEEDS_SIGN_IN);
+        await app.signIn();
+        await Promise.all([1, 2].map(() => assert.rejects(app.connect(), isFinal)));
+        t.mock.timers.tick(60_000);
+      }
+    });
+  }
+
+  test(`${kind}: a session that ends after its first use, or long before it, needs a sign-in`, async (t) => {
+    t.mock.timers.enable({ apis: ["Date"], now: 1e12 });
+    const world = scripted();
+    world.routes[TOKEN_ENDPOINT] = () => world.issue({ refresh_token: undefined });
+    const app = backend(world, { keepsProvider });
+    for (const meanwhile of [app.connect, () => t.mock.timers.tick(60_000)]) {
+      await app.signIn();
+      await meanwhile();
+      world.valid.clear();
+      await assert.rejects(app.connect(), NEEDS_SIGN_IN);
+    }
+  });
+
+  test(`${kind}: a refused refresh needs a sign-in, however new the tokens are`, async () => {
+    const world = scripted();
+    const app = backend(world, { keepsProvider });
+    await app.signIn();
+    world.valid.clear();
+    world.routes[TOKEN_ENDPOINT] = () => json({ error: "invalid_grant" }, 400);
+    await assert.rejects(app.connect(), NEEDS_SIGN_IN);
+  });
+}
+
+for (const [status, error, message] of [
+  [401, "invalid_token", /to sign in\./],
+  [403, "insufficient_scope", /to sign in for more scopes\./],
+]) {
+  test(`the next provider's start() asks for the scope that one tool's ${status} named`, async () => {
+    const world = scripted();
+    const app = backend(world);
+    await app.signIn();
+    const client = await app.connect();
+    const challenge = `${world.challenge}, error="${error}", scope="write"`;
+    world.routes[SERVER] = (request) =>
+      request.body.includes("tools/call") ? refusal(challenge, status) : world.answer(request);
+    await assert.rejects(call(client), { ...NEEDS_SIGN_IN, message });
+    await app.signIn();
+    assert.equal(world.visits[1].scope, "write");
+  });
+}
+
+test("a scope that the first sign-in asked for, and did not get, is asked for once more", async () => {
+  const world = scripted();
+  const app = backend(world);
+  world.challenge += ', scope="read write"';
+  world.routes[TOKEN_ENDPOINT] = () => world.issue({ scope: "read" });
+  await assert.rejects(app.connect(), NEEDS_SIGN_IN);
+  await app.signIn();
+  const client = await app.connect();
+  world.routes[SERVER] = () => refusal('Bearer error="insufficient_scope", scope="write"', 403);
+  await assert.rejects(call(client), NEEDS_SIGN_IN);
+  await app.signIn();
+  await assert.rejects(call(client), { status: 403, message: /did not help/ });
+});
+
 test("a started sign-in ends with its time, with a sign-out, or after eight newer ones", async (t) => {
   t.mock.timers.enable({ apis: ["Date"], now: 1e12 });
   const [world, store] = [scripted(), new Map()];

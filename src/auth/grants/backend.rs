@@ -8,6 +8,9 @@ use crate::auth::state::settings::Settings;
 use crate::auth::storage::records::StartedFlow;
 use crate::js::{Error, JsString, Payload, Result, error, same};
 
+/// For this long after `finish()`, a refusal of the token's first use is not taken for the end of a session.
+const FRESH_MS: f64 = 60_000.0;
+
 /// Gives the page that the user must visit.
 pub async fn start(caller: &Caller, old: &StoredSession) -> Result<JsString> {
     let account = &*caller.account;
@@ -68,7 +71,7 @@ pub async fn finish(caller: &Caller, started: &StartedFlow, callback: &JsString)
     if started.expires_at <= wall_clock() {
         return Err(account.sign_in_needed(", but that was not finished in time"));
     }
-    code::finish(caller, flow, callback).await
+    code::finish(caller, flow, callback, Some(wall_clock() + FRESH_MS)).await
 }
 
 fn not_waiting() -> Error {

@@ -86,6 +86,7 @@ pub fn finish<'a>(
     caller: &'a Caller,
     flow: &'a Flow,
     callback: &'a JsString,
+    fresh_until: Option<f64>,
 ) -> Boxed<'a, Result<()>> {
     Box::pin(async move {
         let account = &*caller.account;
@@ -107,7 +108,7 @@ pub fn finish<'a>(
             "code_verifier" => flow.verifier,
             "redirect_uri" => flow.redirect_uri.as_ref().unwrap_or(&user.redirect_uri),
         };
-        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant).await
+        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant, fresh_until).await
     })
 }
 

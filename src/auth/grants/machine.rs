@@ -26,7 +26,7 @@ pub async fn sign_in(caller: &Caller, old: &StoredSession) -> Result<()> {
         }
         _ => object! { "grant_type" => "client_credentials", "scope" => binding.asked },
     };
-    tokens::establish(caller, &binding, uses_dpop, grant).await
+    tokens::establish(caller, &binding, uses_dpop, grant, None).await
 }
 
 /// Has the company's identity provider vouch for the user to this one server (RFC 8693).

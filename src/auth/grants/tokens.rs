@@ -25,6 +25,7 @@ pub fn establish<'a>(
     binding: &'a Rc<Binding>,
     uses_dpop: bool,
     grant: Payload,
+    fresh_until: Option<f64>,
 ) -> Boxed<'a, Result<()>> {
     let account = &*caller.account;
     let vault = &account.settings.vault;
@@ -54,6 +55,7 @@ pub fn establish<'a>(
             session.binding = Some(binding.clone());
             session.tokens = Some(tokens.clone());
             session.missing = Scopes::default();
+            session.fresh_until = fresh_until;
         };
         account.save(&old, &sign_in).await?;
         account.memory.effort.set(Effort::SignedIn);

@@ -36,6 +36,8 @@ pub struct Situation<'a> {
     pub involves_user: bool,
     /// A redirect repeats no request: it starts the page again, and with it the count of attempts.
     pub signs_in_by_redirect: bool,
+    /// Nor does `finish()`. Whether it has just obtained these tokens, and the server has accepted nothing since.
+    pub is_fresh: bool,
     /// Whether a refresh was tried for this rejection, and gave no token.
     pub refresh_failed: bool,
 }
@@ -99,8 +101,8 @@ pub fn remedy(rejection: &Rejection, situation: &Situation) -> Remedy {
         if session.refresh_token().is_some() && !token_is_new && !situation.refresh_failed {
             return Remedy::Refresh;
         }
-        let just_signed_in =
-            effort == Effort::SignedIn && (is_repeat || situation.signs_in_by_redirect);
+        let just_signed_in = situation.is_fresh
+            || effort == Effort::SignedIn && (is_repeat || situation.signs_in_by_redirect);
         if just_signed_in && session.has_asked_for(&rejection.challenge.scopes) {
             return Remedy::GiveUpOnToken;
         }
@@ -181,6 +183,7 @@ mod tests {
             effort: case.effort,
             involves_user: case.involves_user,
             signs_in_by_redirect: case.by_redirect,
+            is_fresh: false,
             refresh_failed: case.refresh_failed,
         };
         remedy(&rejection, &situation)

@@ -55,6 +55,8 @@ pub struct StoredSession {
     pub missing: Scopes,
     /// The `state` of each unfinished `start()`, oldest first.
     pub started: Vec<String>,
+    /// Set by `finish()`, and taken by the first request, in whichever process that is made.
+    pub fresh_until: Option<f64>,
 }
 
 impl Tokens {

@@ -45,6 +45,8 @@ pub struct AccountMemory {
     /// The MCP server's DPoP nonce.
     pub server_nonce: RefCell<Option<JsString>>,
     pub effort: Cell<Effort>,
+    /// Taken over from the session, and kept until the server accepts a request.
+    pub fresh_until: Cell<f64>,
     /// Why the redirect that led to this page did not sign the user in, and whether the app has been told.
     pub redirect_failure: RefCell<Option<Error>>,
     pub redirect_failure_is_told: Cell<bool>,

@@ -127,6 +127,7 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
         binding,
         missing: scopes(record, "missing").unwrap_or_default(),
         started: strings(record, "started"),
+        fresh_until: number(record, "freshUntil"),
     })
 }
 
@@ -137,6 +138,7 @@ pub fn write_session(session: &StoredSession) -> Payload {
         "owner" => session.owner,
         "missing" => session.missing,
         "started" => (!session.started.is_empty()).then_some(started),
+        "freshUntil" => session.fresh_until,
     };
     if let Some(binding) = &session.binding {
         record = record.merged(&write_binding(binding));
