@@ -4,6 +4,15 @@ import { McpError } from "../../src/js/error.js";
 import type { CredentialStore } from "../auth/types.js";
 import { codeOf, withFileLock } from "./file-lock.js";
 
+/** Providers hear of each other's changes if they have the same store object, so a folder has only one. */
+const stores = /* @__PURE__ */ new Map<string, WeakRef<CredentialStore>>();
+const unused = /* @__PURE__ */ new FinalizationRegistry<string>((root) => {
+  if (!stores.get(root)?.deref()) stores.delete(root);
+});
+
+/** The last operation that was asked for on each file, until it ends. */
+const lastOperations = /* @__PURE__ */ new Map<string, Promise<unknown>>();
+
 /**
  * Keeps credentials in `folder`, which is made when first needed, in files that only this user can read.
  * Several processes may share it.
@@ -13,36 +22,61 @@ export function fileStore(folder: string): CredentialStore {
     throw new McpError("usage", "fileStore() needs the path of a folder.");
   }
   const root = resolve(folder);
+  const known = stores.get(root)?.deref();
+  if (known) return known;
+  const store = storeIn(root);
+  stores.set(root, new WeakRef(store));
+  unused.register(store, root);
+  return store;
+}
+
+function storeIn(root: string): CredentialStore {
   // Importing this would slow the start of every app that uses only stdio().
   const { createHash } = process.getBuiltinModule("node:crypto");
   // A key holds a server's URL, so it can be long, and have any character or a secret in it.
-  const pathOf = (key: string) => join(root, createHash("sha256").update(key).digest("hex"));
+  // UTF-8 would make all lone surrogates alike.
+  const pathOf = (key: string) => join(root, createHash("sha256").update(key, "utf16le").digest("hex"));
   const makeFolder = () => mkdir(root, { recursive: true, mode: 0o700 });
 
   return {
-    async get(key) {
-      try {
-        return await readFile(pathOf(key), "utf8");
-      } catch (error) {
-        if (codeOf(error) !== "ENOENT") throw error;
-        return undefined;
-      }
-    },
-    async set(key, value) {
-      await makeFolder();
-      // A reader sees the old file or the new, even if this process dies halfway.
-      const draft = `${pathOf(key)}.${crypto.randomUUID()}`;
-      try {
-        await writeFile(draft, value, { mode: 0o600, flag: "wx", flush: true });
-        await rename(draft, pathOf(key));
-      } finally {
-        await rm(draft, { force: true });
-      }
-    },
-    delete: (key) => rm(pathOf(key), { force: true }),
+    get: (key) => inOrder(pathOf(key), read),
+    set: (key, value) => inOrder(pathOf(key), (path) => makeFolder().then(() => replace(path, value))),
+    delete: (key) => inOrder(pathOf(key), (path) => rm(path, { force: true })),
     async lock(name, work) {
       await makeFolder();
       return withFileLock(`${pathOf(name)}.lock`, work);
     },
   };
+}
+
+/** Without this, a slow write could undo a later write or deletion. */
+async function inOrder<T>(path: string, operation: (path: string) => Promise<T>): Promise<T> {
+  const run = () => operation(path);
+  const result = lastOperations.get(path)?.then(run, run) ?? run();
+  lastOperations.set(path, result);
+  try {
+    return await result;
+  } finally {
+    if (lastOperations.get(path) === result) lastOperations.delete(path);
+  }
+}
+
+async function read(path: string): Promise<string | undefined> {
+  try {
+    return await readFile(path, "utf8");
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+    return undefined;
+  }
+}
+
+/** A reader sees the old file or the new, even if this process dies halfway. */
+async function replace(path: string, text: string): Promise<void> {
+  const draft = `${path}.${crypto.randomUUID()}`;
+  try {
+    await writeFile(draft, text, { mode: 0o600, flag: "wx", flush: true });
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }

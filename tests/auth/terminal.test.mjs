@@ -40,9 +40,10 @@ test("a file store takes any key, and keeps its files private and inside its fol
   const store = fileStore(folder);
   assert.equal(await store.get("absent"), undefined);
   await store.delete("absent");
-  const keys = ["../outside", "A", "a", "", "x".repeat(5000)];
-  for (const key of keys) await store.set(key, `é ${key}`);
-  for (const key of keys) assert.equal(await fileStore(folder).get(key), `é ${key}`);
+  const keys = ["../outside", "A", "a", "", "x".repeat(5000), "\ud800", "\ud801"];
+  const textFor = (key) => `é ${JSON.stringify(key)}`;
+  for (const key of keys) await store.set(key, textFor(key));
+  for (const key of keys) assert.equal(await fileStore(folder).get(key), textFor(key));
   const modes = readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777);
   assert.deepEqual([statSync(folder).mode & 0o777, ...modes], [0o700, ...keys.map(() => 0o600)]);
   for (const key of keys) await store.delete(key);
@@ -51,13 +52,40 @@ test("a file store takes any key, and keeps its files private and inside its fol
 });
 
 test("a reader never sees half a write", async (t) => {
-  const store = fileStore(newFolder(t));
+  const folder = newFolder(t);
+  const store = fileStore(folder);
   const values = ["a", "b", "c"].map((letter) => letter.repeat(2_000_000));
   await store.set("key", values[0]);
-  let written = false;
-  const writes = Promise.all(values.map((value) => store.set("key", value))).then(() => (written = true));
-  while (!written) assert.ok(values.includes(await store.get("key")));
-  await writes;
+  const writer = inProcess(
+    t,
+    folder,
+    `for (const letter of "abc") await store.set("key", letter.repeat(2e6));`,
+  );
+  while (writer.exitCode === null) assert.ok(values.includes(await store.get("key")));
+  assert.ok((await store.get("key")) === values[2]);
+});
+
+test("what is done to a key takes effect in the order of the calls, even after one that fails", async (t) => {
+  const store = fileStore(newFolder(t));
+  const outcomes = await Promise.allSettled([
+    store.set("key", "long".repeat(1_000_000)),
+    store.set("key", undefined),
+    store.set("key", "short"),
+    store.get("key"),
+    store.delete("key"),
+  ]);
+  assert.deepEqual([outcomes[1].status, outcomes[3].value], ["rejected", "short"]);
+  assert.equal(await store.get("key"), undefined);
+});
+
+test("providers that each open one folder hear of each other's changes, and of no other folder's", async (t) => {
+  const [world, folder, heard] = [scripted(), newFolder(t), []];
+  const provider = (path) => world.oauth({ store: fileStore(path) });
+  t.after(provider(`${folder}/`).on("change", ({ signedIn }) => heard.push(signedIn)));
+  await provider(folder).signIn(SERVER);
+  await provider(newFolder(t)).signIn(SERVER);
+  await provider(folder).signOut(SERVER);
+  assert.deepEqual(heard, [true, false]);
 });
 
 test("processes take turns under the lock", async (t) => {
