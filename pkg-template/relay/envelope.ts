@@ -27,6 +27,8 @@ export interface ReplyHead {
 /** The body is the server's reply, the reason for a refusal, or the code of a network error. */
 export type Outcome = "reply" | "refused" | "unreachable";
 
+export const isHttp = ({ protocol }: URL) => protocol === "https:" || protocol === "http:";
+
 /** The URL is in a header, since a key in its query must stay out of access logs. */
 export function wrapRequest({ url, method, headers }: RequestHead): Headers {
   const wrapped = new Headers({

@@ -1,6 +1,6 @@
 // The relay's end in the page.
 import { McpError } from "../../src/js/error.js";
-import { outcomeOf, type RequestHead, unwrapReply, wrapRequest } from "./envelope.js";
+import { isHttp, outcomeOf, type RequestHead, unwrapReply, wrapRequest } from "./envelope.js";
 
 const MAX_REDIRECTS = 20;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
@@ -50,6 +50,7 @@ async function readRequest(request: Request, given: RequestInit["body"]): Promis
 /** The rules are those of `fetch`. */
 function afterRedirect(previous: Outgoing, status: number, location: string): Outgoing {
   const url = new URL(location, previous.url);
+  if (!isHttp(url)) throw new TypeError("The server redirected to an address that is not http or https.");
   const headers = new Headers(previous.headers);
   if (url.origin !== previous.url.origin) headers.delete("authorization");
   const becomesGet = status === 303 ? previous.method !== "HEAD" : status < 303 && previous.method === "POST";
@@ -72,7 +73,13 @@ async function exchange(relayUrl: string | URL, outgoing: Outgoing, signal: Abor
   if (outcomeOf(response) !== "reply")
     throw await failure(response, `The relay at ${relayUrl}`, outgoing.url);
   const { head, body } = await unwrapReply(response);
-  return new Response(BODILESS_STATUSES.includes(head.status) ? null : body, head);
+  const { status } = head;
+  // `fetch` can give a status, such as a firewall's 999, that the constructor refuses.
+  const reply = new Response(BODILESS_STATUSES.includes(status) ? null : body, {
+    ...head,
+    status: Math.min(status, 599),
+  });
+  return Object.defineProperty(reply, "status", { value: status });
 }
 
 /** An outage is a TypeError, as it is from `fetch`, so that the client treats it as any other. */

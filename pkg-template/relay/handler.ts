@@ -2,7 +2,7 @@
 import { McpError } from "../../src/js/error.js";
 import { send } from "../../src/js/http/fetch.js";
 import type { MaybePromise } from "../types/transport.js";
-import { type RequestHead, respond, unwrapRequest, wrapReply } from "./envelope.js";
+import { isHttp, type RequestHead, respond, unwrapRequest, wrapReply } from "./envelope.js";
 
 /** Options of {@link createRelay}. */
 export interface RelayOptions {
@@ -18,7 +18,7 @@ const METHODS = ["GET", "HEAD", "POST", "DELETE"];
 
 /** Cookies, and what describes one connection or who is at its end. */
 const NOT_PASSED_ON =
-  /^(cookie2?|set-cookie2?|host|origin|referer|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|accept-encoding|content-encoding|content-length|forwarded|x-real-ip|(x-forwarded|proxy|sec)-.*)$/;
+  /^(cookie2?|set-cookie2?|host|origin|referer|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|accept-encoding|content-length|forwarded|x-real-ip|(x-forwarded|proxy|sec)-.*)$/;
 
 const passedOn = (headers: Headers) => [...headers].filter(([name]) => !NOT_PASSED_ON.test(name));
 
@@ -44,8 +44,6 @@ export function createRelay(options: RelayOptions): (request: Request) => Promis
     return forward(head, request);
   };
 }
-
-const isHttp = ({ protocol }: URL) => protocol === "https:" || protocol === "http:";
 
 function readAllow(allow: RelayOptions["allow"]): Exclude<RelayOptions["allow"], string[]> {
   if (typeof allow === "function") return allow;
@@ -99,7 +97,9 @@ async function forward({ url, method, headers }: RequestHead, request: Request):
   try {
     const reply = await send(undefined, url.href, init);
     const { status, statusText } = reply;
-    return wrapReply({ status, statusText, headers: passedOn(reply.headers) }, reply.body);
+    // `fetch` has decoded the body.
+    const headers = passedOn(reply.headers).filter(([name]) => name !== "content-encoding");
+    return wrapReply({ status, statusText, headers }, reply.body);
   } catch (error) {
     // Only the code, since a message may name the backend's inner addresses.
     const { code, cause } = Object(error);

@@ -109,7 +109,7 @@ test("status, headers and bytes arrive as a direct fetch gives them", async (t) 
     response.writeHead(Number(request.url.slice(1)), headers).end(gzipSync(await buffer(request)));
   });
   const relayed = await startRelay(t, [server.origin]);
-  for (const status of [200, 204, 304, 401, 500]) {
+  for (const status of [200, 204, 304, 401, 500, 999]) {
     for (const init of [{ method: "POST", body: bytes }, { method: "DELETE" }, { method: "HEAD" }]) {
       const describe = async (fetch) => {
         const reply = await fetch(new Request(`${server.origin}/${status}`, init), { credentials: "omit" });
@@ -124,6 +124,17 @@ test("status, headers and bytes arrive as a direct fetch gives them", async (t) 
       assert.deepEqual(await describe(relayed), await describe(fetch));
     }
   }
+});
+
+test("a compressed request keeps its encoding, and a decoded reply loses it", async (t) => {
+  const server = await serve(t, async (request, response) => {
+    response.writeHead(200, { "content-encoding": request.headers["content-encoding"] ?? "identity" });
+    response.end(await buffer(request));
+  });
+  const relayed = await startRelay(t, [server.origin]);
+  const init = { method: "POST", headers: { "content-encoding": "gzip" }, body: gzipSync("plain") };
+  const reply = await relayed(server.origin, init);
+  assert.deepEqual([reply.headers.get("content-encoding"), await reply.text()], [null, "plain"]);
 });
 
 test("a reply is the same wherever the network cuts it into pieces", async (t) => {
@@ -174,6 +185,7 @@ test("redirects follow the rules of fetch, and each must be allowed", async (t) 
   await post(`/308?to=${second.origin}`);
   assert.equal((await post("/307?to=/here", "manual")).headers.get("location"), "/here");
   await assert.rejects(post("/307?to=/here", "error"), TypeError);
+  await assert.rejects(post("/302?to=data:,text"), { name: "TypeError", message: /not http or https/ });
   await assert.rejects(post("/loop"), /too many redirects/);
   await assert.rejects(post(`/307?to=${forbidden.origin}`), { kind: "usage", message: /does not permit/ });
   assert.deepEqual(reached, [
