@@ -4,8 +4,8 @@ use super::app::App;
 use super::entry::Outline;
 use super::json::{Json, JsonObject, Mismatch, Section};
 use super::recognition::{
-    is_broken_server, is_goose_server, is_name_of_setting, is_opencode_server, is_remark,
-    looks_like_server, outline_of,
+    has_opencode_type, is_broken_server, is_goose_server, is_opencode_server, is_remark,
+    is_setting, looks_like_server, outline_of,
 };
 use super::syntax::Syntax;
 use serde::Deserialize;
@@ -160,7 +160,7 @@ impl<'a> Locations<'a> {
         ] {
             found.add("mcp.servers", settings.servers, App::VsCode);
             found.inputs.extend(settings.inputs);
-            found.add_vs_code_file(settings.mcp.0);
+            found.add_mcp_section(settings.mcp.0);
         }
         found.add_matching("mcp", root.opencode, App::Opencode, is_opencode_server);
         found.add_matching("extensions", root.goose, App::Goose, is_goose_server);
@@ -255,6 +255,19 @@ impl<'a> Locations<'a> {
         );
     }
 
+    fn add_mcp_section(&mut self, section: VsCodeFile<'a>) {
+        let groups_before = self.groups.len();
+        self.add_vs_code_file(section);
+        if let Some(group) = self.groups.get_mut(groups_before)
+            && group
+                .entries
+                .iter()
+                .any(|(_, entry)| has_opencode_type(*entry))
+        {
+            group.app = App::Opencode;
+        }
+    }
+
     fn add_projects(&mut self, projects: Json<'a>) -> Result<(), Mismatch> {
         let projects = projects
             .object()
@@ -294,17 +307,19 @@ impl<'a> Locations<'a> {
         if looks_like_server(document) {
             return self.push(app, vec![(None, document)]);
         }
+        // No app has servers in top-level tables of TOML, and many tools have a `command` in one.
+        if app == App::Codex {
+            return;
+        }
         let Ok(entries) = self.entries_of(document) else {
             return;
         };
-        let is_setting = |key: &Option<String>| key.as_deref().is_some_and(is_name_of_setting);
-        let belongs = |entry: Json| looks_like_server(entry) || is_broken_server(entry);
+        let belongs = |(key, entry): &(Option<String>, Json)| {
+            let is_setting = key.as_ref().is_some_and(|key| is_setting(key, *entry));
+            !is_setting && (looks_like_server(*entry) || is_broken_server(*entry))
+        };
         let has_server = entries.iter().any(|(_, entry)| looks_like_server(*entry));
-        if has_server
-            && entries
-                .iter()
-                .all(|(key, entry)| !is_setting(key) && belongs(*entry))
-        {
+        if has_server && entries.iter().all(belongs) {
             self.push(app, entries);
         }
     }

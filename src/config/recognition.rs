@@ -22,6 +22,12 @@ pub fn is_opencode_server(outline: &Outline) -> bool {
     outline.has_address() || outline.kind().is_some_and(|kind| is_transport(&kind))
 }
 
+/// opencode 2 keeps its servers under `mcp.servers`, as VS Code does, which has other names for the types.
+pub fn has_opencode_type(entry: Json) -> bool {
+    let kind = outline_of(entry).and_then(|outline| outline.kind());
+    matches!(kind.as_deref(), Some("local" | "remote"))
+}
+
 /// Goose's other extensions are built into it.
 pub fn is_goose_server(outline: &Outline) -> bool {
     matches!(
@@ -47,8 +53,14 @@ fn is_transport(kind: &str) -> bool {
     .contains(&kind.as_str())
 }
 
+/// A server may have a setting's name, if its `type` says that it is one.
+pub fn is_setting(key: &str, entry: Json) -> bool {
+    let kind = outline_of(entry).and_then(|outline| outline.kind());
+    is_name_of_setting(key) && !kind.is_some_and(|kind| is_transport(&kind))
+}
+
 /// Settings that hold a command or a URL, in the files that also hold servers.
-pub fn is_name_of_setting(key: &str) -> bool {
+fn is_name_of_setting(key: &str) -> bool {
     let key = key.to_ascii_lowercase().replace(['-', '_'], "");
     let names = [
         "bugs",
@@ -68,7 +80,19 @@ pub fn is_name_of_setting(key: &str) -> bool {
         || key.ends_with("statusline")
 }
 
-const KEYS_OF_SERVERS: [&str; 6] = [
+/// Key bindings, tasks and language servers have `command` and `args` too.
+const KEYS_OF_OTHER_PROGRAMS: [&str; 7] = [
+    "key",
+    "label",
+    "extensionToLanguage",
+    "fileExtensions",
+    "filetypes",
+    "languages",
+    "rootPatterns",
+];
+const KEYS_OF_SERVERS: [&str; 8] = [
+    "bearer_token_env_var",
+    "http_headers",
     "args",
     "env",
     "headers",
@@ -76,8 +100,9 @@ const KEYS_OF_SERVERS: [&str; 6] = [
     "serverUrl",
     "autoApprove",
 ];
-const KEYS_OF_ANYTHING: [&str; 16] = [
+const KEYS_OF_ANYTHING: [&str; 17] = [
     "alwaysAllow",
+    "auth",
     "command",
     "cwd",
     "description",
@@ -103,8 +128,7 @@ pub fn looks_like_server(entry: Json) -> bool {
     let keys = || object.members.iter().map(|(key, _)| key.as_str());
     let has_fitting_keys = match outline.kind() {
         Some(kind) => is_transport(&kind),
-        // A key binding has `command` and `args`.
-        None if keys().any(|key| key == "key") => false,
+        None if keys().any(|key| KEYS_OF_OTHER_PROGRAMS.contains(&key)) => false,
         None => {
             keys().any(|key| KEYS_OF_SERVERS.contains(&key))
                 || keys().all(|key| KEYS_OF_ANYTHING.contains(&key))

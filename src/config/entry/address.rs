@@ -145,8 +145,10 @@ fn checked_name<'a>(name: &'a str, key: &'static str) -> Checked<&'a str> {
 pub struct LocalFields<'a> {
     #[serde(borrow)]
     args: Option<Json<'a>>,
-    #[serde(alias = "environment", alias = "envs")]
     env: Option<Members<String>>,
+    /// opencode, and Goose. People often write `env` beside it.
+    #[serde(alias = "envs")]
+    environment: Option<Members<String>>,
     /// Codex forwards these from its own environment, if it has them.
     env_vars: Vec<Json<'a>>,
     /// Goose takes these from its keyring, and needs them.
@@ -171,7 +173,8 @@ impl LocalFields<'_> {
                 env.set(&name, value);
             }
         }
-        for (name, value) in self.env.iter().flat_map(|members| &members.0) {
+        let written = self.environment.iter().chain(&self.env);
+        for (name, value) in written.flat_map(|members| &members.0) {
             env.set(name, variables.expand(value, "env", OwnEnv::Ignored)?);
         }
         for name in &self.env_keys {
@@ -224,7 +227,8 @@ impl LocalFields<'_> {
         Ok(ServerLocation::Local {
             command,
             args: (self.args.is_some() || !args.is_empty()).then_some(args),
-            env: (self.env.is_some() || !env.is_empty()).then_some(env),
+            env: (self.env.is_some() || self.environment.is_some() || !env.is_empty())
+                .then_some(env),
             cwd: (!cwd.trim().is_empty()).then_some(cwd),
         })
     }

@@ -19,8 +19,10 @@ pub struct EntrySettings<'a> {
     tools: Option<Json<'a>>,
     #[serde(rename = "includeTools")]
     include_tools: Option<Vec<String>>,
-    #[serde(alias = "enabledTools")]
     enabled_tools: Option<Vec<String>>,
+    /// Not an alias, since a file that several apps share may have both spellings.
+    #[serde(rename = "enabledTools")]
+    enabled_tools_in_camel_case: Option<Vec<String>>,
     #[serde(alias = "allowedTools")]
     allowed_tools: Option<Vec<String>>,
     /// Goose: an empty list means all.
@@ -28,8 +30,9 @@ pub struct EntrySettings<'a> {
 
     #[serde(rename = "excludeTools")]
     exclude_tools: Vec<String>,
-    #[serde(alias = "disabledTools")]
     disabled_tools: Vec<String>,
+    #[serde(rename = "disabledTools")]
+    disabled_tools_in_camel_case: Vec<String>,
     #[serde(alias = "blockedTools")]
     blocked_tools: Vec<String>,
 
@@ -62,6 +65,7 @@ impl EntrySettings<'_> {
             listed,
             self.include_tools,
             self.enabled_tools,
+            self.enabled_tools_in_camel_case,
             self.allowed_tools,
             configuration.allowed_tools,
             available,
@@ -71,7 +75,12 @@ impl EntrySettings<'_> {
             let bare = names(list).map(|name| name.split('(').next().unwrap_or(name).into());
             server.limit_tools_to(bare.collect());
         }
-        for list in [self.exclude_tools, self.disabled_tools, self.blocked_tools] {
+        for list in [
+            self.exclude_tools,
+            self.disabled_tools,
+            self.disabled_tools_in_camel_case,
+            self.blocked_tools,
+        ] {
             names(&list).for_each(|name| server.exclude_tool(name));
         }
         Ok(())

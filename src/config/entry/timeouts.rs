@@ -2,7 +2,7 @@
 
 use super::address::Outline;
 use crate::config::app::App;
-use crate::config::json::{Json, JsonObject};
+use crate::config::json::{Json, JsonObject, Members};
 use crate::config::output::Server;
 use serde::Deserialize;
 
@@ -32,15 +32,27 @@ pub struct Timeouts<'a> {
 impl Timeouts<'_> {
     /// `unit` is that of `timeout`, if the file shows it.
     pub fn apply(self, server: &mut Server, unit: Option<Unit>, notes: &mut Vec<String>) {
+        // opencode 2 has a timeout for each phase.
+        let phases: Members<Json> = self
+            .timeout
+            .and_then(|timeout| timeout.read().ok())
+            .unwrap_or_default();
+        let of_phase = |phase| (phase, phases.get(phase).copied(), Some(Unit::Milliseconds));
         let for_calls = [
             (
                 "tool_timeout_sec",
                 self.tool_timeout_sec,
                 Some(Unit::Seconds),
             ),
-            ("timeout", self.timeout, unit),
+            (
+                "timeout",
+                self.timeout.filter(|_| phases.0.is_empty()),
+                unit,
+            ),
+            of_phase("execution"),
         ];
         let for_starting = [
+            of_phase("startup"),
             (
                 "startup_timeout_sec",
                 self.startup_timeout_sec,

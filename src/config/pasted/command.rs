@@ -74,6 +74,9 @@ pub fn read(words: &[String], env: Pairs) -> Checked<Option<PastedFields>> {
         ("cmd", ["/c", "npx", started, ..]) => started,
         _ => return Ok(None),
     };
+    if words.iter().any(|word| word.starts_with(['–', '—'])) {
+        return Err("an option starts with a long dash. Replace it with - or --.".into());
+    }
     // `mcp-remote` becomes a URL, and is named after that.
     let name = package_name(started)
         .filter(|name| *name != "mcp-remote")

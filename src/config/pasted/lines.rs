@@ -71,11 +71,7 @@ fn is_continued(line: &str) -> bool {
 }
 
 fn read_line(line: &str) -> Checked<Vec<PastedEntry>> {
-    let prompts = ["$ ", "% ", "> ", "- ", "* "];
-    let line = prompts
-        .iter()
-        .find_map(|prompt| line.strip_prefix(prompt))
-        .unwrap_or(line);
+    let line = without_prompt(line);
     if line.is_empty() || line.starts_with('#') {
         return Ok(Vec::new());
     }
@@ -117,6 +113,19 @@ fn read_line(line: &str) -> Checked<Vec<PastedEntry>> {
             .into_entry(App::Unknown),
     };
     Ok(vec![entry])
+}
+
+/// Takes off a shell's prompt, or the mark of an item in a list.
+fn without_prompt(line: &str) -> &str {
+    let is_on_windows = line.starts_with("PS ") || line.get(1..3) == Some(":\\");
+    if is_on_windows && let Some((_, command)) = line.split_once('>') {
+        return command.trim_start();
+    }
+    let prompts = ["$ ", "% ", "> ", "- ", "* "];
+    prompts
+        .iter()
+        .find_map(|prompt| line.strip_prefix(prompt))
+        .unwrap_or(line)
 }
 
 fn read_url(word: &str) -> Checked<PastedEntry> {

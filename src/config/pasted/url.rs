@@ -2,8 +2,9 @@
 
 /// With the invisible characters that come along from a web page.
 const WRAPPING: &str = "\"'`<>“”‘’,;\u{200B}\u{200E}\u{2060}\u{FEFF}";
-const FILE_ENDINGS: [&str; 9] = [
-    "json", "jsonc", "toml", "yaml", "yml", "js", "py", "exe", "txt",
+const FILE_ENDINGS: [&str; 17] = [
+    "json", "jsonc", "toml", "yaml", "yml", "js", "py", "exe", "txt", "md", "ts", "mjs", "cmd",
+    "bat", "jar", "mcpb", "dxt",
 ];
 
 /// The whole URL that `word` stands for, of any scheme.

@@ -54,7 +54,7 @@ impl<'a> Policy<'a> {
             true => root,
             false => &nothing,
         };
-        let opencode = root_if_from(App::Opencode).read()?;
+        let opencode = Opencode::read(root_if_from(App::Opencode))?;
         let zed = root_if_from(App::Zed).read()?;
         let mut claude_code: ClaudeCode = root.read()?;
         claude_code.fill_in(&mut Variables::for_rules(platform.variable));

@@ -36,9 +36,12 @@ fn after_key(text: &str) -> Option<Syntax> {
     let (key, rest) = if text.starts_with(['"', '\'']) {
         text[1..].split_once(['"', '\''])?
     } else {
-        let is_in_key =
-            |character: char| character.is_alphanumeric() || "_-.$\"".contains(character);
-        text.split_at(text.find(|character| !is_in_key(character))?)
+        let ends_key = |character: char| match character {
+            '_' | '-' | '.' | '$' | '"' => false,
+            '“' | '‘' => true,
+            _ => character.is_whitespace() || character.is_ascii_punctuation(),
+        };
+        text.split_at(text.find(ends_key)?)
     };
     let sign = rest.trim_start_matches([' ', '\t']);
     if let Some(value) = sign.strip_prefix(':') {

@@ -2,6 +2,7 @@
 //! change a command line.
 
 use super::position::syntax_error;
+use super::tidy::is_invisible;
 use crate::config::json::Json;
 use crate::config::output::Problem;
 
@@ -14,6 +15,12 @@ pub fn to_json(text: &str, add_braces: bool) -> Result<String, Problem> {
         false => text.into(),
     };
     // It stops at a slash that begins no comment, which the check below then reports.
+    let _ = json_strip_comments::strip(&mut json);
+    if Json::parse(&json).is_ok() {
+        return Ok(json);
+    }
+    json = with_plain_spaces(&json);
+    // A trailing comma shows only now, if one of those spaces followed it.
     let _ = json_strip_comments::strip(&mut json);
     let Err(error) = Json::parse(&json) else {
         return Ok(json);
@@ -47,7 +54,9 @@ fn explain(json: &str, error: &serde_json::Error) -> (usize, String) {
     let (cause, _) = message.rsplit_once(" at line ").unwrap_or_default();
     let (offset, cause) = match cause {
         "expected ident" => (
-            before.trim_end_matches(char::is_alphabetic).len(),
+            before
+                .trim_end_matches(|letter: char| letter.is_ascii_alphabetic())
+                .len(),
             "text needs quotes",
         ),
         "invalid escape" => (before.rfind('\\').unwrap_or(offset), cause),
@@ -59,17 +68,33 @@ fn explain(json: &str, error: &serde_json::Error) -> (usize, String) {
     (offset, cause.into())
 }
 
-fn open_brackets(json: &str) -> usize {
-    let (mut depth, mut in_string) = (0_usize, false);
-    let mut bytes = json.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => _ = bytes.next(),
-            b'"' => in_string = !in_string,
-            b'{' | b'[' if !in_string => depth += 1,
-            b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
+/// A web page indents with no-break spaces. Outside strings they can mean nothing else.
+fn with_plain_spaces(json: &str) -> String {
+    let mut plain = String::with_capacity(json.len());
+    for (character, is_in_string) in characters(json) {
+        if is_invisible(character) && !is_in_string {
+            (0..character.len_utf8()).for_each(|_| plain.push(' '));
+        } else {
+            plain.push(character);
         }
     }
-    depth
+    plain
+}
+
+fn open_brackets(json: &str) -> usize {
+    characters(json).fold(0, |depth, character| match character {
+        ('{' | '[', false) => depth + 1,
+        ('}' | ']', false) => depth.saturating_sub(1),
+        _ => depth,
+    })
+}
+
+/// Each character, and whether it is in a string.
+fn characters(json: &str) -> impl Iterator<Item = (char, bool)> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    json.chars().map(move |character| {
+        is_in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        (character, is_in_string)
+    })
 }

@@ -1,5 +1,6 @@
 //! Problems that point into the text.
 
+use super::tidy::is_invisible;
 use crate::config::output::Problem;
 
 pub fn problem_at(title: &str, text: &str, offset: usize, cause: &str) -> Problem {
@@ -22,15 +23,10 @@ pub fn syntax_error(title: &str, text: &str, offset: usize, cause: &str) -> Prob
 /// `rest` is the text from the error on.
 pub fn hint(rest: &str, cause: &str) -> &'static str {
     let before_quote = rest.split(['"', '\n']).next().unwrap_or_default();
-    let is_invisible = |character: char| {
-        let is_format = matches!(
-            character,
-            '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}'
-        );
-        is_format || character.is_whitespace() && !character.is_ascii()
-    };
     if before_quote.contains(['“', '”', '‘', '’']) {
         " Replace the curly quotes with straight ones."
+    } else if rest.starts_with('\'') {
+        " Use double quotes."
     } else if ["escape", "unicode", "hex"]
         .iter()
         .any(|word| cause.contains(word))
@@ -42,6 +38,8 @@ pub fn hint(rest: &str, cause: &str) -> &'static str {
         " Put the value between quotes."
     } else if rest.starts_with(is_invisible) {
         " There is an invisible character here: delete it."
+    } else if cause == "trailing characters" {
+        " Paste one config at a time, with nothing after it."
     } else {
         ""
     }

@@ -31,8 +31,7 @@ pub fn to_json(text: &str) -> Result<String, Problem> {
 fn check_pasted_characters(text: &str) -> Result<(), Problem> {
     for (index, line) in text.lines().enumerate() {
         let content = line.trim_start_matches([' ', '-']);
-        let after_key = content
-            .trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
+        let after_key = content.trim_start_matches(|character| !" :\"'#".contains(character));
         let mut places = [Some(content), after_key.strip_prefix(':')]
             .into_iter()
             .flatten();
@@ -45,17 +44,29 @@ fn check_pasted_characters(text: &str) -> Result<(), Problem> {
     Ok(())
 }
 
+/// YAML takes them for part of the text, so a rule against `“erase”` would match no tool.
+fn without_curly_quotes(text: &str) -> &str {
+    let between = |(open, close): (&str, &str)| text.strip_prefix(open)?.strip_suffix(close);
+    [("“", "”"), ("‘", "’")]
+        .into_iter()
+        .find_map(between)
+        .unwrap_or(text)
+}
+
 struct YamlAsJson<'a>(&'a Yaml);
 
 impl Serialize for YamlAsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             value if value.is_null() => serializer.serialize_unit(),
-            Yaml::Plain(text) | Yaml::Text(text) => serializer.serialize_str(text),
+            Yaml::Plain(text) => serializer.serialize_str(without_curly_quotes(text)),
+            Yaml::Text(text) => serializer.serialize_str(text),
             Yaml::List(items) => serializer.collect_seq(items.iter().map(|item| YamlAsJson(item))),
-            Yaml::Map(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, YamlAsJson(value))))
-            }
+            Yaml::Map(members) => serializer.collect_map(
+                members
+                    .iter()
+                    .map(|(key, value)| (without_curly_quotes(key), YamlAsJson(value))),
+            ),
         }
     }
 }

@@ -113,6 +113,7 @@ fn a_url_is_never_run_as_a_command() {
 #[test]
 fn yaml_with_no_break_spaces_between_its_words_is_refused() {
     assert_refused("mcpServers:\n  a:\n    command:\u{A0}x\n", "no-break");
+    assert_refused("mcpServers:\n  my-server:\u{A0}{}\n", "no-break");
     assert_refused("name:\u{A0}a\nmcpServers: []\n", "no-break");
     assert_refused(
         "mcpServers:\n  a:\n    command: x\n\u{A0}\u{A0}\u{A0}\u{A0}enabled: false\n",
@@ -186,4 +187,19 @@ fn what_json_parse_accepts_is_accepted() {
 fn a_position_counts_lines_and_characters_within_comments() {
     let problems = read("{ /* é\n é */ \"a\": nope }").problems;
     assert_eq!((problems[0].line, problems[0].column), (Some(2), Some(12)));
+}
+
+#[test]
+fn opencode_2_has_a_timeout_for_each_phase() {
+    let entry = json!({ "type": "local", "command": ["x"], "timeout": { "startup": 900, "catalog": 1, "execution": 800 } });
+    assert_eq!(
+        servers(json!({ "mcp": { "timeout": { "startup": 1 }, "servers": { "a": entry } } })),
+        json!({ "a": { "command": "x", "startupTimeout": 900, "timeout": 800 } })
+    );
+}
+
+#[test]
+fn a_string_in_yaml_may_hold_a_fence() {
+    let file = "rules: |\n  ```\n  npx b\n  ```\nmcpServers:\n  a:\n    command: x";
+    assert_eq!(servers(file), json!({ "a": { "command": "x" } }));
 }

@@ -138,6 +138,9 @@ fn other_text_is_named_for_what_it_is() {
         ("hello there", "not a config"),
         ("it's a server", "not a config"),
         ("mcp.json", "not a config"),
+        ("start.bat", "not a config"),
+        ("npx –y a", "long dash"),
+        ("{'a': {}}", "double quotes"),
         ("rm -rf /", "not a config"),
         ("npm install some-server", "installs"),
         ("npx -y @smithery/cli install x", "installs"),
@@ -181,4 +184,40 @@ fn of_a_piece_of_a_readme_only_the_code_is_read() {
         servers(format!("```{URL}```")),
         json!({ "a.example": { "url": URL } })
     );
+}
+
+#[test]
+fn a_line_from_a_windows_terminal_is_understood() {
+    for prompt in ["", "PS C:\\My Files> ", "C:\\Users\\me>"] {
+        assert_eq!(
+            servers(format!("{prompt}npx.cmd -y a")),
+            json!({ "a": { "command": "npx.cmd", "args": ["-y", "a"] } })
+        );
+    }
+}
+
+#[test]
+fn a_readmes_config_is_read_without_the_steps_around_it() {
+    for fence in ["```", "~~~", "````"] {
+        let readme = |config: &str| {
+            format!(
+                "Install:\n{fence}sh\nnpm install a\n{fence}\nAdd:\n{fence}json\n{config}\n{fence}\n{fence}\nnpx b\n{fence}"
+            )
+        };
+        let good = readme(r#"{"a": {"command": "x"}}"#);
+        assert_eq!(servers(&good), json!({ "a": { "command": "x" } }));
+        assert_eq!(read(&readme("{nope}")).problems[0].line, Some(7));
+        assert_refused(format!("{good}\n{good}"), "one config at a time");
+    }
+}
+
+#[test]
+fn json_from_a_web_page_may_have_any_space_outside_its_strings() {
+    let file = r#"_{_// it"s
+        _"a":_{_"command":_"x",_"args":_["\"_\\",_],_},_}_"#;
+    for space in ["\u{A0}", "\u{2003}", "\u{3000}", "\u{200B}", "\u{FEFF}"] {
+        let expected = json!({ "a": { "command": "x", "args": [format!("\"{space}\\")] } });
+        assert_eq!(servers(file.replace('_', space)), expected);
+    }
+    assert_eq!(read("{\u{A0}\u{3000}nope}").problems[0].column, Some(4));
 }

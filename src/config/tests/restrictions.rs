@@ -16,6 +16,8 @@ fn only_a_server_becomes_a_server() {
         json!({ "theme": "dark", "tidy": { "command": "tidy", "args": [] } }),
         json!({ "tidy": { "command": "tidy", "arguments": [] } }),
         json!({ "label": "build", "type": "shell", "command": "make", "args": [] }),
+        json!([{ "label": "build", "command": "make", "args": [], "env": {} }]),
+        json!({ "go": { "command": "gopls", "args": ["serve"], "extensionToLanguage": { ".go": "go" } } }),
         json!([{ "key": "ctrl+b", "command": "runCommands", "args": {} }]),
         json!({ "name": "x", "repository": { "type": "git", "url": URL }, "bugs": { "url": URL } }),
         json!({ "openapi": "3.1.0", "servers": [{ "url": URL }] }),
@@ -26,6 +28,44 @@ fn only_a_server_becomes_a_server() {
     assert_refused(
         "notify = ['say']\n[model_providers.a]\nbase_url = 'https://a.example'",
         "No servers",
+    );
+}
+
+#[test]
+fn a_table_of_another_tools_toml_is_no_server() {
+    assert_refused("[dev]\ncommand = 'npm start'", "No servers");
+}
+
+#[test]
+fn a_rootless_server_may_have_a_settings_name_or_sign_in_settings() {
+    let file =
+        json!({ "notify": { "type": "stdio", "command": "x" }, "b": { "url": URL, "auth": {} } });
+    assert_eq!(
+        servers_of(&read(&file.to_string())),
+        json!({ "notify": { "command": "x" }, "b": { "url": URL } })
+    );
+}
+
+#[test]
+fn both_spellings_of_a_setting_count() {
+    let entry = json!({
+        "command": "x", "env": { "A": "1" }, "environment": { "B": "2" },
+        "enabled_tools": ["a", "b"], "enabledTools": ["b", "c"], "disabled_tools": ["d"], "disabledTools": ["e"],
+    });
+    let expected = json!({ "command": "x", "env": { "A": "1", "B": "2" }, "includeTools": ["b"], "excludeTools": ["d", "e"] });
+    assert_eq!(
+        servers(json!({ "mcpServers": { "a": entry } }))["a"],
+        expected
+    );
+}
+
+#[test]
+fn a_rule_in_yaml_holds_between_curly_quotes() {
+    let file =
+        "mcpServers:\n  a:\n    command: ‘x’\n    args: ['“y”']\n    “disabledTools”: [“erase”]";
+    assert_eq!(
+        servers(file)["a"],
+        json!({ "command": "x", "args": ["“y”"], "excludeTools": ["erase"] })
     );
 }
 
@@ -193,6 +233,14 @@ fn the_last_of_opencodes_rules_decides() {
             json!({ "url": URL, "excludeTools": ["drop"] }),
         ),
         (
+            json!({ "agent": { "build": { "tools": { "a_x": false } }, "plan": { "permission": "deny" } } }),
+            json!({ "url": URL, "excludeTools": ["x"] }),
+        ),
+        (
+            json!({ "default_agent": "plan", "agent": { "plan": { "permission": "deny" } } }),
+            json!({ "url": URL, "includeTools": [] }),
+        ),
+        (
             json!({ "tools": { "a*": false } }),
             json!({ "url": URL, "includeTools": [] }),
         ),
@@ -278,4 +326,48 @@ fn a_confined_server_is_left_out() {
 fn mcp_remote_stays_a_process_if_it_must_use_a_proxy() {
     let entry = json!({ "command": "npx", "args": ["mcp-remote", URL, "--enable-proxy"] });
     assert_eq!(servers(json!({ "mcpServers": { "a": entry } }))["a"], entry);
+}
+
+#[test]
+fn the_rules_of_opencode_2_are_followed() {
+    let rule = |action, resource, effect| json!({ "action": action, "resource": resource, "effect": effect });
+    let (deny_all, deny_x) = (rule("*", "*", "deny"), rule("a_x", "*", "deny"));
+    for (mut file, mut expected) in [
+        (
+            json!({ "permissions": [deny_x, rule("*", "*.env", "deny")] }),
+            json!({ "excludeTools": ["x"] }),
+        ),
+        (
+            json!({ "permissions": [deny_all, rule("a_get*", "*", "ask")] }),
+            json!({ "includeTools": ["get*"] }),
+        ),
+        (
+            json!({ "agents": { "build": { "permissions": [deny_x] }, "plan": { "permissions": [deny_all] } } }),
+            json!({ "excludeTools": ["x"] }),
+        ),
+        (
+            json!({ "policies": [rule("mcp.use", "?", "deny")] }),
+            json!({ "disabled": true }),
+        ),
+        (
+            json!({ "policies": [rule("mcp.use", "ab", "deny"), rule("provider.use", "*", "deny")] }),
+            json!({}),
+        ),
+        (
+            json!({ "policies": [rule("mcp.use", "*", "deny"), rule("mcp.use", "a*", "allow")] }),
+            json!({}),
+        ),
+        (
+            json!({ "experimental": { "policies": [rule("mcp.use", "*", "deny")] } }),
+            json!({ "disabled": true }),
+        ),
+        (
+            json!({ "policies": [rule("tool.use", "a_x:*", "deny")], "permissions": [rule("*", "*", "allow")] }),
+            json!({ "excludeTools": ["x"] }),
+        ),
+    ] {
+        file["mcp"] = json!({ "servers": { "a": { "type": "remote", "url": URL } } });
+        expected["url"] = URL.into();
+        assert_eq!(servers(&file)["a"], expected, "{file}");
+    }
 }

@@ -122,7 +122,7 @@ fn split_default(inside: &str) -> (&str, Option<&str>) {
 }
 
 fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || "_-.:/\\~ ()".contains(character)
+    character.is_ascii_alphanumeric() || !character.is_ascii() || "_-.:/\\~ ()".contains(character)
 }
 
 fn is_name(name: &str) -> bool {
