@@ -1,6 +1,6 @@
 //! The part of a server's config that changes while the host runs.
 
-use super::rules::filter::{EVERY_TOOL, NameList, ToolFilter};
+use super::rules::filter::{EVERY_TOOL, FilteredTool, NameList, ToolFilter};
 use crate::js::{Fields, JsValue, Payload, Result, array, error, object};
 use js_sys::{Array, Set};
 
@@ -23,14 +23,14 @@ impl ServerSwitches {
         Ok(())
     }
 
-    pub fn allows(&self, tool: &str) -> bool {
+    pub fn allows(&self, tool: &FilteredTool) -> bool {
         self.filter.allows(tool)
     }
 
     /// Returns whether that changed anything.
-    pub fn set_tool_enabled(&mut self, tool: &str, enabled: bool) -> bool {
+    pub fn set_tool_enabled(&mut self, tool: &FilteredTool, enabled: bool) -> bool {
         let has_changed = self.filter.set_enabled(tool, enabled);
-        for name in [EVERY_TOOL, tool] {
+        for name in [EVERY_TOOL, tool.name] {
             self.include.follow(self.filter.include.as_ref(), name);
             self.exclude.follow(self.filter.exclude.as_ref(), name);
         }

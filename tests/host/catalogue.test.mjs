@@ -25,3 +25,12 @@ test("filters hide tools and block calls to them, and single tools can be switch
   );
   assert.deepEqual(await namesOf(restored.host), expected);
 });
+
+test("a tool that a file denies by its plain name is off, and a namesake keeps its own switch", async (t) => {
+  const tools = ["files.delete", "a.b", "a_b"].map((name) => tool(name));
+  const { host } = await hostOf(t, { s: { ...fakeServer(tools), excludeTools: ["files_delete", "a_b"] } });
+  const enabled = () => host.catalogue().map((entry) => entry.enabled);
+  assert.deepEqual(enabled(), [false, true, false]);
+  host.setToolEnabled("s", "files.delete", true);
+  assert.deepEqual(enabled(), [true, true, false]);
+});

@@ -1,8 +1,28 @@
 //! `includeTools` and `excludeTools`.
 
 use crate::host::name_map::NameMap;
+use crate::host::names::is_name_byte;
 
 pub const EVERY_TOOL: &str = "*";
+
+/// A tool, as the lists may name it.
+pub struct FilteredTool<'a> {
+    pub name: &'a str,
+    /// Claude Code and opencode deny `files.delete` as `files_delete`.
+    plain_name: Option<String>,
+}
+
+impl<'a> FilteredTool<'a> {
+    /// `is_listed` tells whether the server has a tool of some name, which then stands for no other.
+    pub fn new(name: &'a str, is_listed: &dyn Fn(&str) -> bool) -> Self {
+        let is_plain = |letter: char| u8::try_from(letter).is_ok_and(is_name_byte);
+        let spell = |letter| if is_plain(letter) { letter } else { '_' };
+        let plain_name = (!name.chars().all(is_plain))
+            .then(|| name.chars().map(spell).collect::<String>())
+            .filter(|plain_name| !is_listed(plain_name));
+        Self { name, plain_name }
+    }
+}
 
 /// Which of a server's tools are switched on.
 #[derive(Default)]
@@ -14,33 +34,39 @@ pub struct ToolFilter {
 
 impl ToolFilter {
     /// The list that names the tool more exactly wins. If both do so alike, the tool is off.
-    pub fn allows(&self, tool: &str) -> bool {
-        let mention = |list: &NameList| list.mention(tool);
+    pub fn allows(&self, tool: &FilteredTool) -> bool {
+        let mention = |list: &NameList| list.mention(tool.name);
         let included = self.include.as_ref().map_or(Mention::Pattern, mention);
-        let excluded = self.exclude.as_ref().map_or(Mention::Absent, mention);
+        let mut excluded = self.exclude.as_ref().map_or(Mention::Absent, mention);
+        if let (Some(list), Some(plain_name)) = (&self.exclude, &tool.plain_name) {
+            // Like a pattern, it may stand for several tools.
+            excluded = excluded.max(list.mention(plain_name).min(Mention::Pattern));
+        }
         included > excluded
     }
 
     /// Switches one tool. Returns whether that changed anything.
-    pub fn set_enabled(&mut self, tool: &str, enabled: bool) -> bool {
+    pub fn set_enabled(&mut self, tool: &FilteredTool, enabled: bool) -> bool {
         if self.allows(tool) == enabled {
             return false;
         }
         let exclude = self.exclude.get_or_insert_default();
         if !enabled {
-            exclude.add_name(tool);
+            exclude.add_name(tool.name);
             return true;
         }
-        exclude.remove(tool);
+        exclude.remove(tool.name);
         if !self.allows(tool) {
             let everything = || NameList::new([EVERY_TOOL.to_owned()]);
-            self.include.get_or_insert_with(everything).add_name(tool);
+            self.include
+                .get_or_insert_with(everything)
+                .add_name(tool.name);
         }
         true
     }
 }
 
-#[derive(PartialEq, PartialOrd)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Mention {
     Absent,
     Pattern,
@@ -125,10 +151,14 @@ mod tests {
         }
     }
 
+    fn named(name: &str) -> FilteredTool<'_> {
+        FilteredTool::new(name, &|name| TOOLS.contains(&name))
+    }
+
     fn allowed(filter: &ToolFilter) -> String {
         let tools: Vec<_> = TOOLS
             .into_iter()
-            .filter(|tool| filter.allows(tool))
+            .filter(|tool| filter.allows(&named(tool)))
             .collect();
         tools.join(" ")
     }
@@ -150,6 +180,16 @@ mod tests {
                 "{include:?} {exclude:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_tool_is_excluded_by_its_plain_name_unless_another_has_that() {
+        let mut filter = filter(None, Some("files_delete admin_* delete_a"));
+        let tools = ["files.delete", "admin/reset", "delete.a", "files.read"].map(named);
+        let states = |filter: &ToolFilter| tools.each_ref().map(|tool| filter.allows(tool));
+        assert_eq!(states(&filter), [false, false, true, true]);
+        assert!(filter.set_enabled(&tools[0], true));
+        assert_eq!(states(&filter), [true, false, true, true]);
     }
 
     #[test]
@@ -177,16 +217,16 @@ mod tests {
     #[test]
     fn a_switch_that_changes_nothing_says_so() {
         let mut filter = filter(None, Some("delete*"));
-        assert!(!filter.set_enabled("get", true));
-        assert!(!filter.set_enabled("delete_a", false));
-        assert!(filter.set_enabled("get", false));
-        assert!(!filter.set_enabled("get", false));
+        assert!(!filter.set_enabled(&named("get"), true));
+        assert!(!filter.set_enabled(&named("delete_a"), false));
+        assert!(filter.set_enabled(&named("get"), false));
+        assert!(!filter.set_enabled(&named("get"), false));
     }
 
     #[test]
     fn switching_on_against_a_pattern_keeps_the_other_tools() {
         let mut filter = filter(None, Some("delete*"));
-        filter.set_enabled("delete_a", true);
+        filter.set_enabled(&named("delete_a"), true);
         assert_eq!(allowed(&filter), "get put delete_a");
         let include = filter.include.unwrap();
         assert!(include.has("*") && include.has("delete_a"));
@@ -205,12 +245,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..200 {
             let mut filter = filter(lists[random.usize(..5)], lists[random.usize(..5)]);
-            let mut expected = TOOLS.map(|tool| filter.allows(tool));
+            let mut expected = TOOLS.map(|tool| filter.allows(&named(tool)));
             for _ in 0..20 {
                 let index = random.usize(..TOOLS.len());
                 expected[index] = random.bool();
-                filter.set_enabled(TOOLS[index], expected[index]);
-                assert_eq!(TOOLS.map(|tool| filter.allows(tool)), expected);
+                filter.set_enabled(&named(TOOLS[index]), expected[index]);
+                assert_eq!(TOOLS.map(|tool| filter.allows(&named(tool))), expected);
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::host::interop::library::ListKind;
 use crate::host::interop::store::{AppStore, StoredRecord};
 use crate::host::reports::ServerState;
 use crate::host::rules::approvals::ApprovalEdit;
+use crate::host::rules::filter::FilteredTool;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::ServerConfig;
 use crate::host::switches::ServerSwitches;
@@ -194,11 +195,19 @@ impl HostedServer {
     }
 
     pub fn is_tool_enabled(&self, tool: &str) -> bool {
-        self.switches.borrow().allows(tool)
+        self.switches.borrow().allows(&self.filtered(tool))
+    }
+
+    fn filtered<'a>(&self, tool: &'a str) -> FilteredTool<'a> {
+        FilteredTool::new(tool, &|name| {
+            self.catalogue()
+                .is_some_and(|catalogue| catalogue.by_own_name(name).is_some())
+        })
     }
 
     pub fn set_tool_enabled(self: &Rc<Self>, tool: &str, enabled: bool) {
-        if !self.switches.borrow_mut().set_tool_enabled(tool, enabled) {
+        let tool = self.filtered(tool);
+        if !self.switches.borrow_mut().set_tool_enabled(&tool, enabled) {
             return;
         }
         self.shown_config.take();
