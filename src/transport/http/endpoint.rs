@@ -190,6 +190,15 @@ impl Endpoint {
                     }
                     continue;
                 }
+                if redirects == 0
+                    && !request.has_effects
+                    && redirect::may_have_become_get(remote, response.status)
+                    && let Some(target) = response.redirected_to()?
+                {
+                    redirects += 1;
+                    url = target;
+                    continue;
+                }
                 if matches!(response.status, 404 | 410 | 502..=504) {
                     // The next request asks the server's own URL for the way again.
                     self.moved_to.take();

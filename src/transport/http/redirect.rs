@@ -32,6 +32,12 @@ pub fn of_status(status: u16, may_have_run: bool) -> Option<Redirect> {
     }
 }
 
+/// A browser that follows a 301 or 302 by itself makes a GET of the POST, and does not say so. Gives whether a refusal
+/// at the new address reads like that of a GET, so that the request is worth sending straight there.
+pub fn may_have_become_get(remote: &Remote, status: u16) -> bool {
+    matches!(status, 400 | 404..=406) && !remote.may_add_credentials
+}
+
 /// Whether only a last slash differs, as in the 307 that many frameworks give to every request.
 pub fn only_moves_slash(from: &JsString, to: &JsString) -> bool {
     let bare = |url: &JsString| url.replace_by_pattern(&js::regexp(r"/(?=\?|$)", ""), "");

@@ -169,6 +169,16 @@ export default [
         );
       },
     },
+    ...[301, 302].map((status) => ({
+      name: `redirect-${status}-keeps-post-${wire}`,
+      expect: "A server that has moved is reached, although the browser makes a GET of the first POST.",
+      server: () =>
+        start({
+          intercept: (x, proceed) => (x.path === "/mcp" ? x.send(status, { location: "/v2" }) : proceed(x)),
+        }),
+      run: async ({ connect, url }) => (await connect(url)).callTool("echo", { text: "moved" }),
+      verdict: (result) => saysText(result, "moved"),
+    })),
     {
       name: `insecure-page-${wire}`,
       expect: "Works without crypto.subtle, crypto.randomUUID and Web Locks.",
