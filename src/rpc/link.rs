@@ -6,7 +6,9 @@ use crate::error::Kind;
 use crate::events::EventKind;
 use crate::js::{self, Boxed, Error, Payload, Result, Slot, Table, object, on_drop};
 use crate::protocol::{Method, Request, ServerFacts, method};
-use crate::transport::{Closing, Delivery, Inbox, Outcome, Outgoing, Receiver, Transport, Wiring};
+use crate::transport::{
+    Closing, Delivery, Failure, Inbox, Outcome, Outgoing, Receiver, Transport, Wiring,
+};
 use crate::version::Version;
 use std::cell::{Cell, OnceCell};
 use std::future::poll_fn;
@@ -16,6 +18,7 @@ use std::task::Poll;
 /// Long enough for a process to be asked, told and then made to exit.
 const CLOSE_PATIENCE_MS: f64 = 5000.0;
 const DELIVERY_PATIENCE_MS: f64 = 5000.0;
+const MOST_RESTS: u32 = 3;
 
 /// Takes a method and its params.
 pub type OnNotification = Box<dyn Fn(Payload, Payload)>;
@@ -43,6 +46,8 @@ pub struct Link {
     /// Why no new request may use this link.
     lost: OnceCell<Error>,
     is_closed: Cell<bool>,
+    /// Whether it began from a snapshot, with no handshake.
+    is_resumed: Cell<bool>,
 }
 
 pub(super) struct Pending {
@@ -80,6 +85,7 @@ impl Link {
             timeouts: Cell::new(0),
             lost: OnceCell::new(),
             is_closed: Cell::new(false),
+            is_resumed: Cell::new(false),
         })
     }
 
@@ -89,11 +95,16 @@ impl Link {
             .set_version(self.facts.get_or_init(|| facts).version)
     }
 
-    /// An id may be used only once in a session, by all the clients that resume it. So each starts far apart.
-    pub fn skip_ids(&self, random: f64) {
+    /// Carries on from an earlier client. An id may be used only once in a session, so each client starts far apart.
+    pub fn resume(&self, random: f64) {
+        self.is_resumed.set(true);
         let count = (1e6 + random * 1e9) as u32;
         self.pending.skip_ids(count);
         self.calls.running.skip_ids(count);
+    }
+
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed.get()
     }
 
     pub fn facts(&self) -> Option<&ServerFacts> {
@@ -238,9 +249,25 @@ impl Link {
         })
     }
 
-    /// Sends a notification or a response.
+    /// Sends a notification or a response, again if the server asks for a rest first.
     pub fn post<'a>(&'a self, call: &'a Call, fields: &Payload) -> Boxed<'a, Outcome<()>> {
-        self.send(call, object! { "jsonrpc" => "2.0" }.merged(fields), None)
+        let message = object! { "jsonrpc" => "2.0" }.merged(fields);
+        Box::pin(async move {
+            let mut rests = 0;
+            loop {
+                let rest_ms = match self.send(call, message.clone(), None).await {
+                    Err(Failure {
+                        delivery: Delivery::Busy { rest_ms },
+                        ..
+                    }) if rests < MOST_RESTS && f64::from(rest_ms) <= call.deadline.silence_ms => {
+                        rest_ms
+                    }
+                    outcome => return outcome,
+                };
+                rests += 1;
+                call.deadline.rest(rest_ms.into()).await;
+            }
+        })
     }
 
     fn send<'a>(

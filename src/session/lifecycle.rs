@@ -65,7 +65,7 @@ pub async fn connect(
                 earlier.session_id,
             )));
             link.adopt(earlier.facts)?;
-            link.skip_ids(Math::random());
+            link.resume(Math::random());
             take_candidate(session, link);
         }
         _ => {

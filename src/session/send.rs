@@ -60,10 +60,18 @@ pub fn send<'a>(
                 // That happened while it waited for its turn.
                 continue;
             }
-            let failure = match send_once(session, &link, call, request).await {
+            let mut failure = match send_once(session, &link, call, request).await {
                 Err(failure) => failure,
                 result => return result,
             };
+            if claims_lost_session(&link, &failure) {
+                // That may be a tool's own error, and a ping has none.
+                let ping = Request::new(&method::PING, Payload::object());
+                let echo = link.request(call, ping).await;
+                if echo.is_err_and(|echo| claims_lost_session(&link, &echo)) {
+                    failure.delivery = Delivery::SessionGone;
+                }
+            }
             drop(reservation);
             let symptoms = failure.symptoms();
             let decision =
@@ -88,6 +96,16 @@ pub fn send<'a>(
             }
         }
     })
+}
+
+/// Whether the words say so, under a status such as 200 or 500 that does not. They must be plain: a session store
+/// that is merely down may have failed after the tool ran.
+fn claims_lost_session(link: &Link, failure: &Failure) -> bool {
+    let words = r"session (\S+ )?(not found|expired)|(invalid|unknown) session";
+    failure.delivery == Delivery::Answered
+        && link.transport.session_id().is_some()
+        && matches!(failure.error.status(), None | Some(500))
+        && js::matches(failure.error.message(), words)
 }
 
 /// Lets the app look again at a tool that may have changed while its call waited.

@@ -3,7 +3,7 @@
 use super::rules::resend::Purpose;
 use super::send::{send, send_on};
 use super::state::Session;
-use crate::js::{self, Boxed, Payload, Result, error, object, on_drop};
+use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Outcome};
@@ -83,14 +83,19 @@ pub async fn subscribe(session: &Session, call: &Rc<Call>, request: Request) -> 
             watch.remove(&uri);
         }
     });
-    let result = if session.is_stateless() {
-        watch.until_subscribed(&uri).await?;
-        object! {}
-    } else {
-        send(session, call, &request).await?
-    };
-    is_kept.set(true);
-    Ok(result)
+    loop {
+        let was_stateless = session.is_stateless();
+        let result = if was_stateless {
+            watch.until_subscribed(&uri).await.map(|()| object! {})
+        } else {
+            send(session, call, &request).await.map_err(Error::from)
+        };
+        // A server that turned out to be of the other era was asked in the wrong way. A stream cannot be asked
+        // with the call's own token.
+        if session.is_stateless() == was_stateless || call.sender().has_own_token() {
+            return result.inspect(|_| is_kept.set(true));
+        }
+    }
 }
 
 pub async fn unsubscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {

@@ -236,9 +236,12 @@ impl<'a> Keeper<'a> {
         } = *self;
         let is_stateless = link.is_stateless();
         watch.is_open.set(false);
-        // A stateless server may refuse this one method in any words. That counts only once it has served it.
-        if !is_stateless || self.reopenings.has_opened {
-            session.renew_if_ended(link, &failure);
+        // A stateless server may refuse this one method in any words. That counts only once it has served it,
+        // or if the server is known only from a snapshot.
+        let may_end_link = !is_stateless || self.reopenings.has_opened || link.is_resumed();
+        if may_end_link && session.renew_if_ended(link, &failure) {
+            // The next link has a stream of its own.
+            return f64::INFINITY;
         }
         let end = StreamEnd {
             failure: failure.symptoms(),

@@ -1,6 +1,7 @@
 // Busy servers, web pages in place of JSON, and refusals that show that a call did not run.
 import assert from "node:assert/strict";
 import { otherTools, tool, webPage } from "./mock/features.mjs";
+import { asking, FILLED, FORM } from "./mock/requests.mjs";
 import {
   atFirst,
   call,
@@ -209,5 +210,28 @@ theme("a refusal that shows that the call did not run", () => {
   scenario("a header mismatch that stays is given up", ["modern"], needsHeader, async ({ open, server }) => {
     await fails(call(await open(), "pay"), "rpc", /mismatch/i);
     assert.ok(sends(server, "pay") <= 2);
+  });
+});
+
+theme("a message that a busy server turns away", () => {
+  for (const kind of ["notifications/initialized", "response"]) {
+    const intercept = only(kind, (x, proceed) =>
+      x.server.count(kind) === 1 ? x.send(429, { "retry-after": "0" }) : proceed(x),
+    );
+    scenario(
+      `is sent again: ${kind}`,
+      ["legacy", "sse"],
+      { ...asking(FORM), intercept },
+      async ({ open, server }) => {
+        const result = await call(await open({ onElicitForm: () => FILLED }), "ask");
+        assert.deepEqual([result.content[0].text, server.count(kind)], ["answered", 2]);
+      },
+    );
+  }
+
+  const intercept = only("notifications/initialized", (x) => x.send(503, { "retry-after": "0" }));
+  scenario("is not sent for ever", ["legacy"], { intercept }, async ({ open, server }) => {
+    await fails(open(), "http", /503/);
+    assert.equal(server.count("notifications/initialized"), 4);
   });
 });

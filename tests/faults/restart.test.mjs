@@ -25,6 +25,9 @@ import {
 } from "./scenario.mjs";
 
 const STALE = {
+  "an error under 200 that says it was not found": (x) => x.fail(-32001, "Session not found"),
+  "an error under 500 that says it has expired": (x) => x.fail(-32603, `Session ${x.sessionId} expired`, 500),
+  "a 500 in plain text": (x) => x.send(500, {}, "Invalid session ID"),
   "an empty 404": (x) => x.send(404),
   "a 404 page": webPage(404),
   "a 401 that says it was not found": (x) => x.send(401, {}, "Unauthorized: Session not found"),
@@ -281,4 +284,13 @@ theme("after a restart", () => {
       assert.deepEqual([sends(server, "pay"), server.running], [1, 1]);
     });
   }
+});
+
+theme("a session store that fails", () => {
+  const isDown = (x) => x.fail(-32603, "Could not save the session", 500);
+  const script = { on: { "tools/call": isDown, ping: isDown } };
+  scenario("does not have a tool run twice", ["legacy"], script, async ({ open, server }) => {
+    await fails(call(await open(), "pay"), "rpc");
+    assert.equal(sends(server, "pay"), 1);
+  });
 });

@@ -7,7 +7,7 @@ import { tool } from "./mock/features.mjs";
 import { legacy } from "./mock/legacy.mjs";
 import { modern } from "./mock/modern.mjs";
 import { pipe } from "./mock/pipe.mjs";
-import { EVERY_WIRE, fails, STREAMABLE, scenario, theme, works } from "./scenario.mjs";
+import { EVERY_WIRE, fails, STREAMABLE, scenario, theme, until, works } from "./scenario.mjs";
 
 async function snapshotOf(open, options) {
   const client = await open(options);
@@ -28,6 +28,8 @@ theme("snapshots", () => {
       legacy({ on, onStaleSession: (x) => x.send(401, {}, "Unauthorized: Session not found") }),
     "sessions that refuse with 403": (on) =>
       legacy({ on, onStaleSession: (x) => x.send(403, {}, "The session is another user's") }),
+    "sessions that refuse with 200": (on) =>
+      legacy({ on, onStaleSession: (x) => x.fail(-32001, "Session not found") }),
     "an older revision": (on) => legacy({ on, version: "2025-03-26" }),
     stateless: (on) => modern({ on }),
   };
@@ -46,6 +48,34 @@ theme("snapshots", () => {
         assert.equal(client.protocolVersion, (await snapshotOf(() => connect(second.url))).protocolVersion);
       });
     }
+  }
+
+  async function afterChangeOfEra(t, startFirst, startSecond, options) {
+    const [first, server] = await Promise.all([startFirst(), startSecond()]);
+    t.after(() => [first, server].map(({ stop }) => stop()));
+    const resume = await snapshotOf(() => connect(first.url));
+    const client = await connect(first.url, {
+      ...options,
+      resume,
+      fetch: (_, init) => fetch(server.url, init),
+    });
+    t.after(() => client.close());
+    return { client, server };
+  }
+  for (const eras of [
+    [legacy, modern],
+    [modern, legacy],
+  ]) {
+    const change = `${eras[0].name} gave way to ${eras[1].name}`;
+    test(`a subscription is made when ${change}`, async (t) => {
+      const { client, server } = await afterChangeOfEra(t, ...eras);
+      await client.subscribeResource({ uri: "mock://note" });
+      await until(() => server.announceResource("mock://note"));
+    });
+    test(`a client that only listens hears changes when ${change}`, async (t) => {
+      const { server } = await afterChangeOfEra(t, ...eras, { on: { toolsChanged() {} } });
+      await until(() => server.announceTools());
+    });
   }
 
   scenario("one of another URL, format or revision is ignored", STREAMABLE, {}, async ({ server, open }) => {
