@@ -1,3 +1,4 @@
+import { copy } from "../src/js/payload.js";
 import { callSite, withAppStack } from "./call-site.js";
 import type { Client, ToolTypes } from "./types/client.js";
 import type { ClientOptions, InterceptedRequest, RequestOptions } from "./types/options.js";
@@ -55,11 +56,21 @@ async function call(parts: Parts, method: string, params?: object, options?: Req
   const site = parts.isRemote ? callSite(call) : undefined;
   try {
     if (!intercept) return await connection.call(method, params, options, isRaw);
-    return await intercept({ method, params }, (request) =>
+    return await intercept({ method, params: copyIfPossible(params) }, (request) =>
       connection.call(request?.method, request?.params, options, isRaw),
     );
   } catch (error) {
     throw withAppStack(error, site);
+  }
+}
+
+/** So that what `intercept` has seen is what is sent, and what it changes is not the app's. */
+function copyIfPossible(params: object | undefined) {
+  try {
+    return copy(params) as typeof params;
+  } catch {
+    // Sending it gives the error that says why.
+    return params;
   }
 }
 
@@ -133,8 +144,12 @@ class WasmClient implements Omit<Client, typeof Symbol.asyncDispose> {
   request(request: InterceptedRequest, options?: RequestOptions) {
     return call(this.parts, request?.method, request?.params, options, true);
   }
-  setRoots(roots: object[]) {
-    return this.parts.connection.setRoots(roots);
+  async setRoots(roots: object[]) {
+    try {
+      return await this.parts.connection.setRoots(roots);
+    } catch (error) {
+      throw withAppStack(error);
+    }
   }
   on(event: string, listener: (value: never) => void) {
     return this.parts.connection.on(event, listener) as () => void;

@@ -126,7 +126,7 @@ impl Unsent {
             self.options.headers = Some(to_headers(&self.headers)?);
         }
         let core = &self.handle.core;
-        let call = client::call(core, self.method, self.params?, self.options, self.handling)?;
+        let call = client::call(core, self.method, self.params?, self.options, self.handling);
         Ok((call.await?, site))
     }
 }

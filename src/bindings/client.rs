@@ -52,7 +52,7 @@ impl Connection {
         self.0.session.status().name().to_js()
     }
 
-    /// Arguments are checked and copied before this returns.
+    /// Arguments are copied before this returns.
     pub fn call(
         &self,
         method: Payload,
@@ -69,7 +69,7 @@ impl Connection {
             let method = method.text().unwrap_or_else(|| js::literal("").clone());
             let params = copy_object(&params, "params")?;
             let options = read_call_options(&self.0.session.context, &options)?;
-            client::call(&self.0, method, params, options, handling)
+            Ok(client::call(&self.0, method, params, options, handling))
         };
         promise_of(start())
     }

@@ -3,7 +3,7 @@
 use super::cache::{CachedResult, Provenance, Stamp};
 use super::state::Core;
 use crate::js::http::Verb;
-use crate::js::{self, Boxed, JsString, Payload, Result, array, text};
+use crate::js::{self, Boxed, JsString, Payload, Result, array};
 use crate::protocol::{Request, Topic};
 use crate::rpc::Call;
 use crate::session::rounds;
@@ -105,6 +105,10 @@ fn remember(
     Ok(())
 }
 
+/// The trace context is left out: it is new for every call, and does not affect the result.
 fn key_of(request: &Request) -> Result<JsString> {
-    Ok(text!("{} {}", request.name, request.params.stringify()?))
+    let meta = request.params.get("_meta").shallow_copy();
+    meta.remove("traceparent");
+    meta.remove("tracestate");
+    Ok(array![request.name, request.params.without("_meta"), meta].stringify()?)
 }

@@ -6,7 +6,7 @@ use crate::context::ClientContext;
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::method::List;
-use crate::protocol::{Request, Topic, code, is_empty_json, method};
+use crate::protocol::{Request, Topic, code, ensure_list, excerpt_of_json, method};
 use crate::rpc::Call;
 use js_sys::Set;
 use std::rc::Rc;
@@ -83,7 +83,8 @@ fn lacks_list(core: &Core, request: &Request, error: &Error) -> bool {
     // Templates have no capability of their own.
     let lacks_templates =
         request.method.is(&method::LIST_TEMPLATES) && error.has_code(code::METHOD_NOT_FOUND);
-    error.is(Kind::Rpc) && (!is_declared || lacks_templates)
+    let is_refusal = error.is(Kind::Rpc) || matches!(error.status(), Some(400 | 404 | 405));
+    is_refusal && (!is_declared || lacks_templates)
 }
 
 fn page<'a>(core: &'a Core, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result<Payload>> {
@@ -93,8 +94,8 @@ fn page<'a>(core: &'a Core, call: &'a Rc<Call>, request: Request) -> Boxed<'a, R
         if page.get("nextCursor").is_null() {
             page.remove("nextCursor");
         }
-        let items = page.get(field);
-        if items.is_present() && !items.is_array() && !is_empty_json(&items) {
+        ensure_list(&page, field);
+        if !page.get(field).is_array() {
             return Err(error!(
                 Protocol,
                 "The server's list of {} is not an array.", field
@@ -166,7 +167,7 @@ fn keep_named(
         if name.is_string() {
             keep(&item, &name);
         } else {
-            let text = js::excerpt(&item.stringify().map_or_else(|thrown| thrown, Into::into));
+            let text = excerpt_of_json(&item);
             let template = "One of the server's {} has no {} and was left out: {}";
             context.warn(error!(Protocol, template, shape.items, shape.key, text));
         }

@@ -6,7 +6,7 @@ use super::tool_index::TaskSupport;
 use super::{param_headers, tasks};
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, text};
-use crate::protocol::{Request, code, is_empty_json, method};
+use crate::protocol::{Request, code, ensure_list, is_empty_json, method};
 use crate::rpc::Call;
 use crate::schema::mismatch;
 use crate::session::rules::resend::may_lack_param_headers;
@@ -158,10 +158,7 @@ async fn check_result(
     result: Payload,
     listings: u32,
 ) -> Result<Payload> {
-    let content = result.get("content");
-    if !content.is_array() && (!content.is_present() || is_empty_json(&content)) {
-        result.set("content", &Payload::array());
-    }
+    ensure_list(&result, "content");
     let Some(name) = name.filter(|_| !result.get("isError").is_true() && call.is_running()) else {
         return Ok(result);
     };

@@ -7,7 +7,7 @@ use super::{cached, lists, snapshot, tools};
 use crate::context::ClientContext;
 use crate::js::{self, Boxed, JsString, Payload, Result, error};
 use crate::options::CallOptions;
-use crate::protocol::{Method, Request, Topic, method};
+use crate::protocol::{Method, Request, Topic, ensure_list, method};
 use crate::rpc::{Call, CallState};
 use crate::session::{Session, Source, lifecycle, rounds, settings};
 use std::rc::Rc;
@@ -50,30 +50,35 @@ pub fn call(
     params: Payload,
     options: CallOptions,
     handling: Handling,
-) -> Result<Boxed<'static, Result<Payload>>> {
+) -> Boxed<'static, Result<Payload>> {
     let session = &core.session;
-    let request = checked_request(name, params)?;
-    let mut call = Call::new(&session.context, &request.name, options);
-    if request.method.is(&method::CALL_TOOL) {
-        call.tool = request.params.get("name").text();
+    let method = Method::named(&name);
+    let mut call = Call::new(&session.context, &name, options);
+    if method.is(&method::CALL_TOOL) {
+        call.tool = params.get("name").text();
         call.tools_generation
             .set(session.notices.generation(Topic::Tools));
     }
     let call = session.calls.admit(call);
+    let request = Request {
+        method,
+        name,
+        params,
+        headers: Default::default(),
+    };
     let work = {
         let core = core.clone();
         let call = call.clone();
-        Box::pin(async move { perform(&core, &call, request, handling).await })
+        Box::pin(async move {
+            check(&request)?;
+            let result = perform(&core, &call, request, handling).await?;
+            if handling == Handling::Full {
+                fill_empty_list(method, &result);
+            }
+            Ok(result)
+        })
     };
-    let mut running = session.calls.prepare(&call, work);
-    Ok(Box::pin(async move {
-        let outcome = running.drive().await.map_err(|error| call.locate(error));
-        if call.awaits_task_id.get() && call.state() == CallState::Aborted {
-            // A task can be cancelled only by its id, which is still on its way.
-            running.linger();
-        }
-        outcome
-    }))
+    run(session, call, work)
 }
 
 pub fn set_roots(core: &Core, roots: Payload) -> Result<Boxed<'static, Result<Payload>>> {
@@ -82,10 +87,25 @@ pub fn set_roots(core: &Core, roots: Payload) -> Result<Boxed<'static, Result<Pa
     calls.responder.set_roots(roots)?;
     let call = calls.admit_own("setRoots()", session.context.options.timeout_ms);
     let shared = call.clone();
-    Ok(calls.run(
-        &call,
-        Box::pin(async move { settings::announce_roots(&session, &shared).await }),
-    ))
+    let work = Box::pin(async move { settings::announce_roots(&session, &shared).await });
+    Ok(run(&core.session, call, work))
+}
+
+/// Runs a call of the app's, whose error says which call it was.
+fn run(
+    session: &Session,
+    call: Rc<Call>,
+    work: Boxed<'static, Result<Payload>>,
+) -> Boxed<'static, Result<Payload>> {
+    let mut running = session.calls.prepare(&call, work);
+    Box::pin(async move {
+        let outcome = running.drive().await.map_err(|error| call.locate(error));
+        if call.awaits_task_id.get() && call.state() == CallState::Aborted {
+            // A task can be cancelled only by its id, which is still on its way.
+            running.linger();
+        }
+        outcome
+    })
 }
 
 fn perform<'a>(
@@ -122,10 +142,23 @@ fn perform<'a>(
     }
 }
 
-fn checked_request(name: JsString, params: Payload) -> Result<Request> {
-    let method = Method::named(&name);
+fn fill_empty_list(method: &Method, result: &Payload) {
+    if method.is(&method::READ_RESOURCE) {
+        ensure_list(result, "contents");
+    } else if method.is(&method::GET_PROMPT) {
+        ensure_list(result, "messages");
+    }
+}
+
+fn check(request: &Request) -> Result<()> {
+    let Request {
+        method,
+        name,
+        params,
+        ..
+    } = request;
     let is_known = !method.is(&method::UNKNOWN);
-    if !is_known && !js::matches(&name, "^[!-~]+$") {
+    if !is_known && !js::matches(name, "^[!-~]+$") {
         return Err(error!(
             Usage,
             "request() needs { method, params }, whose method is a name such as \"tasks/list\"."
@@ -161,10 +194,5 @@ fn checked_request(name: JsString, params: Payload) -> Result<Request> {
             "{} needs params with a ref and an argument.", name
         ));
     }
-    Ok(Request {
-        method,
-        name,
-        params,
-        headers: Default::default(),
-    })
+    Ok(())
 }

@@ -76,6 +76,14 @@ pub fn is_empty_json(value: &Payload) -> bool {
     value.is_object() && value.keys().len() == 0
 }
 
+/// Makes `[]` of a required list that is empty in another spelling, such as Go's `null`.
+pub fn ensure_list(holder: &Payload, field: &'static str) {
+    let value = holder.get(field);
+    if !value.is_array() && (!value.is_present() || is_empty_json(&value)) {
+        holder.set(field, &Payload::array());
+    }
+}
+
 /// The client's ids and progress tokens are whole numbers, which some servers send back as strings.
 pub fn numeric_id(id: &Payload) -> Option<u32> {
     let number = lenient_number(id)?;
@@ -101,6 +109,11 @@ pub fn rpc_error(error: &Payload) -> Error {
         Some(code) => read.with_code(code as i32),
         None => read,
     }
+}
+
+/// The start of something that a server sent, for a warning.
+pub fn excerpt_of_json(value: &Payload) -> JsString {
+    js::excerpt(&value.stringify().map_or_else(|thrown| thrown, Into::into))
 }
 
 /// Parses one message's text. Blank text, as in a keep-alive, gives `None`.

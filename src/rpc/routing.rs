@@ -5,7 +5,7 @@ use super::link::{Link, Pending};
 use super::serve;
 use crate::error::Kind;
 use crate::js::{self, Error, Payload, error};
-use crate::protocol::{Incoming, numeric_id};
+use crate::protocol::{Incoming, excerpt_of_json, numeric_id};
 use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, Wiring, too_large};
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ impl Receiver for Link {
             route(message);
         }
         if let Some(message) = invalid {
-            let text = js::excerpt(&message.stringify().map_or_else(|thrown| thrown, Into::into));
+            let text = excerpt_of_json(&message);
             let warning = error!(
                 Protocol,
                 "The server sent something that is not JSON-RPC: {}", text

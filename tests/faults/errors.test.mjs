@@ -87,3 +87,18 @@ theme("an error", () => {
     assert.deepEqual([error.method, error.tool, error.server], ["prompts/get", undefined, "fault-mock"]);
   });
 });
+
+theme("an error before anything is sent", () => {
+  scenario("says which call it was", ["modern"], {}, async ({ open, server }) => {
+    const client = await open({ roots: [] });
+    const misuse = await fails(client.callTool({ name: "report", arguments: 5 }), "usage");
+    assert.deepEqual([misuse.method, misuse.tool, misuse.server], ["tools/call", "report", server.url]);
+    await client.close();
+    async function changeFolders() {
+      await client.setRoots([]);
+    }
+    const late = await fails(changeFolders(), "closed");
+    assert.deepEqual([late.method, late.server], ["setRoots()", server.url]);
+    assertStackShows(late, "changeFolders");
+  });
+});

@@ -298,3 +298,53 @@ theme("beforeResend", () => {
     },
   );
 });
+
+theme("behind intercept", () => {
+  scenario("arguments are copied when the call is made", ["modern"], {}, async ({ open }) => {
+    async function intercept(request, next) {
+      await null;
+      request.params.arguments.text += "!";
+      return next(request);
+    }
+    const client = await open({ intercept });
+    const params = { name: "echo", arguments: { text: "first" } };
+    const result = client.callTool(params);
+    params.arguments.text = "second";
+    assert.deepEqual([textOf(await result), params.arguments.text], ["first!", "second"]);
+    params.arguments.loop = params;
+    await fails(client.callTool(params), "usage");
+  });
+
+  const lasting = { on: { "tools/list": (x) => x.reply({ tools: [], ttlMs: 60_000 }) } };
+  scenario(
+    "a trace context is sent, and does not defeat the cache",
+    ["modern"],
+    lasting,
+    async ({ open, server }) => {
+      let spans = 0;
+      const intercept = ({ method, params }, next) =>
+        next({ method, params: { _meta: { ...params?._meta, traceparent: `span ${++spans}` } } });
+      const client = await open({ intercept });
+      await client.listTools();
+      await client.listTools();
+      await client.listTools({ _meta: { locale: "fr" } });
+      const sent = server.log.slice(1).map((x) => x.params._meta.traceparent);
+      assert.deepEqual(sent, ["span 1", "span 3"]);
+    },
+  );
+});
+
+theme("headers that are not ready", () => {
+  scenario(
+    "are refused, so that a call does not run as someone else",
+    ["modern"],
+    {},
+    async ({ open, server }) => {
+      const client = await open({ headers: { authorization: "Bearer admin" } });
+      const later = async () => ({ authorization: "Bearer guest" });
+      for (const headers of [later, later()])
+        await fails(call(client, "echo", { headers }), "usage", /must be an object/);
+      assert.equal(sends(server, "echo"), 0);
+    },
+  );
+});

@@ -229,3 +229,30 @@ theme("lists", () => {
     },
   );
 });
+
+theme("an empty list", () => {
+  for (const empty of [null, undefined, {}]) {
+    const on = {
+      "resources/read": (x) => x.reply({ contents: empty }),
+      "prompts/get": (x) => x.reply({ messages: empty }),
+    };
+    scenario(`may be written as ${JSON.stringify(empty)}`, STREAMABLE, { on }, async ({ open }) => {
+      const client = await open();
+      assert.deepEqual((await READS["resources/read"](client)).contents, []);
+      assert.deepEqual((await READS["prompts/get"](client)).messages, []);
+    });
+  }
+
+  for (const status of [400, 404, 405]) {
+    const on = {
+      "server/discover": (x) => x.reply({ supportedVersions: ["2026-07-28"], capabilities: { tools: {} } }),
+      "prompts/list": (x) => x.send(status),
+      "tools/list": (x) => x.send(status),
+    };
+    scenario(`may be a bare ${status}, if it was not declared`, ["modern"], { on }, async ({ open }) => {
+      const client = await open();
+      assert.deepEqual(await client.listPrompts(), { prompts: [] });
+      await fails(client.listTools(), "http");
+    });
+  }
+});

@@ -38,7 +38,11 @@ export function send(custom, url, init) {
 }
 
 /** @type {(headers: HeadersInit) => Record<string, string>} */
-export const normalize = (headers) => Object.fromEntries(new Headers(headers));
+export function normalize(headers) {
+  // `Headers` would read either as none, and the request would go out as someone else.
+  if (typeof headers === "function" || headers instanceof Promise) throw new TypeError();
+  return Object.fromEntries(new Headers(headers));
+}
 
 /** @type {(response: Response, name: string) => string | undefined} */
 export const header = (response, name) => response.headers.get(name)?.toString();

@@ -23,7 +23,7 @@ impl Headers {
         normalize(headers).map(Self).map_err(|_| {
             error!(
                 Usage,
-                "A header name or value, or a token, is not valid in HTTP."
+                "headers must be an object, and each header or token valid in HTTP."
             )
         })
     }
