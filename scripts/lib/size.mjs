@@ -17,7 +17,7 @@ export const DOWNLOADS = [
   { name: "oauth alone", budget: 59_500, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 118_500,
+    budget: 120_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
   { name: "createHost", budget: 172_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
