@@ -8,19 +8,20 @@ pub const EVERY_TOOL: &str = "*";
 /// A tool, as the lists may name it.
 pub struct FilteredTool<'a> {
     pub name: &'a str,
-    /// Claude Code and opencode deny `files.delete` as `files_delete`.
-    plain_name: Option<String>,
+    /// Whether its server has a tool of some name, which then stands for no other.
+    pub is_listed: &'a dyn Fn(&str) -> bool,
 }
 
-impl<'a> FilteredTool<'a> {
-    /// `is_listed` tells whether the server has a tool of some name, which then stands for no other.
-    pub fn new(name: &'a str, is_listed: &dyn Fn(&str) -> bool) -> Self {
-        let is_plain = |letter: char| u8::try_from(letter).is_ok_and(is_name_byte);
-        let spell = |letter| if is_plain(letter) { letter } else { '_' };
-        let plain_name = (!name.chars().all(is_plain))
-            .then(|| name.chars().map(spell).collect::<String>())
-            .filter(|plain_name| !is_listed(plain_name));
-        Self { name, plain_name }
+impl FilteredTool<'_> {
+    /// Claude Code and opencode deny `files.delete` as `files_delete`.
+    fn plain_name(&self) -> Option<String> {
+        let spell = |letter: char| match u8::try_from(letter).is_ok_and(is_name_byte) {
+            true => letter,
+            false => '_',
+        };
+        (!self.name.bytes().all(is_name_byte))
+            .then(|| self.name.chars().map(spell).collect::<String>())
+            .filter(|plain_name| !(self.is_listed)(plain_name))
     }
 }
 
@@ -38,9 +39,11 @@ impl ToolFilter {
         let mention = |list: &NameList| list.mention(tool.name);
         let included = self.include.as_ref().map_or(Mention::Pattern, mention);
         let mut excluded = self.exclude.as_ref().map_or(Mention::Absent, mention);
-        if let (Some(list), Some(plain_name)) = (&self.exclude, &tool.plain_name) {
+        if let Some(list) = &self.exclude
+            && let Some(plain_name) = tool.plain_name()
+        {
             // Like a pattern, it may stand for several tools.
-            excluded = excluded.max(list.mention(plain_name).min(Mention::Pattern));
+            excluded = excluded.max(list.mention(&plain_name).min(Mention::Pattern));
         }
         included > excluded
     }
@@ -152,7 +155,10 @@ mod tests {
     }
 
     fn named(name: &str) -> FilteredTool<'_> {
-        FilteredTool::new(name, &|name| TOOLS.contains(&name))
+        FilteredTool {
+            name,
+            is_listed: &|name| TOOLS.contains(&name),
+        }
     }
 
     fn allowed(filter: &ToolFilter) -> String {

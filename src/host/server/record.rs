@@ -194,19 +194,21 @@ impl HostedServer {
         self.state.take();
     }
 
-    pub fn is_tool_enabled(&self, tool: &str) -> bool {
-        self.switches.borrow().allows(&self.filtered(tool))
+    pub fn is_tool_enabled(&self, name: &str) -> bool {
+        let is_listed = &|name: &str| self.lists_tool(name);
+        self.switches
+            .borrow()
+            .allows(&FilteredTool { name, is_listed })
     }
 
-    fn filtered<'a>(&self, tool: &'a str) -> FilteredTool<'a> {
-        FilteredTool::new(tool, &|name| {
-            self.catalogue()
-                .is_some_and(|catalogue| catalogue.by_own_name(name).is_some())
-        })
+    fn lists_tool(&self, name: &str) -> bool {
+        self.catalogue()
+            .is_some_and(|catalogue| catalogue.by_own_name(name).is_some())
     }
 
-    pub fn set_tool_enabled(self: &Rc<Self>, tool: &str, enabled: bool) {
-        let tool = self.filtered(tool);
+    pub fn set_tool_enabled(self: &Rc<Self>, name: &str, enabled: bool) {
+        let is_listed = &|name: &str| self.lists_tool(name);
+        let tool = FilteredTool { name, is_listed };
         if !self.switches.borrow_mut().set_tool_enabled(&tool, enabled) {
             return;
         }
