@@ -240,16 +240,33 @@ test("an upper limit below the lower one is left out", async (t) => {
 test("a schema that is passed on unread is one that repair would not change", async () => {
   const random = seeded(5);
   const pick = (...choices) => random.pick(choices);
-  const key = () => pick("a", "b", "a.b", "a-b", "$c", "");
+  const key = () => pick("a", "b", "a.b", "a-b", "$c", "", "g h", "x".repeat(65));
   const value = () =>
-    pick(null, true, 1, -0.5, 2 ** 53, "a", " ", "\ud83d", [], ["a"], ["a", "a"], [2 ** 60], {});
+    pick(
+      null,
+      true,
+      false,
+      1,
+      -0.5,
+      2 ** 53,
+      "a",
+      " ",
+      "\ud83d",
+      [],
+      ["a"],
+      ["a", "a"],
+      [1, null],
+      [2 ** 60],
+      {},
+    );
   /** Two copies of a schema. Each part of the second has a null keyword, which only the full repair leaves out. */
   function twins(depth) {
     const [first, second] = [
       { type: pick("object", "array", "string", "string", "null", "any", undefined) },
       {},
     ];
-    for (const keyword of ["description", "default", "enum", "minimum", "required", "additionalProperties"]) {
+    const [text, bound] = [pick("description", "title", "format", "$schema"), pick("minimum", "maximum")];
+    for (const keyword of [text, "default", "enum", bound, "required", "additionalProperties"]) {
       if (pick(0, 0, 0, 0, 0, 0, 0, 1)) first[keyword] = value();
     }
     Object.assign(second, first);
@@ -263,15 +280,17 @@ test("a schema that is passed on unread is one that repair would not change", as
     return [first, { ...second, unknown: null }];
   }
   let unchanged = 0;
-  for (let round = 0; round < 1500; round++) {
+  for (let round = 0; round < 10_000; round++) {
     const schemas = twins(pick(0, 1, 2)).map((schema) => (round % 2 ? schema : object({ a: schema })));
     const tools = schemas.map((inputSchema, index) => ({ name: `t${index}`, inputSchema }));
-    const body = await toModelRequest("anthropic", { messages: [], tools }, { model: "m" });
-    const [quick, full] = declared(body.tools).map(({ schema }) => JSON.stringify(schema));
+    const body = await toModelRequest(pick(...FORMATS), { messages: [], tools }, { model: "m" });
+    const [quick, full] = declared(body.tools ?? body.config.tools).map(({ schema }) =>
+      JSON.stringify(schema),
+    );
     assert.equal(quick, full);
     if (quick === JSON.stringify(schemas[0])) unchanged++;
   }
-  assert.ok(unchanged > 50, `${unchanged} schemas needed no repair`);
+  assert.ok(unchanged > 340, `${unchanged} schemas needed no repair`);
 });
 
 test("references are written out, but for those that lead back to themselves", async (t) => {
@@ -360,56 +379,4 @@ test("any schema becomes a valid one that takes all that it took", async () => {
     }
   }
   assert.ok(taken > 2000, `${taken} values were taken`);
-});
-
-test("a schema that seems to need no repair comes out as the repair would leave it", async () => {
-  const random = seeded(12);
-  const pick = (...choices) => random.pick(choices);
-  // `$defs` is dropped by the repair and unknown to the quick walk, so it sends a subschema the long way.
-  function twins(depth) {
-    const [quick, repaired] = [{}, { $defs: {} }];
-    const set = (keyword, value, twin = value) => {
-      quick[keyword] = value;
-      repaired[keyword] = twin;
-    };
-    const key = () => pick("a", "b.c", "d-e", "f", "g h", "x".repeat(65));
-    const side = (pairs, index) => pairs.map((pair) => pair[index]);
-    const flat = [
-      () => set("type", pick("string", "integer", "null", "object", "array", "text")),
-      () =>
-        set(pick("description", "title", "format", "$schema"), pick("uri", "Some words", " ", "\ud83d", 1)),
-      () => set("required", random.several(2, key)),
-      () => set("additionalProperties", pick(true, false)),
-      () => set("default", pick(null, 1, "x", 2 ** 60)),
-      () => set(pick("minimum", "maximum"), pick(-1, 0.5, 3, 2 ** 60, "1")),
-      () => set("enum", pick([], ["a"], ["a", "a"], [1, null])),
-    ];
-    const nested = [
-      () => set("items", ...twins(depth - 1)),
-      () => {
-        const pairs = random.several(2, () => twins(depth - 1));
-        set("anyOf", side(pairs, 0), side(pairs, 1));
-      },
-      () => {
-        const [name, [one, other]] = [key(), twins(depth - 1)];
-        set("properties", ...pick([{}], [{ [name]: one }, { [name]: other }]));
-      },
-    ];
-    for (let count = pick(1, 2, 3); count > 0; count--) pick(...flat, ...(depth > 0 ? nested : []))();
-    return [quick, repaired];
-  }
-  let unchanged = 0;
-  for (let round = 0; round < 3000; round++) {
-    const [quick, repaired] = twins(2);
-    const inputs = pick(
-      [object({ value: quick }), object({ value: repaired })],
-      [quick, repaired].map((schema) => ({ properties: {}, ...schema, type: "object" })),
-    );
-    const tools = inputs.map((inputSchema, index) => ({ name: `t${index}`, inputSchema }));
-    const request = await toModelRequest(pick(...FORMATS), { messages: [], tools }, { model: "m" });
-    const [first, second] = declared(request.tools ?? request.config.tools);
-    assert.deepEqual(first.schema, second.schema, JSON.stringify(inputs[0]));
-    if (JSON.stringify(first.schema) === JSON.stringify(inputs[0])) unchanged++;
-  }
-  assert.ok(unchanged > 300, `${unchanged} needed no repair`);
 });
