@@ -7,7 +7,7 @@ use crate::events::EventKind;
 use crate::js::{self, Boxed, Error, Payload, Result, Slot, Table, object, on_drop};
 use crate::protocol::{Method, Request, ServerFacts, method};
 use crate::transport::{
-    Closing, Delivery, Failure, Inbox, Outcome, Outgoing, Receiver, Transport, Wiring,
+    Closing, Delivery, Inbox, MOST_REPEATS, Outcome, Outgoing, Receiver, Transport, Wiring,
 };
 use crate::version::Version;
 use std::cell::{Cell, OnceCell};
@@ -18,7 +18,6 @@ use std::task::Poll;
 /// Long enough for a process to be asked, told and then made to exit.
 const CLOSE_PATIENCE_MS: f64 = 5000.0;
 const DELIVERY_PATIENCE_MS: f64 = 5000.0;
-const MOST_RESTS: u32 = 3;
 
 /// Takes a method and its params.
 pub type OnNotification = Box<dyn Fn(Payload, Payload)>;
@@ -253,19 +252,17 @@ impl Link {
     pub fn post<'a>(&'a self, call: &'a Call, fields: &Payload) -> Boxed<'a, Outcome<()>> {
         let message = object! { "jsonrpc" => "2.0" }.merged(fields);
         Box::pin(async move {
-            let mut rests = 0;
+            let mut repeats = 0;
             loop {
                 let rest_ms = match self.send(call, message.clone(), None).await {
-                    Err(Failure {
-                        delivery: Delivery::Busy { rest_ms },
-                        ..
-                    }) if rests < MOST_RESTS && f64::from(rest_ms) <= call.deadline.silence_ms => {
-                        rest_ms
+                    Err(failure) if repeats < MOST_REPEATS => {
+                        let rest_ms = failure.delivery.rest_within(call.deadline.silence_ms);
+                        rest_ms.ok_or(failure)?
                     }
                     outcome => return outcome,
                 };
-                rests += 1;
-                call.deadline.rest(rest_ms.into()).await;
+                repeats += 1;
+                call.deadline.rest(rest_ms).await;
             }
         })
     }

@@ -3,6 +3,9 @@
 use crate::error::Kind;
 use crate::js::{Error, Payload};
 
+/// How often a message is sent again on one link.
+pub const MOST_REPEATS: u32 = 3;
+
 pub type Outcome<T = Payload> = Result<T, Failure>;
 
 #[derive(Clone)]
@@ -42,6 +45,14 @@ impl Delivery {
             error,
             delivery: self,
         }
+    }
+
+    /// The rest that the server asked for, if the sender can wait that long.
+    pub fn rest_within(self, patience_ms: f64) -> Option<f64> {
+        let Self::Busy { rest_ms } = self else {
+            return None;
+        };
+        Some(f64::from(rest_ms)).filter(|rest_ms| *rest_ms <= patience_ms)
     }
 }
 

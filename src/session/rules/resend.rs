@@ -2,10 +2,9 @@
 
 use crate::error::Kind;
 use crate::protocol::code;
-use crate::transport::{Delivery, Symptoms};
+use crate::transport::{Delivery, MOST_REPEATS, Symptoms};
 use crate::wire::backoff_ms;
 
-const MOST_REPEATS: u32 = 3;
 const FIRST_REPEAT_MS: f64 = 100.0;
 
 /// What can be done about the link that a request failed on.
@@ -114,11 +113,11 @@ impl Tries {
                 return Next::FailAsUnknown;
             }
             (Purpose::Effect, _) => return Next::Fail,
-            (_, Delivery::Busy { rest_ms }) if f64::from(rest_ms) <= self.patience_ms => {
-                backoff.max(rest_ms.into())
-            }
             (Purpose::Read, _) if is_unknown => backoff,
-            _ => return Next::Fail,
+            (_, delivery) => match delivery.rest_within(self.patience_ms) {
+                Some(rest_ms) => backoff.max(rest_ms),
+                None => return Next::Fail,
+            },
         };
         self.repeats += 1;
         if self.repeats <= MOST_REPEATS {
