@@ -32,15 +32,24 @@ export async function connect<Tools extends ToolTypes<keyof Tools> = ToolTypes>(
 
 /** Makes the first transport now, so that a process boots while the wasm loads. */
 function startEarly(factory: TransportFactory) {
-  const unused = [(async () => factory())()];
+  let isMade = false;
+  const make = async () => {
+    const transport = await factory();
+    isMade = true;
+    return transport;
+  };
+  const unused = [make()];
   unused[0]?.catch(() => {});
   return {
     factory: () => unused.pop() ?? factory(),
-    closeUnused: () =>
-      unused
+    /** A factory that is still at work is not waited for: its transport is closed when it comes. */
+    async closeUnused() {
+      const closed = unused
         .pop()
         ?.then((transport) => transport.close())
-        .catch(() => {}),
+        .catch(() => {});
+      if (isMade) await closed;
+    },
   };
 }
 

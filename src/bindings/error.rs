@@ -25,6 +25,7 @@ impl ToJs for Error {
             "method" => site.method,
             "tool" => site.tool,
             "server" => site.server,
+            "mayHaveRun" => self.may_have_run(),
         };
         new_error(literal(self.kind().name()), self.message(), &details)
     }

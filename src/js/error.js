@@ -12,7 +12,7 @@ export class McpError extends Error {
    * @param {McpErrorKind} kind
    * @param {string} message
    * @param {{ code?: number, data?: unknown, status?: number, cause?: unknown, method?: string, tool?: string,
-   *   server?: string }} [details]
+   *   server?: string, mayHaveRun?: boolean }} [details]
    */
   constructor(kind, message, details = {}) {
     super(message, "cause" in details ? { cause: details.cause } : undefined);
@@ -31,6 +31,11 @@ export class McpError extends Error {
     this.tool = details.tool;
     /** The server's URL without its query, or else its name. */
     this.server = details.server;
+    /**
+     * Whether the server may have run the tool, so that calling it again could do its work twice. It is `false` for a
+     * call that never left or was turned away, and for a list or a read, which is always safe to repeat.
+     */
+    this.mayHaveRun = details.mayHaveRun ?? false;
   }
 }
 

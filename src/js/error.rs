@@ -30,6 +30,7 @@ struct ErrorParts {
     data: Payload,
     cause: Option<Error>,
     site: CallSite,
+    may_have_run: bool,
     /// The JS value that this was read from, until something is changed.
     thrown: Option<JsValue>,
 }
@@ -58,6 +59,7 @@ impl Error {
             data: Payload::default(),
             cause: None,
             site: CallSite::default(),
+            may_have_run: false,
             thrown: None,
         }))
     }
@@ -99,6 +101,12 @@ impl Error {
     #[must_use]
     pub(crate) fn at(mut self, site: CallSite) -> Self {
         self.edit().site = site;
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn with_may_have_run(mut self, may_have_run: bool) -> Self {
+        self.edit().may_have_run = may_have_run;
         self
     }
 
@@ -156,6 +164,12 @@ impl Error {
         self.0.status
     }
 
+    /// Whether the server may have run the tool, so that calling it again could do its work twice. It is `false`
+    /// for a call that never left or was turned away, and for a list or a read, which is always safe to repeat.
+    pub fn may_have_run(&self) -> bool {
+        self.0.may_have_run
+    }
+
     pub(crate) fn message(&self) -> &JsString {
         &self.0.message
     }
@@ -192,6 +206,7 @@ impl From<JsValue> for Error {
             details.kind = known.or(Some(Kind::Internal));
             details.code = fields.get("code").number().map(|code| code as i32);
             details.status = fields.get("status").number().map(|status| status as u16);
+            details.may_have_run = fields.get("mayHaveRun").is_true();
             details.data = fields.get("data");
             details.cause = fields.get("cause").present().map(Self::opaque);
             details.site = CallSite {
