@@ -33,6 +33,9 @@ pub mod wire;
 
 mod js;
 
+#[cfg(any(feature = "client", feature = "auth"))]
+mod auth_provider;
+
 #[cfg(feature = "client")]
 mod protocol;
 

@@ -1,5 +1,6 @@
 //! Reading the options of `connect()` and of a call, so that a mistake is a `usage` error that names it.
 
+use super::auth_provider::read_auth;
 use super::listeners::tell;
 use crate::context::ClientContext;
 use crate::js::http::{Cookies, Fetch, Headers};
@@ -8,8 +9,7 @@ use crate::js::{
     copy_json, error, object,
 };
 use crate::options::{
-    AuthProvider, CallOptions, ClientOptions, Handler, HeaderSource, Hooks, Limits, Observer,
-    checked_roots,
+    CallOptions, ClientOptions, Handler, HeaderSource, Hooks, Limits, Observer, checked_roots,
 };
 use crate::protocol::version_named;
 use std::rc::Rc;
@@ -194,23 +194,6 @@ fn read_header_source(given: &Fields) -> Result<Option<HeaderSource>> {
             Headers::read(&headers.await.map_err(|thrown| thrown.blaming("headers"))?)
         })
     }))))
-}
-
-fn read_auth(auth: &Fields) -> Result<Option<AuthProvider>> {
-    if auth.source().is_none() {
-        return Ok(None);
-    }
-    let Ok(Some(token)) = auth.callback("token") else {
-        return Err(error!(
-            Usage,
-            "auth must be an AuthProvider, such as oauth() or { token: () => myToken }."
-        ));
-    };
-    Ok(Some(AuthProvider {
-        token,
-        on_unauthorized: auth.callback("onUnauthorized")?,
-        on_response: auth.callback("onResponse")?,
-    }))
 }
 
 pub fn read_call_options(context: &ClientContext, options: &JsValue) -> Result<CallOptions> {

@@ -3,6 +3,8 @@
 #[cfg(feature = "auth")]
 mod auth;
 #[cfg(feature = "client")]
+mod auth_provider;
+#[cfg(feature = "client")]
 mod client;
 #[cfg(feature = "client")]
 mod client_options;

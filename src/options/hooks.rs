@@ -1,7 +1,9 @@
 //! The app's functions that a client calls.
 
+use crate::auth_provider::AuthProvider;
 use crate::js::http::{Fetch, Headers};
-use crate::js::{Boxed, Callback, JsString, JsValue, Payload, Result};
+use crate::js::{Boxed, JsString, JsValue, Payload, Result};
+use std::rc::Rc;
 
 /// Answers a server's request, given its params. Dropping the future says that the answer is no longer wanted.
 pub type Handler = Box<dyn Fn(Payload, &HandlerContext) -> Boxed<'static, Result<Payload>>>;
@@ -20,18 +22,11 @@ pub enum HeaderSource {
     Changing(Box<dyn Fn() -> Boxed<'static, Result<Headers>>>),
 }
 
-/// The methods of the `auth` option.
-pub struct AuthProvider {
-    pub token: Callback,
-    pub on_unauthorized: Option<Callback>,
-    pub on_response: Option<Callback>,
-}
-
 #[derive(Default)]
 pub struct Hooks {
     pub fetch: Fetch,
     pub headers: Option<HeaderSource>,
-    pub auth: Option<AuthProvider>,
+    pub auth: Option<Rc<dyn AuthProvider>>,
     pub on_sampling: Option<Handler>,
     pub on_elicit_form: Option<Handler>,
     pub on_elicit_url: Option<Handler>,

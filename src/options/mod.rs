@@ -7,5 +7,5 @@ mod limits;
 
 pub use call::{CallOptions, Observer};
 pub use client::{ClientOptions, checked_roots};
-pub use hooks::{AuthProvider, Handler, HandlerContext, HeaderSource, Hooks};
+pub use hooks::{Handler, HandlerContext, HeaderSource, Hooks};
 pub use limits::Limits;

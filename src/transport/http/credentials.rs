@@ -1,14 +1,14 @@
 //! The app's headers and its `AuthProvider`.
 
 use super::remote::Remote;
+use crate::auth_provider::{AuthRefusal, AuthRequest};
 use crate::error::Kind;
 use crate::js::http::{Headers, Response, Verb};
-use crate::js::{
-    self, AbortOnDrop, Boxed, Error, JsString, JsValue, Payload, Result, array, object, text,
-};
+use crate::js::{Boxed, Error, JsString, literal};
 use crate::options::HeaderSource;
 use crate::transport::failure::{Delivery, Failure, Outcome};
 use crate::transport::interface::{Sender, SignIn};
+use std::cell::OnceCell;
 
 /// Those of one request.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Credentials {
     pub headers: Headers,
     from_provider: Headers,
     /// What the provider was told about the request, if it was asked.
-    auth_request: Option<Payload>,
+    auth_request: Option<AuthRequest>,
 }
 
 impl Credentials {
@@ -41,14 +41,14 @@ impl Credentials {
                     ..Self::default()
                 });
             };
-            let auth_request = object! {
-                "serverUrl" => remote.url.href(),
-                "url" => url,
-                "method" => verb.name(),
-                "fetch" => hooks.fetch,
+            let auth_request = AuthRequest {
+                server: remote.url.href(),
+                url: url.clone(),
+                method: literal(verb.name()).clone(),
+                fetch: hooks.fetch.clone(),
+                memo: OnceCell::new(),
             };
-            let token = auth.token.run(array![auth_request]).await;
-            let from_provider = token_headers(token.map_err(provider_failed)?)?;
+            let from_provider = auth.headers(&auth_request).await.map_err(provider_failed)?;
             Ok(Self {
                 headers: headers.merged(&from_provider),
                 from_provider,
@@ -59,12 +59,8 @@ impl Credentials {
 
     pub fn show_response(&self, remote: &Remote, response: &Response) {
         let hooks = remote.context.hooks();
-        let observer = hooks
-            .auth
-            .as_ref()
-            .and_then(|auth| auth.on_response.as_ref());
-        if let (Some(observer), Some(request)) = (observer, &self.auth_request)
-            && let Err(thrown) = observer.call(array![request, response])
+        if let (Some(auth), Some(request)) = (&hooks.auth, &self.auth_request)
+            && let Err(thrown) = auth.on_response(request, response)
         {
             remote.context.warn(thrown.blaming("onResponse"));
         }
@@ -75,43 +71,26 @@ impl Credentials {
         &self,
         remote: &Remote,
         sender: Sender<'_>,
-        refusal: &Response,
+        response: &Response,
         attempt: u32,
     ) -> Outcome<bool> {
         let hooks = remote.context.hooks();
-        let handler = hooks
+        let auth = hooks
             .auth
             .as_ref()
-            .and_then(|auth| auth.on_unauthorized.as_ref());
-        let handler = handler.filter(|_| sender.sign_in != SignIn::Never);
-        let (Some(handler), Some(request)) = (handler, &self.auth_request) else {
+            .filter(|_| sender.sign_in != SignIn::Never);
+        let (Some(auth), Some(request)) = (auth, &self.auth_request) else {
             return Ok(false);
         };
         let _paused = sender.deadline.paused();
-        let mut abort = AbortOnDrop::default();
-        let challenge = request.merged(&object! {
-            "response" => refusal,
-            "sent" => self.from_provider,
-            "attempt" => attempt,
-            "interactive" => sender.sign_in == SignIn::WithUser,
-            "signal" => abort.signal(),
-        });
-        let handled = handler.run(array![challenge]).await;
-        abort.finish();
-        Ok(!js::same(
-            &handled.map_err(provider_failed)?,
-            &JsValue::FALSE,
-        ))
-    }
-}
-
-fn token_headers(token: JsValue) -> Result<Headers> {
-    if token.is_falsy() {
-        Ok(Headers::default())
-    } else if token.is_string() {
-        Headers::read(&object! { "authorization" => text!("Bearer {}", token) })
-    } else {
-        Headers::read(&token)
+        let refusal = AuthRefusal {
+            response,
+            sent: &self.from_provider,
+            attempt,
+            is_interactive: sender.sign_in == SignIn::WithUser,
+        };
+        let is_renewed = auth.on_unauthorized(request, refusal).await;
+        is_renewed.map_err(provider_failed)
     }
 }
 
