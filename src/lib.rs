@@ -36,6 +36,10 @@ mod js;
 #[cfg(any(feature = "client", feature = "auth"))]
 mod auth_provider;
 
+#[cfg(any(feature = "auth", feature = "host"))]
+#[allow(dead_code)]
+mod store;
+
 #[cfg(feature = "client")]
 mod protocol;
 
