@@ -1,6 +1,5 @@
 import { openPopup } from "../../src/auth/platform/page.js";
 import { McpError } from "../../src/js/error.js";
-import type { AuthProvider } from "../types/auth-provider.js";
 import { load, wasm } from "../wasm/auth.js";
 import { platform } from "./platform.js";
 import type {
@@ -12,6 +11,7 @@ import type {
   OAuthProvider,
   SignInChange,
   SignInOptions,
+  SignInProvider,
 } from "./types.js";
 
 export type * from "./types.js";
@@ -30,10 +30,11 @@ function lazyProvider(factory: string, options: SignInOptions | undefined) {
     core ??= new wasm.AuthCore(factory, options, platform(options?.store, factory === "oauth"));
     return core;
   };
-  const provider: AuthProvider = {
+  const provider: SignInProvider = {
     token: (request) => (core ? core.token(request) : ready().then((loaded) => loaded.token(request))),
     onUnauthorized: async (challenge) => (await ready()).onUnauthorized(challenge),
     onResponse: (request, response) => core?.onResponse(request, response),
+    signInId: async (server) => (await ready()).signInId(href(server)),
   };
   return { provider, ready };
 }
@@ -98,13 +99,13 @@ export function completeSignIn(): Promise<CompletedSignIn | undefined> {
 }
 
 /** Signs a service in as itself, with a secret or a private key. */
-export const clientCredentials = (options: ClientCredentialsOptions): AuthProvider =>
+export const clientCredentials = (options: ClientCredentialsOptions): SignInProvider =>
   lazyProvider("clientCredentials", options).provider;
 
 /** Signs a workload in with a JWT that its platform issued (RFC 7523). */
-export const jwtBearer = (options: JwtBearerOptions): AuthProvider =>
+export const jwtBearer = (options: JwtBearerOptions): SignInProvider =>
   lazyProvider("jwtBearer", options).provider;
 
 /** Signs a user in through their company's identity provider, with no consent page. */
-export const enterpriseManaged = (options: EnterpriseManagedOptions): AuthProvider =>
+export const enterpriseManaged = (options: EnterpriseManagedOptions): SignInProvider =>
   lazyProvider("enterpriseManaged", options).provider;

@@ -1,8 +1,7 @@
+import { LEASE_MS } from "../../src/js/turns.js";
 import type { Shelf } from "./platform.js";
 
 const TABLE = "credentials";
-/** Outlasts a token request's timeout, and ends the claim of a tab that crashed. */
-export const LEASE_MS = 65_000;
 const LEASE_POLL_MS = 50;
 
 let connection: Promise<IDBDatabase | undefined> | undefined;
@@ -40,7 +39,7 @@ function transact<T>(
   });
 }
 
-/** Takes `key` for this tab, unless another holds it. */
+/** Takes `key` for this tab, unless another holds it. The claim of a tab that crashed runs out. */
 async function claim(database: IDBDatabase, key: string): Promise<boolean> {
   let free = false;
   await transact(database, "readwrite", (table) => {

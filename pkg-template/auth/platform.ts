@@ -1,4 +1,5 @@
-import { indexedDbShelf, LEASE_MS } from "./indexed-db.js";
+import { takeTurn } from "../../src/js/turns.js";
+import { indexedDbShelf } from "./indexed-db.js";
 import type { CredentialStore } from "./types.js";
 
 /** A store that can also hold what is not text. */
@@ -18,40 +19,19 @@ export interface Platform {
   lock(name: string): Promise<() => void>;
 }
 
-/** The last turn that was asked for, by the lock's name. */
-type Turns = Map<string, Promise<void>>;
-
 let originShelf: Shelf | undefined;
-const turnsByMap = /* @__PURE__ */ new WeakMap<object, Turns>();
-/** Two store objects may be faces of one database. */
-const commonTurns: Turns = /* @__PURE__ */ new Map();
+/** Two store objects may be faces of one database, so these all wait in the lines of this one. */
+const anyStore = {};
 
 function browserShelf(): Shelf | undefined {
   if ("indexedDB" in globalThis) originShelf ??= indexedDbShelf(new Map());
   return originShelf;
 }
 
-function turnsFor(map: object): Turns {
-  const turns = turnsByMap.get(map) ?? new Map();
-  turnsByMap.set(map, turns);
-  return turns;
-}
-
-/** In workerd, a turn whose request has ended is never given up. */
-function afterTurn(previous: Promise<void> | undefined): Promise<void> {
-  if (!previous) return Promise.resolve();
-  return new Promise((resolve) => {
-    const lease = setTimeout(resolve, LEASE_MS);
-    previous.then(resolve).then(() => clearTimeout(lease));
-  });
-}
-
 /** A lock that reaches no further than this realm. */
-async function takeTurn(turns: Turns, name: string, work: () => Promise<void>): Promise<void> {
-  const turn = afterTurn(turns.get(name)).then(work);
-  turns.set(name, turn);
-  await turn;
-  if (turns.get(name) === turn) turns.delete(name);
+function inTurn(store: object, name: string, work: () => Promise<void>): Promise<void> {
+  const { served, leave } = takeTurn(store, name);
+  return served.then(work).finally(leave);
 }
 
 /** Without a store of the app's, credentials are kept by a browser if `persist` is set, and else in memory. */
@@ -61,8 +41,8 @@ export function platform(custom: CredentialStore | undefined, persist: boolean):
   const isMemory = store.get === Map.prototype.get;
   const exclusively = async (name: string, work: () => Promise<void>) => {
     if (store.lock) return store.lock(name, work);
-    if (isMemory) return takeTurn(turnsFor(store), name, work);
-    const inRealm = () => takeTurn(commonTurns, name, work);
+    if (isMemory) return inTurn(store, name, work);
+    const inRealm = () => inTurn(anyStore, name, work);
     // A sandboxed frame has Web Locks and may not use them.
     return globalThis.navigator?.locks?.request(`mcp-wasm-client ${name}`, work).catch(inRealm) ?? inRealm();
   };

@@ -69,13 +69,23 @@ export interface OAuthOptions extends SignInOptions, ClientIdentity {
   timeout?: number;
 }
 
-/** What `oauth()` returns. One provider serves any number of clients and servers. */
-export interface OAuthProvider extends AuthProvider {
+/** What every kind of sign-in gives. One provider serves any number of clients and servers. */
+export interface SignInProvider extends AuthProvider {
+  /**
+   * Names the sign-in whose token a call would carry, or `undefined` if there is none. A refresh and a restart keep it.
+   * It is no secret. It makes no request, and rejects if the store fails.
+   * A service's names whom it acts for, so an `assertion` or `idToken` function is asked while there is no token.
+   */
+  signInId(server: string | URL): Promise<string | undefined>;
+}
+
+/** What `oauth()` returns. */
+export interface OAuthProvider extends SignInProvider {
   /** Signs in, unless that is done already. Call it straight from a click, so that its popup may open. */
   signIn(server: string | URL, options?: { signal?: AbortSignal }): Promise<void>;
   /** Deletes the tokens, in every tab, and asks the authorization server to revoke them. */
   signOut(server: string | URL): Promise<void>;
-  /** Whether there are tokens for this server. It is not asked whether it still accepts them. */
+  /** Whether there are tokens for this server. It is not asked whether it still accepts them. Rejects if the store fails. */
   isSignedIn(server: string | URL): Promise<boolean>;
   /** For a web backend: gives the page to send the user to, and keeps the sign-in in `store`. Opens nothing. */
   start(server: string | URL): Promise<URL>;
@@ -90,6 +100,8 @@ export interface SignInChange {
   /** The MCP server's URL. */
   server: string;
   signedIn: boolean;
+  /** The `signInId()` of the sign-in that began, or that ended. A tab that runs release 0.1.0 sends none. */
+  signInId?: string;
 }
 
 /** The `data` of an `auth` or `denied` error that `signIn(server)` can put right, such as a blocked or closed popup. */

@@ -38,4 +38,10 @@ export interface AuthProvider {
   onUnauthorized?(challenge: AuthChallenge): MaybePromise<boolean | void>;
   /** Sees every response, for schemes that carry a nonce in one. It must not read the body. */
   onResponse?(request: AuthRequest, response: Response): void;
+  /**
+   * Names whose credentials `token()` gives for this server, in the caller's async context: the same after a refresh,
+   * different for another account, and `undefined` while signed out. A host keeps what it remembers apart by it.
+   * It must reject if it cannot tell.
+   */
+  signInId?(server: string | URL): MaybePromise<string | undefined>;
 }

@@ -1,6 +1,6 @@
 //! The `AuthProvider` that the client calls, and the calls that an app makes.
 
-use super::grants::{backend, redirect, tokens};
+use super::grants::{backend, machine, redirect, tokens};
 use super::platform::crypto::{random, wall_clock};
 use super::platform::page::Popup;
 use super::recovery;
@@ -200,7 +200,6 @@ impl Provider {
     pub async fn sign_out(&self, server: &Payload) -> Result<()> {
         let (caller, _) = self.open(server, None, false).await?;
         let memory = &caller.account.memory;
-        memory.sign_outs.set(memory.sign_outs.get().wrapping_add(1));
         memory.effort.set(Effort::None);
         memory.challenge.take();
         if let Some(work) = SharedWork::find(&caller.account, WorkPurpose::SignIn) {
@@ -212,6 +211,15 @@ impl Provider {
     pub async fn is_signed_in(&self, server: &Payload) -> Result<bool> {
         let (_, session) = self.open(server, None, false).await?;
         Ok(session.is_alive(wall_clock()))
+    }
+
+    /// Names the sign-in whose token a request would carry.
+    pub async fn sign_in_id(&self, server: &Payload) -> Result<Option<String>> {
+        let (caller, session) = self.open(server, None, false).await?;
+        if self.settings.user().is_some() {
+            return Ok(session.sign_in_id());
+        }
+        Ok(Some(machine::sign_in_id(&caller.account, &session).await?))
     }
 
     /// Gives the page that the user must visit.

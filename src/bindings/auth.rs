@@ -96,6 +96,14 @@ impl AuthCore {
         }))
     }
 
+    #[wasm_bindgen(js_name = signInId)]
+    pub fn sign_in_id(&self, server: Payload) -> JsValue {
+        let provider = self.0.clone();
+        promise(Box::pin(async move {
+            Ok(provider.sign_in_id(&server).await?.to_js())
+        }))
+    }
+
     pub fn start(&self, server: Payload) -> JsValue {
         let provider = self.0.clone();
         promise(Box::pin(async move {
@@ -115,11 +123,10 @@ impl AuthCore {
     #[wasm_bindgen(js_name = onChange)]
     pub fn on_change(&self, listener: JsValue) -> Function {
         let listener = Callback::new(listener);
-        let subscription = self.0.on_change(Box::new(move |server, signed_in| {
-            let change = object! { "server" => server, "signedIn" => signed_in };
+        let subscription = self.0.on_change(Box::new(move |change| {
             _ = listener
                 .as_ref()
-                .map(|listener| listener.call(array![change]));
+                .map(|listener| listener.call(array![change.to_payload()]));
         }));
         // An app that never removes its listener lets go of this function, which must not end the subscription.
         let subscription = Cell::new(Some(std::mem::ManuallyDrop::new(subscription)));

@@ -24,6 +24,7 @@ mod timer;
 mod to_js;
 #[cfg(feature = "npm")]
 pub mod to_promise;
+mod turns;
 mod url;
 
 pub use abort::AbortOnDrop;
@@ -46,6 +47,7 @@ pub use task::{Boxed, spawn};
 pub use text::{captures, excerpt, fill, matches, regexp};
 pub use timer::{now, sleep, sleep_in_background, within};
 pub use to_js::ToJs;
+pub use turns::Turn;
 pub use url::Url;
 pub use wasm_bindgen::JsValue;
 pub(crate) use {

@@ -183,7 +183,7 @@ test("finish() checks the callback, and passes the store no key of a stranger's"
 test("change tells of sign-ins, sign-outs and lost sessions on the provider's store", async () => {
   const [world, store, heard] = [scripted(), new Map(), []];
   const [auth, sibling] = [world.oauth({ store }), world.oauth({ store, mode: "manual" })];
-  const stop = auth.on("change", (change) => heard.push(change));
+  const stop = auth.on("change", ({ server, signedIn }) => heard.push({ server, signedIn }));
   await world.oauth().signIn(SERVER);
   await world.oauth({ store, clientId: "other" }).signIn(SERVER);
   await auth.signOut(SERVER);

@@ -218,9 +218,11 @@ for (const ownStore of [false, true]) {
     await signIn(page);
     await tabs[1].waitForFunction(() => heard.length > 0);
     assert.equal(await connect(tabs[1]), "done");
+    const signInId = await page.evaluate(() => app.auth.signInId(settings.server));
+    assert.match(signInId, /^.{43}$/);
     await tabs[1].evaluate(() => app.auth.signOut(settings.server));
     await page.waitForFunction(() => heard.length > 1);
-    const expected = [true, false].map((signedIn) => ({ server: server.url, signedIn }));
+    const expected = [true, false].map((signedIn) => ({ server: server.url, signedIn, signInId }));
     for (const tab of tabs) assert.deepEqual(await tab.evaluate(() => heard), expected);
   });
 }

@@ -42,7 +42,7 @@ for (const [kind, wrap] of Object.entries(KINDS)) {
         ["refresh-1", client],
       );
       for (const [key, text] of Object.entries(STORES[name])) {
-        const lasting = ({ expiresAt, renewAt, owner, ...rest }) => rest;
+        const lasting = ({ expiresAt, renewAt, owner, signInId, ...rest }) => rest;
         assert.deepEqual(lasting(JSON.parse(map.get(key))), lasting(JSON.parse(text)));
       }
       assert.deepEqual(world.visits, []);

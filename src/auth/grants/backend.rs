@@ -65,13 +65,15 @@ pub async fn finish(caller: &Caller, started: &StartedFlow, callback: &JsString)
     if !account.may_use(&flow.binding) {
         return Err(not_waiting());
     }
-    account
-        .update(&|session| session.started.retain(|state| *state != flow.state))
-        .await?;
-    if started.expires_at <= wall_clock() {
-        return Err(account.sign_in_needed(", but that was not finished in time"));
+    let outcome = if started.expires_at <= wall_clock() {
+        Err(account.sign_in_needed(", but that was not finished in time"))
+    } else {
+        code::redeem(caller, flow, callback, Some(wall_clock() + FRESH_MS)).await
+    };
+    if outcome.is_err() {
+        code::abandon(account, flow).await;
     }
-    code::finish(caller, flow, callback, Some(wall_clock() + FRESH_MS)).await
+    outcome
 }
 
 fn not_waiting() -> Error {

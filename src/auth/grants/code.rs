@@ -1,6 +1,6 @@
 //! The two ends of the authorization code grant with PKCE: the page to visit, and the callback.
 
-use super::tokens;
+use super::tokens::{self, Principal};
 use crate::auth::platform::crypto::{digest, random};
 use crate::auth::platform::http::explain;
 use crate::auth::platform::json::quote;
@@ -81,8 +81,29 @@ pub fn read_callback(user: &UserSettings, callback: &JsString) -> CallbackParame
     url.as_ref().map(url::read_callback).unwrap_or_default()
 }
 
+/// Ends a flow that the store does not know of yet. It is told first, so that a sign-out by anyone is not undone.
+pub async fn finish(caller: &Caller, flow: &Flow, callback: &JsString) -> Result<()> {
+    let note = |session: &mut StoredSession| session.note_started(&flow.state);
+    caller.account.update(&note).await?;
+    let outcome = redeem(caller, flow, callback, None).await;
+    if outcome.is_err() {
+        abandon(&caller.account, flow).await;
+    }
+    outcome
+}
+
+/// The flow's own failure is the one to report. A `state` that is left behind makes way for later ones.
+pub async fn abandon(account: &Account, flow: &Flow) {
+    let stored = account.read_record().await;
+    if stored.is_ok_and(|session| session.has_started(&flow.state)) {
+        _ = account
+            .update(&|session| session.note_ended(&flow.state))
+            .await;
+    }
+}
+
 /// Checks the callback, and trades its code for tokens.
-pub fn finish<'a>(
+pub fn redeem<'a>(
     caller: &'a Caller,
     flow: &'a Flow,
     callback: &'a JsString,
@@ -108,7 +129,9 @@ pub fn finish<'a>(
             "code_verifier" => flow.verifier,
             "redirect_uri" => flow.redirect_uri.as_ref().unwrap_or(&user.redirect_uri),
         };
-        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant, fresh_until).await
+        let state = &flow.state;
+        let user = Principal::User { state, fresh_until };
+        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant, user).await
     })
 }
 

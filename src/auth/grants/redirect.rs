@@ -67,7 +67,7 @@ pub async fn come_back(
         Some(options) => {
             let settings = Settings::read(Factory::OAuth, &options, platform)?;
             let account = Account::new(settings, parse_server(&server)?, None);
-            outcome = code::finish(&account.caller(), &flow, &callback.href(), None).await;
+            outcome = code::finish(&account.caller(), &flow, &callback.href()).await;
             Arrival::Finished(outcome.clone())
         }
     };
@@ -100,7 +100,7 @@ pub async fn resume(caller: Caller) -> Result<()> {
             SharedWork::find_or_start(account, WorkPurpose::FinishRedirect, &|_| {
                 let (caller, flow, callback) = (caller.clone(), flow.clone(), callback.clone());
                 Box::pin(async move {
-                    let outcome = code::finish(&caller, &flow, &callback, None).await;
+                    let outcome = code::finish(&caller, &flow, &callback).await;
                     note_outcome(&caller.account, outcome);
                     Ok(())
                 })

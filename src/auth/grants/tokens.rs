@@ -1,5 +1,7 @@
 //! Storing, refreshing and revoking a session's tokens. Every change is made under the session's lock.
 
+use crate::auth::platform::claims::are_for_one_account;
+use crate::auth::platform::crypto::random;
 use crate::auth::platform::dpop::DpopKey;
 use crate::auth::requests::token_endpoint::{TokenOutcome, request_tokens, revoke};
 use crate::auth::rules::client::AuthMethod;
@@ -19,20 +21,31 @@ fn form(binding: &Binding, changes: &Payload, grant: &Payload) -> Payload {
         .merged(grant)
 }
 
+/// Who is being signed in.
+pub enum Principal<'a> {
+    /// By the flow with this `state`, which the stored session names until a sign-out.
+    User {
+        state: &'a str,
+        fresh_until: Option<f64>,
+    },
+    Service {
+        sign_in_id: String,
+    },
+}
+
 /// Trades a grant for tokens, and stores them.
 pub fn establish<'a>(
     caller: &'a Caller,
     binding: &'a Rc<Binding>,
     uses_dpop: bool,
     grant: Payload,
-    fresh_until: Option<f64>,
+    principal: Principal<'a>,
 ) -> Boxed<'a, Result<()>> {
     let account = &*caller.account;
     let vault = &account.settings.vault;
     let fields = form(binding, &account.settings.parameters.token, &grant);
     let uses_basic = binding.client.method.get() == AuthMethod::SecretBasic;
     let amendment = uses_basic.then_some(Amendment::SecretInForm);
-    let sign_outs = account.memory.sign_outs.get();
     Box::pin(async move {
         let (key, stored_key) = match uses_dpop {
             true => Some(DpopKey::generate(!vault.keeps_keys()).await?).unzip(),
@@ -40,28 +53,45 @@ pub fn establish<'a>(
         };
         let mut tokens = request_tokens(caller, binding, key.as_deref(), fields, amendment).await?;
         tokens.key = stored_key;
-        let tokens = Rc::new(*tokens);
 
         let _lock = vault.lock(&account.lock_name).await?;
-        if account.memory.sign_outs.get() != sign_outs {
-            revoke(caller, binding, &tokens).await;
-            return Err(account.needing_sign_in(error!(Denied, "Signing in was cancelled.")));
-        }
         let old = account.read_record().await?;
+        tokens.sign_in_id = Some(match &principal {
+            Principal::User { state, .. } if !old.has_started(state) => {
+                revoke(caller, binding, &tokens).await;
+                return Err(account.needing_sign_in(error!(Denied, "Signing in was cancelled.")));
+            }
+            Principal::User { .. } => sign_in_id_after(&old, binding, &tokens)?,
+            Principal::Service { sign_in_id } => sign_in_id.clone(),
+        });
         if let (Some(key), Some(stored)) = (&key, &tokens.key) {
             vault.write_key(&stored.id, key).await?;
         }
+        let tokens = Rc::new(*tokens);
         let sign_in = |session: &mut StoredSession| {
             session.binding = Some(binding.clone());
             session.tokens = Some(tokens.clone());
             session.missing = Scopes::default();
-            session.fresh_until = fresh_until;
+            if let Principal::User { state, fresh_until } = principal {
+                session.note_ended(state);
+                session.fresh_until = fresh_until;
+            }
         };
         account.save(&old, &sign_in).await?;
         account.memory.effort.set(Effort::SignedIn);
-        changes::announce(account, true);
+        changes::announce(account, true, tokens.sign_in_id.clone());
         Ok(())
     })
+}
+
+/// A user may choose another account on any visit to the authorization server, even for a step-up.
+fn sign_in_id_after(old: &StoredSession, binding: &Binding, new: &Tokens) -> Result<String> {
+    let is_same_account = old.issuer() == Some(&binding.issuer)
+        && old
+            .access_token()
+            .is_some_and(|old| are_for_one_account(old, &new.access));
+    let kept = old.sign_in_id().filter(|_| is_same_account);
+    kept.map_or_else(random, Ok)
 }
 
 /// Replaces the access token `seen`, unless another tab has. A definite refusal drops the tokens and is no error.
@@ -95,7 +125,7 @@ pub async fn refresh(caller: &Caller, seen: Option<&str>) -> Result<()> {
     let effort = &account.memory.effort;
     match renewed {
         Some(_) => effort.set(effort.get().max(Effort::Refreshed)),
-        None => changes::announce(account, false),
+        None => changes::announce(account, false, session.sign_in_id()),
     }
     Ok(())
 }
@@ -119,7 +149,7 @@ pub async fn end(caller: &Caller) -> Result<()> {
         .update(&|session| *session = StoredSession::default())
         .await?;
     if let (Some(binding), Some(tokens)) = (&ended.binding, &ended.tokens) {
-        changes::announce(account, false);
+        changes::announce(account, false, ended.sign_in_id());
         // Revoking sends the app's secret, which belongs to its own issuer.
         if account.may_use(binding) {
             revoke(caller, binding, tokens).await;

@@ -34,7 +34,7 @@ pub async fn sign_in(
     let Some(callback) = within(user.timeout_ms, first(cancelled, visit)).await else {
         return Err(account.sign_in_needed(", but that was not finished in time"));
     };
-    code::finish(caller, &flow, &callback?, None).await
+    code::finish(caller, &flow, &callback?).await
 }
 
 async fn delegate(authorize: &Callback, page: &JsString) -> Result<JsString> {

@@ -17,14 +17,29 @@ extern "C" {
     fn post_message(this: &BroadcastChannel, message: &Payload);
 }
 
+/// A sign-in that began or ended.
+#[derive(Clone)]
+pub struct SignInChange {
+    pub server: JsString,
+    pub signed_in: bool,
+    /// A tab of release 0.1.0 sends none.
+    pub sign_in_id: Option<String>,
+}
+
+impl SignInChange {
+    /// The value of the `change` event.
+    pub fn to_payload(&self) -> Payload {
+        object! { "server" => self.server, "signedIn" => self.signed_in, "signInId" => self.sign_in_id }
+    }
+}
+
 pub enum TabMessage {
     /// A record of some store was written.
     StoreChanged,
     /// `session` is the name of its record.
     SessionChanged {
         session: JsString,
-        server: JsString,
-        signed_in: bool,
+        change: SignInChange,
     },
     /// From the callback page to the tab that holds the flow.
     Callback { state: JsString, url: JsString },
@@ -47,12 +62,12 @@ impl TabMessage {
                 server: text("server")?,
             }
         } else if let Some(session) = text("session") {
-            let signed_in = message.get("signedIn").is_true();
-            Self::SessionChanged {
-                session,
+            let change = SignInChange {
                 server: text("server")?,
-                signed_in,
-            }
+                signed_in: message.get("signedIn").is_true(),
+                sign_in_id: text("signInId").map(String::from),
+            };
+            Self::SessionChanged { session, change }
         } else {
             Self::StoreChanged
         })
@@ -61,12 +76,8 @@ impl TabMessage {
     fn write(&self) -> Payload {
         match self {
             Self::StoreChanged => object! { "changed" => true },
-            Self::SessionChanged {
-                session,
-                server,
-                signed_in,
-            } => {
-                object! { "session" => session, "server" => server, "signedIn" => signed_in }
+            Self::SessionChanged { session, change } => {
+                change.to_payload().with_field("session", session)
             }
             Self::Callback { state, url } => object! { "state" => state, "callback" => url },
             Self::Receipt { state, server } => object! { "received" => state, "server" => server },

@@ -1,6 +1,7 @@
 //! What sign-in needs of the runtime.
 
 pub mod channel;
+pub mod claims;
 pub mod crypto;
 pub mod dpop;
 pub mod http;

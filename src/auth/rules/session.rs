@@ -24,6 +24,8 @@ pub struct Binding {
 
 #[derive(Default)]
 pub struct Tokens {
+    /// Names the sign-in that began these tokens. Release 0.1.0 stored none.
+    pub sign_in_id: Option<String>,
     pub access: String,
     pub refresh: Option<String>,
     /// `None` means what was asked for (RFC 6749, section 5.1).
@@ -53,7 +55,7 @@ pub struct StoredSession {
     pub tokens: Option<Rc<Tokens>>,
     /// What a call was refused for, kept for the process in which the user will sign in.
     pub missing: Scopes,
-    /// The `state` of each unfinished `start()`, oldest first.
+    /// The `state` of each unfinished `start()` or trade of a code, oldest first. A sign-out ends them all.
     pub started: Vec<String>,
     /// Set by `finish()`, and taken by the first request, in whichever process that is made.
     pub fresh_until: Option<f64>,
@@ -69,6 +71,7 @@ impl Tokens {
             self.granted = old.granted.clone();
         }
         self.key = old.key.clone();
+        self.sign_in_id = old.sign_in_id.clone();
     }
 
     pub fn set_lifetime(&mut self, asked_at: f64, seconds: f64) {
@@ -94,6 +97,10 @@ impl StoredSession {
         self.tokens.as_ref()?.refresh.as_deref()
     }
 
+    pub fn sign_in_id(&self) -> Option<String> {
+        self.tokens.as_ref()?.sign_in_id.clone()
+    }
+
     pub fn key(&self) -> Option<&StoredKey> {
         self.tokens.as_ref()?.key.as_deref()
     }
@@ -107,6 +114,14 @@ impl StoredSession {
             self.started.remove(0);
         }
         self.started.push(state.into());
+    }
+
+    pub fn has_started(&self, state: &str) -> bool {
+        self.started.iter().any(|started| started == state)
+    }
+
+    pub fn note_ended(&mut self, state: &str) {
+        self.started.retain(|started| started != state);
     }
 
     pub fn issuer(&self) -> Option<&str> {

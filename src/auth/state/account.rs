@@ -50,7 +50,6 @@ pub struct AccountMemory {
     /// Why the redirect that led to this page did not sign the user in, and whether the app has been told.
     pub redirect_failure: RefCell<Option<Error>>,
     pub redirect_failure_is_told: Cell<bool>,
-    pub sign_outs: Cell<u32>,
     /// With the revision of the stores at which it was read.
     session: RefCell<Option<(u32, Rc<StoredSession>)>>,
     /// With its id.
@@ -182,6 +181,9 @@ impl Account {
             if session.owner.is_none() && self.settings.may_serve_many_users() {
                 // Release 0.1.0 wrote no owner. The next write makes this one last.
                 session.owner = session.access_token().map(digest);
+            }
+            if self.settings.user().is_some() {
+                records::name_old_sign_in(&mut session);
             }
             Ok(session)
         })

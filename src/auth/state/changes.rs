@@ -2,18 +2,18 @@
 
 use super::account::Account;
 use super::settings::Settings;
-use crate::auth::platform::channel::{self, TabMessage};
+use crate::auth::platform::channel::{self, SignInChange, TabMessage};
+use crate::auth::rules::session::StoredSession;
 use crate::auth::storage::records;
 use crate::auth::storage::vault::StoreKind;
-use crate::js::{JsString, Table, on_drop, same, sleep, spawn};
+use crate::js::{Table, on_drop, same, sleep, spawn};
 use std::rc::Rc;
 
 /// A write to `localStorage` can reach this tab later than the message about it.
 const CHECKS: u32 = 20;
 const CHECK_MS: f64 = 100.0;
 
-/// Hears a server's URL, and whether the user is now signed in to it.
-pub type ChangeListener = Box<dyn Fn(&JsString, bool)>;
+pub type ChangeListener = Box<dyn Fn(&SignInChange)>;
 
 struct ChangeSubscription {
     settings: Rc<Settings>,
@@ -38,54 +38,59 @@ pub fn subscribe(settings: Rc<Settings>, listener: ChangeListener) -> impl Sized
     )
 }
 
-/// Tells each provider that shares the account's session.
-pub fn announce(account: &Account, signed_in: bool) {
+/// Tells each provider that shares the account's session of the sign-in that began or ended.
+pub fn announce(account: &Account, signed_in: bool, sign_in_id: Option<String>) {
     let settings = &account.settings;
-    let server = JsString::from(&*account.href);
+    let change = SignInChange {
+        server: account.href.as_str().into(),
+        signed_in,
+        sign_in_id,
+    };
     if settings.vault.kind != StoreKind::Memory {
         channel::post(TabMessage::SessionChanged {
             session: account.name.clone(),
-            server: server.clone(),
-            signed_in,
+            change: change.clone(),
         });
     }
     for subscription in SUBSCRIPTIONS.with(Table::values) {
         let other = &subscription.settings;
         if other.vault.has_store_of(&settings.vault) && other.client_id == settings.client_id {
-            (subscription.listener)(&server, signed_in);
+            (subscription.listener)(&change);
         }
     }
 }
 
 /// The other tab may have a store of its own, so the change is passed on only if this one agrees.
 fn hear_other_tab(subscription: &Rc<ChangeSubscription>, message: &TabMessage) {
-    let TabMessage::SessionChanged {
-        session,
-        server,
-        signed_in,
-    } = message
-    else {
+    let TabMessage::SessionChanged { session, change } = message else {
         return;
     };
     let settings = subscription.settings.clone();
-    let name = settings.session_name(server);
+    let name = settings.session_name(&change.server);
     if settings.vault.kind == StoreKind::Memory || !same(&name, session) {
         return;
     }
-    let (server, signed_in) = (server.clone(), *signed_in);
+    let change = change.clone();
     let subscription = Rc::downgrade(subscription);
     spawn(Box::pin(async move {
         for _ in 0..CHECKS {
             // A store that fails is reported to the next call that needs it.
             if let Ok(record) = settings.vault.read(&name).await
-                && records::read_session(&record).tokens.is_some() == signed_in
+                && agrees(&records::read_session(&record), &change)
             {
                 if let Some(subscription) = subscription.upgrade() {
-                    (subscription.listener)(&server, signed_in);
+                    (subscription.listener)(&change);
                 }
                 return;
             }
             sleep(CHECK_MS).await;
         }
     }));
+}
+
+fn agrees(session: &StoredSession, change: &SignInChange) -> bool {
+    match &session.tokens {
+        Some(tokens) => change.signed_in && tokens.sign_in_id == change.sign_in_id,
+        None => !change.signed_in,
+    }
 }

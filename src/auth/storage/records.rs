@@ -1,5 +1,6 @@
 //! Format 1 of the stored records. A field may be added if a reader that ignores it does no harm.
 
+use crate::auth::platform::crypto::digest;
 use crate::auth::platform::json::{flag, number, scopes, string, string_or_empty, strings};
 use crate::auth::rules::callback::Flow;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
@@ -90,6 +91,7 @@ fn write_binding(binding: &Binding) -> Payload {
 
 fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
     Some(Rc::new(Tokens {
+        sign_in_id: string(record, "signInId"),
         access: string(record, "accessToken")?,
         refresh: string(record, "refreshToken"),
         granted: scopes(record, "granted"),
@@ -108,6 +110,7 @@ fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
 fn write_tokens(tokens: &Tokens) -> Payload {
     let key = tokens.key.as_ref();
     object! {
+        "signInId" => tokens.sign_in_id,
         "accessToken" => tokens.access,
         "tokenType" => if tokens.is_bound { "DPoP" } else { "Bearer" },
         "refreshToken" => tokens.refresh,
@@ -129,6 +132,15 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
         started: strings(record, "started"),
         fresh_until: number(record, "freshUntil"),
     })
+}
+
+/// Gives a user's sign-in of release 0.1.0 an id that every process arrives at. The next write makes it last.
+pub fn name_old_sign_in(session: &mut StoredSession) {
+    if let Some(tokens) = session.tokens.as_mut().and_then(Rc::get_mut)
+        && tokens.sign_in_id.is_none()
+    {
+        tokens.sign_in_id = Some(digest(&["sign-in ", &tokens.access].concat()));
+    }
 }
 
 /// Absent if there is nothing to keep.
