@@ -1,5 +1,5 @@
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { McpError } from "../../src/js/error.js";
 import type { CredentialStore } from "../auth/types.js";
 import { codeOf, withFileLock } from "./file-lock.js";
@@ -41,7 +41,7 @@ function storeIn(root: string): CredentialStore {
   return {
     get: (key) => inOrder(pathOf(key), read),
     set: (key, value) => inOrder(pathOf(key), (path) => makeFolder().then(() => replace(path, value))),
-    delete: (key) => inOrder(pathOf(key), (path) => rm(path, { force: true })),
+    delete: (key) => inOrder(pathOf(key), remove),
     async lock(name, work) {
       await makeFolder();
       return withFileLock(`${pathOf(name)}.lock`, work);
@@ -61,22 +61,29 @@ async function inOrder<T>(path: string, operation: (path: string) => Promise<T>)
   }
 }
 
-async function read(path: string): Promise<string | undefined> {
-  try {
-    return await readFile(path, "utf8");
-  } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
-    return undefined;
-  }
+function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) !== "ENOENT") throw error;
 }
+
+const read = (path: string): Promise<string | undefined> => readFile(path, "utf8").catch(unlessMissing);
 
 /** A reader sees the old file or the new, even if this process dies halfway. */
 async function replace(path: string, text: string): Promise<void> {
   const draft = `${path}.${crypto.randomUUID()}`;
   try {
     await writeFile(draft, text, { mode: 0o600, flag: "wx", flush: true });
-    await rename(draft, path);
+    // If the draft is gone, another process has deleted the record meanwhile.
+    await rename(draft, path).catch(unlessMissing);
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** The draft of a process that died holds the same secrets as the record, so it goes too. */
+async function remove(path: string): Promise<void> {
+  const folder = dirname(path);
+  const isDraft = (name: string) => name.startsWith(`${basename(path)}.`) && !name.includes(".lock");
+  const names = (await readdir(folder).catch(unlessMissing)) ?? [];
+  for (const draft of names.filter(isDraft)) await rm(join(folder, draft), { force: true });
+  await rm(path, { force: true });
 }

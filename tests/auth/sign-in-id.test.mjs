@@ -64,7 +64,9 @@ for (const [name, before, after, isKept] of [
     const client = await world.connect(auth);
     const id = await auth.signInId(SERVER);
     world.routes[SERVER] = (request) =>
-      tokens.length ? refusal('Bearer error="insufficient_scope", scope="write"', 403) : world.answer(request);
+      tokens.length
+        ? refusal('Bearer error="insufficient_scope", scope="write"', 403)
+        : world.answer(request);
     await call(client);
     assert.deepEqual([world.visits.length, (await auth.signInId(SERVER)) === id], [2, isKept]);
   });

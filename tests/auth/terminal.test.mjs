@@ -12,13 +12,17 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
+import { networkInterfaces, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { fileStore, loopback } from "mcp-wasm-client/node";
 import { listen } from "../support/listen.mjs";
-import { SERVER, scripted } from "./support/scripted.mjs";
+import { answerConsent } from "./support/authorization-server.mjs";
+import { SERVER, scripted, TOKEN_ENDPOINT } from "./support/scripted.mjs";
+import { startServers } from "./support/servers.mjs";
 
 function newFolder(t) {
   const parent = mkdtempSync(join(tmpdir(), "file-store-"));
@@ -76,6 +80,19 @@ test("what is done to a key takes effect in the order of the calls, even after o
   ]);
   assert.deepEqual([outcomes[1].status, outcomes[3].value], ["rejected", "short"]);
   assert.equal(await store.get("key"), undefined);
+});
+
+test("signing out deletes the tokens that a process was writing when it died", async (t) => {
+  const [world, folder] = [scripted(), newFolder(t)];
+  const auth = world.oauth({ store: fileStore(folder), clientId: "app" });
+  await auth.signIn(SERVER);
+  const [record] = readdirSync(folder).filter((name) => !name.includes("."));
+  writeFileSync(join(folder, `${record}.${crypto.randomUUID()}`), readFileSync(join(folder, record)));
+  await auth.signOut(SERVER);
+  assert.deepEqual(
+    readdirSync(folder).filter((name) => !name.includes(".lock")),
+    [],
+  );
 });
 
 test("providers that each open one folder hear of each other's changes, and of no other folder's", async (t) => {
@@ -162,6 +179,62 @@ test("an aborted or failed sign-in frees the port, and a port in use is named", 
     message: new RegExp(`port ${port}.*EADDRINUSE`),
   });
   await assert.rejects(loopback({ port: "80" }), { kind: "usage" });
+});
+
+const hasIpv6 = Object.values(networkInterfaces()).some((all) =>
+  all.some(({ address }) => address === "::1"),
+);
+
+for (const [registered, reachedAt] of [
+  ["http://localhost:PORT/oauth/callback", "127.0.0.1"],
+  ["http://localhost:PORT/oauth/callback", "[::1]"],
+  ["http://[::1]:PORT/é?app=notes", "[::1]"],
+  ["http://127.0.0.1:PORT", "127.0.0.1"],
+]) {
+  const skip = reachedAt === "[::1]" && !hasIpv6;
+  test(`a client registered as ${registered} is called back at ${reachedAt}`, { skip }, async () => {
+    const world = scripted();
+    const redirectUri = registered.replace("PORT", new URL((await loopback()).redirectUri).port);
+    function open({ searchParams }) {
+      const callback = Object.assign(new URL(searchParams.get("redirect_uri")), { hostname: reachedAt });
+      callback.searchParams.set("code", "c");
+      callback.searchParams.set("state", searchParams.get("state"));
+      return fetch(callback);
+    }
+    await world.oauth({ ...(await loopback({ redirectUri, open })), clientId: "app" }).signIn(SERVER);
+    assert.equal(world.sentTo(TOKEN_ENDPOINT)[0].form.redirect_uri, redirectUri);
+  });
+}
+
+test("a redirectUri without a port is given one, and one that is not on this machine is refused", async () => {
+  const resolved = async (options) => (await loopback(options)).redirectUri;
+  assert.match(await resolved({ redirectUri: "http://localhost" }), /^http:\/\/localhost:\d+$/);
+  assert.equal(await resolved({ redirectUri: "http://localhost/a", port: 81 }), "http://localhost:81/a");
+  await assert.rejects(resolved({ redirectUri: "http://localhost:82/a", port: 81 }), { message: /differs/ });
+  for (const redirectUri of [
+    "https://localhost:81/",
+    "http://app.example/",
+    "http://localhost.example/",
+    "http://localhost:81@app.example/",
+    "http://0.0.0.0:81/",
+    "http://localhost:99999/",
+    "http://localhost/#a",
+    "/callback",
+    7,
+  ]) {
+    await assert.rejects(resolved({ redirectUri }), { kind: "usage", message: /`redirectUri` must/ });
+  }
+});
+
+test("over SSH, the user pastes the address that the browser could not reach", async (t) => {
+  const { server } = await startServers(t);
+  const app = fileURLToPath(new URL("apps/paste.mjs", import.meta.url));
+  const child = spawn("node", [app, newFolder(t), server.url], { stdio: ["pipe", "pipe", "inherit"] });
+  t.after(() => child.kill());
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const [page] = (await lines.next()).value.match(/http\S+/);
+  child.stdin.write(` ${await answerConsent("allow", "ada")(new URL(page))} \n`);
+  assert.match((await Array.fromAsync(lines)).at(-1), /ada$/);
 });
 
 test("by default the page is printed, and handed whole to the system's opener", async (t) => {
