@@ -6,7 +6,9 @@
 const PREFIX = "mcp-relay-";
 const URL_HEADER = `${PREFIX}url`;
 const METHOD_HEADER = `${PREFIX}method`;
+const LENGTH_HEADER = `${PREFIX}length`;
 const WRAPPED_HEADER = `${PREFIX}header-`;
+const ESCAPED_HEADERS = `${PREFIX}escaped-headers`;
 const OUTCOME_HEADER = `${PREFIX}outcome`;
 const NEWLINE = 0x0a;
 
@@ -15,6 +17,8 @@ export interface RequestHead {
   url: URL;
   method: string;
   headers: Headers;
+  /** Of the body in bytes, if it is known. A proxy in front of the relay may drop `Content-Length`. */
+  length?: string;
 }
 
 /** A server's reply, without its body. */
@@ -30,27 +34,39 @@ export type Outcome = "reply" | "refused" | "unreachable";
 export const isHttp = ({ protocol }: URL) => protocol === "https:" || protocol === "http:";
 
 /** The URL is in a header, since a key in its query must stay out of access logs. */
-export function wrapRequest({ url, method, headers }: RequestHead): Headers {
+export function wrapRequest({ url, method, headers, length }: RequestHead): Headers {
   const wrapped = new Headers({
     "content-type": "application/octet-stream",
     [URL_HEADER]: url.href,
     [METHOD_HEADER]: method,
   });
-  for (const [name, value] of headers) wrapped.set(WRAPPED_HEADER + name, value);
+  if (length) wrapped.set(LENGTH_HEADER, length);
+  const escaped = new URLSearchParams();
+  for (const [name, value] of headers) {
+    // Proxies drop a header that is empty, or has a name such as `api_key`.
+    if (value && /^[a-z\d-]+$/.test(name)) wrapped.set(WRAPPED_HEADER + name, value);
+    else escaped.set(name, value);
+  }
+  if (escaped.size > 0) wrapped.set(ESCAPED_HEADERS, `${escaped}`);
   return wrapped;
 }
 
+/** `undefined` if it is not what {@link wrapRequest} writes. */
 export function unwrapRequest(wrapped: Headers): RequestHead | undefined {
-  const url = wrapped.get(URL_HEADER) ?? "";
   const method = wrapped.get(METHOD_HEADER);
-  if (!method || !URL.canParse(url)) return undefined;
-  const headers = new Headers();
-  for (const [wrappedName, value] of wrapped) {
-    const name = wrappedName.startsWith(WRAPPED_HEADER) && wrappedName.slice(WRAPPED_HEADER.length);
-    // With the relay's own headers, a request could be sent round in circles.
-    if (name && !name.startsWith(PREFIX)) headers.set(name, value);
+  if (!method) return undefined;
+  const entries = [...new URLSearchParams(wrapped.get(ESCAPED_HEADERS) ?? "")];
+  for (const [name, value] of wrapped) {
+    if (name.startsWith(WRAPPED_HEADER)) entries.push([name.slice(WRAPPED_HEADER.length), value]);
   }
-  return { url: new URL(url), method, headers };
+  const length = wrapped.get(LENGTH_HEADER) ?? wrapped.get("content-length") ?? undefined;
+  try {
+    // With the relay's own headers, a request could be sent round in circles.
+    const headers = new Headers(entries.filter(([name]) => !name.toLowerCase().startsWith(PREFIX)));
+    return { url: new URL(wrapped.get(URL_HEADER) ?? ""), method, headers, length };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Browsers never render this type, and proxies do not hold it back. */
@@ -73,9 +89,9 @@ export const outcomeOf = (response: Response) => response.headers.get(OUTCOME_HE
  * The head is the body's first line. As headers it could outgrow a proxy's limit, and many frameworks would
  * not send it until a quiet stream had its first event.
  */
-export function wrapReply(head: ReplyHead, body: ReadableStream<Uint8Array> | null): Response {
+export function wrapReply(head: ReplyHead, body: ReadableStream<Uint8Array>, beforeEnd: () => Promise<void>) {
   const line = new TextEncoder().encode(`${JSON.stringify(head)}\n`);
-  return respond("reply", 200, body ? prefixed(line, body.getReader()) : line);
+  return respond("reply", 200, prefixed(line, body.getReader(), beforeEnd));
 }
 
 export async function unwrapReply(response: Response) {
@@ -92,16 +108,28 @@ export async function unwrapReply(response: Response) {
   }
 }
 
-function prefixed(first: Uint8Array, rest: ReadableStreamDefaultReader<Uint8Array>) {
-  return new ReadableStream<Uint8Array>({
+function prefixed(
+  first: Uint8Array,
+  rest: ReadableStreamDefaultReader<Uint8Array>,
+  beforeEnd?: () => Promise<void>,
+) {
+  const source: UnderlyingDefaultSource<Uint8Array> = {
     start(controller) {
       if (first.length > 0) controller.enqueue(first);
     },
     async pull(controller) {
-      const { done, value } = await rest.read();
-      if (done) controller.close();
-      else controller.enqueue(value);
+      const { done, value } = await rest.read().catch(async (error) => {
+        await beforeEnd?.();
+        // An adapter that meets the break in the same turn would not send what came before it.
+        await new Promise((resolve) => setTimeout(resolve));
+        throw error;
+      });
+      if (!done) return controller.enqueue(value);
+      await beforeEnd?.();
+      controller.close();
     },
     cancel: (reason) => rest.cancel(reason),
-  });
+  };
+  // It reads nothing ahead, since a break would discard what is queued.
+  return new ReadableStream(source, { highWaterMark: 0 });
 }

@@ -5,6 +5,14 @@ import { isHttp, outcomeOf, type RequestHead, unwrapReply, wrapRequest } from ".
 const MAX_REDIRECTS = 20;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const BODILESS_STATUSES = [204, 205, 304];
+/** What a gateway says when it is overloaded or out of patience, or the request is too large. */
+const isGatewayStatus = (status: number) => [408, 413, 429, 431].includes(status) || (status >= 502 && status < 600);
+
+interface Relay {
+  url: string | URL;
+  /** Whether it has been seen at that address, which is then not what is wrong. */
+  hasAnswered: boolean;
+}
 
 interface Outgoing extends RequestHead {
   body: ReadableStream | ArrayBuffer | null;
@@ -15,13 +23,14 @@ interface Outgoing extends RequestHead {
  * Give it as the `fetch` option of `connect()` and of `oauth()`.
  */
 export function relayFetch(relayUrl: string | URL): typeof fetch {
+  const relay = { url: relayUrl, hasAnswered: false };
   const relayed: typeof fetch = async (input, init) => {
     const request = new Request(input, init);
     // Not `request.signal`, which stops following the caller's once `request` has been collected.
     const signal = init?.signal ?? (input instanceof Request ? input.signal : null);
     let outgoing = await readRequest(request, init?.body);
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await exchange(relayUrl, outgoing, signal);
+      const response = await exchange(relay, outgoing, signal);
       const location = REDIRECT_STATUSES.includes(response.status) && response.headers.get("location");
       if (!location || request.redirect === "manual") {
         return Object.defineProperties(response, {
@@ -43,8 +52,10 @@ async function readRequest(request: Request, given: RequestInit["body"]): Promis
   const { url, method, headers } = request;
   const head = { url: new URL(url), method, headers };
   if (method === "GET" || method === "HEAD") return { ...head, body: null };
+  if (given instanceof ReadableStream) return { ...head, body: given };
   // Browsers upload a stream only over HTTP/2, so nothing else is made into one.
-  return { ...head, body: given instanceof ReadableStream ? given : await request.arrayBuffer() };
+  const body = await request.arrayBuffer();
+  return { ...head, body, length: `${body.byteLength}` };
 }
 
 /** The rules are those of `fetch`. */
@@ -59,7 +70,7 @@ function afterRedirect(previous: Outgoing, status: number, location: string): Ou
   return { url, method: "GET", headers, body: null };
 }
 
-async function exchange(relayUrl: string | URL, outgoing: Outgoing, signal: AbortSignal | null) {
+async function exchange(relay: Relay, outgoing: Outgoing, signal: AbortSignal | null) {
   const init = {
     method: "POST",
     headers: wrapRequest(outgoing),
@@ -69,38 +80,47 @@ async function exchange(relayUrl: string | URL, outgoing: Outgoing, signal: Abor
     redirect: "manual",
     signal,
   } as const;
-  const response = await fetch(relayUrl, init);
-  if (outcomeOf(response) !== "reply")
-    throw await failure(response, `The relay at ${relayUrl}`, outgoing.url);
-  const { head, body } = await unwrapReply(response);
-  const { status } = head;
-  // `fetch` can give a status, such as a firewall's 999, that the constructor refuses.
-  const reply = new Response(BODILESS_STATUSES.includes(status) ? null : body, {
-    ...head,
-    status: Math.min(status, 599),
-  });
-  return Object.defineProperty(reply, "status", { value: status });
+  const response = await fetch(relay.url, init);
+  const outcome = outcomeOf(response);
+  if (!outcome) return fromProxy(response, relay);
+  relay.hasAnswered = true;
+  if (outcome === "reply") return fromServer(response);
+  const text = await response.text();
+  // An outage is a TypeError, as it is from `fetch`, so that the client treats it as any other.
+  if (outcome === "unreachable") {
+    const cause = { code: text || undefined };
+    throw new TypeError(`The relay at ${relay.url} could not reach the server`, { cause });
+  }
+  const target = outgoing.url.origin + outgoing.url.pathname;
+  throw new McpError("usage", `The relay at ${relay.url} refused a request for ${target}. ${text}`);
 }
 
-/** An outage is a TypeError, as it is from `fetch`, so that the client treats it as any other. */
-async function failure(response: Response, relay: string, target: URL): Promise<Error> {
-  const outcome = outcomeOf(response);
-  if (outcome === "refused") {
-    const reason = await response.text();
-    return new McpError(
-      "usage",
-      `${relay} refused a request for ${target.origin}${target.pathname}. ${reason}`,
-    );
-  }
-  if (outcome === "unreachable") {
-    const code = (await response.text()) || undefined;
-    return new TypeError(`${relay} could not reach the server`, { cause: { code } });
-  }
+async function fromServer(wrapped: Response): Promise<Response> {
+  const { head, body } = await unwrapReply(wrapped);
+  const { status, statusText, headers } = head;
+  const reply = new Response(BODILESS_STATUSES.includes(status) ? null : body, {
+    headers,
+    status: Math.min(status, 599),
+  });
+  // `fetch` can give what the constructor refuses, such as a firewall's 999, or a reason that is not Latin.
+  return Object.defineProperties(reply, { status: { value: status }, statusText: { value: statusText } });
+}
+
+/** Something in front of the relay has answered. Its page and its other headers are the app's, not the server's. */
+async function fromProxy(response: Response, relay: Relay): Promise<Response> {
   await response.body?.cancel();
-  const answer = response.type === "opaqueredirect" ? "a redirect" : `HTTP ${response.status}`;
-  if (response.status >= 500 || response.status === 429)
-    return new TypeError(`${relay} answered with ${answer}`);
+  const { status } = response;
+  if (isGatewayStatus(status)) {
+    const retryAfter = response.headers.get("retry-after");
+    const fault = status === 413 || status === 431 ? "The request is too large for" : "The answer is from";
+    const headers = retryAfter ? { "retry-after": retryAfter } : undefined;
+    return new Response(`${fault} a proxy in front of the relay at ${relay.url}.`, { status, headers });
+  }
+  const answer = response.type === "opaqueredirect" ? "a redirect" : `HTTP ${status}`;
+  const message = `The relay at ${relay.url} answered with ${answer}`;
+  // A router that has lost the app says 404, and a maintenance page or a captive portal says 200.
+  if (status >= 500 || (relay.hasAnswered && (status === 404 || response.ok))) throw new TypeError(message);
   const advice =
     "Check that createRelay() gets the POST requests there, and that the user is logged in to your app.";
-  return new McpError("usage", `${relay} answered with ${answer}. ${advice}`);
+  throw new McpError("usage", `${message}. ${advice}`);
 }

@@ -3,6 +3,8 @@ import { McpError } from "../../src/js/error.js";
 import { send } from "../../src/js/http/fetch.js";
 import type { MaybePromise } from "../types/transport.js";
 import { isHttp, type RequestHead, respond, unwrapRequest, wrapReply } from "./envelope.js";
+import { objectionToPage, readOrigins } from "./origins.js";
+import { takeUpload, type Upload } from "./upload.js";
 
 /** Options of {@link createRelay}. */
 export interface RelayOptions {
@@ -11,6 +13,11 @@ export interface RelayOptions {
    * page's own, with the app's cookies. Authorization servers and the targets of redirects must pass too.
    */
   allow: string[] | ((target: URL, request: Request) => MaybePromise<boolean>);
+  /**
+   * The origins of your own pages, if they are served over plain HTTP under a domain name, such as
+   * `"http://tools.example.com"`, or through a proxy that changes `Host`. Pages on https or localhost need no entry.
+   */
+  pageOrigins?: string[];
 }
 
 /** What MCP and sign-in use. */
@@ -20,6 +27,15 @@ const METHODS = ["GET", "HEAD", "POST", "DELETE"];
 const NOT_PASSED_ON =
   /^(cookie2?|set-cookie2?|host|origin|referer|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|accept-encoding|content-length|forwarded|x-real-ip|(x-forwarded|proxy|sec)-.*)$/;
 
+const FETCH_SETTINGS = {
+  duplex: "half",
+  credentials: "omit",
+  // Some frameworks' fetch would keep one user's reply for the next.
+  cache: "no-store",
+  // relayFetch() follows a redirect with a new request, which has to pass `allow` in its turn.
+  redirect: "manual",
+} as const;
+
 const passedOn = (headers: Headers) => [...headers].filter(([name]) => !NOT_PASSED_ON.test(name));
 
 /**
@@ -28,21 +44,28 @@ const passedOn = (headers: Headers) => [...headers].filter(([name]) => !NOT_PASS
  */
 export function createRelay(options: RelayOptions): (request: Request) => Promise<Response> {
   const allows = readAllow(options?.allow);
+  const pageOrigins = readOrigins(options.pageOrigins ?? [], "pageOrigins");
   return async (request) => {
-    if (isFromAnotherSite(request)) return respond("refused", 403, "It serves only pages of its own origin.");
+    const objection = objectionToPage(request, pageOrigins);
+    if (objection) return respond("refused", 403, objection);
     const head = request.method === "POST" && unwrapRequest(request.headers);
     if (!head) return respond("refused", 400, "It takes only requests that relayFetch() has made.");
-    const { url, method } = head;
-    if (!METHODS.includes(method)) return respond("refused", 400, `It passes on only ${METHODS.join(", ")}.`);
-    if (!isHttp(url) || url.username || url.password) {
-      return respond("refused", 400, "It reaches only http and https URLs, without a user name or password.");
-    }
-    // A copy, so that the URL that is fetched is the one that was put to the test.
-    if ((await allows(new URL(url), request)) !== true) {
-      return respond("refused", 403, "Its allow option does not permit that address.");
-    }
-    return forward(head, request);
+    const refusal = await refusalOf(head, (target) => allows(target, request));
+    const upload = takeUpload(request);
+    if (!refusal) return forward(head, upload, request.signal);
+    await upload.discard();
+    return refusal;
   };
+}
+
+async function refusalOf({ url, method }: RequestHead, allows: (target: URL) => MaybePromise<boolean>) {
+  if (!METHODS.includes(method)) return respond("refused", 400, `It passes on only ${METHODS.join(", ")}.`);
+  if (!isHttp(url) || url.username || url.password) {
+    return respond("refused", 400, "It reaches only http and https URLs, without a user name or password.");
+  }
+  // A copy, so that the URL that is fetched is the one that was put to the test.
+  if ((await allows(new URL(url))) === true) return undefined;
+  return respond("refused", 403, "Its allow option does not permit that address.");
 }
 
 function readAllow(allow: RelayOptions["allow"]): Exclude<RelayOptions["allow"], string[]> {
@@ -53,56 +76,26 @@ function readAllow(allow: RelayOptions["allow"]): Exclude<RelayOptions["allow"],
       "createRelay() needs allow: a list of origins, or a function that tests a URL.",
     );
   }
-  const origins = new Set(allow.map(readOrigin));
+  const origins = readOrigins(allow, "allow", " To match paths or subdomains, give a function.");
   return ({ origin }) => origins.has(origin);
 }
 
-function readOrigin(entry: string, index: number): string {
-  const url = URL.canParse(entry) && new URL(entry);
-  // Dropping a path would allow more than the entry seems to.
-  if (url && isHttp(url) && url.href === `${url.origin}/` && !/\*|%2a/i.test(url.host)) return url.origin;
-  throw new McpError(
-    "usage",
-    `allow[${index}] must be an origin, such as "https://example.com". To match paths or subdomains, give a function.`,
-  );
-}
-
-function isFromAnotherSite({ headers, url }: Request): boolean {
-  // The browser's own verdict holds behind any proxy, but is sent only to https and loopback.
-  const site = headers.get("sec-fetch-site");
-  if (site) return site !== "same-origin";
-  const origin = headers.get("origin");
-  if (origin === null) return false;
-  return !URL.canParse(origin) || new URL(origin).host !== (headers.get("host") ?? new URL(url).host);
-}
-
-async function forward({ url, method, headers }: RequestHead, request: Request): Promise<Response> {
-  const sent = passedOn(headers);
-  const length = request.headers.get("content-length");
-  const body = method === "GET" || method === "HEAD" || length === "0" ? null : request.body;
-  // Without a length a stream goes out in chunks, which some servers refuse.
-  if (body && length) sent.push(["content-length", length]);
-  const init = {
-    method,
-    headers: sent,
-    body,
-    duplex: "half",
-    credentials: "omit",
-    // Some frameworks' fetch would keep one user's reply for the next.
-    cache: "no-store",
-    // relayFetch() follows a redirect with a new request, which has to pass `allow` in its turn.
-    redirect: "manual",
-    signal: request.signal,
-  } as const;
+async function forward({ url, method, headers, length }: RequestHead, upload: Upload, signal: AbortSignal): Promise<Response> {
   try {
-    const reply = await send(undefined, url.href, init);
+    const body = method === "GET" || method === "HEAD" ? null : await upload.body(Number(length));
+    const sent = passedOn(headers);
+    // Without a length a stream goes out in chunks, which some servers refuse.
+    if (body instanceof ReadableStream && length) sent.push(["content-length", length]);
+    const reply = await send(undefined, url.href, { ...FETCH_SETTINGS, method, headers: sent, body, signal });
     const { status, statusText } = reply;
     // `fetch` has decoded the body.
-    const headers = passedOn(reply.headers).filter(([name]) => name !== "content-encoding");
-    return wrapReply({ status, statusText, headers }, reply.body);
+    const received = passedOn(reply.headers).filter(([name]) => name !== "content-encoding");
+    const head = { status, statusText, headers: received };
+    return wrapReply(head, reply.body ?? new Blob().stream(), upload.discard);
   } catch (error) {
+    await upload.discard();
     // Only the code, since a message may name the backend's inner addresses.
     const { code, cause } = Object(error);
-    return respond("unreachable", 502, request.signal.aborted ? "" : `${cause?.code ?? code ?? ""}`);
+    return respond("unreachable", 502, signal.aborted ? "" : `${cause?.code ?? code ?? ""}`);
   }
 }

@@ -13,6 +13,19 @@ const open = useBrowser();
 const script = await bundleForBrowser(`import { connect } from "mcp-wasm-client";
   import { relayFetch } from "mcp-wasm-client/relay"; Object.assign(globalThis, { connect, relayFetch });`);
 
+function serveApp(t, allow) {
+  const relay = asListener(createRelay({ allow }));
+  const site = (request, response) => {
+    if (request.url.startsWith("/relay")) return relay(request, response);
+    const [type, body] =
+      request.url === "/app.js"
+        ? ["javascript", script]
+        : ["html", '<script type="module" src="/app.js"></script>'];
+    response.writeHead(200, { "content-type": `text/${type}`, "set-cookie": "session=1" }).end(body);
+  };
+  return serve(t, site);
+}
+
 async function setUp(t) {
   const mcp = toNodeHandler(createMcpHandler(workshop({ revision: "2026-07-28" })));
   const requests = [];
@@ -22,16 +35,8 @@ async function setUp(t) {
     response.setHeader("set-cookie", "planted=1");
     mcp(request, response);
   });
-  const relay = asListener(createRelay({ allow: [server.origin] }));
-  const site = (request, response) => {
-    if (request.url.startsWith("/relay")) return relay(request, response);
-    const [type, body] =
-      request.url === "/app.js"
-        ? ["javascript", script]
-        : ["html", '<script type="module" src="/app.js"></script>'];
-    response.writeHead(200, { "content-type": `text/${type}`, "set-cookie": "session=1" }).end(body);
-  };
-  return { url: `${server.origin}/mcp`, requests, app: await serve(t, site), other: await serve(t, site) };
+  const [app, other] = await Promise.all([1, 2].map(() => serveApp(t, [server.origin])));
+  return { url: `${server.origin}/mcp`, requests, app, other };
 }
 
 test("a page reaches a server that CORS blocks, and no cookie crosses either way", async (t) => {
@@ -58,4 +63,25 @@ test("another origin's page cannot use it, and a navigation reaches no server", 
   await page.goto(`${relayUrl}?url=${url}`).catch(() => {});
   assert.equal((await refusal).status(), 403);
   assert.deepEqual(requests, []);
+});
+
+test("a large upload gets an answer that comes before its end", async (t) => {
+  const server = await serve(t, ({ url }, response) => {
+    const [, status, connection = "keep-alive"] = url.split("/");
+    response.writeHead(Number(status), { connection }).end("early");
+  });
+  const gone = await serve(t);
+  gone.stop();
+  const page = await open(t, (await serveApp(t, [server.origin, gone.origin])).origin);
+  const upload = (url, bytes = 40e6) =>
+    page.evaluate(async ([url, bytes]) => {
+      const describe = async (reply) => `${reply.status} ${await reply.text()}`;
+      const replying = relayFetch("/relay")(url, { method: "POST", body: new Uint8Array(bytes) });
+      return replying.then(describe, (error) => error.cause?.code ?? error.message);
+    }, [url, bytes]);
+  assert.equal(await upload(`${server.origin}/401/close`, 10e6), "401 early");
+  assert.equal(await upload(`${server.origin}/401`), "401 early");
+  assert.equal(await upload(`${server.origin}/204`), "204 ");
+  assert.equal(await upload(gone.origin), "ECONNREFUSED");
+  assert.match(await upload(page.url()), /does not permit/);
 });
