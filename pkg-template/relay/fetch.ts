@@ -6,7 +6,8 @@ const MAX_REDIRECTS = 20;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const BODILESS_STATUSES = [204, 205, 304];
 /** What a gateway says when it is overloaded or out of patience, or the request is too large. */
-const isGatewayStatus = (status: number) => [408, 413, 429, 431].includes(status) || (status >= 502 && status < 600);
+const isGatewayStatus = (status: number) =>
+  [408, 413, 429, 431].includes(status) || (status >= 502 && status < 600);
 
 interface Relay {
   url: string | URL;

@@ -80,7 +80,11 @@ function readAllow(allow: RelayOptions["allow"]): Exclude<RelayOptions["allow"],
   return ({ origin }) => origins.has(origin);
 }
 
-async function forward({ url, method, headers, length }: RequestHead, upload: Upload, signal: AbortSignal): Promise<Response> {
+async function forward(
+  { url, method, headers, length }: RequestHead,
+  upload: Upload,
+  signal: AbortSignal,
+): Promise<Response> {
   try {
     const body = method === "GET" || method === "HEAD" ? null : await upload.body(Number(length));
     const sent = passedOn(headers);

@@ -89,8 +89,7 @@ img { max-width: 100%; max-height: 12rem; border-radius: var(--_radius) }
 .field > :is(label, .label):first-child { grid-area: 1 / 1; min-height: 1.5rem }
 label, .label { font-weight: 560 }
 .blanks { display: flex; grid-area: 1 / 2; gap: 0.25rem; align-self: end }
-.blanks > [aria-pressed=false] { opacity: 0 }
-.field:is(:hover, :focus-within) > .blanks > * { opacity: 1 }
+.blanks > [aria-pressed=false] { border-style: dashed; font-weight: 400 }
 .values, .group { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.6rem }
 .field:not(.whole) > .group { padding-inline-start: 0.8rem; border-inline-start: 2px solid var(--_border) }
 .item { position: relative }
@@ -98,11 +97,15 @@ label, .label { font-weight: 560 }
 .item > .field > .blanks { margin-inline-end: 5rem }
 .editor { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr)); gap: 0.8rem }
 .whole > textarea.json { min-height: 10rem; max-height: 20rem }
-.suggestions { display: flex; flex-wrap: wrap; gap: 0.3rem }
-[role=option] { padding: 0.15rem 0.65rem; border-radius: 1rem; background: var(--_inset); font-size: 0.82rem; cursor: pointer }
+.suggestion-line { height: 2.3rem; margin-bottom: -0.7rem }
+.suggestion-line:has(~ :is(.hint, .error):not(:empty)) { margin-bottom: -0.3rem }
+.suggestions { display: flex; gap: 0.3rem; overflow-x: auto; scrollbar-width: thin; white-space: nowrap }
+[role=option] { flex: none; padding: 0.15rem 0.65rem; border-radius: 1rem; background: var(--_inset); font-size: 0.82rem; cursor: pointer }
 [role=option]:is(:hover, [aria-selected=true]) { background: var(--_accent); color: var(--_on-accent) }
 .check { display: flex; gap: 0.55rem; align-items: center }
 .options .check { font-weight: 400 }
+.rank { min-width: 1ch; margin-inline-start: -0.25rem; color: var(--_accent); font-size: 0.75rem }
+.rank::before { content: attr(data-rank) }
 .options { display: flex; flex-wrap: wrap; gap: 0.35rem 1.2rem }
 input, select, textarea, button { color: inherit; font: inherit }
 input:not([type=checkbox]), select, textarea {
@@ -114,6 +117,7 @@ input:not([type=checkbox]), select, textarea {
   background: var(--_surface);
 }
 input[type=checkbox] { flex: none; width: 1.1rem; height: 1.1rem; margin: 0; accent-color: var(--_accent) }
+input[type=checkbox]:indeterminate { border: 1px dashed var(--_muted); border-radius: 3px; appearance: none }
 textarea { max-height: 16rem; resize: vertical; field-sizing: content }
 textarea.reply, textarea.json { min-height: 4.5rem }
 textarea.json { font-family: var(--_mono) }

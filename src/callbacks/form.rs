@@ -4,6 +4,36 @@ use super::refusal::malformed;
 use crate::js::{self, Payload, Result, error};
 use crate::schema::{Formats, Schema, mismatch};
 
+/// What an elicitation callback returned. It must be the client's own copy.
+pub struct Answer(pub Payload);
+
+impl Answer {
+    fn action(&self) -> Payload {
+        self.0.get("action")
+    }
+
+    fn content(&self) -> Result<Payload> {
+        let content = self.0.get("content").or(Payload::object()).record();
+        content.ok_or_else(|| error!(Usage, "The content of a form's answer must be an object."))
+    }
+
+    /// The fields whose default the user took out. This is for the client, and is not sent.
+    fn cleared(&self) -> Payload {
+        self.0.get("cleared")
+    }
+
+    /// What a user typed before declining must not be sent.
+    pub fn without_content(&self) -> Result<Payload> {
+        if !self.action().is_any(&["accept", "decline", "cancel"]) {
+            return Err(error!(
+                Usage,
+                "An elicitation callback must return an action: accept, decline or cancel."
+            ));
+        }
+        Ok(self.0.without("content").without("cleared"))
+    }
+}
+
 pub struct Form {
     /// By field. A copy, since the callback may edit its request.
     defaults: Payload,
@@ -28,28 +58,25 @@ impl Form {
         Ok(Self { defaults, schema })
     }
 
-    /// `answer` must be the client's own copy.
-    pub fn checked_answer(&self, answer: &Payload) -> Result<Payload> {
-        let checked = without_content(answer)?;
-        if checked.get("action").is("accept") {
-            let Some(content) = answer.get("content").or(Payload::object()).record() else {
-                return Err(error!(
-                    Usage,
-                    "The content of a form's answer must be an object."
-                ));
-            };
-            if self.complete(&content).is_err() {
-                // Where the form does not take `null`, a field that is `null` counts as left out.
-                for name in content.keys() {
-                    if content.get_key(&name).is_null() {
-                        content.remove_key(&name);
-                    }
-                }
-                self.complete(&content)?;
-            }
-            checked.set("content", &content);
+    pub fn checked_answer(self, answer: &Answer) -> Result<Payload> {
+        let checked = answer.without_content()?;
+        if !answer.action().is("accept") {
+            return Ok(checked);
         }
-        Ok(checked)
+        let content = answer.content()?;
+        for name in answer.cleared().items() {
+            self.defaults.remove_key(&name);
+        }
+        if self.complete(&content).is_err() {
+            // Where the form does not take `null`, a field that is `null` counts as left out.
+            for name in content.keys() {
+                if content.get_key(&name).is_null() {
+                    content.remove_key(&name);
+                }
+            }
+            self.complete(&content)?;
+        }
+        Ok(checked.with_field("content", &content))
     }
 
     /// Adds the defaults of what was left out, and checks that the whole fits the form.
@@ -62,18 +89,4 @@ impl Form {
         let issues = self.schema.validate(content)?;
         mismatch(js::literal("The form's answer"), issues)
     }
-}
-
-/// What a user typed before declining must not be sent.
-pub fn without_content(answer: &Payload) -> Result<Payload> {
-    if !answer
-        .get("action")
-        .is_any(&["accept", "decline", "cancel"])
-    {
-        return Err(error!(
-            Usage,
-            "An elicitation callback must return an action: accept, decline or cancel."
-        ));
-    }
-    Ok(answer.without("content"))
 }

@@ -1,6 +1,6 @@
 //! Declaring capabilities, and passing each request to its handler.
 
-use super::form::{Form, without_content};
+use super::form::{Answer, Form};
 use super::link_offer::LinkOffers;
 use super::refusal::{malformed, undeclared};
 use super::sampling;
@@ -115,8 +115,8 @@ impl Responder {
             let answer = handler(params, asker).await?;
             match check {
                 AnswerCheck::Sampling => sampling::checked_answer(answer),
-                AnswerCheck::Form(form) => form.checked_answer(&answer),
-                AnswerCheck::Link => without_content(&answer),
+                AnswerCheck::Form(form) => form.checked_answer(&Answer(answer)),
+                AnswerCheck::Link => Answer(answer).without_content(),
                 AnswerCheck::Nothing => Ok(answer),
             }
         })

@@ -74,11 +74,14 @@ test("a large upload gets an answer that comes before its end", async (t) => {
   gone.stop();
   const page = await open(t, (await serveApp(t, [server.origin, gone.origin])).origin);
   const upload = (url, bytes = 40e6) =>
-    page.evaluate(async ([url, bytes]) => {
-      const describe = async (reply) => `${reply.status} ${await reply.text()}`;
-      const replying = relayFetch("/relay")(url, { method: "POST", body: new Uint8Array(bytes) });
-      return replying.then(describe, (error) => error.cause?.code ?? error.message);
-    }, [url, bytes]);
+    page.evaluate(
+      async ([url, bytes]) => {
+        const describe = async (reply) => `${reply.status} ${await reply.text()}`;
+        const replying = relayFetch("/relay")(url, { method: "POST", body: new Uint8Array(bytes) });
+        return replying.then(describe, (error) => error.cause?.code ?? error.message);
+      },
+      [url, bytes],
+    );
   assert.equal(await upload(`${server.origin}/401/close`, 10e6), "401 early");
   assert.equal(await upload(`${server.origin}/401`), "401 early");
   assert.equal(await upload(`${server.origin}/204`), "204 ");

@@ -60,6 +60,19 @@ for (const [era, revision] of [
     }
   });
 
+  test(`${era}: a default that the user deletes does not reach the server`, async (t) => {
+    const page = await connected(t);
+    const values = { name: "Ada", guests: 2, seating: "bar" };
+    for (const endsInFields of [false, true]) {
+      const booking = await call(page, "book_table");
+      await button(page, "Edit as JSON").click();
+      await page.getByLabel("Values as JSON").fill(JSON.stringify(values));
+      if (endsInFields) await button(page, "Edit as fields").click();
+      await button(page, "Accept").click();
+      assert.deepEqual(JSON.parse(await booking()), values);
+    }
+  });
+
   test(`${era}: a URL opens only on a click, with no opener and no referrer`, async (t) => {
     const page = await connected(t);
     const linked = await call(page, "link_account");

@@ -35,6 +35,8 @@ export type ElicitResult = WithMeta & {
   action: "accept" | "decline" | "cancel";
   /** The values of an accepted form, by field name. */
   content?: Record<string, string | number | boolean | string[]>;
+  /** The fields whose default the user took out. The client fills in the default of any other that `content` lacks. */
+  cleared?: string[];
 };
 
 /** What every field of a form has. */

@@ -1,6 +1,7 @@
 import type { ElicitRequestFormParams, ElicitResult } from "../../types/protocol.js";
 import { asText, h } from "../dom.js";
 import { buildFields } from "../form/fields.js";
+import type { FieldSchema } from "../form/schema.js";
 import type { Action } from "./element.js";
 import { ask, type Dialog, type DialogContext } from "./queue.js";
 
@@ -9,6 +10,17 @@ export const refusals = ({ answer }: Dialog<ElicitResult>): Action[] => [
   { label: "Cancel", look: "quiet", run: () => answer({ action: "cancel" }) },
   { label: "Decline", run: () => answer({ action: "decline" }) },
 ];
+
+/** Names the fields whose default the user took out, which the client would otherwise put back. */
+function acceptance(
+  { properties }: FieldSchema,
+  content: NonNullable<ElicitResult["content"]>,
+): ElicitResult {
+  const cleared = Object.entries(properties ?? {})
+    .filter(([name, field]) => field?.default != null && !Object.hasOwn(content, name))
+    .map(([name]) => name);
+  return { action: "accept", content, ...(cleared.length > 0 && { cleared }) };
+}
 
 /** Shows a server's form. Give it as `onElicitForm`. */
 export function showForm(
@@ -19,10 +31,11 @@ export function showForm(
     kind: "form",
     dismissed: { action: "cancel" },
     render(dialog) {
-      const fields = buildFields((request.requestedSchema ?? {}) as object);
+      const schema = (request.requestedSchema ?? {}) as object;
+      const fields = buildFields(schema);
       async function accept() {
         const content = (await fields.read()) as ElicitResult["content"];
-        if (content) dialog.answer({ action: "accept", content });
+        if (content) dialog.answer(acceptance(schema, content));
       }
       dialog.show({
         title: "Information needed",

@@ -13,8 +13,10 @@ const LABELS: Record<string, string> = {
 /** `values` are those that the control may stand for while it is blank, and `initial` is one of them, or none. */
 export function blankChooser(control: Control, values: unknown[], initial: unknown) {
   let chosen = values.find((value) => stringifyExactJson(value) === stringifyExactJson(initial));
-  const buttons = values.map((value) =>
-    smallButton(LABELS[stringifyExactJson(value)] as string, () => {
+  const meanings = control.clear ? [undefined, ...values] : values;
+  const buttons = meanings.map((value) =>
+    smallButton(LABELS[stringifyExactJson(value)] ?? "Not set", () => {
+      control.clear?.();
       chosen = chosen === value ? undefined : value;
       element.dispatchEvent(new Event("input", { bubbles: true }));
     }),
@@ -22,8 +24,11 @@ export function blankChooser(control: Control, values: unknown[], initial: unkno
   const element = h("div", { class: "blanks" }, ...buttons);
 
   function refresh() {
-    element.hidden = values.length === 0 || !control.isBlank();
-    for (const [index, button] of buttons.entries()) button.ariaPressed = `${values[index] === chosen}`;
+    const isBlank = control.isBlank();
+    element.hidden = meanings.length === 0 || !(isBlank || control.clear);
+    for (const [index, button] of buttons.entries()) {
+      button.ariaPressed = `${isBlank && meanings[index] === chosen}`;
+    }
   }
   refresh();
   return { element, refresh, value: () => chosen };

@@ -36,7 +36,7 @@ export function controlFor(builder: Builder, shapes: Shape[], slot: Slot): Contr
   if (value !== undefined && !fits(shape, value)) return json(value);
   switch (shape.type) {
     case "boolean":
-      return checkbox(value as boolean | undefined, required);
+      return checkbox(value as boolean | undefined, required, builder.isRestoring);
     case "number":
     case "integer":
       return number(shape, value);

@@ -7,16 +7,19 @@ import type { Builder, Control, Fault, Field, Slot } from "./parts.js";
 import { choicesOf, type FieldSchema, type Shape, shapesOf } from "./schema.js";
 
 export function createBuilder(root: FieldSchema): Builder {
-  const builder: Builder = { root, count: 0, field: (slot) => buildField(builder, slot) };
+  const builder: Builder = { root, count: 0, isRestoring: false, field: (slot) => buildField(builder, slot) };
   return builder;
 }
 
 function buildField(builder: Builder, slot: Slot): Field {
   const id = `field-${builder.count++}`;
   const shapes = shapesOf(slot.schema, builder.root);
-  const { description, fallback } = annotations(slot.schema, shapes);
+  const { description, defaultValue } = annotations(slot.schema, shapes);
+  const isErased = builder.isRestoring && slot.value === undefined && defaultValue !== undefined;
+  const fallback = isErased ? undefined : defaultValue;
   const { control, blank } = buildControl(builder, shapes, slot, fallback);
-  const hintText = slot.label === undefined ? "" : description;
+  const reminder = isErased ? ` The server's default is ${JSON.stringify(defaultValue)}.` : "";
+  const hintText = slot.label === undefined ? "" : `${description}${reminder}`.trim();
   const hint = h("p", { class: "hint", id: `${id}-hint`, hidden: !hintText }, hintText);
   const error = h("p", { class: "error", part: "error", id: `${id}-error` });
   const element = labelled(control, { ...slot, required: slot.required || fallback !== undefined }, id);
@@ -57,14 +60,14 @@ function buildField(builder: Builder, slot: Slot): Field {
   return field;
 }
 
-/** `fallback` is the default. Null, which generators write for "none", is not one; nor is a rounded number. */
+/** Null, which generators write for "none", is not a default; nor is a rounded number. */
 function annotations(schema: unknown, shapes: Shape[]) {
   const [only, second] = shapes.filter(({ type }) => type !== "null");
   const sources: FieldSchema[] = [Object(schema), (!second && only) || {}];
   const fallback = sources.find((source) => source.default !== undefined)?.default;
   return {
     description: asText(sources.find((source) => source.description)?.description),
-    fallback: fallback === null || hasRoundedNumber(fallback) ? undefined : fallback,
+    defaultValue: fallback === null || hasRoundedNumber(fallback) ? undefined : fallback,
   };
 }
 

@@ -17,7 +17,6 @@ export interface Fields {
 }
 
 export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
-  const builder = createBuilder(schema);
   const editor = h("div", { class: "editor" });
   const toggle = smallButton("", switchView);
   let whole: Field;
@@ -25,12 +24,15 @@ export function buildFields(schema: FieldSchema, complete?: Complete): Fields {
   let withdrawSuggestions = () => {};
 
   function show(value?: Values) {
+    const builder = createBuilder(schema);
+    builder.isRestoring = value !== undefined;
     whole = builder.field({
       schema: isJson ? {} : { ...schema, type: "object" },
       required: true,
       value,
       depth: 0,
     });
+    builder.isRestoring = false;
     editor.replaceChildren(whole.element);
     toggle.textContent = isJson ? "Edit as fields" : "Edit as JSON";
     if (isJson) editor.append(schemaView(schema));

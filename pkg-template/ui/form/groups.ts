@@ -16,12 +16,17 @@ const announceChange = (element: HTMLElement) => element.dispatchEvent(new Event
 export const focusInside = (element: Element) =>
   element.querySelector<HTMLElement>(":is(input, select, textarea, button):not([hidden])")?.focus();
 
+/** JSON has no way to write a gap, so what was typed around this blank field could not be shown there. */
+function markGap(faults: Fault[], field: Field | undefined) {
+  for (const fault of faults) if (fault.field === field) fault.isUnreadable = true;
+}
+
 /** A fixed set of fields that is there or not as a whole. `slot.value` is what it starts with. */
 function section(
   builder: Builder,
   slot: Slot,
   members: [key: string, slot: Slot][],
-  assemble: (entries: [string, unknown][]) => unknown,
+  assemble: (entries: [string, unknown][], faults: Fault[]) => unknown,
 ): Control {
   const body = h("div", { class: "fields" });
   const toggle = smallButton("", () => {
@@ -41,7 +46,7 @@ function section(
     toggle.hidden = isOpen && slot.required;
   }
   const hasRoom = slot.depth <= MAX_OPEN_DEPTH && builder.count < MAX_OPEN_FIELDS;
-  show(slot.value !== undefined || (slot.required && hasRoom));
+  show(slot.value !== undefined || (slot.required && hasRoom && !builder.isRestoring));
 
   return {
     element: h("div", { class: "group" }, body, toggle),
@@ -50,7 +55,10 @@ function section(
     child: (key) => fields?.get(key),
     async read(faults) {
       const values = await readAll([...(fields?.values() ?? [])], faults);
-      return assemble(members.map(([key], index) => [key, values[index]]));
+      return assemble(
+        members.map(([key], index) => [key, values[index]]),
+        faults,
+      );
     },
   };
 }
@@ -103,14 +111,19 @@ export function tuple(builder: Builder, shape: Shape, slot: Slot): Control {
     const value = given.length > positions.length ? given.slice(positions.length) : undefined;
     members.push(["more", { label: "More items", schema, required: false, value, depth }]);
   }
-  return section(builder, slot, members, (entries) => {
+  const control = section(builder, slot, members, (entries, faults) => {
     const values = entries.flatMap(([key, value]) => (key === "more" ? listOf(value) : [value]));
     while (values.length > least && values.at(-1) === undefined) values.pop();
     if (values.slice(least, positions.length).includes(undefined)) {
       throw new Error("An item cannot be left out while a later one is filled in.");
     }
+    const last = values.findLastIndex((value) => value !== undefined);
+    for (const [index, value] of values.entries()) {
+      if (value === undefined && index < last) markGap(faults, control.child?.(`${index}`));
+    }
     return values;
   });
+  return control;
 }
 
 export function list(builder: Builder, shape: Shape, slot: Slot, noun = "Item"): Control {
@@ -168,6 +181,10 @@ export function map(builder: Builder, shape: Shape, slot: Slot): Control {
     async read(faults) {
       const entries = (await rows.read(faults)) as ({ key?: string; value?: unknown } | undefined)[];
       keys = entries.map((entry) => entry?.key ?? "");
+      for (const [index, entry] of entries.entries()) {
+        const [missing, alsoMissing] = ["key", "value"].filter((part) => !(part in (entry ?? {})));
+        if (missing && !alsoMissing) markGap(faults, rows.child?.(`${index}`)?.child(missing));
+      }
       const named = entries.filter((entry) => entry?.key !== undefined);
       const result = Object.fromEntries(named.map((entry) => [entry?.key, entry?.value]));
       if (Object.keys(result).length < named.length) throw new Error("Two entries have the same key.");

@@ -17,6 +17,7 @@ function inputControl(
   complaint: string,
   parse: (text: string) => unknown,
 ): Control {
+  element.addEventListener("wheel", () => ignoreWheel(element), { passive: true });
   return {
     element,
     isBlank: () => !element.value && !element.validity.badInput,
@@ -27,13 +28,32 @@ function inputControl(
   };
 }
 
+/** The wheel would step a number or a date that has the focus, when the user means to scroll. */
+function ignoreWheel(element: HTMLInputElement) {
+  element.readOnly = true;
+  setTimeout(() => {
+    element.readOnly = false;
+  });
+}
+
 export function text(shape: Shape, initial = ""): Control {
   if (shape.format === "date-time") return dateTime(shape, initial);
   const type = INPUT_TYPES.get(shape.format ?? "");
   const input = type && h("input", { type, value: initial });
-  return input && input.value === initial
-    ? inputControl(input, `Enter a valid ${type}.`, String)
-    : freeText(initial);
+  if (!input || input.value !== initial) return freeText(initial);
+  return inputControl(input, `Enter a valid ${type}.`, type === "url" ? () => readUri(input) : String);
+}
+
+/** An address bar shows characters, such as "ö", that a URI must escape. The field then shows what is sent. */
+async function readUri(input: HTMLInputElement): Promise<string> {
+  const typed = input.value;
+  const issues = await issuesOf({ format: "uri" }, typed);
+  if (issues.length === 0 || !URL.canParse(typed)) return typed;
+  // `URL` lets these stay. Brackets may only enclose a host.
+  input.value = new URL(typed).href.replace(/^[^/]*\/\/[^/?#]*|([ "<>[\\\]^`{|}])/g, (match, unsafe) =>
+    unsafe ? encodeURIComponent(unsafe) : match,
+  );
+  return input.value;
 }
 
 /** An input would drop the line breaks of pasted text. Enter still submits, and Shift+Enter breaks the line. */
@@ -89,11 +109,18 @@ export function number(shape: Shape, initial: unknown): Control {
   return inputControl(element, "Enter a number.", exactNumber);
 }
 
-/** An optional box shows a dash until it is touched, since until then it says nothing. */
-export function checkbox(initial: boolean | undefined, required: boolean): Control {
+/** A box that says nothing is neither ticked nor unticked. A required one starts unticked, unless it was left out. */
+export function checkbox(initial: boolean | undefined, required: boolean, mayBeLeftOut: boolean): Control {
   const element = h("input", { type: "checkbox", checked: initial });
-  element.indeterminate = initial === undefined && !required;
-  return { element, layout: "checkbox", isBlank: () => element.indeterminate, read: () => element.checked };
+  const clear = () => Object.assign(element, { checked: false, indeterminate: true });
+  if (initial === undefined && (!required || mayBeLeftOut)) clear();
+  return {
+    element,
+    layout: "checkbox",
+    isBlank: () => element.indeterminate,
+    ...(!required && { clear }),
+    read: () => element.checked,
+  };
 }
 
 export function indexOfChoice(choices: Choice[], wanted: unknown): number {
@@ -117,18 +144,28 @@ export function select(choices: Choice[], initial: unknown, blank: string | fals
   return { element, isBlank: () => !chosen(), read: () => chosen()?.value };
 }
 
+/** The values are in the order in which they were ticked, which a number beside each shows. */
 export function checkboxes(choices: Choice[], initial: unknown[] = []): Control {
-  // In the order given, and then in the order listed.
-  const given = initial.map((value) => indexOfChoice(choices, value));
-  const order = [...new Set([...given, ...choices.keys()])];
+  let ticked = initial.map((value) => indexOfChoice(choices, value));
   const element = h("div", { class: "options" });
-  const boxes = choices.map(({ title }, index) => {
-    const box = h("input", { type: "checkbox", checked: given.includes(index) });
-    element.append(h("label", { class: "check" }, box, title));
-    return box;
+  const ranks = choices.map(({ title }, index) => {
+    const box = h("input", { type: "checkbox", checked: ticked.includes(index) });
+    box.addEventListener("input", () => {
+      ticked = box.checked ? [...ticked, index] : ticked.filter((other) => other !== index);
+      showRanks();
+    });
+    const rank = h("span", { class: "rank", "aria-hidden": "true" });
+    element.append(h("label", { class: "check" }, box, title, rank));
+    return rank;
   });
-  const read = () => order.filter((index) => boxes[index]?.checked).map((index) => choices[index]?.value);
-  return { element, layout: "group", empty: [], isBlank: () => read().length === 0, read };
+  function showRanks() {
+    for (const [index, rank] of ranks.entries()) {
+      rank.dataset.rank = `${(ticked.length > 1 && ticked.indexOf(index) + 1) || ""}`;
+    }
+  }
+  showRanks();
+  const read = () => ticked.map((index) => choices[index]?.value);
+  return { element, layout: "group", empty: [], isBlank: () => ticked.length === 0, read };
 }
 
 /** For a value that the schema does not describe, or that the control for its schema could not show. */

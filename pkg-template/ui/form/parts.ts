@@ -9,6 +9,8 @@ export interface Control {
   /** The value of its type that has nothing in it, if the schema allows that. */
   empty?: "" | [] | Record<string, never>;
   isBlank(): boolean;
+  /** Makes it blank, if the user has no other way to. */
+  clear?(): void;
   /** Called only if it is not blank. Throws a message for the user if what was typed cannot be read. */
   read(faults: Fault[]): MaybePromise<unknown>;
   /** The field of a property or an index. */
@@ -28,7 +30,7 @@ export interface Field {
 export interface Fault {
   field: Field;
   message: string;
-  /** What was typed is not among the values. */
+  /** The values lack something that was typed. */
   isUnreadable?: boolean;
 }
 
@@ -49,5 +51,7 @@ export interface Builder {
   root: FieldSchema;
   /** How many fields have been made. */
   count: number;
+  /** The fields being made show values that the user has edited, so what those lack was left out on purpose. */
+  isRestoring: boolean;
   field(slot: Slot): Field;
 }

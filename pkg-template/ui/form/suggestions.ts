@@ -29,22 +29,20 @@ export function offerSuggestions(whole: Field, names: string[], complete: Comple
       return complete(name, box.value, { arguments: values, signal });
     }),
   );
-  function withdrawAll() {
+  return () => {
     for (const withdraw of withdrawals) withdraw();
-  }
-  // Not when a box is left, which would move a button in the middle of a click on it.
-  for (const box of boxes.values()) box.addEventListener("focus", withdrawAll, { capture: true });
-  return withdrawAll;
+  };
 }
 
-/** The list is in the flow of the form, so that it covers no button. */
+/** The list has a line kept free for it, so that it neither covers a button nor moves one. */
 function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Promise<string[]>) {
   const id = `${box.id}-suggestions`;
   const list = h("div", { id, class: "suggestions", part: "suggestions", role: "listbox", hidden: true });
   list.ariaLabel = "Suggestions";
   box.ariaAutoComplete = "list";
   box.setAttribute("aria-controls", id);
-  box.after(list);
+  list.tabIndex = -1;
+  box.after(h("div", { class: "suggestion-line" }, list));
   let options: HTMLElement[] = [];
   let active = -1;
   let asking: AbortController | undefined;
@@ -53,6 +51,7 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
     active = index;
     for (const option of options) option.ariaSelected = `${option === options[index]}`;
     box.setAttribute("aria-activedescendant", options[index]?.id ?? "");
+    options[index]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   function show(values: string[]) {
@@ -97,6 +96,7 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
 
   box.addEventListener("focus", refresh);
   box.addEventListener("input", refresh);
+  box.addEventListener("blur", withdraw);
   // Before the box's own listener, for which Enter submits.
   box.addEventListener("keydown", onKey, { capture: true });
   // The box keeps the focus.
