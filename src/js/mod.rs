@@ -17,6 +17,7 @@ mod lock;
 mod payload;
 mod promise;
 mod runtime;
+pub mod schema_ref;
 mod table;
 mod task;
 mod text;
