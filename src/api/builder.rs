@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::convert::{from_payload, to_headers, to_milliseconds, to_object, to_payload};
 use super::error::{Error, Result};
+use super::limits::Limits;
 use super::transport::{Transport, adapt};
 use super::types::{
     FormAnswer, FormRequest, Implementation, Object, Root, SamplingRequest, SamplingResult,
@@ -13,7 +14,7 @@ use crate::context::ClientContext;
 use crate::error::Kind;
 use crate::js::http::Cookies;
 use crate::js::{self, Boxed, JsValue, Payload, error};
-use crate::options::{ClientOptions, Handler, HeaderSource, Hooks, Limits, checked_roots};
+use crate::options::{ClientOptions, Handler, HeaderSource, Hooks, checked_roots};
 use crate::protocol::{code, version_named};
 use crate::session::Source;
 use serde::Serialize;
@@ -89,7 +90,7 @@ impl ClientBuilder {
         self
     }
 
-    /// Changes any of the default limits, as in `.limits(|limits| limits.pages = 10.0)`.
+    /// Changes any of the default limits, as in `.limits(|limits| limits.pages = 10)`.
     pub fn limits(mut self, change: impl FnOnce(&mut Limits)) -> Self {
         change(&mut self.limits);
         self
@@ -219,7 +220,7 @@ impl ClientBuilder {
 
     fn options(&self) -> js::Result<ClientOptions> {
         let mut options = ClientOptions {
-            limits: checked_limits(self.limits)?,
+            limits: self.limits.to_core(),
             cookies: self.cookies,
             sampling_tools: self.sampling_tools,
             ..ClientOptions::default()
@@ -293,13 +294,4 @@ fn header_source(
             Ok(fixed.merged(&to_headers(&pairs)?))
         })
     }))))
-}
-
-/// A limit that is not a number would never be passed.
-fn checked_limits(mut limits: Limits) -> js::Result<Limits> {
-    if limits.each_mut().iter().all(|limit| **limit >= 0.0) {
-        Ok(limits)
-    } else {
-        Err(error!(Usage, "Each limit must be 0 or more."))
-    }
 }

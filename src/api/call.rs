@@ -1,14 +1,15 @@
 //! One request, and its options.
 
-use super::convert::{to_headers, to_milliseconds};
+use super::convert::{from_json, from_payload, json_of, to_headers, to_milliseconds};
 use super::error::{Error, Result};
 use super::handle::Handle;
-use super::types::{Progress, Task};
+use super::types::{CallToolResult, Progress, Task, structure_misfit};
 use crate::client::{self, Handling};
 use crate::js::{self, Boxed, CallSite, JsString, Payload};
 use crate::options::CallOptions;
 use crate::protocol::{Method, method};
 use send_wrapper::SendWrapper;
+use serde::de::DeserializeOwned;
 use std::future::pending;
 use std::pin::Pin;
 use std::rc::Rc;
@@ -90,6 +91,28 @@ impl<T> Call<T> {
         }
         self
     }
+}
+
+impl Call<CallToolResult> {
+    /// Gives the tool's structured content as your own type, and copies nothing else of the result.
+    ///
+    /// It fails as [`CallToolResult::structured`] does.
+    pub fn structured<T: DeserializeOwned>(self) -> Call<T> {
+        Call {
+            unsent: self.unsent,
+            answer: self.answer,
+            read: read_structured,
+        }
+    }
+}
+
+fn read_structured<T: DeserializeOwned>(result: &Payload) -> js::Result<T> {
+    let has_not_failed = result.get("isError").or(false).as_bool() == Some(false);
+    let read = match result.get("structuredContent").present() {
+        Some(content) if has_not_failed => from_json(&json_of(&content)?).map_err(structure_misfit),
+        _ => from_payload::<CallToolResult>(result)?.structured(),
+    };
+    read.map_err(Error::into_core)
 }
 
 impl<T> Future for Call<T> {

@@ -5,7 +5,6 @@ use crate::js::http::Headers;
 use crate::js::{Error, Payload, Result, array, error, parse_exactly};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use std::time::Duration;
 
 /// By way of text, so that the server gets what `serde_json` would write, whatever the keys and numbers.
@@ -22,14 +21,32 @@ pub fn to_object(value: &impl Serialize, name: &'static str) -> Result<Payload> 
     object.ok_or_else(|| error!(Usage, "{} must be a struct or a map.", name))
 }
 
-/// By way of a [`Value`], so that a type reads as it does with `serde_json`.
+/// By way of text, so that a type reads as it does with `serde_json`, and an integer keeps every digit.
 pub fn from_payload<T: DeserializeOwned>(payload: &Payload) -> Result<T> {
-    serde_json::from_value(to_value(payload)?).map_err(|cause| misfit(cause.to_string()))
+    from_json(&json_of(payload)?).map_err(|cause| misfit(cause.to_string()))
 }
 
-fn to_value(payload: &Payload) -> Result<Value> {
-    serde_wasm_bindgen::from_value(payload.clone().into())
-        .map_err(|cause| misfit(cause.to_string()))
+/// Half a character, which a Rust string cannot hold, becomes U+FFFD.
+pub fn json_of(payload: &Payload) -> Result<String> {
+    let json = String::from(payload.stringify()?);
+    if !json.contains(r"\ud") {
+        return Ok(json);
+    }
+    // `JSON.stringify` writes `\udXXX` only for a surrogate that is alone.
+    let mend = |text: &str| {
+        let mut parts = text.split(r"\ud");
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.fold(start, |text, part| text + "\u{fffd}" + part.get(3..).unwrap_or_default())
+    };
+    let between_backslashes: Vec<String> = json.split(r"\\").map(mend).collect();
+    Ok(between_backslashes.join(r"\\"))
+}
+
+pub fn from_json<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
+    let mut reader = serde_json::Deserializer::from_str(json);
+    // `Limits::depth` has bounded it already, and allows more than `serde_json` would.
+    reader.disable_recursion_limit();
+    T::deserialize(&mut reader)
 }
 
 fn misfit(cause: String) -> Error {
@@ -46,8 +63,14 @@ pub fn to_headers(pairs: &[(String, String)]) -> Result<Headers> {
 pub fn to_milliseconds(duration: Duration, name: &'static str) -> Result<f64> {
     if duration.is_zero() {
         return Err(error!(Usage, "{} must be above zero.", name));
-    } else if duration == Duration::MAX {
-        return Ok(f64::INFINITY);
     }
-    Ok(duration.as_secs_f64() * 1000.0)
+    Ok(milliseconds(duration))
+}
+
+/// [`Duration::MAX`] is for ever.
+pub fn milliseconds(duration: Duration) -> f64 {
+    match duration {
+        Duration::MAX => f64::INFINITY,
+        _ => duration.as_secs_f64() * 1000.0,
+    }
 }

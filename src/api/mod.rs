@@ -6,16 +6,17 @@ mod client;
 mod convert;
 mod error;
 mod handle;
+mod limits;
 mod listener;
 mod transport;
 pub mod types;
 
 pub use crate::error::Kind as ErrorKind;
 pub use crate::events::Status;
-pub use crate::options::Limits;
 pub use builder::ClientBuilder;
 pub use call::Call;
 pub use client::Client;
 pub use error::{Error, Result};
+pub use limits::Limits;
 pub use listener::Listener;
 pub use transport::{Inbox, Transport};

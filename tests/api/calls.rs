@@ -143,6 +143,44 @@ async fn a_result_reads_as_the_apps_type_and_keeps_new_content() {
 }
 
 #[wasm_bindgen_test]
+async fn numbers_and_backslashes_in_a_result_are_exact() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Row {
+        id: u64,
+        debt: i64,
+        ratio: f64,
+        path: String,
+    }
+    let row = Row {
+        id: u64::MAX - 1,
+        debt: -(1 << 53) - 1,
+        ratio: 0.1 + 0.2,
+        path: r"c:\udder\\ud83d".to_owned(),
+    };
+    let client = Server::stateless(mirror).connect().await;
+    let sent = json!({ "result": { "content": [], "structuredContent": row } });
+    let whole = client.call_tool("t", &sent).await.unwrap();
+    assert_eq!(whole.structured(), Ok(row.clone()));
+    assert_eq!(client.call_tool("t", &sent).structured().await, Ok(row));
+}
+
+#[wasm_bindgen_test]
+async fn structured_content_alone_says_why_it_cannot_be_had() {
+    let client = Server::stateless(mirror).connect().await;
+    let failed = json!({ "isError": true, "content": [Content::text("No disk")], "structuredContent": 3 });
+    for (result, words) in [
+        (failed, "No disk"),
+        (json!({ "content": [] }), "no structured content"),
+        (json!({ "content": [], "structuredContent": 300 }), "does not fit"),
+    ] {
+        let call = client.call_tool("t", json!({ "result": result }));
+        let error = call.structured::<u8>().await.unwrap_err();
+        assert_eq!((error.kind(), error.tool()), (ErrorKind::Validation, Some("t")));
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[wasm_bindgen_test]
 async fn the_deepest_result_and_half_a_character_can_be_read() {
     let server = Server::with_sessions(|_, _| None);
     let client = server.connect().await;
@@ -201,7 +239,7 @@ async fn checks_structured_content_without_a_listing_by_the_app() {
 
 #[wasm_bindgen_test]
 async fn an_oversized_result_fails_its_call_and_spares_the_next() {
-    let limited = Client::builder().limits(|limits| limits.message_bytes = 1000.0);
+    let limited = Client::builder().limits(|limits| limits.message_bytes = 1000);
     let client = Server::stateless(mirror).connect_as(limited).await;
     let call = |length| {
         let content = [Content::text("x".repeat(length))];

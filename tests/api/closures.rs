@@ -67,7 +67,7 @@ async fn a_slow_user_is_no_timeout_but_counts_towards_the_total() {
     let unanswered = Rc::downgrade(&held);
     let absent = Client::builder()
         .roots([])
-        .limits(|limits| limits.total_time_ms = 300.0)
+        .limits(|limits| limits.total_time = std::time::Duration::from_millis(300))
         .on_elicit_form(async move |_| {
             let _held = unanswered.upgrade();
             std::future::pending().await

@@ -34,7 +34,6 @@ async fn a_wrong_option_is_refused_before_anything_is_sent() {
     for builder in [
         Client::builder().timeout(Duration::ZERO),
         Client::builder().protocol_version("1999-01-01"),
-        Client::builder().limits(|limits| limits.pages = f64::NAN),
         Client::builder().roots([Root::new("/notes")]),
         Client::builder().header("x-key", "secret\nline"),
     ] {

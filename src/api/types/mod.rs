@@ -25,4 +25,5 @@ pub use prompts::{
 };
 pub use resources::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 pub use sampling::{SamplingMessage, SamplingRequest, SamplingResult};
+pub(super) use tools::structure_misfit;
 pub use tools::{CallToolResult, Tool, ToolAnnotations};

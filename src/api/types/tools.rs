@@ -53,9 +53,8 @@ open_struct! {
         /// Whether the tool failed. The content then says why.
         #[serde(default, deserialize_with = "null_as_false")]
         is_error: bool,
-    }
-    optional {
         /// The result for a program.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
         structured_content: Option<Value>,
     }
 }
@@ -69,15 +68,18 @@ impl CallToolResult {
     /// The structured content, as your own type.
     ///
     /// It fails with [`Validation`](Kind::Validation) if the tool failed, gave none, or gave one that does not fit.
+    /// If you need nothing else of the result, [`Call::structured`](crate::Call::structured) costs less.
     pub fn structured<T: DeserializeOwned>(&self) -> Result<T> {
         let problem = match &self.structured_content {
             _ if self.is_error => format!("The tool failed: {}", self.text()),
             None => "The tool gave no structured content.".to_owned(),
-            Some(content) => match T::deserialize(content) {
-                Ok(value) => return Ok(value),
-                Err(cause) => format!("The tool's structured content does not fit: {cause}"),
-            },
+            Some(content) => return T::deserialize(content).map_err(structure_misfit),
         };
         Err(Error::new(Kind::Validation, problem))
     }
+}
+
+pub(in crate::api) fn structure_misfit(cause: serde_json::Error) -> Error {
+    let problem = format!("The tool's structured content does not fit: {cause}");
+    Error::new(Kind::Validation, problem)
 }
