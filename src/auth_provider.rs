@@ -21,6 +21,7 @@ pub trait AuthProvider {
 }
 
 /// One HTTP request to an MCP server.
+#[derive(Clone)]
 pub struct AuthRequest {
     /// The URL that the app connected to.
     pub server: JsString,

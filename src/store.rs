@@ -34,24 +34,29 @@ pub trait Store {
 }
 
 /// An object with `get`, `set`, `delete` and perhaps `lock`, such as a `Map`.
-pub struct JsStore {
-    object: JsValue,
-    methods: Fields,
-}
+pub struct JsStore(JsValue);
 
 impl JsStore {
     /// `None` if it lacks a method.
     pub fn read(object: &JsValue) -> Option<Rc<Self>> {
-        let methods = Fields::of(object, "store").ok()?;
-        let has_method = |name: &&'static str| matches!(methods.callback(name), Ok(Some(_)));
+        let store = Self(object.clone());
+        let has_method = |name: &&'static str| matches!(store.method(name), Ok(Some(_)));
         let is_store = ["get", "set", "delete"].iter().all(has_method);
-        let object = object.clone();
-        is_store.then(|| Rc::new(Self { object, methods }))
+        is_store.then(|| Rc::new(store))
+    }
+
+    pub fn in_memory() -> Rc<Self> {
+        Rc::new(Self(js_sys::Map::new().into()))
+    }
+
+    fn method(&self, name: &'static str) -> Result<Option<Callback>> {
+        Fields::of(&self.0, "store")?.callback(name)
     }
 
     /// Calls a method with any values, for a store that can also hold what is not text.
     pub fn run(&self, method: &'static str, args: Payload) -> Boxed<'static, Result<Payload>> {
-        let answer = wait(self.methods.invoke(method, args));
+        let answer =
+            wait(Fields::of(&self.0, "store").and_then(|store| store.invoke(method, args)));
         Box::pin(async { Ok(Payload::of(&answer.await?)) })
     }
 
@@ -76,14 +81,14 @@ impl Store for JsStore {
     }
 
     fn lock(&self, name: &JsString) -> Option<Boxed<'static, Result<StoreLock>>> {
-        match self.methods.callback("lock").transpose()? {
+        match self.method("lock").transpose()? {
             Ok(lock) => Some(hold_lock(&lock, name)),
             Err(error) => Some(Box::pin(async { Err(error) })),
         }
     }
 
     fn identity(&self) -> &JsValue {
-        &self.object
+        &self.0
     }
 }
 

@@ -1,7 +1,6 @@
 import { openPopup } from "../../src/auth/platform/page.js";
 import { McpError } from "../../src/js/error.js";
 import { load, wasm } from "../wasm/auth.js";
-import { platform } from "./platform.js";
 import type {
   ClientCredentialsOptions,
   CompletedSignIn,
@@ -18,16 +17,12 @@ export type * from "./types.js";
 
 type Core = InstanceType<typeof wasm.AuthCore>;
 
-let completion: Promise<CompletedSignIn | undefined> | undefined;
-
 /** Loads the module, and checks the options, on first use. */
 function lazyProvider(factory: string, options: SignInOptions | undefined) {
   let core: Core | undefined;
   const ready = async (): Promise<Core> => {
     await load();
-    // An app that is its own callback page must not start a second sign-in while the first is finishing.
-    await completion?.catch(() => {});
-    core ??= new wasm.AuthCore(factory, options, platform(options?.store, factory === "oauth"));
+    core ??= new wasm.AuthCore(factory, options);
     return core;
   };
   const provider: SignInProvider = {
@@ -94,8 +89,7 @@ export function oauth(options: OAuthOptions): OAuthProvider {
 export function completeSignIn(): Promise<CompletedSignIn | undefined> {
   // Read at once, before a router can change it.
   const address = globalThis.location?.href;
-  completion ??= load().then(() => wasm.completeSignIn(address, platform(undefined, true)));
-  return completion;
+  return load().then(() => wasm.completeSignIn(address));
 }
 
 /** Signs a service in as itself, with a secret or a private key. */

@@ -1,9 +1,12 @@
 //! The options of a client, and connecting with them.
 
+#[cfg(feature = "auth")]
+use super::auth::OAuth;
 use super::client::Client;
 use super::convert::{from_payload, to_headers, to_milliseconds, to_object, to_payload};
 use super::error::{Error, Result};
 use super::limits::Limits;
+use super::task::require_wasm;
 use super::transport::{Transport, adapt};
 use super::types::{
     FormAnswer, FormRequest, Implementation, Object, Root, SamplingRequest, SamplingResult,
@@ -11,7 +14,6 @@ use super::types::{
 };
 use crate::client;
 use crate::context::ClientContext;
-use crate::error::Kind;
 use crate::js::http::Cookies;
 use crate::js::{self, Boxed, JsValue, Payload, error};
 use crate::options::{ClientOptions, Handler, HeaderSource, Hooks, checked_roots};
@@ -56,6 +58,8 @@ pub struct ClientBuilder {
     cookies: Option<Cookies>,
     headers: HeaderPairs,
     make_headers: Option<MakeHeaders>,
+    #[cfg(feature = "auth")]
+    auth: Option<OAuth>,
     roots: Option<Vec<Root>>,
     extensions: Object,
     sampling_tools: bool,
@@ -124,6 +128,13 @@ impl ClientBuilder {
             let make = make.clone();
             Box::pin(async move { Ok(make().await?.into_iter().map(owned).collect()) })
         }));
+        self
+    }
+
+    /// Signs each HTTP request in, and has the user sign in when the server asks for it.
+    #[cfg(feature = "auth")]
+    pub fn auth(mut self, auth: OAuth) -> Self {
+        self.auth = Some(auth);
         self
     }
 
@@ -206,10 +217,7 @@ impl ClientBuilder {
     }
 
     async fn open(self, make_source: MakeSource<'_>) -> Result<Client> {
-        if !cfg!(target_family = "wasm") {
-            let message = "A client can connect only from WebAssembly in a JavaScript runtime.";
-            return Err(Error::new(Kind::Unsupported, message));
-        }
+        require_wasm()?;
         let connect = async {
             let context = ClientContext::new(self.options()?, self.into_hooks()?);
             let source = make_source(&context)?;
@@ -252,6 +260,11 @@ impl ClientBuilder {
         let keyed = |(method, handler): (String, Handler)| (method.into(), handler);
         Ok(Hooks {
             headers: header_source(&self.headers, self.make_headers)?,
+            #[cfg(feature = "auth")]
+            auth: self
+                .auth
+                .map(|auth| auth.for_client().map_err(Error::into_core))
+                .transpose()?,
             on_sampling: self.on_sampling,
             on_elicit_form: self.on_elicit_form,
             on_elicit_url: self.on_elicit_url,

@@ -254,7 +254,7 @@ impl Client {
     }
 
     fn on(&self, kind: EventKind, listener: impl Fn(&ClientEvent) + 'static) -> Listener {
-        Listener::add(&self.0.context().events, kind, listener)
+        Listener::add(&self.0.context().events, kind as usize, listener)
     }
 }
 

@@ -36,7 +36,9 @@ pub fn json_of(payload: &Payload) -> Result<String> {
     let mend = |text: &str| {
         let mut parts = text.split(r"\ud");
         let start = parts.next().unwrap_or_default().to_owned();
-        parts.fold(start, |text, part| text + "\u{fffd}" + part.get(3..).unwrap_or_default())
+        parts.fold(start, |text, part| {
+            text + "\u{fffd}" + part.get(3..).unwrap_or_default()
+        })
     };
     let between_backslashes: Vec<String> = json.split(r"\\").map(mend).collect();
     Ok(between_backslashes.join(r"\\"))

@@ -22,6 +22,7 @@ struct Details {
     method: Option<String>,
     tool: Option<String>,
     server: Option<String>,
+    may_have_run: bool,
     source: Option<Error>,
 }
 
@@ -37,6 +38,7 @@ impl Error {
             method: None,
             tool: None,
             server: None,
+            may_have_run: false,
             source: None,
         }))
     }
@@ -86,6 +88,24 @@ impl Error {
         self.0.server.as_deref()
     }
 
+    /// Whether the server may have run the tool, so that calling it again could do its work twice.
+    ///
+    /// It is `false` for a call that never left or was turned away, and for a list or a read.
+    pub fn may_have_run(&self) -> bool {
+        self.0.may_have_run
+    }
+
+    /// The URL to sign in to, if that would put this right, as after a popup that was blocked or closed.
+    pub fn sign_in_needed(&self) -> Option<&str> {
+        // The data of any other kind may be a server's, and must not choose where the user signs in.
+        let data = self.data().filter(|_| {
+            matches!(self.kind(), Kind::Auth | Kind::Denied) && self.code().is_none()
+        })?;
+        data.get("signInNeeded")?
+            .as_bool()?
+            .then(|| data.get("server")?.as_str())?
+    }
+
     // These two are not `From`s, which would be public.
     pub(super) fn from_core(error: js::Error) -> Self {
         let site = error.site();
@@ -100,13 +120,15 @@ impl Error {
             method: copy(&site.method),
             tool: copy(&site.tool),
             server: copy(&site.server),
+            may_have_run: error.may_have_run(),
             source: error.cause().cloned().map(Self::from_core),
         }))
     }
 
     pub(super) fn into_core(self) -> js::Error {
         let details = *self.0;
-        let mut error = js::Error::with_message(details.kind, details.message.into());
+        let mut error = js::Error::with_message(details.kind, details.message.into())
+            .with_may_have_run(details.may_have_run);
         if let Some(code) = details.code {
             error = error.with_code(code);
         }

@@ -1,33 +1,44 @@
 //! The guard of a listener.
 
-use crate::events::{ClientEvent, EventKind};
-use crate::js::{Emitter, ListenerId};
+use crate::js::{Emitter, Event};
 use send_wrapper::SendWrapper;
 use std::fmt;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-/// Removes a listener when it is dropped. It does not keep the client open.
+/// Removes a listener when it is dropped. It keeps no client or host open.
 #[must_use = "dropping this removes the listener; keep it, or call detach()"]
 pub struct Listener {
-    events: SendWrapper<Weak<Emitter<ClientEvent>>>,
-    id: ListenerId,
+    remove: Option<SendWrapper<Box<dyn FnOnce()>>>,
 }
 
 impl Listener {
-    pub(super) fn add(
-        events: &Rc<Emitter<ClientEvent>>,
-        kind: EventKind,
-        listener: impl Fn(&ClientEvent) + 'static,
-    ) -> Self {
+    /// For what will never have an event.
+    #[cfg(feature = "auth")]
+    pub(super) const NONE: Self = Self { remove: None };
+
+    pub(super) fn new(remove: impl FnOnce() + 'static) -> Self {
         Self {
-            events: SendWrapper::new(Rc::downgrade(events)),
-            id: events.add(kind as usize, Rc::new(listener)),
+            remove: Some(SendWrapper::new(Box::new(remove))),
         }
     }
 
-    /// Leaves the listener in place until the client closes.
+    pub(super) fn add<E: Event>(
+        events: &Rc<Emitter<E>>,
+        kind: usize,
+        listener: impl Fn(&E) + 'static,
+    ) -> Self {
+        let id = events.add(kind, Rc::new(listener));
+        let events = Rc::downgrade(events);
+        Self::new(move || {
+            if let Some(events) = events.upgrade() {
+                events.remove(id);
+            }
+        })
+    }
+
+    /// Leaves the listener in place for as long as there is anything to hear.
     pub fn detach(mut self) {
-        *self.events = Weak::new();
+        self.remove = None;
     }
 }
 
@@ -39,8 +50,8 @@ impl fmt::Debug for Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        if let Some(events) = self.events.upgrade() {
-            events.remove(self.id);
+        if let Some(remove) = self.remove.take() {
+            remove.take()();
         }
     }
 }

@@ -1,9 +1,10 @@
 //! A transport of the app's own.
 
 use super::error::{Error, Result};
+use super::task::run_to_end;
 use crate::deadline::Deadline;
 use crate::error::Kind;
-use crate::js::{self, Boxed, Slot, error};
+use crate::js::{self, Boxed, error};
 use crate::transport::{self, Closing, Delivery, Outcome, Outgoing, Wiring};
 use std::fmt::Display;
 use std::rc::Rc;
@@ -68,13 +69,8 @@ impl<T: Transport> transport::Transport for Adapter<T> {
         Box::pin(async move {
             let message = outgoing.text()?.into();
             let transport = self.0.clone();
-            let sent = Rc::new(Slot::default());
-            let report = sent.clone();
             // In a task of its own, so that a cancelled call cannot leave half a message in the channel.
-            js::spawn(Box::pin(async move {
-                report.fill(transport.send(message).await);
-            }));
-            let outcome = sent.take().await;
+            let outcome = run_to_end(async move { transport.send(message).await }).await;
             outcome.map_err(|error| Delivery::Unknown.with(failure("send", error)))
         })
     }

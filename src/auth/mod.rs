@@ -11,7 +11,7 @@
 //! | `requests` | Discovery, registration and the token endpoint |
 //! | `grants` | The ways to get tokens |
 //! | `recovery` | Which of them a refusal or the app calls for |
-//! | `server_request` | What the client says of a request |
+//! | `server_response` | What is read of an MCP server's response |
 //! | `provider` | What the client and the app call |
 
 mod grants;
@@ -20,13 +20,12 @@ mod provider;
 mod recovery;
 mod requests;
 mod rules;
-mod server_request;
+mod server_response;
 mod state;
 mod storage;
 
 pub use grants::callback_page::complete_sign_in;
-pub use platform::page::Popup;
+pub use platform::page::{Popup, address as page_address};
 pub use provider::{Authorization, Provider};
-pub use server_request::ServerRequest;
+pub use server_response::ServerRefusal;
 pub use state::settings::{Factory, Settings};
-pub use storage::vault::Platform;

@@ -1,20 +1,21 @@
 //! The `AuthProvider` that the client calls, and the calls that an app makes.
 
-use super::grants::{backend, machine, redirect, tokens};
+use super::grants::{backend, callback_page, machine, redirect, tokens};
 use super::platform::crypto::{random, wall_clock};
 use super::platform::page::Popup;
 use super::recovery;
 use super::rules::recovery::Effort;
 use super::rules::session::StoredSession;
-use super::server_request::{ServerRequest, dpop_nonce, is_success};
+use super::server_response::{ServerRefusal, dpop_nonce, is_success};
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
-use super::state::settings::Settings;
+use super::state::settings::{Settings, Venue};
 use super::state::shared_work::{SharedWork, WorkPurpose};
-use crate::js::http::Fetch;
-use crate::js::{Boxed, Fields, JsString, JsValue, Payload, Result, Table, error};
-use js_sys::WeakMap;
+use crate::auth_provider::AuthRequest;
+use crate::js::http::{Fetch, Headers};
+use crate::js::{Boxed, Fields, JsString, Payload, Result, Table, error, object, text};
 use std::rc::Rc;
+use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
 /// Beyond this many, the oldest account that nothing is using is dropped. Its session is in the store.
@@ -33,13 +34,22 @@ impl Authorization {
             .access_token()
             .map_or(Self::None, |token| Self::Bearer(token.into()))
     }
+
+    pub fn to_headers(&self) -> Result<Headers> {
+        let headers = match self {
+            Self::None => return Ok(Headers::default()),
+            Self::Bearer(token) => object! { "authorization" => text!("Bearer {}", token) },
+            Self::Dpop { token, proof } => {
+                object! { "authorization" => text!("DPoP {}", token), "dpop" => proof }
+            }
+        };
+        Headers::read(&headers)
+    }
 }
 
 pub struct Provider {
     settings: Rc<Settings>,
     accounts: Table<Rc<Account>>,
-    /// From a request to the owner whose token it was given, if the store may serve many.
-    owners: WeakMap,
 }
 
 impl Provider {
@@ -47,7 +57,6 @@ impl Provider {
         Self {
             settings,
             accounts: Table::new(),
-            owners: WeakMap::new(),
         }
     }
 
@@ -89,6 +98,8 @@ impl Provider {
     ) -> Boxed<'a, Result<(Caller, Rc<StoredSession>)>> {
         Box::pin(async move {
             let mut account = self.account(server, None)?;
+            // An app that is its own callback page must not start a second sign-in while the first is finishing.
+            _ = callback_page::completed().await;
             if self.settings.signs_in_by_redirect() {
                 redirect::resume(caller(&account, fetch)).await?;
             }
@@ -104,8 +115,8 @@ impl Provider {
     }
 
     /// A bearer token that is in memory and in date, which spares the request a wait.
-    pub fn ready_credentials(&self, request: &ServerRequest) -> Result<Option<Authorization>> {
-        let account = self.account(&request.server, None)?;
+    pub fn ready_credentials(&self, request: &AuthRequest) -> Result<Option<Authorization>> {
+        let account = self.account(request.server.unchecked_ref(), None)?;
         let is_ready = |session: &Rc<StoredSession>| {
             session.key().is_none()
                 && session.fresh_until.is_none()
@@ -118,19 +129,21 @@ impl Provider {
         Ok(Some(Authorization::bearer(&session)))
     }
 
-    pub async fn credentials(&self, request: &ServerRequest) -> Result<Authorization> {
-        let account = self.account(&request.server, None)?;
+    /// Also gives whose they are, if the store may serve many, for [`on_response`](Self::on_response).
+    pub async fn credentials(
+        &self,
+        request: &AuthRequest,
+    ) -> Result<(Authorization, Option<String>)> {
+        let account = self.account(request.server.unchecked_ref(), None)?;
         let (caller, session) = match account.cached_session() {
             Some(session) => (caller(&account, Some(&request.fetch)), session),
             None => {
-                self.open(&request.server, Some(&request.fetch), false)
+                self.open(request.server.unchecked_ref(), Some(&request.fetch), false)
                     .await?
             }
         };
         let account = &*caller.account;
-        if let (Some(request), Some(owner)) = (request.identity(), &account.owner) {
-            self.owners.set(request, &JsValue::from_str(owner));
-        }
+        let owner = account.owner.clone();
         if let Some(fresh_until) = session.fresh_until {
             recovery::adopt_sign_in(account, fresh_until).await?;
         }
@@ -140,26 +153,22 @@ impl Provider {
             && let Some(key) = account.key(stored).await?
         {
             let nonce = account.memory.server_nonce.borrow().clone();
-            let proving = key.prove(
-                &request.method()?,
-                &request.url()?,
-                Some(&tokens.access),
-                nonce,
-            );
+            let (method, url) = (String::from(&request.method), String::from(&request.url));
+            let proving = key.prove(&method, &url, Some(&tokens.access), nonce);
             let proof = proving.await?;
-            return Ok(Authorization::Dpop {
-                token: tokens.access.as_str().into(),
-                proof,
-            });
+            let token = tokens.access.as_str().into();
+            return Ok((Authorization::Dpop { token, proof }, owner));
         }
-        Ok(Authorization::bearer(&session))
+        Ok((Authorization::bearer(&session), owner))
     }
 
-    pub fn on_response(&self, request: &ServerRequest, response: &Fields) -> Result<()> {
-        let owner = request
-            .identity()
-            .and_then(|request| self.owners.get(request).as_string());
-        let memory = &self.account(&request.server, owner.as_deref())?.memory;
+    pub fn on_response(
+        &self,
+        request: &AuthRequest,
+        owner: Option<&str>,
+        response: &Fields,
+    ) -> Result<()> {
+        let memory = &self.account(request.server.unchecked_ref(), owner)?.memory;
         if is_success(response)? {
             memory.effort.set(Effort::None);
             memory.fresh_until.set(0.0);
@@ -173,18 +182,28 @@ impl Provider {
     }
 
     /// Gives whether the request is worth repeating.
-    pub async fn on_unauthorized(&self, request: &ServerRequest) -> Result<bool> {
-        let (rejection, nonce) = request.rejection()?;
+    pub async fn on_unauthorized(
+        &self,
+        request: &AuthRequest,
+        ServerRefusal { rejection, nonce }: ServerRefusal,
+        signal: Option<AbortSignal>,
+    ) -> Result<bool> {
         if !rejection.is_about_credentials() {
             return Ok(false);
         }
         let (caller, session) = self
-            .open(&request.server, Some(&request.fetch), true)
+            .open(request.server.unchecked_ref(), Some(&request.fetch), true)
             .await?;
         if nonce.is_some() {
             caller.account.memory.server_nonce.replace(nonce);
         }
-        recovery::recover(&caller, session, rejection, request.signal()?.as_ref()).await
+        recovery::recover(&caller, session, rejection, signal.as_ref()).await
+    }
+
+    /// The blank window for [`sign_in`](Self::sign_in), if that uses one. It must be opened within a click.
+    pub fn open_popup(&self) -> Option<Popup> {
+        let venue = self.settings.user()?.venue.as_ref()?;
+        matches!(venue, Venue::Popup).then(Popup::open)?
     }
 
     pub async fn sign_in(

@@ -1,27 +1,49 @@
 //! The exports of the sign-in module.
 
 use crate::auth::{
-    Authorization, Factory, Platform, Popup, Provider, ServerRequest, Settings, complete_sign_in,
+    Authorization, Factory, Popup, Provider, ServerRefusal, Settings, complete_sign_in,
 };
+use crate::auth_provider::AuthRequest;
+use crate::js::http::Fetch;
 use crate::js::to_promise::promise;
 use crate::js::{
-    Callback, Fields, JsString, Payload, Result, ToJs, array, closure, error, object, text,
+    Callback, Fields, JsString, Payload, Result, ToJs, array, closure, error, literal, object, text,
 };
-use js_sys::Function;
-use std::cell::Cell;
+use js_sys::{Function, WeakMap};
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-impl ToJs for Authorization {
-    fn to_js(&self) -> JsValue {
-        match self {
-            Self::None => JsValue::UNDEFINED,
-            Self::Bearer(token) => token.to_js(),
-            Self::Dpop { token, proof } => {
-                object! { "authorization" => text!("DPoP {}", token), "dpop" => proof }.into()
-            }
-        }
-    }
+thread_local! {
+    /// From a client's request to the owner whose token it was given. The client shows it again with the response.
+    static OWNERS: WeakMap = WeakMap::new();
+}
+
+fn read_request(request: &Fields) -> Result<AuthRequest> {
+    let text = |key| {
+        request
+            .text(key)
+            .map(|text| text.unwrap_or_else(|| literal("").clone()))
+    };
+    Ok(AuthRequest {
+        server: request
+            .value("serverUrl")?
+            .unwrap_or_default()
+            .unchecked_into(),
+        url: text("url")?,
+        method: text("method")?,
+        fetch: Fetch::custom(request.value("fetch")?.unwrap_or_default()),
+        memo: OnceCell::new(),
+    })
+}
+
+/// What `token()` gives.
+fn token_of(authorization: Authorization) -> Result<JsValue> {
+    Ok(match authorization {
+        Authorization::None => JsValue::UNDEFINED,
+        Authorization::Bearer(token) => token.into(),
+        Authorization::Dpop { .. } => authorization.to_headers()?.to_js(),
+    })
 }
 
 #[wasm_bindgen]
@@ -31,31 +53,37 @@ pub struct AuthCore(Rc<Provider>);
 impl AuthCore {
     /// `factory` is the name of the function that the app called.
     #[wasm_bindgen(constructor)]
-    pub fn new(factory: Payload, options: JsValue, platform: Platform) -> Result<Self> {
+    pub fn new(factory: Payload, options: JsValue) -> Result<Self> {
         let known = Factory::ALL
             .into_iter()
             .find(|known| factory.is(known.name()));
         let factory = known.ok_or_else(|| error!(Internal, "There is no {}().", factory))?;
-        let settings = Settings::read(factory, &options, platform)?;
+        let settings = Settings::read(factory, &options, None)?;
         Ok(Self(Rc::new(Provider::new(settings))))
     }
 
     /// Credentials that are ready are given at once; others are promised.
-    pub fn token(&self, request: JsValue) -> Result<JsValue> {
-        let request = ServerRequest::read(&request)?;
-        if let Some(credentials) = self.0.ready_credentials(&request)? {
-            return Ok(credentials.to_js());
+    pub fn token(&self, given: JsValue) -> Result<JsValue> {
+        let request = read_request(&Fields::of(&given, "request")?)?;
+        if let Some(authorization) = self.0.ready_credentials(&request)? {
+            return token_of(authorization);
         }
         let provider = self.0.clone();
         Ok(promise(Box::pin(async move {
-            Ok(provider.credentials(&request).await?.to_js())
+            let (authorization, owner) = provider.credentials(&request).await?;
+            if owner.is_some() {
+                OWNERS.with(|owners| owners.set(given.unchecked_ref(), &owner.to_js()));
+            }
+            token_of(authorization)
         })))
     }
 
     #[wasm_bindgen(js_name = onResponse)]
     pub fn on_response(&self, request: JsValue, response: JsValue) -> Result<()> {
+        let owner = OWNERS.with(|owners| owners.get(request.unchecked_ref()).as_string());
         self.0.on_response(
-            &ServerRequest::read(&request)?,
+            &read_request(&Fields::of(&request, "request")?)?,
+            owner.as_deref(),
             &Fields::of(&response, "response")?,
         )
     }
@@ -64,8 +92,18 @@ impl AuthCore {
     pub fn on_unauthorized(&self, challenge: JsValue) -> JsValue {
         let provider = self.0.clone();
         promise(Box::pin(async move {
-            let request = ServerRequest::read(&challenge)?;
-            Ok(provider.on_unauthorized(&request).await?.into())
+            let challenge = Fields::of(&challenge, "request")?;
+            let refusal = ServerRefusal::read(
+                &challenge.nested("response")?,
+                &challenge.nested("sent")?,
+                challenge.number("attempt")?.unwrap_or(1.0) as u32,
+                challenge.flag("interactive")?.unwrap_or_default(),
+            )?;
+            let (request, signal) = (read_request(&challenge)?, challenge.signal()?);
+            Ok(provider
+                .on_unauthorized(&request, refusal, signal)
+                .await?
+                .into())
         }))
     }
 
@@ -135,9 +173,10 @@ impl AuthCore {
 }
 
 #[wasm_bindgen(js_name = completeSignIn)]
-pub fn complete(address: Option<JsString>, platform: Platform) -> JsValue {
+pub fn complete(address: Option<JsString>) -> JsValue {
+    let completion = complete_sign_in(address);
     promise(Box::pin(async move {
-        let server = complete_sign_in(address, platform).await?;
+        let server = completion.await?;
         Ok(server.map(|server| object! { "server" => server }).to_js())
     }))
 }

@@ -31,7 +31,7 @@ mod url;
 pub use abort::AbortOnDrop;
 pub use async_context::AsyncContext;
 pub use callback::{Callback, closure};
-pub use emitter::{Emitter, Event, ListenerId};
+pub use emitter::{Emitter, Event};
 pub use error::{CallSite, Error, Result};
 pub use exact_numbers::parse_exactly;
 pub use fields::{Fields, copy_json};

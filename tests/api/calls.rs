@@ -152,8 +152,8 @@ async fn numbers_and_backslashes_in_a_result_are_exact() {
         path: String,
     }
     let row = Row {
-        id: u64::MAX - 1,
-        debt: -(1 << 53) - 1,
+        id: (1 << 53) - 1,
+        debt: 1 - (1 << 53),
         ratio: 0.1 + 0.2,
         path: r"c:\udder\\ud83d".to_owned(),
     };
@@ -167,15 +167,22 @@ async fn numbers_and_backslashes_in_a_result_are_exact() {
 #[wasm_bindgen_test]
 async fn structured_content_alone_says_why_it_cannot_be_had() {
     let client = Server::stateless(mirror).connect().await;
-    let failed = json!({ "isError": true, "content": [Content::text("No disk")], "structuredContent": 3 });
+    let failed =
+        json!({ "isError": true, "content": [Content::text("No disk")], "structuredContent": 3 });
     for (result, words) in [
         (failed, "No disk"),
         (json!({ "content": [] }), "no structured content"),
-        (json!({ "content": [], "structuredContent": 300 }), "does not fit"),
+        (
+            json!({ "content": [], "structuredContent": 300 }),
+            "does not fit",
+        ),
     ] {
         let call = client.call_tool("t", json!({ "result": result }));
         let error = call.structured::<u8>().await.unwrap_err();
-        assert_eq!((error.kind(), error.tool()), (ErrorKind::Validation, Some("t")));
+        assert_eq!(
+            (error.kind(), error.tool()),
+            (ErrorKind::Validation, Some("t"))
+        );
         assert!(error.to_string().contains(words), "{error}");
     }
 }

@@ -79,7 +79,7 @@ impl CallToolResult {
     }
 }
 
-pub(in crate::api) fn structure_misfit(cause: serde_json::Error) -> Error {
+pub(crate) fn structure_misfit(cause: serde_json::Error) -> Error {
     let problem = format!("The tool's structured content does not fit: {cause}");
     Error::new(Kind::Validation, problem)
 }

@@ -8,7 +8,6 @@ use crate::auth::state::account::{Account, Caller, parse_server};
 use crate::auth::state::settings::{Factory, Settings};
 use crate::auth::state::shared_work::{SharedWork, WorkPurpose};
 use crate::auth::storage::tab::{Arrival, Departure};
-use crate::auth::storage::vault::Platform;
 use crate::js::{JsString, Payload, Result, Url, object, same, text};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -49,11 +48,7 @@ pub fn leave(work: &SharedWork) -> Result<()> {
 }
 
 /// On the callback page: finishes the flow if it can, and goes back. Gives the server.
-pub async fn come_back(
-    departure: Departure,
-    callback: &Url,
-    platform: Platform,
-) -> Result<JsString> {
+pub async fn come_back(departure: Departure, callback: &Url) -> Result<JsString> {
     let Departure {
         flow,
         session,
@@ -65,7 +60,7 @@ pub async fn come_back(
     let arrival = match options {
         None => Arrival::Unfinished(flow, callback.href()),
         Some(options) => {
-            let settings = Settings::read(Factory::OAuth, &options, platform)?;
+            let settings = Settings::read(Factory::OAuth, &options, None)?;
             let account = Account::new(settings, parse_server(&server)?, None);
             outcome = code::finish(&account.caller(), &flow, &callback.href()).await;
             Arrival::Finished(outcome.clone())

@@ -1,6 +1,7 @@
 //! The names of the sign-in options, and the check of what each may be.
 
 use crate::js::{Fields, JsString, Payload, Result, error, matches, text};
+use crate::store::JsStore;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -64,7 +65,6 @@ pub const IDENTITY_PROVIDER: &[(&str, OptionType)] = &[
 impl OptionType {
     /// What `value` should have been, if it is not.
     fn objection(self, value: &Payload) -> Option<&'static str> {
-        let has_method = |name: &&'static str| value.get(name).is_function();
         let (fits, wanted) = match self {
             Self::Anything => return None,
             Self::Text => (
@@ -79,7 +79,7 @@ impl OptionType {
             Self::Object => (value.is_record(), "an object"),
             Self::Function => (value.is_function(), "a function"),
             Self::Store => (
-                ["get", "set", "delete"].iter().all(has_method),
+                JsStore::read(value).is_some(),
                 "an object with get, set and delete",
             ),
             Self::Mode => (

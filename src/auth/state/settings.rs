@@ -7,9 +7,10 @@ use crate::auth::platform::{page, url};
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::Binding;
-use crate::auth::storage::vault::{Platform, StoreKind, Vault};
+use crate::auth::storage::vault::{StoreKind, Vault};
 use crate::js::http::Fetch;
 use crate::js::{Callback, JsString, JsValue, Payload, Result, browser_origin, error, same, text};
+use crate::store::{JsStore, Store};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -110,7 +111,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn read(factory: Factory, given: &JsValue, platform: Platform) -> Result<Rc<Self>> {
+    /// `store` is a Rust app's. A JS app's is among its options.
+    pub fn read(
+        factory: Factory,
+        given: &JsValue,
+        store: Option<Rc<dyn Store>>,
+    ) -> Result<Rc<Self>> {
         let options = options::checked(factory.name(), given, options::SIGN_IN)?;
         let parameters = options::checked(
             factory.name(),
@@ -120,8 +126,9 @@ impl Settings {
         if let Some(lack) = first_lack(factory, &options) {
             return Err(error!(Usage, "{}() needs {}.", factory.name(), lack));
         }
+        let store = store.or_else(|| Some(JsStore::read(&options.get("store"))?));
         let grant = match factory {
-            Factory::OAuth => Grant::User(UserSettings::read(&options, given)?),
+            Factory::OAuth => Grant::User(UserSettings::read(&options, given, store.is_some())?),
             Factory::ClientCredentials => Grant::ClientCredentials,
             Factory::JwtBearer => Grant::JwtBearer(AssertionSource::read(options.get("assertion"))),
             Factory::EnterpriseManaged => Grant::Enterprise(IdentityProvider::read(&options)?),
@@ -151,7 +158,7 @@ impl Settings {
                 refresh: parameters.get("refresh"),
             },
             fetch: Fetch::custom(options.get("fetch").into()),
-            vault: Vault::new(platform),
+            vault: Vault::new(store, factory == Factory::OAuth),
         }))
     }
 
@@ -270,13 +277,13 @@ impl IdentityProvider {
 
 impl UserSettings {
     /// `authorize` is called as a method of `given`, the app's own object.
-    fn read(options: &Payload, given: &JsValue) -> Result<Box<Self>> {
+    fn read(options: &Payload, given: &JsValue, has_store: bool) -> Result<Box<Self>> {
         let mode = options.get("mode");
         let venue = match Callback::method(options.get("authorize").into(), given.clone()) {
             Some(authorize) => Some(Venue::App(authorize)),
             None if !page::exists() => None,
             None if mode.is("redirect") => {
-                let is_portable = !has_proof(options) && !options.has("store");
+                let is_portable = !has_proof(options) && !has_store;
                 Some(Venue::Redirect(is_portable.then(|| options.clone())))
             }
             None => Some(Venue::Popup),

@@ -4,36 +4,20 @@ use super::records;
 use crate::auth::platform::channel::{self, TabMessage};
 use crate::auth::platform::dpop::DpopKey;
 use crate::error::Kind;
-use crate::js::{Boxed, Error, JsString, Payload, Result, object, same, wait};
-use js_sys::Function;
+use crate::js::{
+    Boxed, Fields, JsString, Payload, Result, Turn, array, global, object, same, text,
+};
+use crate::store::{JsStore, Store, StoreLock, hold_lock};
+use js_sys::Map;
 use std::cell::Cell;
+use std::future::ready;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-/// What a method of a store returned, which may be a promise, or what it threw.
-type StoreAnswer = std::result::Result<JsValue, JsValue>;
-
-// See pkg-template/auth/platform.ts.
-#[wasm_bindgen]
+#[wasm_bindgen(module = "/src/auth/storage/indexed_db.js")]
 extern "C" {
-    #[wasm_bindgen(typescript_type = "object")]
-    pub type Platform;
-    #[wasm_bindgen(method, getter)]
-    fn kind(this: &Platform) -> Payload;
-    #[wasm_bindgen(method, getter)]
-    fn store(this: &Platform) -> Shelf;
-    #[wasm_bindgen(method, getter)]
-    fn keys(this: &Platform) -> Option<Shelf>;
-    #[wasm_bindgen(catch, method)]
-    fn lock(this: &Platform, name: &JsString) -> std::result::Result<JsValue, JsValue>;
-
-    type Shelf;
-    #[wasm_bindgen(catch, method)]
-    fn get(this: &Shelf, key: &JsString) -> std::result::Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, method)]
-    fn set(this: &Shelf, key: &JsString, value: &JsValue) -> std::result::Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, method)]
-    fn delete(this: &Shelf, key: &JsString) -> std::result::Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = indexedDbStore)]
+    fn indexed_db_store() -> JsValue;
 }
 
 thread_local! {
@@ -46,6 +30,13 @@ thread_local! {
         })));
         Cell::new(0)
     };
+    /// `None` outside a browser.
+    static ORIGIN_STORE: Option<Rc<JsStore>> = match global("indexedDB").is_undefined() {
+        true => None,
+        false => JsStore::read(&indexed_db_store()),
+    };
+    /// Two store objects may be faces of one database, so these all wait in the lines of this one.
+    static ANY_STORE: JsValue = Payload::object().into();
 }
 
 fn count_write() {
@@ -69,51 +60,52 @@ pub enum StoreKind {
 
 pub struct Vault {
     pub kind: StoreKind,
-    platform: Platform,
-    store: Shelf,
-    /// Where a browser keeps DPoP keys.
-    keys: Option<Shelf>,
+    store: Rc<dyn Store>,
+    /// Where a browser keeps DPoP keys, which cannot be exported.
+    keys: Option<Rc<JsStore>>,
 }
 
 impl Vault {
-    pub fn new(platform: Platform) -> Self {
-        let kind = match platform.kind() {
-            kind if kind.is("memory") => StoreKind::Memory,
-            kind if kind.is("origin") => StoreKind::Origin,
-            _ => StoreKind::Custom,
+    /// Without a store of the app's, credentials are kept by a browser if they should `persist`, and else in memory.
+    pub fn new(own: Option<Rc<dyn Store>>, persist: bool) -> Self {
+        let keys = (own.is_some() || persist)
+            .then(|| ORIGIN_STORE.with(Clone::clone))
+            .flatten();
+        let (kind, store): (_, Rc<dyn Store>) = match (own, &keys) {
+            (Some(own), _) if is_map(own.identity()) => (StoreKind::Memory, own),
+            (Some(own), _) => (StoreKind::Custom, own),
+            (None, Some(origin)) => (StoreKind::Origin, origin.clone()),
+            (None, None) => (StoreKind::Memory, JsStore::in_memory()),
         };
-        Self {
-            kind,
-            store: platform.store(),
-            keys: platform.keys(),
-            platform,
-        }
+        Self { kind, store, keys }
     }
 
     pub fn has_store_of(&self, other: &Self) -> bool {
-        same(&self.store, &other.store)
+        same(self.store.identity(), other.store.identity())
     }
 
     /// Absent if there is no such record.
     pub fn read(&self, name: &JsString) -> Boxed<'static, Result<Payload>> {
-        settle(self.store.get(name), records::decode)
+        let text = explained(self.store.get(name));
+        Box::pin(async { records::decode(Payload::of(&text.await?)) })
     }
 
     /// An absent record is deleted.
-    pub fn write(&self, name: &JsString, record: Payload) -> Boxed<'static, Result<Payload>> {
-        let answer = match record.present() {
-            Some(record) => records::encode(&record).and_then(|text| self.store.set(name, &text)),
+    pub fn write(&self, name: &JsString, record: Payload) -> Boxed<'static, Result<()>> {
+        let written = match record.present().map(|record| records::encode(&record)) {
+            Some(Ok(text)) => self.store.set(name, &text),
+            Some(Err(thrown)) => Box::pin(ready(Err(thrown.into()))),
             None => self.store.delete(name),
         };
         let is_shared = self.kind != StoreKind::Memory;
-        settle(
-            answer,
+        Box::pin(async move {
+            explained(written).await?;
             if is_shared {
-                tell_all_tabs
-            } else {
-                tell_this_realm
-            },
-        )
+                channel::post(TabMessage::StoreChanged);
+            }
+            count_write();
+            Ok(())
+        })
     }
 
     /// Whether a key that cannot be exported can be kept.
@@ -122,68 +114,71 @@ impl Vault {
     }
 
     pub async fn read_key(&self, id: &str) -> Result<Option<Rc<DpopKey>>> {
-        let key = self.on_keys(id, &Shelf::get).await?.present();
+        let key = self.on_keys("get", id, None).await?.present();
         Ok(key.map(|key| DpopKey::new(key.get("privateKey"), &key.get("jwk"))))
     }
 
     pub fn write_key(&self, id: &str, key: &DpopKey) -> Boxed<'static, Result<Payload>> {
         let record = object! { "privateKey" => key.private, "jwk" => key.public_jwk };
-        self.on_keys(id, &|keys, id| keys.set(id, &record))
+        self.on_keys("set", id, Some(record))
     }
 
     pub fn delete_key(&self, id: &str) -> Boxed<'static, Result<Payload>> {
-        self.on_keys(id, &Shelf::delete)
+        self.on_keys("delete", id, None)
     }
 
     /// Does nothing where no keys are kept.
     fn on_keys(
         &self,
+        method: &'static str,
         id: &str,
-        action: &dyn Fn(&Shelf, &JsString) -> StoreAnswer,
+        record: Option<Payload>,
     ) -> Boxed<'static, Result<Payload>> {
-        let answer = self.keys.as_ref().map(|keys| action(keys, &id.into()));
-        settle(answer.unwrap_or(Ok(JsValue::UNDEFINED)), Ok)
+        match &self.keys {
+            Some(keys) => explained(keys.run(method, array![JsString::from(id), record])),
+            None => Box::pin(ready(Ok(Payload::default()))),
+        }
     }
 
     /// Waits until no tab or process holds `name`, and holds it until the guard is dropped.
-    pub fn lock(&self, name: &JsString) -> Boxed<'static, Result<Lock>> {
-        settle(self.platform.lock(name), |release| {
-            Ok(Lock(release.unchecked_into()))
+    pub fn lock<'a>(&'a self, name: &'a JsString) -> Boxed<'a, Result<StoreLock>> {
+        Box::pin(async move {
+            if let Some(own) = self.store.lock(name) {
+                return explained(own).await;
+            }
+            let turn = if self.kind == StoreKind::Memory {
+                Turn::take(self.store.identity(), name)
+            } else if let Some(held) = web_lock(name).await {
+                return Ok(held);
+            } else {
+                ANY_STORE.with(|store| Turn::take(store, name))
+            };
+            turn.until_served().await;
+            Ok(Box::new(turn) as StoreLock)
         })
     }
 }
 
-fn tell_this_realm(answer: Payload) -> Result<Payload> {
-    count_write();
-    Ok(answer)
+/// A subclass that has its own `get` may answer for anyone, from anywhere.
+fn is_map(store: &JsValue) -> bool {
+    let get = |object: &JsValue| Payload::of(object).get("get");
+    same(&get(store), &get(&Map::new()))
 }
 
-fn tell_all_tabs(answer: Payload) -> Result<Payload> {
-    channel::post(TabMessage::StoreChanged);
-    tell_this_realm(answer)
+/// `None` where there are no Web Locks. A sandboxed frame has them and may not use them.
+async fn web_lock(name: &JsString) -> Option<StoreLock> {
+    let locks = Fields::of(&global("navigator"), "navigator")
+        .ok()?
+        .nested("locks");
+    let request = locks.ok()?.callback("request").ok()??;
+    hold_lock(&request, &text!("mcp-wasm-client {}", name))
+        .await
+        .ok()
 }
 
-/// The function that releases a lock.
-pub struct Lock(Function);
-
-impl Drop for Lock {
-    #[inline(never)]
-    fn drop(&mut self) {
-        // It only resolves a promise.
-        _ = self.0.call0(&JsValue::UNDEFINED);
-    }
-}
-
-/// Awaits a store's answer, and gives what `then` makes of it.
-fn settle<T: 'static>(
-    answer: StoreAnswer,
-    then: fn(Payload) -> Result<T>,
-) -> Boxed<'static, Result<T>> {
-    let answer = wait(answer.map_err(Error::from));
-    Box::pin(async move {
-        match answer.await {
-            Ok(value) => then(value.unchecked_into()),
-            Err(error) => Err(error.or_wrap(Kind::Usage, "The credential store failed: {}")),
-        }
+fn explained<T: 'static>(answer: Boxed<'static, Result<T>>) -> Boxed<'static, Result<T>> {
+    Box::pin(async {
+        let answer = answer.await;
+        answer.map_err(|error| error.or_wrap(Kind::Usage, "The credential store failed: {}"))
     })
 }
