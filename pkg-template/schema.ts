@@ -28,3 +28,9 @@ export async function validate(
   await load();
   return wasm.validate(schema, value, options) as ValidationIssue[];
 }
+
+/** For the host, which checks many calls against one schema. */
+export async function compile(schema: object): Promise<{ validate(value: unknown): unknown }> {
+  await load();
+  return new wasm.CompiledSchema(schema);
+}

@@ -1,4 +1,5 @@
-import { connect, validate } from "../index.js";
+import { connect } from "../client.js";
+import { compile } from "../schema.js";
 import { load, wasm } from "../wasm/host.js";
 import { toolsOf } from "./frameworks.js";
 import type { Host, HostOptions } from "./types/host.js";
@@ -9,7 +10,7 @@ import type { Host, HostOptions } from "./types/host.js";
  */
 export async function createHost(options: HostOptions): Promise<Host> {
   await load();
-  const handle = new wasm.HostHandle(options, { connect, validate });
+  const handle = new wasm.HostHandle(options, { connect, compile });
   await handle.started();
   // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
   const dispose: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");

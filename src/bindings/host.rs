@@ -1,8 +1,10 @@
 //! The exports of the host.
 
+use super::host_client::JsClient;
+use super::host_connector::JsConnector;
 use super::listeners::listen;
 use crate::host::call::{CallBatch, CallRequest, CallTarget};
-use crate::host::interop::library::{ClientLibrary, ListKind};
+use crate::host::client::ListKind;
 use crate::host::model::arguments::Arguments;
 use crate::host::options::read_meta;
 use crate::host::query::ToolQuery;
@@ -26,8 +28,9 @@ pub struct HostHandle {
 #[wasm_bindgen]
 impl HostHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &JsValue, library: JsValue) -> Result<Self> {
-        let host = Host::new(options, library.unchecked_into::<ClientLibrary>())?;
+    pub fn new(options: &JsValue, library: &JsValue) -> Result<Self> {
+        let options = Fields::of(options, "The argument of createHost()")?;
+        let host = Host::new(&options, Rc::new(JsConnector::read(&options, library)?))?;
         Ok(Self {
             host: Rc::new(RefCell::new(host)),
             states: RefCell::new(Payload::array()),
@@ -51,7 +54,9 @@ impl HostHandle {
         promise(Box::pin(async move {
             host.close().await;
             // The app's callbacks often refer to the host, and no collector sees a cycle through wasm.
-            slot.replace(Host::closed(host.context.library.clone())?);
+            let nothing = JsValue::UNDEFINED;
+            let connector = JsConnector::read(&Fields::of(&nothing, "options")?, &nothing)?;
+            slot.replace(Host::closed(Rc::new(connector))?);
             Ok(JsValue::UNDEFINED)
         }))
     }
@@ -175,7 +180,9 @@ impl HostHandle {
         let client = server
             .as_string()
             .and_then(|name| self.host().client(&name));
-        client.map_or(JsValue::UNDEFINED, Into::into)
+        client
+            .and_then(|client| JsClient::object_of(&*client))
+            .to_js()
     }
 
     pub fn on(&self, event: &Payload, listener: JsValue) -> Result<JsValue> {
@@ -229,5 +236,7 @@ fn read_direct_call(call: &JsValue) -> Result<CallRequest> {
         id: None,
         target,
         arguments,
+        parent: None,
+        task_id: call.text("taskId")?,
     })
 }

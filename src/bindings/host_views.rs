@@ -33,6 +33,8 @@ impl ToJs for CallReport {
             "id" => self.id,
             "name" => self.name,
             "origin" => self.caller.name(),
+            "parent" => self.parent,
+            "taskId" => self.task_id,
             "server" => self.server,
             "tool" => self.tool.as_ref().map(|tool| tool.shown()),
             "arguments" => self.arguments,
@@ -64,6 +66,8 @@ impl ToJs for AuditRecord {
         let view = object! {
             "id" => call.id,
             "origin" => call.caller.name(),
+            "parent" => call.parent,
+            "taskId" => call.task_id,
             "server" => call.server,
             "tool" => own_name.unwrap_or(&call.name),
             "arguments" => call.arguments,

@@ -20,6 +20,10 @@ mod heap;
 #[cfg(feature = "host")]
 mod host;
 #[cfg(feature = "host")]
+mod host_client;
+#[cfg(feature = "host")]
+mod host_connector;
+#[cfg(feature = "host")]
 mod host_views;
 pub mod listeners;
 #[cfg(feature = "host")]

@@ -16,3 +16,19 @@ pub fn validate(schema: &Payload, value: &Payload, options: &JsValue) -> Result<
     };
     Ok(Schema::compile(schema, formats)?.validate(value)?)
 }
+
+/// For the host, which checks many calls against one schema.
+#[wasm_bindgen]
+pub struct CompiledSchema(Schema);
+
+#[wasm_bindgen]
+impl CompiledSchema {
+    #[wasm_bindgen(constructor)]
+    pub fn new(schema: &Payload) -> Result<Self, JsValue> {
+        Ok(Self(Schema::compile(schema, Formats::Annotate)?))
+    }
+
+    pub fn validate(&self, value: &Payload) -> Result<Payload, JsValue> {
+        Ok(self.0.validate(value)?)
+    }
+}

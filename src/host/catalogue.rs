@@ -1,5 +1,6 @@
 //! One listing of one server's tools, under the names that models know them by.
 
+use super::client::SchemaCheck;
 use super::interop::digest::digest;
 use super::model::relevance;
 use super::model::schema::SchemaCache;
@@ -21,6 +22,9 @@ pub struct ToolEntry {
     pub definition: Payload,
     pub visibility: Visibility,
     pub schemas: SchemaCache,
+    /// Its `inputSchema` and `outputSchema`, compiled when first needed.
+    pub input_check: OnceCell<Result<SchemaCheck>>,
+    pub output_check: OnceCell<Result<SchemaCheck>>,
     document: OnceCell<Document>,
     digest: OnceCell<Result<String>>,
     shown: OnceCell<Payload>,
@@ -100,6 +104,8 @@ impl ToolCatalogue {
                 visibility: visibility_of(&definition),
                 definition,
                 schemas: SchemaCache::default(),
+                input_check: OnceCell::new(),
+                output_check: OnceCell::new(),
                 document: OnceCell::new(),
                 digest: OnceCell::new(),
                 shown: OnceCell::new(),

@@ -1,7 +1,8 @@
 //! What all servers and calls of one host share.
 
+use super::client::ListKind;
+use super::connector::Connector;
 use super::events::HostEvents;
-use super::interop::library::{ClientLibrary, ListKind};
 use super::options::HostOptions;
 use crate::js::{Boxed, Changes, Slot, spawn};
 use std::cell::Cell;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 
 pub struct HostContext {
     pub options: HostOptions,
-    pub library: ClientLibrary,
+    pub connector: Rc<dyn Connector>,
     pub events: Rc<HostEvents>,
     /// Servers that are still being read from the cache.
     pub restoring: Outstanding,
@@ -20,19 +21,22 @@ pub struct HostContext {
     /// Notified when any server has stopped listing.
     pub listings: Changes,
     pub is_closed: Cell<bool>,
+    /// Notified when the host closes.
+    pub closing: Changes,
 }
 
 impl HostContext {
-    pub fn new(options: HostOptions, library: ClientLibrary) -> Rc<Self> {
+    pub fn new(options: HostOptions, connector: Rc<dyn Connector>) -> Rc<Self> {
         Rc::new(Self {
             options,
-            library,
+            connector,
             events: HostEvents::new(),
             restoring: Outstanding::default(),
             tasks: Outstanding::default(),
             arrival: Slot::default(),
             listings: Changes::default(),
             is_closed: Cell::new(false),
+            closing: Changes::default(),
         })
     }
 

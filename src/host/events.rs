@@ -1,6 +1,6 @@
 //! The events of a host. A listener may change the host, so none hears of a change from within it.
 
-use super::interop::library::ListKind;
+use super::client::ListKind;
 use super::name_map::NameMap;
 use super::reports::{AuditRecord, ServerState};
 use crate::js::{Emitter, Error, Event, sleep, spawn};

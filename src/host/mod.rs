@@ -6,7 +6,7 @@
 //!  └───── CallBatch: find, validate, consent, send, audit
 //! ```
 //!
-//! Clients are JS objects, reached through their public methods. Tools, arguments and results stay in JS.
+//! Clients are reached through the traits of `client` and `connector`. Tools, arguments and results stay in JS.
 //! A module imports from no group below its own.
 
 mod name_map;
@@ -18,6 +18,8 @@ mod rank;
 pub mod rules;
 mod unicode;
 
+pub mod client;
+mod functions;
 pub mod interop;
 
 pub mod catalogue;
@@ -26,7 +28,9 @@ pub mod query;
 pub mod reports;
 mod switches;
 
-mod server_config;
+pub mod server_config;
+
+pub mod connector;
 
 pub mod context;
 pub mod events;

@@ -112,6 +112,8 @@ fn routed(call: &WrittenCall, stop: &StopReason) -> (Route, CallRequest) {
             name: excerpt(&name).into(),
         },
         arguments: Arguments::from_model(written, stop),
+        parent: None,
+        task_id: None,
     };
     (route, request)
 }

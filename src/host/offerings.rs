@@ -1,7 +1,7 @@
 //! The tools, resources and prompts of all servers together.
 
 use super::catalogue::ToolEntry;
-use super::interop::library::ListKind;
+use super::client::ListKind;
 use super::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use super::server::lifecycle;
 use super::server::live::{LiveServer, refresh_all};

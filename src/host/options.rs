@@ -1,7 +1,7 @@
 //! The options of a host and of its calls, read and checked once.
 
 use super::interop::store::AppStore;
-use crate::js::{Callback, Fields, JsValue, Payload, Result, array, error};
+use crate::js::{Callback, Fields, JsString, JsValue, Payload, Result, error};
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -11,12 +11,9 @@ pub const PATIENCE_WHILE_NONE_READY: f64 = 4.0;
 
 pub struct HostOptions {
     pub approve: Callback,
-    pub stdio: Option<Callback>,
     pub patience_ms: f64,
     pub cache: Option<Rc<AppStore>>,
     pub approvals: Option<Rc<AppStore>>,
-    /// An object, or a function of the server's name.
-    client_options: JsValue,
 }
 
 impl HostOptions {
@@ -39,30 +36,10 @@ impl HostOptions {
         };
         Ok(Self {
             approve: options.callback("approve")?.ok_or_else(no_approve)?,
-            stdio: options.callback("stdio")?,
             patience_ms: options.number("patience")?.unwrap_or(DEFAULT_PATIENCE_MS),
             cache: AppStore::read(options, "cache")?,
             approvals: AppStore::read(options, "approvals")?,
-            client_options: options.value("clientOptions")?.unwrap_or_default(),
         })
-    }
-
-    pub fn client_options(&self, server: &String) -> Result<Fields> {
-        let options = match Callback::new(self.client_options.clone()) {
-            Some(make) => make
-                .call(array![server])
-                .map_err(|thrown| thrown.blaming("clientOptions"))?,
-            None => self.client_options.clone(),
-        };
-        let options = Fields::of(&options, "clientOptions")?;
-        // Read as options, a promise would connect without the app's `auth` or `fetch`.
-        if options.value("then")?.is_some() {
-            return Err(error!(
-                Usage,
-                "clientOptions must give the options, not a promise. Its headers may be an async function."
-            ));
-        }
-        Ok(options)
     }
 }
 
@@ -75,6 +52,8 @@ pub struct BatchOptions {
     pub on_call: Option<Callback>,
     pub on_progress: Option<Callback>,
     pub has_headers: bool,
+    /// Task ids by call id.
+    tasks: Fields,
     /// The options that the host has no use for, which the client reads and checks.
     pub for_client: Payload,
 }
@@ -83,7 +62,7 @@ impl BatchOptions {
     pub fn read(options: &JsValue) -> Result<Self> {
         let options = Fields::of(options, "options")?;
         let for_client = Payload::of(&options.source()).shallow_copy();
-        for key in ["_meta", "approve", "onCall", "onprogress"] {
+        for key in ["_meta", "approve", "onCall", "onprogress", "tasks"] {
             for_client.remove(key);
         }
         Ok(Self {
@@ -97,8 +76,18 @@ impl BatchOptions {
                 .callback("onProgress")?
                 .or(options.callback("onprogress")?),
             has_headers: options.value("headers")?.is_some(),
+            tasks: options.nested("tasks")?,
             for_client,
         })
+    }
+
+    /// The task that a call of this id has already become.
+    pub fn task_of(&self, call_id: &str) -> Result<Option<JsString>> {
+        let task_id = self.tasks.own_value(&call_id.into(), "tasks")?;
+        let not_text = || error!(Usage, "tasks must have a string for each call's id.");
+        task_id
+            .map(|id| Payload::of(&id).text().ok_or_else(not_text))
+            .transpose()
     }
 }
 

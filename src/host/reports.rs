@@ -32,6 +32,9 @@ pub struct CallReport {
     /// The name that the caller used.
     pub name: String,
     pub caller: CallOrigin,
+    /// The id of the call that made this one.
+    pub parent: Option<JsString>,
+    pub task_id: Option<JsString>,
     pub server: Option<String>,
     pub tool: Option<Rc<ToolEntry>>,
     /// The app's copy: what it does to this is not sent.

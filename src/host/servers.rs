@@ -1,8 +1,9 @@
 //! The host, and the servers that it has.
 
+use super::client::ServerClient;
+use super::connector::Connector;
 use super::context::HostContext;
 use super::events::HostEvent;
-use super::interop::library::{ClientLibrary, JsClient};
 use super::name_map::NameMap;
 use super::names;
 use super::options::{HostOptions, PATIENCE_WHILE_NONE_READY};
@@ -23,9 +24,8 @@ pub struct Host {
 
 impl Host {
     /// Starts connecting to every server.
-    pub(crate) fn new(options: &JsValue, library: ClientLibrary) -> Result<Rc<Self>> {
-        let options = Fields::of(options, "The argument of createHost()")?;
-        let context = HostContext::new(HostOptions::read(&options)?, library);
+    pub(crate) fn new(options: &Fields, connector: Rc<dyn Connector>) -> Result<Rc<Self>> {
+        let context = HostContext::new(HostOptions::read(options)?, connector);
         // A Map or a promise has no keys, and would read as no servers.
         let has_no_keys = |servers: &Payload| {
             servers.get("entries").is_function() || servers.get("then").is_function()
@@ -57,9 +57,9 @@ impl Host {
     }
 
     /// Stands in for a host that has closed, and holds nothing of the app's.
-    pub(crate) fn closed(library: ClientLibrary) -> Result<Rc<Self>> {
+    pub(crate) fn closed(connector: Rc<dyn Connector>) -> Result<Rc<Self>> {
         let options = object! { "servers" => object! {}, "approve" => closure(|_| ()) };
-        let host = Self::new(&options, library)?;
+        let host = Self::new(&Fields::of(&options, "options")?, connector)?;
         host.context.is_closed.set(true);
         Ok(host)
     }
@@ -138,12 +138,13 @@ impl Host {
         Ok(server)
     }
 
-    pub(crate) fn client(&self, name: &str) -> Option<JsClient> {
+    pub(crate) fn client(&self, name: &str) -> Option<Rc<dyn ServerClient>> {
         Some(LiveServer::of(&self.find(name)?)?.client)
     }
 
     pub(crate) async fn close(&self) {
         self.context.is_closed.set(true);
+        self.context.closing.notify();
         for server in self.servers() {
             let connection = server.connection();
             connection.is_handed_on.set(!connection.has_ended());

@@ -1,6 +1,6 @@
 //! Starting work in an async context other than the current one.
 
-use super::future::Slot;
+use super::future::{Slot, run_through};
 use super::runtime::has_request_scopes;
 use super::task::{Boxed, spawn};
 use std::cell::RefCell;
@@ -30,6 +30,11 @@ impl AsyncContext {
             }
         }));
         Self(queue)
+    }
+
+    /// Starts a future in this context. Dropping what this returns drops that future too.
+    pub fn run<T: 'static>(&self, future: Boxed<'static, T>) -> impl Future<Output = T> + use<T> {
+        run_through(&|task| self.spawn(task), future)
     }
 
     pub fn spawn(&self, future: Boxed<'static, ()>) {

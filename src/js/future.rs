@@ -48,6 +48,13 @@ pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Resu
 
 /// Starts a future now, as a task of its own. Dropping what this returns drops that future too.
 pub fn run_apart<T: 'static>(future: Boxed<'static, T>) -> impl Future<Output = T> {
+    run_through(&spawn, future)
+}
+
+pub(super) fn run_through<T: 'static>(
+    spawn: &dyn Fn(Boxed<'static, ()>),
+    future: Boxed<'static, T>,
+) -> impl Future<Output = T> + use<T> {
     let slots = Rc::new((Slot::default(), Slot::default()));
     let shared = slots.clone();
     spawn(Box::pin(async move {

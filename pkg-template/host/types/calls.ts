@@ -18,6 +18,8 @@ export interface ApprovalContext {
   /** The call's `id` in `onCall` and in the audit event. */
   id: string;
   origin: CallOrigin;
+  /** The `id` of the script that made the call. */
+  parent?: string;
   /** The same in any process for this call, with these arguments, of this definition. */
   fingerprint: string;
   /** Aborted when the answer is no longer wanted. */
@@ -55,6 +57,10 @@ export interface CallState {
   /** The name that the caller used. */
   name: string;
   origin: CallOrigin;
+  /** The `id` of the script that made the call. */
+  parent?: string;
+  /** Once the call has become a task. Keep it, and pass it in `tasks` to take the call up again after a reload. */
+  taskId?: string;
   /** Absent if the name is unknown. */
   server?: string;
   tool?: Tool;
@@ -81,12 +87,18 @@ export interface CallOptions extends Omit<RequestOptions, "beforeResend"> {
   approve?(call: ApprovalRequest, context: ApprovalContext): MaybePromise<boolean | "always">;
   /** Hears every step of each call. The last has the status `done`. */
   onCall?(call: CallState): void;
+  /** Task ids by call id, kept from `onCall`. Such a call follows its task, and is neither asked about nor sent again. */
+  tasks?: Record<string, string>;
 }
 
 /** The record of one call, allowed or not. */
 export interface AuditEvent {
   id: string;
   origin: CallOrigin;
+  /** The `id` of the script that made the call. */
+  parent?: string;
+  /** The task that the call became, or followed. */
+  taskId?: string;
   /** Absent if the name is unknown. */
   server?: string;
   /** The server's name for the tool, or the caller's if it is unknown. */

@@ -1,5 +1,6 @@
 import type { Client } from "../../types/client.js";
-import type { Transport, TransportFactory } from "../../types/transport.js";
+import type { CallToolResult, ToolAnnotations } from "../../types/protocol.js";
+import type { MaybePromise, Transport, TransportFactory } from "../../types/transport.js";
 
 /** A server that is reached over HTTP or a WebSocket. */
 export interface RemoteServer {
@@ -13,6 +14,35 @@ export interface LocalServer {
   args?: string[];
   env?: Record<string, string>;
   cwd?: string;
+}
+
+/** The app's own functions as a server. Their calls are validated, approved and audited like any other. */
+export interface FunctionServer {
+  /** By the tool's name. */
+  functions: Record<string, HostFunction>;
+}
+
+/** One tool of a {@link FunctionServer}. */
+export interface HostFunction {
+  description?: string;
+  /** The JSON Schema of the arguments; any object. */
+  inputSchema?: object;
+  /** The JSON Schema that the result's `structuredContent` is checked against. */
+  outputSchema?: object;
+  annotations?: ToolAnnotations;
+  /**
+   * Runs in the call's async context, with no time limit but a `timeout` that you set. What it throws becomes
+   * an error result with that message; an `McpError` fails the call instead.
+   */
+  execute(args: Record<string, unknown>, context: FunctionContext): MaybePromise<CallToolResult | string>;
+}
+
+/** The second argument of a function's `execute`. */
+export interface FunctionContext {
+  /** The call's `id` in `onCall` and in the audit event. */
+  id: string;
+  /** Aborted when the call is stopped or times out, or the host closes. */
+  signal: AbortSignal;
 }
 
 /** What the host does with a server, however it is reached. */
@@ -37,6 +67,7 @@ export interface ServerSettings {
 export type ServerConfig = (
   | RemoteServer
   | LocalServer
+  | FunctionServer
   | { transport: Transport | TransportFactory }
   | { client: Client }
 ) &

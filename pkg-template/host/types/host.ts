@@ -79,6 +79,8 @@ export interface DirectCall {
   _meta?: Record<string, unknown>;
   /** `app` may call only tools that are visible to apps, and `user` only those that the model sees; `user`. */
   origin?: "app" | "user";
+  /** Kept from `onCall`. The call then follows that task, and is neither asked about nor sent again. */
+  taskId?: string;
 }
 
 /** An item, with the name of the server that has it. */

@@ -1,16 +1,21 @@
 //! The calls of one `runToolCalls()` or `callTool()`.
 
 use super::consent;
-use super::lookup::{find_tool, valid_arguments};
+use super::lookup::find_tool;
 use super::request::CallRequest;
-use super::send::send;
+use super::send::{send, tool_call};
 use super::tracker::CallTracker;
+use super::turn;
+use super::validation::valid_arguments;
+use crate::host::client::HostRequest;
 use crate::host::lines::LinesByKey;
 use crate::host::options::BatchOptions;
 use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallOutcome, CallStage};
 use crate::host::servers::Host;
-use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first};
+use crate::js::{
+    Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first, object, text,
+};
 use std::rc::Rc;
 
 pub struct CallBatch {
@@ -77,6 +82,9 @@ impl CallBatch {
             None
         });
         let previewed = async {
+            if self.task_of(&request).ok()?.is_some() {
+                return None;
+            }
             let tool = find_tool(&self.host, &request, &tracker).await.ok()?;
             let arguments = valid_arguments(&tool, &request, &tracker).await.ok()?;
             if consent::standing(&tool).await.is_some() {
@@ -100,21 +108,78 @@ impl CallBatch {
         tracker.report(CallStatus::Done(tracker.note_ending(ending)));
     }
 
-    async fn attempt(&self, request: &CallRequest, tracker: &Rc<CallTracker>) -> Result<Payload> {
+    async fn attempt(
+        self: &Rc<Self>,
+        request: &CallRequest,
+        tracker: &Rc<CallTracker>,
+    ) -> Result<Payload> {
+        if let Some(task_id) = self.task_of(request)? {
+            return self.follow_task(task_id, request, tracker).await;
+        }
         let tool = find_tool(&self.host, request, tracker).await?;
         let arguments = valid_arguments(&tool, request, tracker).await?;
         consent::obtain(&tool, request, &arguments, tracker, &self.asking).await?;
-        send(&tool, request, &arguments, tracker).await
+        let turn = || {
+            let this = self.clone();
+            turn::methods(
+                tracker,
+                Rc::new(move |call| Box::pin(this.clone().run(call))),
+            )
+        };
+        let call = tool_call(&tool, request, &arguments, tracker);
+        send(&tool, call, tracker, &turn).await
+    }
+
+    fn task_of(&self, request: &CallRequest) -> Result<Option<JsString>> {
+        match &request.id {
+            Some(id) => self.options.task_of(id),
+            None => Ok(request.task_id.clone()),
+        }
+    }
+
+    /// The call was approved when it was sent, and nothing runs anew.
+    async fn follow_task(
+        &self,
+        task_id: JsString,
+        request: &CallRequest,
+        tracker: &Rc<CallTracker>,
+    ) -> Result<Payload> {
+        tracker.state.borrow_mut().task_id = Some(task_id.clone());
+        let follow = async {
+            let tool = find_tool(&self.host, request, tracker).await?;
+            let params = object! { "taskId" => task_id, "name" => tool.entry.own_name };
+            send(
+                &tool,
+                HostRequest::ResumeTask(params),
+                tracker,
+                &Payload::default,
+            )
+            .await
+        };
+        follow.await.map_err(|cause| {
+            let template =
+                "This call was sent earlier, and may have run. Its task could not be followed: {}";
+            let error = Error::with_message(cause.kind(), text!(template, cause.message()));
+            error
+                .with_data(cause.data().clone())
+                .with_cause(&cause)
+                .with_may_have_run(true)
+        })
     }
 
     async fn until_stopped(&self, tracker: &CallTracker) -> Error {
         let cancelled = async {
-            tracker.cancelled.take().await;
+            first(
+                Box::pin(tracker.cancelled.take()),
+                tracker.until_parent_ended(),
+            )
+            .await;
             match tracker.stage.get() {
                 CallStage::Sending => error!(
                     Denied,
                     "The user stopped this call after it was sent. It may have run."
-                ),
+                )
+                .with_may_have_run(true),
                 _ => error!(Denied, "The user stopped this call. It did not run."),
             }
         };

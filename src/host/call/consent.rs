@@ -96,6 +96,7 @@ async fn ask(
     let context = object! {
         "id" => tracker.id(),
         "origin" => request.target.caller().name(),
+        "parent" => request.parent.as_ref().map(|parent| &parent.id),
         "fingerprint" => fingerprint,
         "signal" => abort.signal(),
     };

@@ -1,4 +1,4 @@
-//! From a request to a tool's live definition, and arguments that match it.
+//! From a request to a tool's live definition.
 
 use super::request::{CallRequest, CallTarget};
 use super::tracker::CallTracker;
@@ -9,10 +9,8 @@ use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
-use crate::js::{Error, Payload, Result, error, text, within};
+use crate::js::{Error, Result, error, text, within};
 use std::rc::Rc;
-
-const MAX_PROBLEMS_TOLD: usize = 10;
 
 /// A tool as its server defined it when the call began.
 #[derive(Clone)]
@@ -179,51 +177,4 @@ fn unknown_tool(target: &CallTarget) -> Error {
             )
         }
     }
-}
-
-/// The arguments to send. The app sees only copies of them, so what is sent is what was validated.
-pub async fn valid_arguments(
-    tool: &FoundTool,
-    request: &CallRequest,
-    tracker: &CallTracker,
-) -> Result<Payload> {
-    tracker.stage.set(CallStage::Validating);
-    let server = &tool.live.server;
-    let schema = tool
-        .entry
-        .definition
-        .get("inputSchema")
-        .record()
-        .unwrap_or_else(Payload::object);
-    let arguments = request.arguments.for_schema(&schema)?;
-    let shown = Payload::copy_of(&arguments)?;
-    tracker.state.borrow_mut().arguments = shown;
-    let problems = match server.context.library.validate(&schema, &arguments).await {
-        Ok(problems) => problems,
-        Err(error) if error.is(Kind::Limit) => return Err(error),
-        // The schema is at fault, not the call. The user is still asked, and the server still checks.
-        Err(error) => {
-            server.warn(error);
-            return Ok(arguments);
-        }
-    };
-    if problems.count() == 0 {
-        return Ok(arguments);
-    }
-    let lines = problems.items().take(MAX_PROBLEMS_TOLD);
-    let lines = lines.map(|problem| {
-        text!(
-            "arguments{}: {}",
-            problem.get("path"),
-            problem.get("message")
-        )
-    });
-    let told = lines.reduce(|earlier, line| text!("{}; {}", earlier, line));
-    Err(error!(
-        Validation,
-        "Invalid arguments for \"{}\": {}",
-        request.target.name(),
-        told
-    )
-    .with_data(problems))
 }

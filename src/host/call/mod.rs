@@ -6,6 +6,8 @@ mod lookup;
 mod request;
 mod send;
 mod tracker;
+mod turn;
+mod validation;
 
 pub use batch::{CallBatch, PendingApproval};
 pub use request::{CallRequest, CallTarget};

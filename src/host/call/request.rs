@@ -2,13 +2,26 @@
 
 use crate::host::model::arguments::Arguments;
 use crate::host::rules::consent::CallOrigin;
-use crate::js::Payload;
+use crate::js::{Changes, JsString, Payload};
+use std::cell::Cell;
+use std::rc::Rc;
 
 pub struct CallRequest {
     /// The model's id for the call.
     pub id: Option<String>,
     pub target: CallTarget,
     pub arguments: Arguments,
+    /// The call of one of the app's functions that made this one.
+    pub parent: Option<Rc<ParentCall>>,
+    /// It has been sent before, and became this task.
+    pub task_id: Option<JsString>,
+}
+
+/// A call that makes others, which end with it.
+pub struct ParentCall {
+    pub id: JsString,
+    pub has_ended: Cell<bool>,
+    pub ending: Changes,
 }
 
 /// An app or a user names the server, and the tool by its own name.

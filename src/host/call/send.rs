@@ -4,60 +4,95 @@ use super::consent::check_unchanged;
 use super::lookup::FoundTool;
 use super::request::CallRequest;
 use super::tracker::CallTracker;
+use super::validation::valid_result;
 use crate::error::Kind;
-use crate::host::interop::async_function::async_function;
+use crate::host::client::{HostRequest, Sending};
 use crate::host::reports::CallStatus;
-use crate::host::rules::consent::CallStage;
-use crate::js::{self, AbortOnDrop, JsValue, Payload, Result, object, on_drop};
+use crate::host::rules::consent::{CallStage, ConsentDecision};
+use crate::host::server_config::ServerAddress;
+use crate::js::{Boxed, Payload, Result, error, first, object, on_drop};
 use std::rc::Rc;
 
-pub async fn send(
+pub fn tool_call(
     tool: &FoundTool,
     request: &CallRequest,
     arguments: &Payload,
-    tracker: &Rc<CallTracker>,
-) -> Result<Payload> {
-    let FoundTool { live, entry, .. } = tool;
-    let name = entry.definition.get("name");
+    tracker: &CallTracker,
+) -> HostRequest {
     let meta = match (&tracker.options.meta, request.target.meta()) {
         (Some(shared), Some(own)) => Some(shared.merged(own)),
         (shared, own) => own.or(shared.as_ref()).cloned(),
     };
-    let params = object! { "name" => name, "arguments" => arguments, "_meta" => meta };
-    let mut abort = AbortOnDrop::default();
-    let listener = Rc::downgrade(tracker);
-    let on_progress = js::closure(move |progress| {
-        if let Some(tracker) = listener.upgrade() {
-            tracker.report_progress(Payload::of(&progress));
-        }
-    });
-    // The client may have to reconnect first, to a server whose tool is no longer the one that was approved.
-    let approved = tool.clone();
-    let before_resend = async_function(move || {
-        let approved = approved.clone();
-        Box::pin(async move {
-            check_unchanged(&approved)
-                .await
-                .map(|()| JsValue::UNDEFINED)
-        })
-    });
-    let options = tracker.options.for_client.merged(&object! {
-        "signal" => abort.signal(),
-        "timeout" => tool.timeout_ms,
-        "onProgress" => on_progress,
-        "beforeResend" => before_resend,
-        "tag" => object! { "id" => tracker.id(), "server" => live.server.name, "name" => name, "tag" => tracker.options.tag },
-    });
+    let name = tool.entry.definition.get("name");
+    HostRequest::CallTool(object! { "name" => name, "arguments" => arguments, "_meta" => meta })
+}
+
+/// `turn` makes what one of the app's functions is given of its turn.
+pub async fn send(
+    tool: &FoundTool,
+    request: HostRequest,
+    tracker: &Rc<CallTracker>,
+    turn: &dyn Fn() -> Payload,
+) -> Result<Payload> {
+    let FoundTool { live, entry, .. } = tool;
+    let (listener, approved) = (Rc::downgrade(tracker), tool.clone());
+    let sending = Sending {
+        id: tracker.id(),
+        timeout_ms: tool.timeout_ms,
+        tag: object! {
+            "id" => tracker.id(),
+            "server" => live.server.name,
+            "name" => entry.definition.get("name"),
+            "tag" => tracker.options.tag,
+        },
+        passed_on: &tracker.options.for_client,
+        on_progress: Rc::new(move |progress| {
+            if let Some(tracker) = listener.upgrade() {
+                tracker.report_progress(progress);
+            }
+        }),
+        // The client may have to reconnect first, to a server whose tool is no longer the one that was approved.
+        before_resend: Rc::new(move || {
+            let approved = approved.clone();
+            Box::pin(async move { check_unchanged(&approved).await })
+        }),
+        turn,
+    };
 
     live.connection.calls_in_flight.begin();
     let _landed = on_drop(|| live.connection.calls_in_flight.end());
     tracker.stage.set(CallStage::Sending);
     tracker.report(CallStatus::Running);
-    let outcome = live.client.call_tool(&params, &options).await;
-    abort.finish();
+    let sent = live.client.send(request, sending);
+    if matches!(live.server.config.address, ServerAddress::Functions(_)) {
+        return finish_function(tool, sent, tracker).await;
+    }
+    let outcome = sent.await;
     // A call with headers of its own may be another user's, and says nothing of the host's sign-in.
     if !tracker.options.has_headers {
         live.note_answer(outcome.as_ref().err());
     }
     outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))
+}
+
+/// Does for one of the app's functions what a client does for a server's tool.
+async fn finish_function(
+    tool: &FoundTool,
+    running: Boxed<'_, Result<Payload>>,
+    tracker: &CallTracker,
+) -> Result<Payload> {
+    let context = &tool.live.server.context;
+    let closed = async {
+        context.closing.until(|| context.is_closed.get()).await;
+        let error = error!(
+            Closed,
+            "The host was closed during this call. It may have run."
+        );
+        Err(error.with_may_have_run(true))
+    };
+    let ending = first(running, Box::pin(closed)).await;
+    if ending.as_ref().is_err_and(|error| error.is(Kind::Denied)) {
+        tracker.decision.set(ConsentDecision::Denied);
+    }
+    valid_result(tool, ending?).await
 }

@@ -1,13 +1,15 @@
 //! How far a call has come, for `onCall` and the audit.
 
-use super::request::CallRequest;
+use super::request::{CallRequest, ParentCall};
 use crate::host::events::{HostEvent, HostEvents};
 use crate::host::options::BatchOptions;
 use crate::host::reports::{AuditRecord, CallReport, CallStatus};
 use crate::host::rules::consent::{CallOutcome, CallStage, ConsentDecision};
 use crate::host::servers::Host;
-use crate::js::{self, Callback, JsString, Payload, Result, Slot, array, now, text};
-use std::cell::{Cell, RefCell};
+use crate::js::{
+    self, Boxed, Callback, Changes, JsString, Payload, Result, Slot, array, now, text,
+};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 pub struct CallTracker {
@@ -19,6 +21,8 @@ pub struct CallTracker {
     pub cancelled: Rc<Slot<()>>,
     events: Rc<HostEvents>,
     started: f64,
+    parent: Option<Rc<ParentCall>>,
+    as_parent: OnceCell<Rc<ParentCall>>,
 }
 
 impl CallTracker {
@@ -35,6 +39,8 @@ impl CallTracker {
             },
             name: request.target.name().clone(),
             caller: request.target.caller(),
+            parent: request.parent.as_ref().map(|parent| parent.id.clone()),
+            task_id: None,
             server: None,
             tool: None,
             arguments: request.arguments.shown(),
@@ -52,11 +58,31 @@ impl CallTracker {
             cancelled,
             events: host.context.events.clone(),
             started: now(),
+            parent: request.parent.clone(),
+            as_parent: OnceCell::new(),
         })
     }
 
     pub fn id(&self) -> JsString {
         self.state.borrow().id.clone()
+    }
+
+    pub fn as_parent(&self) -> Rc<ParentCall> {
+        let make = || {
+            Rc::new(ParentCall {
+                id: self.id(),
+                has_ended: Cell::new(false),
+                ending: Changes::default(),
+            })
+        };
+        self.as_parent.get_or_init(make).clone()
+    }
+
+    pub fn until_parent_ended(&self) -> Boxed<'_, ()> {
+        match &self.parent {
+            Some(parent) => parent.ending.until(|| parent.has_ended.get()),
+            None => Box::pin(std::future::pending()),
+        }
     }
 
     pub fn report(&self, status: CallStatus) {
@@ -72,6 +98,9 @@ impl CallTracker {
             return;
         }
         self.state.borrow_mut().progress = Some(progress.clone());
+        if let Some(task_id) = progress.get("task").get("taskId").text() {
+            self.state.borrow_mut().task_id = Some(task_id);
+        }
         if let Some(on_progress) = &self.options.on_progress {
             self.tell("onProgress", on_progress, array![progress]);
         }
@@ -94,6 +123,10 @@ impl CallTracker {
 
     /// Called from the call's own task, so that audit listeners run in its async context.
     pub fn end_as(&self, outcome: CallOutcome) {
+        if let Some(parent) = self.as_parent.get() {
+            parent.has_ended.set(true);
+            parent.ending.notify();
+        }
         self.report(CallStatus::Done(outcome));
         let record = AuditRecord {
             call: self.state.borrow().clone(),

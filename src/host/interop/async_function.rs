@@ -6,7 +6,9 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 /// Each run is a task in the async context of whoever called the function.
-pub fn async_function(body: impl Fn() -> Boxed<'static, Result<JsValue>> + 'static) -> Function {
-    let start: Box<dyn Fn() -> JsValue> = Box::new(move || promise(body()));
+pub fn async_function(
+    body: impl Fn(JsValue) -> Boxed<'static, Result<JsValue>> + 'static,
+) -> Function {
+    let start: Box<dyn Fn(JsValue) -> JsValue> = Box::new(move |value| promise(body(value)));
     Closure::wrap(start).into_js_value().unchecked_into()
 }

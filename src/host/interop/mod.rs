@@ -1,7 +1,5 @@
-//! The JS objects that the host works through: clients, stores and sign-in providers.
+//! What the host needs of the platform: digests, stores, and functions that JS can await.
 
 pub mod async_function;
 pub mod digest;
-pub mod library;
-pub mod sign_in;
 pub mod store;

@@ -110,7 +110,7 @@ impl StoredRecord {
             return Ok(guard);
         };
         let acquire = acquired.clone();
-        let hold = async_function(move || {
+        let hold = async_function(move |_| {
             acquire.fill(());
             let released = released.clone();
             Box::pin(async move {

@@ -20,7 +20,7 @@ pub fn text_result(text: &JsString) -> Payload {
     object! { "content" => array![text_block(text)] }
 }
 
-fn error_result(text: &JsString) -> Payload {
+pub fn error_result(text: &JsString) -> Payload {
     text_result(text).with_field("isError", &true)
 }
 

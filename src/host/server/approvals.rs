@@ -5,8 +5,8 @@
 
 use super::approval_store::{read_page, read_sealed, write};
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
+use crate::host::client::ListKind;
 use crate::host::context::HostContext;
-use crate::host::interop::library::ListKind;
 use crate::host::interop::store::StoredRecord;
 use crate::host::rules::approvals::{ApprovalEdit, ApprovalPage, SealedApprovals};
 use crate::js::Result;

@@ -5,25 +5,16 @@ use super::dial::dial;
 use super::live::LiveServer;
 use super::record::HostedServer;
 use crate::error::Kind;
-use crate::host::interop::library::{ClientSnapshot, ClientStatus, JsClient, ListKind, Listening};
-use crate::host::interop::sign_in::needs_sign_in;
+use crate::host::client::{
+    ClientNews, ClientSnapshot, ClientStatus, ListKind, Listening, ServerClient, needs_sign_in,
+};
+use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
 use crate::host::server_config::ServerAddress;
-use crate::js::{
-    AbortOnDrop, Aborted, Boxed, Error, Fields, JsValue, Result, aborted, error, first, spawn,
-    within,
-};
+use crate::js::{AbortOnDrop, Aborted, Boxed, Error, Result, aborted, error, first, spawn, within};
 use std::cell::Cell;
 use std::future::pending;
 use std::rc::Rc;
-
-pub const CHANGE_EVENTS: [(&str, ListKind); 3] = [
-    ("toolsChanged", ListKind::Tools),
-    ("resourcesChanged", ListKind::Resources),
-    ("promptsChanged", ListKind::Prompts),
-];
-
-type ClientListener = Box<dyn Fn(&LiveServer, JsValue)>;
 
 pub struct ConnectAttempt {
     pub server: Rc<HostedServer>,
@@ -42,7 +33,7 @@ impl ConnectAttempt {
     /// Connects, and returns once the connection has ended and its client is closed.
     pub async fn serve(
         self: &Rc<Self>,
-        options: Result<Fields>,
+        setup: Result<Rc<dyn ClientSetup>>,
         resume: Option<ClientSnapshot>,
         previous: &ServerConnection,
     ) {
@@ -51,14 +42,14 @@ impl ConnectAttempt {
         } = &**self;
         // The old process may hold a port or a lock that the new one needs.
         previous.until_at_rest().await;
-        let mut listening = Vec::new();
+        let mut listening = None;
         if connection.is_connecting() {
-            match self.connect(options, resume.as_ref(), &mut listening).await {
+            match self.connect(setup, resume.as_ref(), &mut listening).await {
                 _ if connection.has_ended() => {}
                 Ok(live) => {
                     self.go_live(&live);
                     if resume.is_none() {
-                        self.share_handshake(&live.client);
+                        self.share_handshake(&*live.client);
                     }
                 }
                 Err(error) => self.fail(error, server.config.address.can_reopen()),
@@ -70,9 +61,9 @@ impl ConnectAttempt {
             let stopped = server.changes.until(|| server.is_stopped());
             first(connection.calls_in_flight.until_none(), stopped).await;
         }
-        let is_borrowed = matches!(server.config.address, ServerAddress::Client(_));
+        let is_borrowed = server.config.address.lent_client().is_some();
         if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
-            && let Err(error) = self.close(&client).await
+            && let Err(error) = self.close(&*client).await
         {
             server.warn(error);
         }
@@ -80,17 +71,19 @@ impl ConnectAttempt {
     }
 
     /// Any number of clients can start from a snapshot that has no session.
-    fn share_handshake(&self, client: &JsClient) {
+    fn share_handshake(&self, client: &dyn ServerClient) {
         if let Some(cache) = &self.server.cache
             && matches!(self.server.config.address, ServerAddress::Url(_))
-            && let Some(snapshot) = client.snapshot().filter(|snapshot| !snapshot.has_session)
+            && let Some(snapshot) = client
+                .snapshot()
+                .filter(|snapshot| snapshot.session_id.is_none())
         {
             cache.save_snapshot(snapshot);
         }
     }
 
     /// A session is stored only once its client has let go of it. One that could not be stored is ended.
-    async fn close(&self, client: &JsClient) -> Result<()> {
+    async fn close(&self, client: &dyn ServerClient) -> Result<()> {
         let cache = self
             .server
             .cache
@@ -98,7 +91,7 @@ impl ConnectAttempt {
             .filter(|cache| self.connection.is_handed_on.get() && !cache.has_failed.get());
         let session = cache
             .and_then(|_| client.snapshot())
-            .filter(|snapshot| snapshot.has_session);
+            .filter(|snapshot| snapshot.session_id.is_some());
         client.close(session.is_some()).await?;
         if let Some((cache, session)) = cache.zip(session) {
             cache.save_snapshot(session);
@@ -108,18 +101,18 @@ impl ConnectAttempt {
 
     async fn connect(
         self: &Rc<Self>,
-        options: Result<Fields>,
+        setup: Result<Rc<dyn ClientSetup>>,
         resume: Option<&ClientSnapshot>,
-        listening: &mut Vec<Listening>,
+        listening: &mut Option<Listening>,
     ) -> Result<LiveServer> {
         let Self {
             server, connection, ..
         } = &**self;
-        let options = options?;
-        let app_signal = options.signal()?;
+        let setup = setup?;
+        let app_signal = setup.signal();
         // A user who is signing in is not to be hurried. The client's timeout stands still for them.
-        let may_sign_in = matches!(server.config.address, ServerAddress::Url(_))
-            && options.value("auth")?.is_some();
+        let may_sign_in =
+            matches!(server.config.address, ServerAddress::Url(_)) && setup.sign_ins().is_some();
         let limit_ms = server.config.startup_timeout_ms.filter(|_| !may_sign_in);
         let abort = AbortOnDrop::default();
         let signal = abort.signal();
@@ -135,14 +128,16 @@ impl ConnectAttempt {
             pending().await
         });
         let open = async {
-            let client = dial(server, connection, &options, resume, signal).await?;
+            let client = dial(server, connection, &*setup, resume, signal).await?;
             connection.client.replace(Some(client.clone()));
             let live = LiveServer {
                 server: server.clone(),
                 connection: connection.clone(),
                 client,
             };
-            self.listen(&live, listening)?;
+            let (this, heard) = (self.clone(), live.clone());
+            let listener = Rc::new(move |event| this.hear(&heard, event));
+            *listening = Some(live.client.listen(listener)?);
             let ended: Boxed<Result<()>> = Box::pin(async {
                 connection.until_ended().await;
                 Ok(())
@@ -171,30 +166,18 @@ impl ConnectAttempt {
         }
     }
 
-    fn listen(self: &Rc<Self>, live: &LiveServer, listening: &mut Vec<Listening>) -> Result<()> {
-        let mut on = |event, listener: ClientListener| -> Result<()> {
-            let heard = live.clone();
-            listening.push(
-                live.client
-                    .on(event, move |value| listener(&heard, value))?,
-            );
-            Ok(())
-        };
-        for (event, kind) in CHANGE_EVENTS {
-            on(event, Box::new(move |live, _| live.note_change(kind)))?;
-        }
-        let this = self.clone();
-        on("status", Box::new(move |live, _| this.follow_status(live)))?;
-        on(
-            "warning",
-            Box::new(|live, warning| {
-                let error = Error::from(warning);
-                if live.client.status().ok() == Some(ClientStatus::Reconnecting) {
+    fn hear(self: &Rc<Self>, live: &LiveServer, event: ClientNews) {
+        match event {
+            ClientNews::ListChanged(kind) => live.note_change(kind),
+            ClientNews::ServerChanged => self.share_handshake(&*live.client),
+            ClientNews::Status => self.follow_status(live),
+            ClientNews::Warning(error) => {
+                if live.client.status() == ClientStatus::Reconnecting {
                     live.note_answer(Some(&error));
                 }
                 live.server.warn(error);
-            }),
-        )
+            }
+        }
     }
 
     fn go_live(self: &Rc<Self>, live: &LiveServer) {
@@ -206,7 +189,7 @@ impl ConnectAttempt {
     }
 
     fn follow_status(self: &Rc<Self>, live: &LiveServer) {
-        match live.client.status().unwrap_or(ClientStatus::Closed) {
+        match live.client.status() {
             ClientStatus::Connected => drop(self.connection.lapsed_sign_in.take()),
             // Whatever answers next may be another version of the server.
             ClientStatus::Reconnecting => live.outdate_lists(),
@@ -217,7 +200,7 @@ impl ConnectAttempt {
         live.update_status();
     }
 
-    async fn fail_as_closed(self: Rc<Self>, client: JsClient) {
+    async fn fail_as_closed(self: Rc<Self>, client: Rc<dyn ServerClient>) {
         // A call on a closed client fails with the reason why it closed.
         let reason = client.ping().await.err();
         let can_reopen = !self.connection.is_live() && self.server.config.address.can_reopen();

@@ -1,7 +1,7 @@
 //! What the `cache` option keeps of one server. A failure here costs only speed, and is a warning.
 
+use crate::host::client::{ClientSnapshot, ListKind};
 use crate::host::context::HostContext;
-use crate::host::interop::library::{ClientSnapshot, ListKind};
 use crate::host::interop::store::StoredRecord;
 use crate::js::{Boxed, Payload, Result, object, spawn, within};
 use js_sys::Date;
@@ -96,7 +96,7 @@ impl ServerCache {
         let Some(snapshot) = ClientSnapshot::read(record.get("snapshot")) else {
             return Ok(None);
         };
-        if snapshot.has_session {
+        if snapshot.session_id.is_some() {
             self.snapshot.delete().await?;
             return Ok(Some(snapshot));
         }

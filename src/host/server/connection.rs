@@ -1,10 +1,11 @@
 //! One attempt to connect to a server, and the client that comes of it.
 
+use crate::host::client::{ListKind, ServerClient};
 use crate::host::context::Outstanding;
-use crate::host::interop::library::{JsClient, ListKind};
 use crate::host::rules::freshness::ListFreshness;
 use crate::js::{AsyncContext, Boxed, Changes, Error, Payload};
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum ConnectionPhase {
@@ -24,7 +25,7 @@ pub struct ServerConnection {
     phase: Cell<ConnectionPhase>,
     /// Notified when the phase changes. Calls wait on this, so that nothing else wakes them.
     phase_changes: Changes,
-    pub client: RefCell<Option<JsClient>>,
+    pub client: RefCell<Option<Rc<dyn ServerClient>>>,
     /// Replaces the client's `timeout`, where that was raised to let the server start.
     pub call_timeout_ms: Cell<Option<f64>>,
     pub calls_in_flight: Outstanding,

@@ -1,14 +1,16 @@
 //! When a server is started. Each attempt is one task, which lasts until another takes its place.
 
-use super::attempt::{CHANGE_EVENTS, ConnectAttempt};
+use super::attempt::ConnectAttempt;
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::live::LiveServer;
 use super::record::HostedServer;
 use super::restore::{claim_snapshot, restore};
-use crate::host::interop::sign_in::SignInWatch;
+use super::sign_in::SignInWatch;
+use crate::host::client::ListKind;
+use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{ServerStatus, SignInNews, SignInStep, after_sign_in_news};
 use crate::host::server_config::ServerAddress;
-use crate::js::{Fields, error, first, object, sleep_in_background};
+use crate::js::{error, first, object, sleep_in_background};
 use std::cell::Cell;
 use std::future::pending;
 use std::rc::Rc;
@@ -66,7 +68,9 @@ pub fn wake(server: &Rc<HostedServer>) -> bool {
         start(server, StartCause::Needed);
     }
     let connection = server.connection();
-    let is_expected = server.catalogue().is_some() || connection.is_reconnection.get();
+    let is_expected = server.catalogue().is_some()
+        || connection.is_reconnection.get()
+        || matches!(server.config.address, ServerAddress::Functions(_));
     let is_coming = connection.is_connecting() && is_expected;
     if is_coming && !connection.is_wanted.replace(true) {
         server.changes.notify();
@@ -76,11 +80,11 @@ pub fn wake(server: &Rc<HostedServer>) -> bool {
 
 async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<ServerConnection>) {
     let server = &attempt.server;
-    let options = server.context.options.client_options(&server.name);
-    let watch = options
+    let setup = server.context.connector.setup(&server.name);
+    let watch = setup
         .as_ref()
         .ok()
-        .and_then(|options| watch_sign_in(server, options));
+        .and_then(|setup| watch_sign_in(server, setup));
     let life = async {
         if cause == StartCause::Added {
             restore(server, &attempt.connection, watch.as_ref()).await;
@@ -91,7 +95,7 @@ async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<Server
             }
             StartCause::Afresh | StartCause::Retry { .. } => None,
         };
-        attempt.serve(options, resume, &previous).await;
+        attempt.serve(setup, resume, &previous).await;
         let replaced = server.changes.until(|| attempt.is_replaced());
         first(replaced, Box::pin(retry_when_due(&attempt))).await;
     };
@@ -112,13 +116,11 @@ async fn retry_when_due(attempt: &ConnectAttempt) {
     start(&attempt.server, StartCause::Retry { earlier_failures });
 }
 
-fn watch_sign_in(server: &HostedServer, options: &Fields) -> Option<SignInWatch> {
+fn watch_sign_in(server: &HostedServer, setup: &Rc<dyn ClientSetup>) -> Option<SignInWatch> {
     let ServerAddress::Url(url) = &server.config.address else {
         return None;
     };
-    let watch = options
-        .nested("auth")
-        .and_then(|provider| SignInWatch::new(&provider, url));
+    let watch = SignInWatch::new(setup, url);
     watch
         .map_err(|error| server.warn(error.blaming("auth provider")))
         .ok()?
@@ -134,8 +136,11 @@ async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
     };
     connection.is_signed_in.set(watch.is_signed_in().await);
     loop {
-        let announced = watch.next_announcement().await;
+        watch.next_announcement().await;
         let is_signed_in = watch.is_signed_in().await;
+        let Some(announced) = is_signed_in else {
+            continue;
+        };
         let was_signed_in = connection.is_signed_in.replace(is_signed_in);
         if attempt.is_replaced() {
             continue;
@@ -153,9 +158,9 @@ async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
             (SignInStep::Connect, _) => start(server, StartCause::Afresh),
             (SignInStep::ListAgain, Some(live)) => {
                 live.note_answer(None);
-                CHANGE_EVENTS
-                    .into_iter()
-                    .for_each(|(_, kind)| live.note_change(kind));
+                for kind in ListKind::ALL {
+                    live.note_change(kind);
+                }
             }
             (SignInStep::ForgetUser, _) => server.forget_user(),
             (SignInStep::ForgetUserAndDisconnect, _) => sign_out(server, watch),

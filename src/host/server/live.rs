@@ -5,8 +5,7 @@ use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::error::Kind;
 use crate::host::catalogue::is_same_list;
-use crate::host::interop::library::{ClientStatus, JsClient, ListKind, ServerListing};
-use crate::host::interop::sign_in::needs_sign_in;
+use crate::host::client::{ClientStatus, ListKind, ServerClient, ServerListing, needs_sign_in};
 use crate::host::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use crate::host::rules::freshness::ListLifetime;
 use crate::host::rules::recovery::ServerStatus;
@@ -21,7 +20,7 @@ const LISTINGS_PER_CALL: u32 = 3;
 pub struct LiveServer {
     pub server: Rc<HostedServer>,
     pub connection: Rc<ServerConnection>,
-    pub client: JsClient,
+    pub client: Rc<dyn ServerClient>,
 }
 
 impl LiveServer {
@@ -37,7 +36,7 @@ impl LiveServer {
 
     pub fn update_status(&self) {
         if self.connection.is_live() {
-            let is_reconnecting = self.client.status().ok() == Some(ClientStatus::Reconnecting);
+            let is_reconnecting = self.client.status() == ClientStatus::Reconnecting;
             let refusal = self.connection.lapsed_sign_in.borrow().clone();
             let status = ServerStatus::of_client(is_reconnecting, refusal.is_some());
             self.server.set_status(status, refusal);
@@ -130,7 +129,7 @@ impl LiveServer {
     pub async fn fetch_list(&self, kind: ListKind) -> Result<()> {
         let list = self.connection.list(kind);
         list.freshness.borrow_mut().begin();
-        let declared = self.client.declared(kind)?;
+        let declared = self.client.declared(kind);
         let listing = match declared {
             Some(_) => self.request_list(kind).await?,
             // Some servers have tools and forget to say so. One that has none may answer anything, or nothing.
@@ -148,7 +147,7 @@ impl LiveServer {
         let items = listing.items.or(Payload::array());
         list.items.replace(items.clone());
         if kind == ListKind::Tools {
-            self.take_tools(items)?;
+            self.take_tools(items);
         }
         Ok(())
     }
@@ -163,19 +162,19 @@ impl LiveServer {
         }
     }
 
-    fn take_tools(&self, tools: Payload) -> Result<()> {
+    fn take_tools(&self, tools: Payload) {
         let server = &self.server;
         let has_changed = server.set_tools(tools.clone());
         if !has_changed && !self.connection.is_connecting() {
-            return Ok(());
+            return;
         }
         if let Some(catalogue) = server.catalogue() {
             server.approvals.forget_changed(&catalogue);
         }
         if let Some(cache) = &server.cache {
             let declared = DeclaredLists {
-                resources: self.client.declared(ListKind::Resources)?.is_some(),
-                prompts: self.client.declared(ListKind::Prompts)?.is_some(),
+                resources: self.client.declared(ListKind::Resources).is_some(),
+                prompts: self.client.declared(ListKind::Prompts).is_some(),
             };
             let was_signed_in = self.connection.is_signed_in.get() == Some(true);
             cache.save(CachedServer {
@@ -184,7 +183,6 @@ impl LiveServer {
                 was_signed_in,
             });
         }
-        Ok(())
     }
 
     /// Waits, however slow the server, until the catalogue is its present one. Fails if the server may have

@@ -10,3 +10,4 @@ pub mod lifecycle;
 pub mod live;
 pub mod record;
 mod restore;
+mod sign_in;

@@ -4,10 +4,10 @@ use super::approvals::Approvals;
 use super::cache::{DeclaredLists, ServerCache};
 use super::connection::{ConnectionPhase, ServerConnection};
 use crate::host::catalogue::{MAX_TOOL_NAME, ToolCatalogue, is_same_list};
+use crate::host::client::ListKind;
 use crate::host::context::HostContext;
 use crate::host::events::HostEvent;
 use crate::host::interop::digest::digest;
-use crate::host::interop::library::ListKind;
 use crate::host::interop::store::{AppStore, StoredRecord};
 use crate::host::reports::ServerState;
 use crate::host::rules::approvals::ApprovalEdit;
@@ -52,7 +52,9 @@ impl HostedServer {
         prefix: String,
         written: &JsValue,
     ) -> Result<Rc<Self>> {
-        let (config, switches) = ServerConfig::read(&name, written);
+        let (config, switches) = ServerConfig::read(&name, written, &|client| {
+            context.connector.read_client(client)
+        });
         let record =
             |store: &Option<Rc<AppStore>>, subject: &str| -> Result<Option<StoredRecord>> {
                 let Some(store) = store.clone() else {

@@ -3,8 +3,8 @@
 use super::cache::{CACHE_PATIENCE_MS, CachedServer};
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::record::HostedServer;
-use crate::host::interop::library::ClientSnapshot;
-use crate::host::interop::sign_in::SignInWatch;
+use super::sign_in::SignInWatch;
+use crate::host::client::ClientSnapshot;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::server_config::ServerAddress;
 use crate::js::{AsyncContext, within};

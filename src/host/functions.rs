@@ -1,0 +1,132 @@
+//! The app's own functions, as a server.
+
+use super::client::{
+    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListCapability, ListKind, Listening,
+    Sending, ServerClient, ServerListing,
+};
+use super::model::outcome::{error_result, text_result};
+use super::name_map::NameMap;
+use crate::js::{
+    AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, copy_json, error,
+    object, within,
+};
+use std::future::ready;
+use std::rc::Rc;
+
+pub struct FunctionServer {
+    tools: Payload,
+    by_name: NameMap<Callback>,
+}
+
+impl FunctionServer {
+    pub fn read(functions: &Fields) -> Result<Self> {
+        let (tools, by_name) = (Payload::array(), NameMap::default());
+        for (name, function) in functions.entries()? {
+            let function = Fields::of(&function, "A function")?;
+            let no_execute = || error!(Usage, "The function {} needs execute().", name);
+            let execute = function.callback("execute")?.ok_or_else(no_execute)?;
+            let any_object = || object! { "type" => "object" };
+            tools.push(&object! {
+                "name" => name,
+                "title" => function.text("title")?,
+                "description" => function.text("description")?,
+                "inputSchema" => function.json("inputSchema")?.unwrap_or_else(any_object),
+                "outputSchema" => function.json("outputSchema")?,
+                "annotations" => function.json("annotations")?,
+            });
+            by_name.insert(&String::from(name), execute);
+        }
+        Ok(Self { tools, by_name })
+    }
+
+    async fn call(&self, params: Payload, sending: Sending<'_>) -> Result<Payload> {
+        let name = params.get("name");
+        let execute = name.as_string().and_then(|name| self.by_name.get(&name));
+        let execute = execute.ok_or_else(|| error!(Usage, "There is no function {}.", name))?;
+        let mut abort = AbortOnDrop::default();
+        let context = object! { "id" => sending.id, "signal" => abort.signal() };
+        let running = execute.run(array![
+            params.get("arguments"),
+            context.merged(&(sending.turn)())
+        ]);
+        let Some(returned) = within(sending.timeout_ms.unwrap_or(f64::INFINITY), running).await
+        else {
+            let template = "{} timed out after {} ms. It may have run.";
+            return Err(error!(Timeout, template, name, sending.timeout_ms).with_may_have_run(true));
+        };
+        abort.finish();
+        let result = match returned {
+            Ok(returned) => copy_json(&returned, "What execute() returns")?,
+            Err(refusal) if refusal.is_ours() => return Err(refusal),
+            // As a server does with what its tool throws.
+            Err(thrown) => return Ok(error_result(thrown.message())),
+        };
+        match result.clone().text() {
+            Some(text) => Ok(text_result(&text)),
+            None if result.has("content") || result.has("structuredContent") => {
+                Ok(object! { "content" => array![] }.merged(&result))
+            }
+            None => Err(error!(
+                Usage,
+                "{} has run, but its execute() returned neither text nor a result with content.",
+                name
+            )
+            .with_may_have_run(true)),
+        }
+    }
+}
+
+impl ServerClient for FunctionServer {
+    fn declared(&self, kind: ListKind) -> Option<ListCapability> {
+        (kind == ListKind::Tools).then_some(ListCapability {
+            announces_changes: true,
+        })
+    }
+
+    fn instructions(&self) -> Option<JsString> {
+        None
+    }
+
+    fn status(&self) -> ClientStatus {
+        ClientStatus::Connected
+    }
+
+    fn list(&self, _: ListKind) -> Boxed<'_, Result<ServerListing>> {
+        Box::pin(ready(Ok(ServerListing {
+            items: self.tools.clone(),
+            ..ServerListing::default()
+        })))
+    }
+
+    fn send<'a>(
+        &'a self,
+        request: HostRequest,
+        sending: Sending<'a>,
+    ) -> Boxed<'a, Result<Payload>> {
+        match request {
+            HostRequest::CallTool(params) => Box::pin(self.call(params, sending)),
+            HostRequest::ResumeTask(_) | HostRequest::ReadResource(_) => {
+                Box::pin(ready(Err(error!(
+                    Unsupported,
+                    "The app's functions have no tasks and no resources."
+                ))))
+            }
+        }
+    }
+
+    fn ping(&self) -> Boxed<'_, Result<()>> {
+        Box::pin(ready(Ok(())))
+    }
+
+    fn listen(&self, _: Rc<dyn Fn(ClientNews)>) -> Result<Listening> {
+        Ok(Box::new(()))
+    }
+
+    fn snapshot(&self) -> Option<ClientSnapshot> {
+        None
+    }
+
+    fn close(&self, _: bool) -> Boxed<'_, Result<()>> {
+        Box::pin(ready(Ok(())))
+    }
+}
