@@ -165,9 +165,9 @@ impl Builder {
             }
             EventData::Alias { anchor } => {
                 let place = self.anchors.get(&anchor);
-                let place = place
+                let repeated = place
+                    .and_then(|place| self.anchored.get(*place).cloned())
                     .ok_or("a value that starts with * needs quotes, unless it is an alias")?;
-                let repeated = self.anchored[*place].clone();
                 self.count(repeated.bytes)?;
                 self.place(repeated, None)
             }

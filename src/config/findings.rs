@@ -35,8 +35,8 @@ impl Findings {
         let Entry {
             mut server, notes, ..
         } = entry;
-        if let Some(place) = self.places.get(&name) {
-            let (_, first) = &mut self.parsed.servers[*place];
+        let place = self.places.get(&name);
+        if let Some((_, first)) = place.and_then(|place| self.parsed.servers.get_mut(*place)) {
             // Projects often have the same server. If any has it switched off, it is off.
             let is_off = std::mem::replace(&mut server.disabled, first.disabled);
             if *first == server {
@@ -50,7 +50,10 @@ impl Findings {
             return;
         }
         for note in notes {
-            self.report(Problem::of_server(&name, &note));
+            self.report(Problem {
+                client_id: note.client_id,
+                ..Problem::of_server(&name, &note.predicate)
+            });
         }
         if self.make_room(server.weight()) {
             self.places.insert(name.clone(), self.parsed.servers.len());

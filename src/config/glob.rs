@@ -1,6 +1,25 @@
 //! Patterns in which `*` stands for any text.
 
+use std::collections::BTreeSet;
+
+/// Whether the two differ before the first wildcard. That is so for most pairs of a rule and a server, and is quickly seen.
+fn differ_at_start(pattern: &str, text: &str) -> bool {
+    let mut pairs = pattern.bytes().zip(text.bytes());
+    let first = pairs.find(|(wanted, found)| wanted != found || matches!(wanted, b'*' | b'?'));
+    first.is_some_and(|(wanted, _)| !matches!(wanted, b'*' | b'?'))
+}
+
+/// Likewise after the last wildcard.
+fn differ_at_end(pattern: &str, text: &str) -> bool {
+    let pairs = pattern.bytes().rev().zip(text.bytes().rev());
+    let mut literal = pairs.take_while(|(wanted, _)| *wanted != b'*');
+    literal.any(|(wanted, found)| wanted != found)
+}
+
 pub fn matches(pattern: &str, text: &str) -> bool {
+    if differ_at_start(pattern, text) || differ_at_end(pattern, text) {
+        return false;
+    }
     let Some((first, rest)) = pattern.split_once('*') else {
         return pattern == text;
     };
@@ -18,10 +37,12 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 /// What the rest of a name must match, if the name starts with `prefix` and is to match `pattern`. Apps write rules
 /// for `server_tool`, and the host wants them for the tool alone. Here `?` stands for one character.
 pub fn after_prefix<'a>(pattern: &'a str, prefix: &str) -> Vec<&'a str> {
-    let mut tails = vec![pattern];
+    if differ_at_start(pattern, prefix) {
+        return Vec::new();
+    }
+    let (mut tails, mut next) = (vec![pattern], Vec::new());
     for character in prefix.chars() {
-        let mut next = Vec::new();
-        for tail in tails {
+        for tail in tails.drain(..) {
             let after_stars = tail.trim_start_matches('*');
             if after_stars.len() < tail.len() {
                 // A star can match all that the tails before it can.
@@ -30,10 +51,16 @@ pub fn after_prefix<'a>(pattern: &'a str, prefix: &str) -> Vec<&'a str> {
             }
             next.extend(after_stars.strip_prefix([character, '?']));
         }
-        tails = next;
+        std::mem::swap(&mut tails, &mut next);
     }
     tails.retain(|tail| !tail.is_empty());
     tails
+}
+
+/// Keeps the first of each.
+pub fn drop_repeats(patterns: &mut Vec<String>) {
+    let mut seen = BTreeSet::new();
+    patterns.retain(|pattern| seen.insert(pattern.clone()));
 }
 
 /// A server's name as it stands in the names of its tools.

@@ -140,12 +140,12 @@ impl Server {
     }
 
     pub fn exclude_tool(&mut self, pattern: &str) {
-        if let Some(included) = &mut self.include_tools {
+        if let Some(included) = &mut self.include_tools
+            && pattern.contains('*')
+        {
             included.retain(|name| !hides(pattern, name));
         }
-        if !self.exclude_tools.iter().any(|other| other == pattern) {
-            self.exclude_tools.push(pattern.into());
-        }
+        self.exclude_tools.push(pattern.into());
     }
 
     /// Roughly the memory that it takes.
@@ -194,7 +194,24 @@ pub struct NeededInput {
     pub choices: Vec<String>,
 }
 
+/// What the user should know about a server that is kept.
+pub struct Note {
+    /// It follows the server's name in a sentence.
+    pub predicate: String,
+    pub client_id: Option<String>,
+}
+
+impl Note {
+    pub fn new(predicate: impl Into<String>) -> Self {
+        Self {
+            predicate: predicate.into(),
+            client_id: None,
+        }
+    }
+}
+
 #[derive(Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<String>,
@@ -207,6 +224,8 @@ pub struct Problem {
     pub missing: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<NeededInput>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_id: Option<String>,
 }
 
 impl Problem {
@@ -239,6 +258,6 @@ impl Problem {
     /// Roughly the memory that it takes.
     pub fn weight(&self) -> usize {
         let choices = self.inputs.iter().flat_map(|input| &input.choices);
-        2 * self.message.len() + weight(self.missing.iter().chain(choices))
+        2 * self.message.len() + weight(self.missing.iter().chain(choices).chain(&self.client_id))
     }
 }

@@ -33,7 +33,8 @@ impl Reader<'_> {
                 .clone()
                 .or_else(|| self.name_of(*json, entry.as_ref().ok()));
             let own_name = own_name.as_deref().unwrap_or("server");
-            let mut name = own_name[..own_name.floor_char_boundary(MAX_NAME_BYTES)].to_string();
+            let mut name = own_name.to_string();
+            name.truncate(name.floor_char_boundary(MAX_NAME_BYTES));
             if key.is_none() && findings.has_server(&name) {
                 name = format!("{name}-{number}");
             }

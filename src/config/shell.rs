@@ -1,5 +1,5 @@
 //! Command lines, as people write them for any shell. A backslash is kept unless it escapes a quote or a space,
-//! since it is also the separator of Windows paths.
+//! since it is also the separator of Windows paths. In such a path it escapes nothing.
 
 use super::output::Checked;
 
@@ -9,8 +9,10 @@ pub fn split(line: &str) -> Checked<Vec<String>> {
     let mut open_quote = None;
     let mut characters = line.chars().peekable();
     while let Some(character) = characters.next() {
+        let is_separator = character == '\\' && word.as_deref().is_some_and(is_windows_path);
         let mut push = |character| word.get_or_insert_default().push(character);
         match (open_quote, character) {
+            _ if is_separator => push(character),
             (None, '\\') => push(
                 characters
                     .next_if(|next| "\"' &".contains(*next))
@@ -43,10 +45,22 @@ pub fn split(line: &str) -> Checked<Vec<String>> {
     Ok(words)
 }
 
+/// Whether a word, or the value of `--flag=value`, starts with a drive or a variable of Windows.
+fn is_windows_path(word: &str) -> bool {
+    let flag = word.bytes().take(64).position(|byte| byte == b'=');
+    let value = flag.and_then(|end| word.get(end + 1..)).unwrap_or(word);
+    match value.as_bytes() {
+        [drive, b':'] | [drive, b':', b'\\', ..] => drive.is_ascii_alphabetic(),
+        [b'%', first, ..] => first.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
 /// Some apps take a whole line as the command. A path with a space in it has a slash before that space.
 pub fn words_of_command(command: &str) -> Checked<Vec<String>> {
     let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte);
     match command.trim().split_once(' ') {
+        _ if command.trim().starts_with('"') => split(command),
         Some((program, _)) if program.bytes().all(is_in_name) => split(command),
         _ => Ok(vec![command.into()]),
     }
@@ -88,6 +102,10 @@ mod tests {
             ]
         );
         assert!(split("a 'b").is_err());
+        assert_eq!(
+            split(r#"C:\a\ D:\ "C:\My Files\" --in=%TEMP%\ b"#).unwrap(),
+            [r"C:\a\", r"D:\", r"C:\My Files\", r"--in=%TEMP%\", "b"]
+        );
     }
 
     #[test]

@@ -91,6 +91,8 @@ export interface ConfigProblem {
   missing?: string[];
   /** What the file says about those of `missing` that it describes. */
   inputs?: ConfigInput[];
+  /** The OAuth client id in sign-in settings that were left out, for an app that wants to use it. */
+  clientId?: string;
 }
 
 /** A variable that a config file describes, so that an app can ask the user for it. */

@@ -1,6 +1,8 @@
 //! `npx mcp-remote URL --header K:V` is how an app that can only start processes reaches a URL.
 
-use crate::config::output::{Checked, Pairs, Server, ServerLocation};
+use super::sign_in;
+use crate::config::json::Json;
+use crate::config::output::{Checked, Note, Pairs, Server, ServerLocation};
 use crate::config::shell::{flag_and_value, program_name};
 use crate::config::variables::{OwnEnv, Variables};
 
@@ -13,7 +15,7 @@ pub fn arguments(words: &[String]) -> Option<&[String]> {
         .enumerate()
         .filter(|(_, word)| is_proxy(word))
         .last()?;
-    let arguments = &words[position + 1..];
+    let arguments = words.get(position + 1..)?;
     let needs_process =
         |word: &String| matches!(flag_and_value(word).0, "--enable-proxy" | "--header-file");
     (!arguments.iter().any(needs_process)).then_some(arguments)
@@ -34,10 +36,16 @@ fn is_launcher(word: &str) -> bool {
     is_program || is_verb || word.starts_with('-')
 }
 
-pub fn has_sign_in(arguments: &[String]) -> bool {
-    arguments
-        .iter()
-        .any(|word| word.starts_with("--static-oauth-client-"))
+pub fn sign_in_note(arguments: &[String]) -> Option<Note> {
+    let is_for_sign_in = |word: &String| word.starts_with("--static-oauth-client-");
+    if !arguments.iter().any(is_for_sign_in) {
+        return None;
+    }
+    let mut words = arguments.iter().map(|word| flag_and_value(word));
+    let client = words.find(|(flag, _)| *flag == "--static-oauth-client-info");
+    let client = client.and_then(|(_, attached)| attached.or(words.next().map(|(word, _)| word)));
+    let client_id = client.and_then(|json| sign_in::client_id_in(Json::parse(json).ok()?));
+    Some(sign_in::note("--static-oauth-client-...", client_id))
 }
 
 pub fn unwrap(arguments: &[String], env: &Pairs, variables: &mut Variables) -> Checked<Server> {

@@ -4,6 +4,7 @@ mod address;
 mod mcp_remote;
 mod read;
 mod settings;
+mod sign_in;
 mod timeouts;
 mod unsupported;
 

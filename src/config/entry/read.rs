@@ -6,7 +6,7 @@ use super::timeouts::{Timeouts, Unit};
 use super::{mcp_remote, unsupported};
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
-use crate::config::output::{Checked, Server};
+use crate::config::output::{Checked, Note, Server};
 use crate::config::variables::{Input, OwnEnv, Variables};
 use serde::Deserialize;
 
@@ -14,8 +14,7 @@ pub struct Entry {
     pub server: Server,
     /// The command and its arguments, even if they became a URL. A file's rules may name them.
     pub command_line: Vec<String>,
-    /// What the user should know about a server that is kept. Each follows the server's name in a sentence.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl From<Server> for Entry {
@@ -126,9 +125,7 @@ fn local(entry: &JsonObject, command: Json, variables: &mut Variables) -> Checke
     let mut notes = Vec::new();
     let server = match mcp_remote::arguments(&command_line) {
         Some(arguments) => {
-            if mcp_remote::has_sign_in(arguments) {
-                notes.push(unsupported::sign_in_note("--static-oauth-client-..."));
-            }
+            notes.extend(mcp_remote::sign_in_note(arguments));
             mcp_remote::unwrap(arguments, &env, variables)?
         }
         None => Server::new(fields.endpoint(&command_line, env, variables)?),

@@ -3,7 +3,7 @@
 use super::address::Outline;
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject, Members};
-use crate::config::output::Server;
+use crate::config::output::{Note, Server};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub struct Timeouts<'a> {
 
 impl Timeouts<'_> {
     /// `unit` is that of `timeout`, if the file shows it.
-    pub fn apply(self, server: &mut Server, unit: Option<Unit>, notes: &mut Vec<String>) {
+    pub fn apply(self, server: &mut Server, unit: Option<Unit>, notes: &mut Vec<Note>) {
         // opencode 2 has a timeout for each phase.
         let phases: Members<Json> = self
             .timeout
@@ -75,32 +75,29 @@ impl Timeouts<'_> {
     }
 }
 
-fn first_given(
-    keys: &[(&str, Option<Json>, Option<Unit>)],
-    notes: &mut Vec<String>,
-) -> Option<u32> {
+fn first_given(keys: &[(&str, Option<Json>, Option<Unit>)], notes: &mut Vec<Note>) -> Option<u32> {
     let (key, written, unit) = keys
         .iter()
         .find_map(|&(key, value, unit)| Some((key, value?, unit)))?;
     let Some(number) = positive_number(written) else {
-        notes.push(format!(
+        notes.push(Note::new(format!(
             "has a \"{key}\" that is not a positive number. The default is used."
-        ));
+        )));
         return None;
     };
     let unit = unit.unwrap_or_else(|| guess_unit(number, notes));
     milliseconds(written, unit)
 }
 
-fn guess_unit(number: f64, notes: &mut Vec<String>) -> Unit {
+fn guess_unit(number: f64, notes: &mut Vec<Note>) -> Unit {
     let (unit, name) = match number < 1000.0 {
         true => (Unit::Seconds, "seconds"),
         false => (Unit::Milliseconds, "milliseconds"),
     };
     if number <= MOST_SECONDS {
-        notes.push(format!(
+        notes.push(Note::new(format!(
             "has an ambiguous \"timeout\", which means seconds to Cline and milliseconds to Gemini CLI. It was read as {name}."
-        ));
+        )));
     }
     unit
 }

@@ -1,21 +1,10 @@
 //! Settings that a host cannot follow. One that confines the server leaves it out, and any other gets a note.
 
+use super::sign_in;
 use crate::config::json::{Json, JsonObject, Section};
-use crate::config::output::{Checked, Unusable};
+use crate::config::output::{Checked, Note, Unusable};
 use serde::Deserialize;
 
-const SIGN_IN_KEYS: [&str; 10] = [
-    "auth",
-    "authProviderType",
-    "oauth",
-    "oauthClientId",
-    "oauthScopes",
-    "oauth_headers",
-    "oauth_resource",
-    "obo",
-    "scopes",
-    "targetAudience",
-];
 const KEYS_THAT_NAME_A_SOURCE: [&str; 4] = [
     "envFile",
     "env_file",
@@ -48,7 +37,7 @@ struct ProxyOptions<'a> {
     client_certificate: Option<Json<'a>>,
 }
 
-pub fn check(entry: &JsonObject, notes: &mut Vec<String>) -> Checked {
+pub fn check(entry: &JsonObject, notes: &mut Vec<Note>) -> Checked {
     let given: Confinement = entry.read()?;
     let is_set = |value: Option<Json>| value.is_some_and(Json::is_set);
     let requests = given.request_options.0;
@@ -82,35 +71,20 @@ pub fn check(entry: &JsonObject, notes: &mut Vec<String>) -> Checked {
         )));
     }
 
-    let set_keys = || {
-        entry
-            .members
-            .iter()
-            .filter(|(_, value)| value.is_set())
-            .map(|(key, _)| key.as_str())
-    };
-    let mut sign_in: Vec<&str> = set_keys()
-        .filter(|key| SIGN_IN_KEYS.contains(key))
-        .collect();
+    let mut for_sign_in = Vec::new();
     if given.api_key.is_some_and(Json::is_object) {
-        sign_in.push("apiKey");
+        for_sign_in.push("apiKey");
     }
     if is_set(requests.client_certificate) {
-        sign_in.push("clientCertificate");
+        for_sign_in.push("clientCertificate");
     }
-    if !sign_in.is_empty() {
-        notes.push(sign_in_note(&sign_in.join("\", \"")));
-    }
-    for key in set_keys().filter(|key| KEYS_THAT_NAME_A_SOURCE.contains(key)) {
-        notes.push(format!(
-            "has \"{key}\", which is not followed. Put its values in the entry."
-        ));
+    notes.extend(sign_in::note_for(entry, &for_sign_in));
+    for (key, value) in &entry.members {
+        if KEYS_THAT_NAME_A_SOURCE.contains(&key.as_str()) && value.is_set() {
+            notes.push(Note::new(format!(
+                "has \"{key}\", which is not followed. Put its values in the entry."
+            )));
+        }
     }
     Ok(())
-}
-
-pub fn sign_in_note(keys: &str) -> String {
-    format!(
-        "has sign-in settings (\"{keys}\"), which were left out. The app decides how to sign in."
-    )
 }

@@ -110,8 +110,10 @@ impl<'a> AddCommand<'a> {
             "--url" => fields.url = Some(value.into()),
             "--bearer-token-env-var" => fields.bearer_token_env_var = Some(value.into()),
             "--timeout" => fields.timeout = Some(value.into()),
-            "--client-id" | "--callback-port" | "--oauth-client-id" | "--oauth-resource" => {
-                fields.oauth = true
+            "--callback-port" | "--oauth-resource" => fields.oauth = true,
+            "--client-id" | "--oauth-client-id" => {
+                fields.oauth = true;
+                fields.client_id = Some(value.into());
             }
             "--include-tools" | "--tools" => {
                 fields

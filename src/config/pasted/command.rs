@@ -8,11 +8,11 @@ use crate::config::shell::program_name;
 pub fn split_env(mut words: &[String]) -> (Pairs, &[String]) {
     let mut env = Pairs::default();
     if words.first().is_some_and(|word| word == "env") {
-        words = &words[1..];
+        words.split_off_first();
     }
     while let Some((name, value)) = words.first().and_then(|word| assignment(word)) {
         env.set(name, value.into());
-        words = &words[1..];
+        words.split_off_first();
     }
     (env, words)
 }
@@ -71,7 +71,7 @@ pub fn read(words: &[String], env: Pairs) -> Checked<Option<PastedFields>> {
         ) => started,
         ("uv", _) if rest.contains(&"run") => program,
         ("docker" | "podman", _) if rest.contains(&"run") => program,
-        ("cmd", ["/c", "npx", started, ..]) => started,
+        ("cmd", ["/c" | "/C", "npx", started, ..]) => started,
         _ => return Ok(None),
     };
     if words.iter().any(|word| word.starts_with(['–', '—'])) {

@@ -27,6 +27,7 @@ pub struct PastedFields {
     pub timeout: Option<String>,
     /// Whether the line has sign-in settings.
     pub oauth: bool,
+    pub client_id: Option<String>,
 }
 
 impl PastedFields {

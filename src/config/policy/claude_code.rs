@@ -29,6 +29,9 @@ struct ServerRule {
     server_name: Option<String>,
     server_command: Option<Vec<String>>,
     server_url: Option<String>,
+    /// `server_url`, once its placeholders are filled in.
+    #[serde(skip)]
+    url_pattern: Option<UrlParts>,
 }
 
 impl ServerRule {
@@ -36,13 +39,10 @@ impl ServerRule {
         self.server_name.as_deref() == Some(name)
     }
 
-    fn has_address(&self, entry: &Entry) -> bool {
-        let has_url = match (&self.server_url, &entry.server.endpoint) {
-            (Some(pattern), ServerLocation::Remote { url, .. }) => {
-                UrlParts::of(pattern).matches(&UrlParts::of(url))
-            }
-            _ => false,
-        };
+    /// `url` is the entry's.
+    fn has_address(&self, entry: &Entry, url: Option<&UrlParts>) -> bool {
+        let urls = self.url_pattern.as_ref().zip(url);
+        let has_url = urls.is_some_and(|(pattern, url)| pattern.matches(url));
         has_url
             || self
                 .server_command
@@ -59,15 +59,21 @@ impl ServerRule {
 }
 
 impl ClaudeCode {
-    /// A rule and a server match by what their placeholders stand for.
-    pub fn fill_in(&mut self, variables: &mut Variables) {
+    /// Takes each rule apart, once for all servers. A rule and a server match by what their placeholders stand for.
+    pub fn prepare(&mut self, variables: &mut Variables) {
         let allowed = self.allowed_mcp_servers.iter_mut().flatten();
         for rule in allowed.chain(&mut self.denied_mcp_servers) {
             let words = rule.server_command.iter_mut().flatten();
             words
                 .chain(&mut rule.server_url)
                 .for_each(|text| variables.expand_if_known(text));
+            rule.url_pattern = rule.server_url.as_deref().map(UrlParts::of);
         }
+        for rule in &mut self.permissions.0.deny {
+            // A rule for some arguments cannot be followed, so it counts for the whole tool.
+            rule.truncate(rule.find('(').unwrap_or(rule.len()));
+        }
+        glob::drop_repeats(&mut self.permissions.0.deny);
     }
 
     pub fn apply(&self, name: &str, entry: &mut Entry) {
@@ -76,9 +82,7 @@ impl ClaudeCode {
         let whole_server = format!("mcp__{}", glob::name_in_tools(name));
         let prefix = format!("{whole_server}__");
         for rule in &self.permissions.0.deny {
-            // A rule for some arguments cannot be followed, so it counts for the whole tool.
-            let rule = rule.split('(').next().unwrap_or(rule);
-            let tails = if rule == whole_server {
+            let tails = if *rule == whole_server {
                 vec!["*"]
             } else {
                 glob::after_prefix(rule, &prefix)
@@ -90,10 +94,15 @@ impl ClaudeCode {
     }
 
     fn admits(&self, name: &str, entry: &Entry) -> bool {
+        let url = match &entry.server.endpoint {
+            ServerLocation::Remote { url, .. } => Some(UrlParts::of(url)),
+            ServerLocation::Local { .. } => None,
+        };
+        let has_address = |rule: &ServerRule| rule.has_address(entry, url.as_ref());
         if self
             .denied_mcp_servers
             .iter()
-            .any(|rule| rule.has_name(name) || rule.has_address(entry))
+            .any(|rule| rule.has_name(name) || has_address(rule))
         {
             return false;
         }
@@ -102,7 +111,7 @@ impl ClaudeCode {
         };
         // A name is enough only while the list has no address for that kind of server.
         match allowed.iter().any(|rule| rule.is_for_kind_of(entry)) {
-            true => allowed.iter().any(|rule| rule.has_address(entry)),
+            true => allowed.iter().any(has_address),
             false => allowed.iter().any(|rule| rule.has_name(name)),
         }
     }

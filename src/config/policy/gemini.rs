@@ -1,13 +1,38 @@
 //! Gemini CLI: lists of allowed and excluded servers, excluded tools, and a sandbox. Each has an older place at the top.
 
 use crate::config::glob;
-use crate::config::json::{Json, Section};
+use crate::config::json::{Json, JsonObject, Mismatch, Section};
 use crate::config::output::{Checked, Server, ServerLocation};
 use serde::Deserialize;
 
+#[derive(Default)]
+pub struct GeminiPolicy {
+    has_sandbox: bool,
+    are_all_off: bool,
+    /// A server must be in each.
+    allowed: Vec<Vec<String>>,
+    excluded: Vec<String>,
+    excluded_tools: Vec<ToolRule>,
+}
+
+enum ToolRule {
+    /// The pattern starts with the server's name.
+    Qualified(String),
+    ForAnyServer(String),
+}
+
+impl ToolRule {
+    fn of(pattern: String) -> Self {
+        match pattern.contains("__") || pattern.starts_with("mcp_") {
+            true => Self::Qualified(pattern),
+            false => Self::ForAnyServer(pattern),
+        }
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct GeminiPolicy<'a> {
+struct Settings<'a> {
     mcp: Section<ServerLists>,
     #[serde(rename = "allowMCPServers")]
     allowed: Vec<String>,
@@ -50,39 +75,56 @@ struct Sandbox {
     enabled: bool,
 }
 
-impl GeminiPolicy<'_> {
+impl GeminiPolicy {
+    pub fn read(root: &JsonObject) -> Result<Self, Mismatch> {
+        let settings: Settings = root.read()?;
+        let has_sandbox = settings.has_sandbox();
+        let lists = settings.mcp.0;
+        let allowed = [lists.allowed, settings.allowed].into_iter();
+        let excluded = lists.excluded.iter().chain(&settings.excluded);
+        let mut tools = [settings.tools.0.exclude, settings.excluded_tools].concat();
+        // A rule with arguments is for Gemini CLI's own shell tool.
+        tools.retain(|rule| !rule.contains('('));
+        glob::drop_repeats(&mut tools);
+        Ok(Self {
+            has_sandbox,
+            are_all_off: [lists.enabled, settings.admin.0.mcp.0.enabled].contains(&Some(false)),
+            allowed: allowed.filter(|list| !list.is_empty()).collect(),
+            excluded: excluded.map(|name| name.trim().into()).collect(),
+            excluded_tools: tools.into_iter().map(ToolRule::of).collect(),
+        })
+    }
+
     pub fn apply(&self, name: &str, server: &mut Server) -> Checked {
-        if matches!(server.endpoint, ServerLocation::Local { .. }) && self.has_sandbox() {
+        if matches!(server.endpoint, ServerLocation::Local { .. }) && self.has_sandbox {
             return Err(
                 "the file's \"sandbox\" says to run it in one, which this host cannot do.".into(),
             );
         }
-        let lists = &self.mcp.0;
-        let has = |list: &[String]| list.iter().any(|other| other == name);
-        let allows = |list: &[String]| list.is_empty() || has(list);
-        let is_allowed = allows(&lists.allowed) && allows(&self.allowed);
-        let mut excluded = lists.excluded.iter().chain(&self.excluded);
-        let is_excluded = excluded.any(|other| other.trim().eq_ignore_ascii_case(name));
-        let are_all_off = [lists.enabled, self.admin.0.mcp.0.enabled].contains(&Some(false));
-        server.disabled |= !is_allowed || is_excluded || are_all_off;
+        let has_name = |list: &Vec<String>| list.iter().any(|other| other == name);
+        let is_allowed = self.allowed.iter().all(has_name);
+        let is_excluded = self
+            .excluded
+            .iter()
+            .any(|other| other.eq_ignore_ascii_case(name));
+        server.disabled |= !is_allowed || is_excluded || self.are_all_off;
 
         let in_tools = glob::name_in_tools(name);
         let prefixes = [format!("{in_tools}__"), format!("mcp_{in_tools}_")];
-        // A rule with arguments is for Gemini CLI's own shell tool.
-        let rules = self.tools.0.exclude.iter().chain(&self.excluded_tools);
-        for rule in rules.filter(|rule| !rule.contains('(')) {
-            let is_qualified = rule.contains("__") || rule.starts_with("mcp_");
-            let tails = prefixes
-                .iter()
-                .flat_map(|prefix| glob::after_prefix(rule, prefix));
-            match is_qualified {
-                true => tails.for_each(|tail| server.exclude_tool(tail)),
-                false => server.exclude_tool(rule),
+        for rule in &self.excluded_tools {
+            match rule {
+                ToolRule::ForAnyServer(pattern) => server.exclude_tool(pattern),
+                ToolRule::Qualified(pattern) => prefixes
+                    .iter()
+                    .flat_map(|prefix| glob::after_prefix(pattern, prefix))
+                    .for_each(|tail| server.exclude_tool(tail)),
             }
         }
         Ok(())
     }
+}
 
+impl Settings<'_> {
     /// Gemini CLI runs itself in it, with the programs that it starts.
     fn has_sandbox(&self) -> bool {
         // An object at the top is Claude Code's, which confines only its own shell.

@@ -2,17 +2,30 @@
 
 use crate::config::glob;
 use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
-use crate::config::output::{Checked, Server};
+use crate::config::output::Server;
 use serde::Deserialize;
 
 /// The rules of the file, of its default agent and of `experimental`. Each only narrows the others.
 #[derive(Default)]
-pub struct Opencode<'a>(Vec<Rules<'a>>);
+pub struct Opencode(Vec<Rules>);
+
+#[derive(Default)]
+struct Rules {
+    permissions: Vec<Rule>,
+    tool_policies: Vec<Rule>,
+    /// Each pattern ends with a space, which marks the end of a name.
+    server_policies: Vec<Rule>,
+}
+
+struct Rule {
+    pattern: String,
+    is_allowed: bool,
+}
 
 /// Version 1 writes `tools`, `permission` and `agent`. Version 2 writes `permissions`, `policies` and `agents`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Rules<'a> {
+struct Settings<'a> {
     tools: Section<Members<bool>>,
     /// One action for all tools, or an action for each pattern.
     #[serde(borrow)]
@@ -33,9 +46,9 @@ struct Statement {
     effect: String,
 }
 
-impl<'a> Opencode<'a> {
-    pub fn read(root: &JsonObject<'a>) -> Result<Self, Mismatch> {
-        let file: Rules = root.read()?;
+impl Opencode {
+    pub fn read(root: &JsonObject) -> Result<Self, Mismatch> {
+        let file: Settings = root.read()?;
         let agent = file.default_agent.as_deref().unwrap_or("build");
         let parts = [
             file.agent.get(agent),
@@ -44,66 +57,84 @@ impl<'a> Opencode<'a> {
         ];
         let mut all = Vec::new();
         for part in parts.into_iter().flatten() {
-            all.push(part.object()?.read()?);
+            all.push(Rules::of(&part.object()?.read()?)?);
         }
-        all.push(file);
+        all.push(Rules::of(&file)?);
         Ok(Self(all))
     }
 
-    pub fn apply(&self, name: &str, server: &mut Server) -> Checked {
+    pub fn apply(&self, name: &str, server: &mut Server) {
         for rules in &self.0 {
-            rules.apply_permissions(name, server)?;
-            rules.apply_policies(name, server);
+            Filter::of(name, &rules.permissions).apply(server);
+            Filter::of(name, &rules.tool_policies).apply(server);
+            let mut policies = rules.server_policies.iter();
+            let deciding = policies.rfind(|rule| matches_server(&rule.pattern, name));
+            server.disabled |= deciding.is_some_and(|rule| !rule.is_allowed);
         }
-        Ok(())
     }
 }
 
-impl Rules<'_> {
-    fn apply_permissions(&self, name: &str, server: &mut Server) -> Checked {
-        let mut filter = Filter::default();
-        for (pattern, is_on) in &self.tools.0.0 {
-            filter.add_rule(name, pattern, *is_on);
+impl Rule {
+    fn new(pattern: &str, is_allowed: bool) -> Self {
+        Self {
+            pattern: pattern.into(),
+            is_allowed,
         }
-        match self.permission {
-            Some(table) if table.is_object() => {
-                let rules: Members<Json> = table
-                    .read()
-                    .map_err(|mismatch| mismatch.under("permission"))?;
-                for (pattern, action) in &rules.0 {
-                    filter.add_rule(name, pattern, !denies(*action));
-                }
-            }
-            Some(action) if denies(action) => filter.add_rule(name, "*", false),
-            _ => {}
-        }
-        for rule in &self.permissions {
-            if covers_calls(&rule.resource) {
-                filter.add_rule(name, &rule.action, rule.effect != "deny");
-            }
-        }
-        filter.apply(server);
-        Ok(())
     }
+}
 
-    fn apply_policies(&self, name: &str, server: &mut Server) {
-        let (mut filter, mut is_off) = (Filter::default(), false);
-        for policy in &self.policies {
-            let is_denied = policy.effect == "deny";
-            let (tool, resource) = policy
-                .resource
-                .split_once(':')
-                .unwrap_or((&policy.resource, "*"));
-            match policy.action.as_str() {
-                "mcp.use" if matches_server(&policy.resource, name) => is_off = is_denied,
-                "tool.use" | "permission" if covers_calls(resource) => {
-                    filter.add_rule(name, tool, !is_denied)
+impl Rules {
+    fn of(settings: &Settings) -> Result<Self, Mismatch> {
+        let mut rules = Self {
+            permissions: settings.permissions()?,
+            ..Self::default()
+        };
+        for Statement {
+            action,
+            resource,
+            effect,
+        } in &settings.policies
+        {
+            let is_allowed = effect != "deny";
+            let (tool, target) = resource.split_once(':').unwrap_or((resource, "*"));
+            match action.as_str() {
+                "mcp.use" => rules
+                    .server_policies
+                    .push(Rule::new(&format!("{resource} "), is_allowed)),
+                "tool.use" | "permission" if covers_calls(target) => {
+                    rules.tool_policies.push(Rule::new(tool, is_allowed));
                 }
                 _ => {}
             }
         }
-        server.disabled |= is_off;
-        filter.apply(server);
+        Ok(rules)
+    }
+}
+
+impl Settings<'_> {
+    fn permissions(&self) -> Result<Vec<Rule>, Mismatch> {
+        let mut rules = Vec::new();
+        for (pattern, is_on) in &self.tools.0.0 {
+            rules.push(Rule::new(pattern, *is_on));
+        }
+        match self.permission {
+            Some(table) if table.is_object() => {
+                let actions: Members<Json> = table
+                    .read()
+                    .map_err(|mismatch| mismatch.under("permission"))?;
+                for (pattern, action) in &actions.0 {
+                    rules.push(Rule::new(pattern, !denies(*action)));
+                }
+            }
+            Some(action) if denies(action) => rules.push(Rule::new("*", false)),
+            _ => {}
+        }
+        for statement in &self.permissions {
+            if covers_calls(&statement.resource) {
+                rules.push(Rule::new(&statement.action, statement.effect != "deny"));
+            }
+        }
+        Ok(rules)
     }
 }
 
@@ -112,12 +143,10 @@ fn covers_calls(resource: &str) -> bool {
     resource.bytes().all(|byte| byte == b'*')
 }
 
-/// Unlike `glob::matches`, this knows `?`. The space marks the end of the name.
+/// Unlike `glob::matches`, this knows `?`.
 fn matches_server(pattern: &str, name: &str) -> bool {
     let is_rest_empty = |rest: &&str| rest.trim_start_matches('*') == " ";
-    glob::after_prefix(&format!("{pattern} "), name)
-        .iter()
-        .any(is_rest_empty)
+    glob::after_prefix(pattern, name).iter().any(is_rest_empty)
 }
 
 /// An action may be an object, with an action for each pattern of arguments. Any "deny" there counts for the tool.
@@ -133,13 +162,21 @@ struct Filter {
 }
 
 impl Filter {
-    fn add_rule(&mut self, server: &str, pattern: &str, is_allowed: bool) {
-        // Its manual also switches a whole server by its bare name.
-        let pattern = if pattern == server { "*" } else { pattern };
+    fn of(server: &str, rules: &[Rule]) -> Self {
+        let mut filter = Self::default();
         let prefix = format!("{}_", glob::name_in_tools(server));
-        for tail in glob::after_prefix(pattern, &prefix) {
-            self.add(tail, is_allowed);
+        for Rule {
+            pattern,
+            is_allowed,
+        } in rules
+        {
+            // Its manual also switches a whole server by its bare name.
+            let pattern = if pattern == server { "*" } else { pattern };
+            for tail in glob::after_prefix(pattern, &prefix) {
+                filter.add(tail, *is_allowed);
+            }
         }
+        filter
     }
 
     fn apply(self, server: &mut Server) {

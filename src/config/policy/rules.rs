@@ -10,7 +10,7 @@ use crate::config::entry::Entry;
 use crate::config::glob;
 use crate::config::json::{JsonObject, Mismatch, Section};
 use crate::config::locations::{EntryGroup, Locations};
-use crate::config::output::{Checked, Server, ServerLocation};
+use crate::config::output::{Checked, Note, Server, ServerLocation};
 use crate::config::platform::Platform;
 use crate::config::variables::Variables;
 use serde::Deserialize;
@@ -18,10 +18,12 @@ use serde::Deserialize;
 #[derive(Default)]
 pub struct Policy<'a> {
     claude_code: ClaudeCode,
-    gemini: GeminiPolicy<'a>,
-    opencode: Opencode<'a>,
+    gemini: GeminiPolicy,
+    opencode: Opencode,
     zed: Zed<'a>,
     others: OtherApps,
+    /// LibreChat's. An empty list allows all.
+    allowed_domains: Vec<UrlParts>,
     off_in_a_project: Vec<String>,
 }
 
@@ -57,13 +59,17 @@ impl<'a> Policy<'a> {
         let opencode = Opencode::read(root_if_from(App::Opencode))?;
         let zed = root_if_from(App::Zed).read()?;
         let mut claude_code: ClaudeCode = root.read()?;
-        claude_code.fill_in(&mut Variables::for_rules(platform.variable));
+        claude_code.prepare(&mut Variables::for_rules(platform.variable));
+        let gemini = GeminiPolicy::read(root)?;
+        let others: OtherApps = root.read()?;
+        let domains = others.libre_chat.0.allowed_domains.iter();
         Ok(Self {
             claude_code,
-            gemini: root.read()?,
+            gemini,
             opencode,
             zed,
-            others: root.read()?,
+            allowed_domains: domains.map(|domain| UrlParts::of(domain)).collect(),
+            others,
             off_in_a_project: locations.off_in_a_project.clone(),
         })
     }
@@ -78,19 +84,24 @@ impl<'a> Policy<'a> {
         let is_off_in_a_project = self.off_in_a_project.binary_search(&name.into()).is_ok();
         if is_off_in_a_project && !group.is_of_project && !server.disabled {
             server.disabled = true;
-            notes.push("is switched off, as it is in one of the file's projects.".into());
+            notes.push(Note::new(
+                "is switched off, as it is in one of the file's projects.",
+            ));
         }
         match group.app {
             App::Unknown => self.gemini.apply(name, server)?,
-            App::Opencode => self.opencode.apply(name, server)?,
+            App::Opencode => self.opencode.apply(name, server),
             App::Zed => self.zed.apply(name, server),
             App::VsCode => server.disabled |= self.others.vs_code_bars_servers(),
-            App::LibreChat => self.others.libre_chat.0.check(&server.endpoint)?,
+            App::LibreChat => check_domain(&self.allowed_domains, &server.endpoint)?,
             App::Codex | App::Continue | App::Goose => {}
         }
         if has_no_tools(server) && !had_no_tools {
-            notes.push("has all its tools switched off by the file's other settings.".into());
+            notes.push(Note::new(
+                "has all its tools switched off by the file's other settings.",
+            ));
         }
+        glob::drop_repeats(&mut server.exclude_tools);
         Ok(entry)
     }
 }
@@ -102,21 +113,18 @@ impl OtherApps {
     }
 }
 
-impl LibreChatSettings {
-    fn check(&self, endpoint: &ServerLocation) -> Checked {
-        let ServerLocation::Remote { url, .. } = endpoint else {
-            return Ok(());
-        };
-        let url = UrlParts::of(url);
-        let allows = |domain: &String| {
-            let domain = UrlParts::of(domain);
-            let is_parent = domain.host.strip_prefix("*.") == Some(url.host.as_str());
-            domain.agrees_on_scheme_and_port(&url)
-                && (is_parent || glob::matches(&domain.host, &url.host))
-        };
-        match self.allowed_domains.is_empty() || self.allowed_domains.iter().any(allows) {
-            true => Ok(()),
-            false => Err("its host is not among the file's \"allowedDomains\".".into()),
-        }
+fn check_domain(allowed: &[UrlParts], endpoint: &ServerLocation) -> Checked {
+    let ServerLocation::Remote { url, .. } = endpoint else {
+        return Ok(());
+    };
+    let url = UrlParts::of(url);
+    let allows = |domain: &UrlParts| {
+        let is_parent = domain.host.strip_prefix("*.") == Some(url.host.as_str());
+        (is_parent || glob::matches(&domain.host, &url.host))
+            && domain.agrees_on_scheme_and_port(&url)
+    };
+    match allowed.is_empty() || allowed.iter().any(allows) {
+        true => Ok(()),
+        false => Err("its host is not among the file's \"allowedDomains\".".into()),
     }
 }

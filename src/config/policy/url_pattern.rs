@@ -3,15 +3,15 @@
 use crate::config::glob;
 
 /// A part that is not written is empty.
-pub struct UrlParts<'a> {
+pub struct UrlParts {
     scheme: String,
     pub host: String,
-    port: &'a str,
-    path: &'a str,
+    port: String,
+    path: String,
 }
 
-impl<'a> UrlParts<'a> {
-    pub fn of(url: &'a str) -> Self {
+impl UrlParts {
+    pub fn of(url: &str) -> Self {
         let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
         let (authority, path) =
             rest.split_at(rest.find(['/', '\\', '?', '#']).unwrap_or(rest.len()));
@@ -24,8 +24,8 @@ impl<'a> UrlParts<'a> {
         Self {
             scheme: scheme.to_ascii_lowercase(),
             host,
-            port,
-            path,
+            port: port.into(),
+            path: path.into(),
         }
     }
 
@@ -38,15 +38,16 @@ impl<'a> UrlParts<'a> {
         let port = if url.port.is_empty() {
             usual_port
         } else {
-            url.port
+            &url.port
         };
         let agrees = |pattern: &str, part: &str| pattern.is_empty() || glob::matches(pattern, part);
-        agrees(&self.scheme, &url.scheme) && agrees(self.port, port)
+        agrees(&self.scheme, &url.scheme) && agrees(&self.port, port)
     }
 
     pub fn matches(&self, url: &UrlParts) -> bool {
-        let path = if url.path.is_empty() { "/" } else { url.path };
-        let has_path = self.path.is_empty() || glob::matches(self.path, path);
-        self.agrees_on_scheme_and_port(url) && glob::matches(&self.host, &url.host) && has_path
+        let path = if url.path.is_empty() { "/" } else { &url.path };
+        glob::matches(&self.host, &url.host)
+            && (self.path.is_empty() || glob::matches(&self.path, path))
+            && self.agrees_on_scheme_and_port(url)
     }
 }

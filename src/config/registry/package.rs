@@ -155,20 +155,23 @@ impl Package<'_> {
     fn with_reference(&self, mut words: Vec<String>, runner: Runner) -> Checked<Vec<String>> {
         let takes_value =
             |word: &String| word.starts_with('-') && !word.contains('=') && word != "--from";
-        let is_free = |place: &usize| {
-            !words[*place].starts_with('-') && !words[..*place].last().is_some_and(takes_value)
-        };
-        match (0..words.len()).find(is_free) {
+        let mut is_value = false;
+        let free = words.iter_mut().find(|word| {
+            let is_free = !word.starts_with('-') && !is_value;
+            is_value = takes_value(word);
+            is_free
+        });
+        match free {
             None => words.push(self.reference(runner)),
-            Some(place) if bare_name(&words[place]) != bare_name(self.identifier()) => {
+            Some(word) if bare_name(word) != bare_name(self.identifier()) => {
                 return Err(
                     "its \"runtimeArguments\" would run another package than the listed one."
                         .into(),
                 );
             }
             // Python's extras are in the word alone.
-            Some(place) if words[place].contains('[') => {}
-            Some(place) => words[place] = self.reference(runner),
+            Some(word) if word.contains('[') => {}
+            Some(word) => *word = self.reference(runner),
         }
         Ok(words)
     }

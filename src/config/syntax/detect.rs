@@ -33,8 +33,8 @@ pub fn detect(text: &str) -> Option<Syntax> {
 
 fn after_key(text: &str) -> Option<Syntax> {
     let is_quoted = text.starts_with('"');
-    let (key, rest) = if text.starts_with(['"', '\'']) {
-        text[1..].split_once(['"', '\''])?
+    let (key, rest) = if let Some(quoted) = text.strip_prefix(['"', '\'']) {
+        quoted.split_once(['"', '\''])?
     } else {
         let ends_key = |character: char| match character {
             '_' | '-' | '.' | '$' | '"' => false,

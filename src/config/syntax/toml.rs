@@ -80,7 +80,7 @@ impl Serialize for TomlAsJson<'_> {
                 let in_order = order
                     .into_sorted_vec()
                     .into_iter()
-                    .map(|(_, index)| members[index]);
+                    .filter_map(|(_, index)| members.get(index));
                 serializer.collect_map(
                     in_order.map(|(key, value)| (key.get_ref(), TomlAsJson(value.get_ref()))),
                 )

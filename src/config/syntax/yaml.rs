@@ -36,7 +36,7 @@ fn check_pasted_characters(text: &str) -> Result<(), Problem> {
             .into_iter()
             .flatten();
         if let Some(rest) = places.find(|rest| rest.starts_with('\u{A0}')) {
-            let column = line[..line.len() - rest.len()].chars().count() + 1;
+            let column = line.chars().count() - rest.chars().count() + 1;
             let cause = "there is a no-break space here. Replace it with a plain one.";
             return Err(Problem::at(TITLE, index + 1, column, cause));
         }

@@ -1,7 +1,7 @@
 //! Whether `$WORD` is a variable. Gemini CLI reads it as one and Claude Desktop does not, and their files look alike.
 //! A dollar sign is also at home in a password (`P@$SW0RD`) and in a URL (`?$filter=`).
 
-use super::placeholder::{Placeholder, is_in_capitals};
+use super::placeholder::{Form, Placeholder, is_in_capitals};
 
 #[derive(Debug, PartialEq)]
 pub enum Reading {
@@ -16,16 +16,19 @@ const NAME_ENDINGS: [&str; 14] = [
     "TOKEN", "URL", "USER",
 ];
 
-/// The placeholder is at `start` of `text`.
-pub fn reading(text: &str, start: usize, placeholder: &Placeholder, is_supplied: bool) -> Reading {
-    let (before, after) = (&text[..start], &text[start + placeholder.length..]);
+/// `before` and `after` are the text around the placeholder.
+pub fn reading(before: &str, placeholder: &Placeholder, after: &str, is_supplied: bool) -> Reading {
     let name = placeholder.name;
-    let is_percent_form = text[start..].starts_with('%');
+    let is_percent_form = placeholder.form == Form::Percent;
     let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric());
     let schemes = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
     let follows_scheme = schemes.iter().any(|scheme| before.ends_with(scheme));
-    if before.ends_with('$') || is_percent_form && !before.is_empty() && !follows_scheme {
+    let starts_value = before.is_empty() || before.ends_with(['=', ';']) || follows_scheme;
+    if before.ends_with('$') || is_percent_form && !starts_value {
         return Reading::Text;
+    }
+    if is_percent_form && after.starts_with('\\') {
+        return Reading::Variable;
     }
     if is_supplied && (is_in_capitals(name) || !is_glued) {
         return Reading::Variable;

@@ -2,7 +2,7 @@
 
 use super::bare::{self, Reading};
 use super::inputs::Input;
-use super::placeholder::Placeholder;
+use super::placeholder::{Form, Placeholder};
 use crate::config::app::App;
 use crate::config::output::{Checked, NeededInput, Pairs, Problem, Unusable};
 
@@ -100,7 +100,8 @@ impl<'a> Variables<'a> {
             if start < copied {
                 continue;
             }
-            let Some(placeholder) = Placeholder::at_start_of(&text[start..], self.app) else {
+            let (before, rest) = text.split_at(start);
+            let Some(placeholder) = Placeholder::at_start_of(rest, self.app) else {
                 continue;
             };
             let value = self.supplied_value(&placeholder, env);
@@ -109,8 +110,9 @@ impl<'a> Variables<'a> {
             if value.is_none() && is_left_to_process {
                 continue;
             }
-            if placeholder.is_bare {
-                match bare::reading(text, start, &placeholder, value.is_some()) {
+            if placeholder.form != Form::Marked {
+                let (_, after) = rest.split_at(placeholder.length);
+                match bare::reading(before, &placeholder, after, value.is_some()) {
                     Reading::Variable => {}
                     Reading::Text => continue,
                     Reading::Unclear => return Err(unclear(key)),
@@ -118,17 +120,17 @@ impl<'a> Variables<'a> {
             }
             let value = self.or_default(value, &placeholder, key, env)?;
             self.count_inserted(&value)?;
-            result.push_str(&text[copied..start]);
+            result.push_str(before.split_at(copied).1);
             result.push_str(&value);
             copied = start + placeholder.length;
         }
-        Ok(result + &text[copied..])
+        Ok(result + text.split_at(copied).1)
     }
 
     /// As `expand`, but a text with a variable that has no value stays as it is.
     pub fn expand_if_known(&mut self, text: &mut String) {
         let expanded = self.expand(text, "", OwnEnv::Ignored);
-        if let (Ok(expanded), []) = (expanded, &std::mem::take(&mut self.missing)[..]) {
+        if let (Ok(expanded), []) = (expanded, std::mem::take(&mut self.missing).as_slice()) {
             *text = expanded;
         }
     }
@@ -157,6 +159,8 @@ impl<'a> Variables<'a> {
                 .optional("HOME")
                 .or_else(|| self.optional("USERPROFILE")),
             "/" | "pathSeparator" => Some("/".into()),
+            // Windows ignores case.
+            _ if placeholder.form == Form::Percent => self.optional(&name.to_ascii_uppercase()),
             _ => None,
         })
     }

@@ -11,8 +11,17 @@ pub struct Placeholder<'a> {
     /// With its prefix, as in `env:NAME`.
     pub name: &'a str,
     pub default: Option<&'a str>,
-    /// `$NAME` or `%NAME%`, which may as well be part of a password.
-    pub is_bare: bool,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// It can be nothing but a placeholder.
+    Marked,
+    /// `$NAME`, which may as well be part of a password.
+    Dollar,
+    /// Windows' `%NAME%`, which may too.
+    Percent,
 }
 
 impl<'a> Placeholder<'a> {
@@ -50,12 +59,12 @@ impl<'a> Placeholder<'a> {
             length,
             name,
             default: None,
-            is_bare: false,
+            form: Form::Marked,
         }
     }
 
     fn between(text: &'a str, open: &str, close: &str) -> Option<Self> {
-        let inside = &text[open.len()..];
+        let inside = text.strip_prefix(open)?;
         let (name, rest) = inside.split_at(inside.find(|character| !is_in_name(character))?);
         let length = open.len() + name.len() + close.len();
         let found = Self::plain(length, name.trim());
@@ -64,7 +73,7 @@ impl<'a> Placeholder<'a> {
 
     fn braced(text: &'a str) -> Option<Self> {
         let length = closing_brace(text)? + 1;
-        let (name, default) = split_default(&text[2..length - 1]);
+        let (name, default) = split_default(text.get(2..length - 1)?);
         is_name(name).then_some(Self {
             default,
             ..Self::plain(length, name)
@@ -76,14 +85,22 @@ impl<'a> Placeholder<'a> {
         let after = rest.trim_start_matches(|character: char| {
             character.is_ascii_alphanumeric() || character == '_'
         });
-        let name = &rest[..rest.len() - after.len()];
+        let name = rest.strip_suffix(after)?;
         let length = match (sign, after) {
             ("$", _) => name.len() + 1,
+            // In a URL, `%` starts an escape.
             ("%", "%") => name.len() + 2,
+            ("%", _) if ["%\\", "%/", "%;"].iter().any(|end| after.starts_with(end)) => {
+                name.len() + 2
+            }
             _ => return None,
         };
         is_identifier(name).then_some(Self {
-            is_bare: true,
+            form: if sign == "%" {
+                Form::Percent
+            } else {
+                Form::Dollar
+            },
             ..Self::plain(length, name)
         })
     }
@@ -95,7 +112,7 @@ fn closing_brace(text: &str) -> Option<usize> {
     for (at, sign) in text.match_indices(['$', '}']) {
         if sign == "}" {
             depth -= 1;
-        } else if text[at..].starts_with("${") {
+        } else if text.get(at..at + 2) == Some("${") {
             depth += 1;
         }
         match depth {
