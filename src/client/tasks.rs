@@ -8,6 +8,7 @@ use crate::rpc::{Call, CallState};
 use crate::session::rules::resend::asks_after_task_again;
 use crate::session::send::{send, send_farewell};
 use crate::session::{Session, TaskStyle, rounds};
+use crate::transport::Effect;
 use std::cell::{Cell, RefCell};
 use std::future::pending;
 use std::rc::Rc;
@@ -193,6 +194,9 @@ impl Task<'_> {
         let account = self.account();
         if account.status.is_over() {
             self.call.open_task.take();
+        }
+        if matches!(account.status, TaskStatus::Failed | TaskStatus::Cancelled) {
+            self.call.effect.set(Effect::Reported);
         }
         if !account.says_the_same_as(&earlier) {
             // Where the server sends progress of its own, the numbers stay the server's.

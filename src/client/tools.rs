@@ -11,6 +11,7 @@ use crate::rpc::Call;
 use crate::schema::mismatch;
 use crate::session::rules::resend::may_lack_param_headers;
 use crate::session::{TaskStyle, rounds, send};
+use crate::transport::Effect;
 use std::rc::Rc;
 
 /// A result that has arrived is not held back for longer than this while its schema is looked up.
@@ -105,6 +106,8 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
         &method::GET_TASK,
         object! { "taskId" => params.get("taskId") },
     );
+    // The tool was started by an earlier call.
+    call.effect.set(Effect::Unknown);
     let state = send::send(&core.session, call, &request).await?;
     let result = tasks::follow(&core.session, call, state).await?;
     check_result(

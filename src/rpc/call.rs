@@ -8,7 +8,7 @@ use crate::js::{
     self, Aborted, Boxed, CallSite, Error, JsString, Payload, Result, Slot, error, text,
 };
 use crate::options::{CallOptions, HandlerContext};
-use crate::transport::{Sender, SignIn};
+use crate::transport::{Effect, Sender, SignIn};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
@@ -17,6 +17,9 @@ use std::task::{Context, Poll};
 
 /// `setTimeout`'s longest wait, which apps also write for "no timeout".
 const ENDLESS_MS: f64 = i32::MAX as f64;
+
+const OUTCOME_UNKNOWN: &str =
+    "The outcome is unknown: the server may have run this call, so check before you repeat it.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallState {
@@ -47,6 +50,10 @@ pub struct Call {
     pub options: CallOptions,
     pub deadline: Deadline,
     pub sign_in: Cell<SignIn>,
+    /// Whether a request with effects is on its way or being run.
+    pub has_left: Cell<bool>,
+    /// That of its requests which have ended.
+    pub effect: Cell<Effect>,
     /// Set if the call is a notification stream.
     pub subscription: Option<Subscription>,
     /// A farewell, such as a cancellation, gets a moment to finish when the client closes.
@@ -87,6 +94,8 @@ impl Call {
             tool: None,
             deadline: Deadline::new(options.timeout_ms.unwrap_or(context.options.timeout_ms)),
             sign_in: Cell::new(SignIn::WithUser),
+            has_left: Cell::new(false),
+            effect: Cell::default(),
             subscription: None,
             is_farewell: false,
             tools_generation: Cell::new(0),
@@ -269,12 +278,19 @@ impl Call {
         polled
     }
 
-    /// Adds which call it was. What the app itself threw or aborted with comes back to it as it is.
+    /// Adds which call it was, and whether it may have run. What the app itself threw or aborted with comes back to it as it is.
     pub fn locate(&self, mut error: Error) -> Error {
         let is_the_apps = error.thrown().is_some()
             && !matches!(error.kind(), Kind::Closed | Kind::Network | Kind::Auth);
         if is_the_apps || self.state() == CallState::Aborted {
             return error;
+        }
+        let effect = match self.has_left.get() {
+            true => Effect::Unknown,
+            false => self.effect.get(),
+        };
+        if effect == Effect::Unknown {
+            error = error.noting(js::literal(OUTCOME_UNKNOWN));
         }
         if let Some(id) = self.open_task.borrow().as_ref() {
             error = error.noting(&text!(
@@ -282,11 +298,13 @@ impl Call {
                 js::excerpt(id)
             ));
         }
-        error.at(CallSite {
-            method: Some(self.name.clone()),
-            tool: self.tool.clone(),
-            server: self.context.server_label.borrow().clone(),
-        })
+        error
+            .with_may_have_run(effect != Effect::None)
+            .at(CallSite {
+                method: Some(self.name.clone()),
+                tool: self.tool.clone(),
+                server: self.context.server_label.borrow().clone(),
+            })
     }
 
     fn out_of_time(&self, expiry: Expiry) -> Error {

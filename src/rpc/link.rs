@@ -42,6 +42,8 @@ pub struct Link {
     pub had_endless_call: Cell<bool>,
     /// Calls that have timed out since anything was heard.
     pub(super) timeouts: Cell<u32>,
+    /// The newest request that the server may still be running, though its call has ended.
+    pub(super) abandoned: Cell<Option<u32>>,
     /// Why no new request may use this link.
     lost: OnceCell<Error>,
     is_closed: Cell<bool>,
@@ -82,6 +84,7 @@ impl Link {
             is_doubted: Cell::new(false),
             had_endless_call: Cell::new(false),
             timeouts: Cell::new(0),
+            abandoned: Cell::new(None),
             lost: OnceCell::new(),
             is_closed: Cell::new(false),
             is_resumed: Cell::new(false),
@@ -149,6 +152,11 @@ impl Link {
     /// Whether a call that passes the test is waiting for the server.
     pub fn has_call(&self, test: &dyn Fn(&Call) -> bool) -> bool {
         self.pending.find(&|pending| test(&pending.call)).is_some()
+    }
+
+    /// Whether the server has answered nothing since a request that the client has stopped waiting for.
+    pub fn owes_answer(&self) -> bool {
+        self.abandoned.get().is_some()
     }
 
     /// Takes the link out of use, and leaves the requests on it to end by themselves.
@@ -274,7 +282,11 @@ impl Link {
         request: Option<(&'a Request, u32)>,
     ) -> Boxed<'a, Outcome<()>> {
         self.show("out", &message);
+        let has_effects = request.is_some_and(|(request, _)| !request.method.repeatable);
+        let has_left = has_effects.then_some(&call.has_left);
+        has_left.inspect(|has_left| has_left.set(true));
         self.transport.send(Outgoing {
+            has_left,
             message,
             request,
             sender: call.sender(),
@@ -295,6 +307,9 @@ impl Link {
     fn give_up(self: &Rc<Self>, id: u32, pending: &Pending) {
         if !self.pending.remove(id) {
             return;
+        }
+        if pending.method.interactive {
+            self.abandoned.update(|newest| newest.max(Some(id)));
         }
         let state = pending.call.state();
         if state == CallState::TimedOut {

@@ -118,6 +118,8 @@ fn excess(link: &Link, message: &Payload) -> Option<Error> {
 }
 
 fn answer(link: &Link, id: u32, outcome: Outcome) -> bool {
+    link.abandoned
+        .update(|newest| newest.filter(|newest| *newest > id));
     if let Some(pending) = link.pending.get(id) {
         pending.call.is_answered.set(true);
         pending.response.fill(outcome);

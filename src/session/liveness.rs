@@ -74,8 +74,13 @@ fn earlier_calls(session: &Session, link: &Link, first_probe: u32) -> EarlierCal
     let is_earlier = |call: &Call| (1..first_probe).contains(&call.id);
     // The calls may have taken all of a browser's connections, so that no probe has left.
     let may_block_probes = link.wiring == Wiring::Streamable && session.source.is_rationed();
+    // Replacing a local process would kill it in the middle of its work.
+    let may_be_process = session.source.endpoint().is_none() && link.wiring == Wiring::Channel;
     if !link.has_call(&is_earlier) {
-        EarlierCalls::None
+        match may_be_process && link.owes_answer() {
+            true => EarlierCalls::Endless,
+            false => EarlierCalls::None,
+        }
     } else if may_block_probes || link.has_call(&|call| is_earlier(call) && !call.is_endless()) {
         EarlierCalls::Timed
     } else {

@@ -5,12 +5,9 @@ use super::state::Session;
 use crate::js::{self, Boxed, Payload, Result, array, error};
 use crate::protocol::{Request, Topic, method};
 use crate::rpc::{Call, Link};
-use crate::transport::{ConnectionUse, Delivery, Failure, Outcome};
+use crate::transport::{ConnectionUse, Delivery, Effect, Failure, Outcome};
 use js_sys::Math;
 use std::rc::Rc;
-
-const OUTCOME_UNKNOWN: &str =
-    "The outcome is unknown: the server may have run the request, so it was not sent again.";
 
 /// Sends a request, again if that is safe, and gives the server's first answer.
 pub fn send<'a>(
@@ -62,7 +59,10 @@ pub fn send<'a>(
             }
             let mut failure = match send_once(session, &link, call, request).await {
                 Err(failure) => failure,
-                result => return result,
+                result => {
+                    settle_effect(call, Effect::Unknown);
+                    return result;
+                }
             };
             if claims_lost_session(&link, &failure) {
                 // That may be a tool's own error, and a ping has none.
@@ -80,22 +80,34 @@ pub fn send<'a>(
                 session.renew(&link, &failure);
             }
             ambiguous = None;
+            let is_resent = matches!(decision.next, Next::Resend { .. });
+            settle_effect(
+                call,
+                if is_resent {
+                    Effect::None
+                } else {
+                    symptoms.effect()
+                },
+            );
             match decision.next {
                 Next::Resend { wait_ms } => call.deadline.rest(wait_ms).await,
                 Next::ResendIfServerChanged => ambiguous = Some((link, failure)),
-                ending => {
+                Next::Fail => {
                     if symptoms.is_outage() || symptoms.may_be_outage() {
                         link.doubt();
                     }
-                    return Err(match ending {
-                        Next::FailAsUnknown => Delivery::Unknown
-                            .with(failure.error.noting(js::literal(OUTCOME_UNKNOWN))),
-                        _ => failure,
-                    });
+                    return Err(failure);
                 }
             }
         }
     })
+}
+
+/// Notes what a request may have done, in case its call fails later.
+fn settle_effect(call: &Call, effect: Effect) {
+    if call.has_left.take() && effect != Effect::None {
+        call.effect.set(effect);
+    }
 }
 
 /// Whether the words say so, under a status such as 200 or 500 that does not. They must be plain: a session store

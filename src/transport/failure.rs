@@ -2,6 +2,7 @@
 
 use crate::error::Kind;
 use crate::js::{Error, Payload};
+use crate::protocol::code;
 
 /// How often a message is sent again on one link.
 pub const MOST_REPEATS: u32 = 3;
@@ -56,6 +57,17 @@ impl Delivery {
     }
 }
 
+/// What a tool call that failed may have done on the server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effect {
+    /// It never left, or was turned away.
+    #[default]
+    None,
+    Unknown,
+    /// It may have run, and the error is the server's own account of how that went.
+    Reported,
+}
+
 /// All that the rules need to know of a [`Failure`]. It holds no JS value, so they can be tested natively.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symptoms {
@@ -66,6 +78,25 @@ pub struct Symptoms {
 }
 
 impl Symptoms {
+    /// For a request that has left.
+    pub fn effect(self) -> Effect {
+        use Delivery::*;
+        match (self.delivery, self.status) {
+            (NeverSent | BlockedByCors | NoCredentials | SessionGone | Busy { .. }, _)
+            | (_, Some(429)) => Effect::None,
+            (Unknown | UnknownAndSessionGone, _) => Effect::Unknown,
+            _ if self.kind == Kind::Cors || self.code.is_some_and(code::is_rejection) => {
+                Effect::None
+            }
+            // 302 and 303 may mean "done, see here".
+            (_, Some(302 | 303 | 500..)) => Effect::Unknown,
+            // A tool's own error may come under any status.
+            _ if self.kind == Kind::Rpc => Effect::Reported,
+            (_, Some(300..500)) => Effect::None,
+            _ => Effect::Unknown,
+        }
+    }
+
     /// Whether a server heard the request and turned it down, as against being down, busy or out of reach.
     pub fn is_refusal(self) -> bool {
         match self.status {
@@ -167,6 +198,32 @@ impl Symptoms {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_call_may_have_run_unless_it_was_turned_away() {
+        let answered = |kind| Symptoms::of(kind, Delivery::Answered);
+        for status in [307, 400, 401, 403, 404, 413, 429] {
+            assert_eq!(Symptoms::http(status).effect(), Effect::None, "{status}");
+        }
+        for status in [200, 303, 408, 500, 502, 504] {
+            assert_eq!(Symptoms::http(status).effect(), Effect::Unknown, "{status}");
+        }
+        for (failure, effect) in [
+            (Symptoms::rpc(code::INVALID_PARAMS), Effect::None),
+            (Symptoms::rpc(code::INTERNAL), Effect::Reported),
+            (Symptoms::rpc(-32000).under(400), Effect::Reported),
+            (Symptoms::rpc(code::INTERNAL).under(500), Effect::Unknown),
+            (answered(Kind::Limit), Effect::Unknown),
+            (answered(Kind::Protocol), Effect::Unknown),
+            (
+                Symptoms::of(Kind::Network, Delivery::NeverSent),
+                Effect::None,
+            ),
+            (Symptoms::of(Kind::Rpc, Delivery::SessionGone), Effect::None),
+        ] {
+            assert_eq!(failure.effect(), effect, "{failure:?}");
+        }
+    }
 
     #[test]
     fn a_refusal_is_the_servers_own_no() {

@@ -10,6 +10,7 @@ use crate::js::{Boxed, Error, JsString, Payload, Result};
 use crate::protocol::Request;
 use crate::version::Version;
 use std::any::Any;
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// How a transport's messages travel.
@@ -61,6 +62,9 @@ pub struct Outgoing<'a> {
     /// The request and its id; `None` for a notification or a response.
     pub request: Option<(&'a Request, u32)>,
     pub sender: Sender<'a>,
+    /// For a request that could do harm if it ran twice. It starts as `true`; a transport that holds the request
+    /// back, as for a token, says so here.
+    pub has_left: Option<&'a Cell<bool>>,
     pub inbox: &'a Inbox,
 }
 
@@ -76,6 +80,8 @@ pub enum ConnectionUse {
     Call,
     /// A call whose reply may stay open until the client has POSTed an answer.
     CallWithCallbacks,
+    /// A call whose answer comes on a stream, so that its POST ends at once.
+    BriefPost,
     Stream,
 }
 

@@ -9,7 +9,7 @@ mod interface;
 mod stream_position;
 mod websocket;
 
-pub use failure::{Delivery, Failure, MOST_REPEATS, Outcome, Symptoms};
+pub use failure::{Delivery, Effect, Failure, MOST_REPEATS, Outcome, Symptoms};
 pub use framer::{Frame, Framer, too_large};
 pub use inbox::{Inbox, Receiver};
 pub use injected::Injected;

@@ -206,10 +206,12 @@ scenario(
         "mcp-method": "tools/call",
         "mcp-name": "headers",
       };
+      const beside = [client, wrapped].map((each) => call(each, "headers"));
       await assert.rejects(
         fetch(server.url, { method: "POST", headers, body }),
         "the scaled limit applies to others",
       );
+      await Promise.all(beside);
     } finally {
       globalThis[key] = usual;
     }

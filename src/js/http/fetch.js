@@ -3,25 +3,50 @@
 // dispatcher, so the limits are taken off each request as Node announces it.
 
 /**
- * How many requests to each URL await their response.
- * @type {Map<string, number>}
+ * The client's requests that Node may yet announce, by {@link signature}.
+ * @type {Map<string, Set<{ mayRepeat: boolean }>>}
  */
-const awaited = new Map();
+const expected = new Map();
+
+/** @type {() => import("node:diagnostics_channel").Channel | undefined} */
+const announcements = () =>
+  globalThis.process.getBuiltinModule?.("node:diagnostics_channel").channel("undici:request:create");
+
+/**
+ * Tells the client's requests from those that the app makes to the same URL.
+ * @type {(method: unknown, url: string, header: (name: string) => unknown) => string}
+ */
+const signature = (method, url, header) =>
+  [method, url, ...["accept", "mcp-session-id", "mcp-method", "mcp-name"].map(header)].join("\n");
 
 /** @type {(message: any) => void} */
 function liftLimits({ request }) {
-  if (awaited.has(request.origin + request.path)) request.headersTimeout = request.bodyTimeout = 0;
+  const { method, origin, path, headers } = request;
+  /** @type {(name: string) => unknown} Names and values alternate. */
+  const header = (name) => headers[headers.indexOf(name) + 1 || -1];
+  const requests = expected.get(signature(method, origin + path, header));
+  const [first] = requests ?? [];
+  if (!first) return;
+  request.headersTimeout = request.bodyTimeout = 0;
+  if (!first.mayRepeat) requests?.delete(first);
 }
 
-/** @type {(url: string, change: number) => void} */
-function countAwaited(url, change) {
-  const count = (awaited.get(url) ?? 0) + change;
-  const diagnostics = globalThis.process.getBuiltinModule?.("node:diagnostics_channel");
-  const requests = diagnostics?.channel("undici:request:create");
-  if (awaited.size === 0) requests?.subscribe(liftLimits);
-  if (count > 0) awaited.set(url, count);
-  else awaited.delete(url);
-  if (awaited.size === 0) requests?.unsubscribe(liftLimits);
+/**
+ * Gives the function that ends the wait. A custom `fetch` may send a request more than once.
+ * @type {(url: string, init: RequestInit, mayRepeat: boolean) => () => void}
+ */
+function expect(url, init, mayRepeat) {
+  const headers = /** @type {Record<string, string> | undefined} */ (init.headers);
+  const key = signature(init.method, url, (name) => headers?.[name]);
+  const request = { mayRepeat };
+  const requests = expected.get(key) ?? new Set();
+  if (expected.size === 0) announcements()?.subscribe(liftLimits);
+  expected.set(key, requests.add(request));
+  return () => {
+    requests.delete(request);
+    if (expected.get(key)?.size === 0) expected.delete(key);
+    if (expected.size === 0) announcements()?.unsubscribe(liftLimits);
+  };
 }
 
 /**
@@ -33,8 +58,8 @@ export function send(custom, url, init) {
   const versions = globalThis.process?.versions;
   if (versions?.bun) return request(url, Object.assign(init, { timeout: false }));
   if (!versions?.node) return request(url, init);
-  countAwaited(url, 1);
-  return new Promise((resolve) => resolve(request(url, init))).finally(() => countAwaited(url, -1));
+  const done = expect(url, init, custom !== undefined);
+  return new Promise((resolve) => resolve(request(url, init))).finally(done);
 }
 
 /** @type {(headers: HeadersInit) => Record<string, string>} */

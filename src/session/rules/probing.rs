@@ -24,7 +24,7 @@ pub enum EarlierCalls {
     None,
     /// One has a timeout, which says how long the server may take.
     Timed,
-    /// None has, so only giving up the link can end them.
+    /// None has, or the app has stopped waiting, so only giving up the link can end them.
     Endless,
 }
 

@@ -44,8 +44,6 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Next {
     Fail,
-    /// Fail, saying that the server may have run it.
-    FailAsUnknown,
     Resend {
         wait_ms: f64,
     },
@@ -109,9 +107,6 @@ impl Tries {
         );
         let wait_ms = match (self.purpose, failure.delivery) {
             (Purpose::Read | Purpose::Effect, Delivery::NeverSent) => backoff,
-            (Purpose::Effect, _) if is_unknown && failure.status != Some(429) => {
-                return Next::FailAsUnknown;
-            }
             (Purpose::Effect, _) => return Next::Fail,
             (Purpose::Read, _) if is_unknown => backoff,
             (_, delivery) => match delivery.rest_within(self.patience_ms) {
@@ -173,11 +168,7 @@ mod tests {
     fn decisions(purpose: Purpose, failure: Symptoms) -> Vec<Next> {
         let mut tries = Tries::new(purpose, 60_000.0);
         let mut decisions = Vec::new();
-        while decisions.len() < 5
-            && decisions
-                .last()
-                .is_none_or(|next| !matches!(next, Next::Fail | Next::FailAsUnknown))
-        {
+        while decisions.len() < 5 && decisions.last().is_none_or(|next| *next != Next::Fail) {
             decisions.push(
                 tries
                     .after_failure(failure, ends_link(failure, SESSION), 0.0)
@@ -210,7 +201,7 @@ mod tests {
         ] {
             assert_eq!(
                 decisions(Purpose::Effect, failure),
-                [Next::FailAsUnknown],
+                [Next::Fail],
                 "{failure:?}"
             );
         }

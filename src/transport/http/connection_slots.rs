@@ -1,7 +1,8 @@
 //! Sharing out a browser's connections.
 //!
-//! It has six HTTP/1.1 connections to an origin, so streams must not starve calls. It also fails requests
-//! once a page has a few thousand open, so calls wait their turn.
+//! It has six HTTP/1.1 connections to an origin, so streams must not starve calls. It queues further
+//! requests unseen, and fails them once a page has a few thousand open. So calls wait their turn here, where
+//! their clocks stand still.
 
 use super::remote::Remote;
 use crate::js::{
@@ -11,6 +12,7 @@ use crate::transport::interface::{ConnectionUse, Reservation};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
+const CONNECTIONS_PER_ORIGIN: u32 = 6;
 /// One of the six stays free, for answering what the server asks in the middle of a call.
 const HELD_PER_ORIGIN: usize = 5;
 /// Each origin has its own queue, so that a server which hangs holds up no other.
@@ -29,6 +31,8 @@ struct OriginSlots {
     held: Table<Option<u32>>,
     freed: Changes,
     calls: Rc<WaitingLine>,
+    /// Under HTTP/1.1, every call and stream has a place here.
+    connections: Rc<WaitingLine>,
 }
 
 thread_local! {
@@ -46,6 +50,7 @@ impl OriginSlots {
                     held: Table::new(),
                     freed: Changes::default(),
                     calls: WaitingLine::new(CALLS_PER_ORIGIN),
+                    connections: WaitingLine::new(CONNECTIONS_PER_ORIGIN),
                 }));
                 all.insert(slots);
                 slots
@@ -77,7 +82,7 @@ pub fn reserve(
     }
     Some(Box::pin(async move {
         if purpose != ConnectionUse::Stream {
-            return Ok(for_call(remote, purpose == ConnectionUse::CallWithCallbacks).await);
+            return Ok(for_call(remote, purpose).await);
         }
         let template = "The browser has no connection to spare for a stream to {} (limits.maxStreamsPerOrigin).";
         let reservation = for_stream(remote, 0.0).await;
@@ -101,29 +106,40 @@ pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>>
             let lock =
                 js::try_lock(&text!("mcp-wasm-client stream {} {}", number, slots.origin)).await;
             if lock.is_some() {
-                return Some(Box::new((held, lock)));
+                // It does not wait for its turn, which may be behind thousands of calls.
+                let connection =
+                    (number < HELD_PER_ORIGIN as u32).then(|| slots.connections.join());
+                return Some(Box::new((held, lock, connection)));
             }
         }
         None
     })
 }
 
-/// Waits for a call's turn. `is_held` says that its reply may stay open until the client has POSTed an answer.
-async fn for_call(remote: &Remote, is_held: bool) -> Reservation {
+/// Waits for a call's turn.
+async fn for_call(remote: &Remote, purpose: ConnectionUse) -> Reservation {
     let slots = OriginSlots::of(remote);
     let place = slots.calls.join();
     place.until_served().await;
 
     let has_room = remote.context.options.limits.streams_per_origin >= HELD_PER_ORIGIN as f64;
+    if purpose == ConnectionUse::BriefPost
+        || has_room
+        || !js::matches(&http_version(remote), "^http/1")
+    {
+        return Box::new(place);
+    }
     let mut held = None;
-    if is_held && !has_room && js::matches(&http_version(remote), "^http/1") {
+    if purpose == ConnectionUse::CallWithCallbacks {
         slots
             .freed
             .until(|| slots.held.len() < HELD_PER_ORIGIN)
             .await;
         held = Some(slots.hold(None));
     }
-    Box::new((place, held))
+    let connection = slots.connections.join();
+    connection.until_served().await;
+    Box::new((place, held, connection))
 }
 
 /// Absent if unknown: across origins a browser tells only with `Timing-Allow-Origin`.

@@ -42,8 +42,19 @@ pub(super) struct HttpRequest<'a> {
     pub headers: Headers,
     pub body: Option<JsString>,
     pub sender: Sender<'a>,
+    /// See [`Outgoing::has_left`].
+    pub has_left: Option<&'a Cell<bool>>,
+}
+
+impl HttpRequest<'_> {
     /// Whether running it twice could do harm.
-    pub has_effects: bool,
+    fn has_effects(&self) -> bool {
+        self.has_left.is_some()
+    }
+
+    fn set_left(&self, has_left: bool) {
+        self.has_left.inspect(|flag| flag.set(has_left));
+    }
 }
 
 impl Endpoint {
@@ -102,10 +113,9 @@ impl Endpoint {
             headers: headers.with("content-type", &"application/json"),
             body: Some(outgoing.text()?),
             sender: outgoing.sender,
-            has_effects: false,
+            has_left: outgoing.has_left,
         };
         if let Some((request, _)) = outgoing.request {
-            post.has_effects = !request.method.repeatable;
             post.headers = post.headers.merged(&request.headers);
         }
         loop {
@@ -126,104 +136,137 @@ impl Endpoint {
     /// Gives a 2xx response.
     pub(super) fn request<'a>(&'a self, request: &'a HttpRequest) -> Boxed<'a, Outcome<Response>> {
         Box::pin(async move {
-            let remote = &self.remote;
-            let own = request.sender.headers;
-            let has_credentials = own.is_some() || remote.context.hooks().has_credentials();
-            let mut init = RequestInit {
-                verb: request.verb,
-                headers: Headers::default(),
-                body: request.body.clone(),
-                cookies: remote.context.options.cookies,
-                // A browser refuses to leave https by itself, and makes following by hand costly.
-                redirects: match remote.hides_redirects && !has_credentials {
-                    true => Redirects::Follow,
-                    false => Redirects::Manual,
-                },
-            };
-            let mut url = request.url.cloned().unwrap_or_else(|| self.target());
-            let mut is_permanent = request.url.is_none();
-            let mut challenges = 0;
-            let mut redirects = 0;
-            loop {
-                let credentials =
-                    Credentials::gather(remote, init.verb, &url, request.sender.has_own_token())
-                        .await?;
-                if has_credentials {
-                    self.note_identity(&credentials);
-                }
-                let own = own.cloned().unwrap_or_default();
-                init.headers = credentials.headers.merged(&own).merged(&request.headers);
-                let mut response = self.fetch(&url, &init).await?;
-                credentials.show_response(remote, &response);
-                if response.is_ok() {
-                    remote.has_succeeded.set(true);
-                    if redirects > 0 && is_permanent && !refusal::is_html(&response) {
-                        self.moved_to.replace(Some(url));
-                    }
-                    return Ok(response);
-                }
-                let redirect = redirect::of_status(
-                    response.status,
-                    remote.has_succeeded.get() || request.has_effects,
-                );
-                let redirect =
-                    redirect.filter(|redirect| *redirect != Redirect::SeeOther || !has_credentials);
-                if let Some(redirect) = redirect.filter(|_| init.redirects == Redirects::Manual) {
-                    redirects += 1;
-                    if redirects > MOST_REDIRECTS {
-                        return Err(error!(
-                            Http,
-                            "{} answers with too many redirects.",
-                            remote.label()
-                        )
-                        .into());
-                    }
-                    let target =
-                        redirect::target(remote, &url, &response, init.verb, has_credentials);
-                    let target = js::out_of_line(target).await?;
-                    is_permanent &= redirect == Redirect::Permanent
-                        || redirect::only_moves_slash(&url, &target);
-                    url = target;
-                    if redirect == Redirect::SeeOther {
-                        init.verb = Verb::Get;
-                        init.body = None;
-                    }
-                    continue;
-                }
-                if redirects == 0
-                    && !request.has_effects
-                    && redirect::may_have_become_get(remote, response.status)
-                    && let Some(target) = response.redirected_to()?
-                {
-                    redirects += 1;
-                    url = target;
-                    continue;
-                }
-                if matches!(response.status, 404 | 410 | 502..=504) {
-                    // The next request asks the server's own URL for the way again.
-                    self.moved_to.take();
-                }
-                let carried = Carried {
-                    credentials: has_credentials,
-                    session_id: request.headers.has("mcp-session-id"),
-                };
-                let refusal = js::out_of_line(refusal::read(remote, &mut response, carried)).await;
-                challenges += 1;
-                let is_challenge = refusal.error.is(Kind::Auth) || response.status == 403;
-                if !is_challenge
-                    || challenges > MOST_CHALLENGES
-                    || !js::out_of_line(credentials.renew(
-                        remote,
-                        request.sender,
-                        &response,
-                        challenges,
-                    ))
-                    .await?
-                {
-                    return Err(refusal);
-                }
-            }
+            let is_done = Cell::new(false);
+            let outcome = self.follow(request, &is_done).await;
+            outcome.map_err(|failure| match is_done.get() {
+                true => Delivery::Unknown.with(failure.error),
+                false => failure,
+            })
         })
+    }
+
+    /// Sets `is_done` if a redirect says that the request has run. What then fails is only the GET of its result.
+    async fn follow(&self, request: &HttpRequest<'_>, is_done: &Cell<bool>) -> Outcome<Response> {
+        let remote = &self.remote;
+        let own = request.sender.headers;
+        let has_credentials = own.is_some() || remote.context.hooks().has_credentials();
+        let mut init = RequestInit {
+            verb: request.verb,
+            headers: Headers::default(),
+            body: request.body.clone(),
+            cookies: remote.context.options.cookies,
+            // A browser refuses to leave https by itself, and makes following by hand costly.
+            redirects: match remote.hides_redirects && !has_credentials {
+                true => Redirects::Follow,
+                false => Redirects::Manual,
+            },
+        };
+        let mut url = request.url.cloned().unwrap_or_else(|| self.target());
+        let mut is_permanent = request.url.is_none();
+        let mut challenges = 0;
+        let mut redirects = 0;
+        request.set_left(false);
+        loop {
+            let credentials =
+                Credentials::gather(remote, init.verb, &url, request.sender.has_own_token())
+                    .await?;
+            if has_credentials {
+                self.note_identity(&credentials);
+            }
+            let own = own.cloned().unwrap_or_default();
+            init.headers = credentials.headers.merged(&own).merged(&request.headers);
+            if request.has_effects() && remote.seems_offline() {
+                js::out_of_line(self.check_online(&url)).await?;
+            }
+            request.set_left(true);
+            let mut response = self.fetch(&url, &init).await?;
+            credentials.show_response(remote, &response);
+            if response.is_ok() {
+                remote.has_succeeded.set(true);
+                if redirects > 0 && is_permanent && !refusal::is_html(&response) {
+                    self.moved_to.replace(Some(url));
+                }
+                return Ok(response);
+            }
+            let redirect = redirect::of_status(
+                response.status,
+                remote.has_succeeded.get() || request.has_effects(),
+            );
+            let redirect =
+                redirect.filter(|redirect| *redirect != Redirect::SeeOther || !has_credentials);
+            if let Some(redirect) = redirect.filter(|_| init.redirects == Redirects::Manual) {
+                redirects += 1;
+                if redirects > MOST_REDIRECTS {
+                    return Err(error!(
+                        Http,
+                        "{} answers with too many redirects.",
+                        remote.label()
+                    )
+                    .into());
+                }
+                let target = redirect::target(remote, &url, &response, init.verb, has_credentials);
+                let target = js::out_of_line(target).await?;
+                is_permanent &=
+                    redirect == Redirect::Permanent || redirect::only_moves_slash(&url, &target);
+                url = target;
+                if redirect == Redirect::SeeOther {
+                    init.verb = Verb::Get;
+                    init.body = None;
+                    is_done.set(request.has_effects());
+                }
+                request.set_left(is_done.get());
+                continue;
+            }
+            if redirects == 0
+                && !request.has_effects()
+                && redirect::may_have_become_get(remote, response.status)
+                && let Some(target) = response.redirected_to()?
+            {
+                redirects += 1;
+                url = target;
+                continue;
+            }
+            if matches!(response.status, 404 | 410 | 502..=504) {
+                // The next request asks the server's own URL for the way again.
+                self.moved_to.take();
+            }
+            let carried = Carried {
+                credentials: has_credentials,
+                session_id: request.headers.has("mcp-session-id"),
+            };
+            let refusal = js::out_of_line(refusal::read(remote, &mut response, carried)).await;
+            challenges += 1;
+            let is_challenge = refusal.error.is(Kind::Auth) || response.status == 403;
+            request.set_left(!is_challenge || is_done.get());
+            if !is_challenge
+                || challenges > MOST_CHALLENGES
+                || !js::out_of_line(credentials.renew(
+                    remote,
+                    request.sender,
+                    &response,
+                    challenges,
+                ))
+                .await?
+            {
+                return Err(refusal);
+            }
+        }
+    }
+
+    /// A browser that says it is offline may still reach a local server, so a harmless request goes first.
+    async fn check_online(&self, url: &JsString) -> Outcome<()> {
+        let remote = &self.remote;
+        match remote
+            .fetch(url, &remote.harmless_post(&Headers::default()))
+            .await
+        {
+            Ok(_) => Ok(()),
+            Err(cause) => {
+                let template = "The browser is offline, so the call to {} was not sent.";
+                let error = error!(Network, template, remote.label());
+                Err(Delivery::NeverSent.with(error.with_cause(&cause)))
+            }
+        }
     }
 
     async fn fetch(&self, url: &JsString, init: &RequestInit) -> Outcome<Response> {

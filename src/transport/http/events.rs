@@ -103,7 +103,7 @@ pub fn open<'a>(
         headers: headers.with("last-event-id", &position.last_id()),
         body: None,
         sender,
-        has_effects: false,
+        has_left: None,
     };
     Box::pin(async move {
         let response = endpoint.request(&request).await?;

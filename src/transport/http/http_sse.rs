@@ -188,6 +188,7 @@ impl Transport for HttpSse {
     /// No POST stays open here, so only the number of calls is rationed.
     fn reserve(&self, purpose: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
         let is_call = purpose != ConnectionUse::Stream;
-        connection_slots::reserve(&self.endpoint.remote, ConnectionUse::Call).filter(|_| is_call)
+        connection_slots::reserve(&self.endpoint.remote, ConnectionUse::BriefPost)
+            .filter(|_| is_call)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::context::ClientContext;
 use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
-use crate::js::{self, Boxed, Error, Fields, JsString, Payload, Result, Url, error};
+use crate::js::{self, Boxed, Error, Fields, JsString, JsValue, Payload, Result, Url, error};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -73,6 +73,11 @@ impl Remote {
 
     pub fn is_websocket(&self) -> bool {
         js::matches(&self.url.protocol(), "^ws")
+    }
+
+    pub fn seems_offline(&self) -> bool {
+        let is_online = || Payload::of(&js::global("navigator")).get("onLine");
+        self.is_in_browser && js::same(&is_online(), &JsValue::FALSE)
     }
 
     pub fn is_own_origin(&self, url: &Url) -> bool {

@@ -31,7 +31,13 @@ impl Refusal {
         let is_about_version =
             self.mentions_version || self.symptoms.code == Some(code::UNSUPPORTED_VERSION);
         match self.symptoms.status {
-            _ if self.symptoms.delivery == Delivery::NoCredentials => Meaning::AboutRequest,
+            _ if matches!(
+                self.symptoms.delivery,
+                Delivery::NoCredentials | Delivery::Unknown
+            ) =>
+            {
+                Meaning::AboutRequest
+            }
             Some(404 | 410) if self.has_session && (!may_be_a_tools || self.mentions_session) => {
                 Meaning::SessionGone
             }

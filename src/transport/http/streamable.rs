@@ -85,7 +85,7 @@ impl Streamable {
                     .with("content-type", &"application/json"),
                 body: Some(js::literal(HARMLESS_BODY).clone()),
                 sender,
-                has_effects: false,
+                has_left: None,
             };
             let refusal = self.endpoint.request(&ping).await.err();
             match refusal.map_or(Delivery::Answered, |refusal| self.judge(refusal).delivery) {
@@ -172,7 +172,7 @@ impl Transport for Streamable {
                 headers: self.session_headers(),
                 body: None,
                 sender: unattended(deadline),
-                has_effects: false,
+                has_left: None,
             };
             js::within(DELETE_PATIENCE_MS, self.endpoint.request(&delete)).await;
         })

@@ -21,6 +21,42 @@ async function redirecting(start) {
 }
 
 export default [
+  ...inBothEras({
+    name: "calls-behind-six-connections",
+    expect: "A call that waits for a connection keeps its timeout.",
+    script: otherTools(() => {}),
+    run: async ({ connect, url, server, until, attempt }) => {
+      const client = await connect(url, { onToolsChanged() {} });
+      await until(async () => (await server("openStreams")) === 1);
+      const stop = new AbortController();
+      const block = () => client.callTool("slow", {}, { signal: stop.signal }).catch(() => {});
+      Array.from({ length: 5 }, block);
+      await until(async () => (await server("count", "tools/call")) === 5);
+      const queued = attempt(client.callTool("echo", { text: "hello" }, { timeoutMs: 3000 }));
+      await new Promise((resolve) => setTimeout(resolve, 3500));
+      stop.abort();
+      return queued;
+    },
+    verdict: (outcome) => saysText(resolved(outcome), "hello"),
+  }),
+  ...inBothEras({
+    name: "offline",
+    expect: "A call that an offline browser did not send says so. A server that can still be reached is called.",
+    run: async ({ connect, url }) => {
+      let isCut = false;
+      const unlessCut = (...args) => (isCut ? Promise.reject(new TypeError("Failed to fetch")) : fetch(...args));
+      const client = await connect(url, { fetch: unlessCut });
+      Object.defineProperty(navigator, "onLine", { value: false });
+      const local = await client.callTool("echo", { text: "hello" });
+      isCut = true;
+      const { message, mayHaveRun } = await client.callTool("echo", {}).catch((error) => error);
+      return { local, message, mayHaveRun };
+    },
+    verdict({ local, message, mayHaveRun }) {
+      saysText(local, "hello");
+      check(/offline.*not sent\.$/.test(message) && !mayHaveRun, message);
+    },
+  }),
   ...Object.entries(ABANDONED).flatMap(([given, handler]) =>
     inBothEras({
       name: `calls-abandoned-by-${given}`,
