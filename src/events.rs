@@ -47,6 +47,8 @@ pub enum EventKind {
     Status,
     /// Something was tolerated.
     Warning,
+    /// The server's revision, name, version, capabilities or instructions are no longer what they were.
+    ServerChanged,
 }
 
 #[derive(Clone)]
@@ -70,6 +72,7 @@ impl js::Event for ClientEvent {
         "message",
         "status",
         "warning",
+        "serverChanged",
     ];
 
     fn kind(&self) -> usize {

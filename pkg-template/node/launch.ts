@@ -2,24 +2,8 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants } from "node:fs";
 import { McpError } from "../../src/js/error.js";
+import { environment, WINDOWS } from "./environment.js";
 import type { StdioServer } from "./options.js";
-
-export const WINDOWS = process.platform === "win32";
-
-/** What programs need in order to run, and nothing that holds a secret. */
-const INHERITED = WINDOWS
-  ? `APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PATHEXT PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES
-     PROGRAMFILES(X86) PROGRAMW6432 SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE WINDIR`
-  : "HOME LANG LC_ALL LC_CTYPE LOGNAME PATH SHELL TERM TMPDIR TZ USER";
-
-function environment(given: Record<string, string> = {}): NodeJS.ProcessEnv {
-  const inherited = INHERITED.split(/\s+/).map((name) => [name, process.env[name]] as const);
-  // Windows ignores case, so `Path` has to replace `PATH`.
-  const entries = [...inherited, ...Object.entries(given)]
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => [WINDOWS ? name.toUpperCase() : name, value]);
-  return Object.fromEntries(entries);
-}
 
 /** Starts the process, on POSIX as the leader of a group that its descendants join. */
 export async function launch(server: StdioServer): Promise<ChildProcessWithoutNullStreams> {
@@ -28,7 +12,7 @@ export async function launch(server: StdioServer): Promise<ChildProcessWithoutNu
   try {
     const child = start(server.command, server.args ?? [], {
       cwd: server.cwd,
-      env: environment(server.env),
+      env: environment(server.env).variables,
       detached: !WINDOWS,
       windowsHide: true,
     });

@@ -6,7 +6,10 @@ export interface StdioServer {
   command: string;
   /** Each reaches the program as it is written. */
   args?: string[];
-  /** Added to a small safe set (`PATH`, `HOME`, ...). The rest of this process's environment is withheld. */
+  /**
+   * Added to a small safe set: `PATH`, `HOME` and the like, and the proxy, certificate and display variables. The rest of
+   * this process's environment is withheld, and so is a proxy's URL that holds a password.
+   */
   env?: Record<string, string>;
   /** The working folder; by default, this process's. */
   cwd?: string;

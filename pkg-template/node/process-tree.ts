@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { WINDOWS } from "./launch.js";
+import { WINDOWS } from "./environment.js";
 import { runningProcesses } from "./process-table.js";
 
 const TERMINATE_GRACE_MS = 1000;

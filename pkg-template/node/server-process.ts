@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { McpError } from "../../src/js/error.js";
+import { environment } from "./environment.js";
 import { launchError } from "./launch.js";
 import type { StdioServer } from "./options.js";
 import { processTree } from "./process-tree.js";
@@ -41,7 +42,9 @@ export function supervise(
     const lastWords = tail.trim()
       ? ` Its stderr ended with:\n${tail.trim()}`
       : " It wrote nothing to stderr.";
-    return new McpError("closed", `The server process "${server.command}" ${what}.${lastWords}`);
+    const withheld = environment(server.env).withheld.join(" and ");
+    const proxy = withheld && ` It was not given ${withheld}, which holds a password: pass that in \`env\` if it needs the proxy.`;
+    return new McpError("closed", `The server process "${server.command}" ${what}.${proxy}${lastWords}`);
   };
   // Each gives a function, as the error has to wait for the last of stderr.
   const exited = new Promise<() => McpError>((resolve) => {

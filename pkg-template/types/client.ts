@@ -131,6 +131,11 @@ export interface ClientEvents {
   log: wire.LoggingMessageNotificationParams;
   /** A notification that no other event covers, such as an extension's. */
   notification: { method: string; params?: object };
+  /**
+   * `protocolVersion`, `serverInfo`, `capabilities` or `instructions` has a new value, since the server was replaced.
+   * A client that began from a snapshot finds that out in the background.
+   */
+  serverChanged: undefined;
   /** The new `status`. */
   status: Client["status"];
   /** Something was tolerated. The first listener also hears the last few from before it was added. */

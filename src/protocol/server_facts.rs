@@ -49,6 +49,13 @@ impl ServerFacts {
             has_tasks,
         }
     }
+
+    pub fn equals(&self, other: &Self) -> bool {
+        self.version == other.version
+            && self.info.equals(&other.info)
+            && self.capabilities.equals(&other.capabilities)
+            && self.instructions == other.instructions
+    }
 }
 
 pub fn version_named(name: &Payload) -> Option<Version> {

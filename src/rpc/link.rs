@@ -113,6 +113,11 @@ impl Link {
         self.facts.get()
     }
 
+    pub fn meets_same_server_as(&self, other: &Self) -> bool {
+        let both = self.facts().zip(other.facts());
+        both.is_some_and(|(ours, theirs)| ours.equals(theirs))
+    }
+
     pub fn version(&self) -> Option<Version> {
         self.facts().map(|facts| facts.version)
     }

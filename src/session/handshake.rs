@@ -139,11 +139,10 @@ impl Handshake<'_> {
             "capabilities" => session.calls.responder.capabilities(declaration),
             "clientInfo" => client_info,
         };
-        call.sign_in.set(if greeting.may_sign_in {
-            SignIn::WithUser
-        } else {
-            SignIn::Never
-        });
+        let sign_in = call.sign_in.get();
+        if !greeting.may_sign_in {
+            call.sign_in.set(SignIn::Never);
+        }
         let outcome = send_on(
             link,
             call,
@@ -151,7 +150,7 @@ impl Handshake<'_> {
             Purpose::Handshake,
         )
         .await;
-        call.sign_in.set(SignIn::WithUser);
+        call.sign_in.set(sign_in);
         let result = outcome?;
 
         let name = result.get("protocolVersion");

@@ -1,8 +1,8 @@
 //! Connecting, reconnecting and closing.
 
 use super::state::{ATTEMPTS_PER_CALL, Session};
-use super::{handshake, liveness, settings, streams};
-use crate::events::Status;
+use super::{handshake, liveness, revalidation, settings, streams};
+use crate::events::{EventKind, Status};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, on_drop, text};
 use crate::options::CallOptions;
 use crate::protocol::ServerFacts;
@@ -66,7 +66,8 @@ pub async fn connect(
             )));
             link.adopt(earlier.facts)?;
             link.resume(Math::random());
-            take_candidate(session, link);
+            take_candidate(session, link.clone());
+            session.suspect_handshake(&link);
         }
         _ => {
             if let Err(failure) = establish(session, &call).await {
@@ -115,6 +116,7 @@ fn establish<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outcome<
 
 fn take_candidate(session: &Session, link: Rc<Link>) {
     session.candidate.take();
+    session.is_handshake_stale.set(false);
     session.meta.refresh(&session.calls, &link);
     if !link.is_stateless() {
         session.prefers_sessions.set(true);
@@ -159,6 +161,13 @@ async fn supervise(session: &Rc<Session>) {
         }
         js::out_of_line(reconnect(session, &mut setbacks)).await;
         session.set_status(Status::Connected);
+        if session
+            .link()
+            .is_some_and(|new| !new.meets_same_server_as(&link))
+        {
+            let context = &session.context;
+            context.emit(EventKind::ServerChanged, Payload::default());
+        }
         session.notices.announce_gap();
     }
 }
@@ -172,12 +181,14 @@ async fn tend(session: &Rc<Session>, link: &Rc<Link>) {
         streams::are_wanted(session)
             || liveness::is_standing(session, link)
             || link.is_doubted.get()
+            || session.is_handshake_stale.get()
     };
     changes.until(|| is_lost() || has_work()).await;
-    let work = js::first(
-        Box::pin(streams::keep_all(session, link)),
+    let checks = js::first(
         Box::pin(liveness::monitor(session, link)),
+        Box::pin(revalidation::monitor(session, link)),
     );
+    let work = js::first(Box::pin(streams::keep_all(session, link)), Box::pin(checks));
     js::first(changes.until(is_lost), Box::pin(work)).await;
 }
 

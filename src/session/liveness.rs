@@ -66,7 +66,7 @@ async fn examine(session: &Session, link: &Rc<Link>) {
     link.is_doubted.set(false);
     if session.status() == Status::Reconnecting && link.lost().is_none() {
         session.set_status(Status::Connected);
-        session.notices.announce_gap();
+        session.note_gap(link);
     }
 }
 

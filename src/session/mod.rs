@@ -14,6 +14,7 @@ pub mod lifecycle;
 mod liveness;
 mod notices;
 mod request_meta;
+mod revalidation;
 pub mod rounds;
 pub mod rules;
 pub mod send;

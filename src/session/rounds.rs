@@ -6,6 +6,7 @@ use super::url_visits::Visits;
 use crate::js::{self, Boxed, Payload, Result, error, object};
 use crate::protocol::{Request, code, method};
 use crate::rpc::Call;
+use crate::transport::Outcome;
 use crate::wire::backoff_ms;
 use std::rc::Rc;
 
@@ -21,9 +22,12 @@ pub fn request<'a>(
 ) -> Boxed<'a, Result<Payload>> {
     Box::pin(async move {
         let mut visits = Visits::default();
-        let mut away = Away::default();
+        let mut accepted = AcceptedLinks::default();
         loop {
-            let result = match send(session, call, &request).await {
+            let result = match accepted
+                .wait_for(session, call, send(session, call, &request))
+                .await
+            {
                 Ok(result) => result,
                 Err(failure)
                     if failure.error.has_code(code::URL_ELICITATION_REQUIRED)
@@ -41,7 +45,7 @@ pub fn request<'a>(
             if kind.is("complete") || !kind.is_present() {
                 return Ok(result);
             } else if kind.is("input_required") && call.is_running() {
-                let params = next_params(session, call, &request.params, &result, &mut away);
+                let params = next_params(session, call, &request.params, &result, &mut accepted);
                 request.params = js::out_of_line(params).await?;
             } else if request.method.is(&method::UNKNOWN)
                 || kind.is("task") && request.method.is(&method::CALL_TOOL)
@@ -55,20 +59,43 @@ pub fn request<'a>(
     })
 }
 
-/// A user who has accepted links. The server goes on asking, for nothing or for the same links, until they are done.
+/// Links that the user has gone to. The server goes on asking, for nothing or for the same links, until they are done.
 #[derive(Default)]
-struct Away {
-    /// Its keys are the URLs.
-    links: Option<Payload>,
+struct AcceptedLinks {
+    /// By URL.
+    answers: Option<Payload>,
     polls: u32,
     waited_ms: f64,
 }
 
-impl Away {
+impl AcceptedLinks {
+    /// A server may hold its answer until the user is back, which is no reason to time out.
+    fn wait_for<'a>(
+        &'a mut self,
+        session: &Session,
+        call: &'a Call,
+        answer: Boxed<'a, Outcome>,
+    ) -> Boxed<'a, Outcome> {
+        if self.answers.is_none() {
+            return answer;
+        }
+        let left_ms = session.context.options.limits.url_wait_ms - self.waited_ms;
+        Box::pin(async move {
+            let since = js::now();
+            let pause = Box::pin(async {
+                call.deadline.rest(left_ms).await;
+                std::future::pending().await
+            });
+            let outcome = js::first(answer, pause).await;
+            self.waited_ms += js::now() - since;
+            outcome
+        })
+    }
+
     /// The answers to a round that asks for nothing new.
     fn repeated_answers(&self, requests: &Payload, patience_ms: f64) -> Option<Payload> {
         let links = self
-            .links
+            .answers
             .as_ref()
             .filter(|_| self.waited_ms < patience_ms)?;
         let answers = Payload::object();
@@ -87,18 +114,19 @@ impl Away {
     }
 
     fn after(requests: &Payload, answers: &Payload) -> Self {
-        let mut away = Self::default();
+        let mut accepted = Self::default();
         for key in requests
             .keys()
             .filter(|key| answers.get_key(key).get("action").is("accept"))
         {
             if let Some(url) = link_of(&requests.get_key(&key)) {
-                away.links
+                accepted
+                    .answers
                     .get_or_insert_with(Payload::object)
                     .set_key(&url, &answers.get_key(&key));
             }
         }
-        away
+        accepted
     }
 }
 
@@ -112,19 +140,19 @@ async fn next_params(
     call: &Call,
     params: &Payload,
     result: &Payload,
-    away: &mut Away,
+    accepted: &mut AcceptedLinks,
 ) -> Result<Payload> {
     let requests = result.get("inputRequests");
     let state = result.get("requestState").present();
     let keys = requests.key_list();
     let answers = if let Some(answers) =
-        away.repeated_answers(&requests, session.context.options.limits.url_wait_ms)
+        accepted.repeated_answers(&requests, session.context.options.limits.url_wait_ms)
     {
-        call.deadline.rest(away.next_wait_ms()).await;
+        call.deadline.rest(accepted.next_wait_ms()).await;
         answers
     } else if keys.count() > 0 {
         let answers = answer_all(session, call, &requests, &keys).await?;
-        *away = Away::after(&requests, &answers);
+        *accepted = AcceptedLinks::after(&requests, &answers);
         answers
     } else if state.is_some() {
         // The server wants nothing but time.

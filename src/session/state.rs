@@ -11,7 +11,7 @@ use crate::js::{Boxed, Changes, Error, error, on_drop};
 use crate::options::HandlerContext;
 use crate::protocol::ServerFacts;
 use crate::rpc::{Call, Calls, Link};
-use crate::transport::{Closing, Delivery, Failure, Outcome, Transport};
+use crate::transport::{Closing, Delivery, Failure, Outcome, Transport, Wiring};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -31,6 +31,8 @@ pub struct Session {
     pub(super) candidate: Cell<Option<Rc<Link>>>,
     /// Start with `initialize`, because the server has had sessions before or CORS blocks the newer headers.
     pub(super) prefers_sessions: Cell<bool>,
+    /// Whether the server may have been replaced unnoticed since it last described itself.
+    pub(super) is_handshake_stale: Cell<bool>,
     pub(super) attempts: Attempts,
     status: Cell<Status>,
 }
@@ -58,6 +60,7 @@ impl Session {
             link: RefCell::default(),
             candidate: Cell::default(),
             prefers_sessions: Cell::new(false),
+            is_handshake_stale: Cell::new(false),
             attempts: Attempts::default(),
             status: Cell::new(Status::Connected),
         })
@@ -90,6 +93,20 @@ impl Session {
     pub(super) fn set_status(&self, status: Status) {
         if self.status() != Status::Closed && self.status.replace(status) != status {
             self.context.events.emit(&ClientEvent::Status(status));
+        }
+    }
+
+    /// The client could not hear from the server for a while, on a link that goes on.
+    pub(super) fn note_gap(&self, link: &Link) {
+        self.suspect_handshake(link);
+        self.notices.announce_gap();
+    }
+
+    /// A restart ends a session or a connection, so a link that has either needs no check.
+    pub(super) fn suspect_handshake(&self, link: &Link) {
+        if link.wiring == Wiring::Streamable && link.transport.session_id().is_none() {
+            self.is_handshake_stale.set(true);
+            self.context.changes.notify();
         }
     }
 

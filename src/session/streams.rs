@@ -217,7 +217,7 @@ impl<'a> Keeper<'a> {
         }
         watch.settle(interest, Ok(agreed.clone()));
         if std::mem::take(&mut self.has_gap) {
-            session.notices.announce_gap();
+            session.note_gap(self.link);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Moving messages to and from a server.
 
+mod event_source;
 mod failure;
 mod framer;
 pub mod http;

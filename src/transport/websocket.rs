@@ -94,8 +94,10 @@ impl WebSocket {
 
     fn lose(&self, inbox: &Inbox, event: &SocketEvent) {
         let url = self.endpoint.remote.label();
-        let refused = "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".";
-        self.opened.fill(Err(error!(Network, refused, url).into()));
+        let refused = "Could not open a WebSocket to {}. Check that it is up and accepts the subprotocol \"mcp\".{}";
+        let proxy = js::http::unused_proxy_advice().unwrap_or_else(|| text!(""));
+        self.opened
+            .fill(Err(error!(Network, refused, url, proxy).into()));
         let reason = text!("{} {}", event.code().or(1006), event.reason().or("")).trim();
         inbox.closed(error!(
             Closed,

@@ -66,7 +66,7 @@ async function tour(client) {
   await client.listResourceTemplates();
   await client.ping();
   // Over HTTP it has no sessions, and so no GET stream.
-  assert.deepEqual(warnings.filter(({ status }) => status !== 405).map(String), []);
+  assert.deepEqual(warnings.map(String), []);
 }
 
 for (const revision of ERAS) {

@@ -1,6 +1,6 @@
 // Callbacks and listeners that throw, never return, call the client again or close it.
 import assert from "node:assert/strict";
-import { echoResult, otherTools } from "./mock/features.mjs";
+import { echoResult, otherTools, textResult } from "./mock/features.mjs";
 import { asking, FILLED, FORM, LINK, SAMPLED, SAMPLING } from "./mock/requests.mjs";
 import {
   call,
@@ -275,4 +275,23 @@ theme("an option that is a function", () => {
       });
     }
   }
+});
+
+theme("a server that holds its answer until the user is back from a link", () => {
+  const holding = (ms) => ({
+    on: {
+      async "tools/call"(x, server) {
+        if (x.params.requestState) await sleep(ms);
+        server.ask(x, LINK, () => textResult("linked"));
+      },
+    },
+  });
+  const onElicitUrl = () => ({ action: "accept" });
+  scenario("outlasts the timeout", ["modern"], holding(2500), async ({ open }) => {
+    assert.equal(textOf(await call(await open({ onElicitUrl }), "link", { timeout: 1500 })), "linked");
+  });
+  scenario("does not outlast maxUrlWaitMs", ["modern"], holding(5000), async ({ open }) => {
+    const client = await open({ onElicitUrl, limits: { maxUrlWaitMs: 100 } });
+    await fails(call(client, "link", { timeout: 500 }), "timeout");
+  });
 });

@@ -67,7 +67,9 @@ impl Reopenings {
             && failure.kind != Kind::Auth;
         if is_refusal && (!self.has_opened || failure.kind == Kind::Rpc && end.is_stateless) {
             return Reopen {
-                should_warn: self.take_warning(),
+                // This is how a server says that it offers no stream to GET.
+                should_warn: (failure.status != Some(405) || end.is_stateless)
+                    && self.take_warning(),
                 should_forget_id: true,
                 ..Reopen::default()
             };
@@ -169,7 +171,10 @@ mod tests {
 
     #[test]
     fn a_server_without_a_stream_is_asked_once() {
-        assert_eq!(Reopenings::default().after(refused(405), 0.0).wait_ms, None);
+        for (status, should_warn) in [(405, false), (400, true)] {
+            let reopen = Reopenings::default().after(refused(status), 0.0);
+            assert_eq!((reopen.wait_ms, reopen.should_warn), (None, should_warn));
+        }
     }
 
     #[test]

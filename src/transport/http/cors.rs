@@ -1,8 +1,8 @@
 //! Why `fetch` failed. A browser says "Failed to fetch" for an outage and for every CORS fault alike, so
 //! further, harmless requests tell them apart.
 
-use super::remote::{Remote, cause_of, idle_limit_advice};
-use crate::js::http::{Cookies, Headers};
+use super::remote::Remote;
+use crate::js::http::{Cookies, Headers, NetworkError, unused_proxy_advice};
 use crate::js::{self, Boxed, Error, JsString, error, text};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::RefCell;
@@ -121,18 +121,22 @@ impl FailedFetch<'_> {
     }
 
     fn unreachable(&self, more_advice: &'static str) -> Failure {
-        let cause = cause_of(&self.error);
-        let code = cause.get("code");
-        let delivery = match code.is_any(&["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"]) {
+        let cause = NetworkError::of(&self.error);
+        let delivery = match cause.is_unconnected() {
             true => Delivery::NeverSent,
             false => Delivery::Unknown,
         };
-        let reason = code.or(cause.get("message")).or(self.error.message());
-        let advice =
-            idle_limit_advice(&self.error).unwrap_or(match self.remote.has_succeeded.get() {
-                true => " It answered before, so the server, a proxy or the network has failed.",
-                false => " Check the URL, and that the server is running.",
-            });
+        let reason = cause.reason().or(self.error.message());
+        let advice = match (cause.advice(), self.remote.has_succeeded.get()) {
+            (Some(advice), _) => js::literal(advice).clone(),
+            (None, true) => {
+                text!(" It answered before, so the server, a proxy or the network has failed.")
+            }
+            (None, false) => text!(
+                "{} Check the URL, and that the server is running.",
+                unused_proxy_advice().as_ref().unwrap_or(js::literal(""))
+            ),
+        };
         let template = "Could not reach {} ({}).{}{}";
         let error = error!(
             Network,

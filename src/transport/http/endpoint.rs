@@ -182,7 +182,7 @@ impl Endpoint {
             let mut response = self.fetch(&url, &init).await?;
             credentials.show_response(remote, &response);
             if response.is_ok() {
-                remote.has_succeeded.set(true);
+                remote.note_success(&response);
                 if redirects > 0 && is_permanent && !refusal::is_html(&response) {
                     self.moved_to.replace(Some(url));
                 }

@@ -1,14 +1,14 @@
 //! Reading server-sent events.
 
 use super::endpoint::{Endpoint, HttpRequest};
-use super::event_source::{self, SourceEnding};
 use super::refusal;
 use crate::js::http::{Cookies, Headers, Response, Verb};
 use crate::js::{self, Boxed, Payload};
+use crate::transport::event_source::{EventSource, SourceEnding};
 use crate::transport::failure::Outcome;
 use crate::transport::framer::{Frame, Framer};
 use crate::transport::interface::Sender;
-use crate::transport::stream_position::StreamPosition;
+use crate::transport::stream_position::{NextReader, StreamPosition};
 use crate::wire::EventType;
 
 /// What a chunk of a stream brought.
@@ -47,7 +47,7 @@ pub fn read<'a>(
     sink: &'a dyn EventSink,
 ) -> Boxed<'a, Outcome<()>> {
     Box::pin(async move {
-        let scanner = &mut position.0;
+        let scanner = &mut position.scanner;
         scanner.reconnect();
         let max_bytes = endpoint.remote.context.options.limits.message_bytes;
         let mut framer = Framer::new(max_bytes, sink.is_shared());
@@ -131,20 +131,25 @@ pub fn follow<'a>(
         || !headers.is_empty()
         || !js::global("EventSource").is_function();
     Box::pin(async move {
-        if !needs_fetch {
+        let source = match std::mem::replace(&mut position.next_reader, NextReader::Fetch) {
+            NextReader::Reconnecting(source) => Some(source),
+            NextReader::Either if !needs_fetch => {
+                let with_cookies = cookies == Some(Cookies::Include);
+                EventSource::open(&endpoint.target(), with_cookies).map(Box::new)
+            }
+            _ => None,
+        };
+        if let Some(mut source) = source {
             let on_event = |event_type, text| {
                 sink.frame(Ok((event_type, text)));
                 sink.heard(Chunk::Message);
             };
-            let with_cookies = cookies == Some(Cookies::Include);
-            let ending = event_source::follow(
-                &endpoint.target(),
-                with_cookies,
-                &|| sink.opened(),
-                &on_event,
-            )
-            .await;
+            let ending = source.follow(&|| sink.opened(), &on_event).await;
+            position.scanner.last_id = source.last_id.clone().into_bytes();
             if ending == SourceEnding::CutOff {
+                position.next_reader = NextReader::Reconnecting(source);
+            }
+            if ending != SourceEnding::Refused {
                 return Err(endpoint.remote.cut_off(None));
             }
         }

@@ -168,7 +168,7 @@ impl Transport for HttpSse {
                 status => status == Some(404),
             };
             Err(if is_session_gone {
-                Delivery::SessionGone.with(failure.error)
+                endpoint.remote.lost_session(failure.error)
             } else {
                 failure
             })

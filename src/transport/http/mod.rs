@@ -11,7 +11,6 @@ mod connection_slots;
 mod cors;
 mod credentials;
 mod endpoint;
-mod event_source;
 mod events;
 mod http_sse;
 mod redirect;

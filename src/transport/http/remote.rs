@@ -1,7 +1,7 @@
 //! A server's URL, and `fetch` as the app has set it up.
 
 use crate::context::ClientContext;
-use crate::js::http::{Cookies, Headers, Redirects, RequestInit, Response, Verb};
+use crate::js::http::{Cookies, Headers, NetworkError, Redirects, RequestInit, Response, Verb};
 use crate::js::{self, Boxed, Error, Fields, JsString, JsValue, Payload, Result, Url, error};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::Cell;
@@ -24,6 +24,8 @@ pub struct Remote {
     pub foreign_page: Option<JsString>,
     /// Whether the URL has been seen to work, and so is not what is wrong.
     pub has_succeeded: Cell<bool>,
+    /// Whether its first success set a cookie, which only a browser would send back.
+    sets_cookie: Cell<bool>,
 }
 
 impl Remote {
@@ -63,6 +65,7 @@ impl Remote {
             first_hop,
             url,
             has_succeeded: Cell::new(false),
+            sets_cookie: Cell::new(false),
         })
     }
 
@@ -98,6 +101,22 @@ impl Remote {
         self.context.hooks().fetch.send(url, init)
     }
 
+    pub fn note_success(&self, response: &Response) {
+        if !self.has_succeeded.replace(true) {
+            self.sets_cookie
+                .set(matches!(response.header("set-cookie"), Ok(Some(_))));
+        }
+    }
+
+    pub fn lost_session(&self, error: Error) -> Failure {
+        let advice = "The server also set a cookie, which Node's fetch does not send back. If a load balancer keeps \
+                      sessions together by it, pass a fetch that keeps cookies, such as fetch-cookie's.";
+        Delivery::SessionGone.with(match self.sets_cookie.get() {
+            true => error.noting(js::literal(advice)),
+            false => error,
+        })
+    }
+
     /// A request to learn what the browser does with it.
     pub fn harmless_post(&self, headers: &Headers) -> RequestInit {
         RequestInit {
@@ -112,22 +131,14 @@ impl Remote {
     /// `thrown` is what reading the reply threw, if it did not just end.
     pub fn cut_off(&self, thrown: Option<Error>) -> Failure {
         let template = "The connection to {} ended before its reply did.{}";
-        let advice = thrown.as_ref().and_then(idle_limit_advice).unwrap_or("");
+        let advice = thrown
+            .as_ref()
+            .and_then(|thrown| NetworkError::of(thrown).advice())
+            .unwrap_or("");
         let error = error!(Network, template, self.label(), advice);
         Delivery::Unknown.with(match thrown {
             Some(thrown) => error.with_cause(&thrown),
             None => error,
         })
     }
-}
-
-/// Node keeps the real reason for a failure of `fetch` here.
-pub fn cause_of(thrown: &Error) -> Payload {
-    Payload::of(&thrown.thrown()).get("cause")
-}
-
-/// The client lifts Node's limits from requests to the server's URL, so this one was sent to another.
-pub fn idle_limit_advice(thrown: &Error) -> Option<&'static str> {
-    let advice = " Node's idle limit ended it: give your fetch a dispatcher whose headersTimeout and bodyTimeout are 0.";
-    js::matches(&cause_of(thrown).get("code"), "(HEADERS|BODY)_TIMEOUT").then_some(advice)
 }

@@ -88,7 +88,7 @@ impl ReplyReader<'_> {
         let mut position = StreamPosition::default();
         let mut resumption = Resumption::default();
         loop {
-            let resumed_from = position.0.last_id.clone();
+            let resumed_from = position.scanner.last_id.clone();
             let ended = events::read(self.endpoint, &mut response, &mut position, self).await;
             if let Some(error) = self.fault.get() {
                 return Err(error.clone().into());
@@ -100,7 +100,10 @@ impl ReplyReader<'_> {
             if !position.has_id() || self.version.is_some_and(Version::is_stateless) {
                 return Err(cut);
             }
-            resumption.stream_ended(position.0.last_id != resumed_from, position.retry_ms());
+            resumption.stream_ended(
+                position.scanner.last_id != resumed_from,
+                position.retry_ms(),
+            );
             response = loop {
                 let Some(wait_ms) =
                     resumption.next_wait_ms(position.retry_ms(), js_sys::Math::random())

@@ -57,7 +57,7 @@ impl Streamable {
     }
 
     async fn post(&self, outgoing: &Outgoing<'_>) -> Outcome<Response> {
-        let mut failure = match self
+        let failure = match self
             .endpoint
             .post(None, self.post_headers(), outgoing)
             .await
@@ -65,13 +65,13 @@ impl Streamable {
             Err(failure) => self.judge(failure),
             response => return response,
         };
-        if failure.delivery == Delivery::ServerMayHaveChanged && self.session_id().is_some() {
-            failure.delivery = match self.ping(outgoing.sender).await {
-                Delivery::SessionGone => Delivery::SessionGone,
-                _ => Delivery::Answered,
-            };
+        if failure.delivery != Delivery::ServerMayHaveChanged || self.session_id().is_none() {
+            return Err(failure);
         }
-        Err(failure)
+        Err(match self.ping(outgoing.sender).await {
+            Delivery::SessionGone => self.endpoint.remote.lost_session(failure.error),
+            _ => failure.error.into(),
+        })
     }
 
     /// A ping has no errors of its own, so it shows whether a refusal was about the session.
@@ -111,7 +111,7 @@ impl Streamable {
         };
         match refusal.meaning() {
             Meaning::AboutRequest => failure,
-            Meaning::SessionGone => Delivery::SessionGone.with(failure.error),
+            Meaning::SessionGone => remote.lost_session(failure.error),
             Meaning::ServerMayHaveChanged => Delivery::ServerMayHaveChanged.with(failure.error),
             Meaning::SessionIdHidden => {
                 let template = "{} needs a session, but CORS hides its id from this page. Add mcp-session-id to its \

@@ -20,7 +20,37 @@ async function redirecting(start) {
   return Object.assign(server, { foreign, stop: () => [stop(), foreign.stop()] });
 }
 
+/** With no session and no version header, the stream is an `EventSource`. */
+async function hangingUp() {
+  const server = await legacy({
+    intercept(x) {
+      if (x.kind === "initialize")
+        return x.reply({ protocolVersion: "2025-03-26", capabilities: {}, serverInfo: { name: "a", version: "1" } });
+      if (x.kind !== "GET") return x.id === undefined ? x.send(202) : server.serve(x);
+      x.startStream();
+      if (server.count("GET") === 1) x.write("retry: 1500\nid: primed\ndata:\n\n").end();
+      else x.event({ method: "notifications/resources/updated", params: { uri: "mock://note" } });
+    },
+  });
+  return server;
+}
+
 export default [
+  {
+    name: "event-source-resumes",
+    expect: "An EventSource reopens when the server said to, from the last event.",
+    server: hangingUp,
+    run: async ({ connect, url, until }) => {
+      let updates = 0;
+      await connect(url, { onResourceUpdated: () => updates++ });
+      return until(() => updates);
+    },
+    verdict(heard, server) {
+      const [first, second, ...more] = server.seen("GET");
+      same([heard, second.headers["last-event-id"], more.length], [true, "primed", 0], "the second stream");
+      check(second.at - first.at >= 1400, "it did not wait for the retry");
+    },
+  },
   ...inBothEras({
     name: "calls-behind-six-connections",
     expect: "A call that waits for a connection keeps its timeout.",
