@@ -43,7 +43,9 @@ export function supervise(
       ? ` Its stderr ended with:\n${tail.trim()}`
       : " It wrote nothing to stderr.";
     const withheld = environment(server.env).withheld.join(" and ");
-    const proxy = withheld && ` It was not given ${withheld}, which holds a password: pass that in \`env\` if it needs the proxy.`;
+    const proxy =
+      withheld &&
+      ` It was not given ${withheld}, which holds a password: pass that in \`env\` if it needs the proxy.`;
     return new McpError("closed", `The server process "${server.command}" ${what}.${proxy}${lastWords}`);
   };
   // Each gives a function, as the error has to wait for the last of stderr.

@@ -191,6 +191,11 @@ impl Client {
         self.on(EventKind::ResourcesChanged, move |_| listener())
     }
 
+    /// The server was replaced by one with another revision, name, version, capabilities or instructions.
+    pub fn on_server_changed(&self, listener: impl Fn() + 'static) -> Listener {
+        self.on(EventKind::ServerChanged, move |_| listener())
+    }
+
     /// The [subscribed](Self::subscribe_resource) resource with this URI changed.
     pub fn on_resource_updated(&self, listener: impl Fn(String) + 'static) -> Listener {
         let hear = self.0.typed(listener);

@@ -12,6 +12,7 @@ use crate::options::{
     CallOptions, ClientOptions, Handler, HeaderSource, Hooks, Limits, Observer, checked_roots,
 };
 use crate::protocol::version_named;
+use crate::protocol::view::ImplementationView;
 use std::rc::Rc;
 
 const CLIENT_OPTIONS: [&str; 20] = [
@@ -74,7 +75,8 @@ pub fn read_context(given: &Fields) -> Result<Rc<ClientContext>> {
 fn read_options(given: &Fields) -> Result<ClientOptions> {
     let default = ClientOptions::default();
     let client_info = given.json("clientInfo")?.unwrap_or(default.client_info);
-    if !client_info.get("name").is_string() || !client_info.get("version").is_string() {
+    let info = ImplementationView(&client_info);
+    if info.name().is_none() || info.version().is_none() {
         return Err(error!(
             Usage,
             "clientInfo must be an object with a name and a version, both strings."

@@ -2,6 +2,7 @@
 
 use super::refusal::malformed;
 use crate::js::{self, Payload, Result, error};
+use crate::protocol::view::{ElicitResultView, ElicitationView};
 use crate::schema::{Formats, Schema, mismatch};
 
 /// What an elicitation callback returned. It must be the client's own copy.
@@ -9,11 +10,14 @@ pub struct Answer(pub Payload);
 
 impl Answer {
     fn action(&self) -> Payload {
-        self.0.get("action")
+        ElicitResultView(&self.0).action()
     }
 
     fn content(&self) -> Result<Payload> {
-        let content = self.0.get("content").or(Payload::object()).record();
+        let content = ElicitResultView(&self.0)
+            .content()
+            .or(Payload::object())
+            .record();
         content.ok_or_else(|| error!(Usage, "The content of a form's answer must be an object."))
     }
 
@@ -42,7 +46,7 @@ pub struct Form {
 
 impl Form {
     pub fn read(params: &Payload) -> Result<Self> {
-        let requested = params.get("requestedSchema");
+        let requested = ElicitationView(params).requested_schema();
         if !requested.is_record() {
             return Err(malformed("a form without a requestedSchema"));
         }

@@ -8,6 +8,7 @@ use crate::context::ClientContext;
 use crate::js::{self, Boxed, Error, Payload, Result, error, object, text};
 use crate::options::{Handler, HandlerContext, Hooks, checked_roots};
 use crate::protocol::code;
+use crate::protocol::view::{CapabilitiesView, ElicitationView};
 use crate::version::Version;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -61,8 +62,8 @@ impl Responder {
             );
         }
         if options.sampling_tools {
-            capabilities
-                .get("sampling")
+            CapabilitiesView(&capabilities)
+                .sampling()
                 .set("tools", &Payload::object());
         }
         let modes =
@@ -136,7 +137,7 @@ impl Responder {
             return Ok((handler, AnswerCheck::Sampling));
         }
         if method.is("elicitation/create") && hooks.can_elicit() {
-            let mode = params.get("mode").or("form");
+            let mode = ElicitationView(params).mode().or("form");
             return match (&hooks.on_elicit_form, &hooks.on_elicit_url) {
                 (Some(handler), _) if mode.is("form") => {
                     Ok((handler, AnswerCheck::Form(Form::read(params)?)))

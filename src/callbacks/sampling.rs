@@ -3,10 +3,12 @@
 use super::refusal::{malformed, undeclared};
 use crate::js::{self, Payload, Result, array, error};
 use crate::protocol::code;
+use crate::protocol::view::{ContentView, SamplingMessageView, SamplingView};
 
 pub fn check_request(params: &Payload, allows_tools: bool) -> Result<()> {
-    let uses_tools = params.get("tools").count() > 0 || params.has("toolChoice");
-    let messages = params.get("messages");
+    let params = SamplingView(params);
+    let uses_tools = params.tools().count() > 0 || params.tool_choice().is_present();
+    let messages = params.messages();
     if uses_tools && !allows_tools {
         Err(undeclared(
             js::literal("sampling with tools"),
@@ -27,7 +29,7 @@ pub fn check_request(params: &Payload, allows_tools: bool) -> Result<()> {
 fn has_every_tool_result(messages: &Payload) -> bool {
     let mut unanswered = Payload::object();
     for message in messages.items() {
-        let content = message.get("content");
+        let content = SamplingMessageView(&message).content();
         let blocks = if content.is_array() {
             content
         } else {
@@ -36,11 +38,11 @@ fn has_every_tool_result(messages: &Payload) -> bool {
         let used = Payload::object();
         let mut results = 0;
         for block in blocks.items() {
-            let kind = block.get("type");
+            let kind = ContentView(&block).kind();
             if kind.is("tool_use") {
-                used.set_key(&block.get("id"), &block);
+                used.set_key(&ContentView(&block).id(), &block);
             } else if kind.is("tool_result") {
-                unanswered.remove_key(&block.get("toolUseId"));
+                unanswered.remove_key(&ContentView(&block).tool_use_id());
                 results += 1;
             }
         }
@@ -53,9 +55,10 @@ fn has_every_tool_result(messages: &Payload) -> bool {
 }
 
 pub fn checked_answer(answer: Payload) -> Result<Payload> {
-    let is_whole = answer.get("role").is_any(&["assistant", "user"])
-        && answer.get("content").is_object()
-        && answer.get("model").is_string();
+    let message = SamplingMessageView(&answer);
+    let is_whole = message.role().is_any(&["assistant", "user"])
+        && message.content().is_object()
+        && message.model().is_string();
     if is_whole {
         Ok(answer)
     } else {

@@ -4,6 +4,7 @@ use super::cache::{CachedResult, Provenance, Stamp};
 use super::state::Core;
 use crate::js::http::Verb;
 use crate::js::{self, Boxed, JsString, Payload, Result, array};
+use crate::protocol::view::{ParamsView, ResultView};
 use crate::protocol::{Request, Topic};
 use crate::rpc::Call;
 use crate::session::rounds;
@@ -43,12 +44,15 @@ pub fn request<'a>(
         let stamp_when_sent = stamp(core, topic);
         let rounds_before = call.rounds();
         let result = rounds::request(session, call, request.clone()).await?;
-        if let Some(ttl_ms) = result.get("ttlMs").number() {
-            let came_with_input =
-                request.params.has("inputResponses") || request.params.has("requestState");
+        if let Some(ttl_ms) = ResultView(&result).ttl_ms() {
+            let params = ParamsView(&request.params);
+            let came_with_input = params
+                .input_responses()
+                .or(params.request_state())
+                .is_present();
             let provenance = Provenance {
                 ttl_ms,
-                is_public: result.get("cacheScope").is("public"),
+                is_public: ResultView(&result).cache_scope().is("public"),
                 has_unseen_user: has_unseen_user(core),
                 took_input: came_with_input || call.rounds() != rounds_before,
                 stamp_when_sent,
@@ -107,7 +111,7 @@ fn remember(
 
 /// The trace context is left out: it is new for every call, and does not affect the result.
 fn key_of(request: &Request) -> Result<JsString> {
-    let meta = request.params.get("_meta").shallow_copy();
+    let meta = ParamsView(&request.params).meta().shallow_copy();
     meta.remove("traceparent");
     meta.remove("tracestate");
     Ok(array![request.name, request.params.without("_meta"), meta].stringify()?)

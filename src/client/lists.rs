@@ -6,6 +6,7 @@ use crate::context::ClientContext;
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::method::List;
+use crate::protocol::view::{ParamsView, ResultView};
 use crate::protocol::{Request, Topic, code, ensure_list, excerpt_of_json, method};
 use crate::rpc::Call;
 use js_sys::Set;
@@ -24,7 +25,7 @@ pub fn list<'a>(
         let session = &core.session;
         let shape = request.method.list.unwrap_or_default();
         let topic = request.method.topic.unwrap_or(Topic::Tools);
-        let is_whole = !request.params.has("cursor");
+        let is_whole = !ParamsView(&request.params).cursor().is_present();
         if is_whole {
             request.params.remove("cursor");
         }
@@ -36,7 +37,7 @@ pub fn list<'a>(
                 result => result?,
             };
             let mut items = result.get(shape.items);
-            if is_whole && result.has("nextCursor") {
+            if is_whole && ResultView(&result).next_cursor().is_present() {
                 items = match js::out_of_line(later_pages(core, call, &request, &result)).await {
                     Ok(items) => items,
                     Err(error) => {
@@ -91,7 +92,7 @@ fn page<'a>(core: &'a Core, call: &'a Rc<Call>, request: Request) -> Boxed<'a, R
     Box::pin(async move {
         let field = request.method.list.unwrap_or_default().items;
         let page = cached::request(core, call, request).await?;
-        if page.get("nextCursor").is_null() {
+        if ResultView(&page).next_cursor().is_null() {
             page.remove("nextCursor");
         }
         ensure_list(&page, field);
@@ -130,7 +131,7 @@ async fn later_pages(
             seen.add(&item.get(shape.key));
         }
         bytes += Payload::weigh(&page, f64::INFINITY)?;
-        let Some(cursor) = page.get("nextCursor").present() else {
+        let Some(cursor) = ResultView(&page).next_cursor().present() else {
             return Ok(all);
         };
         if cursors.has(&cursor) {

@@ -3,12 +3,25 @@
 use super::state::Core;
 use crate::callbacks::Declaration;
 use crate::js::{self, JsString, Payload, Result, object, text};
+use crate::protocol::view::{HandshakeView, view};
 use crate::protocol::{ServerFacts, Topic, version_named};
 use crate::session::Session;
 use crate::session::lifecycle::Negotiated;
 use crate::transport::Wiring;
 
 const FORMAT_VERSION: f64 = 1.0;
+
+view! {
+    /// It also has the fields of a handshake's result.
+    SnapshotView {
+        format_version: Option<f64> = "version",
+        address_digest: Payload = "server",
+        is_resumable: bool = "resumable",
+        session_id: Option<JsString> = "sessionId",
+        declared: Payload = "declared",
+        tools: Payload = "tools",
+    }
+}
 
 pub fn take(core: &Core) -> Result<Payload> {
     let session = &core.session;
@@ -40,25 +53,26 @@ pub struct Snapshot {
 
 /// `None` for one in an unknown format, or of another server or revision.
 pub fn read(session: &Session, json: &Payload) -> Option<Snapshot> {
-    let version = version_named(&json.get("protocolVersion"))?;
+    let stored = SnapshotView(json);
+    let version = version_named(&HandshakeView(json).protocol_version())?;
     let pinned = session.context.options.pinned;
-    let is_usable = json.get("version").number() == Some(FORMAT_VERSION)
-        && js::same(&json.get("server"), &address_digest(session))
+    let is_usable = stored.format_version() == Some(FORMAT_VERSION)
+        && js::same(&stored.address_digest(), &address_digest(session))
         && pinned.is_none_or(|pinned| pinned == version);
     if !is_usable {
         return None;
     }
     // A session knows only the capabilities that it began with.
     let declared = session.calls.responder.capabilities(Declaration::Session);
-    let is_same_client = version.is_stateless() || declared.equals(&json.get("declared"));
-    let session_id = json.get("sessionId").text();
+    let is_same_client = version.is_stateless() || declared.equals(&stored.declared());
+    let session_id = stored.session_id();
     Some(Snapshot {
         negotiated: Negotiated {
-            is_resumable: json.get("resumable").is_true() && is_same_client,
+            is_resumable: stored.is_resumable() && is_same_client,
             facts: ServerFacts::read(version, json),
             session_id: session_id.filter(|id| js::matches(id, "^[ -~]+$")),
         },
-        tools: json.get("tools").record(),
+        tools: stored.tools().record(),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use super::task_status::TaskStatus;
 use crate::js::{self, JsString, Payload, object};
+use crate::protocol::view::TaskView;
 
 #[derive(Default)]
 pub struct TaskAccount {
@@ -18,19 +19,20 @@ pub struct TaskAccount {
 
 impl TaskAccount {
     pub fn read(task: &Payload) -> Self {
-        let status_name = task.get("status");
+        let task = TaskView(task);
+        let status_name = task.status();
         let known = TaskStatus::NAMED
             .iter()
             .find(|(name, _)| status_name.is(name));
-        let interval = task.get("pollIntervalMs").or(task.get("pollInterval"));
+
         Self {
             status: known.map(|(_, status)| *status).unwrap_or_default(),
             status_name,
-            message: task.get("statusMessage"),
-            poll_interval_ms: interval.number(),
-            result: task.get("result"),
-            error: task.get("error"),
-            input_requests: task.get("inputRequests"),
+            message: task.status_message(),
+            poll_interval_ms: task.poll_interval_ms().or(task.poll_interval()),
+            result: task.result(),
+            error: task.error(),
+            input_requests: task.input_requests(),
         }
     }
 

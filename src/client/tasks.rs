@@ -3,6 +3,7 @@
 use super::task_account::TaskAccount;
 use super::task_status::{PollStep, TaskStatus, poll_interval_ms, poll_step};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, on_drop};
+use crate::protocol::view::{TaskView, ToolResultView};
 use crate::protocol::{Method, Request, method, rpc_error};
 use crate::rpc::{Call, CallState};
 use crate::session::rules::resend::asks_after_task_again;
@@ -29,7 +30,7 @@ pub fn follow<'a>(
     account: Payload,
 ) -> Boxed<'a, Result<Payload>> {
     Box::pin(async move {
-        let Some(id) = account.get("taskId").text() else {
+        let Some(id) = TaskView(&account).id() else {
             return Err(error!(Protocol, "The server made a task without a taskId."));
         };
         call.open_task.replace(Some(id.clone()));
@@ -132,7 +133,7 @@ impl Task<'_> {
             result => result?,
         };
         if !self.status().is_over() {
-            let status = if result.get("isError").is_true() {
+            let status = if ToolResultView(&result).is_error() {
                 "failed"
             } else {
                 "completed"

@@ -4,6 +4,7 @@ use super::param_headers;
 use crate::context::ClientContext;
 use crate::js::{self, Changes, JsValue, Payload, Result, error, object};
 use crate::protocol::is_empty_json;
+use crate::protocol::view::{ToolView, view};
 use crate::schema::{Formats, Schema};
 use js_sys::{Array, Map};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -20,6 +21,11 @@ pub enum TaskSupport {
     Required,
 }
 
+view! {
+    /// What a snapshot adds to the fields of a tool.
+    StoredNoteView { header_paths: Payload = "headers" }
+}
+
 /// A copy, so that the app may edit its list.
 pub struct ToolNote {
     output_schema: Payload,
@@ -32,8 +38,8 @@ pub struct ToolNote {
 impl ToolNote {
     /// `tool` is a definition, or what [`to_json`](Self::to_json) wrote.
     fn read(tool: &Payload, header_paths: Payload) -> Self {
-        let support = tool.get("execution").get("taskSupport");
-        let output_schema = Payload::copy_of(&tool.get("outputSchema")).unwrap_or_default();
+        let support = ToolView(tool).task_support();
+        let output_schema = Payload::copy_of(&ToolView(tool).output_schema()).unwrap_or_default();
         Self {
             // An empty list is what PHP writes for "none".
             output_schema: if output_schema.is_array() && output_schema.count() == 0 {
@@ -164,7 +170,7 @@ impl ToolIndex {
             let note = json.get_key(&name).record();
             self.set(
                 &name,
-                note.map(|note| ToolNote::read(&note, note.get("headers"))),
+                note.map(|note| ToolNote::read(&note, StoredNoteView(&note).header_paths())),
             );
         }
     }
@@ -186,8 +192,9 @@ impl Indexing<'_> {
             });
         match header_paths {
             Ok(paths) => {
-                let needs_note =
-                    paths.is_some() || tool.has("outputSchema") || tool.has("execution");
+                let needs_note = paths.is_some()
+                    || ToolView(tool).output_schema().is_present()
+                    || ToolView(tool).task_support().is_present();
                 let note = needs_note.then(|| ToolNote::read(tool, paths.unwrap_or_default()));
                 self.index.set(name, note);
                 true
@@ -211,7 +218,7 @@ fn input_schema(
     tool: &Payload,
     name: &Payload,
 ) -> std::result::Result<Payload, &'static str> {
-    let schema = tool.get("inputSchema");
+    let schema = ToolView(tool).input_schema();
     if schema.is_record() {
         let properties = schema.get("properties");
         if properties.is_array() && properties.count() == 0 {

@@ -6,6 +6,7 @@ use super::tool_index::TaskSupport;
 use super::{param_headers, tasks};
 use crate::error::Kind;
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, text};
+use crate::protocol::view::{ContentView, ErrorDataView, ParamsView, ResultView, ToolResultView};
 use crate::protocol::{Request, code, ensure_list, is_empty_json, method};
 use crate::rpc::Call;
 use crate::schema::mismatch;
@@ -35,7 +36,7 @@ pub async fn call_tool(core: &Core, call: &Rc<Call>, request: Request) -> Result
         }
     };
     let is_inline_task = matches!(session.task_style(), TaskStyle::ServerDecides { .. })
-        && result.get("resultType").is("task");
+        && ResultView(&result).result_type().is("task");
     let result = if is_inline_task {
         tasks::follow(session, call, result).await?
     } else {
@@ -51,7 +52,7 @@ async fn call_maybe_as_task(
     request: Request,
     listings: u32,
 ) -> Result<Payload> {
-    let name = request.params.get("name");
+    let name = ParamsView(&request.params).name();
     let support = || {
         core.tools
             .note(&name)
@@ -64,7 +65,7 @@ async fn call_maybe_as_task(
     }
     let is_wanted =
         support() == TaskSupport::Required || wants_id && support() == TaskSupport::Optional;
-    if !is_wanted && !request.params.has("task") {
+    if !is_wanted && !ParamsView(&request.params).task().is_present() {
         let outcome = send_tool_call(core, call, request.clone()).await;
         // A tool that requires a task refuses a plain call without running.
         if !may_need_task(&outcome) {
@@ -80,7 +81,7 @@ async fn call_maybe_as_task(
     let outcome = send_tool_call(core, call, request.with_params(params)).await;
     call.awaits_task_id.set(false);
     let result = outcome?;
-    match result.get("task").record() {
+    match ToolResultView(&result).task().record() {
         Some(task) => tasks::follow(&core.session, call, task).await,
         None => Ok(result),
     }
@@ -90,8 +91,8 @@ async fn call_maybe_as_task(
 fn may_need_task(outcome: &Result<Payload>) -> bool {
     match outcome {
         Ok(result) => {
-            result.get("isError").is_true()
-                && js::matches(&result.get("content").at(0).get("text"), "task")
+            let result = ToolResultView(result);
+            result.is_error() && js::matches(&ContentView(&result.content().at(0)).text(), "task")
         }
         Err(error) => {
             error.has_code(code::METHOD_NOT_FOUND)
@@ -104,7 +105,7 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
     let listings = core.tools.listings();
     let request = Request::new(
         &method::GET_TASK,
-        object! { "taskId" => params.get("taskId") },
+        object! { "taskId" => ParamsView(&params).task_id() },
     );
     // The tool was started by an earlier call.
     call.effect.set(Effect::Unknown);
@@ -113,7 +114,7 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
     check_result(
         core,
         call,
-        params.get("name").text().as_ref(),
+        ParamsView(&params).name().text().as_ref(),
         result,
         listings,
     )
@@ -132,9 +133,11 @@ pub fn send_tool_call<'a>(
     }
     Box::pin(async move {
         let headers_for = |params: &Payload| {
-            let note = core.tools.note(&params.get("name"));
-            note.map(|note| param_headers::values(&note.header_paths, &params.get("arguments")))
-                .unwrap_or_default()
+            let note = core.tools.note(&ParamsView(params).name());
+            note.map(|note| {
+                param_headers::values(&note.header_paths, &ParamsView(params).arguments())
+            })
+            .unwrap_or_default()
         };
         let listings = core.tools.listings();
         request.headers = headers_for(&request.params);
@@ -162,11 +165,12 @@ async fn check_result(
     listings: u32,
 ) -> Result<Payload> {
     ensure_list(&result, "content");
-    let Some(name) = name.filter(|_| !result.get("isError").is_true() && call.is_running()) else {
+    let Some(name) = name.filter(|_| !ToolResultView(&result).is_error() && call.is_running())
+    else {
         return Ok(result);
     };
-    let is_unknown =
-        result.has("structuredContent") && !(core.are_tools_known() && core.tools.has(name));
+    let is_unknown = ToolResultView(&result).structured_content().is_present()
+        && !(core.are_tools_known() && core.tools.has(name));
     if is_unknown || check_output(core, name, &result).is_err() {
         js::out_of_line(check_with_new_schema(core, call, name, &result, listings)).await?;
     }
@@ -184,7 +188,7 @@ async fn check_with_new_schema(
     let patience = LOOKUP_PATIENCE_MS.min(call.deadline.silence_ms / 2.0);
     let listed = js::within(patience, relist_tools(core, call, listings)).await;
     if let Err(error) = check_output(core, name, result) {
-        let data = object! { "issues" => error.data().get("issues"), "result" => result };
+        let data = object! { "issues" => ErrorDataView(error.data()).issues(), "result" => result };
         return Err(error.with_data(data));
     }
     match listed.unwrap_or_else(|| {
@@ -207,7 +211,7 @@ fn check_output(core: &Core, name: &JsString, result: &Payload) -> Result<()> {
     let Some(schema) = note.as_ref().and_then(|note| note.schema(&warn)) else {
         return Ok(());
     };
-    let structured = result.get("structuredContent");
+    let structured = ToolResultView(result).structured_content();
     if structured.is_undefined() {
         return Err(error!(
             Validation,

@@ -7,6 +7,7 @@ use super::{cached, lists, snapshot, tools};
 use crate::context::ClientContext;
 use crate::js::{self, Boxed, JsString, Payload, Result, error};
 use crate::options::CallOptions;
+use crate::protocol::view::ParamsView;
 use crate::protocol::{Method, Request, Topic, ensure_list, method};
 use crate::rpc::{Call, CallState};
 use crate::session::{Session, Source, lifecycle, rounds, settings};
@@ -55,7 +56,7 @@ pub fn call(
     let method = Method::named(&name);
     let mut call = Call::new(&session.context, &name, options);
     if method.is(&method::CALL_TOOL) {
-        call.tool = params.get("name").text();
+        call.tool = ParamsView(&params).name().text();
         call.tools_generation
             .set(session.notices.generation(Topic::Tools));
     }
@@ -174,7 +175,13 @@ fn check(request: &Request) -> Result<()> {
             return Err(error!(Usage, "{} must be of type object.", field));
         }
     }
-    if method.list.is_some() && params.has("cursor") && !params.get("cursor").is_string() {
+    let fields = ParamsView(params);
+    if method.list.is_some()
+        && fields
+            .cursor()
+            .present()
+            .is_some_and(|cursor| !cursor.is_string())
+    {
         return Err(error!(Usage, "cursor must be of type string."));
     }
     if let Some(subject) = method
@@ -187,7 +194,7 @@ fn check(request: &Request) -> Result<()> {
         ));
     }
     if method.is(&method::COMPLETE)
-        && !(params.get("ref").is_record() && params.get("argument").is_record())
+        && !(fields.reference().is_record() && fields.argument().is_record())
     {
         return Err(error!(
             Usage,

@@ -1,7 +1,7 @@
 //! The crate's error. `bindings/error.rs` makes an `McpError` of it.
 
 use super::payload::Payload;
-use super::text::{fill, text};
+use super::text::{fill, matches, text};
 use crate::error::Kind;
 use js_sys::JsString;
 use std::fmt;
@@ -114,7 +114,13 @@ impl Error {
     #[must_use]
     pub(crate) fn noting(&self, note: &JsString) -> Self {
         let mut noted = self.clone().with_cause(self);
-        noted.edit().message = text!("{} {}", self.message(), note);
+        // A server's own words may lack a full stop.
+        let stop = if matches(self.message(), r"\w$") {
+            "."
+        } else {
+            ""
+        };
+        noted.edit().message = text!("{}{} {}", self.message(), stop, note);
         noted
     }
 

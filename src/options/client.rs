@@ -3,6 +3,7 @@
 use super::limits::Limits;
 use crate::js::http::Cookies;
 use crate::js::{self, Payload, Result, error, object};
+use crate::protocol::view::RootView;
 use crate::version::Version;
 
 pub struct ClientOptions {
@@ -38,7 +39,7 @@ impl Default for ClientOptions {
 }
 
 pub fn checked_roots(roots: Payload) -> Result<Payload> {
-    let is_file = |root: Payload| js::matches(&root.get("uri"), "^file://");
+    let is_file = |root: Payload| js::matches(&RootView(&root).uri(), "^file://");
     if roots.is_array() && roots.items().all(is_file) {
         Ok(roots)
     } else {

@@ -1,5 +1,6 @@
 //! Reading what a server sent as it was meant: `null` is absent, and an id may have changed its type.
 
+use super::view::{MessageView, RpcErrorView};
 use crate::js::{self, Error, JsString, Payload, Result, error};
 use wasm_bindgen::prelude::*;
 
@@ -29,19 +30,21 @@ pub enum Incoming {
 impl Incoming {
     /// `None` if this is not JSON-RPC. `is_reply` says that it came in the reply to a POST, where no log lines are.
     pub fn read(message: &Payload, is_reply: bool) -> Option<Self> {
-        let id = message.get("id");
+        let id = MessageView(message).id();
         // A log line in JSON may have a `method` or an `error` too, and must not be answered.
         let is_marked = || message.has("jsonrpc");
-        if let Some(error) = message.get("error").present()
-            && (is_reply || is_marked() || id.is_present() && error.has("code"))
+        if let Some(error) = MessageView(message).error().present()
+            && (is_reply
+                || is_marked()
+                || id.is_present() && RpcErrorView(&error).code().is_present())
         {
             let outcome = Err(rpc_error(&error));
             return Some(Self::Response { id, outcome });
         }
-        let result = message.get("result");
+        let result = MessageView(message).result();
         let outcome = if result.is_record() {
             Ok(result)
-        } else if !result.is_present() && message.get("method").is_string() {
+        } else if !result.is_present() && MessageView(message).method().is_string() {
             return Self::with_method(message, id, is_marked());
         } else if result.is_null() || is_empty_json(&result) {
             Ok(Payload::object())
@@ -57,9 +60,9 @@ impl Incoming {
     }
 
     fn with_method(message: &Payload, id: Payload, is_marked: bool) -> Option<Self> {
-        let method = message.get("method");
-        let params = message
-            .get("params")
+        let method = MessageView(message).method();
+        let params = MessageView(message)
+            .params()
             .record()
             .unwrap_or_else(Payload::object);
         if id.is_present() {
@@ -98,13 +101,13 @@ fn lenient_number(value: &Payload) -> Option<f64> {
 pub fn rpc_error(error: &Payload) -> Error {
     let message = match error.is_string() {
         true => error.clone(),
-        false => error.get("message").or("no reason given"),
+        false => RpcErrorView(error).message().or("no reason given"),
     };
-    let code = error.get("code");
+    let code = RpcErrorView(error).code();
     let number = lenient_number(&code);
     let template = "The server answered with error {}: {}";
     let read = error!(Rpc, template, code.or("(no code)"), js::excerpt(&message));
-    let read = read.with_data(error.get("data"));
+    let read = read.with_data(RpcErrorView(error).data());
     match number {
         Some(code) => read.with_code(code as i32),
         None => read,

@@ -1,10 +1,9 @@
 //! What a server says of itself.
 
 use super::incoming::is_empty_json;
+use super::view::{CapabilitiesView, HandshakeView};
 use crate::js::{JsString, Payload};
 use crate::version::Version;
-
-pub const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
 #[derive(Clone)]
 pub struct ServerFacts {
@@ -20,12 +19,13 @@ pub struct ServerFacts {
 impl ServerFacts {
     /// Reads the result of `initialize` or of `server/discover`.
     pub fn read(version: Version, result: &Payload) -> Self {
+        let result = HandshakeView(result);
         let info = result
-            .get("_meta")
-            .get("io.modelcontextprotocol/serverInfo");
-        let info = info.or(result.get("serverInfo")).record();
+            .server_info_in_meta()
+            .or(result.server_info())
+            .record();
         let capabilities = result
-            .get("capabilities")
+            .capabilities()
             .record()
             .unwrap_or_else(Payload::object);
         for name in capabilities.keys() {
@@ -34,18 +34,18 @@ impl ServerFacts {
             }
         }
         let has_tasks = match version.is_stateless() {
-            true => capabilities.get("extensions").has(TASKS_EXTENSION),
-            false => capabilities
-                .get("tasks")
-                .get("requests")
-                .get("tools")
-                .has("call"),
+            true => CapabilitiesView(&capabilities)
+                .tasks_extension()
+                .is_present(),
+            false => CapabilitiesView(&capabilities)
+                .tool_call_tasks()
+                .is_present(),
         };
         Self {
             version,
             info: info.unwrap_or_default(),
             capabilities,
-            instructions: result.get("instructions").text(),
+            instructions: result.instructions(),
             has_tasks,
         }
     }

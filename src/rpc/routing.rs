@@ -5,6 +5,7 @@ use super::link::{Link, Pending};
 use super::serve;
 use crate::error::Kind;
 use crate::js::{self, Error, Payload, error};
+use crate::protocol::view::{ErrorDataView, NotificationView};
 use crate::protocol::{Incoming, excerpt_of_json, numeric_id};
 use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, Wiring, too_large};
 use std::rc::Rc;
@@ -53,7 +54,7 @@ impl Receiver for Link {
 
 /// Fails the call whose answer was too large, or all that it may have been for. `false` if there is none.
 fn fail_oversized(link: &Link, error: &Error) -> bool {
-    let request_id = error.data().get("requestId");
+    let request_id = ErrorDataView(error.data()).request_id();
     if !error.is(Kind::Limit) {
         return false;
     } else if !request_id.is_null() {
@@ -136,20 +137,17 @@ fn unaddressed(link: &Link, failure: Failure, cause: Option<u32>) {
 }
 
 fn notification(link: &Link, method: Payload, params: Payload, cause: Option<u32>) {
+    let fields = NotificationView(&params);
     if method.is("notifications/progress") {
-        let token = numeric_id(&params.get("progressToken"));
+        let token = numeric_id(&fields.progress_token());
         if let Some(call) = token.and_then(|id| link.calls.running.get(id)) {
             call.hear_progress(&params);
         }
         return;
     } else if method.is("notifications/cancelled") {
-        return cancelled(link, &params.get("requestId"));
+        return cancelled(link, &fields.request_id());
     }
-    let named = numeric_id(
-        &params
-            .get("_meta")
-            .get("io.modelcontextprotocol/subscriptionId"),
-    );
+    let named = numeric_id(&fields.subscription_id());
     let stream_id = named.or(cause).unwrap_or(0);
     let pending = link.pending.get(stream_id);
     let subscription = pending
@@ -157,7 +155,7 @@ fn notification(link: &Link, method: Payload, params: Payload, cause: Option<u32
         .and_then(|pending| pending.call.subscription.as_ref());
     match subscription {
         Some(subscription) if method.is("notifications/subscriptions/acknowledged") => {
-            subscription.open(stream_id, params.get("notifications"));
+            subscription.open(stream_id, fields.filter());
         }
         Some(subscription) if subscription.is_replaced(stream_id) => {}
         // It is for a subscription that the client has cancelled.

@@ -5,12 +5,13 @@ use super::link::{Link, Served};
 use crate::error::Kind;
 use crate::js::{self, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::code;
+use crate::protocol::view::{
+    ElicitResultView, ElicitationView, RELATED_TASK, ResultView, ServerRequestView, TaskView,
+};
 use std::rc::Rc;
 
 /// Requests past the limit are refused, and past this many more are not even answered.
 const MOST_REFUSALS: f64 = 1024.0;
-
-const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 
 /// A request of the server's.
 struct Question {
@@ -81,12 +82,12 @@ pub fn begin(
 /// A request belongs to the call whose HTTP reply it came in, or whose task it names. Otherwise it may be any call's.
 fn callers(link: &Link, cause: Option<u32>, params: &Payload) -> Vec<Rc<Call>> {
     let mut callers = Vec::new();
-    let task_id = params.get("_meta").get(RELATED_TASK).get("taskId");
+    let task_id = TaskView(&ServerRequestView(params).related_task()).id();
     if let Some(id) = cause {
         if let Some(pending) = link.pending.get(id) {
             callers.push(pending.call.clone());
         }
-    } else if task_id.is_string() {
+    } else if let Some(task_id) = task_id {
         for call in link.calls.running.values() {
             if call
                 .open_task
@@ -132,15 +133,15 @@ impl Question {
             .calls
             .run(call, Box::pin(self.ask_app(call, params)))
             .await;
-        let has_left_for_link = asked.get("mode").is("url")
+        let has_left_for_link = ElicitationView(&asked).is_link()
             && answer
                 .as_ref()
-                .is_ok_and(|answer| answer.get("action").is("accept"));
+                .is_ok_and(|answer| ElicitResultView(answer).is_accepted());
         if !has_left_for_link {
             drop(_resume);
         }
         if call.state() != CallState::Closed {
-            self.send_answer(answer, asked.get("_meta").get(RELATED_TASK))
+            self.send_answer(answer, ServerRequestView(&asked).related_task())
                 .await;
         }
         link.serving.remove(entry);
@@ -199,8 +200,8 @@ impl Question {
                 if related_task.is_present() {
                     result.set(
                         "_meta",
-                        &result
-                            .get("_meta")
+                        &ResultView(&result)
+                            .meta()
                             .merged(&object! { RELATED_TASK => related_task }),
                     );
                 }

@@ -8,6 +8,7 @@ use super::send::send_on;
 use super::state::Session;
 use crate::callbacks::Declaration;
 use crate::js::{self, Boxed, Error, Payload, error, object};
+use crate::protocol::view::{ErrorDataView, HandshakeView, ImplementationView};
 use crate::protocol::{Request, ServerFacts, best_version, code, method, version_named};
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Failure, Outcome, SignIn};
@@ -110,7 +111,7 @@ impl Handshake<'_> {
         let outcome = js::first(send_on(link, call, request, Purpose::Handshake), silence).await;
         call.deadline.restart();
         let result = outcome?;
-        self.offered = result.get("supportedVersions");
+        self.offered = HandshakeView(&result).supported_versions();
         if best_version(&self.offered) == Some(NEWEST) {
             self.link.adopt(ServerFacts::read(NEWEST, &result))?;
         }
@@ -132,7 +133,8 @@ impl Handshake<'_> {
         };
         let mut client_info = options.client_info.clone();
         if greeting.is_plain {
-            client_info = object! { "name" => client_info.get("name"), "version" => client_info.get("version") };
+            let info = ImplementationView(&options.client_info);
+            client_info = object! { "name" => info.name(), "version" => info.version() };
         }
         let params = object! {
             "protocolVersion" => greeting.version.name(),
@@ -153,7 +155,7 @@ impl Handshake<'_> {
         call.sign_in.set(sign_in);
         let result = outcome?;
 
-        let name = result.get("protocolVersion");
+        let name = HandshakeView(&result).protocol_version();
         let is_acceptable = |version: &Version| {
             !version.is_stateless() && options.pinned.is_none_or(|pinned| pinned == *version)
         };
@@ -183,7 +185,7 @@ impl Handshake<'_> {
             let error = &failure.error;
             let is_list = error.has_code(code::UNSUPPORTED_VERSION) || !is_probe;
             self.offered = if is_list {
-                error.data().get("supported")
+                ErrorDataView(error.data()).supported_versions()
             } else {
                 Payload::default()
             };

@@ -6,6 +6,7 @@ use crate::events::{EventKind, Status};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, on_drop, text};
 use crate::options::CallOptions;
 use crate::protocol::ServerFacts;
+use crate::protocol::view::ImplementationView;
 use crate::rpc::{Call, CallState, Link};
 use crate::transport::http::Streamable;
 use crate::transport::{Closing, Delivery, Outcome, Wiring};
@@ -122,7 +123,7 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
         session.prefers_sessions.set(true);
     }
     if session.source.endpoint().is_none() {
-        let name = link.server_info().get("name").text();
+        let name = ImplementationView(&link.server_info()).name();
         session
             .context
             .server_label

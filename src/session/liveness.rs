@@ -7,6 +7,7 @@ use super::state::Session;
 use crate::error::Kind;
 use crate::events::Status;
 use crate::js::{self, Boxed, Payload, error, object};
+use crate::protocol::view::CapabilitiesView;
 use crate::protocol::{Request, method};
 use crate::rpc::{Call, Link};
 use crate::transport::{Closing, SignIn, Wiring};
@@ -114,7 +115,7 @@ async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
     // Some servers ignore what they do not know, pings included.
     let has_tools = link
         .facts()
-        .is_some_and(|facts| facts.capabilities.has("tools"));
+        .is_some_and(|facts| CapabilitiesView(&facts.capabilities).tools().is_present());
     let request = match probes.count() == 1 && has_tools {
         true => Request::new(&method::LIST_TOOLS, object! {}),
         false => ping_request(link.is_stateless()),

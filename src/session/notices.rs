@@ -3,6 +3,7 @@
 use crate::events::EventKind;
 use crate::js::{Payload, object};
 use crate::protocol::Topic;
+use crate::protocol::view::NotificationView;
 use crate::rpc::Calls;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -60,7 +61,7 @@ impl Notices {
         } else if method.is("notifications/resources/updated") {
             // The URI may name a part of what was read, so no cached read is spared.
             self.outdate(Topic::Contents);
-            if params.get("uri").is_string() {
+            if NotificationView(&params).uri().is_string() {
                 context.emit(EventKind::ResourceUpdated, params.without("_meta"));
             }
         } else if method.is("notifications/elicitation/complete") {

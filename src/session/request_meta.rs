@@ -3,7 +3,8 @@
 use crate::callbacks::Declaration;
 use crate::js::http::Headers;
 use crate::js::{self, JsString, Payload, Result, error, object, text};
-use crate::protocol::{Request, TASKS_EXTENSION, method};
+use crate::protocol::view::{CapabilitiesView, TASKS_EXTENSION};
+use crate::protocol::{Request, method};
 use crate::rpc::{Call, Calls, Link};
 use crate::transport::Wiring;
 use crate::version::Version;
@@ -70,7 +71,10 @@ impl RequestMeta {
         let capabilities = calls.responder.capabilities(Declaration::Stateless);
         if link.facts().is_some_and(|facts| facts.has_tasks) {
             let tasks = object! { TASKS_EXTENSION => object! {} };
-            capabilities.set("extensions", &tasks.merged(&capabilities.get("extensions")));
+            capabilities.set(
+                "extensions",
+                &tasks.merged(&CapabilitiesView(&capabilities).extensions()),
+            );
         }
         object! {
             "io.modelcontextprotocol/protocolVersion" => Version::July2026.name(),

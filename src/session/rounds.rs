@@ -3,7 +3,8 @@
 use super::send::send;
 use super::state::Session;
 use super::url_visits::Visits;
-use crate::js::{self, Boxed, Payload, Result, error, object};
+use crate::js::{self, Boxed, JsString, Payload, Result, error, object};
+use crate::protocol::view::{ElicitResultView, ElicitationView, MessageView, ResultView};
 use crate::protocol::{Request, code, method};
 use crate::rpc::Call;
 use crate::transport::Outcome;
@@ -41,7 +42,7 @@ pub fn request<'a>(
             if !session.is_stateless() {
                 return Ok(result);
             }
-            let kind = result.get("resultType");
+            let kind = ResultView(&result).result_type();
             if kind.is("complete") || !kind.is_present() {
                 return Ok(result);
             } else if kind.is("input_required") && call.is_running() {
@@ -117,7 +118,7 @@ impl AcceptedLinks {
         let mut accepted = Self::default();
         for key in requests
             .keys()
-            .filter(|key| answers.get_key(key).get("action").is("accept"))
+            .filter(|key| ElicitResultView(&answers.get_key(key)).is_accepted())
         {
             if let Some(url) = link_of(&requests.get_key(&key)) {
                 accepted
@@ -130,9 +131,10 @@ impl AcceptedLinks {
     }
 }
 
-fn link_of(request: &Payload) -> Option<Payload> {
-    let params = request.get("params");
-    params.get("mode").is("url").then(|| params.get("url"))
+fn link_of(request: &Payload) -> Option<JsString> {
+    let params = MessageView(request).params();
+    let elicitation = ElicitationView(&params);
+    elicitation.url().filter(|_| elicitation.is_link())
 }
 
 async fn next_params(
@@ -142,8 +144,8 @@ async fn next_params(
     result: &Payload,
     accepted: &mut AcceptedLinks,
 ) -> Result<Payload> {
-    let requests = result.get("inputRequests");
-    let state = result.get("requestState").present();
+    let requests = ResultView(result).input_requests();
+    let state = ResultView(result).request_state().present();
     let keys = requests.key_list();
     let answers = if let Some(answers) =
         accepted.repeated_answers(&requests, session.context.options.limits.url_wait_ms)
@@ -193,11 +195,11 @@ pub fn answer_all<'a>(
         let mut asking: Vec<Boxed<Result<()>>> = Vec::new();
         for key in keys.items() {
             let request = requests.get_key(&key);
-            let params = request
-                .get("params")
+            let params = MessageView(&request)
+                .params()
                 .record()
                 .unwrap_or_else(Payload::object);
-            let answer = responder.answer(request.get("method"), params, &asker);
+            let answer = responder.answer(MessageView(&request).method(), params, &asker);
             asking.push(Box::pin(async move {
                 answer.await.map(|answer| answers.set_key(&key, &answer))
             }));

@@ -4,6 +4,7 @@ use super::rules::resend::Purpose;
 use super::send::{send, send_on};
 use super::state::Session;
 use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
+use crate::protocol::view::ParamsView;
 use crate::protocol::{Request, code, method};
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Outcome};
@@ -41,7 +42,7 @@ pub async fn set_log_level(
     call: &Rc<Call>,
     request: Request,
 ) -> Result<Payload> {
-    let level = request.params.get("level");
+    let level = ParamsView(&request.params).level();
     if !level.is_any(&LOG_LEVELS) {
         let levels: Payload = LOG_LEVELS.iter().collect();
         return Err(error!(Usage, "The log level must be one of {}.", levels));
@@ -69,7 +70,7 @@ pub async fn announce_roots(session: &Session, call: &Call) -> Result<Payload> {
 }
 
 pub async fn subscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {
-    let uri = request.params.get("uri");
+    let uri = ParamsView(&request.params).uri();
     if session.is_stateless() && call.sender().has_own_token() {
         let why = "Subscriptions share a stream, so one cannot have its own Authorization header.";
         return Err(error!(Usage, why));
@@ -99,7 +100,7 @@ pub async fn subscribe(session: &Session, call: &Rc<Call>, request: Request) -> 
 }
 
 pub async fn unsubscribe(session: &Session, call: &Rc<Call>, request: Request) -> Result<Payload> {
-    let uri = request.params.get("uri");
+    let uri = ParamsView(&request.params).uri();
     let watch = session.watches.for_uri(&uri, false);
     watch.remove(&uri);
     if !session.is_stateless() {

@@ -2,6 +2,7 @@
 
 use super::state::Session;
 use crate::js::{self, Boxed, Error, Payload, Result, array, object};
+use crate::protocol::view::{ElicitResultView, ErrorDataView};
 use crate::rpc::Call;
 
 /// Servers need not say when the user is done, so the request is also tried at growing intervals.
@@ -51,7 +52,7 @@ impl Visits {
 /// Gives the elicitations that were accepted, or the error if any was not.
 async fn ask_user(session: &Session, call: &Call, error: Error) -> Result<Payload> {
     let responder = &session.calls.responder;
-    let asked = error.data().get("elicitations");
+    let asked = ErrorDataView(error.data()).elicitations();
     let safe: Payload = asked
         .items()
         .filter_map(|params| responder.link_offers.admit(&params))
@@ -75,7 +76,7 @@ async fn ask_user(session: &Session, call: &Call, error: Error) -> Result<Payloa
             Ok(object! { "action" => "accept" })
         });
         let answer = responder.answer(Payload::of(&"elicitation/create"), params, &asker);
-        if !js::first(done, answer).await?.get("action").is("accept") {
+        if !ElicitResultView(&js::first(done, answer).await?).is_accepted() {
             return Err(error);
         }
     }

@@ -4,6 +4,7 @@ use super::notices::LISTS;
 use crate::context::ClientContext;
 use crate::events::EventKind;
 use crate::js::{self, Boxed, Changes, JsValue, Payload, Result, Table, error, on_drop};
+use crate::protocol::view::SubscriptionFilterView;
 use crate::rpc::Link;
 use crate::transport::Wiring;
 use js_sys::{Array, Set};
@@ -188,7 +189,7 @@ impl Watch {
 
 /// Fails if the server has said what it will send, and left this out.
 pub fn check_agreed(agreed: &Payload, uri: &Payload) -> Result<()> {
-    let uris = agreed.get("resourceSubscriptions");
+    let uris = SubscriptionFilterView(agreed).resources();
     let is_watched = uris.is_array() && uris.unchecked_ref::<Array>().includes(uri, 0);
     if agreed.is_object() && !is_watched {
         return Err(error!(

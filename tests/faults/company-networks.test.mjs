@@ -64,7 +64,8 @@ test("a certificate that is not trusted leads to NODE_EXTRA_CA_CERTS", async (t)
   const folder = mkdtempSync(join(tmpdir(), "authority-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(folder, name));
-  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=mock -addext subjectAltName=IP:127.0.0.1";
+  const request =
+    "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=mock -addext subjectAltName=IP:127.0.0.1";
   await run("openssl", [...request.split(" "), "-keyout", key, "-out", cert]);
   const server = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, await tunnelToMock(t));
   const url = `https://127.0.0.1:${await portOf(t, server)}/mcp`;
@@ -76,16 +77,27 @@ const balancer = {
   intercept(x, proceed) {
     x.res.setHeader("set-cookie", "replica=1; Path=/; HttpOnly");
     const isInSession = x.sessionId || (x.verb === "POST" && x.path !== "/mcp");
-    return isInSession && x.headers.cookie !== "replica=1" ? x.fail(-32001, "Session not found", 404) : proceed(x);
+    return isInSession && x.headers.cookie !== "replica=1"
+      ? x.fail(-32001, "Session not found", 404)
+      : proceed(x);
   },
 };
-scenario("a session that is pinned by a cookie leads to a fetch that keeps it", WITH_SESSIONS, balancer, async ({ open }) => {
-  await fails(open().then(works), "rpc", /Session not found.*cookie.*fetch-cookie/);
-  await works(await open({ fetch: makeFetchCookie(fetch) }));
-});
+scenario(
+  "a session that is pinned by a cookie leads to a fetch that keeps it",
+  WITH_SESSIONS,
+  balancer,
+  async ({ open }) => {
+    await fails(open().then(works), "rpc", /Session not found.*cookie.*fetch-cookie/);
+    await works(await open({ fetch: makeFetchCookie(fetch) }));
+  },
+);
 
 test("a local server gets the network's variables, but not a proxy's password", async (t) => {
-  const passed = { https_proxy: "http://proxy.example:3128", NODE_EXTRA_CA_CERTS: "/ca.pem", SSL_CERT_FILE: "/ca.pem" };
+  const passed = {
+    https_proxy: "http://proxy.example:3128",
+    NODE_EXTRA_CA_CERTS: "/ca.pem",
+    SSL_CERT_FILE: "/ca.pem",
+  };
   const before = process.env;
   process.env = { ...passed, HTTP_PROXY: "http://me:hunter2@proxy.example:3128" };
   t.after(() => (process.env = before));

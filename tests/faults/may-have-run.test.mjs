@@ -6,7 +6,18 @@ import { otherTools, tool, webPage } from "./mock/features.mjs";
 import { pipe } from "./mock/pipe.mjs";
 import { asking, FORM } from "./mock/requests.mjs";
 import { taskJob } from "./mock/tasks.mjs";
-import { call, EVERY_WIRE, fails, inTime, STREAMABLE, scenario, sends, sleep, theme, until } from "./scenario.mjs";
+import {
+  call,
+  EVERY_WIRE,
+  fails,
+  inTime,
+  STREAMABLE,
+  scenario,
+  sends,
+  sleep,
+  theme,
+  until,
+} from "./scenario.mjs";
 
 async function verdict(promise, kinds) {
   const { mayHaveRun, message } = await fails(promise, kinds);
@@ -62,7 +73,10 @@ theme("a call may have run", () => {
   for (const era of STREAMABLE) {
     scenario("once it is a task", [era], taskJob(era), async ({ open }) => {
       const client = await open();
-      assert.deepEqual(await verdict(call(client, "job", { onTask: () => client.close() }), "closed"), UNKNOWN);
+      assert.deepEqual(
+        await verdict(call(client, "job", { onTask: () => client.close() }), "closed"),
+        UNKNOWN,
+      );
     });
 
     test(`after its process has exited (${era})`, async (t) => {
@@ -73,9 +87,14 @@ theme("a call may have run", () => {
   }
 
   const crashing = otherTools((x) => x.fail(-32603, "The tool crashed"));
-  scenario("after an error of its own, whose words stay the server's", EVERY_WIRE, crashing, async ({ open }) => {
-    assert.deepEqual(await verdict(call(await open(), "pay"), "rpc"), { mayHaveRun: true, saysSo: 0 });
-  });
+  scenario(
+    "after an error of its own, whose words stay the server's",
+    EVERY_WIRE,
+    crashing,
+    async ({ open }) => {
+      assert.deepEqual(await verdict(call(await open(), "pay"), "rpc"), { mayHaveRun: true, saysSo: 0 });
+    },
+  );
 });
 
 theme("a call has not run", () => {

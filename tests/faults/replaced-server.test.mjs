@@ -10,9 +10,21 @@ const KINDS = {
   "2026-07-28": [modern, "server/discover", { supportedVersions: ["2026-07-28"] }],
   "2025-11-25": [legacy, "initialize", { protocolVersion: "2025-11-25" }],
 };
-const OLD = { serverInfo: { name: "notes", version: "1" }, capabilities: { tools: {} }, instructions: "Old." };
-const NEW = { serverInfo: { name: "notes", version: "2" }, capabilities: { tools: {}, resources: {} }, instructions: "New." };
-const described = ({ serverInfo, capabilities, instructions }) => ({ serverInfo, capabilities, instructions });
+const OLD = {
+  serverInfo: { name: "notes", version: "1" },
+  capabilities: { tools: {} },
+  instructions: "Old.",
+};
+const NEW = {
+  serverInfo: { name: "notes", version: "2" },
+  capabilities: { tools: {}, resources: {} },
+  instructions: "New.",
+};
+const described = ({ serverInfo, capabilities, instructions }) => ({
+  serverInfo,
+  capabilities,
+  instructions,
+});
 
 for (const [revision, [start, greeting, hello]] of Object.entries(KINDS)) {
   async function serve(t) {
@@ -46,11 +58,17 @@ for (const [revision, [start, greeting, hello]] of Object.entries(KINDS)) {
       await works(client);
       assert.equal(site.server.log[from].kind, "tools/call");
       await until(() => changes.length);
-      assert.deepEqual([described(client), described(client.snapshot()), client.status], [NEW, NEW, "connected"]);
+      assert.deepEqual(
+        [described(client), described(client.snapshot()), client.status],
+        [NEW, NEW, "connected"],
+      );
       await works(client);
     });
 
-    for (const [name, facts] of [["is the same", OLD], ["wants a sign-in", undefined]]) {
+    for (const [name, facts] of [
+      ["is the same", OLD],
+      ["wants a sign-in", undefined],
+    ]) {
       test(`causes no event and no question if it ${name}`, async (t) => {
         const site = await serve(t);
         const resume = (await site.open()).snapshot();

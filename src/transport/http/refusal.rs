@@ -4,6 +4,7 @@ use super::remote::Remote;
 use crate::js::http::Response;
 use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, object, text};
 use crate::protocol::rpc_error;
+use crate::protocol::view::{MessageView, RpcErrorView};
 use crate::transport::failure::{Delivery, Failure, is_outage_status};
 use js_sys::Date;
 
@@ -44,7 +45,7 @@ fn explain(
     carried: Carried,
 ) -> Result<Failure> {
     let status = response.status;
-    let rpc = Payload::parse(body).unwrap_or_default().get("error");
+    let rpc = MessageView(&Payload::parse(body).unwrap_or_default()).error();
     let rest_ms = response.header("retry-after")?.and_then(retry_after_ms);
     let rest_ms = rest_ms.filter(|_| matches!(status, 429 | 503));
     let has_challenge = response.header("www-authenticate")?.is_some();
@@ -55,7 +56,7 @@ fn explain(
         || status == 401 && !lacks_session
     {
         needs_sign_in(remote, status, carried.credentials, has_challenge)
-    } else if rpc.get("code").number().is_some() && rest_ms.is_none() {
+    } else if RpcErrorView(&rpc).code().number().is_some() && rest_ms.is_none() {
         rpc_error(&rpc)
     } else {
         let detail = match rest_ms {

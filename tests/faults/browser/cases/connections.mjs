@@ -25,7 +25,11 @@ async function hangingUp() {
   const server = await legacy({
     intercept(x) {
       if (x.kind === "initialize")
-        return x.reply({ protocolVersion: "2025-03-26", capabilities: {}, serverInfo: { name: "a", version: "1" } });
+        return x.reply({
+          protocolVersion: "2025-03-26",
+          capabilities: {},
+          serverInfo: { name: "a", version: "1" },
+        });
       if (x.kind !== "GET") return x.id === undefined ? x.send(202) : server.serve(x);
       x.startStream();
       if (server.count("GET") === 1) x.write("retry: 1500\nid: primed\ndata:\n\n").end();
@@ -71,10 +75,12 @@ export default [
   }),
   ...inBothEras({
     name: "offline",
-    expect: "A call that an offline browser did not send says so. A server that can still be reached is called.",
+    expect:
+      "A call that an offline browser did not send says so. A server that can still be reached is called.",
     run: async ({ connect, url }) => {
       let isCut = false;
-      const unlessCut = (...args) => (isCut ? Promise.reject(new TypeError("Failed to fetch")) : fetch(...args));
+      const unlessCut = (...args) =>
+        isCut ? Promise.reject(new TypeError("Failed to fetch")) : fetch(...args);
       const client = await connect(url, { fetch: unlessCut });
       Object.defineProperty(navigator, "onLine", { value: false });
       const local = await client.callTool("echo", { text: "hello" });
