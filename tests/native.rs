@@ -2,7 +2,7 @@
 #![cfg(not(target_family = "wasm"))]
 
 use mcp_wasm_client::types::{FormAnswer, Root};
-use mcp_wasm_client::{Client, Error, ErrorKind, Listener};
+use mcp_wasm_client::{Client, Error, ErrorKind, Listener, OAuth};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -18,6 +18,19 @@ fn connecting_fails_instead_of_panicking() {
         panic!("{polled:?}")
     };
     assert_eq!(error.kind(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn sign_in_can_be_set_up_and_dropped_on_another_thread() {
+    let auth = OAuth::builder("/callback").client_name("Notes").build();
+    let listener = auth.on_change(|_| ());
+    let signing_in = auth.sign_in("http://127.0.0.1/mcp");
+    let polled = std::thread::spawn(move || {
+        drop((auth, listener));
+        pin!(signing_in).poll(&mut Context::from_waker(Waker::noop()))
+    });
+    let kind = polled.join().unwrap().map_err(|error| error.kind());
+    assert_eq!(kind, Poll::Ready(Err(ErrorKind::Unsupported)));
 }
 
 /// The bounds are Leptos's, for what a view or an action holds, and Yew's, for a property.

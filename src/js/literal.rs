@@ -1,5 +1,6 @@
 //! String literals as JS strings, each decoded once.
 
+use super::wording::reworded;
 use js_sys::JsString;
 use std::cell::Cell;
 
@@ -22,7 +23,10 @@ pub fn literal(text: &'static str) -> &'static JsString {
             match slot.get() {
                 Some((known, value)) if std::ptr::eq(*known, text) => return value,
                 Some(_) => index += 1,
-                None => slot.set(Some(Box::leak(Box::new((text, JsString::from(text)))))),
+                None => slot.set(Some(Box::leak(Box::new((
+                    text,
+                    JsString::from(reworded(text)),
+                ))))),
             }
         }
     })

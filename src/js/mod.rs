@@ -27,6 +27,7 @@ mod to_js;
 pub mod to_promise;
 mod turns;
 mod url;
+mod wording;
 
 pub use abort::AbortOnDrop;
 pub use async_context::AsyncContext;
@@ -51,6 +52,8 @@ pub use to_js::ToJs;
 pub use turns::Turn;
 pub use url::Url;
 pub use wasm_bindgen::JsValue;
+#[cfg(feature = "auth")]
+pub use wording::option_name;
 pub(crate) use {
     error::error,
     payload::{array, object},

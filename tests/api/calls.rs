@@ -252,7 +252,12 @@ async fn an_oversized_result_fails_its_call_and_spares_the_next() {
         let content = [Content::text("x".repeat(length))];
         client.call_tool("t", json!({ "result": { "content": content } }))
     };
-    assert_eq!(call(2000).await.unwrap_err().kind(), ErrorKind::Limit);
+    let error = call(2000).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(
+        error.to_string().contains("limits.message_bytes"),
+        "{error}"
+    );
     assert_eq!(call(2).await.unwrap().text(), "xx");
 }
 

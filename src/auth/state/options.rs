@@ -1,6 +1,6 @@
 //! The names of the sign-in options, and the check of what each may be.
 
-use crate::js::{Fields, JsString, Payload, Result, error, matches, text};
+use crate::js::{Fields, JsString, Payload, Result, error, matches, option_name, text};
 use crate::store::JsStore;
 use wasm_bindgen::prelude::*;
 
@@ -114,7 +114,9 @@ pub fn checked(
         if let Some(wanted) = expected.objection(value.unchecked_ref()) {
             return Err(error!(
                 Usage,
-                "The sign-in option {} must be {}.", name, wanted
+                "The sign-in option {} must be {}.",
+                option_name(name),
+                wanted
             ));
         }
         copy.set(name, &value);
