@@ -1,4 +1,5 @@
 import { McpError } from "../src/js/error.js";
+import { isInteger, replaceExactNumbers, stringify } from "../src/js/exact_numbers.js";
 import type { JSONRPCMessage } from "./types/protocol.js";
 import type { Transport } from "./types/transport.js";
 import { load, wasm } from "./wasm/client.js";
@@ -39,7 +40,7 @@ export function streamTransport(streams: {
         .catch((error) => transport.onerror?.(error))
         .finally(() => transport.onclose?.());
     },
-    send: async (message) => writer.write(encoder.encode(`${JSON.stringify(message)}\n`)),
+    send: async (message) => writer.write(encoder.encode(`${stringify(message)}\n`)),
     async close() {
       // Closing waits for the other side to read what is queued, which it may never do.
       writer.close().catch(() => {});
@@ -52,9 +53,7 @@ export function streamTransport(streams: {
   return transport;
 }
 
-/** A reviver that reads an integer beyond 2^53 as a BigInt. */
-const keepDigits = (_key: string, value: unknown, { source = "" } = {}) =>
-  /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? BigInt(source) : value;
+const cloneable = (digits: string) => (isInteger(digits) ? BigInt(digits) : JSON.parse(digits));
 
 /** A `MessagePort`, a `Worker`, or a worker's own global scope. */
 export interface MessageEndpoint {
@@ -93,12 +92,7 @@ export function portTransport(port: MessageEndpoint): Transport {
       port.start?.();
     },
     async send(message) {
-      try {
-        port.postMessage(message);
-      } catch {
-        // A `JSON.rawJSON` value cannot be cloned.
-        port.postMessage(JSON.parse(JSON.stringify(message), keepDigits));
-      }
+      port.postMessage(replaceExactNumbers(message, cloneable));
     },
     async close() {
       for (const [type, listener] of Object.entries(listeners)) port.removeEventListener(type, listener);

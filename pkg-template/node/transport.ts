@@ -1,4 +1,5 @@
 import { McpError } from "../../src/js/error.js";
+import { stringify } from "../../src/js/exact_numbers.js";
 import { lineReader } from "../transports.js";
 import type { JSONRPCMessage } from "../types/protocol.js";
 import type { Transport } from "../types/transport.js";
@@ -60,7 +61,7 @@ export class StdioTransport implements Transport {
       throw this.#failure ?? new McpError("closed", "The server process is not running.");
     }
     // Node's readline, which many servers use, takes these two for the end of a line.
-    const line = `${JSON.stringify(message).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
+    const line = `${stringify(message).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
     if (this.#unsent === "") process.nextTick(this.#flush);
     this.#unsent += line;
     if (this.#unsent.length >= BATCH_LENGTH) this.#flush();

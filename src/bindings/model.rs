@@ -5,7 +5,7 @@ use crate::host::model::api::{ModelTurn, WrittenCall};
 use crate::host::model::content::ContentOptions;
 use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::format::ModelFormat;
-use crate::host::model::framework::{model_content, showable};
+use crate::host::model::framework::model_content;
 use crate::host::model::schema::Quirks;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
@@ -68,9 +68,9 @@ impl HostHandle {
     #[wasm_bindgen(js_name = runFunction)]
     pub fn run_function(&self, call: &Payload, options: &JsValue) -> JsValue {
         let (call, calls) = (written_call(call), ModelCalls::new(&self.host(), options));
-        promise(Box::pin(async move {
-            Ok(showable(calls?.run_one(&call).await?).into())
-        }))
+        promise(Box::pin(
+            async move { Ok(calls?.run_one(&call).await?.into()) },
+        ))
     }
 
     /// As `pendingApprovals`, for the one call that `runFunction` would run.

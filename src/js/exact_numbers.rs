@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/js/exact_numbers.js")]
 extern "C" {
-    /// As `JSON.parse`, but a number that it would round becomes a `JSON.rawJSON` of its digits.
+    /// As [`Payload::parse`], for text that is to be sent on: any number beyond 2^53 keeps its digits.
     #[wasm_bindgen(catch, js_name = parseExactly)]
     pub fn parse_exactly(text: &JsString) -> Result<Payload, JsValue>;
 }

@@ -4,8 +4,9 @@
 // reported. The app can still spoil one that it has been shown, so a read gives "absent" and a write does
 // nothing rather than throw through wasm, which would skip Rust's destructors.
 
+import { digitsOf, ExactNumber, isBeyondSafe, isExactNumber } from "./exact_numbers.js";
+
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {{ rawJSON?(text: string): unknown, isRawJSON?(value: unknown): boolean }} RawJson */
 
 /**
  * @param {unknown} value
@@ -16,7 +17,13 @@ function isObject(value) {
 }
 
 /** @type {(value: unknown) => boolean} */
-export const isRecord = (value) => isObject(value) && !isList(value);
+export function isRecord(value) {
+  try {
+    return isObject(value) && !Array.isArray(value) && !(value instanceof Number);
+  } catch {
+    return true;
+  }
+}
 
 /**
  * @param {unknown} value
@@ -115,7 +122,16 @@ export const newArray = () => [];
 export const same = (left, right) => left === right;
 
 /** @type {(value: unknown) => number} */
-export const number = (value) => (typeof value === "number" ? value : Number.NaN);
+export const number = (value) => (typeof value === "number" ? value : Number(digitsOf(value)));
+
+/**
+ * An exact number also equals its nearest double, which is what a parser that rounds makes of it.
+ * @type {(left: unknown, right: unknown) => boolean}
+ */
+export const sameNumber = (left, right) =>
+  isExactNumber(left) && isExactNumber(right)
+    ? digitsOf(left) === digitsOf(right)
+    : number(left) === number(right);
 
 /** @type {(base: object | undefined, extra: object | undefined) => object} */
 export function merge(base, extra) {
@@ -147,6 +163,7 @@ export function without(holder, key) {
 export function copy(given, key = "") {
   const mayConvert = isObject(given) || typeof given === "bigint" || typeof given === "function";
   const toJSON = mayConvert && /** @type {Fields} */ (given).toJSON;
+  if (toJSON && isExactNumber(given)) return exactly(`${digitsOf(given)}`);
   let value = typeof toJSON === "function" ? toJSON.call(given, `${key}`) : given;
   if (Array.isArray(value)) {
     const items = [];
@@ -154,7 +171,7 @@ export function copy(given, key = "") {
     return items;
   }
   if (isObject(value) && Object.getPrototypeOf(value) !== Object.prototype) {
-    if (/** @type {RawJson} */ (JSON).isRawJSON?.(value)) return exactly(`${value.rawJSON}`);
+    if (isExactNumber(value)) return exactly(`${digitsOf(value)}`, value);
     if (/ (Number|String|Boolean|BigInt)]/.test({}.toString.call(value))) value = value.valueOf();
   }
   if (isObject(value)) {
@@ -174,16 +191,12 @@ export function copy(given, key = "") {
 
 /**
  * A value that `JSON.stringify` writes as this very text: a plain one where that will do.
- * @type {(json: string) => unknown}
+ * @type {(json: string, raw?: unknown) => unknown}
  */
-function exactly(json) {
+function exactly(json, raw) {
   const plain = JSON.parse(json);
-  const isRounded = Number.isInteger(plain) && !Number.isSafeInteger(plain);
-  if (!isRounded && JSON.stringify(plain) === json) return plain;
-  const { rawJSON } = /** @type {RawJson} */ (JSON);
-  if (!rawJSON)
-    throw new RangeError("This runtime lacks JSON.rawJSON, so it cannot send an integer beyond 2^53");
-  return rawJSON(json);
+  if (!isBeyondSafe(plain) && JSON.stringify(plain) === json) return plain;
+  return typeof plain === "number" ? new ExactNumber(json) : raw;
 }
 
 /** @type {(value: unknown, depth: number) => number} */
@@ -193,7 +206,7 @@ export function weigh(value, depth) {
 
 /** @type {(holder: Fields, depth: number) => number} */
 function weighMembers(holder, depth) {
-  if (depth < 1) throw new RangeError("It nests too deeply");
+  if (depth < 1 && !isExactNumber(holder)) throw new RangeError("It nests too deeply");
   let weight = 2;
   if (Array.isArray(holder))
     for (let index = 0; index < holder.length; index++) weight += weigh(holder[index], depth - 1);

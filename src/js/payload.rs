@@ -14,10 +14,13 @@ extern "C" {
     #[derive(Clone)]
     #[wasm_bindgen(typescript_type = "unknown")]
     pub type Payload;
+}
 
-    #[wasm_bindgen(catch, js_namespace = JSON)]
+#[wasm_bindgen(module = "/src/js/exact_numbers.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
     fn parse(text: &JsString) -> Result<Payload, JsValue>;
-    #[wasm_bindgen(catch, js_namespace = JSON)]
+    #[wasm_bindgen(catch)]
     fn stringify(value: &Payload) -> Result<Payload, JsValue>;
 }
 
@@ -47,6 +50,8 @@ extern "C" {
     /// `left === right`.
     pub fn same(left: &JsValue, right: &JsValue) -> bool;
     fn number(value: &Payload) -> f64;
+    #[wasm_bindgen(js_name = sameNumber)]
+    fn same_number(left: &Payload, right: &Payload) -> bool;
     fn merge(base: &Payload, extra: &Payload) -> Payload;
     fn without(holder: &Payload, key: &JsValue) -> Payload;
     #[wasm_bindgen(catch)]
@@ -74,6 +79,7 @@ impl Payload {
         value.to_js().unchecked_into()
     }
 
+    /// An integer that a double would change keeps its digits, and counts as a number everywhere.
     pub fn parse(text: &JsString) -> Result<Self, Thrown> {
         parse(text)
     }
@@ -88,7 +94,7 @@ impl Payload {
         weigh(value, depth)
     }
 
-    /// An absent value is written as `null`.
+    /// With every digit. An absent value is written as `null`.
     pub fn stringify(&self) -> Result<JsString, Thrown> {
         Ok(stringify(self)?.or("null").unchecked_into())
     }
@@ -184,6 +190,7 @@ impl Payload {
         same(self, &JsValue::TRUE)
     }
 
+    /// The nearest double, if this is a number.
     pub fn number(&self) -> Option<f64> {
         Some(number(self)).filter(|number| !number.is_nan())
     }
@@ -230,9 +237,8 @@ impl Payload {
     pub fn equals(&self, other: &Self) -> bool {
         let has_equal_member = |key: JsString| self.get_key(&key).equals(&other.get_key(&key));
         same(self, other)
-            || self.is_object()
-                && other.is_object()
-                && self.is_record() == other.is_record()
+            || same_number(self, other)
+            || (self.is_record() && other.is_record() || self.is_array() && other.is_array())
                 && self.keys().len() == other.keys().len()
                 && self.keys().all(has_equal_member)
     }

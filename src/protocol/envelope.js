@@ -1,3 +1,5 @@
+import { parse, parseExactly } from "../js/exact_numbers.js";
+
 // An object literal has its shape ready, and is several times faster than adding fields one by one.
 
 /** @type {(id: number, method: string, params: object) => object} */
@@ -16,20 +18,11 @@ export function withMeta(params, ours, token) {
   return copy;
 }
 
-/** @type {(message: { id?: unknown } | null) => boolean} */
-const hasRoundedId = (message) => typeof message?.id === "number" && !Number.isSafeInteger(message.id);
-
 /**
- * `JSON.parse`, except that an id which a number cannot hold keeps its digits, to be sent back.
+ * An id must be sent back as it came, even one such as 1e400, which has few digits and is no double.
  * @type {(text: string) => unknown}
  */
 export function parseMessage(text) {
-  const parsed = JSON.parse(text);
-  if (!(Array.isArray(parsed) ? parsed.some(hasRoundedId) : hasRoundedId(parsed))) return parsed;
-  /** @type {(this: { id?: unknown }, key: string, value: unknown, context?: { source?: string }) => unknown} */
-  function keepId(key, value, context) {
-    const isId = key === "id" && "jsonrpc" in this && context?.source && hasRoundedId(this);
-    return isId ? Reflect.get(JSON, "rawJSON")(context.source) : value;
-  }
-  return JSON.parse(text, keepId);
+  const parsed = /** @type {{ id?: unknown } | null} */ (parse(text));
+  return parsed?.id === Infinity ? parseExactly(text) : parsed;
 }

@@ -44,7 +44,7 @@ export function nextAlternative(stack, slot, { best }, from) {
   } catch {
     return from;
   }
-  // A nullable subschema accepts null whatever its tags are, and an object may be a raw number.
+  // A nullable subschema accepts null whatever its tags are, and an object may be an exact number.
   if (tag === undefined || (typeof tag === "object" && !Array.isArray(tag))) return from;
   const untagged = best.nextUntagged[from] ?? from;
   const span = best.spans.get(tag);

@@ -1,6 +1,8 @@
 // The schema checker's view of a value. The members of every open array and object lie on one stack, each
 // followed by its key, so wasm names a value by its slot and gets only numbers back.
 
+import { digitsOf, plainOf } from "../js/exact_numbers.js";
+
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[], settledItems: number[] }} Names */
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
@@ -9,7 +11,7 @@
  * One bit for each kind, as in `kind.rs`.
  * @type {(value: unknown) => number}
  */
-export function kindOf(value) {
+function kindOf(value) {
   if (typeof value === "string") return 16;
   if (typeof value === "number") return Number.isInteger(value) ? 4 : Number.isFinite(value) ? 8 : 128;
   if (typeof value === "boolean") return 2;
@@ -21,24 +23,16 @@ export function kindOf(value) {
   }
 }
 
-/**
- * `JSON.rawJSON` wraps a number that a double would round. This gives its text, or undefined for anything else.
- * @type {(value: unknown) => string | undefined}
- */
-function rawText(value) {
-  try {
-    const text = /** @type {{ rawJSON?: string }} */ (value).rawJSON;
-    if (text && /** @type {import("../js/payload.js").RawJson} */ (JSON).isRawJSON?.(value)) return text;
-  } catch {}
-}
+/** @type {(value: unknown) => number} */
+export const kindOfKeyword = (value) => kindOf(plainOf(value));
 
 /**
- * A value's kind is asked before anything else, so this is where a raw one is replaced by what it stands for.
+ * A value's kind is asked before anything else, so this is where an exact number is replaced by a double.
  * @type {(stack: unknown[], slot: number) => number}
  */
 export function kindAt(stack, slot) {
   const kind = kindOf(stack[slot]);
-  const raw = kind === 64 && rawText(stack[slot]);
+  const raw = kind === 64 && digitsOf(stack[slot]);
   if (!raw) return kind;
   stack[slot] = JSON.parse(raw);
   return kindOf(stack[slot]);
@@ -132,7 +126,7 @@ export function nextProperty(stack, slot, last, { keys, positions, settled, sett
 }
 
 /**
- * Only a short list is looked through here, where no budget is charged. An object may be a raw number.
+ * Only a short list is looked through here, where no budget is charged. An object may be an exact number.
  * @type {(list: unknown, kinds: number) => boolean}
  */
 function isShortListOf(list, kinds) {
@@ -182,8 +176,8 @@ export function missingAt(stack, slot, first, end, names, next) {
 const isNested = (value) => typeof value === "object" && value !== null;
 
 /**
- * The same text for equal values, whatever the order of their keys. A schema's numbers are doubles, so a value
- * that is compared with one does not keep the digits of a raw number.
+ * The same text for equal values, whatever the order of their keys. A value and a schema are compared as
+ * doubles, since either may have come through a parser that rounds.
  * @type {(value: unknown, keepsDigits?: boolean) => string}
  */
 function canonical(value, keepsDigits) {
@@ -194,7 +188,7 @@ function canonical(value, keepsDigits) {
     for (const item of value) text += `${canonical(item, keepsDigits)},`;
     return `[${text}]`;
   }
-  const raw = rawText(value);
+  const raw = digitsOf(value);
   if (raw) return keepsDigits ? raw : canonical(JSON.parse(raw));
   for (const key of Object.keys(value).sort()) {
     if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key], keepsDigits)},`;
@@ -204,7 +198,7 @@ function canonical(value, keepsDigits) {
 
 /** @type {(values: unknown[]) => Choices} */
 export const newChoices = (values) => ({
-  plain: new Set(values),
+  plain: new Set(values.map(plainOf)),
   nested: new Set(values.filter(isNested).map((value) => canonical(value))),
 });
 

@@ -13,7 +13,7 @@ extern "C" {
     /// Which alternatives of a union each tag leaves.
     pub type Tags;
 
-    #[wasm_bindgen(js_name = kindOf)]
+    #[wasm_bindgen(js_name = kindOfKeyword)]
     pub fn kind_of(value: &Payload) -> Kinds;
     #[wasm_bindgen(js_name = kindAt)]
     fn kind_at(stack: &Payload, slot: i32) -> Kinds;

@@ -161,14 +161,9 @@ async function toldOf(t, result, definition) {
   return { text: content[0].content.map((block) => block.text).join("\n"), isError: content[0].is_error };
 }
 
-test("a rounded integer is never shown as the server's", async (t) => {
+test("where a transport has rounded an integer, a model is given only the text, which has its digits", async (t) => {
   const json = '{"id":9007199254740993,"mass":6.022e+23}';
-  const structuredContent = JSON.parse(json);
-  assert.equal((await toldOf(t, { ...said(json), structuredContent })).text, json);
-  assert.equal(
-    (await toldOf(t, { content: [], structuredContent })).text,
-    '{"id":"[about 9.00719925474e+15; its exact digits were lost]","mass":6.022e+23}',
-  );
+  assert.equal((await toldOf(t, { ...said(json), structuredContent: JSON.parse(json) })).text, json);
 });
 
 test("a result that misses its outputSchema reaches the model, with word that the tool ran", async (t) => {

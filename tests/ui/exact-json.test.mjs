@@ -11,9 +11,10 @@ test("every digit that was written comes back, and other numbers stay numbers", 
   assert.equal(stringifyExactJson([2n ** 64n]), "[18446744073709551616]");
 });
 
-test("a rounded integer is shown as that, and a measure as it is", () => {
-  const value = JSON.parse("[9007199254740993,9007199254740991,6.022e23]");
-  assert.equal(readableJson(value), '["about 9.00719925474099e+15 (rounded)",9007199254740991,6.022e+23]');
+test("a plain number is shown as it is, and a string stays a string", () => {
+  const value = [2 ** 53, 6.022e23, Infinity, "9007199254740993", { rawJSON: "1" }];
+  assert.equal(readableJson(value), JSON.stringify(value));
+  assert.equal(readableJson(undefined), undefined);
 });
 
 test("storing makes no plain number exact, and no exact one plain", () => {

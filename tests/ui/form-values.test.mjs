@@ -91,7 +91,7 @@ test("a number keeps every digit, in its field and through JSON", async (t) => {
   assert.equal(await submitText(), expected);
 
   await page.evaluate(() => delete JSON.rawJSON);
-  assert.match((await submitText())[0], /^id: .*so many digits/);
+  assert.match(await submitText(), /"id":"9007199254740993"/);
 });
 
 test("the answer to a server's form keeps every digit on its way there", async (t) => {
@@ -121,8 +121,6 @@ test("a default that was rounded when it was parsed is not shown, nor sent", asy
   );
   assert.equal(await page.getByLabel("id").inputValue(), "");
   assert.deepEqual(await submit(), {});
-  await button(page, "Edit as JSON").click();
-  await sees(group(page, "Schema"), '"default": "about 9.00719925474099e+15 (rounded)"');
 });
 
 test("the approval dialog shows a BigInt with every digit", async (t) => {

@@ -209,7 +209,7 @@ test("a history or a message that the API refuses can be made smaller", async (t
   assert.match(sent(-1), /^\[\{"role":"user","content":"Brief"/);
 });
 
-test("a large integer reaches the server whole, and a rounded one is never shown as the server's", async (t) => {
+test("a large integer reaches the server, the page and the model whole", async (t) => {
   const turns = [{ calls: [[/order/, '{"id":12345678901234567891}']] }, { text: "Found." }, { text: "Yes." }];
   const { page, model } = await chatWith(t, turns, "anthropic");
   const result = '{"content":[],"structuredContent":{"next":9007199254740993,"small":42}}';
@@ -222,7 +222,7 @@ test("a large integer reaches the server whole, and a rounded one is never shown
   await turnEnded(page);
   await reload(page);
   const card = await callCard(page, "order").textContent();
-  assert.match(card, /12345678901234567891.*\(rounded\).*"small": 42/s);
+  assert.match(card, /12345678901234567891.*9007199254740993.*"small": 42/s);
   assert.doesNotMatch(card, /9007199254740992/);
   await say(page, "Sure?");
   await sees(page, "Yes.");
@@ -230,15 +230,15 @@ test("a large integer reaches the server whole, and a rounded one is never shown
   assert.doesNotMatch(model.requests[2].source, /9007199254740992/);
 });
 
-test("Explore and Messages mark a rounded integer too", async (t) => {
+test("Explore and Messages show every digit too", async (t) => {
   const page = await open(t);
   await addPlain(t, page, { order: () => '{"content":[],"structuredContent":{"id":9007199254740993}}' });
   await explore(page, "Tools", "order");
   await button(page, "Run").click();
-  await sees(callCard(page, "order"), "(rounded)");
+  await sees(callCard(page, "order"), "9007199254740993");
   await button(page, "Messages").click();
   const response = page.locator(".traffic details", { hasText: /tools\/call\s*result/ });
   await response.click();
-  await sees(response, "(rounded)");
+  await sees(response, "9007199254740993");
   assert.doesNotMatch(await page.locator("body").textContent(), /9007199254740992/);
 });

@@ -1,5 +1,6 @@
 // The host's side of the MCP Apps protocol, from the handshake to the teardown.
 import { McpError } from "../../../src/js/error.js";
+import { replaceExactNumbers } from "../../../src/js/exact_numbers.js";
 import { messageOf } from "../dom.js";
 import { withPlainNumbers } from "../exact-json.js";
 import type * as Library from "./bridge.js";
@@ -94,6 +95,9 @@ async function load(
   });
   const sandbox = frame.contentWindow as Window;
   const transport = new library.PostMessageTransport(sandbox, sandbox);
+  const send = transport.send.bind(transport);
+  // An app's own library accepts only plain numbers.
+  transport.send = (message, options) => send(replaceExactNumbers(message, Number), options);
   await Promise.all([bridge.connect(transport), sandboxReady]);
   const receive = transport.onmessage;
   transport.onmessage = (message, extra) => receive?.(asLibraryExpects(message), extra);

@@ -1,5 +1,9 @@
-/** @type {(key: string, value: unknown) => unknown} */
-function withSortedKeys(_, value) {
+import { isExactNumber, plainOf } from "../../js/exact_numbers.js";
+
+/** @type {(this: Record<string, unknown>, key: string, value: unknown) => unknown} */
+function withSortedKeys(key, value) {
+  // Stored digests are of doubles, and must not depend on whether a transport kept the digits.
+  if (isExactNumber(this[key])) return plainOf(this[key]);
   const isPlain = value && Object.getPrototypeOf(value) === Object.prototype;
   return isPlain ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }

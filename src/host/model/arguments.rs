@@ -109,7 +109,7 @@ fn parse(written: &Payload) -> Result<Payload> {
         Error::from(thrown).or_wrap(Kind::Validation, "The arguments are not valid JSON: {}")
     };
     let parsed = parsed.map_err(invalid)?.or(Payload::object());
-    if !parsed.is_record() || is_exact_number(&parsed) {
+    if !parsed.is_record() {
         return Err(error!(Validation, "The arguments must be a JSON object."));
     }
     Payload::weigh(&parsed, MAX_DEPTH).map_err(|_| too_deep())?;
@@ -140,7 +140,7 @@ impl ArgumentReading<'_> {
                 items.push(&*self.member(PathStep::Index(index), item)?);
             }
             Ok(items)
-        } else if value.is_record() && !is_exact_number(&value) {
+        } else if value.is_record() {
             let fields = Payload::object();
             for written_key in value.keys() {
                 let key = self.original_key(&written_key);
@@ -189,7 +189,7 @@ impl ArgumentReading<'_> {
             !may_be_rounded(value)
                 && types_at(self.schema, &self.path).overlaps(JsonTypes::FRACTION)
         };
-        if !is_large || is_measure() {
+        if !is_large || is_exact_number(value) || is_measure() {
             return Ok(());
         }
         let pointer = self

@@ -1,7 +1,7 @@
 //! MCP content as the text and media that a model is shown.
 
 use super::attachment::{EncodedFile, Media, read_utf8};
-use super::json::{listed_names, one_or_many, with_rounding_told};
+use super::json::{listed_names, one_or_many};
 use super::media::{MediaAllowance, MediaPlace, Senses, Unfit};
 use super::strings::{joined, readable};
 use crate::js::{
@@ -218,8 +218,7 @@ fn push_structured(structured: &Payload, parts: &mut Vec<Part>) {
     if texts.iter().any(|text| is_written_as(structured, text)) {
         return;
     }
-    let shown = with_rounding_told(&without_repeats(structured, &texts));
-    let json = shown.and_then(|shown| shown.stringify());
+    let json = without_repeats(structured, &texts).stringify();
     parts.push(Part::Text(
         json.unwrap_or_else(|_| placeholder(&text!("Structured"))),
     ));

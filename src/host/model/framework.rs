@@ -1,14 +1,8 @@
 //! A result for a framework, behind which any API may be.
 
 use super::content::{ContentOptions, Part, ShownResult, keep_within, text_block};
-use super::json::with_rounding_told;
 use super::media::{MediaAllowance, MediaKind, MediaLimits, MediaPlace};
 use crate::js::{Payload, object};
-
-/// A framework may show the model the whole result as JSON, so it must hold no rounded number.
-pub fn showable(result: Payload) -> Payload {
-    with_rounding_told(&result).unwrap_or(result)
-}
 
 /// What a model should read of a result, as blocks of type `text`, `image` and `file`.
 pub fn model_content(result: &Payload, options: ContentOptions) -> Payload {

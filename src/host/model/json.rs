@@ -1,19 +1,16 @@
-//! Reading the JSON of models and servers, with its integers beyond 2^53, which `JSON.parse` rounds without a word.
+//! Reading the JSON of models and servers.
 
 use crate::js::{self, Fields, Payload, error};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/js/exact_numbers.js")]
 extern "C" {
-    /// Whether this is a `JSON.rawJSON`.
+    /// Whether this is a number that keeps its digits.
     #[wasm_bindgen(js_name = isExactNumber)]
     pub fn is_exact_number(value: &Payload) -> bool;
     /// Whether this is a number beyond 2^53, other than a short one with an exponent.
     #[wasm_bindgen(js_name = mayBeRounded)]
     pub fn may_be_rounded(value: &Payload) -> bool;
-    /// The value with words in place of each number that may have been rounded.
-    #[wasm_bindgen(catch, js_name = withRoundingTold)]
-    pub fn with_rounding_told(value: &Payload) -> Result<Payload, JsValue>;
     #[wasm_bindgen(catch, js_name = isDamaged)]
     fn is_damaged(value: &Payload) -> Result<bool, JsValue>;
 }

@@ -22,7 +22,8 @@ pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
     if !compiler.add_bytes(schema) {
         return Err(too_large());
     }
-    let json = plain_copy(schema).ok_or_else(too_large)?;
+    // In a copy nothing is shared, throws when read, or changes later.
+    let json = Payload::copy_of(schema).map_err(|_| too_large())?;
     let outermost = compiler.subschema(&outside, "root", &json);
     // References wait until every `$id` is known. One may lead to a place that no keyword did.
     loop {
@@ -48,15 +49,6 @@ pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
         entry: [entry],
         patterns: compiler.patterns,
     })
-}
-
-/// In a copy nothing is shared, throws when read, or changes later, and every number is a double.
-fn plain_copy(schema: &Payload) -> Option<Payload> {
-    if schema.mentions("rawJSON").ok()? {
-        Payload::parse(&schema.stringify().ok()?).ok()
-    } else {
-        Payload::copy_of(schema).ok()
-    }
 }
 
 fn compile_next(compiler: &mut Compiler, mut source: Subschema) {

@@ -4,7 +4,7 @@ use super::reasoning::{CallMeta, Prefix};
 use super::server_request::SamplingRequest;
 use crate::host::model::api::{CallAnswer, EarlierTurn, ModelApi, WrittenCall};
 use crate::host::model::content::{ContentOptions, Part, ShownResult, keep_within, push_block};
-use crate::host::model::json::{one_or_many, with_rounding_told};
+use crate::host::model::json::one_or_many;
 use crate::host::model::media::{MediaAllowance, MediaPlace};
 use crate::host::model::strings::joined;
 use crate::js::{Payload, Result, array, object};
@@ -102,7 +102,7 @@ impl MessageReader<'_> {
         let call = WrittenCall {
             id: block.get("id"),
             name: self.request.tools.model_name(block.get("name")),
-            arguments: with_rounding_told(&block.get("input").or(object! {}))?,
+            arguments: block.get("input").or(object! {}),
             signature: meta.signature,
         };
         self.names_by_id.set_key(&call.id, &call.name);

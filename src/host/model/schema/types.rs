@@ -4,7 +4,7 @@ use super::open::is_false;
 use super::patterns::matches_key;
 use super::pointer::{document_of, resolve};
 use super::structure::Structure;
-use crate::host::model::json::{is_exact_number, one_or_many};
+use crate::host::model::json::one_or_many;
 use crate::host::model::strings::short_name;
 use crate::js::{JsString, JsValue, Payload, ToJs, array, object};
 
@@ -46,7 +46,6 @@ impl JsonTypes {
         match value.number() {
             Some(number) if number.fract() == 0.0 => Self::INTEGER,
             Some(_) => Self::FRACTION,
-            None if is_exact_number(value) => Self::INTEGER,
             None if value.is_string() => Self::STRING,
             None if value.is_array() => Self::ARRAY,
             None if value.is_record() => Self::OBJECT,
