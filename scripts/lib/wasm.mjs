@@ -22,12 +22,6 @@ const SMALLER_CODE = [
   "-Cllvm-args=-disable-lsr",
 ];
 
-// The production build never prints the place of a panic, and this switch leaves those places out. It takes a
-// second compilation, so only the modules that most apps download get it. It is not stable yet, so rustc needs
-// RUSTC_BOOTSTRAP, which is given for this crate alone; a compiler without the switch fails the build.
-const NO_PANIC_PLACES = "-Zlocation-detail=none";
-const COMPILED_TWICE = ["client", "auth", "host"];
-
 export const moduleFolder = (name) => join(ROOT, "target/modules", name);
 
 /** With `quick`, both modules are the development one, with function names for tests and profiles. */
@@ -47,9 +41,6 @@ export async function compileModule(name, { quick }) {
   write(join(folder, "development.wasm"), development.bytes);
   writeGlue(folder, "development", development);
 
-  if (optimizer && COMPILED_TWICE.includes(name)) {
-    compileCrate(name, folder, "release", [...SMALLER_CODE, NO_PANIC_PLACES]);
-  }
   const production = optimizer?.optimize(folder) ?? development;
   write(join(folder, "module.wasm"), production.bytes);
   write(join(folder, "packed.json"), JSON.stringify(await embed(production.bytes, optimizer)));
@@ -62,7 +53,6 @@ export function compileCrate(feature, folder, profile, crateFlags = []) {
   const cargo = `rustc --locked --lib --crate-type cdylib --profile ${profile} --no-default-features --features npm,${feature} --target ${WASM_TARGET}`;
   // Cargo would use RUSTFLAGS in place of all other flags, so it is added to them instead.
   const { RUSTFLAGS = "", ...env } = process.env;
-  if (profile === "release") env.RUSTC_BOOTSTRAP = "mcp_wasm_client";
   const flags = [...hideMachinePaths(), ...RUSTFLAGS.split(" ").filter(Boolean)];
   const config = `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`;
   run("cargo", [...cargo.split(" "), "--target-dir", "target", "--config", config, "--", ...crateFlags], {
