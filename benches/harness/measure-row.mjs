@@ -1,5 +1,6 @@
 // Takes the samples of one row, with the clients in turn, so that a change in the machine's load hits all alike.
 import { MEASURES } from "./measures.mjs";
+import { PEERS } from "./report.mjs";
 
 /** A client that has had this much time in a row takes no more samples than `FEWEST_SAMPLES`. */
 const PATIENCE_MS = 2500;
@@ -16,9 +17,10 @@ const unlessHung = (promise) =>
 
 /** Gives `{ unit, cells }`, where a client's cell is `{ value, note }` or `{ error }`. */
 export async function measureRow(stage, row, names, { onOpen } = {}) {
-  const { unit, open, warmUps = 0, rounds = 1 } = MEASURES[row.measure ?? "time"];
+  const measure = row.measure?.open ? row.measure : MEASURES[row.measure ?? "time"];
+  const { unit, open, warmUps = 0, rounds = 1 } = measure;
   const entrants = names
-    .filter((name) => !row.without?.includes(name))
+    .filter((name) => !row.without?.includes(name) && !(row.baseline && PEERS.includes(name)))
     .map((name) => ({ name, samples: [], spent: 0 }));
   async function attempt(entrant, step) {
     try {

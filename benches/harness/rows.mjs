@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 
-export const ROW_FILES = readdirSync(new URL("../rows", import.meta.url)).sort();
+const FILES = readdirSync(new URL("../rows", import.meta.url)).sort();
 
-const modules = await Promise.all(ROW_FILES.map((file) => import(`../rows/${file}`)));
+export const PAGE_ROW_FILES = FILES.filter((file) => !file.endsWith(".node.mjs"));
+
+const modules = await Promise.all(FILES.map((file) => import(`../rows/${file}`)));
 
 export const ROWS = modules.flatMap(({ rows }) => rows);

@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { ROOT } from "../../scripts/lib/run.mjs";
 import { launchBrowser } from "../../tests/support/browser.mjs";
 import { listen } from "../../tests/support/listen.mjs";
-import { ROW_FILES } from "./rows.mjs";
+import { PAGE_ROW_FILES } from "./rows.mjs";
 
 // An isolated page has a finer clock.
 const ISOLATED = {
@@ -25,8 +25,8 @@ const SCRIPTS = {
   driver: (name, origin) => `
     import * as client from "./benches/clients/${name}/full.mjs";
     import { createDriver } from "./benches/harness/driver.mjs";
-    ${ROW_FILES.map((file, index) => `import { rows as rows${index} } from "./benches/rows/${file}";`).join("")}
-    const rows = [${ROW_FILES.map((_, index) => `...rows${index}`)}];
+    ${PAGE_ROW_FILES.map((file, index) => `import { rows as rows${index} } from "./benches/rows/${file}";`).join("")}
+    const rows = [${PAGE_ROW_FILES.map((_, index) => `...rows${index}`)}];
     globalThis.driver = createDriver(rows, { client, ...${JSON.stringify({ name, origin })} });`,
 };
 
