@@ -1,4 +1,5 @@
 export { createHost } from "./create-host.js";
+export { replyEnding, toModelMessages } from "./messages.js";
 export { parseConfig } from "./parse-config.js";
 export { fromModelReply, pickModel, sampleModel, toModelRequest } from "./sampling.js";
 export type * from "./types/calls.js";

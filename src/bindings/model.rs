@@ -1,16 +1,19 @@
 //! The exports through which a model, or a framework around one, uses the host.
 
 use super::host::HostHandle;
+use crate::host::model::answers::AnswerOptions;
 use crate::host::model::api::{ModelTurn, WrittenCall};
+use crate::host::model::attached::to_messages;
 use crate::host::model::content::ContentOptions;
 use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::format::ModelFormat;
-use crate::host::model::framework::model_content;
+use crate::host::model::framework::{FrameworkTurn, model_content};
 use crate::host::model::schema::Quirks;
+use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
 use crate::js::to_promise::promise;
-use crate::js::{Fields, Payload, Result};
+use crate::js::{Fields, Payload, Result, copy_json};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -64,13 +67,15 @@ impl HostHandle {
         }))
     }
 
-    /// `call` is `{ id, name, arguments }`.
+    /// `call` is `{ id, name, arguments }`. The calls of one turn are given the same array, at first empty.
     #[wasm_bindgen(js_name = runFunction)]
-    pub fn run_function(&self, call: &Payload, options: &JsValue) -> JsValue {
+    pub fn run_function(&self, call: &Payload, options: &JsValue, turn: Payload) -> JsValue {
+        let turn = FrameworkTurn(turn);
+        let place = turn.join();
         let (call, calls) = (written_call(call), ModelCalls::new(&self.host(), options));
-        promise(Box::pin(
-            async move { Ok(calls?.run_one(&call).await?.into()) },
-        ))
+        promise(Box::pin(async move {
+            Ok(calls?.run_one(&call, &turn, place).await?.into())
+        }))
     }
 
     /// As `pendingApprovals`, for the one call that `runFunction` would run.
@@ -95,9 +100,21 @@ impl HostHandle {
 }
 
 #[wasm_bindgen(js_name = modelContent)]
-pub fn content_for_model(result: &Payload, options: &JsValue) -> Result<JsValue> {
+pub fn content_for_model(result: &Payload, options: &JsValue, turn: Payload) -> Result<JsValue> {
     let options = ContentOptions::read(&Fields::of(options, "options")?)?;
-    Ok(model_content(result, options).into())
+    Ok(model_content(result, options, &FrameworkTurn(turn)).into())
+}
+
+#[wasm_bindgen(js_name = toModelMessages)]
+pub fn to_model_messages(format: &Payload, result: &JsValue, options: &JsValue) -> Result<JsValue> {
+    let api = ModelFormat::read(format)?.api();
+    let options = AnswerOptions::read(&Fields::of(options, "options")?)?;
+    to_messages(api, &copy_json(result, "The result")?, &options).map(JsValue::from)
+}
+
+#[wasm_bindgen(js_name = replyEnding)]
+pub fn reply_ending(reason: &JsValue) -> String {
+    StopReason::read(reason).ending().to_owned()
 }
 
 fn written_call(call: &Payload) -> WrittenCall {

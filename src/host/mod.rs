@@ -23,6 +23,7 @@ mod functions;
 pub mod interop;
 
 pub mod catalogue;
+mod cut_results;
 pub mod options;
 pub mod query;
 pub mod reports;

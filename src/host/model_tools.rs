@@ -2,25 +2,51 @@
 
 use super::catalogue::ToolEntry;
 use super::model::declaration::{ToolDeclaration, ToolDefinition};
+use super::model::near_miss::near_misses;
 use super::model::outcome::text_result;
+use super::model::reader;
 use super::model::schema::Quirks;
 use super::model::search::{self, ToolSearch};
-use super::query::ToolQuery;
-use super::rank;
+use super::query::{ToolQuery, ranked};
+use super::rules::filter::NameList;
 use super::servers::Host;
-use crate::js::{Fields, JsValue, Payload, Result};
+use crate::js::{Error, Fields, JsValue, Payload, Result, error};
 
-pub enum ToolSelection {
-    Search,
+pub struct ToolSelection {
+    choice: ToolChoosing,
+    has_reader: bool,
+}
+
+enum ToolChoosing {
+    Search { pinned: Option<NameList> },
     Listed(ToolQuery),
 }
 
 impl ToolSelection {
     pub fn read(options: &JsValue) -> Result<Self> {
-        match Fields::of(options, "options")?.flag("search")? {
-            Some(true) => Ok(Self::Search),
-            _ => ToolQuery::read(options).map(Self::Listed),
-        }
+        let fields = Fields::of(options, "options")?;
+        let pinned = read_pinned(&fields)?;
+        Ok(Self {
+            choice: match fields.flag("search")? {
+                Some(true) => ToolChoosing::Search { pinned },
+                _ => ToolChoosing::Listed(ToolQuery::read(options)?),
+            },
+            has_reader: fields.flag("readResource")?.unwrap_or(true),
+        })
+    }
+}
+
+fn read_pinned(options: &Fields) -> Result<Option<NameList>> {
+    let Some(list) = options.json("pinned")? else {
+        return Ok(None);
+    };
+    let names: Option<Vec<_>> = list.items().map(|name| name.as_string()).collect();
+    match names.filter(|_| list.is_array()) {
+        Some(names) => Ok(Some(NameList::new(names))),
+        None => Err(error!(
+            Usage,
+            "pinned must be a list of names, or of patterns with *."
+        )),
     }
 }
 
@@ -32,39 +58,68 @@ impl Host {
         quirks: Quirks,
         write: &dyn Fn(&ToolDeclaration) -> Payload,
     ) -> Result<Payload> {
-        let ToolSelection::Listed(query) = selection else {
-            self.check_open()?;
-            return Ok(search::declarations().iter().map(write).collect());
+        self.check_open()?;
+        let (own, tools) = match selection.choice {
+            ToolChoosing::Search { pinned: None } => (Some(search::declarations()), Vec::new()),
+            ToolChoosing::Search {
+                pinned: Some(pinned),
+            } => {
+                let mut tools = self.offered_tools().await?;
+                tools.retain(|tool| pinned.covers(&tool.model_name));
+                (Some(search::declarations()), tools)
+            }
+            ToolChoosing::Listed(query) => match self.offered_tools().await? {
+                // The list is part of the prefix that an API caches, so it is reordered only if it has to be cut.
+                tools if query.keeps_all_of(tools.len()) => (None, tools),
+                tools => (None, query.select(tools, |tool| tool)),
+            },
         };
-        let mut tools = self.offered_tools().await?;
-        // The list is part of the prefix that an API caches, so it is reordered only if it has to be cut.
-        if !query.keeps_all_of(tools.len()) {
-            tools = query.select(tools, |tool| tool);
+        let of_servers = tools.iter().map(|tool| declaration(tool, quirks));
+        let declared = own.into_iter().flatten().chain(of_servers);
+        let list: Payload = declared.map(|tool| write(&tool)).collect();
+        if selection.has_reader && list.count() > 0 {
+            list.push(&write(&reader::declaration()));
         }
-        Ok(tools
+        Ok(list)
+    }
+
+    /// Adds the names that a model may have meant, if no tool has the one that it wrote.
+    pub(super) async fn with_near_misses(&self, error: Error, written: &str) -> Error {
+        let tools = self.offered_tools().await.unwrap_or_default();
+        let names = tools
             .iter()
-            .map(|tool| write(&declaration(tool, quirks)))
-            .collect())
+            .map(|tool| (&*tool.model_name, &*tool.own_name));
+        let meant = near_misses(written, names);
+        if meant.is_empty() || meant.contains(&written) {
+            return error;
+        }
+        error!(
+            Usage,
+            "{} Did you mean \"{}\"?",
+            error.message(),
+            meant.join("\" or \"")
+        )
     }
 
     /// The result of a model's call of `search_tools`.
     pub(super) async fn search_tools(&self, search: ToolSearch) -> Result<Payload> {
-        let tools = self.offered_tools().await?;
-        let names: Vec<_> = tools.iter().map(|tool| &tool.model_name).collect();
-        let matches = match names.iter().position(|name| **name == search.query) {
-            Some(named) => vec![named],
-            None => {
-                let documents: Vec<_> = tools.iter().map(|tool| tool.document()).collect();
-                let ranked = rank::ranked(&search.query, &documents);
-                ranked
-                    .take_while(|it| it.is_match)
-                    .map(|it| it.position)
-                    .collect()
-            }
+        let offered = self.offered_tools().await?;
+        let tools: Vec<&ToolEntry> = offered.iter().map(AsRef::as_ref).collect();
+        let matches: Vec<_> = match tools.iter().find(|tool| tool.model_name == search.query) {
+            Some(named) => vec![*named],
+            None => ranked(&search.query, &tools)
+                .take_while(|placing| placing.is_match)
+                .filter_map(|placing| tools.get(placing.position).copied())
+                .collect(),
         };
-        // These schemas go as text, which no API looks into.
-        let declare = |position: usize| declaration(&tools[position], Quirks::NONE);
-        Ok(text_result(&search.answer(&names, &matches, &declare)?))
+        let answer = if matches.is_empty() {
+            search.overview(tools.iter().map(|tool| &tool.model_name))
+        } else {
+            // These schemas go as text, which no API looks into.
+            let declare = |tool: &&ToolEntry| declaration(tool, Quirks::NONE);
+            search.answer(&matches, |tool| &tool.model_name, declare)
+        };
+        Ok(text_result(&answer.stringify()?))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Names that every model API accepts: `server__tool`, at most 63 characters.
 //!
 //! A prefix never holds `__` or ends in `_`, so no server can produce a name of another's. A name that had to
-//! be changed ends in a hash of the original, so it does not depend on what else is connected.
+//! be changed ends in a hash of the original, so it does not depend on what else is connected. Some
+//! frameworks write `-` as `_`, and all of this still holds after that.
 
-use super::name_map::NameMap;
 use super::unicode::without_accents;
+use std::collections::HashMap;
 
 const MAX_NAME: usize = 63;
 const MAX_PREFIX: usize = 24;
@@ -12,18 +13,33 @@ const MAX_PROPERTY: usize = 64;
 const HASH_DIGITS: u32 = 6;
 const SEPARATOR: &str = "__";
 
-/// What goes in front of a server's tools, `__` included.
+/// A name as such a framework writes it.
+pub fn folded(name: &str) -> String {
+    name.replace('-', "_")
+}
+
+/// What goes in front of a server's tools, `__` included. `is_taken` is asked about [`folded`] prefixes.
 pub fn server_prefix(server: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
     let is_plain = server.len() <= MAX_PREFIX
         && server.starts_with(|first: char| first.is_ascii_alphabetic())
         && server.bytes().all(is_name_byte)
-        && !server.split('_').any(str::is_empty);
+        && !has_loose_joint(server);
     let prefix_for = |name: &str| [name, SEPARATOR].concat();
-    let is_name_taken = |name: &str| is_taken(&prefix_for(name));
+    let is_name_taken = |name: &str| is_taken(&folded(&prefix_for(name)));
     if is_plain && !is_name_taken(server) {
         return prefix_for(server);
     }
-    prefix_for(&stand_in(server, MAX_PREFIX, &is_name_taken))
+    let name = stand_in(server, server, MAX_PREFIX, &is_name_taken);
+    if !has_loose_joint(&name) {
+        return prefix_for(&name);
+    }
+    let words = folded(server);
+    prefix_for(&stand_in(&words, server, MAX_PREFIX, &is_name_taken))
+}
+
+/// Whether a `_` or `-` is at either end, or beside another.
+fn has_loose_joint(name: &str) -> bool {
+    name.split(['_', '-']).any(str::is_empty)
 }
 
 /// The start of a tool's name that [`server_prefix`] gave.
@@ -37,17 +53,17 @@ pub fn prefix_of(name: &str) -> Option<&str> {
 pub fn tool_names(prefix: &str, own_names: &[&str]) -> Vec<String> {
     let prefixed = |name: &str| [prefix, name].concat();
     let mut names: Vec<_> = own_names.iter().map(|own| prefixed(own)).collect();
-    if names.iter().all(|name| is_valid_name(name)) {
-        return names;
-    }
     // Names that need no change are taken from the start, so that a stand-in can never displace one.
-    let taken = NameMap::default();
-    names.iter().for_each(|name| taken.insert(name, ()));
+    let mut uses = HashMap::<String, usize>::new();
+    for name in &names {
+        *uses.entry(folded(name)).or_default() += 1;
+    }
     for (name, own) in names.iter_mut().zip(own_names) {
-        if !is_valid_name(name) {
-            let is_taken = |candidate: &str| taken.has(&prefixed(candidate));
-            *name = prefixed(&stand_in(own, MAX_NAME - prefix.len(), &is_taken));
-            taken.insert(name, ());
+        let is_ambiguous = own.contains('-') && uses.get(&folded(name)) > Some(&1);
+        if is_ambiguous || !is_valid_name(name) {
+            let is_taken = |candidate: &str| uses.contains_key(&folded(&prefixed(candidate)));
+            *name = prefixed(&stand_in(own, own, MAX_NAME - prefix.len(), &is_taken));
+            uses.insert(folded(name), 1);
         }
     }
     names
@@ -57,7 +73,7 @@ pub fn tool_names(prefix: &str, own_names: &[&str]) -> Vec<String> {
 pub fn property_stand_in(key: &str) -> Option<String> {
     let is_plain = (1..=MAX_PROPERTY).contains(&key.len())
         && key.bytes().all(|byte| is_name_byte(byte) || byte == b'.');
-    (!is_plain).then(|| stand_in(key, MAX_PROPERTY, &|_| false))
+    (!is_plain).then(|| stand_in(key, key, MAX_PROPERTY, &|_| false))
 }
 
 /// FNV-1a. Names in stored conversations depend on it, so it must never change.
@@ -76,8 +92,13 @@ fn is_valid_name(name: &str) -> bool {
         && name.bytes().all(is_name_byte)
 }
 
-fn stand_in(original: &str, max_length: usize, is_taken: &dyn Fn(&str) -> bool) -> String {
-    let stem = readable_stem(original, max_length - HASH_DIGITS as usize - 1);
+fn stand_in(
+    words: &str,
+    original: &str,
+    max_length: usize,
+    is_taken: &dyn Fn(&str) -> bool,
+) -> String {
+    let stem = readable_stem(words, max_length - HASH_DIGITS as usize - 1);
     let mut hash = hash(original.as_bytes());
     loop {
         let mut name = stem.clone();
@@ -140,9 +161,24 @@ mod tests {
 
     #[test]
     fn a_prefix_has_the_separator_only_at_its_end() {
-        for server in ["a_", "a__b", "_a", "", "9", "a b ", &"long_".repeat(20)] {
+        for server in [
+            "a_",
+            "a__b",
+            "a-",
+            "a--b",
+            "a - b",
+            "_a",
+            "",
+            "9",
+            "a b ",
+            &"long_".repeat(20),
+        ] {
             let prefix = prefix(server);
-            assert_eq!(prefix.find(SEPARATOR), Some(prefix.len() - 2), "{prefix}");
+            assert_eq!(
+                folded(&prefix).find(SEPARATOR),
+                Some(prefix.len() - 2),
+                "{prefix}"
+            );
             assert_eq!(
                 prefix_of(&tool_names(&prefix, &["_a__b"])[0]),
                 Some(&*prefix)
@@ -159,6 +195,14 @@ mod tests {
         let second = server_prefix("a", &|prefix| prefix == "a__");
         let third = server_prefix("a", &|prefix| prefix == "a__" || prefix == second);
         assert!(second != "a__" && third != "a__" && third != second);
+    }
+
+    #[test]
+    fn names_stay_apart_once_hyphens_are_underscores() {
+        let names = tool_names("s__", &["a-b", "a_b", "c-d"]);
+        assert_ne!(folded(&names[0]), "s__a_b");
+        assert_eq!(names[1..], ["s__a_b", "s__c-d"]);
+        assert_ne!(folded(&server_prefix("a-b", &|it| it == "a_b__")), "a_b__");
     }
 
     #[test]
@@ -186,7 +230,14 @@ mod tests {
             let mut own_names: Vec<_> = own_names.iter().map(String::as_str).collect();
             let mut names = tool_names("server__", &own_names);
             assert!(names.iter().all(|name| is_valid_name(name)));
-            assert_eq!(names.iter().collect::<HashSet<_>>().len(), names.len());
+            assert_eq!(
+                names
+                    .iter()
+                    .map(|name| folded(name))
+                    .collect::<HashSet<_>>()
+                    .len(),
+                names.len()
+            );
             own_names.reverse();
             names.reverse();
             assert_eq!(tool_names("server__", &own_names), names);

@@ -3,6 +3,7 @@
 use super::client::ServerClient;
 use super::connector::Connector;
 use super::context::HostContext;
+use super::cut_results::CutResults;
 use super::events::HostEvent;
 use super::name_map::NameMap;
 use super::names;
@@ -17,7 +18,9 @@ use std::rc::Rc;
 
 pub struct Host {
     pub(crate) context: Rc<HostContext>,
+    pub(super) cut_results: CutResults,
     by_name: NameMap<Rc<HostedServer>>,
+    /// By [`names::folded`] prefixes.
     by_prefix: NameMap<Rc<HostedServer>>,
     calls_started: Cell<u32>,
 }
@@ -46,6 +49,7 @@ impl Host {
         }
         let host = Rc::new(Self {
             context,
+            cut_results: CutResults::default(),
             by_name: NameMap::default(),
             by_prefix: NameMap::default(),
             calls_started: Cell::new(0),
@@ -109,7 +113,8 @@ impl Host {
             server.connection.replace(old.connection());
         }
         self.by_name.insert(&server.name, server.clone());
-        self.by_prefix.insert(&server.prefix, server.clone());
+        self.by_prefix
+            .insert(&names::folded(&server.prefix), server.clone());
         lifecycle::start(&server, StartCause::Added);
         Ok(server)
     }
@@ -163,7 +168,9 @@ impl Host {
     }
 
     pub(super) fn owner_of(&self, model_name: &str) -> Option<Rc<HostedServer>> {
-        self.by_prefix.get(names::prefix_of(model_name)?)
+        let prefix = names::prefix_of(model_name)?;
+        let owner = self.by_prefix.get(&names::folded(prefix));
+        owner.filter(|server| server.prefix == prefix)
     }
 
     pub(crate) fn server(&self, name: &str) -> Result<Rc<HostedServer>> {
@@ -191,7 +198,7 @@ impl Host {
 
     fn remove(&self, server: &HostedServer) {
         self.by_name.remove(&server.name);
-        self.by_prefix.remove(&server.prefix);
+        self.by_prefix.remove(&names::folded(&server.prefix));
         server.is_removed.set(true);
         server.stop();
     }

@@ -1,27 +1,17 @@
 // The examples of docs/frameworks.md, run with the real frameworks on scripted models.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { loadMcpTools } from "@langchain/mcp-adapters";
 import { Runner } from "@openai/agents-core";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents-core/testing";
 import { MockLanguageModelV4, simulateReadableStream } from "ai/test";
 import { FakeToolCallingModel } from "langchain";
 import { connect } from "mcp-wasm-client";
-import { write } from "../../scripts/lib/files.mjs";
-import { ROOT } from "../../scripts/lib/run.mjs";
-import { snippets } from "../docs/markdown.mjs";
 import { serveHttp } from "../servers/http.mjs";
+import { frameworkExamples } from "./framework-examples.mjs";
 import { deferred, fakeServer, hostOf, said, tool } from "./support.mjs";
 
-const examples = {};
-for (const { line, code } of snippets("docs/frameworks.md", ["ts"])) {
-  // Inside the checkout, where the imports resolve.
-  const file = `target/framework-examples/${line}.mts`;
-  write(file, code);
-  Object.assign(examples, await import(pathToFileURL(join(ROOT, file))));
-}
+const examples = await frameworkExamples("scripted");
 
 const PNG = "iVBORw0KGgo=";
 const open = { type: "object", properties: { filter: { type: "object" }, $top: { type: "integer" } } };
@@ -155,7 +145,11 @@ test("functions take stand-in keys, search, and the options of a call", async (t
   const [find, call] = await host.tools("functions", { search: true });
   assert.match((await find.execute({ query: "shot" })).content[0].text, /s__shot/);
   assert.deepEqual(await call.execute({ name: "s__broken", arguments: {} }), RESULTS.broken);
-  assert.deepEqual(Object.keys(await host.tools("ai-sdk", { search: true })), [find.name, call.name]);
+  assert.deepEqual(Object.keys(await host.tools("ai-sdk", { search: true })), [
+    find.name,
+    call.name,
+    "read_resource",
+  ]);
 });
 
 for (const [revision, era] of [

@@ -237,62 +237,6 @@ test("an upper limit below the lower one is left out", async (t) => {
   });
 });
 
-test("a schema that is passed on unread is one that repair would not change", async () => {
-  const random = seeded(5);
-  const pick = (...choices) => random.pick(choices);
-  const key = () => pick("a", "b", "a.b", "a-b", "$c", "", "g h", "x".repeat(65));
-  const value = () =>
-    pick(
-      null,
-      true,
-      false,
-      1,
-      -0.5,
-      2 ** 53,
-      "a",
-      " ",
-      "\ud83d",
-      [],
-      ["a"],
-      ["a", "a"],
-      [1, null],
-      [2 ** 60],
-      {},
-    );
-  /** Two copies of a schema. Each part of the second has a null keyword, which only the full repair leaves out. */
-  function twins(depth) {
-    const [first, second] = [
-      { type: pick("object", "array", "string", "string", "null", "any", undefined) },
-      {},
-    ];
-    const [text, bound] = [pick("description", "title", "format", "$schema"), pick("minimum", "maximum")];
-    for (const keyword of [text, "default", "enum", bound, "required", "additionalProperties"]) {
-      if (pick(0, 0, 0, 0, 0, 0, 0, 1)) first[keyword] = value();
-    }
-    Object.assign(second, first);
-    const nest = (keyword, wrap) => {
-      [first[keyword], second[keyword]] = twins(depth - 1).map(wrap);
-    };
-    const name = key();
-    if (depth > 0 && pick(0, 1, 1)) nest("properties", (schema) => ({ [name]: schema }));
-    if (depth > 0 && pick(0, 1)) nest("items", (schema) => schema);
-    if (depth > 0 && pick(0, 0, 0, 1)) nest("anyOf", (schema) => [schema]);
-    return [first, { ...second, unknown: null }];
-  }
-  let unchanged = 0;
-  for (let round = 0; round < 10_000; round++) {
-    const schemas = twins(pick(0, 1, 2)).map((schema) => (round % 2 ? schema : object({ a: schema })));
-    const tools = schemas.map((inputSchema, index) => ({ name: `t${index}`, inputSchema }));
-    const body = await toModelRequest(pick(...FORMATS), { messages: [], tools }, { model: "m" });
-    const [quick, full] = declared(body.tools ?? body.config.tools).map(({ schema }) =>
-      JSON.stringify(schema),
-    );
-    assert.equal(quick, full);
-    if (quick === JSON.stringify(schemas[0])) unchanged++;
-  }
-  assert.ok(unchanged > 340, `${unchanged} schemas needed no repair`);
-});
-
 test("references are written out, but for those that lead back to themselves", async (t) => {
   const unit = { type: "string", enum: ["C", "F"], description: "A unit" };
   const $defs = {

@@ -144,19 +144,26 @@ export interface ModelRequests {
 
 /** Which tools a model is offered. */
 export interface ToolListOptions {
-  /** Two tools that never change, through which the model finds and calls any other. It overrides the rest. */
+  /** Two tools that never change, through which the model finds and calls any other. It overrides `query` and `limit`. */
   search?: boolean;
+  /** With `search`: model names, or patterns with `*`, of tools that are offered in full beside it. */
+  pinned?: string[];
   /** With `limit`: the tools that are most relevant to this text. */
   query?: string;
-  /** At most this many. */
+  /** At most this many of the servers' tools. */
   limit?: number;
+  /** False leaves out `read_resource`, which otherwise ends every list that is not empty. */
+  readResource?: boolean;
 }
 
 /** What a model can read. */
 export interface ContentOptions {
   /** Other files become a placeholder. By default all that the API takes, but no document in `openai-chat`. */
   media?: ("image" | "document" | "audio")[];
-  /** Characters of text in one tool result, past which it is cut; 10,485,760. */
+  /**
+   * Characters of text in one tool result, past which the model gets its start and its end; 50,000. The results
+   * of a turn share 200,000, or four times this if that is more.
+   */
   maxResultLength?: number;
 }
 
@@ -164,7 +171,25 @@ export interface ContentOptions {
 export interface AnswerOptions extends ContentOptions {
   /** The messages so far. Their files count towards the API's limits, which are for a whole request. */
   conversation?: readonly unknown[];
+  /** False for a model that was not offered `read_resource`. It is then told to ask a tool for less. */
+  readResource?: boolean;
 }
+
+/** An item that `toModelMessages()` gives for the conversation, by format. */
+export interface ModelMessages {
+  "openai-chat": ChatUser | { role: "assistant"; content: string };
+  "openai-responses":
+    | { role: "user"; content: string | ResponsesPart[] }
+    | { role: "assistant"; content: string };
+  anthropic: { role: "user" | "assistant"; content: (Text | AnthropicImage | AnthropicDocument)[] };
+  gemini: { role: "user" | "model"; parts: ({ text: string } | GeminiMedia)[] };
+}
+
+/**
+ * How a model's reply ended. Only after `complete` are its calls sure to be whole. `length` is the token limit,
+ * and `broken` a failure or a reason that is not known.
+ */
+export type ReplyEnding = "complete" | "stop-sequence" | "length" | "filtered" | "broken";
 
 /** Options of `sampleModel()` and `toModelRequest()`. */
 export interface SamplingOptions extends ContentOptions {

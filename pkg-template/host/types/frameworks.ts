@@ -26,10 +26,10 @@ export interface FunctionTool {
   /** JSON Schema that any of the four model APIs accepts. */
   parameters: { type: "object"; properties: Record<string, object>; [keyword: string]: unknown };
   /**
-   * Runs the tool as a model's call. A refusal or a failure gives a result with `isError`, which tells the model
+   * Runs the tool as a model's call, with its arguments as an object or as the JSON that it wrote. A refusal or a failure gives a result with `isError`, which tells the model
    * why. It rejects only when `signal` aborts or the host is closed.
    */
-  execute(args: object, options?: { id?: string; signal?: AbortSignal }): Promise<CallToolResult>;
+  execute(args: object | string, options?: { id?: string; signal?: AbortSignal }): Promise<CallToolResult>;
   /** The text and images of a result, with its `structuredContent` and resources as text. */
   toContent(result: CallToolResult): ModelContent[];
 }
@@ -49,7 +49,11 @@ export interface AiSdkTool {
   ): Promise<boolean>;
   execute(
     input: unknown,
-    options?: { toolCallId?: string; abortSignal?: AbortSignal },
+    options?: {
+      toolCallId?: string;
+      abortSignal?: AbortSignal;
+      messages?: readonly { role: string; content: unknown }[];
+    },
   ): Promise<CallToolResult>;
   toModelOutput(options: { output: CallToolResult }):
     | { type: "text" | "error-text"; value: string }

@@ -1,8 +1,9 @@
 //! What the host needs of a model API, in terms that belong to none of them.
 
-use super::content::{Part, ShownResult};
+use super::content::Part;
 use super::declaration::ToolDeclaration;
 use super::media::MediaLimits;
+use super::result::ShownResult;
 use super::schema::Quirks;
 use super::stop::StopReason;
 use crate::js::{JsString, Payload};

@@ -1,7 +1,9 @@
 //! A call's arguments, from how they were written to what the server is sent.
 
 use super::json::{is_exact_number, may_be_rounded};
-use super::schema::{JsonTypes, PathStep, has_parameters, original_keys, types_at};
+use super::schema::{
+    JsonTypes, PathStep, has_parameters, is_parameter_refusing, original_keys, types_at,
+};
 use super::stop::StopReason;
 use crate::error::Kind;
 use crate::js::{Error, JsString, Payload, Result, error, matches, parse_exactly, text};
@@ -144,9 +146,10 @@ impl ArgumentReading<'_> {
             let fields = Payload::object();
             for written_key in value.keys() {
                 let key = self.original_key(&written_key);
-                let member =
-                    self.member(PathStep::Key(key.clone()), value.get_key(&written_key))?;
-                fields.set_key(&key, &member);
+                let written = value.get_key(&written_key);
+                if !self.is_left_out(&key, &written) {
+                    fields.set_key(&key, &*self.member(PathStep::Key(key.clone()), written)?);
+                }
             }
             Ok(fields)
         } else {
@@ -163,6 +166,17 @@ impl ArgumentReading<'_> {
         let read = self.value(value);
         self.path.pop();
         read
+    }
+
+    /// Many models fill each parameter that they do not need. A required one is then refused as missing.
+    fn is_left_out(&mut self, key: &JsString, value: &Payload) -> bool {
+        if !value.is_null() && !value.is("") {
+            return false;
+        }
+        self.path.push(PathStep::Key(key.clone()));
+        let is_filler = is_parameter_refusing(self.schema, &self.path, value);
+        self.path.pop();
+        is_filler
     }
 
     /// Some models write an array or a number as a string. It is parsed only where no string could be meant.

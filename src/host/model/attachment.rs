@@ -50,8 +50,8 @@ pub struct EncodedFile {
 }
 
 impl EncodedFile {
-    pub fn read(holder: &Payload, base64: Payload) -> Self {
-        let declared = holder.get("mimeType").text().map(|text| text.slice(0, 256));
+    pub fn read(mime_type: Payload, base64: Payload) -> Self {
+        let declared = mime_type.text().map(|text| text.slice(0, 256));
         let found = declared.and_then(|text| captures(&text, r"[\w.+\-]{1,64}/[\w.+\-]{1,128}"));
         let mime_type = found.and_then(|found| found.at(0).text());
         Self {

@@ -2,7 +2,7 @@
 
 use super::declaration::ToolDefinition;
 use super::strings::joined;
-use crate::host::rank::{self, Document};
+use crate::host::rank::Document;
 use crate::js::{Payload, array};
 
 /// Only so much of a tool's text, or of a query, is read.
@@ -15,10 +15,4 @@ pub fn document(server: &str, tool: &Payload) -> Document {
     let about = array![server.to_owned(), tool.description.text(), parameters];
     let start_of = |texts| String::from(joined(texts, " ").slice(0, MAX_TEXT));
     Document::new(start_of(&name), start_of(&about))
-}
-
-/// The positions of the `limit` best documents, best first. The query has been cut to [`MAX_TEXT`].
-pub fn best(query: &str, documents: &[&Document], limit: usize) -> Vec<usize> {
-    let best = rank::ranked(query, documents).take(limit);
-    best.map(|standing| standing.position).collect()
 }

@@ -7,7 +7,7 @@ use super::arguments::Arguments;
 use super::declaration::ToolDeclaration;
 use super::relevance::MAX_TEXT;
 use super::stop::StopReason;
-use crate::js::{JsString, Payload, Result, array, error, object, text};
+use crate::js::{Payload, Result, array, error, object, text};
 use std::ops::Range;
 
 pub const SEARCH_TOOL: &str = "search_tools";
@@ -99,33 +99,27 @@ impl ToolSearch {
         })
     }
 
-    /// What the model is told. `matches` are positions in `names`, best first.
-    pub fn answer(
+    /// What the model is told of these matches, of which the best is first.
+    pub fn answer<T>(
         &self,
-        names: &[&String],
-        matches: &[usize],
-        declare: &dyn Fn(usize) -> ToolDeclaration,
-    ) -> Result<JsString> {
-        if matches.is_empty() {
-            return Ok(self.overview(names).stringify()?);
-        }
+        matches: &[T],
+        name_of: fn(&T) -> &String,
+        declare: fn(&T) -> ToolDeclaration,
+    ) -> Payload {
         let shown = page_of(matches.len(), self.page, DEFINITIONS_PER_PAGE);
-        let further = matches[shown.end..].iter().take(FURTHER_NAMES);
-        let tools = matches[shown.clone()]
-            .iter()
-            .map(|position| declare(*position).to_json());
-        let answer = object! {
-            "tools" => tools.collect::<Payload>(),
-            "furtherMatches" => further.map(|position| names[*position]).collect::<Payload>(),
+        let further = matches.iter().skip(shown.end).take(FURTHER_NAMES);
+        let tools = matches.iter().take(shown.end).skip(shown.start);
+        object! {
+            "tools" => tools.map(|tool| declare(tool).to_json()).collect::<Payload>(),
+            "furtherMatches" => further.map(name_of).collect::<Payload>(),
             "totalMatches" => matches.len(),
-        };
-        Ok(answer.stringify()?)
+        }
     }
 
     /// A model's words may be none of a tool's, as with "times" and `multiply`, but it knows the name on sight.
-    fn overview(&self, names: &[&String]) -> Payload {
+    pub fn overview<'a>(&self, names: impl ExactSizeIterator<Item = &'a String>) -> Payload {
         let shown = page_of(names.len(), self.page, NAMES_PER_PAGE);
-        let note = if names.is_empty() {
+        let note = if names.len() == 0 {
             "No tools are available at the moment."
         } else if self.query.is_empty() {
             "Search for a tool's name to get its parameters."
@@ -135,7 +129,7 @@ impl ToolSearch {
         object! {
             "note" => note,
             "nextPage" => (shown.end < names.len()).then(|| self.page + 1),
-            "names" => names[shown].iter().collect::<Payload>(),
+            "names" => names.take(shown.end).skip(shown.start).collect::<Payload>(),
         }
     }
 }

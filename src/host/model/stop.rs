@@ -1,7 +1,10 @@
 //! Why a model stopped, and whether the calls that it wrote until then are whole.
 //!
-//! Each API is asked which reasons are a proper end. Any other may have cut a call short, and an SDK that
-//! mends partial JSON makes such a call look complete.
+//! Only the reasons that are known as a proper end count as one. Any other may have cut a call short, and an
+//! SDK that mends partial JSON makes such a call look complete.
+
+use super::strings::short_name;
+use crate::js::JsValue;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum StopReason {
@@ -15,7 +18,9 @@ pub enum StopReason {
     StopSequence,
     /// The token limit, or the end of the context window.
     MaxTokens,
-    /// A filter, a failure, a stream that has not ended, or a reason that is newer than this code.
+    /// A filter of content, or the model's refusal.
+    Filtered(String),
+    /// A failure, a stream that has not ended, or a reason that is newer than this code.
     Interrupted(String),
 }
 
@@ -24,43 +29,47 @@ impl StopReason {
         Self::Interrupted("incomplete".into())
     }
 
-    /// The services that copy this API have names of their own for a proper end.
-    pub fn of_openai_chat(finish_reason: &str) -> Self {
-        match finish_reason.to_ascii_lowercase().as_str() {
-            "" => Self::NotGiven,
-            "stop" | "end_turn" | "eos" | "eos_token" | "complete" => Self::EndTurn,
-            "tool_calls" | "tool_call" | "tool_use" | "function_call" => Self::ToolUse,
-            "length" | "model_length" | "max_tokens" => Self::MaxTokens,
-            _ => Self::Interrupted(finish_reason.into()),
-        }
+    pub fn read(reason: &JsValue) -> Self {
+        Self::named(&short_name(reason).unwrap_or_default())
     }
 
-    /// From `incomplete_details.reason` if there is one, and else from `status`.
-    pub fn of_openai_responses(reason: &str) -> Self {
-        match reason {
-            "completed" => Self::EndTurn,
-            "steered" => Self::Paused(reason.into()),
-            "max_output_tokens" => Self::MaxTokens,
+    /// One table serves all APIs, since gateways pass on each other's words and no two differ in meaning.
+    fn named(reason: &str) -> Self {
+        match reason.to_ascii_lowercase().as_str() {
+            "" => Self::NotGiven,
+            "stop" | "end_turn" | "eos" | "eos_token" | "complete" | "completed" => Self::EndTurn,
+            "tool_calls" | "tool_call" | "tool_use" | "function_call" => Self::ToolUse,
+            "pause_turn" | "compaction" | "steered" => Self::Paused(reason.into()),
+            "stop_sequence" => Self::StopSequence,
+            "length"
+            | "model_length"
+            | "max_tokens"
+            | "max_output_tokens"
+            | "model_context_window_exceeded"
+            | "continuation" => Self::MaxTokens,
+            "content_filter"
+            | "refusal"
+            | "safety"
+            | "image_safety"
+            | "recitation"
+            | "image_recitation"
+            | "blocklist"
+            | "prohibited_content"
+            | "image_prohibited_content"
+            | "spii"
+            | "language" => Self::Filtered(reason.into()),
             _ => Self::Interrupted(reason.into()),
         }
     }
 
-    pub fn of_anthropic(stop_reason: &str) -> Self {
-        match stop_reason {
-            "end_turn" => Self::EndTurn,
-            "tool_use" => Self::ToolUse,
-            "pause_turn" | "compaction" => Self::Paused(stop_reason.into()),
-            "stop_sequence" => Self::StopSequence,
-            "max_tokens" | "model_context_window_exceeded" => Self::MaxTokens,
-            _ => Self::Interrupted(stop_reason.into()),
-        }
-    }
-
-    pub fn of_gemini(finish_reason: &str) -> Self {
-        match finish_reason {
-            "STOP" => Self::EndTurn,
-            "MAX_TOKENS" => Self::MaxTokens,
-            _ => Self::Interrupted(finish_reason.into()),
+    /// As `replyEnding()` gives it.
+    pub fn ending(&self) -> &'static str {
+        match self {
+            Self::EndTurn | Self::ToolUse | Self::Paused(_) => "complete",
+            Self::StopSequence => "stop-sequence",
+            Self::MaxTokens => "length",
+            Self::Filtered(_) => "filtered",
+            Self::NotGiven | Self::Interrupted(_) => "broken",
         }
     }
 
@@ -88,7 +97,7 @@ impl StopReason {
             Self::ToolUse => Some("toolUse"),
             Self::StopSequence => Some("stopSequence"),
             Self::MaxTokens => Some("maxTokens"),
-            Self::Paused(name) | Self::Interrupted(name) => Some(name),
+            Self::Paused(name) | Self::Filtered(name) | Self::Interrupted(name) => Some(name),
         }
     }
 }
@@ -97,37 +106,23 @@ impl StopReason {
 mod tests {
     use super::*;
 
-    fn assert_whole_only(read: fn(&str) -> StopReason, whole: &str, cut: &str) {
-        for reason in whole.split(' ') {
-            assert!(read(reason).leaves_calls_whole(), "{reason}");
-        }
-        for reason in cut.split(' ').chain(["not_invented_yet"]) {
-            assert!(!read(reason).leaves_calls_whole(), "{reason}");
-        }
-    }
-
     #[test]
     fn only_a_proper_end_leaves_calls_whole() {
-        assert_whole_only(
-            StopReason::of_openai_chat,
-            "stop tool_calls STOP eos ",
-            "length content_filter error",
-        );
-        assert_whole_only(
-            StopReason::of_openai_responses,
-            "completed steered",
-            "max_output_tokens content_filter incomplete failed cancelled in_progress",
-        );
-        assert_whole_only(
-            StopReason::of_anthropic,
-            "end_turn tool_use pause_turn",
-            "max_tokens model_context_window_exceeded schema_enforcement_failed refusal stop_sequence",
-        );
-        assert_whole_only(
-            StopReason::of_gemini,
-            "STOP",
-            "MAX_TOKENS MALFORMED_FUNCTION_CALL SAFETY",
-        );
+        for (ending, reasons) in [
+            ("complete", "stop STOP tool_calls eos completed steered"),
+            ("complete", "end_turn tool_use pause_turn"),
+            ("stop-sequence", "stop_sequence"),
+            ("length", "length MAX_TOKENS max_output_tokens"),
+            ("length", "model_context_window_exceeded"),
+            ("filtered", "content_filter refusal SAFETY"),
+            ("broken", "error incomplete failed cancelled in_progress"),
+            ("broken", "MALFORMED_FUNCTION_CALL not_invented_yet"),
+        ] {
+            for reason in reasons.split(' ').map(StopReason::named) {
+                assert_eq!(reason.ending(), ending);
+                assert_eq!(reason.leaves_calls_whole(), ending == "complete");
+            }
+        }
     }
 
     #[test]
@@ -148,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_server_hears_the_name_that_mcp_has_or_else_the_vendors() {
-        let name = |reason| StopReason::of_anthropic(reason).name().map(str::to_owned);
+        let name = |reason| StopReason::named(reason).name().map(str::to_owned);
         assert_eq!(name("model_context_window_exceeded").unwrap(), "maxTokens");
         assert_eq!(name("refusal").unwrap(), "refusal");
     }

@@ -96,6 +96,11 @@ impl NameList {
         self.written.has(name)
     }
 
+    /// Whether any of its names or patterns stands for the tool.
+    pub fn covers(&self, tool: &str) -> bool {
+        self.mention(tool) != Mention::Absent
+    }
+
     fn add_name(&self, name: &str) {
         self.written.insert(name, ());
         if name.as_bytes().contains(&b'*') {

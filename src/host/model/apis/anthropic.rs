@@ -64,9 +64,8 @@ impl ModelApi for Anthropic {
             turn.reasoning.clear();
         }
         let reason = given.get("stop_reason");
-        let stop = short_name(&reason).map(|name| StopReason::of_anthropic(&name));
         // It is null only while the message is still streaming.
-        turn.stop = stop.unwrap_or_default().or_unfinished(reason.is_null());
+        turn.stop = StopReason::read(&reason).or_unfinished(reason.is_null());
         turn
     }
 

@@ -11,7 +11,6 @@ use crate::host::model::json::{non_empty, one_or_many};
 use crate::host::model::media::{AudioType, ImageType, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::short_name;
 use crate::js::{Payload, array, captures, object};
 
 /// The API refuses a turn whose first call has no signature. It takes this one for a call that it did not sign.
@@ -83,9 +82,8 @@ impl ModelApi for Gemini {
                 turn.media.extend(media_block(&part.get("inlineData")));
             }
         }
-        let reason = short_name(&candidate.get("finishReason").or(block_reason));
-        let stop = reason.map(|name| StopReason::of_gemini(&name));
-        turn.stop = stop.unwrap_or_default().or_unfinished(has_unfinished_call);
+        let stop = StopReason::read(&candidate.get("finishReason").or(block_reason));
+        turn.stop = stop.or_unfinished(has_unfinished_call);
         turn
     }
 

@@ -10,7 +10,6 @@ use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::json::{non_empty, one_or_many, picked};
 use crate::host::model::media::{AudioType, MediaKind, MediaLimits, Senses};
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::short_name;
 use crate::js::{JsValue, Payload, object, text};
 
 /// Where DeepSeek and llama.cpp, Ollama and vLLM, and OpenRouter put reasoning, and read it back.
@@ -56,8 +55,7 @@ impl ModelApi for OpenAiChat {
             }
             turn.reasoning.extend(picked(&message, &REASONING_FIELDS));
         }
-        let reason = short_name(&choice.get("finish_reason")).unwrap_or_default();
-        turn.stop = StopReason::of_openai_chat(&reason);
+        turn.stop = StopReason::read(&choice.get("finish_reason"));
         turn.response = is_response.then(|| ResponseFacts {
             model: given.get("model"),
             text_tokens: text_tokens(&given.get("usage"), !turn.reasoning.is_empty()),

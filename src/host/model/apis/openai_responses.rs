@@ -39,10 +39,7 @@ impl ModelApi for OpenAiResponses {
         let output = given.get("output");
         if output.is_array() {
             let reason = given.get("incomplete_details").get("reason");
-            let reason = short_name(&reason.or(given.get("status")));
-            turn.stop = reason.map_or(StopReason::EndTurn, |name| {
-                StopReason::of_openai_responses(&name)
-            });
+            turn.stop = StopReason::read(&reason.or(given.get("status")).or("completed"));
             turn.response = (!given.has("error")).then(|| ResponseFacts {
                 model: given.get("model"),
                 text_tokens: text_tokens(&given.get("usage")),

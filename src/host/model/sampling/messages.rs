@@ -3,10 +3,11 @@
 use super::reasoning::{CallMeta, Prefix};
 use super::server_request::SamplingRequest;
 use crate::host::model::api::{CallAnswer, EarlierTurn, ModelApi, WrittenCall};
-use crate::host::model::content::{ContentOptions, Part, ShownResult, keep_within, push_block};
-use crate::host::model::json::one_or_many;
+use crate::host::model::content::{ContentOptions, Part, keep_within, push_block};
 use crate::host::model::media::{MediaAllowance, MediaPlace};
+use crate::host::model::result::ShownResult;
 use crate::host::model::strings::joined;
+use crate::host::model::views::RoleMessage;
 use crate::js::{Payload, Result, array, object};
 
 pub fn conversation_of(
@@ -75,15 +76,15 @@ struct MessageReader<'a> {
 impl MessageReader<'_> {
     fn read(&mut self, written: &Payload) -> Result<SamplingMessage> {
         let mut message = SamplingMessage {
-            is_assistant: written.get("role").is("assistant"),
+            is_assistant: RoleMessage(written).is_assistant(),
             ..SamplingMessage::default()
         };
-        for block in one_or_many(written.get("content")) {
-            let kind = block.get("type");
+        for block in RoleMessage(written).blocks() {
+            let kind = block.0.get("type");
             if kind.is("tool_use") {
-                self.read_call(&block, &mut message)?;
+                self.read_call(&block.0, &mut message)?;
             } else if kind.is("tool_result") {
-                message.answers.push(self.answer(&block));
+                message.answers.push(self.answer(&block.0));
             } else {
                 push_block(&block, &mut message.parts);
             }
@@ -112,13 +113,16 @@ impl MessageReader<'_> {
 
     fn answer(&self, block: &Payload) -> CallAnswer {
         let id = block.get("toolUseId");
+        let mut result = ShownResult::of(block);
+        // The tools are the server's own, so there is no `read_resource` among them.
+        result.cut_to(self.content.budget().least_among(1), false);
         CallAnswer {
             call: WrittenCall {
                 name: self.names_by_id.get_key(&id),
                 id,
                 ..WrittenCall::default()
             },
-            result: ShownResult::of(block, self.content),
+            result,
         }
     }
 }

@@ -8,8 +8,6 @@ mod keywords;
 mod merge;
 mod open;
 mod patterns;
-mod plain;
-mod pointer;
 mod portable;
 mod references;
 mod repair;
@@ -18,4 +16,4 @@ mod types;
 
 pub use portable::{SchemaCache, has_parameters, original_keys, portable};
 pub use repair::Quirks;
-pub use types::{JsonTypes, PathStep, types_at};
+pub use types::{JsonTypes, PathStep, is_parameter_refusing, types_at};

@@ -1,18 +1,14 @@
 //! A tool's input schema as a model is shown it.
 
 use super::open::any_object;
-use super::plain::is_plain;
-use super::repair::{MAX_DEPTH, Quirks, Repairer};
+use super::repair::{Quirks, Repairer};
 use super::structure::Structure;
 use crate::host::model::json::is_intact;
 use crate::js::Payload;
 use std::cell::RefCell;
 
-/// A schema that an API with these quirks accepts. It is the very same one, if that will do.
+/// A schema that an API with these quirks accepts.
 pub fn portable(schema: &Payload, quirks: Quirks) -> Payload {
-    if is_plain(schema, MAX_DEPTH) && schema.get("type").is("object") {
-        return schema.clone();
-    }
     let repaired = Repairer::new(quirks).document(schema);
     if is_intact(&repaired) {
         repaired

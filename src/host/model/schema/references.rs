@@ -3,7 +3,7 @@
 //! Ollama drops a property's `$ref`, so that is the rule. A target that contains itself, or would make the
 //! schema grow too much, goes into a new `$defs` instead.
 
-use super::pointer::name_in;
+use crate::js::schema_ref::name_in;
 use crate::js::{JsString, Payload, text};
 use js_sys::Map;
 

@@ -5,17 +5,16 @@ use super::keywords::Keyword;
 use super::merge::into_one_object;
 use super::open::{any_value, fill_in, is_false};
 use super::patterns::{is_fancy, is_fit_for_grammar, is_valid_pattern};
-use super::plain::is_plain;
-use super::pointer::{document_of, resolve};
 use super::references::{References, SchemaPlace, Treatment};
 use super::types::JsonTypes;
 use crate::host::model::json::{is_intact, non_empty, one_or_many};
 use crate::host::model::strings::{readable, short_name};
 use crate::host::names::property_stand_in;
+use crate::js::schema_ref::{document_of, resolve};
 use crate::js::{JsString, JsValue, Payload, literal, object, same, text};
 
 /// A schema that lies deeper takes any value.
-pub const MAX_DEPTH: u32 = 64;
+const MAX_DEPTH: u32 = 64;
 const MAX_KEY_LENGTH: u32 = 1000;
 /// llama.cpp writes a rule for each repetition, and refuses a grammar that needs 2,000 for one value.
 const MAX_COUNT_IN_GRAMMAR: f64 = 999.0;
@@ -95,11 +94,6 @@ impl Repairer {
         if !schema.is_record() || outer.depth > MAX_DEPTH {
             self.loosenings += u32::from(!schema.is_true());
             return object! {};
-        }
-        if is_plain(schema, MAX_DEPTH - outer.depth)
-            && let Ok(copy) = Payload::copy_of(schema)
-        {
-            return copy;
         }
         let place = SchemaPlace {
             document: document_of(schema, outer.document),

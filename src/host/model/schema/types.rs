@@ -2,10 +2,10 @@
 
 use super::open::is_false;
 use super::patterns::matches_key;
-use super::pointer::{document_of, resolve};
 use super::structure::Structure;
 use crate::host::model::json::one_or_many;
 use crate::host::model::strings::short_name;
+use crate::js::schema_ref::{document_of, resolve};
 use crate::js::{JsString, JsValue, Payload, ToJs, array, object};
 
 /// After so many schemas, or so deep, the answer for the rest is "any type".
@@ -24,10 +24,12 @@ impl JsonTypes {
     const INTEGER: Self = Self(4);
     /// A number that is no integer.
     pub const FRACTION: Self = Self(8);
-    pub const STRING: Self = Self(16);
+    pub const STRING: Self = Self(16).or(Self::EMPTY_STRING);
     const ARRAY: Self = Self(32);
     const OBJECT: Self = Self(64);
-    const ANY: Self = Self(127);
+    /// Apart from other strings, since an `enum` of strings rarely has it.
+    const EMPTY_STRING: Self = Self(128);
+    const ANY: Self = Self(255);
 
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
@@ -46,7 +48,8 @@ impl JsonTypes {
         match value.number() {
             Some(number) if number.fract() == 0.0 => Self::INTEGER,
             Some(_) => Self::FRACTION,
-            None if value.is_string() => Self::STRING,
+            None if value.is("") => Self::EMPTY_STRING,
+            None if value.is_string() => Self::STRING.without(Self::EMPTY_STRING),
             None if value.is_array() => Self::ARRAY,
             None if value.is_record() => Self::OBJECT,
             None if value.is_present() => Self::BOOLEAN,
@@ -62,7 +65,11 @@ impl JsonTypes {
         Self(self.0 & other.0)
     }
 
-    fn or(self, other: Self) -> Self {
+    fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 }
@@ -83,19 +90,32 @@ impl ToJs for PathStep {
 
 /// It may name types that the schema in fact rules out, but never leaves out one that it allows.
 pub fn types_at(schema: &Payload, path: &[PathStep]) -> JsonTypes {
-    TypeSearch {
-        visits_left: MAX_SCHEMAS_VISITED,
-        patterns_left: MAX_PATTERNS_TRIED,
-    }
-    .types(schema, schema, path, 0)
+    TypeSearch::new().types(schema, schema, path, 0)
+}
+
+/// Whether the path ends in a property that the schema names, and that cannot have a value of this type.
+pub fn is_parameter_refusing(schema: &Payload, path: &[PathStep], value: &Payload) -> bool {
+    let mut search = TypeSearch::new();
+    let allowed = search.types(schema, schema, path, 0);
+    search.is_named && !allowed.overlaps(JsonTypes::of_value(value))
 }
 
 struct TypeSearch {
     visits_left: u32,
     patterns_left: usize,
+    /// Whether some `properties` has the last step of the path.
+    is_named: bool,
 }
 
 impl TypeSearch {
+    fn new() -> Self {
+        Self {
+            visits_left: MAX_SCHEMAS_VISITED,
+            patterns_left: MAX_PATTERNS_TRIED,
+            is_named: false,
+        }
+    }
+
     fn types(
         &mut self,
         schema: &Payload,
@@ -115,6 +135,9 @@ impl TypeSearch {
         let mut types = match path {
             [] => declared_types(&structure).and(listed_types(schema)),
             [step, rest @ ..] => {
+                if let (PathStep::Key(key), []) = (step, rest) {
+                    self.is_named |= structure.properties.get_key(key).is_present();
+                }
                 let member = self.member_schema(&structure, step);
                 self.types(&member, document, rest, depth + 1)
             }
