@@ -30,6 +30,8 @@ pub struct AuthRequest {
     pub method: JsString,
     /// The client's `fetch` option.
     pub fetch: Fetch,
+    /// What the client's `headers` option gave.
+    pub headers: Headers,
     /// What the provider keeps from giving the headers until it sees the response.
     pub memo: OnceCell<JsValue>,
 }

@@ -110,6 +110,18 @@ export interface SignInNeeded {
   server: string;
 }
 
+/** The `data` of an error that no sign-in can put right until the app changes something. */
+export interface SignInBlocked {
+  /**
+   * - `"no-oauth"`: the server publishes no OAuth metadata, and most likely wants a key in `headers`. A page cannot
+   *   tell that from metadata which CORS hides; where that may be, the error's `cause` has the kind `cors`.
+   * - `"cors"`: the provider is up, but does not let this page read its answers. Use a relay.
+   * - `"no-registration"`: the provider does not let the app register itself. Give a `clientId`.
+   */
+  signInObstacle: "no-oauth" | "cors" | "no-registration";
+  server: string;
+}
+
 /** What `completeSignIn()` and `finish()` resolve to. */
 export interface CompletedSignIn {
   /** The MCP server that the user signed in to. */

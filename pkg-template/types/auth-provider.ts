@@ -10,6 +10,8 @@ export interface AuthRequest {
   method: string;
   /** The client's `fetch` option, if it has one. Sign-in requests must go through it. */
   fetch?: typeof fetch;
+  /** What the client's `headers` option gave, by lower-case name. They may go to the origin of `serverUrl` only. */
+  headers?: Record<string, string>;
 }
 
 /** A request that the server answered with 401 or 403. */

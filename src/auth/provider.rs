@@ -12,7 +12,7 @@ use super::state::changes::{self, ChangeListener};
 use super::state::settings::{Settings, Venue};
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::auth_provider::AuthRequest;
-use crate::js::http::{Fetch, Headers};
+use crate::js::http::Headers;
 use crate::js::{Boxed, Fields, JsString, Payload, Result, Table, error, object, text};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -93,7 +93,7 @@ impl Provider {
     fn open<'a>(
         &'a self,
         server: &'a Payload,
-        fetch: Option<&'a Fetch>,
+        request: Option<&'a AuthRequest>,
         may_sign_in: bool,
     ) -> Boxed<'a, Result<(Caller, Rc<StoredSession>)>> {
         Box::pin(async move {
@@ -101,7 +101,7 @@ impl Provider {
             // An app that is its own callback page must not start a second sign-in while the first is finishing.
             _ = callback_page::completed().await;
             if self.settings.signs_in_by_redirect() {
-                redirect::resume(caller(&account, fetch)).await?;
+                redirect::resume(caller(&account, request)).await?;
             }
             let mut session = account.load().await?;
             if self.settings.may_serve_many_users() {
@@ -110,7 +110,7 @@ impl Provider {
                 }
                 account = self.account(server, session.owner.as_deref())?;
             }
-            Ok((caller(&account, fetch), session))
+            Ok((caller(&account, request), session))
         })
     }
 
@@ -125,7 +125,7 @@ impl Provider {
         let Some(session) = account.cached_session().filter(is_ready) else {
             return Ok(None);
         };
-        account.memory.client_fetch.replace(request.fetch.clone());
+        account.note_client(request);
         Ok(Some(Authorization::bearer(&session)))
     }
 
@@ -136,9 +136,9 @@ impl Provider {
     ) -> Result<(Authorization, Option<String>)> {
         let account = self.account(request.server.unchecked_ref(), None)?;
         let (caller, session) = match account.cached_session() {
-            Some(session) => (caller(&account, Some(&request.fetch)), session),
+            Some(session) => (caller(&account, Some(request)), session),
             None => {
-                self.open(request.server.unchecked_ref(), Some(&request.fetch), false)
+                self.open(request.server.unchecked_ref(), Some(request), false)
                     .await?
             }
         };
@@ -192,7 +192,7 @@ impl Provider {
             return Ok(false);
         }
         let (caller, session) = self
-            .open(request.server.unchecked_ref(), Some(&request.fetch), true)
+            .open(request.server.unchecked_ref(), Some(request), true)
             .await?;
         if nonce.is_some() {
             caller.account.memory.server_nonce.replace(nonce);
@@ -221,6 +221,7 @@ impl Provider {
         let memory = &caller.account.memory;
         memory.effort.set(Effort::None);
         memory.challenge.take();
+        memory.refresh_refusal.take();
         if let Some(work) = SharedWork::find(&caller.account, WorkPurpose::SignIn) {
             work.cancel();
         }
@@ -263,11 +264,9 @@ impl Provider {
     }
 }
 
-/// `fetch` is the option of the client that is calling, if one is.
-fn caller(account: &Rc<Account>, fetch: Option<&Fetch>) -> Caller {
-    if let Some(fetch) = fetch {
-        account.memory.client_fetch.replace(fetch.clone());
-    }
+/// `request` is that of the client that is calling, if one is.
+fn caller(account: &Rc<Account>, request: Option<&AuthRequest>) -> Caller {
+    request.inspect(|request| account.note_client(request));
     account.caller()
 }
 

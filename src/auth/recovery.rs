@@ -6,10 +6,11 @@ use super::platform::http::hidden_nonce;
 use super::platform::json::quote;
 use super::platform::page::Popup;
 use super::requests::discovery::{discover, provoke_challenge};
+use super::requests::terms::lack_of_oauth;
 use super::rules::recovery::{Effort, Rejection, Remedy, Situation, remedy};
 use super::rules::scopes::Scopes;
 use super::rules::session::StoredSession;
-use super::state::account::{Account, Caller};
+use super::state::account::{Account, Caller, needs_sign_in};
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::js::{Boxed, Error, Result, error, on_drop};
 use std::rc::Rc;
@@ -25,13 +26,17 @@ pub async fn recover(
     let account = &*caller.account;
     let mut next = decide(account, &session, &rejection, false);
     if next == Remedy::Refresh {
+        // Whatever becomes of the refresh, `signIn()` must not take this token for a good one.
+        account
+            .memory
+            .refused_token
+            .replace(rejection.sent_token.clone());
         match refresh(caller, &session).join(signal).await {
             Ok(()) => {
-                session = account.load().await?;
-                if session.tokens.is_some() {
-                    return Ok(true);
-                }
+                account.memory.refused_token.take();
+                return Ok(true);
             }
+            Err(error) if needs_sign_in(&error) => session = account.load().await?,
             Err(error) if error.is_ours() && has_moved(caller, &rejection, &session).await => {}
             Err(error) => return Err(error),
         }
@@ -55,6 +60,9 @@ pub async fn recover(
         _ => {}
     }
     if account.settings.user().is_some_and(|user| user.is_manual) {
+        if let Some(error) = lack_of_oauth(caller, &session).await {
+            return Err(error);
+        }
         // Some servers ask for a further scope with a 401.
         let asks_for_more = session.binding.is_some() && !session.has_asked_for(&challenge.scopes);
         if asks_for_more || challenge.is_step_up() {
@@ -152,7 +160,7 @@ fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
             let old = caller.account.load().await?;
             match caller.account.settings.user() {
                 _ if old.has_moved_on(seen.access_token()) => Ok(()),
-                Some(settings) => user::sign_in(&caller, settings, &work, &old).await,
+                Some(settings) => user::sign_in(&caller, settings, &work, old).await,
                 None => machine::sign_in(&caller, &old).await,
             }
         })
@@ -166,6 +174,10 @@ pub fn renew_if_due(
 ) -> Boxed<'_, Result<Rc<StoredSession>>> {
     Box::pin(async move {
         let account = &*caller.account;
+        if session.spent_token.is_some() {
+            // The refresh has reported the store's failure, and the tokens are good meanwhile.
+            _ = account.update(&|_| ()).await;
+        }
         if !account.should_renew(&session) {
             return Ok(session);
         }
@@ -227,5 +239,6 @@ fn suffices(account: &Account, session: &StoredSession) -> bool {
         .is_none_or(|chosen| session.has_asked_for(chosen));
     let has_demanded =
         session.has_asked_for(&account.challenge().scopes) && session.missing.is_empty();
-    session.is_alive(wall_clock()) && !was_refused && has_chosen && has_demanded
+    // It has just been renewed, if that could be done.
+    session.is_in_date(wall_clock()) && !was_refused && has_chosen && has_demanded
 }

@@ -4,7 +4,7 @@ use crate::auth::{
     Authorization, Factory, Popup, Provider, ServerRefusal, Settings, complete_sign_in,
 };
 use crate::auth_provider::AuthRequest;
-use crate::js::http::Fetch;
+use crate::js::http::{Fetch, Headers};
 use crate::js::to_promise::promise;
 use crate::js::{
     Callback, Fields, JsString, Payload, Result, ToJs, array, closure, error, literal, object, text,
@@ -33,6 +33,10 @@ fn read_request(request: &Fields) -> Result<AuthRequest> {
         url: text("url")?,
         method: text("method")?,
         fetch: Fetch::custom(request.value("fetch")?.unwrap_or_default()),
+        headers: match request.value("headers")? {
+            Some(headers) => Headers::read(&headers)?,
+            None => Headers::default(),
+        },
         memo: OnceCell::new(),
     })
 }

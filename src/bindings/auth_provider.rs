@@ -76,6 +76,7 @@ fn view_of(request: &AuthRequest) -> &JsValue {
             "url" => request.url,
             "method" => request.method,
             "fetch" => request.fetch,
+            "headers" => (!request.headers.is_empty()).then_some(&request.headers),
         };
         view.into()
     })

@@ -179,3 +179,40 @@ test("a refused registration gives the server's own words, and what to do", asyn
   world.routes[`${ISSUER}/register`] = () => Response.json({ detail: "Not on the list" }, { status: 403 });
   await assert.rejects(world.connect(), { status: 403, message: /Not on the list.*pass its clientId/ });
 });
+
+/** Signs in at a server that rotates refresh tokens. After each refresh, `method` of the store fails so often. */
+async function withFlakyStore(method, times) {
+  const [world, rows, flaky] = [scripted(), new Map(), { failures: 0 }];
+  const run = (name) => async (key, text) => {
+    if (name === method && flaky.failures > 0 && flaky.failures--) throw new Error("connection reset");
+    return rows[name](key, text);
+  };
+  const provider = () => world.oauth({ store: { get: run("get"), set: run("set"), delete: run("delete") } });
+  const client = await world.connect(provider());
+  world.routes[TOKEN_ENDPOINT] = () => Object.assign(flaky, { failures: times }) && world.issue();
+  const spent = () => world.sentTo(TOKEN_ENDPOINT).flatMap(({ form }) => form.refresh_token ?? []);
+  const stored = () => JSON.parse(rows.get(SESSION)).refreshToken;
+  return { world, flaky, provider, client, spent, stored };
+}
+
+for (const method of ["get", "set"]) {
+  test(`one failed ${method}() after a refresh costs nothing`, async () => {
+    const { world, client, spent, stored } = await withFlakyStore(method, 1);
+    world.valid.clear();
+    await call(client);
+    assert.deepEqual([spent(), stored()], [["refresh-1"], "refresh-2"]);
+  });
+}
+
+test("rotated tokens outlast a store that takes no writes, for every provider, until it takes them", async () => {
+  const { world, flaky, provider, client, spent, stored } = await withFlakyStore("set", Infinity);
+  for (let refreshes = 0; refreshes < 2; refreshes++) {
+    world.valid.clear();
+    await assert.rejects(call(client), { message: /credential store failed: connection reset/ });
+    await call(await world.connect(provider()));
+  }
+  assert.equal(stored(), "refresh-1");
+  flaky.failures = 0;
+  await call(client);
+  assert.deepEqual([spent(), stored(), world.visits.length], [["refresh-1", "refresh-2"], "refresh-3", 1]);
+});

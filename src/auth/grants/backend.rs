@@ -2,6 +2,7 @@
 
 use super::code;
 use crate::auth::platform::crypto::wall_clock;
+use crate::auth::rules::extras::Finding;
 use crate::auth::rules::session::StoredSession;
 use crate::auth::state::account::Caller;
 use crate::auth::state::settings::Settings;
@@ -65,15 +66,11 @@ pub async fn finish(caller: &Caller, started: &StartedFlow, callback: &JsString)
     if !account.may_use(&flow.binding) {
         return Err(not_waiting());
     }
-    let outcome = if started.expires_at <= wall_clock() {
-        Err(account.sign_in_needed(", but that was not finished in time"))
-    } else {
-        code::redeem(caller, flow, callback, Some(wall_clock() + FRESH_MS)).await
-    };
-    if outcome.is_err() {
-        code::abandon(account, flow).await;
+    if started.expires_at <= wall_clock() {
+        code::abandon(account, flow, Finding::Nothing).await?;
+        return Err(account.sign_in_needed(", but that was not finished in time"));
     }
-    outcome
+    code::redeem(caller, flow, callback, Some(wall_clock() + FRESH_MS)).await
 }
 
 fn not_waiting() -> Error {

@@ -2,18 +2,24 @@
 
 use super::tokens::{self, Principal};
 use crate::auth::platform::crypto::{digest, random};
-use crate::auth::platform::http::explain;
+use crate::auth::platform::http::{advise, explain};
 use crate::auth::platform::json::quote;
 use crate::auth::platform::url::{self, Parameters};
 use crate::auth::requests::registration;
 use crate::auth::requests::terms::{self, Terms};
+use crate::auth::requests::token_endpoint::TokenFailure;
 use crate::auth::rules::callback::{CallbackAnswer, CallbackParameters, Flow};
+use crate::auth::rules::extras::{self, Extra, Finding};
+use crate::auth::rules::refusal::Verdict;
 use crate::auth::rules::scopes::OFFLINE_ACCESS;
-use crate::auth::rules::session::StoredSession;
+use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::settings::UserSettings;
-use crate::js::{Boxed, Error, JsString, Result, error, object, text};
+use crate::js::{Boxed, Error, JsString, Result, Url, error, literal, object, same, text};
 use std::rc::Rc;
+
+/// It has no `offline_access`. It gives a refresh token for `access_type=offline`, and only when it asks for consent.
+const GOOGLE: &str = "https://accounts.google.com";
 
 /// Gives a new flow, and the page that the user must visit for it.
 pub fn begin<'a>(
@@ -31,6 +37,14 @@ pub fn begin<'a>(
         // A server that has dropped a registration says so only to the user. So one counts as lost until a
         // callback shows otherwise, and the next attempt after an unanswered one registers again.
         registration::forget(account, &binding).await?;
+        let endpoint = metadata
+            .authorization_endpoint
+            .as_deref()
+            .and_then(|endpoint| url::parse(endpoint, None));
+        let page = endpoint
+            .ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
+        let mut extras = possible_extras(account, &binding, &page);
+        extras.retain(|extra| !old.refused_extras.contains(extra));
         let flow = Flow {
             server: account.href.clone(),
             binding,
@@ -39,27 +53,44 @@ pub fn begin<'a>(
             state: random()?,
             verifier: random()?,
             expects_iss: metadata.sends_iss,
+            extras,
         };
-        let endpoint = metadata
-            .authorization_endpoint
-            .as_deref()
-            .and_then(|endpoint| url::parse(endpoint, None));
-        let page = endpoint
-            .ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
-        add_parameters(&Parameters::of(&page), account, &flow);
+        add_parameters(&page, account, &flow);
         Ok((Rc::new(flow), page.href()))
     })
 }
 
-fn add_parameters(query: &Parameters, account: &Account, flow: &Flow) {
-    let binding = &*flow.binding;
-    // Some OpenID providers ignore offline_access without this prompt. But it locks out the users of a client
-    // that an administrator consents for, which one that has registered itself is not.
-    let asks_for_consent = binding.client.is_dynamic && binding.asked.has(OFFLINE_ACCESS);
+fn is_google(page: &Url) -> bool {
+    same(&page.origin(), literal(GOOGLE))
+}
+
+/// What the app has decided for itself is no extra.
+fn possible_extras(account: &Account, binding: &Binding, page: &Url) -> Vec<Extra> {
+    let settings = &*account.settings;
+    let is_left_open = |name| settings.parameters.authorize.get(name).is_undefined();
+    let is_chosen = settings
+        .scopes
+        .as_ref()
+        .is_some_and(|chosen| chosen.has(OFFLINE_ACCESS));
+    let asks_offline = binding.asked.has(OFFLINE_ACCESS);
+    let applies = |extra: &Extra| match extra {
+        Extra::OfflineScope => is_left_open("scope") && asks_offline && !is_chosen,
+        // Some OpenID providers ignore offline_access without it. But at others it locks out the users of a client
+        // that an administrator consents for, which one that has registered itself is not.
+        Extra::ConsentPrompt => {
+            is_left_open("prompt") && (asks_offline && binding.client.is_dynamic || is_google(page))
+        }
+    };
+    Extra::ALL.into_iter().filter(applies).collect()
+}
+
+fn add_parameters(page: &Url, account: &Account, flow: &Flow) {
+    let (query, binding) = (Parameters::of(page), &*flow.binding);
     query.apply(&object! {
         "resource" => binding.resource,
         "scope" => binding.asked,
-        "prompt" => asks_for_consent.then_some("consent"),
+        "prompt" => flow.extras.contains(&Extra::ConsentPrompt).then_some("consent"),
+        "access_type" => is_google(page).then_some("offline"),
     });
     query.apply(&account.settings.parameters.authorize);
     query.apply(&object! {
@@ -85,54 +116,85 @@ pub fn read_callback(user: &UserSettings, callback: &JsString) -> CallbackParame
 pub async fn finish(caller: &Caller, flow: &Flow, callback: &JsString) -> Result<()> {
     let note = |session: &mut StoredSession| session.note_started(&flow.state);
     caller.account.update(&note).await?;
-    let outcome = redeem(caller, flow, callback, None).await;
-    if outcome.is_err() {
-        abandon(&caller.account, flow).await;
-    }
-    outcome
+    redeem(caller, flow, callback, None).await
 }
 
-/// The flow's own failure is the one to report. A `state` that is left behind makes way for later ones.
-pub async fn abandon(account: &Account, flow: &Flow) {
-    let stored = account.read_record().await;
-    if stored.is_ok_and(|session| session.has_started(&flow.state)) {
-        _ = account
-            .update(&|session| session.note_ended(&flow.state))
-            .await;
-    }
-}
-
-/// Checks the callback, and trades its code for tokens.
-pub fn redeem<'a>(
-    caller: &'a Caller,
-    flow: &'a Flow,
-    callback: &'a JsString,
+/// Ends a flow that the stored session names, with tokens or without.
+pub async fn redeem(
+    caller: &Caller,
+    flow: &Flow,
+    callback: &JsString,
     fresh_until: Option<f64>,
-) -> Boxed<'a, Result<()>> {
-    Box::pin(async move {
-        let account = &*caller.account;
-        let user = account.settings.require_user()?;
-        let callback = read_callback(user, callback);
-        let answer = callback.answer_to(flow);
-        if !matches!(
-            answer,
-            CallbackAnswer::Foreign(_) | CallbackAnswer::UnknownClient
-        ) {
-            registration::remember(account, &flow.binding).await?;
-        }
-        let CallbackAnswer::Code(code) = answer else {
-            return Err(failure(account, flow, &callback, &answer));
-        };
-        let grant = object! {
-            "grant_type" => "authorization_code",
-            "code" => JsString::from(code),
-            "code_verifier" => flow.verifier,
-            "redirect_uri" => flow.redirect_uri.as_ref().unwrap_or(&user.redirect_uri),
-        };
-        let state = &flow.state;
-        let user = Principal::User { state, fresh_until };
-        tokens::establish(caller, &flow.binding, flow.uses_dpop, grant, user).await
+) -> Result<()> {
+    let account = &*caller.account;
+    let Err(TokenFailure { verdict, error }) = trade(caller, flow, callback, fresh_until).await
+    else {
+        return Ok(());
+    };
+    let finding = extras::finding(&flow.extras, verdict);
+    // Were the finding lost, an app that answers `signInNeeded` with `start()` would send its user round for ever.
+    let is_noted = abandon(account, flow, finding).await.is_ok();
+    Err(match finding {
+        Finding::Suspect(extra) if is_noted => account.needing_sign_in(error.noting(&text!(
+            "(The next sign-in leaves out {}, which was added to get a refresh token.)",
+            extra.name()
+        ))),
+        _ => error,
     })
+}
+
+/// Takes a flow that gave no tokens out of the stored session, unless a sign-out has.
+pub async fn abandon(account: &Account, flow: &Flow, finding: Finding) -> Result<()> {
+    let end = |session: &mut StoredSession| {
+        session.note_ended(&flow.state);
+        match finding {
+            Finding::Suspect(extra) => session.refused_extras.push(extra),
+            Finding::Blameless => session.refused_extras.clear(),
+            Finding::Nothing => {}
+        }
+    };
+    if account.read_record().await?.has_started(&flow.state) {
+        account.update(&end).await?;
+    }
+    Ok(())
+}
+
+/// Checks the callback, and trades its code for tokens. A failure's verdict is on what the user's page asked for.
+async fn trade(
+    caller: &Caller,
+    flow: &Flow,
+    callback: &JsString,
+    fresh_until: Option<f64>,
+) -> std::result::Result<(), TokenFailure> {
+    let account = &*caller.account;
+    let user = account.settings.require_user()?;
+    let callback = read_callback(user, callback);
+    let answer = callback.answer_to(flow);
+    let (verdict, knows_client) = match answer {
+        CallbackAnswer::Failed(verdict) => (verdict, verdict.knows_client()),
+        CallbackAnswer::Foreign(_) => (Verdict::Unclear, false),
+        CallbackAnswer::Code(_) | CallbackAnswer::Denied => (Verdict::Unclear, true),
+    };
+    if knows_client {
+        registration::remember(account, &flow.binding).await?;
+    }
+    let CallbackAnswer::Code(code) = answer else {
+        let error = advise(failure(account, flow, &callback, &answer), verdict);
+        return Err(TokenFailure { verdict, error });
+    };
+    let grant = object! {
+        "grant_type" => "authorization_code",
+        "code" => JsString::from(code),
+        "code_verifier" => flow.verifier,
+        "redirect_uri" => flow.redirect_uri.as_ref().unwrap_or(&user.redirect_uri),
+    };
+    let state = &flow.state;
+    let user = Principal::User { state, fresh_until };
+    match tokens::establish(caller, &flow.binding, flow.uses_dpop, grant, user).await {
+        // Of all that the page asked for, only the scopes may still be refused here.
+        Err(failure) if failure.verdict != Verdict::BadScope => Err(failure.error.into()),
+        outcome => outcome,
+    }
 }
 
 fn failure(

@@ -31,7 +31,7 @@ pub async fn sign_in(caller: &Caller, old: &StoredSession) -> Result<()> {
     };
     let sign_in_id = identity_digest(settings, assertion)?;
     let service = Principal::Service { sign_in_id };
-    tokens::establish(caller, &binding, uses_dpop, grant, service).await
+    Ok(tokens::establish(caller, &binding, uses_dpop, grant, service).await?)
 }
 
 /// The id of the token in hand, or else the one that the next token will have.

@@ -17,7 +17,7 @@ thread_local! {
     static IS_LEAVING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Leaves for the authorization server, and so never resolves. Without `options`, or with a `fetch`, the
+/// Leaves for the authorization server, and so never resolves. Without `options`, or with a `fetch` or headers, the
 /// callback page could not act for the app, and leaves the code for the app to trade.
 pub async fn visit(
     caller: &Caller,
@@ -25,7 +25,7 @@ pub async fn visit(
     flow: &Rc<Flow>,
     options: Option<&Payload>,
 ) -> Result<JsString> {
-    let options = options.filter(|_| !caller.fetch.is_custom());
+    let options = options.filter(|_| caller.http.is_plain());
     // A relative one would mean something else on the callback page.
     let absolute = object! { "redirectUri" => flow.redirect_uri };
     let departure = Departure {

@@ -3,16 +3,20 @@
 use crate::auth::platform::claims::are_for_one_account;
 use crate::auth::platform::crypto::random;
 use crate::auth::platform::dpop::DpopKey;
-use crate::auth::requests::token_endpoint::{TokenOutcome, request_tokens, revoke};
+use crate::auth::requests::token_endpoint::{TokenFailure, TokenOutcome, request_tokens, revoke};
 use crate::auth::rules::client::AuthMethod;
 use crate::auth::rules::recovery::Effort;
-use crate::auth::rules::refusal::Amendment;
+use crate::auth::rules::refusal::{Amendment, Verdict};
 use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::{Binding, StoredSession, Tokens};
-use crate::auth::state::account::Caller;
+use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::changes;
-use crate::js::{Boxed, Payload, Result, error, object};
+use crate::auth::storage::unsaved;
+use crate::js::{Boxed, Payload, Result, error, object, sleep};
 use std::rc::Rc;
+
+/// The waits before a store that failed is asked again to take the tokens of a refresh.
+const SAVE_BACKOFF_MS: [f64; 2] = [50.0, 1000.0];
 
 /// `changes` are the app's. They may replace `resource`, but not the grant.
 fn form(binding: &Binding, changes: &Payload, grant: &Payload) -> Payload {
@@ -40,7 +44,7 @@ pub fn establish<'a>(
     uses_dpop: bool,
     grant: Payload,
     principal: Principal<'a>,
-) -> Boxed<'a, Result<()>> {
+) -> Boxed<'a, std::result::Result<(), TokenFailure>> {
     let account = &*caller.account;
     let vault = &account.settings.vault;
     let fields = form(binding, &account.settings.parameters.token, &grant);
@@ -59,7 +63,8 @@ pub fn establish<'a>(
         tokens.sign_in_id = Some(match &principal {
             Principal::User { state, .. } if !old.has_started(state) => {
                 revoke(caller, binding, &tokens).await;
-                return Err(account.needing_sign_in(error!(Denied, "Signing in was cancelled.")));
+                let cancelled = error!(Denied, "Signing in was cancelled.");
+                return Err(account.needing_sign_in(cancelled).into());
             }
             Principal::User { .. } => sign_in_id_after(&old, binding, &tokens)?,
             Principal::Service { sign_in_id } => sign_in_id.clone(),
@@ -79,6 +84,7 @@ pub fn establish<'a>(
         };
         account.save(&old, &sign_in).await?;
         account.memory.effort.set(Effort::SignedIn);
+        account.memory.refresh_refusal.take();
         changes::announce(account, true, tokens.sign_in_id.clone());
         Ok(())
     })
@@ -94,7 +100,7 @@ fn sign_in_id_after(old: &StoredSession, binding: &Binding, new: &Tokens) -> Res
     kept.map_or_else(random, Ok)
 }
 
-/// Replaces the access token `seen`, unless another tab has. A definite refusal drops the tokens and is no error.
+/// Replaces the access token `seen`, unless another tab has. A refusal that calls for a new sign-in is marked so.
 pub async fn refresh(caller: &Caller, seen: Option<&str>) -> Result<()> {
     let account = &*caller.account;
     let _lock = account.settings.vault.lock(&account.lock_name).await?;
@@ -105,29 +111,59 @@ pub async fn refresh(caller: &Caller, seen: Option<&str>) -> Result<()> {
     if session.has_moved_on(seen) || old.refresh.is_none() {
         return Ok(());
     }
-    let outcome = request_refresh(caller, binding, old).await;
-    // A store that several processes share may have no lock, and then one of them may have won meanwhile.
+    let mut new = match request_refresh(caller, binding, old).await {
+        Ok(new) => new,
+        Err(failure) => return refresh_failed(account, &session, failure).await,
+    };
+    new.follow(old);
+    let spent = session.spent_token.as_ref().unwrap_or(&old.access);
+    unsaved::keep(&account.name, spent, Rc::new(*new));
+    let memory = &account.memory;
+    memory
+        .effort
+        .set(memory.effort.get().max(Effort::Refreshed));
+    memory.refresh_refusal.take();
+
+    // The lock is kept meanwhile, or another process would send the spent refresh token.
+    for wait_ms in SAVE_BACKOFF_MS {
+        if save_refreshed(account, spent).await.is_ok() {
+            return Ok(());
+        }
+        sleep(wait_ms).await;
+    }
+    save_refreshed(account, spent).await
+}
+
+/// A store that several processes share may have no lock, and then one of them may have won meanwhile.
+async fn save_refreshed(account: &Account, spent: &str) -> Result<()> {
     let latest = account.read_record().await?;
+    if latest.spent_token.is_some() {
+        account.save(&latest, &|_| ()).await?;
+    }
+    unsaved::forget(&account.name, spent);
+    Ok(())
+}
+
+async fn refresh_failed(
+    account: &Account,
+    session: &StoredSession,
+    TokenFailure { verdict, error }: TokenFailure,
+) -> Result<()> {
+    let latest = account.read_record().await?;
+    // Another process has won.
     if latest.refresh_token() != session.refresh_token() {
         return Ok(());
     }
-    let renewed = match outcome {
-        Ok(mut new) => {
-            new.follow(old);
-            Some(Rc::new(*new))
-        }
-        Err(failure) if failure.verdict.ends_session() => None,
-        Err(failure) => return Err(failure.error),
-    };
-    account
-        .save(&latest, &|session| session.tokens = renewed.clone())
-        .await?;
-    let effort = &account.memory.effort;
-    match renewed {
-        Some(_) => effort.set(effort.get().max(Effort::Refreshed)),
-        None => changes::announce(account, false, session.sign_in_id()),
+    if verdict.ends_session() {
+        account
+            .save(&latest, &|session| session.tokens = None)
+            .await?;
+        changes::announce(account, false, session.sign_in_id());
+    } else if verdict != Verdict::Unexplained {
+        return Err(error);
     }
-    Ok(())
+    account.memory.refresh_refusal.replace(Some(error.clone()));
+    Err(account.needing_sign_in(error))
 }
 
 async fn request_refresh(caller: &Caller, binding: &Binding, old: &Tokens) -> TokenOutcome {

@@ -10,8 +10,29 @@ use crate::js::{
     AbortOnDrop, Boxed, Callback, JsString, JsValue, Result, Url, array, first, object, text,
     within,
 };
+use std::rc::Rc;
 
+/// Where the app shows the page, a sign-in that was refused for an extra is tried again at once without it. A popup
+/// needs another click.
 pub async fn sign_in(
+    caller: &Caller,
+    user: &UserSettings,
+    work: &SharedWork,
+    mut old: Rc<StoredSession>,
+) -> Result<()> {
+    loop {
+        let error = match attempt(caller, user, work, &old).await {
+            Err(error) if matches!(user.venue, Some(Venue::App(_))) => error,
+            outcome => return outcome,
+        };
+        match caller.account.load().await {
+            Ok(new) if new.refused_extras.len() > old.refused_extras.len() => old = new,
+            _ => return Err(error),
+        }
+    }
+}
+
+async fn attempt(
     caller: &Caller,
     user: &UserSettings,
     work: &SharedWork,

@@ -1,12 +1,13 @@
 //! Requests to authorization servers and for metadata.
 
+use super::obstacle::SignInObstacle;
 use super::{json, url};
 use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::refusal::{Verdict, judge};
 use crate::js::http::{Cookies, Fetch, Headers, Redirects, RequestInit, Response, Verb};
 use crate::js::{
     Boxed, Error, Fields, JsString, Payload, Result, array, browser_origin, error, excerpt,
-    literal, text, within,
+    literal, matches, text, within,
 };
 use std::rc::Rc;
 
@@ -16,72 +17,123 @@ const MAX_BYTES: f64 = 1_048_576.0;
 pub struct Reply {
     /// Its body has been read.
     pub response: Response,
+    pub text: JsString,
     /// Absent unless the body is JSON.
     pub json: Payload,
     /// Where the request went, fit for a message.
     pub place: JsString,
 }
 
-pub fn get<'a>(
-    fetch: &'a Fetch,
-    target: &'a str,
-    redirects: Redirects,
-) -> Boxed<'a, Result<Box<Reply>>> {
-    send(
-        fetch,
-        target,
-        RequestInit {
+/// Sends the requests of one server's sign-in.
+#[derive(Clone)]
+pub struct HttpClient {
+    pub fetch: Fetch,
+    /// The MCP server's URL.
+    pub server: String,
+    /// The client's. A gateway may want them on every request to the server's origin.
+    pub headers: Headers,
+}
+
+impl HttpClient {
+    /// Whether a page that has no client would send the same.
+    pub fn is_plain(&self) -> bool {
+        !self.fetch.is_custom() && self.headers.is_empty()
+    }
+
+    pub fn get<'a>(
+        &'a self,
+        target: &'a str,
+        redirects: Redirects,
+    ) -> Boxed<'a, Result<Box<Reply>>> {
+        let init = RequestInit {
             redirects,
             ..RequestInit::default()
-        },
-    )
-}
-
-/// A redirect to another endpoint is not followed: it would carry the secrets in the body there.
-pub fn post<'a>(
-    fetch: &'a Fetch,
-    target: &'a str,
-    headers: Headers,
-    body: JsString,
-) -> Boxed<'a, Result<Box<Reply>>> {
-    let init = RequestInit {
-        verb: Verb::Post,
-        headers,
-        body: Some(body),
-        cookies: None,
-        redirects: Redirects::Manual,
-    };
-    send(fetch, target, init)
-}
-
-fn send<'a>(
-    fetch: &'a Fetch,
-    target: &'a str,
-    mut init: RequestInit,
-) -> Boxed<'a, Result<Box<Reply>>> {
-    init.cookies = Some(Cookies::Omit);
-    init.headers = Headers::default()
-        .with("accept", &"application/json")
-        .merged(&init.headers);
-    Box::pin(async move {
-        let place =
-            url::parse(target, None).map_or_else(|| literal("").clone(), |url| url.describe());
-        let diagnosed = async {
-            match exchange(fetch, target, &init, &place).await {
-                Err(cause) if !cause.is_ours() => {
-                    Err(unreachable(fetch, &place).await.with_cause(&cause))
-                }
-                outcome => outcome,
-            }
         };
-        let outcome = within(TIMEOUT_MS, diagnosed).await;
-        outcome.unwrap_or_else(|| {
-            Err(error!(
-                Timeout,
-                "{} did not answer within 30 seconds.", place
-            ))
+        self.send(target, init)
+    }
+
+    /// A redirect to another endpoint is not followed: it would carry the secrets in the body there.
+    pub fn post<'a>(
+        &'a self,
+        target: &'a str,
+        headers: Headers,
+        body: JsString,
+    ) -> Boxed<'a, Result<Box<Reply>>> {
+        let init = RequestInit {
+            verb: Verb::Post,
+            headers,
+            body: Some(body),
+            cookies: None,
+            redirects: Redirects::Manual,
+        };
+        self.send(target, init)
+    }
+
+    fn send<'a>(&'a self, target: &'a str, mut init: RequestInit) -> Boxed<'a, Result<Box<Reply>>> {
+        init.cookies = Some(Cookies::Omit);
+        init.headers = Headers::default()
+            .with("accept", &"application/json")
+            .merged(&init.headers);
+        Box::pin(async move {
+            let place =
+                url::parse(target, None).map_or_else(|| literal("").clone(), |url| url.describe());
+            let diagnosed = async {
+                if let Some(init) = self.with_client_headers(target, &init) {
+                    match exchange(&self.fetch, target, &init, &place).await {
+                        // CORS may allow them at the MCP endpoint only, and the rest may not need them.
+                        Err(cause) if !cause.is_ours() && browser_origin().is_some() => {}
+                        outcome => return self.diagnose(outcome, &place).await,
+                    }
+                }
+                let outcome = exchange(&self.fetch, target, &init, &place).await;
+                self.diagnose(outcome, &place).await
+            };
+            let outcome = within(TIMEOUT_MS, diagnosed).await;
+            outcome.unwrap_or_else(|| {
+                Err(error!(
+                    Timeout,
+                    "{} did not answer within 30 seconds.", place
+                ))
+            })
         })
-    })
+    }
+
+    /// `None` if there are none to add: they go to no other origin, and a redirect that `fetch` follows may lead to one.
+    fn with_client_headers(&self, target: &str, init: &RequestInit) -> Option<RequestInit> {
+        // A token endpoint would take an Authorization header for the client's own credentials.
+        let headers = self.headers.without("authorization");
+        let is_at_home = url::address(target)?.origin == url::address(&self.server)?.origin;
+        (is_at_home && init.redirects == Redirects::Manual && !headers.is_empty()).then(|| {
+            RequestInit {
+                headers: headers.merged(&init.headers),
+                ..init.clone()
+            }
+        })
+    }
+
+    /// Explains what `fetch` threw.
+    async fn diagnose(&self, outcome: Result<Box<Reply>>, place: &JsString) -> Result<Box<Reply>> {
+        let cause = match outcome {
+            Err(cause) if !cause.is_ours() => cause,
+            outcome => return outcome,
+        };
+        let error = match browser_origin() {
+            Some(origin) if self.fetch.is_up(place).await => {
+                let error = error!(
+                    Cors,
+                    "Signing in needs {}, which is up, but its CORS headers do not allow {}. Give oauth() a relay as its fetch.",
+                    place,
+                    origin
+                );
+                SignInObstacle::Cors.mark(error, &self.server)
+            }
+            _ => error!(
+                Network,
+                "Signing in could not reach {}. Check the network, and try again.", place
+            ),
+        };
+        Err(error.with_cause(&cause))
+    }
 }
 
 async fn exchange(
@@ -103,6 +155,7 @@ async fn exchange(
     Ok(Box::new(Reply {
         response,
         json: Payload::parse(&text).unwrap_or_default(),
+        text,
         place: place.clone(),
     }))
 }
@@ -124,39 +177,40 @@ fn respelling(response: &Response, target: &str) -> Result<Option<String>> {
     Ok(location(response, target)?.filter(|location| keeps_body && is_same_endpoint(location)))
 }
 
-async fn unreachable(fetch: &Fetch, place: &JsString) -> Error {
-    match browser_origin() {
-        Some(origin) if fetch.is_up(place).await => error!(
-            Cors,
-            "Signing in needs {}, which is up, but its CORS headers do not allow {}. Give oauth() a relay as its fetch.",
-            place,
-            origin
-        ),
-        _ => error!(
-            Network,
-            "Signing in could not reach {}. Check the network, and try again.", place
-        ),
-    }
-}
-
 impl Reply {
+    pub fn error_code(&self) -> Option<String> {
+        json::string(&self.json, "error")
+    }
+
     pub fn verdict(&self) -> Verdict {
-        judge(
-            self.response.status,
-            json::string(&self.json, "error").as_deref(),
-        )
+        judge(self.response.status, self.error_code().as_deref())
+    }
+
+    fn description(&self) -> Option<JsString> {
+        // The last two are where web frameworks and gateways explain themselves.
+        let keys = ["error_description", "message", "detail"];
+        // A success that is not JSON may hold a token.
+        let is_sentence = self.response.status >= 400 && matches(&self.text, r#"^\s*[^\s<{["]"#);
+        let field = keys.iter().find_map(|key| self.json.get(key).text());
+        field.or_else(|| is_sentence.then(|| self.text.trim()))
+    }
+
+    /// A gateway turns a stranger away with a page, or sends it to its own login.
+    pub fn noting_gateway(&self, error: Error) -> Error {
+        if self.json.is_present() || !matches!(self.response.status, 302 | 303 | 403) {
+            return error;
+        }
+        error.noting(literal(
+            "(If a gateway in front of it wants headers, give oauth() a fetch option that adds them.)",
+        ))
     }
 
     /// The error for a reply to `request` that lacks `field`. A server that quotes one of `secrets` is not repeated.
     pub fn refusal(&self, request: &'static str, field: &'static str, secrets: &Payload) -> Error {
         let status = self.response.status;
-        let code = self.json.get("error").text();
+        let code = self.error_code().map(JsString::from);
         let code = code.unwrap_or_else(|| text!("HTTP {}, and no {}", status, field));
-        // The last two are where web frameworks and gateways explain themselves.
-        let description = ["error_description", "message", "detail"]
-            .iter()
-            .find_map(|key| self.json.get(key).text());
-        let mut reason = explain(code, description);
+        let mut reason = explain(code, self.description());
         for secret in secrets.items().filter_map(Payload::text) {
             reason = hide(&reason, &secret);
         }
@@ -169,8 +223,22 @@ impl Reply {
         } else {
             error!(Auth, "{} refused {}: {}", self.place, request, reason)
         };
-        error.with_status(status)
+        advise(
+            self.noting_gateway(error.with_status(status)),
+            self.verdict(),
+        )
     }
+}
+
+/// `resource` keeps a token from being used at another server, so only the app may give it up.
+pub fn advise(error: Error, verdict: Verdict) -> Error {
+    if verdict != Verdict::BadResource {
+        return error;
+    }
+    error.noting(literal(
+        "(If it takes no resource parameter, set that to null in each of the parameters option's authorize, token \
+         and refresh.)",
+    ))
 }
 
 fn hide(text: &JsString, secret: &JsString) -> JsString {

@@ -7,5 +7,6 @@ pub mod dpop;
 pub mod http;
 pub mod json;
 pub mod jwt;
+pub mod obstacle;
 pub mod page;
 pub mod url;

@@ -69,6 +69,7 @@ pub fn address_of(url: &Url) -> Box<Address> {
         host: url.hostname().into(),
         path: url.pathname().into(),
         query: url.search().into(),
+        is_secure: url.is_secure(),
     })
 }
 

@@ -4,6 +4,7 @@ use super::documents::{
     Lookup, Miss, check_address, first_document, read_issuer_metadata, read_resource_metadata,
 };
 use crate::auth::platform::json::quote;
+use crate::auth::platform::obstacle::SignInObstacle;
 use crate::auth::platform::{http, url};
 use crate::auth::rules::address::Address;
 use crate::auth::rules::challenge::Challenge;
@@ -41,7 +42,12 @@ pub fn discover<'a>(
                 Ok(issuer) => issuer,
                 Err(Miss::Absent(error)) if resource.issuers.is_empty() => {
                     if flaw.is_some() || !same_issuer(implied, origin) {
-                        return Err(flaw.unwrap_or(error));
+                        let error = flaw.unwrap_or(error);
+                        let is_absent = error.is(Kind::Auth) && account.settings.issuer.is_none();
+                        return Err(match is_absent {
+                            true => SignInObstacle::NoOAuth.mark(error, &account.href),
+                            false => error,
+                        });
                     }
                     Box::new(IssuerMetadata::guessed(origin))
                 }
@@ -86,8 +92,7 @@ async fn resource_metadata(
 fn named_metadata_url(account: &Account, challenge: &Challenge) -> Option<String> {
     let named = url::resolve(challenge.resource_metadata.as_ref()?, &account.href);
     // Behind a proxy that ends TLS, a server takes its own address for http. The well-known ones may still do.
-    let is_downgraded =
-        |named: Box<Address>| named.host == account.server.host && !named.is_secure();
+    let is_downgraded = |named: Box<Address>| named.host == account.server.host && !named.is_secure;
     (!url::address(&named).is_some_and(is_downgraded)).then_some(named)
 }
 
@@ -195,6 +200,9 @@ pub async fn provoke_challenge(caller: &Caller) -> Result<Rc<Challenge>> {
         .with("content-type", &"application/json")
         .with("accept", &"application/json, text/event-stream");
     let ping = literal(r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#).clone();
-    let reply = http::post(&caller.fetch, &caller.account.href, headers, ping).await?;
+    let reply = caller
+        .http
+        .post(&caller.account.href, headers, ping)
+        .await?;
     http::challenge(&Fields::of(&reply.response.to_js(), "response")?)
 }

@@ -119,7 +119,7 @@ async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Resul
     let mut redirects = Redirects::Manual;
     for _ in 0..=MAX_REDIRECTS {
         check(&target)?;
-        let reply = http::get(&caller.fetch, &target, redirects).await?;
+        let reply = caller.http.get(&target, redirects).await?;
         if let Some(end) = reply.response.redirected_to()? {
             check(&String::from(end))?;
         }

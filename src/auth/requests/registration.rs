@@ -1,19 +1,32 @@
 //! Who the app is to an authorization server, and registering it there (RFC 7591).
 
 use crate::auth::platform::crypto::wall_clock;
-use crate::auth::platform::http::{self, Reply};
+use crate::auth::platform::http::Reply;
 use crate::auth::platform::json::{number, scopes, string};
+use crate::auth::platform::obstacle::SignInObstacle;
 use crate::auth::platform::{page, url};
 use crate::auth::rules::address::Zone;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::metadata::{AuthMethods, IssuerMetadata};
+use crate::auth::rules::refusal::Verdict;
 use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::Binding;
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::settings::UserSettings;
 use crate::auth::storage::records;
+use crate::error::Kind;
 use crate::js::http::Headers;
-use crate::js::{Boxed, Error, JsString, Payload, Result, Url, array, error, object, text};
+use crate::js::{
+    Boxed, Error, JsString, Payload, Result, Url, array, error, matches, object, text,
+};
+
+/// What a registration can do without, and how a refusal that is about it reads. Some servers allow a client only
+/// the scopes that it registered; others refuse a resource's scopes here, in any words.
+const OPTIONAL_FIELDS: [(&str, &str); 3] = [
+    ("application_type", "application.?type"),
+    ("scope", "^"),
+    ("grant_types", "grant.?type|refresh_token"),
+];
 
 /// In the specification's order: registered in advance, a metadata document, dynamic registration.
 pub async fn client(
@@ -21,7 +34,8 @@ pub async fn client(
     metadata: &IssuerMetadata,
     wanted: &Scopes,
 ) -> Result<Box<OAuthClient>> {
-    let settings = &*caller.account.settings;
+    let account = &*caller.account;
+    let settings = &*account.settings;
     let document = settings
         .user()
         .and_then(|user| user.client_metadata_url.as_ref());
@@ -50,17 +64,24 @@ pub async fn client(
         return Ok(known);
     }
     let Some(endpoint) = &metadata.registration_endpoint else {
-        return Err(error!(
+        let error = error!(
             Auth,
             "{} does not let clients register themselves. Register the app there, and pass its clientId.",
             metadata.issuer
-        ));
+        );
+        return Err(SignInObstacle::NoRegistration.mark(error, &account.href));
     };
     let request = describe_app(user, metadata.auth_methods, wanted);
-    let client = read_registration(
-        &register(caller, endpoint, request).await?,
-        metadata.auth_methods,
-    );
+    let reply = match register(caller, endpoint, request, &user.client_metadata).await {
+        Err(error) if metadata.is_guessed && error.is(Kind::Cors) => {
+            return Err(no_oauth(account, &error));
+        }
+        reply => reply?,
+    };
+    let client = read_registration(&reply.json, metadata.auth_methods);
+    if !reply.response.is_ok() || client.id.is_none() {
+        return Err(refused(account, metadata, &reply));
+    }
     settings
         .vault
         .write(&name, records::write_client(&client))
@@ -87,29 +108,62 @@ fn describe_app(user: &UserSettings, methods: AuthMethods, wanted: &Scopes) -> P
     standard.merged(&user.client_metadata)
 }
 
-async fn register(caller: &Caller, endpoint: &str, mut request: Payload) -> Result<Payload> {
+/// Gives the last reply. A refused request is sent again without a field that the app did not ask for.
+async fn register(
+    caller: &Caller,
+    endpoint: &str,
+    mut request: Payload,
+    from_app: &Payload,
+) -> Result<Box<Reply>> {
     loop {
         let headers = Headers::default().with("content-type", &"application/json");
-        let reply = http::post(&caller.fetch, endpoint, headers, request.stringify()?).await?;
-        if reply.response.is_ok() && string(&reply.json, "client_id").is_some() {
-            return Ok(reply.json);
+        let reply = caller
+            .http
+            .post(endpoint, headers, request.stringify()?)
+            .await?;
+        let is_suspect = |(field, mention): &&(&'static str, &'static str)| {
+            request.has(field) && !from_app.has(field) && matches(&reply.text, mention)
+        };
+        match OPTIONAL_FIELDS.iter().find(is_suspect) {
+            Some((field, _)) if matches!(reply.response.status, 400 | 422) => {
+                request = request.without(field)
+            }
+            _ => return Ok(reply),
         }
-        // Some servers allow a client only the scopes that it registered; others refuse a resource's scopes here.
-        if reply.response.status != 400 || !request.has("scope") {
-            return Err(refused(&reply));
-        }
-        request = request.without("scope");
     }
 }
 
-fn refused(reply: &Reply) -> Error {
+fn refused(account: &Account, metadata: &IssuerMetadata, reply: &Reply) -> Error {
     let error = reply.refusal("the client's registration", "client_id", &array![]);
-    match reply.response.status {
-        401 | 403 => error.noting(&text!(
+    let is_about_request = reply.response.status == 400 && reply.error_code().is_some();
+    if reply.verdict() == Verdict::Outage || is_about_request {
+        error
+    } else if metadata.is_guessed {
+        reply.noting_gateway(no_oauth(account, &error))
+    } else {
+        let advice = text!(
             "(If it takes only apps that it knows, register yours there, and pass its clientId.)"
-        )),
-        _ => error,
+        );
+        SignInObstacle::NoRegistration.mark(error.noting(&advice), &account.href)
     }
+}
+
+/// Where even the fixed paths of 2025-03-26 lead nowhere. A page cannot tell a missing document from a hidden one.
+fn no_oauth(account: &Account, cause: &Error) -> Error {
+    let proviso = match cause.is(Kind::Cors) {
+        true => {
+            " If it does have OAuth, a page cannot see that until its /.well-known/ addresses allow this origin."
+        }
+        false => "",
+    };
+    let error = error!(
+        Auth,
+        "{} wants credentials, but no OAuth metadata could be read. If it takes an API key, send that in the \
+         headers option.{}",
+        account.place,
+        proviso
+    );
+    SignInObstacle::NoOAuth.mark(error.with_status(401).with_cause(cause), &account.href)
 }
 
 fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient> {

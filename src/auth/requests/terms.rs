@@ -3,13 +3,14 @@
 use super::discovery::{Discovered, discover, wrong_issuer};
 use super::registration;
 use crate::auth::platform::crypto::has_subtle;
+use crate::auth::platform::obstacle::SignInObstacle;
 use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::discovery::same_issuer;
+use crate::auth::rules::extras::Extra;
 use crate::auth::rules::metadata::{IssuerMetadata, Obstacle, both_take_dpop};
-use crate::auth::rules::scopes::{self, ScopeSources, Scopes};
+use crate::auth::rules::scopes::{self, OfflineAccess, ScopeSources, Scopes};
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::{Account, Caller};
-use crate::error::Kind;
 use crate::js::{Boxed, Error, Result, error};
 use std::rc::Rc;
 
@@ -34,8 +35,7 @@ pub fn settle<'a>(caller: &'a Caller, old: &'a StoredSession) -> Boxed<'a, Resul
         check_issuer(account, &found.issuer, known)?;
 
         let (asked, stepped_up) = choose_scopes(account, &found, &challenge, old);
-        let client = registration::client(caller, &found.issuer, &asked).await;
-        let client = client.map_err(|error| explain_guess(account, &found.issuer, error))?;
+        let client = registration::client(caller, &found.issuer, &asked).await?;
         let is_offered =
             both_take_dpop(&found.resource, &found.issuer, challenge.offers_dpop) && has_subtle();
         let uses_dpop = settings
@@ -102,6 +102,13 @@ fn choose_scopes(
         .filter(|binding| same_issuer(&binding.issuer, &found.issuer.issuer));
     let mut demanded = old.missing.clone();
     demanded.add(challenge.scopes.as_str());
+    let offline = if old.refused_extras.contains(&Extra::OfflineScope) {
+        OfflineAccess::Refused
+    } else if account.settings.user().is_some() && found.issuer.offers_offline_access {
+        OfflineAccess::Offered
+    } else {
+        OfflineAccess::Unknown
+    };
     let asked = scopes::choose(&ScopeSources {
         earlier: binding
             .and(old.scopes_to_keep())
@@ -109,7 +116,7 @@ fn choose_scopes(
         chosen: account.settings.scopes.as_ref(),
         demanded: &demanded,
         listed: &found.resource.scopes,
-        offline_is_offered: account.settings.user().is_some() && found.issuer.offers_offline_access,
+        offline,
     });
     if !challenge.is_step_up() && old.missing.is_empty() {
         return (asked, Scopes::default());
@@ -120,18 +127,16 @@ fn choose_scopes(
     (asked, demanded)
 }
 
-/// Where even the fixed paths of 2025-03-26 lead nowhere, the likely cause is that the server has no OAuth.
-fn explain_guess(account: &Account, metadata: &IssuerMetadata, error: Error) -> Error {
-    let leads_nowhere = matches!(error.status(), Some(401..=405)) || error.is(Kind::Cors);
-    if !metadata.is_guessed || !leads_nowhere {
-        return error;
+/// For an app that is about to offer a sign-in: the error to give instead, if the server has no OAuth.
+pub async fn lack_of_oauth(caller: &Caller, old: &StoredSession) -> Option<Error> {
+    let challenge = caller.account.challenge();
+    if challenge.resource_metadata.is_some() || old.binding.is_some() {
+        return None;
     }
-    error!(
-        Auth,
-        "{} wants credentials, but no OAuth metadata could be read. If it takes an API key, send that in the \
-         headers option. For a page, its /.well-known/ addresses need CORS.",
-        account.place
-    )
-    .with_status(401)
-    .with_cause(&error)
+    let error = match discover(caller, &challenge, None).await {
+        // A server of 2025-03-26 may have no metadata, and only registering shows whether this is one.
+        Ok(found) if found.issuer.is_guessed => settle(caller, old).await.err()?,
+        found => found.err()?,
+    };
+    SignInObstacle::NoOAuth.is_cause_of(&error).then_some(error)
 }

@@ -74,7 +74,7 @@ pub fn request_tokens<'a>(
                 Some(Amendment::AddScope) => fields.set("scope", &binding.asked),
                 None if verdict == Verdict::NeedsNonce && !has_sent_nonce => {}
                 None => {
-                    if verdict == Verdict::UnknownClient {
+                    if failure.error.status().is_some() && !verdict.knows_client() {
                         registration::forget(&caller.account, binding).await?;
                     }
                     return Err(failure);
@@ -213,7 +213,7 @@ fn post<'a>(
             secrets.push(&form.get(name));
         }
         let headers = headers.with("content-type", &"application/x-www-form-urlencoded");
-        http::post(&caller.fetch, endpoint, headers, form.encode()).await
+        caller.http.post(endpoint, headers, form.encode()).await
     })
 }
 

@@ -1,5 +1,7 @@
 //! Web addresses, and how far inside a network each one is.
 
+use std::net::IpAddr;
+
 /// The parts of a URL, as the platform's parser normalises them.
 #[derive(Clone, PartialEq)]
 pub struct Address {
@@ -8,6 +10,8 @@ pub struct Address {
     pub path: String,
     /// With its `?`, or empty.
     pub query: String,
+    /// As `Url::is_secure` has it: only such an address is opened or sent a credential.
+    pub is_secure: bool,
 }
 
 /// Who can reach a host, from anyone to this machine alone.
@@ -23,8 +27,13 @@ pub enum Zone {
 /// Endings that no public name has: reserved ones, those that RFC 6762 lists as in private use, and Kubernetes's.
 const PRIVATE_SUFFIXES: &str =
     ".local .internal .arpa .localdomain .intranet .private .corp .home .lan .svc";
-/// What `/etc/hosts` usually calls this machine, besides `localhost`.
-const LOOPBACK_ALIASES: [&str; 3] = ["localhost.localdomain", "ip6-localhost", "ip6-loopback"];
+/// What `/etc/hosts` usually calls this machine.
+const LOOPBACK_NAMES: [&str; 4] = [
+    "localhost",
+    "localhost.localdomain",
+    "ip6-localhost",
+    "ip6-loopback",
+];
 
 impl Address {
     pub fn href(&self) -> String {
@@ -49,15 +58,6 @@ impl Address {
         self.origin.starts_with("http:")
     }
 
-    /// https, or http on loopback: the only addresses that are opened or sent a credential.
-    pub fn is_secure(&self) -> bool {
-        let is_plainly_loopback = self.host == "[::1]"
-            || is_localhost(&self.host)
-            || matches!(ipv4_octets(&self.host), Some([127, ..]));
-        // A `blob:` URL has the origin of the one inside it, and no host.
-        !self.host.is_empty() && (self.is_https() || self.is_http() && is_plainly_loopback)
-    }
-
     /// Whether the two differ at most in a slash at the end of the path.
     pub fn is_same_endpoint(&self, other: &Self) -> bool {
         self.origin == other.origin && self.folder() == other.folder() && self.query == other.query
@@ -65,17 +65,12 @@ impl Address {
 
     /// Judged by the host's spelling: `fetch` does not tell what a name resolves to.
     pub fn zone(&self) -> Zone {
-        let mut host = &*self.host;
-        while let Some(shorter) = host.strip_suffix(".") {
-            host = shorter;
-        }
-        let is_one_label = host.bytes().all(|byte| byte != b'.');
+        let host = self.host.trim_end_matches('.');
+        let is_one_label = !host.contains('.');
         let mut private_suffixes = PRIVATE_SUFFIXES.split_ascii_whitespace();
-        if let Some(ip) = host.strip_prefix("[") {
-            ipv6_zone(ip.as_bytes())
-        } else if let Some(octets) = ipv4_octets(host) {
-            ipv4_zone(octets)
-        } else if is_localhost(host) || LOOPBACK_ALIASES.contains(&host) {
+        if let Ok(ip) = host.trim_matches(['[', ']']).parse() {
+            ip_zone(ip)
+        } else if LOOPBACK_NAMES.contains(&host) || host.ends_with(".localhost") {
             Zone::Loopback
         } else if is_one_label || private_suffixes.any(|end| host.ends_with(end)) {
             Zone::Private
@@ -85,47 +80,25 @@ impl Address {
     }
 }
 
-fn is_localhost(host: &str) -> bool {
-    host == "localhost" || host.ends_with(".localhost")
-}
-
-/// The URL parser has turned every other spelling of an IPv4 address into four decimal numbers.
-fn ipv4_octets(host: &str) -> Option<[u8; 4]> {
-    let (mut octets, mut index) = ([0u8; 4], 0);
-    for byte in host.bytes() {
-        let octet = octets.get_mut(index)?;
-        match byte {
-            b'.' => index += 1,
-            b'0'..=b'9' => *octet = octet.checked_mul(10)?.checked_add(byte - b'0')?,
-            _ => return None,
-        }
-    }
-    (index == 3).then_some(octets)
-}
-
-fn ipv4_zone(octets: [u8; 4]) -> Zone {
-    match octets {
-        [0 | 127, ..] => Zone::Loopback,
-        [169, 254, ..] => Zone::Reserved,
-        [10, ..] | [172, 16..=31, ..] | [192, 168, ..] | [100, 64..=127, ..] => Zone::Private,
-        [198, 18..=19, ..] | [192, 0, 0, _] | [224..=255, ..] => Zone::Private,
-        _ => Zone::Public,
-    }
-}
-
-fn ipv6_zone(ip: &[u8]) -> Zone {
+fn ip_zone(ip: IpAddr) -> Zone {
     match ip {
-        // 6to4 and Teredo.
-        _ if ip.starts_with(b"2002:")
-            || ip.starts_with(b"2001:0:")
-            || ip.starts_with(b"2001::") =>
-        {
-            Zone::Reserved
-        }
-        [b'2' | b'3', a, b, c, b':', ..] if ![a, b, c].contains(&&b':') => Zone::Public,
-        [b'f', b'c' | b'd', _, _, b':', ..] => Zone::Private,
-        b"::1]" => Zone::Loopback,
-        _ => Zone::Reserved,
+        _ if ip.is_loopback() => Zone::Loopback,
+        IpAddr::V4(ip) => match ip.octets() {
+            [0, ..] => Zone::Loopback,
+            _ if ip.is_link_local() => Zone::Reserved,
+            _ if ip.is_private() => Zone::Private,
+            [100, 64..=127, ..] | [198, 18..=19, ..] | [192, 0, 0, _] | [224..=255, ..] => {
+                Zone::Private
+            }
+            _ => Zone::Public,
+        },
+        IpAddr::V6(ip) => match ip.segments() {
+            // 6to4 and Teredo.
+            [0x2002, ..] | [0x2001, 0, ..] => Zone::Reserved,
+            [0x2000..=0x3fff, ..] => Zone::Public,
+            _ if ip.is_unique_local() => Zone::Private,
+            _ => Zone::Reserved,
+        },
     }
 }
 
@@ -146,6 +119,7 @@ impl Address {
             host: authority[..port.unwrap_or(authority.len())].into(),
             path: if path.is_empty() { "/" } else { path }.into(),
             query: query.into(),
+            is_secure: href.starts_with("https:") || authority == "localhost",
         }
     }
 }
@@ -211,22 +185,5 @@ mod tests {
             Zone::Reserved,
             "[2002:a00:1::1] [2001:0:a00:1::1] [2001::1] [fec0::1]",
         );
-    }
-
-    #[test]
-    fn plain_http_is_secure_only_on_loopback() {
-        for (href, secure) in [
-            ("https://example.com", true),
-            ("http://localhost:3000", true),
-            ("http://127.0.0.2", true),
-            ("http://[::1]:80", true),
-            ("http://example.com", false),
-            ("http://127.example.com", false),
-            ("http://0.0.0.0", false),
-            ("http://[::ffff:7f00:1]", false),
-            ("ws://localhost", false),
-        ] {
-            assert_eq!(Address::of(href).is_secure(), secure, "{href}");
-        }
     }
 }

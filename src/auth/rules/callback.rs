@@ -1,5 +1,7 @@
 //! An authorization code flow, and the check of the URL that the user comes back to.
 
+use super::extras::Extra;
+use super::refusal::{Verdict, judge};
 use super::session::Binding;
 use std::rc::Rc;
 
@@ -14,6 +16,7 @@ pub struct Flow {
     pub state: String,
     pub verifier: String,
     pub expects_iss: bool,
+    pub extras: Vec<Extra>,
 }
 
 /// The parameters of a callback URL.
@@ -31,9 +34,7 @@ pub enum CallbackAnswer<'a> {
     Code(&'a str),
     /// The user said no.
     Denied,
-    /// The authorization server does not know the client.
-    UnknownClient,
-    Failed,
+    Failed(Verdict),
     /// This parameter shows that the callback is not for the flow, so nothing else in it is believed.
     Foreign(&'static str),
 }
@@ -62,9 +63,9 @@ impl CallbackParameters {
         }
         match (self.error.as_deref(), self.code.as_deref()) {
             (Some("access_denied"), _) => CallbackAnswer::Denied,
-            (Some("invalid_client" | "unauthorized_client"), _) => CallbackAnswer::UnknownClient,
+            (Some(error), _) => CallbackAnswer::Failed(judge(400, Some(error))),
             (None, Some(code)) if !code.is_empty() => CallbackAnswer::Code(code),
-            _ => CallbackAnswer::Failed,
+            _ => CallbackAnswer::Failed(Verdict::Unclear),
         }
     }
 }
@@ -91,6 +92,7 @@ mod tests {
             state: "s".into(),
             verifier: String::new(),
             expects_iss,
+            extras: Vec::new(),
         };
         let get = |name| {
             query
@@ -148,14 +150,18 @@ mod tests {
         assert_answer(
             "state=s&error=invalid_client",
             false,
-            &CallbackAnswer::UnknownClient,
+            &CallbackAnswer::Failed(Verdict::UnknownClient),
         );
         assert_answer(
             "state=s&code=c&error=server_error",
             false,
-            &CallbackAnswer::Failed,
+            &CallbackAnswer::Failed(Verdict::Outage),
         );
-        assert_answer("state=s&code=", false, &CallbackAnswer::Failed);
+        assert_answer(
+            "state=s&code=",
+            false,
+            &CallbackAnswer::Failed(Verdict::Unclear),
+        );
     }
 
     #[test]

@@ -130,7 +130,7 @@ pub fn objection(target: &Address, server: &Address, trusted: bool) -> Option<Ob
         Zone::Reserved => Zone::Public,
         zone => zone,
     };
-    if !target.is_secure() {
+    if !target.is_secure {
         Some(Objection::Insecure)
     } else if target.zone() > server_zone && target.host != server.host && !trusted {
         Some(Objection::Inward)

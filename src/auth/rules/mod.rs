@@ -5,6 +5,7 @@ pub mod callback;
 pub mod challenge;
 pub mod client;
 pub mod discovery;
+pub mod extras;
 pub mod metadata;
 pub mod popup;
 pub mod recovery;

@@ -6,12 +6,19 @@ pub enum Verdict {
     Outage,
     /// The reply is not OAuth, as from a captive portal. It says nothing about the grant.
     Unclear,
+    /// A 4xx that is not OAuth: from a firewall, or from a server that has dropped the client.
+    Unexplained,
     NeedsNonce,
     UnknownClient,
     /// Something about the request is wrong, and the grant may be good.
     BadRequest,
+    BadScope,
+    /// The `resource` parameter is not taken.
+    BadResource,
     /// The code or the refresh token is no good.
     SpentGrant,
+    /// For a reason that OAuth has no code for.
+    Refused,
 }
 
 /// OAuth's own two, and Slack's, which come under status 200.
@@ -32,10 +39,15 @@ pub fn judge(status: u16, code: Option<&str>) -> Verdict {
         Some(code) if OUTAGE_CODES.contains(&code) => Verdict::Outage,
         Some("use_dpop_nonce") => Verdict::NeedsNonce,
         Some("invalid_client" | "unauthorized_client") => Verdict::UnknownClient,
-        Some("invalid_request" | "invalid_scope") => Verdict::BadRequest,
-        Some(_) => Verdict::SpentGrant,
+        Some("invalid_request") => Verdict::BadRequest,
+        // The second is Keycloak's, for offline_access.
+        Some("invalid_scope" | "not_allowed") => Verdict::BadScope,
+        Some("invalid_target") => Verdict::BadResource,
+        Some("invalid_grant") => Verdict::SpentGrant,
+        Some(_) => Verdict::Refused,
         None if status == 401 => Verdict::UnknownClient,
-        None if status == 400 => Verdict::SpentGrant,
+        None if status == 400 => Verdict::Refused,
+        None if status > 400 => Verdict::Unexplained,
         None => Verdict::Unclear,
     }
 }
@@ -43,9 +55,17 @@ pub fn judge(status: u16, code: Option<&str>) -> Verdict {
 impl Verdict {
     /// Whether a refresh that is refused so means that the user must sign in again.
     pub fn ends_session(self) -> bool {
+        !matches!(
+            self,
+            Self::Outage | Self::Unclear | Self::Unexplained | Self::NeedsNonce
+        )
+    }
+
+    /// Whether the refusal shows that the server knows the client. One that has dropped it may say so in any way.
+    pub fn knows_client(self) -> bool {
         matches!(
             self,
-            Self::UnknownClient | Self::BadRequest | Self::SpentGrant
+            Self::NeedsNonce | Self::BadScope | Self::BadResource | Self::SpentGrant
         )
     }
 }
@@ -63,7 +83,7 @@ impl Amendment {
     pub fn may_mend(self, verdict: Verdict) -> bool {
         match self {
             Self::SecretInForm => verdict == Verdict::UnknownClient,
-            Self::AddScope => verdict == Verdict::BadRequest,
+            Self::AddScope => matches!(verdict, Verdict::BadRequest | Verdict::BadScope),
         }
     }
 }
@@ -120,7 +140,7 @@ mod tests {
             (400, Some("temporarily_unavailable"), Verdict::Outage),
             (400, Some("use_dpop_nonce"), Verdict::NeedsNonce),
             (200, None, Verdict::Unclear),
-            (403, None, Verdict::Unclear),
+            (403, None, Verdict::Unexplained),
             (307, None, Verdict::Unclear),
         ] {
             assert_eq!(judge(status, code), verdict);

@@ -28,6 +28,14 @@ impl Scopes {
         }
     }
 
+    fn remove(&mut self, scope: &str) {
+        for own in std::mem::take(&mut self.0).split_ascii_whitespace() {
+            if own != scope {
+                self.add(own);
+            }
+        }
+    }
+
     pub fn has(&self, scope: &str) -> bool {
         self.0.split_ascii_whitespace().any(|own| own == scope)
     }
@@ -65,20 +73,31 @@ pub struct ScopeSources<'a> {
     pub demanded: &'a Scopes,
     /// The resource's `scopes_supported`.
     pub listed: &'a Scopes,
-    /// Whether a user signs in, at an authorization server that lists `offline_access`.
-    pub offline_is_offered: bool,
+    pub offline: OfflineAccess,
+}
+
+/// What is known of `offline_access` at the authorization server.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OfflineAccess {
+    /// It is listed, and a user signs in.
+    Offered,
+    Unknown,
+    /// It is asked for only if the app or the MCP server insists.
+    Refused,
 }
 
 pub fn choose(sources: &ScopeSources) -> Scopes {
     let mut scopes = sources.earlier.clone();
-    match sources.chosen {
-        Some(chosen) => scopes.add(chosen.as_str()),
-        None if sources.demanded.is_empty() => scopes.add(sources.listed.as_str()),
-        None => {}
+    if sources.chosen.is_none() && sources.demanded.is_empty() {
+        scopes.add(sources.listed.as_str());
     }
+    if sources.offline == OfflineAccess::Refused {
+        scopes.remove(OFFLINE_ACCESS);
+    }
+    scopes.add(sources.chosen.map_or("", Scopes::as_str));
     scopes.add(sources.demanded.as_str());
     // On its own it would displace the authorization server's default scopes.
-    if sources.offline_is_offered && !scopes.is_empty() {
+    if sources.offline == OfflineAccess::Offered && !scopes.is_empty() {
         scopes.add(OFFLINE_ACCESS);
     }
     scopes
@@ -115,14 +134,24 @@ mod tests {
 
     #[test]
     fn what_to_ask_for() {
-        for (earlier, chosen, demanded, listed, offline_is_offered, expected) in [
-            ("", None, "", "a b", false, "a b"),
-            ("", None, "c", "a b", false, "c"),
-            ("", Some("x"), "", "a b", false, "x"),
-            ("", Some(""), "", "a b", false, ""),
-            ("a", Some("x"), "c", "b", false, "a x c"),
-            ("", None, "", "a", true, "a offline_access"),
-            ("", None, "", "", true, ""),
+        use OfflineAccess::{Offered, Refused, Unknown};
+        for (earlier, chosen, demanded, listed, offline, expected) in [
+            ("offline_access", None, "", "a offline_access", Refused, "a"),
+            (
+                "",
+                Some("offline_access"),
+                "",
+                "",
+                Refused,
+                "offline_access",
+            ),
+            ("", None, "", "a b", Unknown, "a b"),
+            ("", None, "c", "a b", Unknown, "c"),
+            ("", Some("x"), "", "a b", Unknown, "x"),
+            ("", Some(""), "", "a b", Unknown, ""),
+            ("a", Some("x"), "c", "b", Unknown, "a x c"),
+            ("", None, "", "a", Offered, "a offline_access"),
+            ("", None, "", "", Offered, ""),
         ] {
             let chosen = chosen.map(Scopes::parse);
             let sources = ScopeSources {
@@ -130,7 +159,7 @@ mod tests {
                 chosen: chosen.as_ref(),
                 demanded: &Scopes::parse(demanded),
                 listed: &Scopes::parse(listed),
-                offline_is_offered,
+                offline,
             };
             assert_eq!(choose(&sources).as_str(), expected);
         }

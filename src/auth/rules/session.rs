@@ -1,6 +1,7 @@
 //! What is kept for one user at one server.
 
 use super::client::OAuthClient;
+use super::extras::Extra;
 use super::scopes::Scopes;
 use std::rc::Rc;
 
@@ -59,6 +60,10 @@ pub struct StoredSession {
     pub started: Vec<String>,
     /// Set by `finish()`, and taken by the first request, in whichever process that is made.
     pub fresh_until: Option<f64>,
+    /// What the next sign-in leaves out, since one with it was refused.
+    pub refused_extras: Vec<Extra>,
+    /// The access token that the store has, if `tokens` are newer and only in memory.
+    pub spent_token: Option<String>,
 }
 
 impl Tokens {
@@ -157,8 +162,12 @@ impl StoredSession {
 
     /// Whether the access token is in date, or can be replaced without the user.
     pub fn is_alive(&self, now: f64) -> bool {
+        self.refresh_token().is_some() || self.is_in_date(now)
+    }
+
+    pub fn is_in_date(&self, now: f64) -> bool {
         let in_date = |tokens: &Tokens| tokens.expires_at.is_none_or(|at| at > now);
-        self.refresh_token().is_some() || self.tokens.as_deref().is_some_and(in_date)
+        self.tokens.as_deref().is_some_and(in_date)
     }
 
     /// Whether the access token is about to expire, and can be replaced without the user.

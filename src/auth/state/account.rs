@@ -3,6 +3,7 @@
 use super::settings::Settings;
 use crate::auth::platform::crypto::{digest, wall_clock};
 use crate::auth::platform::dpop::DpopKey;
+use crate::auth::platform::http::HttpClient;
 use crate::auth::platform::{page, url};
 use crate::auth::rules::address::Address;
 use crate::auth::rules::challenge::Challenge;
@@ -10,8 +11,9 @@ use crate::auth::rules::discovery::{keeps_to_named_origin, same_issuer};
 use crate::auth::rules::recovery::Effort;
 use crate::auth::rules::session::{Binding, StoredKey, StoredSession};
 use crate::auth::storage::records::{self, StartedFlow};
-use crate::auth::storage::vault;
-use crate::js::http::Fetch;
+use crate::auth::storage::{unsaved, vault};
+use crate::auth_provider::AuthRequest;
+use crate::js::http::{Fetch, Headers};
 use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, error, object, text};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -37,11 +39,13 @@ pub struct Account {
 
 #[derive(Default)]
 pub struct AccountMemory {
-    /// The `fetch` option of this user's latest client, for what the app asks outside any client.
-    pub client_fetch: RefCell<Fetch>,
+    /// The `fetch` and `headers` of this user's latest client, for what the app asks outside any client.
+    client: RefCell<(Fetch, Headers)>,
     /// The last challenge that called for a new sign-in, and the access token that it refused.
     pub challenge: RefCell<Option<Rc<Challenge>>>,
     pub refused_token: RefCell<Option<String>>,
+    /// Why the last refresh was refused, to be told with the sign-in that this calls for.
+    pub refresh_refusal: RefCell<Option<Error>>,
     /// The MCP server's DPoP nonce.
     pub server_nonce: RefCell<Option<JsString>>,
     pub effort: Cell<Effort>,
@@ -80,7 +84,12 @@ impl AccountMemory {
 #[derive(Clone)]
 pub struct Caller {
     pub account: Rc<Account>,
-    pub fetch: Fetch,
+    pub http: HttpClient,
+}
+
+/// Whether [`Account::needing_sign_in`] has marked it.
+pub fn needs_sign_in(error: &Error) -> bool {
+    error.data().get("signInNeeded").is_true()
 }
 
 pub fn parse_server(server: &JsValue) -> Result<Box<Address>> {
@@ -120,16 +129,25 @@ impl Account {
         })
     }
 
+    pub fn note_client(&self, request: &AuthRequest) {
+        let client = (request.fetch.clone(), request.headers.clone());
+        self.memory.client.replace(client);
+    }
+
     pub fn caller(self: &Rc<Self>) -> Caller {
-        let client_fetch = self.memory.client_fetch.borrow();
-        let fetch = if client_fetch.is_custom() {
-            &client_fetch
-        } else {
-            &self.settings.fetch
+        let (fetch, headers) = self.memory.client.borrow().clone();
+        let http = HttpClient {
+            fetch: if fetch.is_custom() {
+                fetch
+            } else {
+                self.settings.fetch.clone()
+            },
+            server: self.href.clone(),
+            headers,
         };
         Caller {
             account: self.clone(),
-            fetch: fetch.clone(),
+            http,
         }
     }
 
@@ -165,11 +183,9 @@ impl Account {
                 session.tokens = None;
             }
             let session = Rc::new(*session);
-            if !self.settings.may_serve_many_users() {
-                self.memory
-                    .session
-                    .replace(Some((revision, session.clone())));
-            }
+            let may_cache = !self.settings.may_serve_many_users() && session.spent_token.is_none();
+            let cached = may_cache.then(|| (revision, session.clone()));
+            self.memory.session.replace(cached);
             Ok(session)
         })
     }
@@ -185,6 +201,7 @@ impl Account {
             if self.settings.user().is_some() {
                 records::name_old_sign_in(&mut session);
             }
+            unsaved::apply(&self.name, &mut session);
             Ok(session)
         })
     }
@@ -206,6 +223,9 @@ impl Account {
             vault
                 .write(&self.name, records::write_session(&new))
                 .await?;
+            if let Some(spent) = &old.spent_token {
+                unsaved::forget(&self.name, spent);
+            }
             for state in &old.started {
                 if !new.started.contains(state) {
                     vault
@@ -290,9 +310,13 @@ impl Account {
             Some(_) if page::exists() => "Call signIn() from a click",
             Some(_) => "Call signIn()",
         };
-        self.needing_sign_in(error!(
+        let mut error = error!(
             Auth,
             "{} needs the user to sign in{}. {}.", self.place, why, advice
-        ))
+        );
+        if let Some(refusal) = &*self.memory.refresh_refusal.borrow() {
+            error = error.noting(refusal.message()).with_cause(refusal);
+        }
+        self.needing_sign_in(error)
     }
 }

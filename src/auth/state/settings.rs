@@ -232,7 +232,7 @@ fn first_lack(factory: Factory, options: &Payload) -> Option<&'static str> {
 
 fn is_identity_provider(provider: &Payload) -> bool {
     let endpoint = url::address(&string_or_empty(provider, "tokenEndpoint"));
-    provider.has("clientId") && endpoint.is_some_and(|endpoint| endpoint.is_secure())
+    provider.has("clientId") && endpoint.is_some_and(|endpoint| endpoint.is_secure)
 }
 
 impl AssertionSource {
@@ -313,7 +313,7 @@ fn redirect_uri(typed: String, returns_to_page: bool) -> Result<String> {
     let resolved = url::parse(&typed, page::address().as_ref()).ok_or_else(insecure)?;
     let target = url::address_of(&resolved);
     let is_at_home = browser_origin().is_some_and(|origin| same(&origin, &resolved.origin()));
-    if target.is_http() && !target.is_secure() && !is_at_home {
+    if target.is_http() && !target.is_secure && !is_at_home {
         return Err(insecure());
     }
     if returns_to_page && !is_at_home {

@@ -2,4 +2,5 @@
 
 pub mod records;
 pub mod tab;
+pub mod unsaved;
 pub mod vault;

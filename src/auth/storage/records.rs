@@ -1,9 +1,10 @@
 //! Format 1 of the stored records. A field may be added if a reader that ignores it does no harm.
 
 use crate::auth::platform::crypto::digest;
-use crate::auth::platform::json::{flag, number, scopes, string, string_or_empty, strings};
+use crate::auth::platform::json::{flag, lists, number, scopes, string, string_or_empty, strings};
 use crate::auth::rules::callback::Flow;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
+use crate::auth::rules::extras::Extra;
 use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::{Binding, StoredKey, StoredSession, Tokens};
 use crate::js::{JsString, JsValue, Payload, Result, ToJs, error, object, text};
@@ -122,6 +123,15 @@ fn write_tokens(tokens: &Tokens) -> Payload {
     }
 }
 
+fn read_extras(record: &Payload, key: &'static str) -> Vec<Extra> {
+    let is_listed = |extra: &Extra| lists(record, key, extra.name());
+    Extra::ALL.into_iter().filter(is_listed).collect()
+}
+
+fn write_extras(extras: &[Extra]) -> Option<Payload> {
+    (!extras.is_empty()).then(|| extras.iter().map(|extra| extra.name()).collect())
+}
+
 pub fn read_session(record: &Payload) -> Box<StoredSession> {
     let binding = read_binding(record);
     Box::new(StoredSession {
@@ -131,6 +141,8 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
         missing: scopes(record, "missing").unwrap_or_default(),
         started: strings(record, "started"),
         fresh_until: number(record, "freshUntil"),
+        refused_extras: read_extras(record, "refusedExtras"),
+        spent_token: None,
     })
 }
 
@@ -151,6 +163,7 @@ pub fn write_session(session: &StoredSession) -> Payload {
         "missing" => session.missing,
         "started" => (!session.started.is_empty()).then_some(started),
         "freshUntil" => session.fresh_until,
+        "refusedExtras" => write_extras(&session.refused_extras),
     };
     if let Some(binding) = &session.binding {
         record = record.merged(&write_binding(binding));
@@ -174,6 +187,7 @@ pub fn read_flow(record: &Payload) -> Option<Rc<Flow>> {
         state: string_or_empty(record, "state"),
         verifier: string_or_empty(record, "verifier"),
         expects_iss: flag(record, "expectsIss"),
+        extras: read_extras(record, "extras"),
     }))
 }
 
@@ -185,6 +199,7 @@ pub fn write_flow(flow: &Flow) -> Payload {
         "state" => flow.state,
         "verifier" => flow.verifier,
         "expectsIss" => flow.expects_iss,
+        "extras" => write_extras(&flow.extras),
     })
 }
 

@@ -46,6 +46,7 @@ impl Credentials {
                 url: url.clone(),
                 method: literal(verb.name()).clone(),
                 fetch: hooks.fetch.clone(),
+                headers: headers.clone(),
                 memo: OnceCell::new(),
             };
             let from_provider = auth.headers(&auth_request).await.map_err(provider_failed)?;
