@@ -1,6 +1,6 @@
 //! The keywords that have subschemas. Each is a series of turns, and a turn holds at most one trial.
 
-use super::frame::{FramePurpose, SchemaFrame, Turn};
+use super::frame::{FramePurpose, SchemaFrame, TurnOutcome};
 use super::state::Check;
 use crate::schema::kind;
 use crate::schema::limit::Bounded;
@@ -9,7 +9,11 @@ use crate::schema::walk::{self, PropertyNames, Subject, missing_at};
 
 impl SchemaFrame<'_> {
     #[inline(always)]
-    pub fn take_turn(&mut self, check: &mut Check, applicator: &Applicator) -> Bounded<Turn> {
+    pub fn take_turn(
+        &mut self,
+        check: &mut Check,
+        applicator: &Applicator,
+    ) -> Bounded<TurnOutcome> {
         let Applicator {
             application,
             schemas,
@@ -30,38 +34,38 @@ impl SchemaFrame<'_> {
             Application::Contains { min, max } => {
                 let enough = self.passed >= *min;
                 if self.passed > *max {
-                    return Ok(Turn::Fail(
+                    return Ok(TurnOutcome::Fail(
                         "must have at most {} items that match \"contains\"",
                         *max,
                     ));
                 } else if slot >= value.end && !enough {
-                    return Ok(Turn::Fail(
+                    return Ok(TurnOutcome::Fail(
                         "must have at least {} items that match \"contains\"",
                         *min,
                     ));
                 } else if enough && *max == u32::MAX && !self.tracked {
-                    return Ok(Turn::Done);
+                    return Ok(TurnOutcome::Done);
                 }
                 purpose = FramePurpose::Probe;
             }
             Application::PatternProperties(pattern) => {
                 if slot < value.end && !check.matches(*pattern, slot + 1)? {
-                    return Ok(Turn::Skip);
+                    return Ok(TurnOutcome::Skip);
                 }
             }
             Application::PropertyNames => (slot, purpose) = (slot + 1, FramePurpose::Name),
             Application::Unevaluated => {
                 if check.was_evaluated(self.marks, turn) {
-                    return Ok(Turn::Skip);
+                    return Ok(TurnOutcome::Skip);
                 }
             }
             _ => return self.take_turn_in_place(check, applicator),
         }
         Ok(match schemas.first() {
             Some(&schema) if slot < value.end => {
-                Turn::Try(schema, Subject::at(&check.stack, slot, value.end), purpose)
+                TurnOutcome::Try(schema, Subject::at(&check.stack, slot, value.end), purpose)
             }
-            _ => Turn::Done,
+            _ => TurnOutcome::Done,
         })
     }
 
@@ -74,7 +78,7 @@ impl SchemaFrame<'_> {
         schemas: &[NodeId],
         patterns: &[usize],
         rest: Option<NodeId>,
-    ) -> Bounded<Turn> {
+    ) -> Bounded<TurnOutcome> {
         let count = self.value.count();
         // When only the verdict counts, there are two rounds, and plain members go first: a wrong tag then
         // rules out an alternative before it descends, which keeps recursive unions linear.
@@ -107,12 +111,12 @@ impl SchemaFrame<'_> {
                 if let Some(schema) = schema
                     && (self.tracked || !member.is(check.node(schema).settled))
                 {
-                    return Ok(Turn::Try(schema, member, FramePurpose::Demand));
+                    return Ok(TurnOutcome::Try(schema, member, FramePurpose::Demand));
                 }
             }
             self.turn += 1;
         }
-        Ok(Turn::Done)
+        Ok(TurnOutcome::Done)
     }
 
     #[inline(always)]
@@ -121,7 +125,7 @@ impl SchemaFrame<'_> {
         check: &mut Check,
         schemas: &[NodeId],
         rest: Option<NodeId>,
-    ) -> Bounded<Turn> {
+    ) -> Bounded<TurnOutcome> {
         while self.turn < self.value.count() {
             let position = self.turn as usize;
             let Some(schema) = (if position < schemas.len() {
@@ -147,16 +151,20 @@ impl SchemaFrame<'_> {
             self.turn += passed;
             check.budget.spend(1 + passed)?;
             if self.tracked || !item.is(settled) {
-                return Ok(Turn::Try(schema, item, FramePurpose::Demand));
+                return Ok(TurnOutcome::Try(schema, item, FramePurpose::Demand));
             }
             self.turn += 1;
         }
-        Ok(Turn::Done)
+        Ok(TurnOutcome::Done)
     }
 
     /// The keywords whose subschemas apply to the value itself.
     #[inline(always)]
-    fn take_turn_in_place(&mut self, check: &mut Check, applicator: &Applicator) -> Bounded<Turn> {
+    fn take_turn_in_place(
+        &mut self,
+        check: &mut Check,
+        applicator: &Applicator,
+    ) -> Bounded<TurnOutcome> {
         let Applicator {
             application,
             schemas,
@@ -170,7 +178,7 @@ impl SchemaFrame<'_> {
                 return self.next_alternative(check, schemas, *exclusive, tags);
             }
             Application::Not if passed > 0 => {
-                return Ok(Turn::Fail("must not match the schema in \"not\"", 0));
+                return Ok(TurnOutcome::Fail("must not match the schema in \"not\"", 0));
             }
             Application::Not => purpose = FramePurpose::Probe,
             Application::If if turn == 0 => purpose = FramePurpose::Probe,
@@ -196,6 +204,8 @@ impl SchemaFrame<'_> {
             }
             _ => {}
         }
-        Ok(schema.map_or(Turn::Done, |schema| Turn::Try(schema, value, purpose)))
+        Ok(schema.map_or(TurnOutcome::Done, |schema| {
+            TurnOutcome::Try(schema, value, purpose)
+        }))
     }
 }

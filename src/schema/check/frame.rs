@@ -33,7 +33,7 @@ pub enum FramePurpose {
     Name,
 }
 
-pub enum Turn {
+pub enum TurnOutcome {
     /// Hold a value against a subschema.
     Try(NodeId, Subject, FramePurpose),
     Skip,

@@ -3,7 +3,7 @@
 //! All of this is inlined into the loop in `mod.rs`, so that the current frame lives in registers. At the
 //! crate's optimisation level a frame in memory is moved with `memory.copy`, which costs more than a trial.
 
-use super::frame::{FramePurpose, SchemaFrame, Turn};
+use super::frame::{FramePurpose, SchemaFrame, TurnOutcome};
 use super::state::Check;
 use crate::js::{JsValue, ToJs};
 use crate::schema::kind::{self, Kinds};
@@ -32,11 +32,11 @@ impl<'a> SchemaFrame<'a> {
             let turn = if self.value.is(applicator.kinds) {
                 self.take_turn(check, applicator)?
             } else {
-                Turn::Done
+                TurnOutcome::Done
             };
             self.turn += 1;
             match turn {
-                Turn::Try(schema, mut value, purpose) => {
+                TurnOutcome::Try(schema, mut value, purpose) => {
                     let schema = check.skip_wrapper(schema, value.kind)?;
                     self.purpose = purpose;
                     let quiet =
@@ -53,9 +53,9 @@ impl<'a> SchemaFrame<'a> {
                     }
                     continue;
                 }
-                Turn::Skip => continue,
-                Turn::Done => {}
-                Turn::Fail(message, count) => {
+                TurnOutcome::Skip => continue,
+                TurnOutcome::Done => {}
+                TurnOutcome::Fail(message, count) => {
                     self.valid = false;
                     if !self.quiet {
                         check.report(self.value.slot, message, &count.to_js())?;

@@ -1,7 +1,7 @@
 //! `anyOf` and `oneOf`. A value is tried only against the alternatives that its tag leaves, so a union of a
 //! thousand costs about what a union of two does.
 
-use super::frame::{FramePurpose, SchemaFrame, Turn};
+use super::frame::{FramePurpose, SchemaFrame, TurnOutcome};
 use super::state::Check;
 use crate::js::Payload;
 use crate::schema::kind::Kinds;
@@ -21,29 +21,29 @@ impl SchemaFrame<'_> {
         alternatives: &[NodeId],
         exclusive: bool,
         tags: &OnceCell<Tags>,
-    ) -> Bounded<Turn> {
+    ) -> Bounded<TurnOutcome> {
         let count = alternatives.len() as u32;
         if exclusive && self.passed > 1 {
-            return Ok(Turn::Fail(
+            return Ok(TurnOutcome::Fail(
                 "must match only one of its {} alternatives",
                 count,
             ));
         } else if self.passed > 0 && (self.turn >= count || !exclusive && !self.tracked) {
-            return Ok(Turn::Done);
+            return Ok(TurnOutcome::Done);
         }
         // If the type leaves one alternative, its own issues say more than "none matches".
         if self.turn == 0
             && let Some(only) = check.only_alternative(alternatives, self.value.kind)?
         {
             (self.turn, self.passed) = (count, 1);
-            return Ok(Turn::Try(only, self.value, FramePurpose::Demand));
+            return Ok(TurnOutcome::Try(only, self.value, FramePurpose::Demand));
         }
         let tags = check.tags(alternatives, tags)?;
         self.turn = walk::next_alternative(&check.stack, self.value.slot, tags, self.turn);
         Ok(match alternatives.get(self.turn as usize) {
-            Some(&alternative) => Turn::Try(alternative, self.value, FramePurpose::Probe),
-            None if self.passed > 0 => Turn::Done,
-            None => Turn::Fail("must match one of its {} alternatives", count),
+            Some(&alternative) => TurnOutcome::Try(alternative, self.value, FramePurpose::Probe),
+            None if self.passed > 0 => TurnOutcome::Done,
+            None => TurnOutcome::Fail("must match one of its {} alternatives", count),
         })
     }
 }
