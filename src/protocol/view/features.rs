@@ -6,6 +6,7 @@ use crate::js::{JsString, Payload};
 view! {
     ToolView {
         name: Payload = "name",
+        description: Payload = "description",
         input_schema: Payload = "inputSchema",
         output_schema: Payload = "outputSchema",
         task_support: Payload = "execution" / "taskSupport",
@@ -37,6 +38,9 @@ view! {
     ContentView {
         kind: Payload = "type",
         text: Payload = "text",
+        /// Of an embedded resource.
+        resource_text: Payload = "resource" / "text",
+        audience: Payload = "annotations" / "audience",
         /// Of a `tool_use`.
         id: Payload = "id",
         /// Of a `tool_result`.
