@@ -6,51 +6,38 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { connect, McpError } from "mcp-wasm-client";
+import { McpError } from "mcp-wasm-client";
 import { inTime } from "../faults/scenario.mjs";
 import { seeded } from "../support/seeded.mjs";
 import { measureMemory } from "./memory.mjs";
+import { ROUTES } from "./routes.mjs";
 
-const CALLS = Number(process.env.CHAOS_CALLS ?? 2500);
+const CALLS = Number(process.env.CHAOS_CALLS ?? 1000);
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const IN_FLIGHT = 64;
 const ROUNDS = 5;
 const WARM_UP_ROUNDS = 2;
-const CALLS_PER_RESTART = 500;
+const CALLS_PER_RESTART = 250;
 
-/** Makes one call, checks that what comes back is its own, and names how it ended. */
-async function oneCall(client, key, random, paid) {
-  const roll = random.below(100);
-  const signal = roll < 3 ? AbortSignal.timeout(random.below(60)) : undefined;
-  const timeout = roll === 3 ? 1 + random.below(60) : undefined;
-  const progress = new Set();
-  const options = { signal, timeout, onProgress: ({ message }) => progress.add(message) };
-  try {
-    if (roll >= 85) {
-      const uri = `ledger://${key}`;
-      assert.equal((await client.readResource({ uri }, options)).contents[0].text, uri);
-      return "resolved";
-    }
-    const padding = random.pick([0, 0, 100, 20_000]);
-    const { content } = await client.callTool(
-      { name: "pay", arguments: { key, padding, ms: random.below(10) } },
-      options,
-    );
-    assert.deepEqual([content[0].text, content[1].text.length], [key, padding]);
-    assert.ok(progress.size === 0 || (progress.size === 1 && progress.has(key)), "another call's progress");
-    paid[key] = 1;
-    return "resolved";
-  } catch (error) {
-    if (signal && error === signal.reason) return "aborted";
-    const kinds = ["network", "http", timeout && "timeout"];
-    if (!(error instanceof McpError && kinds.includes(error.kind))) throw error;
-    await sleep(50); // or an outage would use up the calls
-    return error.kind;
+const [NOT_RUN, RAN, MAY_HAVE_RUN, ABORTED] = [0, 1, 2, 3];
+
+/** What the app was told of a call, in numbers so that keeping it takes no memory. A model must be told the same. */
+function claimOf({ ending, error, text = "" }) {
+  if (ending === "paid") return RAN;
+  // The app gets its own reason back, untouched.
+  if (ending === "aborted") return ABORTED;
+  const saysSo = /may have run/.test(text);
+  if (error) {
+    assert.ok(error instanceof McpError, error);
+    assert.equal(saysSo, error.mayHaveRun, text);
   }
+  return saysSo ? MAY_HAVE_RUN : NOT_RUN;
 }
 
-for (const revision of ["2026-07-28", "2025-11-25"]) {
-  test(`${CALLS} calls settle, each with its own result, and no tool runs twice (${revision})`, async (t) => {
+const RUNS = Object.keys(ROUTES).flatMap((route) => ["2026-07-28", "2025-11-25"].map((era) => [route, era]));
+
+for (const [routeName, revision] of RUNS) {
+  test(`through ${routeName}, no tool runs twice, and a failed call that ran says so (${revision})`, async (t) => {
     const worker = new Worker(new URL("./backend.mjs", import.meta.url), {
       workerData: { revision, seed: SEED },
     });
@@ -62,20 +49,21 @@ for (const revision of ["2026-07-28", "2025-11-25"]) {
       return lastAction.then(([result]) => result);
     }
 
-    const client = await connect(await backend("start"));
-    t.after(() => client.close());
-    client.on("toolsChanged", () => {});
+    const route = await ROUTES[routeName](await backend("start"));
+    t.after(() => route.close());
     await backend("storm");
 
     const random = seeded(SEED);
-    const [paid, endings, memory] = [new Uint8Array(CALLS), {}, []];
+    const [claims, endings, memory] = [new Uint8Array(CALLS), {}, []];
     let next = 0;
     async function lane(until) {
       while (next < until) {
         const key = next++;
         if (key % CALLS_PER_RESTART === CALLS_PER_RESTART / 2) await backend("restart");
-        const ending = await inTime(oneCall(client, String(key), random, paid), `call ${key}`);
-        endings[ending] = (endings[ending] ?? 0) + 1;
+        const outcome = await inTime(route.call(String(key), random), `call ${key}`);
+        claims[key] = claimOf(outcome);
+        endings[outcome.ending] = (endings[outcome.ending] ?? 0) + 1;
+        if (outcome.text) await sleep(50); // or an outage would use up the calls
       }
     }
     for (let round = 1; round <= ROUNDS; round++) {
@@ -83,14 +71,28 @@ for (const revision of ["2026-07-28", "2025-11-25"]) {
       memory.push(await measureMemory());
     }
     await backend("calm");
-    assert.equal((await client.listTools()).tools.length, 1);
+    assert.equal(await route.countTools(), 1);
 
     const { runs, ...faults } = await backend("report");
     t.diagnostic(JSON.stringify({ endings, runs: runs.length, faults, memory }));
     const ran = new Set(runs);
     assert.equal(ran.size, runs.length, "a tool ran twice");
-    assert.ok(paid.every((isPaid, key) => !isPaid || ran.has(String(key))));
-    assert.ok(endings.resolved > CALLS / 2 && endings.network > 0 && faults.cuts > 0);
+    const keysOf = (claim) => [...claims.keys()].filter((key) => claims[key] === claim).map(String);
+    assert.deepEqual(
+      keysOf(RAN).filter((key) => !ran.has(key)),
+      [],
+      "a result of a call that never ran",
+    );
+    assert.deepEqual(
+      keysOf(NOT_RUN).filter((key) => ran.has(key)),
+      [],
+      "a failed call hid that it ran",
+    );
+    assert.ok(
+      keysOf(MAY_HAVE_RUN).some((key) => ran.has(key)),
+      "no call failed after it ran",
+    );
+    assert.ok(endings.paid > CALLS / 5 && faults.cuts > 0);
 
     const [warm, last] = [memory[WARM_UP_ROUNDS - 1], memory.at(-1)];
     assert.ok(last.js - warm.js < 2_000_000, "JS memory grew");

@@ -6,7 +6,7 @@ import { runInNewContext } from "node:vm";
 setFlagsFromString("--expose-gc");
 const gc = runInNewContext("gc");
 
-// The package does not expose its instance. The other one is Node's HTTP parser.
+// The package does not expose its instances. One of them is Node's HTTP parser.
 const instances = [];
 const { instantiate } = WebAssembly;
 WebAssembly.instantiate = async (...args) => {
@@ -22,8 +22,10 @@ export async function collectGarbage() {
 
 export async function measureMemory() {
   await collectGarbage();
-  const { exports } = instances.find((instance) => !instance.exports.llhttp_init);
-  const memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory);
+  const memories = instances
+    .filter(({ exports }) => !exports.llhttp_init)
+    .flatMap(({ exports }) => Object.values(exports).filter((value) => value instanceof WebAssembly.Memory));
+  const wasm = memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
   const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return { js: heapUsed + arrayBuffers, wasm: memory.buffer.byteLength };
+  return { js: heapUsed + arrayBuffers, wasm };
 }
