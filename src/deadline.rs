@@ -1,7 +1,8 @@
 //! Measuring a server's silence.
 
 use crate::js::{self, Boxed, on_drop};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 /// A timer that is later than this was held up, because the process was blocked or suspended.
 const LATE_MS: f64 = 25.0;
@@ -16,6 +17,31 @@ pub struct Deadline {
     /// Counts signs of life.
     signs: Cell<u32>,
     pauses: Cell<u32>,
+    /// With the number of the first of them that counts for this deadline.
+    shared: RefCell<Option<(Rc<SharedPauses>, u32)>>,
+}
+
+/// Pauses of any number of deadlines. Each looks here when its timer rings, so a pause touches none of them.
+#[derive(Default)]
+pub struct SharedPauses {
+    next: Cell<u32>,
+    /// Their numbers, oldest first.
+    open: RefCell<Vec<u32>>,
+    /// The highest number that has ended, and when the last one did.
+    ended: Cell<Option<(u32, f64)>>,
+}
+
+impl SharedPauses {
+    /// Pauses the deadlines that have joined so far, until the guard is dropped.
+    pub fn pause(self: Rc<Self>) -> impl Drop {
+        let number = self.next.replace(self.next.get() + 1);
+        self.open.borrow_mut().push(number);
+        on_drop(move || {
+            self.open.borrow_mut().retain(|open| *open != number);
+            let highest = self.ended.get().map_or(0, |(highest, _)| highest);
+            self.ended.set(Some((highest.max(number), js::now())));
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +59,7 @@ impl Deadline {
             last_heard: Cell::new(started),
             signs: Cell::new(0),
             pauses: Cell::new(0),
+            shared: RefCell::default(),
         }
     }
 
@@ -45,28 +72,40 @@ impl Deadline {
         self.signs.set(self.signs.get().wrapping_add(1));
     }
 
+    pub fn join(&self, pauses: &Rc<SharedPauses>) {
+        self.shared
+            .replace(Some((pauses.clone(), pauses.next.get())));
+    }
+
     pub fn is_paused(&self) -> bool {
-        self.pauses.get() > 0
+        let is_open =
+            |(pauses, first): &(Rc<SharedPauses>, u32)| pauses.open.borrow().last() >= Some(first);
+        self.pauses.get() > 0 || self.shared.borrow().as_ref().is_some_and(is_open)
     }
 
-    pub fn pause(&self) {
-        self.pauses.set(self.pauses.get() + 1);
-    }
-
-    pub fn resume(&self, now: f64) {
-        self.pauses.set(self.pauses.get() - 1);
-        self.restart_at(now);
+    /// The end of a shared pause is a sign of life, once.
+    fn note_shared_pauses(&self) {
+        if let Some((pauses, first)) = self.shared.borrow_mut().as_mut()
+            && let Some((highest, ended_at)) = pauses.ended.get()
+            && highest >= *first
+        {
+            *first = pauses.next.get();
+            self.restart_at(ended_at.max(self.last_heard.get()));
+        }
     }
 
     /// Pauses until the guard is dropped.
     #[must_use]
     pub fn paused(&self) -> impl Drop {
-        self.pause();
-        on_drop(|| self.resume(js::now()))
+        self.pauses.update(|count| count + 1);
+        on_drop(|| {
+            self.pauses.update(|count| count - 1);
+            self.restart();
+        })
     }
 
     /// Sleeps, which is no silence of the server's.
-    pub fn rest(&self, ms: f64) -> Boxed<'_, ()> {
+    pub fn sleep(&self, ms: f64) -> Boxed<'_, ()> {
         Box::pin(async move {
             let _paused = self.paused();
             js::sleep(ms).await;
@@ -90,6 +129,8 @@ impl Deadline {
             }
             if self.is_paused() {
                 self.restart();
+            } else {
+                self.note_shared_pauses();
             }
             let heard = (self.signs.get() != signs).then(|| self.last_heard.get());
             match wait.next(js::now(), heard, silence_ms) {

@@ -8,7 +8,6 @@ use crate::protocol::view::{ParamsView, ResultView};
 use crate::protocol::{Request, Topic};
 use crate::rpc::Call;
 use crate::session::rounds;
-use crate::transport::Wiring;
 use std::rc::Rc;
 
 /// What an entry costs beyond its key and result.
@@ -78,7 +77,7 @@ fn has_unseen_user(core: &Core) -> bool {
         None => core
             .session
             .link()
-            .is_some_and(|link| link.wiring == Wiring::InjectedHttp),
+            .is_some_and(|link| link.wiring.is_apps_http()),
     }
 }
 

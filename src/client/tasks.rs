@@ -5,9 +5,9 @@ use super::task_status::{PollStep, TaskStatus, poll_interval_ms, poll_step};
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, on_drop};
 use crate::protocol::view::{TaskView, ToolResultView};
 use crate::protocol::{Method, Request, method, rpc_error};
-use crate::rpc::{Call, CallState};
-use crate::session::rules::resend::asks_after_task_again;
-use crate::session::send::{send, send_farewell};
+use crate::rpc::resend::asks_after_task_again;
+use crate::rpc::{Call, CallState, CallTask};
+use crate::session::send::{send, send_cleanup};
 use crate::session::{Session, TaskStyle, rounds};
 use crate::transport::Effect;
 use std::cell::{Cell, RefCell};
@@ -33,7 +33,7 @@ pub fn follow<'a>(
         let Some(id) = TaskView(&account).id() else {
             return Err(error!(Protocol, "The server made a task without a taskId."));
         };
-        call.open_task.replace(Some(id.clone()));
+        call.task.replace(CallTask::Running(id.clone()));
         let task = Task {
             session,
             call,
@@ -43,7 +43,7 @@ pub fn follow<'a>(
         };
         let _cancel = on_drop(|| {
             if call.state() == CallState::Aborted && !task.status().is_over() {
-                send_farewell(session, call, &task.request(&method::CANCEL_TASK));
+                send_cleanup(session, call, &task.request(&method::CANCEL_TASK));
             }
         });
         let account = TaskAccount::read(&account);
@@ -94,7 +94,7 @@ impl Task<'_> {
                 if let Some(answers) = js::first(asking, self.until_over()).await?.present() {
                     let update = self.request(&method::UPDATE_TASK);
                     update.params.set("inputResponses", &answers);
-                    self.insist(update).await?;
+                    self.send_through_outage(update).await?;
                     answered = answered.merged(&answers);
                 }
             }
@@ -117,7 +117,7 @@ impl Task<'_> {
         });
         let result = match js::first(
             cancellation,
-            self.insist(self.request(&method::TASK_RESULT)),
+            self.send_through_outage(self.request(&method::TASK_RESULT)),
         )
         .await
         {
@@ -158,16 +158,18 @@ impl Task<'_> {
     fn poll(&self) -> Boxed<'_, Result<()>> {
         Box::pin(async {
             if !self.status().is_over() {
-                self.rest().await;
+                self.wait_to_poll().await;
             }
-            let account = self.insist(self.request(&method::GET_TASK)).await?;
+            let account = self
+                .send_through_outage(self.request(&method::GET_TASK))
+                .await?;
             self.update(TaskAccount::read(&account));
             Ok(())
         })
     }
 
     /// The task goes on through an outage, so it is asked after for as long as the call's timeout.
-    fn insist(&self, request: Request) -> Boxed<'_, Result<Payload>> {
+    fn send_through_outage(&self, request: Request) -> Boxed<'_, Result<Payload>> {
         Box::pin(async move {
             let is_poll = request.method.is(&method::GET_TASK);
             let mut down_since = None;
@@ -180,24 +182,24 @@ impl Task<'_> {
                 if now - *down_since.get_or_insert(now) >= self.call.deadline.silence_ms {
                     return Err(failure.error);
                 }
-                self.rest().await;
+                self.wait_to_poll().await;
             }
         })
     }
 
-    fn rest(&self) -> Boxed<'_, ()> {
+    fn wait_to_poll(&self) -> Boxed<'_, ()> {
         let interval_ms = poll_interval_ms(self.account().poll_interval_ms);
-        self.call.deadline.rest(interval_ms)
+        self.call.deadline.sleep(interval_ms)
     }
 
     fn update(&self, account: TaskAccount) {
         let earlier = self.account.replace(Rc::new(account));
         let account = self.account();
         if account.status.is_over() {
-            self.call.open_task.take();
+            self.call.task.take();
         }
         if matches!(account.status, TaskStatus::Failed | TaskStatus::Cancelled) {
-            self.call.effect.set(Effect::Reported);
+            self.call.effects.settled.set(Effect::Reported);
         }
         if !account.says_the_same_as(&earlier) {
             // Where the server sends progress of its own, the numbers stay the server's.

@@ -5,12 +5,12 @@ use super::state::Core;
 use super::tool_index::TaskSupport;
 use super::{param_headers, tasks};
 use crate::error::Kind;
-use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, text};
+use crate::js::{self, Error, JsString, Payload, Result, error, object, text};
 use crate::protocol::view::{ContentView, ErrorDataView, ParamsView, ResultView, ToolResultView};
 use crate::protocol::{Request, code, ensure_list, is_empty_json, method};
-use crate::rpc::Call;
+use crate::rpc::resend::may_lack_param_headers;
+use crate::rpc::{Call, CallTask};
 use crate::schema::mismatch;
-use crate::session::rules::resend::may_lack_param_headers;
 use crate::session::{TaskStyle, rounds, send};
 use crate::transport::Effect;
 use std::rc::Rc;
@@ -21,70 +21,91 @@ const LOOKUP_PATIENCE_MS: f64 = 5000.0;
 pub async fn call_tool(core: &Core, call: &Rc<Call>, request: Request) -> Result<Payload> {
     let session = &core.session;
     let listings = core.tools.listings();
-    let result = match session.task_style() {
-        TaskStyle::OnRequest => {
-            js::out_of_line(call_maybe_as_task(core, call, request, listings)).await?
-        }
-        style => {
-            // Over HTTP an abort hangs up, and no task's id can arrive after that.
-            let may_be_task = style == TaskStyle::ServerDecides { is_declared: true }
-                && !session.mirrors_params();
-            call.awaits_task_id.set(may_be_task);
-            let outcome = send_tool_call(core, call, request).await;
-            call.awaits_task_id.set(false);
-            outcome?
-        }
+    let style = session.task_style();
+    // A failure to list is left for the call to meet for itself.
+    if style == TaskStyle::OnRequest && call.options.on_task.is_some() && !core.are_tools_known() {
+        _ = js::out_of_line(relist_tools(core, call, listings)).await;
+    }
+    let mut result = send_tool_call(core, call, request, style).await?;
+    let task = match session.task_style() {
+        TaskStyle::ServerDecides { .. } => ResultView(&result)
+            .result_type()
+            .is("task")
+            .then(|| result.clone()),
+        _ if call.expects_task() => ToolResultView(&result).task().record(),
+        _ => None,
     };
-    let is_inline_task = matches!(session.task_style(), TaskStyle::ServerDecides { .. })
-        && ResultView(&result).result_type().is("task");
-    let result = if is_inline_task {
-        tasks::follow(session, call, result).await?
-    } else {
-        result
-    };
+    call.task.take();
+    if let Some(task) = task {
+        result = tasks::follow(session, call, task).await?;
+    }
     check_result(core, call, call.tool.as_ref(), result, listings).await
 }
 
-/// 2025-11-25, where the client must ask for a task.
-async fn call_maybe_as_task(
+/// A server refuses, without running it, a call that lacks what its tool's definition asks for: `Mcp-Param-*`
+/// headers, or in 2025-11-25 a task. That call is sent once more, if a fresh definition changes it.
+pub async fn send_tool_call(
     core: &Core,
     call: &Rc<Call>,
     request: Request,
-    listings: u32,
+    style: TaskStyle,
 ) -> Result<Payload> {
-    let name = ParamsView(&request.params).name();
-    let support = || {
-        core.tools
-            .note(&name)
-            .map_or(TaskSupport::Forbidden, |note| note.task_support)
+    let session = &core.session;
+    let listings = core.tools.listings();
+    let mirrors_params = session.mirrors_params();
+    let send = |request: Request| {
+        let may_be_task = match style {
+            TaskStyle::OnRequest => ParamsView(&request.params).task().is_present(),
+            // Over HTTP an abort hangs up, and no task's id can arrive after that.
+            TaskStyle::ServerDecides { is_declared } => is_declared && !mirrors_params,
+            TaskStyle::Never => false,
+        };
+        if may_be_task {
+            call.task.replace(CallTask::Expected);
+        }
+        rounds::request(session, call, request)
     };
-    let wants_id = call.options.on_task.is_some();
-    // A failure to list is left for the call to meet for itself.
-    if wants_id && !core.are_tools_known() {
-        _ = relist_tools(core, call, listings).await;
+    if !mirrors_params && style != TaskStyle::OnRequest {
+        return send(request).await;
     }
-    let is_wanted =
-        support() == TaskSupport::Required || wants_id && support() == TaskSupport::Optional;
-    if !is_wanted && !ParamsView(&request.params).task().is_present() {
-        let outcome = send_tool_call(core, call, request.clone()).await;
-        // A tool that requires a task refuses a plain call without running.
-        if !may_need_task(&outcome) {
-            return outcome;
+    let first = fit_to_definition(core, &request, style, call.options.on_task.is_some());
+    let outcome = send(first.clone()).await;
+    let may_lack_something = match &outcome {
+        Err(error) if mirrors_params => {
+            may_lack_param_headers(error.kind(), error.status(), error.code())
         }
-        _ = relist_tools(core, call, listings).await;
-        if support() != TaskSupport::Required {
-            return outcome;
-        }
+        _ => !mirrors_params && !call.expects_task() && may_need_task(&outcome),
+    };
+    if !may_lack_something {
+        return outcome;
     }
-    let params = object! { "task" => object! {} }.merged(&request.params);
-    call.awaits_task_id.set(true);
-    let outcome = send_tool_call(core, call, request.with_params(params)).await;
-    call.awaits_task_id.set(false);
-    let result = outcome?;
-    match ToolResultView(&result).task().record() {
-        Some(task) => tasks::follow(&core.session, call, task).await,
-        None => Ok(result),
+    _ = js::out_of_line(relist_tools(core, call, listings)).await;
+    let second = fit_to_definition(core, &request, style, false);
+    if second.headers.equals(&first.headers) && js::same(&second.params, &first.params) {
+        return outcome;
     }
+    send(second).await
+}
+
+fn fit_to_definition(
+    core: &Core,
+    request: &Request,
+    style: TaskStyle,
+    prefers_task: bool,
+) -> Request {
+    let params = ParamsView(&request.params);
+    let mut fitted = request.clone();
+    let Some(note) = core.tools.note(&params.name()) else {
+        return fitted;
+    };
+    if style != TaskStyle::OnRequest {
+        fitted.headers = param_headers::values(&note.header_paths, &params.arguments());
+    } else if note.task_support == TaskSupport::Required
+        || prefers_task && note.task_support == TaskSupport::Optional
+    {
+        fitted.params = object! { "task" => object! {} }.merged(&request.params);
+    }
+    fitted
 }
 
 /// The specification's refusal is -32601, and the official server's is an error result.
@@ -108,7 +129,7 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
         object! { "taskId" => ParamsView(&params).task_id() },
     );
     // The tool was started by an earlier call.
-    call.effect.set(Effect::Unknown);
+    call.effects.settled.set(Effect::Unknown);
     let state = send::send(&core.session, call, &request).await?;
     let result = tasks::follow(&core.session, call, state).await?;
     check_result(
@@ -119,41 +140,6 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
         listings,
     )
     .await
-}
-
-/// A server refuses a call whose `Mcp-Param-*` headers are missing, without running it.
-pub fn send_tool_call<'a>(
-    core: &'a Core,
-    call: &'a Rc<Call>,
-    mut request: Request,
-) -> Boxed<'a, Result<Payload>> {
-    let session = &core.session;
-    if !session.mirrors_params() {
-        return rounds::request(session, call, request);
-    }
-    Box::pin(async move {
-        let headers_for = |params: &Payload| {
-            let note = core.tools.note(&ParamsView(params).name());
-            note.map(|note| {
-                param_headers::values(&note.header_paths, &ParamsView(params).arguments())
-            })
-            .unwrap_or_default()
-        };
-        let listings = core.tools.listings();
-        request.headers = headers_for(&request.params);
-        match rounds::request(session, call, request.clone()).await {
-            Err(error) if may_lack_param_headers(error.kind(), error.status(), error.code()) => {
-                _ = relist_tools(core, call, listings).await;
-                let headers = headers_for(&request.params);
-                if headers.equals(&request.headers) {
-                    return Err(error);
-                }
-                request.headers = headers;
-                rounds::request(session, call, request).await
-            }
-            outcome => outcome,
-        }
-    })
 }
 
 /// The tool has run by now, so an error carries the result in its data.

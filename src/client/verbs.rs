@@ -10,7 +10,8 @@ use crate::options::CallOptions;
 use crate::protocol::view::ParamsView;
 use crate::protocol::{Method, Request, Topic, ensure_list, method};
 use crate::rpc::{Call, CallState};
-use crate::session::{Session, Source, lifecycle, rounds, settings};
+use crate::session::{Session, TaskStyle, lifecycle, rounds, settings};
+use crate::transport::Source;
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -101,7 +102,7 @@ fn run(
     let mut running = session.calls.prepare(&call, work);
     Box::pin(async move {
         let outcome = running.drive().await.map_err(|error| call.locate(error));
-        if call.awaits_task_id.get() && call.state() == CallState::Aborted {
+        if call.expects_task() && call.state() == CallState::Aborted {
             // A task can be cancelled only by its id, which is still on its way.
             running.linger();
         }
@@ -122,7 +123,7 @@ fn perform<'a>(
             Box::pin(tools::call_tool(core, call, request))
         }
         Handling::Raw if method.is(&method::CALL_TOOL) => {
-            tools::send_tool_call(core, call, request)
+            Box::pin(tools::send_tool_call(core, call, request, TaskStyle::Never))
         }
         Handling::Full if method.list.is_some() => lists::list(core, call, request),
         Handling::Full if method.topic.is_some() => cached::request(core, call, request),

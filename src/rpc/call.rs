@@ -2,13 +2,10 @@
 
 use super::subscription::Subscription;
 use crate::context::ClientContext;
-use crate::deadline::{Deadline, Expiry};
-use crate::error::Kind;
-use crate::js::{
-    self, Aborted, Boxed, CallSite, Error, JsString, Payload, Result, Slot, error, text,
-};
+use crate::deadline::Deadline;
+use crate::js::{self, Aborted, Boxed, Error, JsString, Payload, Result, Slot, error};
 use crate::options::{CallOptions, HandlerContext};
-use crate::transport::{Effect, Sender, SignIn};
+use crate::transport::{Effects, Sender, SignIn};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
@@ -17,9 +14,6 @@ use std::task::{Context, Poll};
 
 /// `setTimeout`'s longest wait, which apps also write for "no timeout".
 const ENDLESS_MS: f64 = i32::MAX as f64;
-
-const OUTCOME_UNKNOWN: &str =
-    "The outcome is unknown: the server may have run this call, so check before you repeat it.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallState {
@@ -40,6 +34,24 @@ impl CallState {
     }
 }
 
+pub enum CallRole {
+    Request,
+    /// It stays open for notifications.
+    Stream(Subscription),
+    /// Nobody waits for it. It gets a moment to finish when the client closes, as a cancellation needs.
+    Cleanup,
+}
+
+/// Whether a tool call has become a task.
+#[derive(Clone, Default)]
+pub enum CallTask {
+    #[default]
+    None,
+    /// The answer that is on its way may name one.
+    Expected,
+    Running(JsString),
+}
+
 pub struct Call {
     pub(super) context: Rc<ClientContext>,
     /// Also its progress token; 0 until [`Calls`](super::Calls) admits it.
@@ -50,20 +62,11 @@ pub struct Call {
     pub options: CallOptions,
     pub deadline: Deadline,
     pub sign_in: Cell<SignIn>,
-    /// Whether a request with effects is on its way or being run.
-    pub has_left: Cell<bool>,
-    /// That of its requests which have ended.
-    pub effect: Cell<Effect>,
-    /// Set if the call is a notification stream.
-    pub subscription: Option<Subscription>,
-    /// A farewell, such as a cancellation, gets a moment to finish when the client closes.
-    pub(super) is_farewell: bool,
+    pub effects: Effects,
+    pub role: CallRole,
     /// The generation of the tools that the app had in mind.
     pub tools_generation: Cell<u32>,
-    /// Its request may become a task whose id is not known yet.
-    pub awaits_task_id: Cell<bool>,
-    /// The task that it became, while that is running.
-    pub open_task: RefCell<Option<JsString>>,
+    pub task: RefCell<CallTask>,
     pub last_progress: RefCell<Option<Payload>>,
     /// Progress that follows the answer is dropped, unless that answer was a task.
     pub(super) is_answered: Cell<bool>,
@@ -94,13 +97,10 @@ impl Call {
             tool: None,
             deadline: Deadline::new(options.timeout_ms.unwrap_or(context.options.timeout_ms)),
             sign_in: Cell::new(SignIn::WithUser),
-            has_left: Cell::new(false),
-            effect: Cell::default(),
-            subscription: None,
-            is_farewell: false,
+            effects: Effects::default(),
+            role: CallRole::Request,
             tools_generation: Cell::new(0),
-            awaits_task_id: Cell::new(false),
-            open_task: RefCell::default(),
+            task: RefCell::default(),
             last_progress: RefCell::default(),
             is_answered: Cell::new(false),
             open_questions: Cell::new(0),
@@ -136,9 +136,31 @@ impl Call {
         self.state() == CallState::Running
     }
 
+    pub fn subscription(&self) -> Option<&Subscription> {
+        match &self.role {
+            CallRole::Stream(subscription) => Some(subscription),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_cleanup(&self) -> bool {
+        matches!(self.role, CallRole::Cleanup)
+    }
+
+    pub fn expects_task(&self) -> bool {
+        matches!(*self.task.borrow(), CallTask::Expected)
+    }
+
+    pub(super) fn task_id(&self) -> Option<JsString> {
+        match &*self.task.borrow() {
+            CallTask::Running(id) => Some(id.clone()),
+            _ => None,
+        }
+    }
+
     /// Whether its timeout is too long ever to end it. A notification stream does not count.
     pub fn is_endless(&self) -> bool {
-        self.deadline.silence_ms >= ENDLESS_MS && self.subscription.is_none()
+        self.deadline.silence_ms >= ENDLESS_MS && self.subscription().is_none()
     }
 
     pub fn interrupt(&self, state: CallState, error: Error) {
@@ -199,7 +221,7 @@ impl Call {
 
     pub(super) fn hear_progress(&self, params: &Payload) {
         self.deadline.restart();
-        let is_timely = !self.is_answered.get() || self.open_task.borrow().is_some();
+        let is_timely = !self.is_answered.get() || self.task_id().is_some();
         if self.options.on_progress.is_some() && is_timely {
             let waiting = self.handover.progress.take().unwrap_or_else(Payload::array);
             waiting.push(&params.without("progressToken"));
@@ -247,8 +269,8 @@ impl Call {
                         }
                     }
                 }
-            } else if polled.is_ready() {
-                self.awaits_task_id.set(false);
+            } else if polled.is_ready() && self.expects_task() {
+                self.task.take();
             }
             self.interruption.poll(context).map(Err)
         })
@@ -276,57 +298,5 @@ impl Call {
         // Progress that came in the same chunk as the result goes before it.
         take_handover(context);
         polled
-    }
-
-    /// Adds which call it was, and whether it may have run. What the app itself threw or aborted with comes back to it as it is.
-    pub fn locate(&self, mut error: Error) -> Error {
-        let is_the_apps = error.thrown().is_some()
-            && !matches!(error.kind(), Kind::Closed | Kind::Network | Kind::Auth);
-        if is_the_apps || self.state() == CallState::Aborted {
-            return error;
-        }
-        let effect = match self.has_left.get() {
-            true => Effect::Unknown,
-            false => self.effect.get(),
-        };
-        if effect == Effect::Unknown {
-            error = error.noting(js::literal(OUTCOME_UNKNOWN));
-        }
-        if let Some(id) = self.open_task.borrow().as_ref() {
-            error = error.noting(&text!(
-                "Its task {} was left running, and resumeTask() can follow it.",
-                js::excerpt(id)
-            ));
-        }
-        error
-            .with_may_have_run(effect != Effect::None)
-            .at(CallSite {
-                method: Some(self.name.clone()),
-                tool: self.tool.clone(),
-                server: self.context.server_label.borrow().clone(),
-            })
-    }
-
-    fn out_of_time(&self, expiry: Expiry) -> Error {
-        let mut subject = self.name.clone();
-        if let Some(tool) = &self.tool {
-            subject = text!("The tool {}", js::excerpt(tool));
-        }
-        if let Some(server) = self.context.server_label.borrow().as_ref() {
-            subject = text!("{} at {}", subject, server);
-        }
-        match expiry {
-            Expiry::Silence => {
-                let template = "{} timed out: the server was silent for {} ms. Raise the timeout option if it needs longer.";
-                error!(Timeout, template, subject, self.deadline.silence_ms)
-            }
-            Expiry::TotalTime => {
-                let template = "{} took more than the limit of {} ms in all. Raise limits.maxTotalTimeMs to allow it.";
-                error!(
-                    Limit,
-                    template, subject, self.context.options.limits.total_time_ms
-                )
-            }
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Every call of one client that has not settled.
 
-use super::call::{Call, CallState};
+use super::call::{Call, CallRole, CallState};
 use crate::callbacks::Responder;
 use crate::context::ClientContext;
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error};
@@ -10,7 +10,7 @@ use std::rc::Rc;
 /// How long `close()` waits for cancellations that are on their way.
 const CLOSE_PATIENCE_MS: f64 = 150.0;
 /// How long something that nobody waits for may take.
-const FAREWELL_MS: f64 = 10_000.0;
+const CLEANUP_MS: f64 = 10_000.0;
 
 pub struct Calls {
     pub context: Rc<ClientContext>,
@@ -44,7 +44,7 @@ impl Calls {
         call.id = self.running.next_id();
         let call = Rc::new(call);
         self.running.insert(call.clone());
-        if call.is_running() && self.context.is_closed() && !call.is_farewell {
+        if call.is_running() && self.context.is_closed() && !call.is_cleanup() {
             let cause = self.closed_because.get().unwrap_or(js::literal(""));
             let error = error!(
                 Closed,
@@ -82,7 +82,7 @@ impl Calls {
     }
 
     /// Tells the server something in the background, with nobody to hear if that fails.
-    pub fn farewell(
+    pub fn clean_up(
         self: &Rc<Self>,
         on_behalf_of: &Call,
         work: &dyn Fn(Rc<Call>) -> Boxed<'static, Result<Payload>>,
@@ -90,23 +90,23 @@ impl Calls {
         let mut call = Call::own(
             &self.context,
             "",
-            self.context.options.timeout_ms.min(FAREWELL_MS),
+            self.context.options.timeout_ms.min(CLEANUP_MS),
         );
-        call.is_farewell = true;
+        call.role = CallRole::Cleanup;
         call.options.headers = on_behalf_of.options.headers.clone();
         let call = self.admit(call);
         let run = self.run(&call, work(call.clone()));
         js::spawn(Box::pin(async { drop(run.await) }));
     }
 
-    /// Rejects every call but the farewells.
+    /// Rejects every call but the cleanups.
     pub fn interrupt_all(&self, error: &Error) {
-        for call in self.running.values().filter(|call| !call.is_farewell) {
+        for call in self.running.values().filter(|call| !call.is_cleanup()) {
             call.interrupt(CallState::Closed, error.clone());
         }
     }
 
-    pub async fn finish_farewells(&self) {
+    pub async fn finish_cleanups(&self) {
         js::within(
             CLOSE_PATIENCE_MS,
             self.context.changes.until(|| self.running.is_empty()),
@@ -122,7 +122,7 @@ impl Calls {
     }
 }
 
-/// The work is dropped first. Its guards read the call's state, and start their farewells while the call
+/// The work is dropped first. Its guards read the call's state, and start their cleanups while the call
 /// still holds up `close()`.
 pub struct Running<'a> {
     work: Boxed<'a, Result<Payload>>,
@@ -142,7 +142,7 @@ impl Running<'static> {
         js::spawn(Box::pin(async move {
             let running = &mut self;
             let finished = Box::pin(async { drop(running.work.as_mut().await) });
-            js::within(FAREWELL_MS, js::first(finished, context.until_closed())).await;
+            js::within(CLEANUP_MS, js::first(finished, context.until_closed())).await;
         }));
     }
 }

@@ -1,13 +1,13 @@
 //! Routing what a server sends.
 
 use super::call::CallState;
-use super::link::{Link, Pending};
+use super::link::{Contact, Link, Pending};
 use super::serve;
 use crate::error::Kind;
 use crate::js::{self, Error, Payload, error};
 use crate::protocol::view::{ErrorDataView, NotificationView};
 use crate::protocol::{Incoming, excerpt_of_json, numeric_id};
-use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, Wiring, too_large};
+use crate::transport::{Closing, Delivery, Failure, Outcome, Receiver, too_large};
 use std::rc::Rc;
 
 impl Receiver for Link {
@@ -36,7 +36,7 @@ impl Receiver for Link {
     fn trouble(self: Rc<Self>, error: Error) {
         // The cause of a closing connection reaches the app through the calls that it fails.
         // An HTTP transport of the app's reports the refusal of a probe, which negotiation deals with.
-        let is_expected = error.is(Kind::Closed) || self.wiring == Wiring::InjectedHttp;
+        let is_expected = error.is(Kind::Closed) || self.wiring.is_apps_http();
         let is_told_elsewhere = self.version().is_none() && is_expected || self.lost().is_some();
         if !fail_oversized(&self, &error) && !is_told_elsewhere {
             self.calls.context.warn(error);
@@ -65,7 +65,7 @@ fn fail_oversized(link: &Link, error: &Error) -> bool {
     for pending in link
         .pending
         .values()
-        .filter(|pending| pending.call.subscription.is_none())
+        .filter(|pending| pending.call.subscription().is_none())
     {
         pending.response.fill(Err(error.clone().into()));
         has_failed_any = true;
@@ -78,8 +78,7 @@ fn route(link: &Rc<Link>, message: &Payload, cause: Option<u32>) -> bool {
     let Some(incoming) = Incoming::read(message, cause.is_some()) else {
         return false;
     };
-    link.timeouts.set(0);
-    if !link.was_heard.replace(true) && link.is_doubted.get() {
+    if link.contact.replace(Contact::Heard) == Contact::Suspect {
         link.calls.context.changes.notify();
     }
     let excess = excess(link, message);
@@ -152,7 +151,7 @@ fn notification(link: &Link, method: Payload, params: Payload, cause: Option<u32
     let pending = link.pending.get(stream_id);
     let subscription = pending
         .as_ref()
-        .and_then(|pending| pending.call.subscription.as_ref());
+        .and_then(|pending| pending.call.subscription());
     match subscription {
         Some(subscription) if method.is("notifications/subscriptions/acknowledged") => {
             subscription.open(stream_id, fields.filter());
@@ -167,7 +166,7 @@ fn notification(link: &Link, method: Payload, params: Payload, cause: Option<u32
 /// The server withdrew a request of its own, or ended a subscription.
 fn cancelled(link: &Link, id: &Payload) {
     let reason = || error!(Closed, "The server ended the request.");
-    let is_stream = |pending: Rc<Pending>| pending.call.subscription.is_some();
+    let is_stream = |pending: Rc<Pending>| pending.call.subscription().is_some();
     if let Some(id) = numeric_id(id).filter(|id| link.pending.get(*id).is_some_and(is_stream)) {
         answer(link, id, Err(Delivery::Unknown.with(reason())));
     }

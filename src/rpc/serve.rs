@@ -18,8 +18,18 @@ struct Question {
     link: Rc<Link>,
     id: Payload,
     method: Payload,
-    /// The calls that may be waiting for its answer.
-    callers: Vec<Rc<Call>>,
+    callers: Callers,
+}
+
+/// The calls that may be waiting for the answer.
+enum Callers {
+    None,
+    One(Rc<Call>),
+    /// Any whose request has an id below this. There may be thousands, so they are not listed.
+    Before {
+        id: u32,
+        oldest: Rc<Call>,
+    },
 }
 
 pub fn begin(
@@ -49,7 +59,7 @@ pub fn begin(
     };
     let callers = match &params {
         Ok(params) if !is_ping => callers(link, cause, params),
-        _ => Vec::new(),
+        _ => Callers::None,
     };
 
     let call = calls.admit_own("", f64::INFINITY);
@@ -80,55 +90,72 @@ pub fn begin(
 }
 
 /// A request belongs to the call whose HTTP reply it came in, or whose task it names. Otherwise it may be any call's.
-fn callers(link: &Link, cause: Option<u32>, params: &Payload) -> Vec<Rc<Call>> {
-    let mut callers = Vec::new();
+fn callers(link: &Link, cause: Option<u32>, params: &Payload) -> Callers {
     let task_id = TaskView(&ServerRequestView(params).related_task()).id();
-    if let Some(id) = cause {
-        if let Some(pending) = link.pending.get(id) {
-            callers.push(pending.call.clone());
-        }
+    let caller = if let Some(id) = cause {
+        link.pending.get(id).map(|pending| pending.call.clone())
     } else if let Some(task_id) = task_id {
-        for call in link.calls.running.values() {
-            if call
-                .open_task
-                .borrow()
-                .as_ref()
-                .is_some_and(|id| js::same(id, &task_id))
-            {
-                callers.push(call);
-            }
-        }
+        let running = &link.calls.running;
+        let follows = |call: &Rc<Call>| call.task_id().is_some_and(|id| js::same(&id, &task_id));
+        running.find(&follows).and_then(|id| running.get(id))
     } else {
-        for pending in link
-            .pending
-            .values()
-            .filter(|pending| pending.method.interactive)
-        {
-            callers.push(pending.call.clone());
+        let id = link.pending.next_id();
+        match oldest_waiting(link, id, None) {
+            Some(oldest) if oldest_waiting(link, id, Some(&oldest)).is_some() => {
+                return Callers::Before { id, oldest };
+            }
+            only => only,
         }
-    }
-    callers
+    };
+    caller.map_or(Callers::None, Callers::One)
+}
+
+/// Among the calls on whose account a server may ask, with a request whose id is below `before`.
+fn oldest_waiting(link: &Link, before: u32, except: Option<&Rc<Call>>) -> Option<Rc<Call>> {
+    let found = link.pending.find(&|pending| {
+        pending.method.interactive && except.is_none_or(|call| !Rc::ptr_eq(call, &pending.call))
+    });
+    let pending = link.pending.get(found.filter(|id| *id < before)?)?;
+    Some(pending.call.clone())
 }
 
 impl Question {
     /// The call that it belongs to, if only one can be meant.
     fn caller(&self) -> Option<&Rc<Call>> {
-        self.callers.first().filter(|_| self.callers.len() == 1)
+        match &self.callers {
+            Callers::One(caller) => Some(caller),
+            _ => None,
+        }
+    }
+
+    /// Waits for the callers to end, oldest first, and gives the state of the last.
+    async fn until_callers_end(&self) -> Option<CallState> {
+        let (mut caller, before) = match &self.callers {
+            Callers::None => return None,
+            Callers::One(caller) => (caller.clone(), 0),
+            Callers::Before { id, oldest } => (oldest.clone(), *id),
+        };
+        let running = &self.link.calls.running;
+        let changes = &self.link.calls.context.changes;
+        loop {
+            changes.until(|| !running.has(caller.id)).await;
+            match oldest_waiting(&self.link, before, Some(&caller))
+                .filter(|next| running.has(next.id))
+            {
+                Some(next) => caller = next,
+                None => return Some(caller.state()),
+            }
+        }
     }
 
     async fn serve(&self, call: &Rc<Call>, params: Result<Payload>, entry: u32) {
         let link = &self.link;
         let asked = params.clone().unwrap_or_default();
-        self.callers
-            .iter()
-            .for_each(|caller| caller.deadline.pause());
-        let _resume = on_drop(|| {
-            // There may be thousands, and reading the clock costs more than the rest.
-            let now = js::now();
-            for caller in &self.callers {
-                caller.deadline.resume(now);
-            }
-        });
+        let is_shared = matches!(self.callers, Callers::Before { .. });
+        let pause = (
+            self.caller().map(|caller| caller.deadline.paused()),
+            is_shared.then(|| link.pauses.clone().pause()),
+        );
         let answer = link
             .calls
             .run(call, Box::pin(self.ask_app(call, params)))
@@ -138,7 +165,7 @@ impl Question {
                 .as_ref()
                 .is_ok_and(|answer| ElicitResultView(answer).is_accepted());
         if !has_left_for_link {
-            drop(_resume);
+            drop(pause);
         }
         if call.state() != CallState::Closed {
             self.send_answer(answer, ServerRequestView(&asked).related_task())
@@ -148,15 +175,10 @@ impl Question {
         if has_left_for_link {
             // The server says nothing while the user is away, and that is no reason to time out.
             let context = &link.calls.context;
-            let is_back = || {
-                link.calls.responder.link_offers.is_complete(&asked)
-                    || !self.callers.iter().any(|caller| caller.is_running())
-            };
-            js::within(
-                context.options.limits.url_wait_ms,
-                context.changes.until(is_back),
-            )
-            .await;
+            let is_back = || link.calls.responder.link_offers.is_complete(&asked);
+            let ended = Box::pin(async { _ = self.until_callers_end().await });
+            let back = js::first(context.changes.until(is_back), ended);
+            js::within(context.options.limits.url_wait_ms, back).await;
         }
     }
 
@@ -176,15 +198,19 @@ impl Question {
         let _answered = on_drop(|| open.set(open.get() - 1));
 
         let calls = &self.link.calls;
-        let is_abandoned = |caller: &Rc<Call>| caller.state().is_abandoned();
-        let is_moot = || !self.callers.is_empty() && self.callers.iter().all(is_abandoned);
-        let moot = Box::pin(async {
-            calls.context.changes.until(is_moot).await;
+        let abandoned = Box::pin(async {
+            if !self
+                .until_callers_end()
+                .await
+                .is_some_and(CallState::is_abandoned)
+            {
+                std::future::pending::<()>().await;
+            }
             Err(error!(Closed, "The call was cancelled."))
         });
         let asker = owner.handler_context(self.link.server_info());
         js::first(
-            moot,
+            abandoned,
             calls.responder.answer(self.method.clone(), params, &asker),
         )
         .await

@@ -3,13 +3,12 @@
 use super::rules::negotiation::{
     Blame, Circumstances, Greeting, NEWEST, NamedVersions, Negotiation, Report, Step,
 };
-use super::rules::resend::Purpose;
-use super::send::send_on;
 use super::state::Session;
 use crate::callbacks::Declaration;
 use crate::js::{self, Boxed, Error, Payload, error, object};
 use crate::protocol::view::{ErrorDataView, HandshakeView, ImplementationView};
 use crate::protocol::{Request, ServerFacts, best_version, code, method, version_named};
+use crate::rpc::resend::Purpose;
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Failure, Outcome, SignIn};
 use crate::version::Version;
@@ -49,7 +48,7 @@ pub fn negotiate<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outc
             pinned: session.context.options.pinned,
             prefers_sessions: session.prefers_sessions.get(),
             can_reopen: session.source.can_reopen(),
-            can_try_http_sse: session.source.http_endpoint().is_some(),
+            can_try_http_sse: session.source.is_http(),
         });
         let mut failure = None;
         loop {
@@ -108,7 +107,11 @@ impl Handshake<'_> {
             Ok(Payload::default())
         });
         let request = session.meta.discover(&session.calls, link)?;
-        let outcome = js::first(send_on(link, call, request, Purpose::Handshake), silence).await;
+        let outcome = js::first(
+            link.request_here(call, request, Purpose::Handshake),
+            silence,
+        )
+        .await;
         call.deadline.restart();
         let result = outcome?;
         self.offered = HandshakeView(&result).supported_versions();
@@ -145,13 +148,13 @@ impl Handshake<'_> {
         if !greeting.may_sign_in {
             call.sign_in.set(SignIn::Never);
         }
-        let outcome = send_on(
-            link,
-            call,
-            Request::new(&method::INITIALIZE, params),
-            Purpose::Handshake,
-        )
-        .await;
+        let outcome = link
+            .request_here(
+                call,
+                Request::new(&method::INITIALIZE, params),
+                Purpose::Handshake,
+            )
+            .await;
         call.sign_in.set(sign_in);
         let result = outcome?;
 

@@ -8,8 +8,7 @@ use crate::options::CallOptions;
 use crate::protocol::ServerFacts;
 use crate::protocol::view::ImplementationView;
 use crate::rpc::{Call, CallState, Link};
-use crate::transport::http::Streamable;
-use crate::transport::{Closing, Delivery, Outcome, Wiring};
+use crate::transport::{Closing, Delivery, Outcome};
 use crate::wire::backoff_ms;
 use js_sys::Math;
 use std::cell::Cell;
@@ -58,19 +57,19 @@ pub async fn connect(
     session
         .prefers_sessions
         .set(earlier.as_ref().is_some_and(had_sessions));
-    match (earlier, session.source.http_endpoint()) {
-        (Some(earlier), Some(endpoint)) if earlier.is_resumable && call.is_running() => {
+    let resumed = earlier
+        .filter(|earlier| earlier.is_resumable && call.is_running())
+        .and_then(|earlier| Some((session.source.resume(earlier.session_id)?, earlier.facts)));
+    match resumed {
+        Some((transport, facts)) => {
             session.calls.running.remove(call.id);
-            let link = session.propose(Rc::new(Streamable::new(
-                endpoint.clone(),
-                earlier.session_id,
-            )));
-            link.adopt(earlier.facts)?;
+            let link = session.propose(transport);
+            link.adopt(facts)?;
             link.resume(Math::random());
             take_candidate(session, link.clone());
             session.suspect_handshake(&link);
         }
-        _ => {
+        None => {
             if let Err(failure) = establish(session, &call).await {
                 let is_aborted = call.state() == CallState::Aborted;
                 let patience = if is_aborted {
@@ -122,7 +121,7 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
     if !link.is_stateless() {
         session.prefers_sessions.set(true);
     }
-    if session.source.endpoint().is_none() {
+    if !session.source.is_url() {
         let name = ImplementationView(&link.server_info()).name();
         session
             .context
@@ -141,26 +140,26 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
 }
 
 async fn supervise(session: &Rc<Session>) {
-    let mut setbacks = 0;
+    let mut failed_attempts = 0;
     while let Some(link) = session.link() {
         let since = js::now();
-        tend(session, &link).await;
+        maintain(session, &link).await;
         let Some(reason) = link.lost() else { return };
         if !session.source.can_reopen() {
             session
                 .calls
                 .closed_because
                 .get_or_init(|| text!("{} ", reason.message()));
-            return begin_closing(session, reason, Closing::EndSession);
-        } else if link.wiring != Wiring::Streamable {
-            link.close(reason, Closing::EndSession);
+            return begin_closing(session, &reason, Closing::EndSession);
+        } else if !link.wiring.is_connectionless() {
+            link.close(&reason, Closing::EndSession);
         }
         session.notices.outdate_all();
         session.set_status(Status::Reconnecting);
         if js::now() - since > STEADY_MS {
-            setbacks = 0;
+            failed_attempts = 0;
         }
-        js::out_of_line(reconnect(session, &mut setbacks)).await;
+        js::out_of_line(reconnect(session, &mut failed_attempts)).await;
         session.set_status(Status::Connected);
         if session
             .link()
@@ -174,14 +173,14 @@ async fn supervise(session: &Rc<Session>) {
 }
 
 /// Keeps the link's streams and probes it, until it is lost.
-async fn tend(session: &Rc<Session>, link: &Rc<Link>) {
+async fn maintain(session: &Rc<Session>, link: &Rc<Link>) {
     let changes = &session.context.changes;
     let is_lost = || link.lost().is_some();
     // Most clients over HTTP never need either, and so hold no memory for them.
     let has_work = || {
         streams::are_wanted(session)
             || liveness::is_standing(session, link)
-            || link.is_doubted.get()
+            || link.is_suspect()
             || session.is_handshake_stale.get()
     };
     changes.until(|| is_lost() || has_work()).await;
@@ -193,12 +192,12 @@ async fn tend(session: &Rc<Session>, link: &Rc<Link>) {
     js::first(changes.until(is_lost), Box::pin(work)).await;
 }
 
-async fn reconnect(session: &Session, setbacks: &mut u32) {
+async fn reconnect(session: &Session, failed_attempts: &mut u32) {
     let attempts = &session.attempts;
     let context = &session.context;
     let mut needs_user = false;
     loop {
-        let backoff = match setbacks.checked_sub(1) {
+        let backoff = match failed_attempts.checked_sub(1) {
             Some(failures) => backoff_ms(FIRST_RECONNECT_MS, failures, Math::random()),
             None => 0.0,
         };
@@ -211,7 +210,7 @@ async fn reconnect(session: &Session, setbacks: &mut u32) {
         });
         // Nobody is asked to sign in a second time until the app makes a call.
         js::within(if needs_user { f64::INFINITY } else { backoff }, hurried).await;
-        *setbacks += 1;
+        *failed_attempts += 1;
         let call = session
             .calls
             .admit_own("Reconnecting", context.options.timeout_ms);
@@ -254,7 +253,7 @@ fn begin_closing(session: &Rc<Session>, reason: &Error, closing: Closing) {
     session.set_status(Status::Closed);
     let session = session.clone();
     js::spawn(Box::pin(async move {
-        session.calls.finish_farewells().await;
+        session.calls.finish_cleanups().await;
         if let Some(link) = session.link() {
             link.close(&error!(Closed, "The client is closed."), closing);
         }

@@ -9,15 +9,15 @@ use crate::events::Status;
 use crate::js::{self, Boxed, Payload, error, object};
 use crate::protocol::view::CapabilitiesView;
 use crate::protocol::{Request, method};
-use crate::rpc::{Call, Link};
-use crate::transport::{Closing, SignIn, Wiring};
+use crate::rpc::{Call, Contact, Link};
+use crate::transport::{Closing, SignIn};
 use js_sys::Math;
 use std::cell::Cell;
 use std::rc::Rc;
 
 /// Whether the link holds anything open that could die unnoticed. A reply that a timeout will end does not count.
 pub fn is_standing(session: &Session, link: &Link) -> bool {
-    link.wiring != Wiring::Streamable
+    !link.wiring.is_connectionless()
         || session.watches.main.is_open.get()
         || link.had_endless_call.get()
 }
@@ -26,14 +26,16 @@ pub fn is_standing(session: &Session, link: &Link) -> bool {
 pub async fn monitor(session: &Session, link: &Rc<Link>) {
     let changes = &session.context.changes;
     while link.lost().is_none() {
-        link.was_heard.set(false);
+        if link.contact.get() == Contact::Heard {
+            link.contact.set(Contact::Quiet);
+        }
         let period = Box::pin(async {
             changes.until(|| is_standing(session, link)).await;
             js::sleep_in_background(session.context.options.keep_alive_ms).await;
         });
-        js::first(changes.until(|| link.is_doubted.get()), period).await;
+        js::first(changes.until(|| link.is_suspect()), period).await;
         link.had_endless_call.set(link.has_call(&Call::is_endless));
-        if link.is_doubted.get() || !link.was_heard.get() && is_standing(session, link) {
+        if link.is_suspect() || link.contact.get() != Contact::Heard && is_standing(session, link) {
             js::out_of_line(examine(session, link)).await;
         }
     }
@@ -45,8 +47,7 @@ async fn examine(session: &Session, link: &Rc<Link>) {
     let can_reopen = session.source.can_reopen();
     let mut probes = Probes::new(options.timeout_ms, options.keep_alive_ms, can_reopen);
     let first_probe = session.calls.running.next_id();
-    link.is_doubted.set(true);
-    link.was_heard.set(false);
+    link.contact.set(Contact::Suspect);
     loop {
         let echo = unless_heard(session, link, Box::pin(probe(session, link, &probes))).await;
         let earlier = earlier_calls(session, link, first_probe);
@@ -56,15 +57,15 @@ async fn examine(session: &Session, link: &Rc<Link>) {
             Health::Dead => return give_up(link),
             Health::Down { wait_ms } => {
                 session.set_status(Status::Reconnecting);
-                let rest = Box::pin(async {
+                let backoff = Box::pin(async {
                     js::sleep_in_background(wait_ms).await;
                     Echo::Silence
                 });
-                unless_heard(session, link, rest).await;
+                unless_heard(session, link, backoff).await;
             }
         }
     }
-    link.is_doubted.set(false);
+    link.contact.set(Contact::Quiet);
     if session.status() == Status::Reconnecting && link.lost().is_none() {
         session.set_status(Status::Connected);
         session.note_gap(link);
@@ -74,9 +75,9 @@ async fn examine(session: &Session, link: &Rc<Link>) {
 fn earlier_calls(session: &Session, link: &Link, first_probe: u32) -> EarlierCalls {
     let is_earlier = |call: &Call| (1..first_probe).contains(&call.id);
     // The calls may have taken all of a browser's connections, so that no probe has left.
-    let may_block_probes = link.wiring == Wiring::Streamable && session.source.is_rationed();
+    let may_block_probes = link.wiring.is_connectionless() && session.source.is_rationed();
     // Replacing a local process would kill it in the middle of its work.
-    let may_be_process = session.source.endpoint().is_none() && link.wiring == Wiring::Channel;
+    let may_be_process = !session.source.is_url() && !link.wiring.carries_headers();
     if !link.has_call(&is_earlier) {
         match may_be_process && link.owes_answer() {
             true => EarlierCalls::Endless,
@@ -105,7 +106,7 @@ fn unless_heard<'a>(
     work: Boxed<'a, Echo>,
 ) -> impl Future<Output = Echo> {
     let heard = Box::pin(async {
-        session.context.changes.until(|| link.was_heard.get()).await;
+        session.context.changes.until(|| !link.is_suspect()).await;
         Echo::Heard
     });
     js::first(heard, work)
@@ -126,7 +127,7 @@ async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
     let ask = Box::pin(async {
         echo.set(match send_once(session, link, &call, &request).await {
             Err(failure) if session.renew_if_ended(link, &failure) => Echo::Heard,
-            // A server that asks for a rest is there.
+            // A server that asks the client to wait is there.
             Err(failure)
                 if failure.symptoms().is_outage() && failure.error.status() != Some(429) =>
             {

@@ -16,15 +16,14 @@ mod notices;
 mod request_meta;
 mod revalidation;
 pub mod rounds;
-pub mod rules;
+mod rules;
 pub mod send;
 pub mod settings;
-mod source;
 mod state;
 mod stream;
 mod streams;
 mod url_visits;
 mod watches;
 
-pub use source::Source;
+pub use crate::transport::Source;
 pub use state::{Session, TaskStyle};

@@ -6,7 +6,6 @@ use crate::js::{self, JsString, Payload, Result, error, object, text};
 use crate::protocol::view::{CapabilitiesView, TASKS_EXTENSION};
 use crate::protocol::{Request, method};
 use crate::rpc::{Call, Calls, Link};
-use crate::transport::Wiring;
 use crate::version::Version;
 use crate::wire::header;
 use std::cell::RefCell;
@@ -40,7 +39,7 @@ impl RequestMeta {
     /// The request as it goes out on this link.
     pub fn apply(&self, link: &Link, call: &Call, request: &Request) -> Result<Request> {
         // Without its own token, the call would run as whoever opened the connection.
-        if link.wiring == Wiring::Channel && call.sender().has_own_token() {
+        if !link.wiring.carries_headers() && call.sender().has_own_token() {
             return Err(error!(
                 Usage,
                 "Only HTTP can carry a call's own Authorization header."
@@ -88,7 +87,7 @@ impl RequestMeta {
 fn mirrored_headers(link: &Link, request: &Request) -> Result<Headers> {
     let mut headers = Headers::default();
     // A transport of the app's writes these itself.
-    if link.wiring == Wiring::Streamable {
+    if link.wiring.is_connectionless() {
         let subject = request
             .method
             .subject

@@ -84,7 +84,7 @@ impl AcceptedLinks {
         Box::pin(async move {
             let since = js::now();
             let pause = Box::pin(async {
-                call.deadline.rest(left_ms).await;
+                call.deadline.sleep(left_ms).await;
                 std::future::pending().await
             });
             let outcome = js::first(answer, pause).await;
@@ -150,7 +150,7 @@ async fn next_params(
     let answers = if let Some(answers) =
         accepted.repeated_answers(&requests, session.context.options.limits.url_wait_ms)
     {
-        call.deadline.rest(accepted.next_wait_ms()).await;
+        call.deadline.sleep(accepted.next_wait_ms()).await;
         answers
     } else if keys.count() > 0 {
         let answers = answer_all(session, call, &requests, &keys).await?;
@@ -160,7 +160,7 @@ async fn next_params(
         // The server wants nothing but time.
         call.count_round()?;
         call.deadline
-            .rest(backoff_ms(10.0, call.rounds() / 16, 0.0))
+            .sleep(backoff_ms(10.0, call.rounds() / 16, 0.0))
             .await;
         Payload::default()
     } else {

@@ -1,9 +1,9 @@
-//! Getting one request answered. `rules/resend.rs` decides when it is sent again.
+//! Getting one request answered. `rpc/resend.rs` decides when it is sent again.
 
-use super::rules::resend::{Next, Purpose, Tries};
 use super::state::Session;
 use crate::js::{self, Boxed, Payload, Result, array, error};
 use crate::protocol::{Request, Topic, method};
+use crate::rpc::resend::{Next, Purpose, Tries};
 use crate::rpc::{Call, Link};
 use crate::transport::{ConnectionUse, Delivery, Effect, Failure, Outcome};
 use js_sys::Math;
@@ -60,7 +60,7 @@ pub fn send<'a>(
             let mut failure = match send_once(session, &link, call, request).await {
                 Err(failure) => failure,
                 result => {
-                    settle_effect(call, Effect::Unknown);
+                    call.effects.settle(Effect::Unknown);
                     return result;
                 }
             };
@@ -80,34 +80,22 @@ pub fn send<'a>(
                 session.renew(&link, &failure);
             }
             ambiguous = None;
-            let is_resent = matches!(decision.next, Next::Resend { .. });
-            settle_effect(
-                call,
-                if is_resent {
-                    Effect::None
-                } else {
-                    symptoms.effect()
-                },
-            );
+            call.effects.settle(match decision.next {
+                Next::Resend { .. } => Effect::None,
+                _ => symptoms.effect(),
+            });
             match decision.next {
-                Next::Resend { wait_ms } => call.deadline.rest(wait_ms).await,
+                Next::Resend { wait_ms } => call.deadline.sleep(wait_ms).await,
                 Next::ResendIfServerChanged => ambiguous = Some((link, failure)),
                 Next::Fail => {
                     if symptoms.is_outage() || symptoms.may_be_outage() {
-                        link.doubt();
+                        link.suspect();
                     }
                     return Err(failure);
                 }
             }
         }
     })
-}
-
-/// Notes what a request may have done, in case its call fails later.
-fn settle_effect(call: &Call, effect: Effect) {
-    if call.has_left.take() && effect != Effect::None {
-        call.effect.set(effect);
-    }
 }
 
 /// Whether the words say so, under a status such as 200 or 500 that does not. They must be plain: a session store
@@ -164,31 +152,9 @@ pub(super) fn send_once<'a>(
     }
 }
 
-/// Sends a request that must stay on one link, again where that is worth it.
-pub(super) fn send_on<'a>(
-    link: &'a Rc<Link>,
-    call: &'a Rc<Call>,
-    request: Request,
-    purpose: Purpose,
-) -> Boxed<'a, Outcome> {
-    Box::pin(async move {
-        let mut tries = Tries::new(purpose, call.deadline.silence_ms);
-        loop {
-            let failure = match link.request(call, request.clone()).await {
-                Err(failure) if link.lost().is_none() => failure,
-                outcome => return outcome,
-            };
-            match tries.on_same_link(failure.symptoms(), Math::random()) {
-                Next::Resend { wait_ms } => call.deadline.rest(wait_ms).await,
-                _ => return Err(failure),
-            }
-        }
-    })
-}
-
 /// Sends a request in the background, once, even if the client is about to close.
-pub fn send_farewell(session: &Rc<Session>, on_behalf_of: &Call, request: &Request) {
-    session.calls.farewell(on_behalf_of, &|call| {
+pub fn send_cleanup(session: &Rc<Session>, on_behalf_of: &Call, request: &Request) {
+    session.calls.clean_up(on_behalf_of, &|call| {
         let session = session.clone();
         let request = request.clone();
         Box::pin(async move {

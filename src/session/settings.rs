@@ -1,11 +1,11 @@
 //! What the app sets up on a server: requests in the eras with sessions, local state in the stateless one.
 
-use super::rules::resend::Purpose;
-use super::send::{send, send_on};
+use super::send::send;
 use super::state::Session;
 use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::view::ParamsView;
 use crate::protocol::{Request, code, method};
+use crate::rpc::resend::Purpose;
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Outcome};
 use std::cell::{Cell, RefCell};
@@ -130,7 +130,7 @@ pub(super) async fn restore(session: &Session, link: &Rc<Link>, call: &Rc<Call>)
     for _ in 0..RESTORED_AT_ONCE {
         senders.push(Box::pin(async {
             while let Some(request) = next() {
-                match send_on(link, call, request, Purpose::Read).await {
+                match link.request_here(call, request, Purpose::Read).await {
                     Err(failure)
                         if failure.delivery == Delivery::SessionGone || link.lost().is_some() =>
                     {

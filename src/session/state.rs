@@ -2,16 +2,15 @@
 
 use super::notices::Notices;
 use super::request_meta::RequestMeta;
-use super::rules::resend::{self, LinkOptions};
-use super::source::Source;
 use super::watches::Watches;
 use crate::context::ClientContext;
 use crate::events::{ClientEvent, Status};
 use crate::js::{Boxed, Changes, Error, error, on_drop};
 use crate::options::HandlerContext;
 use crate::protocol::ServerFacts;
+use crate::rpc::resend::{self, LinkOptions};
 use crate::rpc::{Call, Calls, Link};
-use crate::transport::{Closing, Delivery, Failure, Outcome, Transport, Wiring};
+use crate::transport::{Closing, Delivery, Failure, Outcome, Source, Transport};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -104,7 +103,7 @@ impl Session {
 
     /// A restart ends a session or a connection, so a link that has either needs no check.
     pub(super) fn suspect_handshake(&self, link: &Link) {
-        if link.wiring == Wiring::Streamable && link.transport.session_id().is_none() {
+        if link.wiring.is_connectionless() && link.transport.session_id().is_none() {
             self.is_handshake_stale.set(true);
             self.context.changes.notify();
         }

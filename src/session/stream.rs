@@ -5,8 +5,8 @@ use super::send::send_once;
 use super::state::Session;
 use crate::js::{self, Boxed, JsString, Payload, error, object};
 use crate::protocol::{Request, method};
-use crate::rpc::{Call, Link, Subscription};
-use crate::transport::{Delivery, Failure, SignIn, StreamPosition, Wiring};
+use crate::rpc::{Call, CallRole, Link, Subscription};
+use crate::transport::{Delivery, Failure, SignIn, StreamPosition};
 use std::rc::Rc;
 use std::task::Context;
 
@@ -29,15 +29,15 @@ impl<'a> Stream<'a> {
         subscription: Subscription,
     ) -> Self {
         let mut call = Call::own(&session.context, "", f64::INFINITY);
-        call.subscription = Some(subscription);
+        call.role = CallRole::Stream(subscription);
         call.sign_in.set(SignIn::Silently);
         let call = Rc::new(call);
         let shared = call.clone();
         let until_ended = Box::pin(async move {
             // Over HTTP a stream can die unnoticed while requests work.
-            let patience_ms = match link.wiring {
-                Wiring::Streamable => session.context.options.keep_alive_ms * PATIENT_PERIODS,
-                _ => f64::INFINITY,
+            let patience_ms = match link.wiring.is_connectionless() {
+                true => session.context.options.keep_alive_ms * PATIENT_PERIODS,
+                false => f64::INFINITY,
             };
             let too_silent = Box::pin(async {
                 call.deadline.silence(patience_ms).await;
@@ -58,11 +58,11 @@ impl<'a> Stream<'a> {
 
     /// What the server has agreed to send, once the stream is open.
     pub fn agreed(&self) -> Option<&Payload> {
-        self.call.subscription.as_ref()?.agreed()
+        self.call.subscription()?.agreed()
     }
 
     pub fn wake_on_open(&self, context: &Context) {
-        if let Some(subscription) = &self.call.subscription {
+        if let Some(subscription) = self.call.subscription() {
             subscription.wake_on_open(context);
         }
     }
@@ -80,7 +80,7 @@ async fn read(
         return send_once(session, link, call, &request).await.err();
     }
     let on_open = || {
-        if let Some(subscription) = &call.subscription {
+        if let Some(subscription) = call.subscription() {
             subscription.open(0, Payload::default());
         }
     };

@@ -80,7 +80,7 @@ async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
     };
     loop {
         let interest = watch.interest();
-        let rest_ms = match watch.filter(link, session.calls.responder.answers_anything()) {
+        let wait_ms = match watch.filter(link, session.calls.responder.answers_anything()) {
             // Boxed, so that an idle client holds none of it.
             Some(filter) => js::out_of_line(keeper.serve(interest, filter)).await,
             None => {
@@ -90,7 +90,7 @@ async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
             }
         };
         js::within(
-            rest_ms,
+            wait_ms,
             watch.changes().until(|| watch.interest() != interest),
         )
         .await;
@@ -98,7 +98,7 @@ async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
 }
 
 impl<'a> Keeper<'a> {
-    /// Runs until something changes, and says how long to rest unless the app's interest changes first.
+    /// Runs until something changes, and says how long to wait unless the app's interest changes first.
     async fn serve(&mut self, interest: Interest, filter: Payload) -> f64 {
         let Ok(key) = filter.stringify() else {
             return f64::INFINITY;
@@ -252,7 +252,7 @@ impl<'a> Keeper<'a> {
         };
         let may_be_down = end.failure.is_outage() || end.failure.may_be_outage();
         if may_be_down && lasted_ms.is_none() && self.reopenings.has_opened {
-            link.doubt();
+            link.suspect();
         }
         let reopen = self.reopenings.after(end, js_sys::Math::random());
         if reopen.should_forget_id {

@@ -6,7 +6,6 @@ use crate::events::EventKind;
 use crate::js::{self, Boxed, Changes, JsValue, Payload, Result, Table, error, on_drop};
 use crate::protocol::view::SubscriptionFilterView;
 use crate::rpc::Link;
-use crate::transport::Wiring;
 use js_sys::{Array, Set};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -135,7 +134,7 @@ impl Watch {
                 || has_uris
                 || has_callbacks
                 || self.followed_tasks.get() > 0;
-            return (is_wanted && self.is_main() && link.wiring == Wiring::Streamable)
+            return (is_wanted && self.is_main() && link.wiring.is_connectionless())
                 .then_some(filter);
         }
         for list in LISTS

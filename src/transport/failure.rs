@@ -3,9 +3,7 @@
 use crate::error::Kind;
 use crate::js::{Error, Payload};
 use crate::protocol::code;
-
-/// How often a message is sent again on one link.
-pub const MOST_REPEATS: u32 = 3;
+use std::cell::Cell;
 
 pub type Outcome<T = Payload> = Result<T, Failure>;
 
@@ -25,9 +23,9 @@ pub enum Delivery {
     Unknown,
     /// No answer came, and the session has gone too.
     UnknownAndSessionGone,
-    /// The server asked for a rest.
+    /// The server sent `Retry-After`.
     Busy {
-        rest_ms: u32,
+        retry_after_ms: u32,
     },
     NeverSent,
     /// The browser's preflight refused a header, so the request never left.
@@ -47,14 +45,6 @@ impl Delivery {
             delivery: self,
         }
     }
-
-    /// The rest that the server asked for, if the sender can wait that long.
-    pub fn rest_within(self, patience_ms: f64) -> Option<f64> {
-        let Self::Busy { rest_ms } = self else {
-            return None;
-        };
-        Some(f64::from(rest_ms)).filter(|rest_ms| *rest_ms <= patience_ms)
-    }
 }
 
 /// What a tool call that failed may have done on the server.
@@ -66,6 +56,31 @@ pub enum Effect {
     Unknown,
     /// It may have run, and the error is the server's own account of how that went.
     Reported,
+}
+
+/// What the requests of one call may have done.
+#[derive(Default)]
+pub struct Effects {
+    /// Whether one that could do harm is on its way or being run.
+    pub has_left: Cell<bool>,
+    /// That of those which have ended.
+    pub settled: Cell<Effect>,
+}
+
+impl Effects {
+    /// Notes how a request ended, in case its call fails later.
+    pub fn settle(&self, effect: Effect) {
+        if self.has_left.take() && effect != Effect::None {
+            self.settled.set(effect);
+        }
+    }
+
+    pub fn so_far(&self) -> Effect {
+        match self.has_left.get() {
+            true => Effect::Unknown,
+            false => self.settled.get(),
+        }
+    }
 }
 
 /// All that the rules need to know of a [`Failure`]. It holds no JS value, so they can be tested natively.

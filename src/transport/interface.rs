@@ -13,7 +13,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// How a transport's messages travel.
+/// How a transport's messages travel. The layers above ask its methods, and match on none of its variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wiring {
     /// One connection carries everything both ways: a process, a socket or a port.
@@ -29,6 +29,25 @@ pub enum Wiring {
 impl Wiring {
     pub fn has_reply_per_request(self) -> bool {
         matches!(self, Self::Streamable | Self::InjectedHttp)
+    }
+
+    /// Whether nothing stays open between requests. The transport then has to be asked to [`listen`](Transport::listen),
+    /// only a request shows that the server has gone, and another client can carry on where this one stopped.
+    pub fn is_connectionless(self) -> bool {
+        self == Self::Streamable
+    }
+
+    pub fn carries_headers(self) -> bool {
+        self != Self::Channel
+    }
+
+    /// Whether a send is confirmed or refused apart from its response.
+    pub fn confirms_delivery(self) -> bool {
+        self == Self::HttpSse
+    }
+
+    pub fn is_apps_http(self) -> bool {
+        self == Self::InjectedHttp
     }
 }
 
@@ -112,8 +131,7 @@ pub trait Transport {
         None
     }
 
-    /// Reads the stream on which a server with sessions speaks unasked, until it ends. Only
-    /// [`Wiring::Streamable`] has to be asked to.
+    /// Reads the stream on which a server with sessions speaks unasked, until it ends.
     fn listen<'a>(
         &'a self,
         _position: &'a mut StreamPosition,

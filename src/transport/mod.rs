@@ -7,15 +7,16 @@ pub mod http;
 mod inbox;
 mod injected;
 mod interface;
+mod source;
 mod stream_position;
 mod websocket;
 
-pub use failure::{Delivery, Effect, Failure, MOST_REPEATS, Outcome, Symptoms};
+pub use failure::{Delivery, Effect, Effects, Failure, Outcome, Symptoms};
 pub use framer::{Frame, Framer, too_large};
 pub use inbox::{Inbox, Receiver};
 pub use injected::Injected;
 pub use interface::{
     Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
 };
+pub use source::Source;
 pub use stream_position::StreamPosition;
-pub use websocket::WebSocket;

@@ -3,4 +3,3 @@
 pub mod negotiation;
 pub mod probing;
 pub mod reopening;
-pub mod resend;

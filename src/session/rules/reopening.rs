@@ -79,7 +79,7 @@ impl Reopenings {
             self.has_warned = false;
         }
         let asked_ms = match failure.delivery {
-            Delivery::Busy { rest_ms } => rest_ms.into(),
+            Delivery::Busy { retry_after_ms } => retry_after_ms.into(),
             _ => end.retry_ms.unwrap_or(0.0),
         };
         let backoff = backoff_ms(FIRST_REOPEN_MS, self.failures, random);

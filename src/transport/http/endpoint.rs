@@ -118,19 +118,13 @@ impl Endpoint {
         if let Some((request, _)) = outgoing.request {
             post.headers = post.headers.merged(&request.headers);
         }
-        loop {
-            match self.request(&post).await {
-                Err(failure)
-                    if failure.delivery == Delivery::BlockedByCors
-                        && outgoing.request.is_none()
-                        && post.headers.has("mcp-protocol-version") =>
-                {
-                    self.omits_version.set(true);
-                    post.headers = post.headers.without("mcp-protocol-version");
-                }
-                outcome => return outcome,
+        self.request(&post).await.inspect_err(|failure| {
+            let is_blocked =
+                failure.delivery == Delivery::BlockedByCors && outgoing.request.is_none();
+            if is_blocked && post.headers.has("mcp-protocol-version") {
+                self.omits_version.set(true);
             }
-        }
+        })
     }
 
     /// Gives a 2xx response.

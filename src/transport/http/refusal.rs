@@ -46,8 +46,8 @@ fn explain(
 ) -> Result<Failure> {
     let status = response.status;
     let rpc = MessageView(&Payload::parse(body).unwrap_or_default()).error();
-    let rest_ms = response.header("retry-after")?.and_then(retry_after_ms);
-    let rest_ms = rest_ms.filter(|_| matches!(status, 429 | 503));
+    let wait_ms = response.header("retry-after")?.and_then(retry_after_ms);
+    let wait_ms = wait_ms.filter(|_| matches!(status, 429 | 503));
     let has_challenge = response.header("www-authenticate")?.is_some();
     // Servers on the Rust SDK have said this with a 401. No sign-in would mend it.
     let lacks_session = carried.session_id && js::matches(body, "session not found");
@@ -56,10 +56,10 @@ fn explain(
         || status == 401 && !lacks_session
     {
         needs_sign_in(remote, status, carried.credentials, has_challenge)
-    } else if RpcErrorView(&rpc).code().number().is_some() && rest_ms.is_none() {
+    } else if RpcErrorView(&rpc).code().number().is_some() && wait_ms.is_none() {
         rpc_error(&rpc)
     } else {
-        let detail = match rest_ms {
+        let detail = match wait_ms {
             Some(ms) => text!("Try again in {} s.", ms.div_ceil(1000)),
             None if is_html(response) || body.length() == 0 => {
                 js::literal(advice(status, remote.has_succeeded.get())).clone()
@@ -76,10 +76,11 @@ fn explain(
         )
     };
     let error = error.with_status(status);
-    Ok(match rest_ms {
-        Some(rest_ms) => {
-            Delivery::Busy { rest_ms }.with(error.with_data(object! { "retryAfterMs" => rest_ms }))
+    Ok(match wait_ms {
+        Some(wait_ms) => Delivery::Busy {
+            retry_after_ms: wait_ms,
         }
+        .with(error.with_data(object! { "retryAfterMs" => wait_ms })),
         None if is_outage_status(status) => Delivery::Unknown.with(error),
         None => error.into(),
     })

@@ -199,7 +199,7 @@ impl Transport for Streamable {
         on_open: &'a dyn Fn(),
     ) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
-            let sink = Unasked {
+            let sink = GetStream {
                 inbox,
                 deadline,
                 on_open,
@@ -230,14 +230,14 @@ fn unattended(deadline: &Deadline) -> Sender<'_> {
     }
 }
 
-/// The GET stream.
-struct Unasked<'a> {
+/// Where a server with sessions speaks unasked.
+struct GetStream<'a> {
     inbox: &'a Inbox,
     deadline: &'a Deadline,
     on_open: &'a dyn Fn(),
 }
 
-impl EventSink for Unasked<'_> {
+impl EventSink for GetStream<'_> {
     fn opened(&self) {
         (self.on_open)();
     }

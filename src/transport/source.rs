@@ -1,9 +1,10 @@
 //! What a client connects to, and making transports from it.
 
+use super::http::{Endpoint, HttpSse, Streamable, streams_are_rationed};
+use super::interface::Transport;
+use super::websocket::WebSocket;
 use crate::context::ClientContext;
 use crate::js::{Boxed, JsString, Result};
-use crate::transport::http::{Endpoint, HttpSse, Streamable, streams_are_rationed};
-use crate::transport::{Transport, WebSocket};
 use std::rc::Rc;
 
 pub type MakeTransport = Box<dyn Fn() -> Boxed<'static, Result<Rc<dyn Transport>>>>;
@@ -29,7 +30,23 @@ impl Source {
         }
     }
 
-    pub fn http_endpoint(&self) -> Option<&Rc<Endpoint>> {
+    pub fn is_url(&self) -> bool {
+        self.endpoint().is_some()
+    }
+
+    pub fn is_http(&self) -> bool {
+        self.http_endpoint().is_some()
+    }
+
+    /// A transport that carries on where an earlier client stopped, if there can be one.
+    pub fn resume(&self, session_id: Option<JsString>) -> Option<Rc<dyn Transport>> {
+        Some(Rc::new(Streamable::new(
+            self.http_endpoint()?.clone(),
+            session_id,
+        )))
+    }
+
+    fn http_endpoint(&self) -> Option<&Rc<Endpoint>> {
         self.endpoint()
             .filter(|endpoint| !endpoint.remote.is_websocket())
     }

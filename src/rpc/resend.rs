@@ -2,10 +2,12 @@
 
 use crate::error::Kind;
 use crate::protocol::code;
-use crate::transport::{Delivery, MOST_REPEATS, Symptoms};
+use crate::transport::{Delivery, Symptoms};
 use crate::wire::backoff_ms;
 
 const FIRST_REPEAT_MS: f64 = 100.0;
+/// How often a message is sent again on one link.
+const MOST_REPEATS: u32 = 3;
 
 /// What can be done about the link that a request failed on.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,8 @@ pub enum Purpose {
     Effect,
     /// Only `Retry-After` makes connecting wait: any other failure is the app's to see at once.
     Handshake,
+    /// A notification, or an answer to the server.
+    Notice,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,10 +113,14 @@ impl Tries {
             (Purpose::Read | Purpose::Effect, Delivery::NeverSent) => backoff,
             (Purpose::Effect, _) => return Next::Fail,
             (Purpose::Read, _) if is_unknown => backoff,
-            (_, delivery) => match delivery.rest_within(self.patience_ms) {
-                Some(rest_ms) => backoff.max(rest_ms),
-                None => return Next::Fail,
-            },
+            // The transport now leaves out a header that older servers do not allow.
+            (Purpose::Notice, Delivery::BlockedByCors) if self.repeats == 0 => 0.0,
+            (_, Delivery::Busy { retry_after_ms })
+                if f64::from(retry_after_ms) <= self.patience_ms =>
+            {
+                backoff.max(retry_after_ms.into())
+            }
+            _ => return Next::Fail,
         };
         self.repeats += 1;
         if self.repeats <= MOST_REPEATS {
@@ -262,10 +270,19 @@ mod tests {
 
     #[test]
     fn retry_after_is_honoured_within_the_timeout() {
-        let busy = |rest_ms| Symptoms::of(Kind::Http, Delivery::Busy { rest_ms }).under(429);
+        let busy =
+            |retry_after_ms| Symptoms::of(Kind::Http, Delivery::Busy { retry_after_ms }).under(429);
         assert_eq!(decisions(Purpose::Handshake, busy(2000))[0], resend(2000.0));
         assert_eq!(decisions(Purpose::Read, busy(61_000)), [Next::Fail]);
         assert_eq!(decisions(Purpose::Effect, busy(2000)), [Next::Fail]);
+    }
+
+    #[test]
+    fn a_notification_that_a_preflight_refused_gets_one_more_try() {
+        let blocked = Symptoms::of(Kind::Cors, Delivery::BlockedByCors);
+        let mut tries = Tries::new(Purpose::Notice, 0.0);
+        assert_eq!(tries.on_same_link(blocked, 0.0), resend(0.0));
+        assert_eq!(tries.on_same_link(blocked, 0.0), Next::Fail);
     }
 
     #[test]
