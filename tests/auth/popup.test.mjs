@@ -1,5 +1,7 @@
 // In Chromium, against oidc-provider and a server on the official SDK.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { test } from "node:test";
 import {
   answer,
@@ -101,14 +103,35 @@ test("an authorization server without CORS is named, and the blank popup is clos
   const { page, context, authorization } = await setUp(t);
   authorization.letsPagesRegister = false;
   const [popup] = await Promise.all([context.waitForEvent("page"), press(page, "Sign in")]);
-  const { kind, message } = await page.evaluate(() => app.signedIn);
-  assert.equal(kind, "cors");
+  const { kind, message, data } = await page.evaluate(() => app.signedIn);
+  assert.deepEqual([kind, data.signInObstacle], ["cors", "cors"]);
   assert.ok(
     message.includes(`${authorization.issuer}/reg`) && message.includes(new URL(page.url()).origin),
     message,
   );
   if (!popup.isClosed()) await popup.waitForEvent("close");
 });
+
+for (const [metadata, cause] of [
+  ["says that it has no metadata", "auth"],
+  ["has CORS on its endpoint only", "cors"],
+]) {
+  test(`a server that wants a key and ${metadata} is not taken for one with OAuth`, async (t) => {
+    const server = createServer(({ url, method }, response) => {
+      if (url === "/mcp" || cause !== "cors") {
+        response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
+      }
+      response.writeHead(method === "OPTIONS" ? 204 : url === "/mcp" ? 401 : 404).end();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    t.after(() => server.close().closeAllConnections());
+    const url = `http://127.0.0.1:${server.address().port}/mcp`;
+    const { page } = await setUp(t, { server: url, oauth: { mode: "manual" } });
+    const { kind, message, data } = await connect(page);
+    assert.deepEqual([kind, data], ["auth", { signInObstacle: "no-oauth", server: url }]);
+    assert.equal(message.includes("a page cannot see that"), cause === "cors", message);
+  });
+}
 
 test("signing out ends a sign-in that is under way", async (t) => {
   const { page, authorization } = await setUp(t);

@@ -38,8 +38,8 @@ export async function setUp(t, options = {}, prepare = () => {}) {
   const context = await browser.newContext({ baseURL: site.origin });
   t.after(() => context.close());
   await context.addInitScript((settings) => Object.assign(window, { settings }), {
-    ...options,
     server: server.url,
+    ...options,
   });
   await context.addInitScript(prepare);
   const openTab = async (path = "/") => {
