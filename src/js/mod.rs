@@ -27,6 +27,7 @@ mod to_js;
 pub mod to_promise;
 mod turns;
 mod url;
+mod view;
 mod wording;
 
 pub use abort::AbortOnDrop;
@@ -51,6 +52,7 @@ pub use timer::{now, sleep, sleep_in_background, within};
 pub use to_js::ToJs;
 pub use turns::Turn;
 pub use url::Url;
+pub use view::FromField;
 pub use wasm_bindgen::JsValue;
 #[cfg(feature = "auth")]
 pub use wording::option_name;
@@ -58,4 +60,5 @@ pub(crate) use {
     error::error,
     payload::{array, object},
     text::text,
+    view::view,
 };

@@ -1,7 +1,7 @@
 //! Proof of possession (RFC 9449).
 
 use super::crypto::{digest, subtle};
-use super::{json, jwt, url};
+use super::{jwt, url};
 use crate::auth::rules::session::StoredKey;
 use crate::js::{Boxed, JsString, Payload, Result, array, object};
 use std::rc::Rc;
@@ -36,7 +36,7 @@ impl DpopKey {
         let jwk = subtle("exportKey", array!["jwk", exported]).await?;
         let text = jwk.stringify()?;
         let stored = StoredKey {
-            id: json::string_or_empty(&jwk, "x"),
+            id: jwk.get("x").as_string().unwrap_or_default(),
             jwk: exportable.then(|| text.into()),
         };
         Ok((Self::new(private, &jwk), Rc::new(stored)))

@@ -1,7 +1,8 @@
 //! Requests to authorization servers and for metadata.
 
 use super::obstacle::SignInObstacle;
-use super::{json, url};
+use super::url;
+use super::views::ErrorReply;
 use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::refusal::{Verdict, judge};
 use crate::js::http::{Cookies, Fetch, Headers, Redirects, RequestInit, Response, Verb};
@@ -179,7 +180,7 @@ fn respelling(response: &Response, target: &str) -> Result<Option<String>> {
 
 impl Reply {
     pub fn error_code(&self) -> Option<String> {
-        json::string(&self.json, "error")
+        ErrorReply(&self.json).error()
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -187,11 +188,13 @@ impl Reply {
     }
 
     fn description(&self) -> Option<JsString> {
-        // The last two are where web frameworks and gateways explain themselves.
-        let keys = ["error_description", "message", "detail"];
+        let body = ErrorReply(&self.json);
         // A success that is not JSON may hold a token.
         let is_sentence = self.response.status >= 400 && matches(&self.text, r#"^\s*[^\s<{["]"#);
-        let field = keys.iter().find_map(|key| self.json.get(key).text());
+        let field = body
+            .error_description()
+            .or(body.message())
+            .or(body.detail());
         field.or_else(|| is_sentence.then(|| self.text.trim()))
     }
 

@@ -10,3 +10,4 @@ pub mod jwt;
 pub mod obstacle;
 pub mod page;
 pub mod url;
+pub mod views;

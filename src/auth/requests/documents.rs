@@ -1,7 +1,8 @@
 //! Fetching metadata documents, from addresses that are checked first.
 
 use crate::auth::platform::http::{self, Reply};
-use crate::auth::platform::json::{flag, lists, quote, scopes, string, string_or_empty, strings};
+use crate::auth::platform::json::{lists, quote};
+use crate::auth::platform::views::{IssuerDocument, ResourceDocument};
 use crate::auth::platform::{dpop, url};
 use crate::auth::rules::address::Address;
 use crate::auth::rules::discovery::{Objection, objection, resource_contains};
@@ -79,7 +80,7 @@ pub fn first_document<'a>(
         let tried = array![];
         let (mut outage, mut unreachable) = (None, None);
         for (index, target) in urls.iter().enumerate() {
-            if urls[..index].contains(target) {
+            if urls.iter().take(index).any(|earlier| earlier == target) {
                 continue;
             }
             match follow(caller, target, from_named_issuer).await {
@@ -144,8 +145,9 @@ pub fn read_resource_metadata(
     account: &Account,
     document: &Payload,
 ) -> Result<Box<ResourceMetadata>> {
+    let document = ResourceDocument(document);
     // Some releases of GitLab give a list.
-    let resources = strings(document, "resource");
+    let resources = document.resource();
     let contains_server = |resource: &&String| {
         url::address(resource).is_some_and(|resource| resource_contains(&resource, &account.server))
     };
@@ -154,50 +156,49 @@ pub fn read_resource_metadata(
             Auth,
             "The metadata of {} is for another resource, {}. Connect to that address, or have the server corrected.",
             account.place,
-            excerpt(&document.get("resource"))
+            quote(&resources.join(","))
         ));
     };
     Ok(Box::new(ResourceMetadata {
         resource: resource.clone(),
-        issuers: strings(document, "authorization_servers"),
-        scopes: scopes(document, "scopes_supported").unwrap_or_default(),
-        takes_dpop: takes_dpop(document),
-        requires_dpop: flag(document, "dpop_bound_access_tokens_required"),
+        issuers: document.authorization_servers(),
+        scopes: document.scopes_supported(),
+        takes_dpop: lists(
+            &document.dpop_signing_alg_values_supported(),
+            dpop::ALGORITHM,
+        ),
+        requires_dpop: document.dpop_bound_access_tokens_required(),
     }))
 }
 
 pub fn read_issuer_metadata(document: &Payload) -> IssuerMetadata {
-    const METHODS: &str = "token_endpoint_auth_methods_supported";
-    const PKCE: &str = "code_challenge_methods_supported";
+    let document = IssuerDocument(document);
+    let methods = document.token_endpoint_auth_methods_supported();
+    let pkce = document.code_challenge_methods_supported();
     IssuerMetadata {
-        issuer: string_or_empty(document, "issuer"),
-        authorization_endpoint: string(document, "authorization_endpoint"),
-        token_endpoint: string_or_empty(document, "token_endpoint"),
-        registration_endpoint: string(document, "registration_endpoint"),
-        revocation_endpoint: string(document, "revocation_endpoint"),
+        issuer: document.issuer(),
+        authorization_endpoint: document.authorization_endpoint(),
+        token_endpoint: document.token_endpoint(),
+        registration_endpoint: document.registration_endpoint(),
+        revocation_endpoint: document.revocation_endpoint(),
         auth_methods: AuthMethods {
-            is_listed: document.get(METHODS).count() > 0,
-            none: lists(document, METHODS, "none"),
-            basic: lists(document, METHODS, "client_secret_basic"),
-            post: lists(document, METHODS, "client_secret_post"),
+            is_listed: methods.count() > 0,
+            none: lists(&methods, "none"),
+            basic: lists(&methods, "client_secret_basic"),
+            post: lists(&methods, "client_secret_post"),
         },
-        pkce: match document.has(PKCE) {
+        pkce: match pkce.is_present() {
             false => Pkce::Unlisted,
-            true if lists(document, PKCE, "S256") => Pkce::S256,
+            true if lists(&pkce, "S256") => Pkce::S256,
             true => Pkce::OtherMethods,
         },
-        offers_offline_access: lists(document, "scopes_supported", OFFLINE_ACCESS),
-        takes_dpop: takes_dpop(document),
-        takes_client_metadata_url: flag(document, "client_id_metadata_document_supported"),
-        sends_iss: flag(document, "authorization_response_iss_parameter_supported"),
+        offers_offline_access: lists(&document.scopes_supported(), OFFLINE_ACCESS),
+        takes_dpop: lists(
+            &document.dpop_signing_alg_values_supported(),
+            dpop::ALGORITHM,
+        ),
+        takes_client_metadata_url: document.client_id_metadata_document_supported(),
+        sends_iss: document.authorization_response_iss_parameter_supported(),
         is_guessed: false,
     }
-}
-
-fn takes_dpop(document: &Payload) -> bool {
-    lists(
-        document,
-        "dpop_signing_alg_values_supported",
-        dpop::ALGORITHM,
-    )
 }

@@ -2,8 +2,8 @@
 
 use crate::auth::platform::crypto::wall_clock;
 use crate::auth::platform::http::Reply;
-use crate::auth::platform::json::{number, scopes, string};
 use crate::auth::platform::obstacle::SignInObstacle;
+use crate::auth::platform::views::RegistrationReply;
 use crate::auth::platform::{page, url};
 use crate::auth::rules::address::Zone;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
@@ -167,21 +167,23 @@ fn no_oauth(account: &Account, cause: &Error) -> Error {
 }
 
 fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient> {
-    let secret = string(answer, "client_secret");
-    let method = match string(answer, "token_endpoint_auth_method") {
+    let answer = RegistrationReply(answer);
+    let secret = answer.client_secret();
+    let method = match answer.token_endpoint_auth_method() {
         _ if secret.is_none() => AuthMethod::None,
         Some(name) => AuthMethod::from_name(&name),
         None => AuthMethod::for_unexplained_secret(methods),
     };
-    let expiry = number(answer, "client_secret_expires_at")
+    let expiry = answer
+        .client_secret_expires_at()
         .filter(|seconds| *seconds > 0.0 && secret.is_some());
     Box::new(OAuthClient {
-        id: string(answer, "client_id"),
+        id: answer.client_id(),
         method: method.into(),
         is_dynamic: true,
         secret,
         expires_at: expiry.map(|seconds| seconds * 1000.0),
-        scopes: scopes(answer, "scope"),
+        scopes: answer.scope(),
     })
 }
 

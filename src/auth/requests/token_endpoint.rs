@@ -4,8 +4,8 @@ use super::registration;
 use crate::auth::platform::crypto::wall_clock;
 use crate::auth::platform::dpop::DpopKey;
 use crate::auth::platform::http::{self, Reply};
-use crate::auth::platform::json::{scopes, string};
 use crate::auth::platform::url::Parameters;
+use crate::auth::platform::views::TokenReply;
 use crate::auth::rules::client::AuthMethod;
 use crate::auth::rules::refusal::{Amendment, Verdict};
 use crate::auth::rules::session::{Binding, Tokens, is_sendable};
@@ -123,21 +123,23 @@ async fn attempt(
 }
 
 fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens>> {
-    let mut body = reply.json.clone();
-    if !body.has("access_token") {
-        // Slack puts a user's token there.
-        body = body.get("authed_user");
-    }
+    // Slack puts a user's token there.
+    let nested = TokenReply(&reply.json).authed_user();
+    let body = [&reply.json, &nested]
+        .map(TokenReply)
+        .into_iter()
+        .find(|body| body.access_token().is_some())?;
     let mut tokens = Tokens {
-        access: string(&body, "access_token")
+        access: body
+            .access_token()
             .filter(|token| reply.response.is_ok() && is_sendable(token))?,
-        refresh: string(&body, "refresh_token"),
-        granted: scopes(&body, "scope"),
-        is_bound: has_key && matches(&body.get("token_type"), "^dpop$"),
+        refresh: body.refresh_token(),
+        granted: body.scope(),
+        is_bound: has_key && matches(&body.token_type(), "^dpop$"),
         ..Tokens::default()
     };
     // Some servers send the number as a string.
-    let seconds = Number::parse_float(&String::from(text!("{}", body.get("expires_in"))));
+    let seconds = Number::parse_float(&String::from(text!("{}", body.expires_in())));
     tokens.set_lifetime(asked_at, seconds);
     Some(Box::new(tokens))
 }

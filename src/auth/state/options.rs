@@ -1,6 +1,6 @@
 //! The names of the sign-in options, and the check of what each may be.
 
-use crate::js::{Fields, JsString, Payload, Result, error, matches, option_name, text};
+use crate::js::{Fields, JsString, Payload, Result, error, matches, option_name, text, view};
 use crate::store::JsStore;
 use wasm_bindgen::prelude::*;
 
@@ -132,4 +132,43 @@ pub fn checked(
         }
     }
     Ok(copy)
+}
+
+view! {
+    SignInOptions {
+        issuer: Option<String> = "issuer",
+        client_id: Option<String> = "clientId",
+        client_secret: Option<String> = "clientSecret",
+        id_token_type: Option<String> = "idTokenType",
+        redirect_uri: String = "redirectUri",
+        timeout: Option<f64> = "timeout",
+        client_name: Option<String> = "clientName",
+        client_metadata_url: Option<String> = "clientMetadataUrl",
+        parameters: Payload = "parameters",
+        store: Payload = "store",
+        assertion: Payload = "assertion",
+        private_key: Payload = "privateKey",
+        algorithm: Payload = "algorithm",
+        key_id: Payload = "keyId",
+        dpop: Payload = "dpop",
+        fetch: Payload = "fetch",
+        identity_provider: Payload = "identityProvider",
+        id_token: Payload = "idToken",
+        mode: Payload = "mode",
+        authorize: Payload = "authorize",
+        client_metadata: Payload = "clientMetadata",
+        scopes: Payload = "scopes",
+    }
+
+    IdentityProviderOptions {
+        token_endpoint: String = "tokenEndpoint",
+        client_secret: Option<String> = "clientSecret",
+        client_id: Option<String> = "clientId",
+    }
+
+    ParameterOptions {
+        authorize: Payload = "authorize",
+        token: Payload = "token",
+        refresh: Payload = "refresh",
+    }
 }

@@ -1,7 +1,6 @@
 //! A provider's options, read and checked once.
 
-use super::options;
-use crate::auth::platform::json::{number, scopes, string, string_or_empty};
+use super::options::{self, IdentityProviderOptions, ParameterOptions, SignInOptions};
 use crate::auth::platform::jwt::PrivateKey;
 use crate::auth::platform::{page, url};
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
@@ -9,7 +8,9 @@ use crate::auth::rules::scopes::Scopes;
 use crate::auth::rules::session::Binding;
 use crate::auth::storage::vault::{StoreKind, Vault};
 use crate::js::http::Fetch;
-use crate::js::{Callback, JsString, JsValue, Payload, Result, browser_origin, error, same, text};
+use crate::js::{
+    Callback, FromField, JsString, JsValue, Payload, Result, browser_origin, error, same, text,
+};
 use crate::store::{JsStore, Store};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -118,46 +119,43 @@ impl Settings {
         store: Option<Rc<dyn Store>>,
     ) -> Result<Rc<Self>> {
         let options = options::checked(factory.name(), given, options::SIGN_IN)?;
-        let parameters = options::checked(
-            factory.name(),
-            &options.get("parameters"),
-            options::PARAMETERS,
-        )?;
-        if let Some(lack) = first_lack(factory, &options) {
+        let options = SignInOptions(&options);
+        let parameters =
+            options::checked(factory.name(), &options.parameters(), options::PARAMETERS)?;
+        let parameters = ParameterOptions(&parameters);
+        if let Some(lack) = first_lack(factory, options) {
             return Err(error!(Usage, "{}() needs {}.", factory.name(), lack));
         }
-        let store = store.or_else(|| Some(JsStore::read(&options.get("store"))?));
+        let store = store.or_else(|| Some(JsStore::read(&options.store())?));
         let grant = match factory {
-            Factory::OAuth => Grant::User(UserSettings::read(&options, given, store.is_some())?),
+            Factory::OAuth => Grant::User(UserSettings::read(options, given, store.is_some())?),
             Factory::ClientCredentials => Grant::ClientCredentials,
-            Factory::JwtBearer => Grant::JwtBearer(AssertionSource::read(options.get("assertion"))),
-            Factory::EnterpriseManaged => Grant::Enterprise(IdentityProvider::read(&options)?),
+            Factory::JwtBearer => Grant::JwtBearer(AssertionSource::read(options.assertion())),
+            Factory::EnterpriseManaged => Grant::Enterprise(IdentityProvider::read(options)?),
         };
-        let private_key = match options.get("privateKey").present() {
+        let private_key = match options.private_key().present() {
             Some(key) => Some(PrivateKey::read(
                 key,
-                options.get("algorithm"),
-                options.get("keyId"),
+                options.algorithm(),
+                options.key_id(),
             )?),
             None => None,
         };
         Ok(Rc::new(Self {
             grant,
-            issuer: string(&options, "issuer"),
+            issuer: options.issuer(),
             first_issuer: OnceCell::new(),
-            client_id: string(&options, "clientId"),
-            client_secret: string(&options, "clientSecret"),
+            client_id: options.client_id(),
+            client_secret: options.client_secret(),
             private_key,
-            scopes: options
-                .has("scopes")
-                .then(|| scopes(&options, "scopes").unwrap_or_default()),
-            dpop: options.get("dpop").as_bool(),
+            scopes: options.scopes().present().map(Scopes::from_field),
+            dpop: options.dpop().as_bool(),
             parameters: ParameterChanges {
-                authorize: parameters.get("authorize"),
-                token: parameters.get("token"),
-                refresh: parameters.get("refresh"),
+                authorize: parameters.authorize(),
+                token: parameters.token(),
+                refresh: parameters.refresh(),
             },
-            fetch: Fetch::custom(options.get("fetch").into()),
+            fetch: Fetch::custom(options.fetch().into()),
             vault: Vault::new(store, factory == Factory::OAuth),
         }))
     }
@@ -193,35 +191,32 @@ impl Settings {
 }
 
 /// Whether the app has given a secret or a private key.
-fn has_proof(options: &Payload) -> bool {
-    options.has("clientSecret") || options.has("privateKey")
+fn has_proof(options: SignInOptions) -> bool {
+    options.client_secret().is_some() || options.private_key().is_present()
 }
 
 /// The first thing that the factory needs and was not given.
-fn first_lack(factory: Factory, options: &Payload) -> Option<&'static str> {
-    let (has_id, has_proof) = (options.has("clientId"), has_proof(options));
-    let has_jwt = |name| {
-        let source = options.get(name);
-        source.is_function() || source.is_string() && !source.is("")
-    };
+fn first_lack(factory: Factory, options: SignInOptions) -> Option<&'static str> {
+    let (has_id, has_proof) = (options.client_id().is_some(), has_proof(options));
+    let has_jwt = |source: Payload| source.is_function() || source.is_string() && !source.is("");
     Some(match factory {
         _ if has_proof && !has_id => "the clientId that its secret or key belongs to",
-        Factory::OAuth if !options.has("redirectUri") => "a redirectUri",
+        Factory::OAuth if options.redirect_uri().is_empty() => "a redirectUri",
         Factory::OAuth if !has_proof => return None,
         Factory::ClientCredentials if !has_proof => {
             "a clientId with a clientSecret or a privateKey"
         }
-        Factory::JwtBearer if !has_jwt("assertion") => {
+        Factory::JwtBearer if !has_jwt(options.assertion()) => {
             "an assertion: a JWT, or a function that gives one"
         }
         Factory::EnterpriseManaged if !has_id => "a clientId",
-        Factory::EnterpriseManaged if !has_jwt("idToken") => {
+        Factory::EnterpriseManaged if !has_jwt(options.id_token()) => {
             "an idToken: a JWT, or a function that gives one"
         }
-        Factory::EnterpriseManaged if !is_identity_provider(&options.get("identityProvider")) => {
+        Factory::EnterpriseManaged if !is_identity_provider(&options.identity_provider()) => {
             "an identityProvider with a clientId and an https tokenEndpoint"
         }
-        _ if options.has("issuer") => return None,
+        _ if options.issuer().is_some() => return None,
         _ => {
             "an issuer, or any MCP server could name its own and be sent your credentials. It is the URL of the \
              authorization server that you have them from: `issuer` in its /.well-known/openid-configuration or \
@@ -231,8 +226,9 @@ fn first_lack(factory: Factory, options: &Payload) -> Option<&'static str> {
 }
 
 fn is_identity_provider(provider: &Payload) -> bool {
-    let endpoint = url::address(&string_or_empty(provider, "tokenEndpoint"));
-    provider.has("clientId") && endpoint.is_some_and(|endpoint| endpoint.is_secure)
+    let provider = IdentityProviderOptions(provider);
+    let endpoint = url::address(&provider.token_endpoint());
+    provider.client_id().is_some() && endpoint.is_some_and(|endpoint| endpoint.is_secure)
 }
 
 impl AssertionSource {
@@ -245,59 +241,60 @@ impl AssertionSource {
 }
 
 impl IdentityProvider {
-    fn read(options: &Payload) -> Result<Box<Self>> {
+    fn read(options: SignInOptions) -> Result<Box<Self>> {
         let factory = Factory::EnterpriseManaged.name();
         let provider = options::checked(
             factory,
-            &options.get("identityProvider"),
+            &options.identity_provider(),
             options::IDENTITY_PROVIDER,
         )?;
-        let client_secret = string(&provider, "clientSecret");
+        let provider = IdentityProviderOptions(&provider);
+        let client_secret = provider.client_secret();
         let method = match client_secret {
             Some(_) => AuthMethod::SecretPost,
             None => AuthMethod::None,
         };
         let client = OAuthClient {
-            id: string(&provider, "clientId"),
+            id: provider.client_id(),
             method: method.into(),
             secret: client_secret,
             ..OAuthClient::default()
         };
         Ok(Box::new(Self {
             binding: Binding {
-                token_endpoint: string_or_empty(&provider, "tokenEndpoint"),
+                token_endpoint: provider.token_endpoint(),
                 client: Box::new(client),
                 ..Binding::default()
             },
-            id_token: AssertionSource::read(options.get("idToken")),
-            id_token_type: string(options, "idTokenType"),
+            id_token: AssertionSource::read(options.id_token()),
+            id_token_type: options.id_token_type(),
         }))
     }
 }
 
 impl UserSettings {
     /// `authorize` is called as a method of `given`, the app's own object.
-    fn read(options: &Payload, given: &JsValue, has_store: bool) -> Result<Box<Self>> {
-        let mode = options.get("mode");
-        let venue = match Callback::method(options.get("authorize").into(), given.clone()) {
+    fn read(options: SignInOptions, given: &JsValue, has_store: bool) -> Result<Box<Self>> {
+        let mode = options.mode();
+        let venue = match Callback::method(options.authorize().into(), given.clone()) {
             Some(authorize) => Some(Venue::App(authorize)),
             None if !page::exists() => None,
             None if mode.is("redirect") => {
                 let is_portable = !has_proof(options) && !has_store;
-                Some(Venue::Redirect(is_portable.then(|| options.clone())))
+                Some(Venue::Redirect(is_portable.then(|| options.0.clone())))
             }
             None => Some(Venue::Popup),
         };
         let returns_to_page = matches!(venue, Some(Venue::Popup | Venue::Redirect(_)));
-        let redirect_uri = redirect_uri(string_or_empty(options, "redirectUri"), returns_to_page)?;
+        let redirect_uri = redirect_uri(options.redirect_uri(), returns_to_page)?;
         Ok(Box::new(Self {
             redirect_uri,
             is_manual: mode.is("manual") || venue.is_none(),
             venue,
-            timeout_ms: number(options, "timeout").unwrap_or(DEFAULT_TIMEOUT_MS),
-            client_name: string(options, "clientName"),
-            client_metadata_url: string(options, "clientMetadataUrl"),
-            client_metadata: options.get("clientMetadata").shallow_copy(),
+            timeout_ms: options.timeout().unwrap_or(DEFAULT_TIMEOUT_MS),
+            client_name: options.client_name(),
+            client_metadata_url: options.client_metadata_url(),
+            client_metadata: options.client_metadata().shallow_copy(),
         }))
     }
 }

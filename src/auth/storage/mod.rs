@@ -4,3 +4,4 @@ pub mod records;
 pub mod tab;
 pub mod unsaved;
 pub mod vault;
+mod views;

@@ -1,7 +1,10 @@
 //! Format 1 of the stored records. A field may be added if a reader that ignores it does no harm.
 
+use super::views::{
+    AnyRecord, BindingRecord, ClientRecord, FlowRecord, SessionRecord, TokensRecord,
+};
 use crate::auth::platform::crypto::digest;
-use crate::auth::platform::json::{flag, lists, number, scopes, string, string_or_empty, strings};
+use crate::auth::platform::json::lists;
 use crate::auth::rules::callback::Flow;
 use crate::auth::rules::client::{AuthMethod, OAuthClient};
 use crate::auth::rules::extras::Extra;
@@ -22,7 +25,7 @@ pub fn decode(text: Payload) -> Result<Payload> {
         .text()
         .and_then(|text| Payload::parse(&text).ok())
         .unwrap_or_default();
-    match number(&record, "version") {
+    match AnyRecord(&record).version() {
         Some(VERSION) => Ok(record),
         Some(version) if version > VERSION => Err(error!(
             Unsupported,
@@ -43,13 +46,14 @@ impl ToJs for Scopes {
 }
 
 pub fn read_client(record: &Payload) -> Box<OAuthClient> {
+    let record = ClientRecord(record);
     Box::new(OAuthClient {
-        id: string(record, "id"),
-        method: AuthMethod::from_name(&string_or_empty(record, "method")).into(),
-        is_dynamic: flag(record, "dynamic"),
-        secret: string(record, "secret"),
-        expires_at: number(record, "expiresAt"),
-        scopes: scopes(record, "scope"),
+        id: record.id(),
+        method: AuthMethod::from_name(&record.method()).into(),
+        is_dynamic: record.dynamic(),
+        secret: record.secret(),
+        expires_at: record.expires_at(),
+        scopes: record.scope(),
     })
 }
 
@@ -65,15 +69,16 @@ pub fn write_client(client: &OAuthClient) -> Payload {
 }
 
 fn read_binding(record: &Payload) -> Option<Rc<Binding>> {
-    record.has("issuer").then(|| {
+    let record = BindingRecord(record);
+    (!record.issuer().is_empty()).then(|| {
         Rc::new(Binding {
-            issuer: string_or_empty(record, "issuer"),
-            resource: string_or_empty(record, "resource"),
-            token_endpoint: string_or_empty(record, "tokenEndpoint"),
-            revocation_endpoint: string(record, "revocationEndpoint"),
-            client: read_client(&record.get("client")),
-            asked: scopes(record, "scope").unwrap_or_default(),
-            stepped_up: scopes(record, "steppedUp").unwrap_or_default(),
+            issuer: record.issuer(),
+            resource: record.resource(),
+            token_endpoint: record.token_endpoint(),
+            revocation_endpoint: record.revocation_endpoint(),
+            client: read_client(&record.client()),
+            asked: record.scope(),
+            stepped_up: record.stepped_up(),
         })
     })
 }
@@ -91,20 +96,21 @@ fn write_binding(binding: &Binding) -> Payload {
 }
 
 fn read_tokens(record: &Payload) -> Option<Rc<Tokens>> {
+    let record = TokensRecord(record);
     Some(Rc::new(Tokens {
-        sign_in_id: string(record, "signInId"),
-        access: string(record, "accessToken")?,
-        refresh: string(record, "refreshToken"),
-        granted: scopes(record, "granted"),
-        expires_at: number(record, "expiresAt"),
-        renew_at: number(record, "renewAt"),
-        key: string(record, "dpopKeyId").map(|id| {
+        sign_in_id: record.sign_in_id(),
+        access: record.access_token()?,
+        refresh: record.refresh_token(),
+        granted: record.granted(),
+        expires_at: record.expires_at(),
+        renew_at: record.renew_at(),
+        key: record.dpop_key_id().map(|id| {
             Rc::new(StoredKey {
                 id,
-                jwk: string(record, "dpopKey"),
+                jwk: record.dpop_key(),
             })
         }),
-        is_bound: record.get("tokenType").is("DPoP"),
+        is_bound: record.token_type().is("DPoP"),
     }))
 }
 
@@ -123,8 +129,8 @@ fn write_tokens(tokens: &Tokens) -> Payload {
     }
 }
 
-fn read_extras(record: &Payload, key: &'static str) -> Vec<Extra> {
-    let is_listed = |extra: &Extra| lists(record, key, extra.name());
+fn read_extras(names: &Payload) -> Vec<Extra> {
+    let is_listed = |extra: &Extra| lists(names, extra.name());
     Extra::ALL.into_iter().filter(is_listed).collect()
 }
 
@@ -133,15 +139,16 @@ fn write_extras(extras: &[Extra]) -> Option<Payload> {
 }
 
 pub fn read_session(record: &Payload) -> Box<StoredSession> {
-    let binding = read_binding(record);
+    let record = SessionRecord(record);
+    let binding = read_binding(record.0);
     Box::new(StoredSession {
-        owner: string(record, "owner"),
-        tokens: binding.as_ref().and_then(|_| read_tokens(record)),
+        owner: record.owner(),
+        tokens: binding.as_ref().and_then(|_| read_tokens(record.0)),
         binding,
-        missing: scopes(record, "missing").unwrap_or_default(),
-        started: strings(record, "started"),
-        fresh_until: number(record, "freshUntil"),
-        refused_extras: read_extras(record, "refusedExtras"),
+        missing: record.missing(),
+        started: record.started(),
+        fresh_until: record.fresh_until(),
+        refused_extras: read_extras(&record.refused_extras()),
         spent_token: None,
     })
 }
@@ -179,15 +186,16 @@ pub fn write_session(session: &StoredSession) -> Payload {
 }
 
 pub fn read_flow(record: &Payload) -> Option<Rc<Flow>> {
+    let record = FlowRecord(record);
     Some(Rc::new(Flow {
-        binding: read_binding(record)?,
-        server: string_or_empty(record, "server"),
-        uses_dpop: flag(record, "dpop"),
-        redirect_uri: string(record, "redirectUri"),
-        state: string_or_empty(record, "state"),
-        verifier: string_or_empty(record, "verifier"),
-        expects_iss: flag(record, "expectsIss"),
-        extras: read_extras(record, "extras"),
+        binding: read_binding(record.0)?,
+        server: record.server(),
+        uses_dpop: record.dpop(),
+        redirect_uri: record.redirect_uri(),
+        state: record.state(),
+        verifier: record.verifier(),
+        expects_iss: record.expects_iss(),
+        extras: read_extras(&record.extras()),
     }))
 }
 
@@ -218,10 +226,10 @@ impl StartedFlow {
 
     pub fn read(record: &Payload) -> Option<Self> {
         Some(Self {
-            session: record.get("session").text()?,
+            session: FlowRecord(record).session()?,
             flow: read_flow(record)?,
             // JSON has `null` for it.
-            expires_at: number(record, "expiresAt").unwrap_or(f64::INFINITY),
+            expires_at: FlowRecord(record).expires_at().unwrap_or(f64::INFINITY),
         })
     }
 

@@ -1,7 +1,7 @@
 //! What a redirect leaves in this tab's `sessionStorage` for the next page. Each record can be taken once.
 
 use super::records;
-use crate::auth::platform::json::flag;
+use super::views::{FailureRecord, TabRecord};
 use crate::auth::platform::page;
 use crate::auth::rules::callback::Flow;
 use crate::error::Kind;
@@ -30,13 +30,13 @@ impl Departure {
     }
 
     pub fn take(state: &JsString) -> Result<Option<Self>> {
-        let record = take(state)?;
-        let flow = records::read_flow(&record.get("flow"));
+        let record = TabRecord(&take(state)?);
+        let flow = records::read_flow(&record.flow());
         Ok(flow.map(|flow| Self {
             flow,
-            session: text!("{}", record.get("session")),
-            return_to: text!("{}", record.get("returnTo")),
-            options: record.get("options").present(),
+            session: text!("{}", record.session()),
+            return_to: text!("{}", record.return_to()),
+            options: record.options().present(),
         }))
     }
 }
@@ -65,20 +65,22 @@ impl Arrival {
     }
 
     pub fn take(session: &JsString) -> Result<Option<Self>> {
-        Ok(take(session)?.present().map(|record| Self::read(&record)))
+        Ok(take(session)?
+            .present()
+            .map(|record| Self::read(TabRecord(&record))))
     }
 
-    fn read(record: &Payload) -> Self {
-        if let Some(flow) = records::read_flow(&record.get("flow")) {
-            return Self::Unfinished(flow, text!("{}", record.get("callback")));
+    fn read(record: TabRecord) -> Self {
+        if let Some(flow) = records::read_flow(&record.flow()) {
+            return Self::Unfinished(flow, text!("{}", record.callback()));
         }
-        let failure = record.get("failure");
-        let kind = if flag(&failure, "denied") {
+        let failure = FailureRecord(&record.failure());
+        let kind = if failure.denied() {
             Kind::Denied
         } else {
             Kind::Auth
         };
-        Self::Finished(match failure.get("message").text() {
+        Self::Finished(match failure.message() {
             Some(message) => Err(Error::with_message(kind, message)),
             None => Ok(()),
         })

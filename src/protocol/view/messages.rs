@@ -1,7 +1,6 @@
 //! JSON-RPC messages, and what the handshakes carry.
 
-use super::define::view;
-use crate::js::{JsString, Payload};
+use crate::js::{JsString, Payload, view};
 
 pub const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 pub const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";

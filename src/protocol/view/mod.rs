@@ -3,13 +3,12 @@
 //! A view borrows its payload and costs nothing: `ToolResultView(&result).is_error()`. It checks nothing either. As
 //! with any payload, a field that is missing or of another type reads as absent.
 
-mod define;
+use crate::js as define;
 mod features;
 mod input;
 mod messages;
 
-pub use define::FromField;
-pub(crate) use define::view;
+pub(crate) use crate::js::view;
 pub use features::*;
 pub use input::*;
 pub use messages::*;

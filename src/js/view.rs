@@ -1,6 +1,7 @@
-//! How a view is declared.
+//! Typed views of payloads, so that a misspelt key does not compile.
 
-use crate::js::{JsString, Payload};
+use super::payload::Payload;
+use js_sys::JsString;
 
 /// The type as which a field is read.
 pub trait FromField {
@@ -53,7 +54,7 @@ macro_rules! declare_views {
         impl $view<'_> {$(
             $(#[$field_doc])*
             pub fn $field(self) -> $type {
-                $crate::protocol::view::FromField::from_field(self.0$(.get($key))+)
+                $crate::js::FromField::from_field(self.0$(.get($key))+)
             }
         )*}
     )*};
