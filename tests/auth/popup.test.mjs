@@ -133,6 +133,39 @@ for (const [metadata, cause] of [
   });
 }
 
+/** Has the next page fail to open IndexedDB, once. */
+const failOpening = (page, ...exception) =>
+  page.addInitScript((exception) => {
+    indexedDB.open = () => {
+      delete indexedDB.open;
+      throw new DOMException(...exception);
+    };
+  }, exception);
+
+test("IndexedDB that fails to open once is no sign-out", async (t) => {
+  const { page } = await setUp(t);
+  await signIn(page);
+  await failOpening(page, "Internal error opening backing store.", "UnknownError");
+  await page.reload();
+  await assert.rejects(isSignedIn(page), /credential store failed.*backing store/);
+  assert.equal(await isSignedIn(page), true);
+});
+
+for (const exception of [
+  ["Access is denied in this context.", "SecurityError"],
+  ["The user denied permission to access the database.", "UnknownError"],
+]) {
+  test(`where IndexedDB is blocked with a ${exception[1]}, a sign-in lasts as long as the page`, async (t) => {
+    const { page } = await setUp(t);
+    await failOpening(page, ...exception);
+    await page.reload();
+    await signIn(page);
+    assert.equal(await isSignedIn(page), true);
+    await page.reload();
+    assert.equal(await isSignedIn(page), false);
+  });
+}
+
 test("signing out ends a sign-in that is under way", async (t) => {
   const { page, authorization } = await setUp(t);
   const popup = await popupFrom(page);

@@ -173,7 +173,11 @@ for (const elsewhere of [
   test(`a server that wants a key, and answers the rest with ${elsewhere}, is not offered a sign-in`, async () => {
     const world = scripted();
     const fetch = async (url) => (url === SERVER ? new Response(null, { status: 401 }) : elsewhere());
-    const expected = { ...blocked("no-oauth"), status: 401, message: /API key, send that in the headers option\.$/ };
+    const expected = {
+      ...blocked("no-oauth"),
+      status: 401,
+      message: /API key, send that in the headers option\.$/,
+    };
     for (const mode of ["manual", undefined]) {
       await assert.rejects(connect(SERVER, { auth: world.oauth({ mode }), fetch }), expected);
     }

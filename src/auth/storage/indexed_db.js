@@ -6,6 +6,10 @@ const LEASE_POLL_MS = 50;
 /** @type {Promise<IDBDatabase | undefined> | undefined} */
 let connection;
 
+/** @type {(error: Error) => boolean} Chromium reports blocked site data as an `UnknownError`. */
+const isBlocked = ({ name, message }) =>
+  name === "SecurityError" || name === "InvalidStateError" || /denied permission/.test(message);
+
 /** Gives nothing where storage is blocked, as in a sandboxed frame. */
 function open() {
   connection ??= new Promise((resolve, reject) => {
@@ -21,7 +25,12 @@ function open() {
       };
       resolve(database);
     };
-  }).catch(() => undefined);
+  }).catch((error) => {
+    if (isBlocked(error)) return undefined;
+    // To go on in memory would read as a sign-out, and hide the stored tokens from the next one.
+    connection = undefined;
+    throw error;
+  });
   return connection;
 }
 
