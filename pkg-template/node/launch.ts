@@ -29,6 +29,9 @@ export function launchError(server: StdioServer, error: NodeJS.ErrnoException): 
 }
 
 function explain({ command, cwd, env }: StdioServer, error: NodeJS.ErrnoException): string {
+  if (error.code === "ENOENT" && [command, cwd].some((path) => path?.startsWith("~"))) {
+    return "no shell runs it, so ~ is not expanded (ENOENT). Write out the home folder, or give parseConfig() the variable HOME";
+  }
   // The system gives the same codes for a bad folder as for a bad program.
   if (cwd !== undefined && !canEnter(cwd)) {
     return `its \`cwd\`, "${cwd}", is not a folder that exists and can be entered (${error.code})`;

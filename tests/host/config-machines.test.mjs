@@ -1,7 +1,9 @@
 // Configs that were written on another machine, and the client id that a config may hold.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { connect } from "mcp-wasm-client";
 import { parseConfig } from "mcp-wasm-client/host";
+import { stdio } from "mcp-wasm-client/node";
 
 const url = "https://a.example/mcp";
 const parse = (entry, variables) => parseConfig(JSON.stringify({ mcpServers: { a: entry } }), { variables });
@@ -19,6 +21,29 @@ test("a variable of Windows is filled in at the start of a path, and escapes sta
   }
   const { servers, problems } = await parse({ command: "node", args: ["%LocalAppData%\\x.js"] }, variables);
   assert.deepEqual([servers, problems[0].missing], [{}, ["LocalAppData"]]);
+});
+
+test("~ is the home folder at the start of a local server's paths", async () => {
+  const entry = (home) => ({
+    command: `${home}/bin/server`,
+    args: [home, `${home}/My Notes`, `${home}\\notes`, "~other/x", "a~/b", "~1.2"],
+    env: { DATA: `${home}/data`, KEY: "~secret" },
+    cwd: home,
+  });
+  for (const variables of [{ HOME: "/home/me" }, { HOME: "", USERPROFILE: "/home/me" }]) {
+    assert.deepEqual(await parse(entry("~"), variables), { servers: { a: entry("/home/me") }, problems: [] });
+  }
+  const pasted = await parseConfig("npx -y files ~/notes", { variables: { HOME: "/home/me" } });
+  assert.deepEqual(pasted.servers.files.args, ["-y", "files", "/home/me/notes"]);
+
+  const remote = { command: "ssh", args: ["box", "~/bin/server"] };
+  assert.deepEqual((await parse(remote, { HOME: "/home/me" })).servers.a, remote);
+});
+
+test("a ~ that cannot be filled in stays, and both the parser and stdio() say so", async () => {
+  const { servers, problems } = await parse({ command: "~/bin/server" });
+  assert.match(problems[0].message, /~ that is not expanded.*HOME/);
+  await assert.rejects(connect(stdio(servers.a)), /~ is not expanded/);
 });
 
 test("a quoted program loses its quotes", async () => {

@@ -1,6 +1,7 @@
 //! One entry of a file, in any app's spelling, as a server.
 
 mod address;
+mod home;
 mod mcp_remote;
 mod read;
 mod settings;

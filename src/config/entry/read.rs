@@ -3,7 +3,7 @@
 use super::address::{LocalFields, Outline, RemoteFields};
 use super::settings::EntrySettings;
 use super::timeouts::{Timeouts, Unit};
-use super::{mcp_remote, unsupported};
+use super::{home, mcp_remote, unsupported};
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
 use crate::config::output::{Checked, Note, Server};
@@ -128,7 +128,11 @@ fn local(entry: &JsonObject, command: Json, variables: &mut Variables) -> Checke
             notes.extend(mcp_remote::sign_in_note(arguments));
             mcp_remote::unwrap(arguments, &env, variables)?
         }
-        None => Server::new(fields.endpoint(&command_line, env, variables)?),
+        None => {
+            let mut location = fields.endpoint(&command_line, env, variables)?;
+            notes.extend(home::expand(&mut location, variables)?);
+            Server::new(location)
+        }
     };
     let mut of_rules = Variables::for_rules(variables.supplied);
     command_line

@@ -58,6 +58,11 @@ impl<'a> Variables<'a> {
         (self.supplied)(name)
     }
 
+    pub fn home(&self) -> Option<String> {
+        let with_value = |name| self.optional(name).filter(|home| !home.is_empty());
+        with_value("HOME").or_else(|| with_value("USERPROFILE"))
+    }
+
     /// Empty if there is no value, in which case the entry will be left out.
     pub fn required(&mut self, name: &str) -> String {
         self.optional(name).unwrap_or_else(|| {
@@ -155,9 +160,7 @@ impl<'a> Variables<'a> {
             .optional(placeholder.name)
             .or_else(|| self.optional(name));
         supplied.or_else(|| match name {
-            "userHome" => self
-                .optional("HOME")
-                .or_else(|| self.optional("USERPROFILE")),
+            "userHome" => self.home(),
             "/" | "pathSeparator" => Some("/".into()),
             // Windows ignores case.
             _ if placeholder.form == Form::Percent => self.optional(&name.to_ascii_uppercase()),
