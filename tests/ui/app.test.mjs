@@ -67,7 +67,7 @@ test("a published app shows its result, and needs consent to call a tool or open
 });
 
 /** A server whose app is an empty page, in which the test then acts as the app. */
-async function blankApp(t, { csp, mimeType = "text/html;profile=mcp-app", ran = [] } = {}) {
+async function blankApp(t, { csp, permissions, mimeType = "text/html;profile=mcp-app", ran = [] } = {}) {
   const resourceUri = "ui://test/app.html";
   return showApp(t, "modern", () => {
     const server = new McpServer({ name: "apps", version: "1" });
@@ -84,7 +84,7 @@ async function blankApp(t, { csp, mimeType = "text/html;profile=mcp-app", ran = 
     }
     const blob = Buffer.from("<p>Blank é</p>").toString("base64");
     server.registerResource("app", resourceUri, {}, () => ({
-      contents: [{ uri: resourceUri, mimeType, blob, _meta: { ui: { csp } } }],
+      contents: [{ uri: resourceUri, mimeType, blob, _meta: { ui: { csp, permissions } } }],
     }));
     return server;
   });
@@ -168,6 +168,27 @@ test("an app reaches only the origins that it declares, and neither the page nor
   await body.evaluate((_, other) => void setTimeout(() => location.assign(other)), other);
   assert.equal(await outer.evaluate(async () => (await blocked).violatedDirective), "frame-src");
   assert.deepEqual(reached, ["declared"]);
+});
+
+test("an app may write to the clipboard if it asks to, and gets no other permission", async (t) => {
+  for (const [permissions, expected] of [
+    [{ clipboardWrite: {}, camera: {} }, "copied"],
+    [undefined, "NotAllowedError"],
+  ]) {
+    const { page, app } = await blankApp(t, { permissions });
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    const body = app.getByText("Blank é");
+    await body.click();
+    const copy = () =>
+      navigator.clipboard.writeText("from the app").then(
+        () => "copied",
+        ({ name }) => name,
+      );
+    assert.equal(await body.evaluate(copy), expected);
+    const allowed = await body.evaluate(() => document.featurePolicy.allowedFeatures());
+    assert.ok(!allowed.includes("camera") && !allowed.includes("clipboard-read"));
+    if (permissions) assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "from the app");
+  }
 });
 
 test("a resource that is not an app is reported, not run", async (t) => {

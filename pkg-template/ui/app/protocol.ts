@@ -7,6 +7,7 @@ import type * as Library from "./bridge.js";
 import { asLibraryExpects } from "./leniency.js";
 import type { AppViewOptions } from "./options.js";
 import { answerRequests, type Wire } from "./requests.js";
+import type { AppPage } from "./server.js";
 
 const MAX_HEIGHT = 1200;
 const SANDBOX_TIMEOUT_MS = 20_000;
@@ -27,7 +28,7 @@ export interface RunningApp {
 export function runApp(
   library: typeof Library,
   frame: HTMLIFrameElement,
-  page: { html: string; csp?: object },
+  page: AppPage,
   options: AppViewOptions,
   signal: AbortSignal,
 ): RunningApp {
@@ -36,7 +37,7 @@ export function runApp(
   const bridge = new library.AppBridge(
     null,
     { name: "mcp-wasm-client/ui", version: "1" },
-    capabilities(options),
+    capabilities(options, page),
     {
       hostContext: hostContext(),
     },
@@ -83,7 +84,7 @@ async function load(
   library: typeof Library,
   bridge: Library.AppBridge,
   frame: HTMLIFrameElement,
-  page: { html: string },
+  page: AppPage,
 ) {
   const sandboxReady = new Promise((resolve, reject) => {
     bridge.addEventListener("sandboxready", resolve);
@@ -104,7 +105,8 @@ async function load(
   await bridge.sendSandboxResourceReady(page);
 }
 
-const capabilities = ({ onMessage, onModelContext }: AppViewOptions) => ({
+const capabilities = ({ onMessage, onModelContext }: AppViewOptions, { permissions }: AppPage) => ({
+  sandbox: { permissions },
   openLinks: {},
   serverTools: {},
   serverResources: {},

@@ -10,6 +10,16 @@ export const APP_MIME_TYPE = "text/html;profile=mcp-app";
 interface UiMeta {
   resourceUri?: unknown;
   csp?: object;
+  permissions?: { clipboardWrite?: object };
+}
+
+/** An app, as the sandbox gets it. */
+export interface AppPage {
+  html: string;
+  /** The origins that it declares. */
+  csp?: object;
+  /** Those that it asks for and can have. A camera, a microphone and the location need an origin of its own. */
+  permissions: { clipboardWrite?: object };
 }
 
 const uiMeta = (item?: { _meta?: Record<string, unknown> }) => item?._meta?.ui as UiMeta | undefined;
@@ -25,8 +35,7 @@ export function clientOf(options: AppViewOptions): Client {
   return client;
 }
 
-/** The app's page, and the origins that it declares. */
-export async function readApp(options: AppViewOptions, signal: AbortSignal) {
+export async function readApp(options: AppViewOptions, signal: AbortSignal): Promise<AppPage> {
   const uri = appUri(options.tool);
   if (!uri) throw new McpError("usage", "This tool has no app. Check with hasApp() first.");
   const client = clientOf(options);
@@ -43,7 +52,8 @@ export async function readApp(options: AppViewOptions, signal: AbortSignal) {
       ({ resources }) => resources.find((resource) => resource.uri === uri),
       () => undefined,
     );
-  return { html, csp: (uiMeta(page) ?? uiMeta(await listed()))?.csp };
+  const { csp, permissions } = uiMeta(page) ?? uiMeta(await listed()) ?? {};
+  return { html, csp, permissions: permissions?.clipboardWrite ? { clipboardWrite: {} } : {} };
 }
 
 type CallTool = (params: CallToolRequestParams, signal: AbortSignal) => Promise<CallToolResult>;

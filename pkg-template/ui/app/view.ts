@@ -3,7 +3,7 @@ import { asText, create, h, messageOf, styledShadow } from "../dom.js";
 import { STYLES } from "../styles.js";
 import type { AppViewOptions } from "./options.js";
 import { type RunningApp, runApp } from "./protocol.js";
-import { APP_MIME_TYPE, appUri, readApp } from "./server.js";
+import { APP_MIME_TYPE, type AppPage, appUri, readApp } from "./server.js";
 
 /** Give it as the `extensions` option of `connect()`: some servers offer apps only to clients that declare it. */
 export const APPS_EXTENSION = { "io.modelcontextprotocol/ui": { mimeTypes: [APP_MIME_TYPE] } };
@@ -89,19 +89,21 @@ const appClass = () =>
       const { signal } = showing.ended;
       const [library, page] = await Promise.all([import("./bridge.js"), readApp(options, signal)]);
       signal.throwIfAborted();
-      showing.frame = sandboxFrame(options);
+      showing.frame = sandboxFrame(options, page);
       this.#root.replaceChildren(showing.frame, reachNote(page.csp));
       showing.app = runApp(library, showing.frame, page, options, signal);
       await showing.app.loaded;
     }
   };
 
-function sandboxFrame({ sandboxUrl, server }: AppViewOptions) {
+function sandboxFrame({ sandboxUrl, server }: AppViewOptions, { permissions }: AppPage) {
   const url = new URL(sandboxUrl, document.baseURI);
   // A sandbox on the page's own origin has to be given another, by leaving out allow-same-origin.
   const sandbox = `allow-scripts allow-forms${url.origin === location.origin ? "" : " allow-same-origin"}`;
   const title = `App from ${server}`;
-  return h("iframe", { part: "frame", title, sandbox, referrerpolicy: "no-referrer", src: url.href });
+  // Only `*` matches an opaque origin.
+  const allow = permissions.clipboardWrite && "clipboard-write *";
+  return h("iframe", { part: "frame", title, sandbox, allow, referrerpolicy: "no-referrer", src: url.href });
 }
 
 /** What the user enters in an app can go to any host that it declares. */
