@@ -19,7 +19,7 @@ export function loader(binary: Binary, link: Link): () => Promise<void> {
 
 function explain(cause: unknown): McpError {
   const message = /unsafe-eval|content security|CSP/i.test(String(cause))
-    ? "The page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src."
+    ? "A Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to the script-src of the page or the worker. In an extension, that is in the manifest's content_security_policy.extension_pages."
     : `This runtime could not load mcp-wasm-client's WebAssembly module: ${cause}`;
   return new McpError("unsupported", message, { cause });
 }

@@ -5,10 +5,10 @@ import axe from "axe-core";
 import { launchBrowser } from "../../support/browser.mjs";
 
 /** Starts one browser for the file. Returns the function that opens `url` in a fresh profile. */
-export function useBrowser() {
+export function useBrowser(...flags) {
   let browser;
   before(async () => {
-    browser = await launchBrowser();
+    browser = await launchBrowser(...flags);
   });
   after(() => browser?.close());
   return async (t, url, options) => {
