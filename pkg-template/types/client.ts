@@ -1,6 +1,8 @@
-import type { McpError } from "../../src/js/error.js";
+import type { ClientEvents, ClientSnapshot } from "./client-reports.js";
 import type { RequestOptions } from "./options.js";
 import type * as wire from "./protocol.js";
+
+export type { ClientEvents, ClientSnapshot };
 
 /** The arguments and the `structuredContent` of a server's tools, by name. They are types only, and check nothing. */
 export type ToolTypes<Name extends PropertyKey = string> = Record<Name, { input: object; output?: unknown }>;
@@ -27,15 +29,6 @@ export type ToolCallResult<
   : { [Key in keyof wire.CallToolResult as Exclude<Key, "structuredContent">]: wire.CallToolResult[Key] } & {
       structuredContent?: Tools[Name]["output"];
     };
-
-/** JSON from `snapshot()`. It may hold a session id, so keep it as you would a cookie. Its other fields are private. */
-export interface ClientSnapshot {
-  /** The format. */
-  version: number;
-  /** The negotiated revision. */
-  protocolVersion: string;
-  [field: string]: unknown;
-}
 
 /** A connection to one server. Methods take the wire's params and give the wire's results. */
 // biome-ignore lint/suspicious/noExplicitAny: no other default lets a client with typed tools pass as a `Client`.
@@ -113,33 +106,4 @@ export interface Client<Tools extends ToolTypes<keyof Tools> = any> extends Asyn
    * With `keepSession`, the session is left for a client that resumes it.
    */
   close(options?: { keepSession?: boolean }): Promise<void>;
-}
-
-/** What `on()` can listen to. */
-export interface ClientEvents {
-  /** The tools changed, or may have while the client could not hear. */
-  toolsChanged: undefined;
-  /** The prompts changed, or may have. */
-  promptsChanged: undefined;
-  /** The resources changed, or may have. */
-  resourcesChanged: undefined;
-  /** A subscribed resource changed. */
-  resourceUpdated: { uri: string };
-  /** The user finished at a URL that `onElicitUrl` showed. Only 2025-11-25 servers say so. */
-  elicitationComplete: { elicitationId: string };
-  /** A log message from the server. */
-  log: wire.LoggingMessageNotificationParams;
-  /** A notification that no other event covers, such as an extension's. */
-  notification: { method: string; params?: object };
-  /**
-   * `protocolVersion`, `serverInfo`, `capabilities` or `instructions` has a new value, since the server was replaced.
-   * A client that began from a snapshot finds that out in the background.
-   */
-  serverChanged: undefined;
-  /** The new `status`. */
-  status: Client["status"];
-  /** Something was tolerated. The first listener also hears the last few from before it was added. */
-  warning: McpError;
-  /** Every JSON-RPC message, for debugging. */
-  message: { direction: "in" | "out"; message: wire.JSONRPCMessage };
 }

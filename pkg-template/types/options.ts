@@ -1,5 +1,5 @@
 import type { AuthProvider } from "./auth-provider.js";
-import type { ClientEvents, ClientSnapshot } from "./client.js";
+import type { ClientEvents, ClientSnapshot } from "./client-reports.js";
 import type {
   CreateMessageRequestParams,
   CreateMessageResult,

@@ -7,9 +7,8 @@ import { list, read } from "../../scripts/lib/files.mjs";
 const SOURCE = /^(?!.*\/(node_modules|dist)\/).*\.(tsx?|m?js)$/;
 
 /** What a file imports: a package's name, or a path from the project's root. */
-function importsOf(file, { types }) {
-  const source = types ? read(file) : read(file).replace(/^(import|export) type [^;]*;/gm, "");
-  return [...source.matchAll(/\b(?:from |import |import\()"([^"]+)"/g)].map(([, specifier]) =>
+function importsOf(file) {
+  return [...read(file).matchAll(/\b(?:from |import |import\()"([^"]+)"/g)].map(([, specifier]) =>
     specifier.startsWith(".") ? `./${posix.join(posix.dirname(file), specifier)}` : specifier,
   );
 }
@@ -17,7 +16,7 @@ function importsOf(file, { types }) {
 test("www imports the package only by its public names", () => {
   const { name, exports } = JSON.parse(read("package.json"));
   const entryPoints = Object.keys(exports).map((path) => posix.join(name, path));
-  const imports = list("www", SOURCE).flatMap((file) => importsOf(file, { types: true }));
+  const imports = list("www", SOURCE).flatMap(importsOf);
   assert.ok(imports.includes(name));
 
   const isPrivate = (specifier) =>
@@ -27,20 +26,20 @@ test("www imports the package only by its public names", () => {
 });
 
 test("the package imports nothing from www, the scripts or the tests", () => {
-  const imports = list("pkg-template", SOURCE).flatMap((file) => importsOf(file, { types: true }));
+  const imports = list("pkg-template", SOURCE).flatMap(importsOf);
   assert.deepEqual(
     imports.filter((specifier) => /^\.\/(?!pkg-template\/|src\/)/.test(specifier)),
     [],
   );
 });
 
-test("the package's modules import no circle", () => {
+test("the package's modules import no circle, not even of types", () => {
   const files = list("pkg-template", SOURCE);
   const cleared = new Set();
   function visit(file, trail) {
     assert.ok(!trail.includes(file), [...trail, file].join(" -> "));
     if (cleared.has(file) || !files.includes(file)) return;
-    for (const imported of importsOf(file, { types: false })) {
+    for (const imported of importsOf(file)) {
       visit(imported.replace(/^\.\/(.*)\.js$/, "$1.ts"), [...trail, file]);
     }
     cleared.add(file);
