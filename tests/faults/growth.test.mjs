@@ -1,8 +1,9 @@
-// Ten times the work costs about ten times the CPU. CPU time is measured, so a busy machine changes nothing.
+// Ten times the work costs about ten times the steps.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "mcp-wasm-client";
+import { stepsOf } from "../support/steps.mjs";
 import { pipe } from "./mock/pipe.mjs";
 import { call, until } from "./scenario.mjs";
 
@@ -33,20 +34,18 @@ const WORK = {
   },
 };
 
-async function cpuMs(work, count) {
+async function costOf(work, count) {
   const server = pipe("legacy", { "tools/call": (x) => x.params.name === "exit" && x.cut() });
   const client = await connect(() => (server.starts ? new Promise(() => {}) : server.start()));
-  const before = process.cpuUsage();
-  await work(client, count);
-  const { user, system } = process.cpuUsage(before);
+  const steps = await stepsOf(() => work(client, count));
   await client.close();
-  return (user + system) / 1000;
+  return steps;
 }
 
 for (const [name, work] of Object.entries(WORK)) {
   test(`the cost of ${name} grows with their number`, async () => {
-    const small = await cpuMs(work, 500);
-    const large = await cpuMs(work, 5000);
-    assert.ok(large < Math.max(30 * small, 500), `${small} ms, then ${large} ms`);
+    const small = await costOf(work, 100);
+    const large = await costOf(work, 1000);
+    assert.ok(large < 15 * small, `${small} steps, then ${large}`);
   });
 }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { stepsOf } from "../support/steps.mjs";
 import { fakeServer, hostOf, run, tool } from "./support.mjs";
 
 const named = (count) => Array.from({ length: count }, (_, index) => `n${index}`);
@@ -14,7 +15,6 @@ function oneByOne(names) {
   return Object.fromEntries(names.map((name) => [name, fakeServer([], { "tools/list": list })]));
 }
 
-// The lightest comes first, so that it does not pay for collecting the others' garbage.
 const WORK = {
   async "tools that are switched one by one"(t, names) {
     const { host } = await hostOf(t, { s: serverWith(names) });
@@ -46,15 +46,9 @@ const WORK = {
 
 for (const [name, work] of Object.entries(WORK)) {
   test(name, async (t) => {
-    async function cpuFor(count) {
-      const before = process.threadCpuUsage();
-      await work(t, named(count));
-      const { user, system } = process.threadCpuUsage(before);
-      return user + system;
-    }
-    await cpuFor(300); // The first run also compiles the code.
-    const [few, many] = [await cpuFor(300), await cpuFor(3000)];
-    assert.ok(many < 30 * few, `${few} us, then ${many} us`);
+    const costOf = (count) => stepsOf(() => work(t, named(count)));
+    const [few, many] = [await costOf(100), await costOf(1000)];
+    assert.ok(many < 15 * few, `${few} steps, then ${many}`);
   });
 }
 
