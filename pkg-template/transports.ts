@@ -10,7 +10,8 @@ export async function lineReader(
   maxMessageBytes?: number,
 ): Promise<{ push(chunk: Uint8Array): void; end(): void }> {
   await load();
-  return new wasm.LineReader(transport, maxMessageBytes);
+  const reader = new wasm.LineReader(maxMessageBytes);
+  return { push: (chunk) => reader.push(transport, chunk), end: () => reader.end(transport) };
 }
 
 /** A transport over a pair of byte streams, with one JSON message per line, as on stdio. */

@@ -3,6 +3,7 @@
 use crate::events::{ClientEvent, EventKind};
 use crate::js::{AsyncContext, Boxed, Changes, Emitter, Error, JsString, Payload};
 use crate::options::{ClientOptions, Hooks};
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -17,6 +18,7 @@ pub struct ClientContext {
     /// For errors: the URL without its query, or else the server's own name.
     pub server_label: RefCell<Option<JsString>>,
     is_closed: Cell<bool>,
+    kept: RefCell<Vec<Rc<dyn Any>>>,
 }
 
 impl ClientContext {
@@ -36,6 +38,7 @@ impl ClientContext {
                 async_context: AsyncContext::current(),
                 server_label: RefCell::default(),
                 is_closed: Cell::new(false),
+                kept: RefCell::default(),
             }
         })
     }
@@ -69,9 +72,17 @@ impl ClientContext {
         self.changes.until(|| self.is_closed())
     }
 
+    /// Holds something else of the app's until [`release`](Self::release).
+    pub fn keep<T: 'static>(&self, value: T) -> Weak<T> {
+        let value = Rc::new(value);
+        self.kept.borrow_mut().push(value.clone());
+        Rc::downgrade(&value)
+    }
+
     /// Lets go of the app's functions, which may refer to the client and so keep it from being collected.
     pub fn release(&self) {
         self.events.clear();
         self.hooks.take();
+        self.kept.take();
     }
 }

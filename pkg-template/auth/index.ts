@@ -1,6 +1,7 @@
 import { openPopup } from "../../src/auth/platform/page.js";
 import { McpError } from "../../src/js/error.js";
 import { load, wasm } from "../wasm/auth.js";
+import { borrowing, lend } from "../wasm/loan.js";
 import type {
   ClientCredentialsOptions,
   CompletedSignIn,
@@ -22,25 +23,29 @@ function lazyProvider(factory: string, options: SignInOptions | undefined) {
   let core: Core | undefined;
   const ready = async (): Promise<Core> => {
     await load();
-    core ??= new wasm.AuthCore(factory, options);
+    core ??= borrowing(wasm.AuthCore, factory, options);
     return core;
   };
   const provider: SignInProvider = {
-    token: (request) => (core ? core.token(request) : ready().then((loaded) => loaded.token(request))),
-    onUnauthorized: async (challenge) => (await ready()).onUnauthorized(challenge),
-    onResponse: (request, response) => core?.onResponse(request, response),
+    token: (request) => (core ? core.token(lent(request)) : ready().then(() => provider.token(request))),
+    onUnauthorized: async (challenge) => (await ready()).onUnauthorized(lent(challenge)),
+    onResponse: (request, response) => core?.onResponse(lent(request), response),
     signInId: async (server) => (await ready()).signInId(href(server)),
   };
   return { provider, ready };
 }
 
+/** A provider remembers the `fetch` of its latest client. */
+const lent = (request: { fetch?: unknown }) => (request?.fetch ? lend(request) : request);
+
 const href = (server: string | URL): string => (server instanceof URL ? server.href : server);
 
 function subscribe(loading: Promise<Core>, listener: (change: SignInChange) => void): () => void {
-  let isListening = true;
+  // Wasm holds `tell`, and through this the provider and its store, for as long as it listens.
+  let source: Promise<Core> | undefined = loading;
   async function tell(change: SignInChange): Promise<void> {
     try {
-      if (isListening) await listener(change);
+      if (source) await listener(change);
     } catch (error) {
       console.error("A listener for sign-in changes failed:", error);
     }
@@ -48,7 +53,7 @@ function subscribe(loading: Promise<Core>, listener: (change: SignInChange) => v
   // Wrong options are reported by the first call that can reject.
   const subscribed = loading.then((core) => core.onChange(tell)).catch(() => undefined);
   return () => {
-    isListening = false;
+    source = undefined;
     subscribed.then((unsubscribe) => unsubscribe?.());
   };
 }

@@ -1,5 +1,6 @@
 import { McpError } from "../../src/js/error.js";
 import type { Host } from "../host/types/host.js";
+import { borrowing } from "../wasm/loan.js";
 import { load, wasm } from "../wasm/skills.js";
 import { ToolServer } from "./tool-server.js";
 import type { SkillOffer, SkillOfferOptions } from "./types.js";
@@ -13,7 +14,7 @@ const A_DAY = 24 * 60 * 60 * 1000;
  */
 export async function offerSkills(host: Host, options: SkillOfferOptions): Promise<SkillOffer> {
   await load();
-  const offer = new wasm.OfferHandle(host, options);
+  const offer = borrowing(wasm.OfferHandle, host, options);
   const { name = "skills" } = options;
   if (host.servers().some((server) => server.name === name)) {
     throw new McpError("usage", `The host has a server called "${name}". Give offerSkills() another name.`);

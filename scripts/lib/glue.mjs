@@ -11,9 +11,11 @@ const PANIC_EXPORTS = ["stopAfterPanic", "printPanics"];
  * `exports` maps wasm-bindgen's name for an export to the module's.
  */
 export function writeGlue(folder, stem, { imports, exports, printsPanics }) {
-  const renamed = (source) =>
-    source.replace(/\bwasm\.(\w+)/g, (_, name) => `wasm.${exports.get(name) ?? name}`);
-  write(join(folder, `${stem}-glue.js`), renamed(read(join(folder, "module_bg.js"))));
+  const glue = withLateCodecs(withStackChecks(read(join(folder, "module_bg.js"))));
+  write(
+    join(folder, `${stem}-glue.js`),
+    glue.replace(/(?<=\bwasm\)?\.)\w+/g, (name) => exports.get(name) ?? name),
+  );
 
   const [, exported] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
   const api = exported.match(/[\w$]+/g).filter((name) => !PANIC_EXPORTS.includes(name));
@@ -44,6 +46,24 @@ export function writeGlue(folder, stem, { imports, exports, printsPanics }) {
     `export * as wasm from "./module.js";
     export function link(module: BufferSource | WebAssembly.Module): Promise<void>;`,
   );
+}
+
+/** Names that begin with two underscores are wasm-bindgen's own helpers, which run inside a call. */
+const withStackChecks = (glue) =>
+  `import { entering } from "../../../src/js/task.js";
+  ${glue.replace(/\bwasm\.(?!__)(?=\w+\()/g, "entering(wasm).")}`;
+
+const CODEC_SETUP = /^(?:let |const )?(cachedText(?:De|En)coder\b.*|if .*cachedTextEncoder[\s\S]*?^\})/gm;
+
+/** Makes the `TextDecoder` when the module loads and not when it is imported, since Jest's jsdom has none. */
+function withLateCodecs(glue) {
+  const setup = Array.from(glue.matchAll(CODEC_SETUP), ([, statement]) => statement).join("\n");
+  return glue
+    .replace(CODEC_SETUP, "")
+    .replace(
+      /^export function __wbg_set_wasm.*/m,
+      (opening) => `let cachedTextDecoder, cachedTextEncoder;\n${opening}\n${setup}`,
+    );
 }
 
 function importObject(locals) {

@@ -18,8 +18,10 @@ pub fn read_source(context: &Rc<ClientContext>, server: &JsValue) -> Result<Sour
     if let Some(address) = Payload::of(server).text().or_else(href) {
         Source::url(context, &address)
     } else if let Some(factory) = Callback::new(server.clone()) {
-        Ok(Source::Factory(Box::new(move || {
-            Box::pin(make_transport(factory.run(array![]), max_bytes))
+        let factory = context.keep(factory);
+        Ok(Source::Factory(Box::new(move || match factory.upgrade() {
+            Some(factory) => Box::pin(make_transport(factory.run(array![]), max_bytes)),
+            None => Box::pin(async { Err(error!(Closed, "The client is closed.")) }),
         })))
     } else if let Some(transport) = Injected::read(server, max_bytes)? {
         Ok(Source::Transport(Rc::new(transport)))

@@ -1,4 +1,6 @@
 //! Reads one message per line, and hands each to a transport's `onmessage`. See `pkg-template/transports.ts`.
+//!
+//! The transport holds its reader, so a reader that held the transport would never be collected.
 
 use crate::js::{Fields, Payload, Result, array};
 use crate::options::Limits;
@@ -9,35 +11,31 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct LineReader {
-    transport: Fields,
-    framer: Framer,
-}
+pub struct LineReader(Framer);
 
 #[wasm_bindgen]
 impl LineReader {
     #[wasm_bindgen(constructor)]
-    pub fn new(transport: JsValue, max_message_bytes: Payload) -> Result<Self> {
+    pub fn new(max_message_bytes: Payload) -> Self {
         let max_bytes = max_message_bytes
             .number()
             .unwrap_or(Limits::default().message_bytes);
-        Ok(Self {
-            transport: Fields::of(&transport, "transport")?,
-            framer: Framer::new(max_bytes, true),
-        })
+        Self(Framer::new(max_bytes, true))
     }
 
-    pub fn push(&mut self, chunk: &Uint8Array) {
-        self.framer.push(&mut Lines, chunk, &mut |frame| {
-            deliver(&self.transport, frame)
-        });
+    pub fn push(&mut self, transport: &JsValue, chunk: &Uint8Array) -> Result<()> {
+        let transport = Fields::of(transport, "transport")?;
+        self.0
+            .push(&mut Lines, chunk, &mut |frame| deliver(&transport, frame));
+        Ok(())
     }
 
     /// The last line may lack its line feed.
-    pub fn end(&mut self) {
-        self.framer.end(EventType::Message, &mut |frame| {
-            deliver(&self.transport, frame)
-        });
+    pub fn end(&mut self, transport: &JsValue) -> Result<()> {
+        let transport = Fields::of(transport, "transport")?;
+        self.0
+            .end(EventType::Message, &mut |frame| deliver(&transport, frame));
+        Ok(())
     }
 }
 

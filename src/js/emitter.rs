@@ -59,8 +59,9 @@ impl<E: Event> Emitter<E> {
         }
     }
 
-    /// Lets go of the listeners, which may refer to what they listen to.
+    /// Lets go of the listeners and the events, which may refer to what they belong to.
     pub fn clear(&self) {
+        drop(self.kept.take());
         self.by_kind
             .iter()
             .for_each(|listeners| drop(listeners.take()));

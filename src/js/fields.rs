@@ -26,7 +26,7 @@ extern "C" {
 }
 
 /// Options, or any other object that the app made. A field that is `null` counts as left out.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Fields(Option<JsValue>);
 
 impl Fields {

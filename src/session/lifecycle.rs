@@ -259,5 +259,7 @@ fn begin_closing(session: &Rc<Session>, reason: &Error, closing: Closing) {
         }
         session.calls.until_transports_closed().await;
         session.context.release();
+        // Its cause may be a value of the app's, which may name the client.
+        session.attempts.last_error.take();
     }));
 }

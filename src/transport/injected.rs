@@ -6,16 +6,22 @@ use super::interface::{Closing, Outgoing, Transport, Wiring};
 use crate::deadline::Deadline;
 use crate::error::Kind;
 use crate::js::{
-    self, AbortOnDrop, Boxed, Callback, Error, Fields, JsValue, Payload, Result, Slot, array,
-    error, object,
+    self, AbortOnDrop, Boxed, Error, Fields, JsValue, Payload, Result, Slot, array, error, object,
 };
 use crate::version::Version;
-use std::cell::Cell;
+use js_sys::Function;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(module = "/src/transport/injected.js")]
+extern "C" {
+    fn after(earlier: &JsValue, on_thrown: Function, ours: Function) -> Function;
+}
 
 pub struct Injected {
-    fields: Fields,
+    /// Empty once it is closed, since the transport may name the client.
+    fields: RefCell<Fields>,
     wiring: Wiring,
     max_message_bytes: f64,
     /// The shape gives `onclose` no reason, so an error just before it is taken as one.
@@ -41,16 +47,20 @@ impl Injected {
             _ => Wiring::Channel,
         };
         Ok(Some(Self {
-            fields,
+            fields: RefCell::new(fields),
             wiring,
             max_message_bytes,
             last_error: Cell::new(None),
         }))
     }
 
+    fn fields(&self) -> Fields {
+        self.fields.borrow().clone()
+    }
+
     /// Calls a method, if the transport has it. It is looked up each time, as apps wrap them.
     fn invoke(&self, method: &'static str, args: Payload) -> Result<JsValue> {
-        self.fields.invoke(method, args)
+        self.fields().invoke(method, args)
     }
 
     /// A handler that the app had set goes on being called.
@@ -61,17 +71,19 @@ impl Injected {
         handler: fn(&Self, &Inbox, JsValue),
     ) -> Result<()> {
         let this = Rc::downgrade(self);
-        let inbox = inbox.clone();
-        let earlier = self.fields.value(name)?.and_then(Callback::new);
-        let handle = js::closure(move |value| {
-            if let Some(Err(thrown)) = earlier.as_ref().map(|earlier| earlier.call(array![value])) {
-                inbox.deliver(Err(thrown.blaming(name)), None);
-            }
+        let (inbox, complaints) = (inbox.clone(), inbox.clone());
+        let mut handle = js::closure(move |value| {
             if let Some(this) = this.upgrade() {
                 handler(&this, &inbox, value);
             }
         });
-        self.fields.write(name, &handle)
+        let fields = self.fields();
+        if let Some(earlier) = fields.value(name)?.filter(JsValue::is_function) {
+            let complain =
+                move |thrown| complaints.deliver(Err(Error::from(thrown).blaming(name)), None);
+            handle = after(&earlier, js::closure(complain), handle);
+        }
+        fields.write(name, &handle)
     }
 
     fn on_message(&self, inbox: &Inbox, message: JsValue) {
@@ -170,8 +182,12 @@ impl Transport for Injected {
 
     fn close(&self, _: Closing) -> Boxed<'_, ()> {
         let closed = js::wait(self.invoke("close", array![]));
-        // The client is done with it, so a failure to close changes nothing.
-        Box::pin(async { drop(closed.await) })
+        let let_go = js::on_drop(|| drop((self.fields.take(), self.last_error.take())));
+        Box::pin(async {
+            let _let_go = let_go;
+            // The client is done with it, so a failure to close changes nothing.
+            drop(closed.await);
+        })
     }
 
     fn set_version(&self, version: Version) -> Result<()> {

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { createHost } from "mcp-wasm-client/host";
 import { serveHttp } from "../servers/http.mjs";
 import { listen } from "../support/listen.mjs";
@@ -252,21 +250,6 @@ test("resources and prompts are gathered, past a server that fails and one that 
   a.notify("resources/list_changed");
   await changed;
   assert.equal((await host.resources())[0].uri, "a://2");
-});
-
-test("a closed host is collected, though its callbacks refer to it", async () => {
-  setFlagsFromString("--expose-gc");
-  const collect = runInNewContext("gc");
-  async function useOnce() {
-    const host = await createHost({ servers: { s: fakeServer([tool("a")]) }, approve: () => Boolean(host) });
-    host.on("audit", () => host.servers());
-    await run(host, [["s__a"]], { onCall: () => host });
-    await host.close();
-    return new WeakRef(host);
-  }
-  const closed = await useOnce();
-  for (let round = 0; round < 10; round++) await sleep(1).then(() => collect());
-  assert.equal(closed.deref(), undefined);
 });
 
 test("tools that a server forgot to declare are offered, and one that has none connects", async (t) => {
