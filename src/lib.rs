@@ -40,7 +40,12 @@ mod auth_provider;
 #[allow(dead_code)]
 mod store;
 
-#[cfg(feature = "client")]
+#[cfg(any(
+    feature = "client",
+    feature = "host",
+    feature = "skills",
+    feature = "code"
+))]
 mod protocol;
 
 #[cfg(feature = "client")]
@@ -91,6 +96,9 @@ pub mod config;
 
 #[cfg(feature = "skills")]
 mod skills;
+
+#[cfg(feature = "code")]
+mod code;
 
 #[cfg(feature = "api")]
 mod api;

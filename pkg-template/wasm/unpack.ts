@@ -12,7 +12,7 @@ export function decode(base64: string): BufferSource {
   return bytes;
 }
 
-async function gunzip(gzipped: BufferSource, length: number): Promise<Uint8Array> {
+export async function gunzip(gzipped: BufferSource, length: number): Promise<Uint8Array<ArrayBuffer>> {
   // Going through a Blob and a Response would take twice as long.
   const { readable, writable } = new DecompressionStream("gzip");
   const reader = readable.getReader();

@@ -2,6 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { build, transform } from "esbuild";
+import { bundleCodeEngine } from "./code-engine.mjs";
 import { write } from "./files.mjs";
 import { ROOT } from "./run.mjs";
 import { packedFile, VARIANTS } from "./variants.mjs";
@@ -15,12 +16,15 @@ export const ENTRY_POINTS = {
   host: "host/index",
   ui: "ui/index",
   skills: "skills/index",
+  code: "code/index",
   react: "react/index",
   relay: "relay/index",
 };
 
 const APP_BRIDGE = "pkg-template/ui/app/bridge.ts";
 const COMMON = { absWorkingDir: ROOT, bundle: true, format: "esm", target: "es2022" };
+// Jest has no import() either.
+const TO_COMMONJS = { format: "cjs", platform: "node", supported: { "dynamic-import": false } };
 
 /** Returns the files that were bundled in from other packages. */
 export async function bundlePackage() {
@@ -29,7 +33,7 @@ export async function bundlePackage() {
     cpSync(join(moduleFolder(name), "module.wasm"), join(ROOT, `pkg/wasm/${name}.wasm`));
   }
   cpSync(join(ROOT, "pkg-template/ui/app/sandbox.html"), join(ROOT, "pkg/sandbox.html"));
-  return bundleAppBridge();
+  return [...(await bundleAppBridge()), ...(await bundleCodeEngine())];
 }
 
 async function bundleVariant(variant) {
@@ -52,7 +56,7 @@ async function bundleVariant(variant) {
   for (const { path, text } of [...outputFiles, ...packedFiles]) {
     // No file has side effects, so an import of no names would only load code for nothing.
     const code = withPackedFirst(text).replace(/^import "\.\/shared-\w+\.js";\n/gm, "");
-    write(path, commonjs ? (await transform(code, { format: "cjs", platform: "node" })).code : code);
+    write(path, commonjs ? (await transform(code, TO_COMMONJS)).code : code);
   }
   if (commonjs) write(join(folder, "package.json"), '{ "type": "commonjs", "sideEffects": false }\n');
 }
@@ -64,7 +68,7 @@ function withPackedFirst(code) {
   return (code.match(statement) ?? []).join("") + code.replace(statement, "");
 }
 
-function resolveGenerated(bundler, { folder, binary, glue = "index.js" }) {
+function resolveGenerated(bundler, { folder, commonjs, binary, glue = "index.js" }) {
   const moduleName = (path) => path.split("/")[1];
   bundler.onResolve({ filter: /^#wasm\// }, ({ path }) => ({
     path: join(moduleFolder(moduleName(path)), glue),
@@ -84,6 +88,10 @@ function resolveGenerated(bundler, { folder, binary, glue = "index.js" }) {
   }));
   bundler.onResolve({ filter: /^\.\/bridge\.js$/ }, () => ({
     path: `${folder === "pkg" ? "." : ".."}/app-bridge.js`,
+    external: true,
+  }));
+  bundler.onResolve({ filter: /^#code-engine$/ }, () => ({
+    path: `${folder === "pkg" || commonjs ? "." : ".."}/code-engine.js`,
     external: true,
   }));
 }

@@ -15,8 +15,8 @@ export function writeNotices(bundledFiles) {
   }
   const sections = [...usersOfText].map(([text, users]) => `${users.join("\n")}\n\n${text}`);
   const opening =
-    "The wasm modules and app-bridge.js hold code from the libraries below, and from Rust's standard\n" +
-    "library (MIT OR Apache-2.0, copyright The Rust Project Contributors).";
+    "The wasm modules, app-bridge.js and code-engine.js hold code from the libraries below, and from\n" +
+    "Rust's standard library (MIT OR Apache-2.0, copyright The Rust Project Contributors).";
   write("pkg/THIRD-PARTY-LICENSES.txt", `${[opening, ...sections].join(`\n\n${"=".repeat(80)}\n`)}\n`);
 }
 

@@ -22,6 +22,8 @@ export const DOWNLOADS = [
   },
   { name: "createHost", budget: 172_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
   { name: "skills alone", budget: 56_500, source: 'export * from "mcp-wasm-client/skills";' },
+  // With the engine, which is a file of its own where a bundler splits code.
+  { name: "code alone", budget: 330_000, source: 'export * from "mcp-wasm-client/code";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */

@@ -11,7 +11,7 @@ import { pack } from "./pack.mjs";
 import { output, ROOT, run } from "./run.mjs";
 import { WASM_TARGET } from "./toolchain.mjs";
 
-export const MODULES = ["client", "uri_template", "auth", "host", "config", "skills"];
+export const MODULES = ["client", "uri_template", "auth", "host", "config", "skills", "code"];
 
 const SMALLER_CODE = [
   // Inlining what is hardly longer than its call, and not copying code into branches, each measure smaller.

@@ -10,6 +10,8 @@ mod client;
 mod client_options;
 #[cfg(feature = "client")]
 mod client_source;
+#[cfg(feature = "code")]
+mod code;
 #[cfg(feature = "config")]
 mod config;
 mod error;

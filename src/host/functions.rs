@@ -10,12 +10,20 @@ use crate::js::{
     AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, copy_json, error,
     object, within,
 };
+use crate::protocol::view::ParamsView;
 use std::future::ready;
 use std::rc::Rc;
 
 pub struct FunctionServer {
     tools: Payload,
-    by_name: NameMap<Callback>,
+    by_name: NameMap<HostFunction>,
+}
+
+#[derive(Clone)]
+struct HostFunction {
+    execute: Callback,
+    /// One of the package's own. The turn's `timeout` is for each request that it makes, and not for the whole.
+    waits_for_user: bool,
 }
 
 impl FunctionServer {
@@ -34,25 +42,33 @@ impl FunctionServer {
                 "outputSchema" => function.json("outputSchema")?,
                 "annotations" => function.json("annotations")?,
             });
-            by_name.insert(&String::from(name), execute);
+            let waits_for_user = function.flag("waitsForUser")?.unwrap_or(false);
+            by_name.insert(
+                &String::from(name),
+                HostFunction {
+                    execute,
+                    waits_for_user,
+                },
+            );
         }
         Ok(Self { tools, by_name })
     }
 
     async fn call(&self, params: Payload, sending: Sending<'_>) -> Result<Payload> {
-        let name = params.get("name");
-        let execute = name.as_string().and_then(|name| self.by_name.get(&name));
-        let execute = execute.ok_or_else(|| error!(Usage, "There is no function {}.", name))?;
+        let params = ParamsView(&params);
+        let name = params.name();
+        let function = name.as_string().and_then(|name| self.by_name.get(&name));
+        let function = function.ok_or_else(|| error!(Usage, "There is no function {}.", name))?;
         let mut abort = AbortOnDrop::default();
         let context = object! { "id" => sending.id, "signal" => abort.signal() };
-        let running = execute.run(array![
-            params.get("arguments"),
+        let running = function.execute.run(array![
+            params.arguments(),
             context.merged(&(sending.turn)())
         ]);
-        let Some(returned) = within(sending.timeout_ms.unwrap_or(f64::INFINITY), running).await
-        else {
+        let timeout_ms = sending.timeout_ms.filter(|_| !function.waits_for_user);
+        let Some(returned) = within(timeout_ms.unwrap_or(f64::INFINITY), running).await else {
             let template = "{} timed out after {} ms. It may have run.";
-            return Err(error!(Timeout, template, name, sending.timeout_ms).with_may_have_run(true));
+            return Err(error!(Timeout, template, name, timeout_ms).with_may_have_run(true));
         };
         abort.finish();
         let result = match returned {

@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createApp, EXPECTED } from "./support/app.mjs";
+import { createApp, EXPECTED, WITHOUT_SCRIPTS } from "./support/app.mjs";
 import { chromiumVisitor, serveFolder, serveUnbundled } from "./support/site.mjs";
 
 const app = await createApp(["vite", "webpack", "webpack-cli", "esbuild"]);
 const visit = await chromiumVisitor();
 
-const works = async (origin) =>
-  assert.deepEqual(await visit(`${origin}/index.html`), { page: EXPECTED, worker: EXPECTED });
+const works = async (origin, expected = EXPECTED) =>
+  assert.deepEqual(await visit(`${origin}/index.html`), { page: expected, worker: expected });
 
 function serveBuild(t, folder) {
   cpSync(join(app.folder, "index.html"), join(app.folder, folder, "index.html"), { force: false });
@@ -62,7 +62,10 @@ const policy = (sources) => ({
 });
 
 test("a strict Content Security Policy needs only 'wasm-unsafe-eval'", async (t) =>
-  works(await serveUnbundled(t, app, policy("'self' 'wasm-unsafe-eval'"))));
+  works(await serveUnbundled(t, app, policy("'self' 'wasm-unsafe-eval'")), WITHOUT_SCRIPTS));
+
+test("scripts also need blob: workers", async (t) =>
+  works(await serveUnbundled(t, app, policy("'self' 'wasm-unsafe-eval'; worker-src 'self' blob:"))));
 
 test("a policy without it gets an error that says what to add", async (t) => {
   const { page, worker } = await visit(`${await serveUnbundled(t, app, policy("'self'"))}/index.html`);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createApp, EXPECTED } from "./support/app.mjs";
+import { createApp, EXPECTED, WITHOUT_SCRIPTS } from "./support/app.mjs";
 import { chromiumVisitor } from "./support/site.mjs";
 
 const app = await createApp(["next", "react", "react-dom"]);
@@ -15,7 +15,10 @@ async function buildAndCheck(t, bundler, routes) {
   await t.test("a client component", async () => assert.deepEqual(await visit(origin), EXPECTED));
   for (const path of routes) {
     await t.test(`the route handler at ${path}`, async () =>
-      assert.deepEqual(await (await fetch(origin + path)).json(), EXPECTED),
+      assert.deepEqual(
+        await (await fetch(origin + path)).json(),
+        path === "/edge" ? WITHOUT_SCRIPTS : EXPECTED,
+      ),
     );
   }
 }

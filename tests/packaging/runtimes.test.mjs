@@ -58,5 +58,5 @@ test("Vitest", async () => {
 
 test("Jest, which cannot require an ES module", async () => {
   const { stdout } = await app.run("jest", "--json", "--testMatch", "**/jest.spec.cjs");
-  assert.equal(JSON.parse(stdout).numPassedTests, 1);
+  assert.equal(JSON.parse(stdout).numPassedTests, 2);
 });

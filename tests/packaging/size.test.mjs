@@ -23,6 +23,8 @@ const MODULES_NEEDED = [
   ["parseConfig", "/host", 1],
   ["createHost", "/host", 2],
   ["offerSkills", "/skills", 1],
+  ["toolTypes", "/code", 1],
+  ["offerCode", "/code", 2],
   ["dialogs", "/ui", 1],
 ];
 
@@ -35,7 +37,7 @@ for (const [name, entry, count] of MODULES_NEEDED) {
 }
 
 test("importing an entry point and using nothing brings nothing", async () => {
-  const imports = ["", "/auth", "/host", "/skills", "/ui"].map(
+  const imports = ["", "/auth", "/host", "/skills", "/code", "/ui"].map(
     (entry, index) => `import * as _${index} from "mcp-wasm-client${entry}";`,
   );
   assert.equal((await bundleApp(imports.join("\n"))).text, "");

@@ -36,7 +36,8 @@ test("it holds the build, the licences and nothing else", () => {
 
 test("the notices name what is compiled and bundled in", () => {
   const notices = read(join(installed, "pkg/THIRD-PARTY-LICENSES.txt"));
-  for (const name of ["wasm-bindgen", "zod"]) assert.match(notices, new RegExp(`^${name} \\d`, "m"));
+  for (const name of ["wasm-bindgen", "zod", "quickjs-emscripten-core"])
+    assert.match(notices, new RegExp(`^${name} \\d`, "m"));
 });
 
 test("no file names a folder of the machine that built it", () => {

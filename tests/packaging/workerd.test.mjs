@@ -1,7 +1,7 @@
 // The packed package in Cloudflare's runtime, bundled by Wrangler as for a deployment.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createApp, EXPECTED } from "./support/app.mjs";
+import { createApp, WITHOUT_SCRIPTS } from "./support/app.mjs";
 import { startWorkerd } from "./support/workerd.mjs";
 
 const app = await createApp(["wrangler"]);
@@ -11,7 +11,7 @@ test("workerd", async (t) => {
   const request = async () => {
     const response = await fetch(origin, { signal: AbortSignal.timeout(30_000) });
     assert.equal(response.status, 200);
-    assert.deepEqual(await response.json(), EXPECTED);
+    assert.deepEqual(await response.json(), WITHOUT_SCRIPTS);
   };
 
   // Requests share the wasm instance, but may not touch each other's timers, streams or signals.

@@ -17,8 +17,12 @@ export const EXPECTED = {
   modern: { revision: "2026-07-28", tools: ["add", "hang"], sum: 3, hang: "timeout" },
   legacy: { revision: "2025-11-25", tools: ["add", "hang"], sum: 3, hang: "timeout" },
   host: "3",
+  scripts: { sum: "3", limits: ["CPU time", "memory", "Stack overflow"] },
   auth: "signed out",
 };
+
+/** The same where no worker can start. */
+export const WITHOUT_SCRIPTS = { ...EXPECTED, scripts: "unsupported" };
 
 const VERSIONS = JSON.parse(read("tests/packaging/fixtures/tools.json"));
 

@@ -1,0 +1,208 @@
+//! Drives one script: passes its calls to the host, and their results back.
+
+use super::limits::{MAX_CALLS_AT_ONCE, ScriptLimit, ScriptLimits};
+use super::report::{ScriptCall, ScriptCallStatus, describe_calls, describe_failure};
+use super::result::value_of;
+use super::sandbox::{CallFromScript, FailureCause, ScriptFailure, ScriptSandbox, answer};
+use crate::js::{
+    self, Callback, JsString, JsValue, Payload, Result, Settlement, array, object, text,
+};
+use crate::protocol::view::ToolResultView;
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::Poll;
+
+const MAX_REPORTED_LENGTH: u32 = 200;
+
+pub struct ScriptRun {
+    limits: ScriptLimits,
+    /// The host's `context.callTool`. The host cancels what is still running when the script's own call ends.
+    call_tool: Callback,
+    /// By their numbers.
+    calls: Vec<ScriptCall>,
+    queued: VecDeque<(usize, CallFromScript)>,
+    started: Vec<(usize, Settlement)>,
+    logs: JsString,
+    returned: Option<JsString>,
+    /// A call failed that the script had not waited for, so nothing else would tell the model.
+    has_unseen_failure: bool,
+}
+
+impl ScriptRun {
+    pub fn new(limits: ScriptLimits, call_tool: Callback) -> Self {
+        Self {
+            limits,
+            call_tool,
+            calls: Vec::new(),
+            queued: VecDeque::new(),
+            started: Vec::new(),
+            logs: text!(""),
+            returned: None,
+            has_unseen_failure: false,
+        }
+    }
+
+    /// The text for the model, which is the inner `Err` if the script failed. A script lasts until its last call
+    /// has ended, awaited or not.
+    pub async fn finish(
+        mut self,
+        mut sandbox: ScriptSandbox,
+        code: &JsString,
+        names: &Payload,
+    ) -> Result<std::result::Result<JsString, JsString>> {
+        let mut step = sandbox.start(code, names).await?;
+        loop {
+            self.logs = self.logs.concat(&step.logs);
+            if let Some(failure) = step.failure {
+                return Ok(Err(self.failure_text(code, failure).await));
+            }
+            self.returned = self.returned.take().or(step.returned);
+            self.start_calls(step.calls);
+            if self.started.is_empty() {
+                break;
+            }
+            let answers = self.next_answers().await;
+            step = sandbox.resume(answers).await?;
+        }
+        let Some(returned) = self.returned.take() else {
+            let cause =
+                FailureCause::Error("It awaits a promise that nothing is left to settle.".into());
+            let stack = String::new();
+            return Ok(Err(self
+                .failure_text(code, ScriptFailure { cause, stack })
+                .await));
+        };
+        Ok(Ok(self.success_text(&returned)))
+    }
+
+    fn start_calls(&mut self, new_calls: Vec<CallFromScript>) {
+        for call in new_calls {
+            let report = ScriptCall {
+                name: shortened(&call.name),
+                arguments: shortened(&call.arguments),
+                status: ScriptCallStatus::Queued,
+            };
+            self.queued.push_back((self.calls.len(), call));
+            self.calls.push(report);
+        }
+        while self.started.len() < MAX_CALLS_AT_ONCE
+            && let Some((id, CallFromScript { name, arguments })) = self.queued.pop_front()
+        {
+            self.set_status(id, ScriptCallStatus::Started);
+            let call = object! { "modelName" => name, "arguments" => arguments };
+            self.started.push((id, self.call_tool.run(array![call])));
+        }
+    }
+
+    /// Waits for a call to end, and gives the answers of all that have.
+    async fn next_answers(&mut self) -> Payload {
+        poll_fn(|context| {
+            let answers = self.take_answers(context);
+            if answers.count() == 0 {
+                Poll::Pending
+            } else {
+                Poll::Ready(answers)
+            }
+        })
+        .await
+    }
+
+    fn take_answers(&mut self, context: &mut std::task::Context) -> Payload {
+        let answers = Payload::array();
+        for (id, mut call) in std::mem::take(&mut self.started) {
+            match Pin::new(&mut call).poll(context) {
+                Poll::Ready(outcome) => answers.push(&self.settle(id, outcome)),
+                Poll::Pending => self.started.push((id, call)),
+            }
+        }
+        answers
+    }
+
+    fn settle(&mut self, id: usize, outcome: Result<JsValue>) -> Payload {
+        match json_of(outcome) {
+            Ok(json) => {
+                self.set_status(id, ScriptCallStatus::Succeeded);
+                answer(id, &json, false)
+            }
+            Err(message) => {
+                self.has_unseen_failure |= self.returned.is_some();
+                self.set_status(id, ScriptCallStatus::Failed(shortened(&message)));
+                let json = Payload::from(message).stringify();
+                answer(id, &json.unwrap_or_else(|_| text!("null")), true)
+            }
+        }
+    }
+
+    fn set_status(&mut self, id: usize, status: ScriptCallStatus) {
+        if let Some(call) = self.calls.get_mut(id) {
+            call.status = status;
+        }
+    }
+
+    fn success_text(&self, returned: &JsString) -> JsString {
+        let output = if returned.length() == 0 {
+            self.logs.trim_end()
+        } else {
+            self.logs.concat(returned)
+        };
+        if output.length() == 0 {
+            text!(
+                "The script returned nothing and logged nothing. {}",
+                describe_calls(&self.calls)
+            )
+        } else if self.has_unseen_failure {
+            text!(
+                "{}\nA call failed that the script did not await. {}",
+                output,
+                describe_calls(&self.calls)
+            )
+        } else {
+            output
+        }
+    }
+
+    async fn failure_text(&mut self, code: &JsString, failure: ScriptFailure) -> JsString {
+        // Calls may have ended while the script was computing.
+        poll_fn(|context| Poll::Ready(self.take_answers(context))).await;
+        let logs = match failure.cause {
+            FailureCause::Limit(ScriptLimit::Logs) => shortened(&self.logs).into(),
+            _ => self.logs.trim_end(),
+        };
+        let cause = match failure.cause {
+            FailureCause::Limit(limit) => self.limits.explain(limit),
+            FailureCause::Error(message) => message,
+        };
+        let failure = describe_failure(&String::from(code), &failure.stack, &cause);
+        let heading = if logs.length() > 0 {
+            "\nIt logged:\n"
+        } else {
+            ""
+        };
+        text!(
+            "{}\n{}{}{}",
+            failure,
+            describe_calls(&self.calls),
+            heading,
+            logs
+        )
+    }
+}
+
+/// What the script gets for a call, or the message that it is thrown.
+fn json_of(outcome: Result<JsValue>) -> std::result::Result<JsString, JsString> {
+    let message_of = |error: js::Error| error.message().clone();
+    let value = value_of(ToolResultView(&Payload::of(&outcome.map_err(message_of)?)))?;
+    value
+        .stringify()
+        .map_err(|thrown| message_of(thrown.into()))
+}
+
+fn shortened(text: &JsString) -> String {
+    let ellipsis = if text.length() > MAX_REPORTED_LENGTH {
+        "…"
+    } else {
+        ""
+    };
+    String::from(text.slice(0, MAX_REPORTED_LENGTH)) + ellipsis
+}
