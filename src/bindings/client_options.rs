@@ -5,7 +5,7 @@ use super::listeners::tell;
 use crate::context::ClientContext;
 use crate::js::http::{Cookies, Fetch, Headers};
 use crate::js::{
-    self, AbortOnDrop, Callback, Error, Fields, JsString, JsValue, Payload, Result, array,
+    self, AbortOnDrop, Boxed, Callback, Error, Fields, JsString, JsValue, Payload, Result, array,
     copy_json, error, object,
 };
 use crate::options::{
@@ -221,7 +221,14 @@ pub fn read_call_options(context: &ClientContext, options: &JsValue) -> Result<C
         tag: given.value("tag")?.unwrap_or_default(),
         on_progress: observer("onProgress")?.or(observer("onprogress")?),
         on_task: observer("onTask")?,
-        before_resend: given.callback("beforeResend")?,
+        before_resend: given.callback("beforeResend")?.map(confirmation),
+    })
+}
+
+fn confirmation(callback: Callback) -> Rc<dyn Fn() -> Boxed<'static, Result<()>>> {
+    Rc::new(move || {
+        let answer = callback.run(array![]);
+        Box::pin(async { answer.await.map(drop) })
     })
 }
 

@@ -1,7 +1,8 @@
 //! The options of one call.
 
 use crate::js::http::Headers;
-use crate::js::{Callback, JsValue, Payload};
+use crate::js::{Boxed, JsValue, Payload, Result};
+use std::rc::Rc;
 use web_sys::AbortSignal;
 
 pub type Observer = Box<dyn Fn(&Payload)>;
@@ -18,5 +19,5 @@ pub struct CallOptions {
     pub on_progress: Option<Observer>,
     pub on_task: Option<Observer>,
     /// Awaited before a tool call goes out, if the tools may have changed since the call began.
-    pub before_resend: Option<Callback>,
+    pub before_resend: Option<Rc<dyn Fn() -> Boxed<'static, Result<()>>>>,
 }

@@ -1,7 +1,7 @@
 //! Getting one request answered. `rpc/resend.rs` decides when it is sent again.
 
 use super::state::Session;
-use crate::js::{self, Boxed, Payload, Result, array, error};
+use crate::js::{self, Boxed, Payload, Result, error};
 use crate::protocol::{Request, Topic, method};
 use crate::rpc::resend::{Next, Purpose, Tries};
 use crate::rpc::{Call, Link};
@@ -115,7 +115,7 @@ async fn confirm_tools(session: &Session, call: &Call) -> Result<()> {
         && call.tools_generation.replace(generation) != generation
     {
         let _paused = call.deadline.paused();
-        confirm.run(array![]).await?;
+        confirm().await?;
     }
     Ok(())
 }
