@@ -36,6 +36,12 @@ pub struct AuthRequest {
     pub memo: OnceCell<JsValue>,
 }
 
+/// The headers that a provider gave for a request.
+pub struct ProvidedCredentials {
+    pub request: AuthRequest,
+    pub headers: Headers,
+}
+
 /// How a server refused a request's credentials.
 pub struct AuthRefusal<'a> {
     pub response: &'a Response,

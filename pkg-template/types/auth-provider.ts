@@ -14,7 +14,10 @@ export interface AuthRequest {
   headers?: Record<string, string>;
 }
 
-/** A request that the server answered with 401 or 403. */
+/**
+ * A request that the server answered with 401 or 403. A failed tool result with `_meta["mcp/www_authenticate"]`
+ * is shown as a 401 with that challenge, once for each call.
+ */
 export interface AuthChallenge extends AuthRequest {
   /** The refusal. Its body has been read; its status and headers remain. */
   response: Response;

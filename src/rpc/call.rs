@@ -1,6 +1,7 @@
 //! One call, from its start until it settles.
 
 use super::subscription::Subscription;
+use crate::auth_provider::ProvidedCredentials;
 use crate::context::ClientContext;
 use crate::deadline::Deadline;
 use crate::js::{self, Aborted, Boxed, Error, JsString, Payload, Result, Slot, error};
@@ -62,6 +63,8 @@ pub struct Call {
     pub options: CallOptions,
     pub deadline: Deadline,
     pub sign_in: Cell<SignIn>,
+    /// What the `AuthProvider` gave for its latest request.
+    pub provided: Cell<Option<Rc<ProvidedCredentials>>>,
     pub effects: Effects,
     pub role: CallRole,
     /// The generation of the tools that the app had in mind.
@@ -97,6 +100,7 @@ impl Call {
             tool: None,
             deadline: Deadline::new(options.timeout_ms.unwrap_or(context.options.timeout_ms)),
             sign_in: Cell::new(SignIn::WithUser),
+            provided: Cell::default(),
             effects: Effects::default(),
             role: CallRole::Request,
             tools_generation: Cell::new(0),
@@ -183,6 +187,7 @@ impl Call {
             deadline: &self.deadline,
             headers: self.options.headers.as_ref(),
             sign_in: self.sign_in.get(),
+            provided: Some(&self.provided),
         }
     }
 

@@ -14,6 +14,7 @@ pub mod lifecycle;
 mod liveness;
 mod notices;
 mod request_meta;
+mod result_challenge;
 mod revalidation;
 pub mod rounds;
 mod rules;

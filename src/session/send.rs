@@ -1,5 +1,6 @@
 //! Getting one request answered. `rpc/resend.rs` decides when it is sent again.
 
+use super::result_challenge;
 use super::state::Session;
 use crate::js::{self, Boxed, Payload, Result, error};
 use crate::protocol::{Request, Topic, method};
@@ -23,6 +24,7 @@ pub fn send<'a>(
         };
         let mut tries = Tries::new(purpose, call.deadline.silence_ms);
         let mut ambiguous: Option<(Rc<Link>, Failure)> = None;
+        let mut may_sign_in = request.method.is(&method::CALL_TOOL);
         loop {
             let link = match session
                 .live_link()
@@ -59,6 +61,16 @@ pub fn send<'a>(
             }
             let mut failure = match send_once(session, &link, call, request).await {
                 Err(failure) => failure,
+                Ok(result) if may_sign_in && result_challenge::is_in(&result) => {
+                    call.effects.settle(Effect::None);
+                    let answer = result_challenge::answer(&session.context, call, &result);
+                    if !js::out_of_line(answer).await? {
+                        return Ok(result);
+                    }
+                    // The provider saw a success, so its own guard against asking for ever does not hold.
+                    may_sign_in = false;
+                    continue;
+                }
                 result => {
                     call.effects.settle(Effect::Unknown);
                     return result;

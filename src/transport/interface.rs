@@ -3,6 +3,7 @@
 use super::failure::Outcome;
 use super::inbox::Inbox;
 use super::stream_position::StreamPosition;
+use crate::auth_provider::ProvidedCredentials;
 use crate::deadline::Deadline;
 use crate::error::Kind;
 use crate::js::http::Headers;
@@ -68,6 +69,8 @@ pub struct Sender<'a> {
     /// The call's own headers.
     pub headers: Option<&'a Headers>,
     pub sign_in: SignIn,
+    /// Where to leave the provider's credentials, for a call that may be refused in its result.
+    pub provided: Option<&'a Cell<Option<Rc<ProvidedCredentials>>>>,
 }
 
 impl Sender<'_> {

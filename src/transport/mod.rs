@@ -7,6 +7,7 @@ pub mod http;
 mod inbox;
 mod injected;
 mod interface;
+mod renewal;
 mod source;
 mod stream_position;
 mod websocket;
@@ -18,5 +19,6 @@ pub use injected::Injected;
 pub use interface::{
     Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
 };
+pub use renewal::renew_credentials;
 pub use source::Source;
 pub use stream_position::StreamPosition;

@@ -72,6 +72,10 @@ export function normalize(headers) {
 /** @type {(response: Response, name: string) => string | undefined} */
 export const header = (response, name) => response.headers.get(name)?.toString();
 
+/** @type {(challenge: string) => Response} A header cannot hold every character. */
+export const unauthorized = (challenge) =>
+  new Response(null, { status: 401, headers: { "www-authenticate": challenge.replace(/[^ -~]/g, "?") } });
+
 /**
  * The bytes that a stream's reader gave, which may be from another realm; `undefined` at the end.
  * @type {(result: ReadableStreamReadResult<unknown>) => Uint8Array | undefined}

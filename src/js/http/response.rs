@@ -40,6 +40,8 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(catch)]
     fn header(response: &RawResponse, name: &JsString) -> Caught<Option<JsString>>;
+    #[wasm_bindgen(catch)]
+    fn unauthorized(challenge: &JsString) -> Caught<JsValue>;
     #[wasm_bindgen(catch, js_name = chunkOf)]
     fn chunk_of(result: &JsValue) -> Caught<Option<Uint8Array>>;
 }
@@ -66,6 +68,11 @@ impl Response {
             unread: None,
             abort,
         })
+    }
+
+    /// A 401 with this `WWW-Authenticate`.
+    pub fn unauthorized(challenge: &JsString) -> Result<Self> {
+        Self::new(unauthorized(challenge)?, AbortOnDrop::default())
     }
 
     pub fn is_ok(&self) -> bool {

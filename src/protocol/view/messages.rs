@@ -6,6 +6,12 @@ pub const RELATED_TASK: &str = "io.modelcontextprotocol/related-task";
 pub const TASKS_EXTENSION: &str = "io.modelcontextprotocol/tasks";
 
 view! {
+    /// A tool's result, from a server that lets anyone in and refuses single calls.
+    RefusedCallView {
+        /// Values of `WWW-Authenticate`.
+        challenges: Payload = "_meta" / "mcp/www_authenticate",
+    }
+
     /// Also one of a result's `inputRequests`.
     MessageView {
         id: Payload = "id",

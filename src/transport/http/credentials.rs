@@ -1,23 +1,23 @@
 //! The app's headers and its `AuthProvider`.
 
 use super::remote::Remote;
-use crate::auth_provider::{AuthRefusal, AuthRequest};
-use crate::error::Kind;
+use crate::auth_provider::{AuthRequest, ProvidedCredentials};
 use crate::js::http::{Headers, Response, Verb};
-use crate::js::{Boxed, Error, JsString, literal};
+use crate::js::{Boxed, JsString, literal};
 use crate::options::HeaderSource;
-use crate::transport::failure::{Delivery, Failure, Outcome};
-use crate::transport::interface::{Sender, SignIn};
+use crate::transport::failure::Outcome;
+use crate::transport::interface::Sender;
+use crate::transport::renewal::{provider_failed, renew_credentials};
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// Those of one request.
 #[derive(Default)]
 pub struct Credentials {
     /// The client's headers and the provider's.
     pub headers: Headers,
-    from_provider: Headers,
-    /// What the provider was told about the request, if it was asked.
-    auth_request: Option<AuthRequest>,
+    /// `None` unless the provider was asked.
+    pub provided: Option<Rc<ProvidedCredentials>>,
 }
 
 impl Credentials {
@@ -52,16 +52,18 @@ impl Credentials {
             let from_provider = auth.headers(&auth_request).await.map_err(provider_failed)?;
             Ok(Self {
                 headers: headers.merged(&from_provider),
-                from_provider,
-                auth_request: Some(auth_request),
+                provided: Some(Rc::new(ProvidedCredentials {
+                    request: auth_request,
+                    headers: from_provider,
+                })),
             })
         })
     }
 
     pub fn show_response(&self, remote: &Remote, response: &Response) {
         let hooks = remote.context.hooks();
-        if let (Some(auth), Some(request)) = (&hooks.auth, &self.auth_request)
-            && let Err(thrown) = auth.on_response(request, response)
+        if let (Some(auth), Some(provided)) = (&hooks.auth, &self.provided)
+            && let Err(thrown) = auth.on_response(&provided.request, response)
         {
             remote.context.warn(thrown.blaming("onResponse"));
         }
@@ -75,26 +77,11 @@ impl Credentials {
         response: &Response,
         attempt: u32,
     ) -> Outcome<bool> {
-        let hooks = remote.context.hooks();
-        let auth = hooks
-            .auth
-            .as_ref()
-            .filter(|_| sender.sign_in != SignIn::Never);
-        let (Some(auth), Some(request)) = (auth, &self.auth_request) else {
-            return Ok(false);
-        };
-        let _paused = sender.deadline.paused();
-        let refusal = AuthRefusal {
-            response,
-            sent: &self.from_provider,
-            attempt,
-            is_interactive: sender.sign_in == SignIn::WithUser,
-        };
-        let is_renewed = auth.on_unauthorized(request, refusal).await;
-        is_renewed.map_err(provider_failed)
+        match &self.provided {
+            Some(provided) => {
+                renew_credentials(&remote.context, provided, sender, response, attempt).await
+            }
+            None => Ok(false),
+        }
     }
-}
-
-fn provider_failed(thrown: Error) -> Failure {
-    Delivery::NoCredentials.with(thrown.or_wrap(Kind::Auth, "Signing in failed: {}"))
 }

@@ -167,6 +167,9 @@ impl Endpoint {
             if has_credentials {
                 self.note_identity(&credentials);
             }
+            if let Some(provided) = request.sender.provided {
+                provided.set(credentials.provided.clone());
+            }
             let own = own.cloned().unwrap_or_default();
             init.headers = credentials.headers.merged(&own).merged(&request.headers);
             if request.has_effects() && remote.seems_offline() {

@@ -78,6 +78,7 @@ impl HttpSse {
             deadline: &self.opening,
             headers: None,
             sign_in: SignIn::WithUser,
+            provided: None,
         };
         let position = &mut StreamPosition::default();
         events::follow(&self.endpoint, Headers::default(), position, sender, self).await

@@ -227,6 +227,7 @@ fn unattended(deadline: &Deadline) -> Sender<'_> {
         deadline,
         headers: None,
         sign_in: SignIn::Silently,
+        provided: None,
     }
 }
 
