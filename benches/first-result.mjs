@@ -1,11 +1,17 @@
-/** Milliseconds from importing a client to the result of its first call. `load` gives it and its transport. */
-export async function timeToFirstResult(load) {
-  const start = performance.now();
-  const { connect, transport } = await load();
-  const session = await connect(transport);
+/** Connects and lists the tools. Gives what a later client can resume from, as it would come out of storage. */
+export async function earlierVisit({ connect }, transport, era) {
+  const session = await connect(transport, { era });
   const { tools } = await session.listTools();
-  const { content } = await session.callTool({ name: tools[0].name, arguments: { a: 1, b: 2 } });
-  const elapsed = performance.now() - start;
-  if (content[0].text !== "done") throw new Error(`wrong result: ${content[0].text}`);
-  return { elapsed, close: session.close };
+  const stored = JSON.stringify(session.snapshot(tools));
+  await session.close({ keepSession: true });
+  return JSON.parse(stored);
+}
+
+/** Connects, lists the tools unless it resumes, and makes one call. Gives the open session. */
+export async function firstResult({ connect }, transport, options = {}) {
+  const session = await connect(transport, options);
+  if (!options.resume) await session.listTools();
+  const { structuredContent } = await session.callTool({ name: "rows", arguments: { size: 1 } });
+  if (structuredContent.rows.length !== 1) throw new Error("wrong result");
+  return session;
 }

@@ -22,10 +22,10 @@ export const over = {
 };
 
 /** A row's `prepare`: connects and lists the tools, as an app would, and then sets `work` up. */
-export const connected = (transport, work, callbacks) => async (context) => {
-  const session = await context.client.connect(await transport(context), callbacks?.(context));
+export const connected = (transport, work, options) => async (context) => {
+  const session = await context.client.connect(await transport(context), options?.(context));
   await session.listTools();
-  return { close: session.close, ...(await work(session, context)) };
+  return { close: () => session.close(), ...(await work(session, context)) };
 };
 
 /** `repeat` calls, `inFlight` at a time. */
@@ -64,23 +64,48 @@ export function foreignText(session, { size }) {
   };
 }
 
-/** Also finds out whether the client checks the rows at all. */
-export const checkedRows =
-  (tool) =>
-  async (session, { size, name }) => {
-    const call = (broken) => session.callTool({ name: tool, arguments: { size, broken } });
-    const checks = await call(true).then(
-      () => false,
-      (error) => /schema/i.test(error.message),
-    );
+export function progress(session, { size }) {
+  let seen;
+  return {
+    run() {
+      seen = 0;
+      return session.callTool({ name: "progress", arguments: { size } }, ({ progress }) =>
+        expect(progress, ++seen),
+      );
+    },
+    check(result) {
+      expectDone(result);
+      expect(seen, size);
+    },
+  };
+}
+
+export function largeArguments(session, { size }) {
+  const params = { name: "small", arguments: { rows: inputs.rows(size) } };
+  return { run: () => session.callTool(params), check: expectDone };
+}
+
+/** Whether the client refuses a result that breaks the tool's `outputSchema`. */
+export const checksRows = (session, tool, size) =>
+  session.callTool({ name: tool, arguments: { size, broken: true } }).then(
+    () => false,
+    (error) => /schema/i.test(error.message),
+  );
+
+export function checkedRows(tool) {
+  async function work(session, { size, name }) {
+    const checks = await checksRows(session, tool, size);
     if (name === "ours") expect(checks, true);
     const last = JSON.stringify(inputs.rows(size).at(-1));
-    return {
-      ...repeated(
-        Math.ceil(20_000 / size),
-        () => call(false),
-        ({ structuredContent: { rows } }) => expect(JSON.stringify(rows[size - 1]), last),
-      ),
-      note: checks ? undefined : "unchecked",
-    };
-  };
+    const call = () => session.callTool({ name: tool, arguments: { size } });
+    const check = ({ structuredContent: { rows } }) => expect(JSON.stringify(rows[size - 1]), last);
+    return { ...repeated(Math.ceil(20_000 / size), call, check), note: checks ? undefined : "unchecked" };
+  }
+  return connected(over.memory(), work, ({ client }) => ({ validator: client.validatorForManyRows?.() }));
+}
+
+/** A row at its usual size and at ten times that. The size takes the place of # in its title. */
+export function andTenTimes(row) {
+  const sized = (size) => ({ ...row, size, title: row.title.replace("#", size.toLocaleString("en")) });
+  return [sized(row.size), { ...sized(row.size * 10), id: `${row.id}-10x`, tenTimes: row.id }];
+}

@@ -9,7 +9,7 @@ const USAGE = `npm run bench -- [options]
   --no-peers     the same as --clients floor,ours
   --no-build     measure pkg/ as it is
   --profile      print where our client's time goes in a page; a --quick build has function names
-  --write        after a full run, rewrite the tables and the chart in docs/`;
+  --write        in docs/benchmarks.md, rewrite each table whose rows were all run`;
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }];
 const { values: options } = parseArgs({
@@ -37,7 +37,9 @@ if (!options["no-build"] && !options.help) run(process.execPath, ["scripts/build
 const { writeDocument } = await import("../benches/harness/document.mjs");
 const { measureRow } = await import("../benches/harness/measure-row.mjs");
 const { startProfile } = await import("../benches/harness/profile.mjs");
-const { CLIENTS, terminalHeading, terminalLines } = await import("../benches/harness/report.mjs");
+const { CLIENTS, markdownTable, terminalHeading, terminalLines } = await import(
+  "../benches/harness/report.mjs"
+);
 const { ROWS } = await import("../benches/harness/rows.mjs");
 const { openStage } = await import("../benches/harness/stage.mjs");
 
@@ -50,8 +52,7 @@ const names = options["no-peers"] ? ["floor", "ours"] : (options.clients?.split(
 const unknown =
   wanted.find((name) => !ROWS.some((row) => isNamed(row, name))) ?? names.find((name) => !(name in CLIENTS));
 if (options.help || unknown) fail(unknown ? `There is no "${unknown}".\n${usage}` : usage);
-if (options.write && Object.keys(options).length > 1)
-  fail("--write needs a full run of a full build: give it alone.");
+if (options.write && names.length < Object.keys(CLIENTS).length) fail("--write needs every client.");
 
 const onOpen = (name, { devtools }) =>
   options.profile && name === "ours" && devtools ? startProfile(devtools) : undefined;
@@ -66,5 +67,10 @@ try {
 } finally {
   await stage.close();
 }
+
+const isWhole = (section) => ROWS.every((row) => row.section !== section || rows.includes(row));
+const sections = Object.entries(Object.groupBy(results, ({ row }) => row.section));
+const tables = sections.filter(([name]) => isWhole(name)).map(([name, some]) => [name, markdownTable(some)]);
+for (const [name, table] of tables) console.log(`\n${name}\n\n${table}`);
+if (options.write) writeDocument(Object.fromEntries(tables), stage.chromiumVersion);
 if (results.some(({ cells }) => cells.ours?.error || cells.floor?.error)) fail("A row failed.");
-if (options.write) writeDocument(results, stage.chromiumVersion);

@@ -1,8 +1,6 @@
 // Rewrites the figures in docs/benchmarks.md, which lie between `<!-- name -->` and `<!-- end -->`.
 import { availableParallelism, cpus, loadavg, totalmem, type } from "node:os";
 import { read, write } from "../../scripts/lib/files.mjs";
-import { chart } from "./chart.mjs";
-import { markdownTable } from "./report.mjs";
 
 const PAGE = "docs/benchmarks.md";
 const PEER_PACKAGES = ["@modelcontextprotocol/client", "@modelcontextprotocol/sdk", "@ai-sdk/mcp"];
@@ -14,10 +12,13 @@ function machine(chromiumVersion) {
   return `Measured on ${hardware}; ${type()}, Chromium ${chromiumVersion}, Node ${process.versions.node}.\nLoad average over the last five minutes of the run: ${loadavg()[1].toFixed(1)}.\nPeers: ${peers}.`;
 }
 
-export function writeDocument(results, chromiumVersion) {
-  const section = (name) => results.filter(({ row }) => row.section === name);
-  const fill = (_, name) =>
-    `<!-- ${name} -->\n${name === "machine" ? machine(chromiumVersion) : markdownTable(section(name))}\n<!-- end -->`;
-  write(PAGE, read(PAGE).replaceAll(/<!-- (\w+) -->.*?<!-- end -->/gs, fill));
-  write("docs/benchmarks.svg", chart(section("main")));
+/** `tables` has the Markdown of some sections. The others stay as they are. */
+export function writeDocument(tables, chromiumVersion) {
+  let page = read(PAGE);
+  for (const [name, text] of Object.entries({ machine: machine(chromiumVersion), ...tables })) {
+    const place = new RegExp(`<!-- ${name} -->.*?<!-- end -->`, "s");
+    if (!place.test(page)) throw new Error(`${PAGE} has no place for the section "${name}"`);
+    page = page.replace(place, () => `<!-- ${name} -->\n${text}\n<!-- end -->`);
+  }
+  write(PAGE, page);
 }

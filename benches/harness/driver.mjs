@@ -29,6 +29,12 @@ export function createDriver(rows, context) {
       work.check?.(result);
       return elapsed;
     },
+    /** What one run gives. */
+    async count() {
+      const result = await work.run();
+      work.check?.(result);
+      return result;
+    },
     wasmBytes: () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0),
     async finish() {
       await work?.close?.();

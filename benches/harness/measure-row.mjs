@@ -18,7 +18,8 @@ const unlessHung = (promise) =>
 /** Gives `{ unit, cells }`, where a client's cell is `{ value, note }` or `{ error }`. */
 export async function measureRow(stage, row, names, { onOpen } = {}) {
   const measure = row.measure?.open ? row.measure : MEASURES[row.measure ?? "time"];
-  const { unit, open, warmUps = 0, rounds = 1 } = measure;
+  const { unit, open, warmUps = 0, rounds = 1, patience = PATIENCE_MS } = measure;
+  await row.build?.();
   const entrants = names
     .filter((name) => !row.without?.includes(name) && !(row.baseline && PEERS.includes(name)))
     .map((name) => ({ name, samples: [], spent: 0 }));
@@ -39,7 +40,7 @@ export async function measureRow(stage, row, names, { onOpen } = {}) {
   for (let round = 0; round < warmUps + rounds; round++) {
     const first = round % entrants.length;
     for (const entrant of [...entrants.slice(first), ...entrants.slice(0, first)]) {
-      const outOfTime = entrant.spent > PATIENCE_MS && round > 0;
+      const outOfTime = entrant.spent > patience && round > 0;
       if (entrant.error || (outOfTime && (round < warmUps || entrant.samples.length >= FEWEST_SAMPLES)))
         continue;
       await attempt(entrant, async () => {

@@ -1,13 +1,10 @@
 // The ways to measure a row. Each `open`s one client for it, giving `sample()` and perhaps `close()`.
 import { execFile } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { downloadBytes } from "../../scripts/lib/size.mjs";
+import { startPage } from "./page-start.mjs";
 import { importsOf } from "./stage.mjs";
-
-const SETTLE_MS = 500;
-const SLOW_NETWORK = { offline: false, latency: 40, downloadThroughput: 9e6 / 8, uploadThroughput: 9e6 / 8 };
 
 /** A fresh page or process that has prepared the row. */
 async function prepared(stage, row, name, sample) {
@@ -19,31 +16,6 @@ async function prepared(stage, row, name, sample) {
   } catch (error) {
     await driver.close();
     throw error;
-  }
-}
-
-async function startPage(stage, name, path, throttled) {
-  const scripts = [await stage.script("timer"), await stage.script("client", name)];
-  const { page, devtools } = await stage.newPage();
-  try {
-    await page.evaluate((timer) => import(timer).then(() => {}), scripts[0]);
-    // A new page keeps both cores busy for a moment, which is no client's doing.
-    await sleep(SETTLE_MS);
-    if (throttled) {
-      await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-      await devtools.send("Network.enable");
-      await devtools.send("Network.emulateNetworkConditions", SLOW_NETWORK);
-    }
-    return await page.evaluate(
-      async ([timer, client, url]) => {
-        const { timeToFirstResult } = await import(timer);
-        const load = () => import(client).then(({ connect, http }) => ({ connect, transport: http(url) }));
-        return (await timeToFirstResult(load)).elapsed;
-      },
-      [...scripts, stage.origin + path],
-    );
-  } finally {
-    await page.close();
   }
 }
 
@@ -59,14 +31,21 @@ export const MEASURES = {
     rounds: 21,
     open: (stage, row, name) => prepared(stage, row, name, ({ ask }) => ask("run")),
   },
+  count: {
+    unit: "count",
+    open: (stage, row, name) => prepared(stage, row, name, ({ ask }) => ask("count")),
+  },
   download: {
     unit: "bytes",
     open: (_, row, name) => ({ sample: () => downloadBytes(importsOf(name, row.oauth), row.encoding) }),
   },
   pageStart: {
     unit: "ms",
-    rounds: 11,
-    open: (stage, row, name) => ({ sample: () => startPage(stage, name, "/2026", row.throttled) }),
+    rounds: 9,
+    patience: 10_000,
+    open: (stage, row, name) => ({
+      sample: () => startPage(stage, name, row.signedIn ? "/guarded" : "/2026", row),
+    }),
   },
   nodeStart: {
     unit: "ms",
@@ -98,9 +77,9 @@ export const MEASURES = {
     unit: "count",
     open: (stage, row, name) => ({
       async sample() {
-        await startPage(stage, name, `/${row.era}?log`);
+        await startPage(stage, name, `/${row.era}?log`, row);
         const methods = await (await fetch(`${stage.origin}/requests`)).json();
-        return methods.filter((method) => (method === "OPTIONS") === row.preflights).length;
+        return methods.filter((method) => (method === "OPTIONS") === Boolean(row.preflights)).length;
       },
     }),
   },

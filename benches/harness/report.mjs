@@ -16,14 +16,14 @@ const rounded = (number) => Number(number.toPrecision(3)).toLocaleString("en");
 
 export function quantity(value, unit) {
   if (unit === "ms") return value < 0.1 ? `${rounded(value * 1000)} µs` : `${rounded(value)} ms`;
-  if (unit !== "bytes") return String(value);
+  if (unit !== "bytes") return value.toLocaleString("en");
   if (value < 1000) return `${rounded(value)} B`;
   return value < 1e6 ? `${rounded(value / 1000)} kB` : `${rounded(value / 1e6)} MB`;
 }
 
 /** The target, what we reached and whether that holds. `holds` is undefined if a figure is missing. */
 function judge({ row, unit, cells }, results) {
-  if (!row.target) return { target: "", reached: "" };
+  if (!row.target) return { target: "", reached: ratio({ cells }, row.baseline ? ["floor"] : PEERS) };
   const [most, base] = row.target;
   const ours = cells.ours?.value;
   if (!base)
@@ -36,10 +36,10 @@ function judge({ row, unit, cells }, results) {
   const target = `${most} × ${base}`;
   const rivals = (base === "best peer" ? PEERS : [base]).map((name) => cells[name]?.value).filter(Boolean);
   if (!ours || rivals.length === 0) return { target, reached: "" };
-  const ratio = ours / Math.min(...rivals);
+  const share = ours / Math.min(...rivals);
   const growth = ours / results.find((other) => other.row.id === row.tenTimes)?.cells.ours?.value;
-  const reached = `${ratio.toFixed(2)} ×${growth ? `; grew ${growth.toFixed(1)} ×` : ""}`;
-  return { target, reached, holds: ratio <= most && !(growth > MOST_GROWTH) };
+  const reached = `${share.toFixed(2)} ×${growth ? `; grew ${growth.toFixed(1)} ×` : ""}`;
+  return { target, reached, holds: share <= most && !(growth > MOST_GROWTH) };
 }
 
 const figures = (result) =>
@@ -55,7 +55,7 @@ function columns(result, results) {
 }
 
 const HEADINGS = [...Object.values(CLIENTS), "Ours at most", "Reached", "Holds"];
-const WIDTHS = [22, 11, 11, 11, 11, 11, 17, 22, 5];
+const WIDTHS = [24, 11, 11, 11, 11, 11, 17, 22, 5];
 
 const aligned = (texts) =>
   texts
@@ -79,15 +79,17 @@ function ratio({ cells }, names) {
   return cells.ours?.value && others.length ? `${(cells.ours.value / Math.min(...others)).toFixed(2)} ×` : "";
 }
 
+function manualColumns(result) {
+  const { title, baseline } = result.row;
+  const [floor, ...clients] = figures(result);
+  if (!baseline) return [title, floor, ...clients, ratio(result, PEERS), "", ""];
+  return [title, "", ...clients, "", floor && `${floor}: ${baseline}`, ratio(result, ["floor"])];
+}
+
 /** For the manual: figures and ratios, without our own targets and without columns that are empty. */
 export function markdownTable(results) {
-  const headings = ["Work", ...Object.values(CLIENTS), "Ours ÷ floor", "Ours ÷ best peer"];
-  const rows = results.map((result) => [
-    result.row.title,
-    ...figures(result),
-    ratio(result, ["floor"]),
-    ratio(result, PEERS),
-  ]);
+  const headings = ["Work", ...Object.values(CLIENTS), "Ours ÷ best peer", "Baseline", "Ours ÷ baseline"];
+  const rows = results.map(manualColumns);
   const isFilled = (_, column) => rows.some((texts) => texts[column]);
   const lines = [headings, headings.map(() => "---"), ...rows];
   return lines.map((texts) => `| ${texts.filter(isFilled).join(" | ")} |`).join("\n");

@@ -2,7 +2,9 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { gzipSync } from "node:zlib";
+import { getRequestListener } from "@hono/node-server";
 import { build } from "esbuild";
+import { createRelay } from "mcp-wasm-client/relay";
 import { ROOT } from "../../scripts/lib/run.mjs";
 import { launchBrowser } from "../../tests/support/browser.mjs";
 import { listen } from "../../tests/support/listen.mjs";
@@ -16,12 +18,12 @@ const ISOLATED = {
 
 /** What an app imports to connect, list and call; with `oauth`, also to sign in. */
 export const importsOf = (name, oauth) =>
-  `export * from "./benches/clients/${name}/basic.mjs";
-  ${oauth ? `export { oauth } from "./benches/clients/${name}/full.mjs";` : ""}`;
+  `export * from "./benches/clients/${name}/${oauth ? "signed-in" : "basic"}.mjs";`;
 
 const SCRIPTS = {
-  client: (name) => importsOf(name),
-  timer: () => 'export * from "./benches/first-result.mjs";',
+  basic: (name) => importsOf(name),
+  "signed-in": (name) => importsOf(name, true),
+  steps: () => 'export * from "./benches/first-result.mjs";',
   driver: (name, origin) => `
     import * as client from "./benches/clients/${name}/full.mjs";
     import { createDriver } from "./benches/harness/driver.mjs";
@@ -34,7 +36,9 @@ export async function openStage() {
   const server = fork(new URL("../server/http.mjs", import.meta.url));
   const [origin] = await once(server, "message");
   const scripts = new Map();
+  const relay = getRequestListener(createRelay({ allow: [origin] }));
   const site = await listen((request, response) => {
+    if (request.url === "/relay") return relay(request, response);
     const script = scripts.get(request.url);
     if (script)
       response.writeHead(200, { "content-type": "text/javascript", "content-encoding": "gzip" }).end(script);
@@ -53,7 +57,8 @@ export async function openStage() {
       const { outputFiles } = await build({
         stdin,
         bundle: true,
-        minify: kind === "client",
+        minify: kind !== "driver",
+        define: { "process.env.NODE_ENV": '"production"' },
         format: "esm",
         platform: "browser",
         write: false,
@@ -63,9 +68,9 @@ export async function openStage() {
     return path;
   }
 
-  /** A page with its own process, caches and connections. */
-  async function newPage() {
-    const page = await browser.newPage();
+  /** A page with its own process, caches and connections, unless it shares a `context` with others. */
+  async function newPage(context = browser) {
+    const page = await context.newPage();
     await page.goto(site.origin);
     const devtools = await page.context().newCDPSession(page);
     return { page, devtools };
@@ -95,6 +100,7 @@ export async function openStage() {
     origin,
     script,
     newPage,
+    newContext: () => browser.newContext(),
     chromiumVersion: browser.version(),
     newDriver: (name, runtime) => (runtime === "node" ? nodeDriver(name) : pageDriver(name)),
     async close() {

@@ -1,4 +1,4 @@
-// The host, over 20 servers in memory. The floor is one JSON.parse of their tools.
+// The host, over 20 servers in memory.
 import { createHost } from "mcp-wasm-client/host";
 import { FORMATS, fakeServer, said, tool, turnOf } from "../../tests/host/support.mjs";
 import * as inputs from "../inputs.mjs";
@@ -48,7 +48,6 @@ const starting = withTools((start, size) => ({
   },
 }));
 
-/** The floor here is the same host with an empty cache. */
 async function slowServers({ name, size }) {
   const tools = inputs.tools(size + 8).slice(8);
   const each = size / SERVERS;
@@ -86,13 +85,14 @@ const row = (id, title, prepare, most) => ({
   id: `host-${id}`,
   title,
   size: 2000,
+  baseline: "`JSON.parse` of the tools",
   prepare,
   target: most && [most, "floor"],
 });
 const tenfold = (base) => ({
   ...base,
   id: `${base.id}-x10`,
-  title: "The same, 20,000 tools",
+  title: base.title.replace("2,000", "20,000"),
   size: 20_000,
   tenTimes: base.id,
 });
@@ -109,16 +109,13 @@ export const rows = [
   tenfold(ranking),
   row("start", "Connect to 20 servers, then list and index their 2,000 tools", starting),
   {
-    ...row(
-      "cached",
-      "500 tools of 20 servers that take 1 s to start: cached, against cold",
-      slowServers,
-      0.05,
-    ),
+    ...row("cached", "500 cached tools of 20 servers that take 1 s to start", slowServers, 0.05),
     size: 500,
+    baseline: "an empty cache",
   },
   {
     id: "host-memory",
+    section: "memory",
     title: "Wasm memory of client and host after a 10 MB result",
     measure: "wasmMemory",
     size: 10_000_000,

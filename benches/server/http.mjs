@@ -1,10 +1,10 @@
 // The benchmark's server on loopback, in a process of its own. It tells its parent its origin.
 //
-//   /2026, /2025   Streamable HTTP       /sse       HTTP+SSE
-//   /guarded       the same, with OAuth  /socket    WebSocket
+//   /2026          Streamable HTTP       /sse       HTTP+SSE
+//   /2025          with a session        /socket    WebSocket
+//   /guarded       with OAuth            /sign-ins  how many tokens were issued
 //   /requests      gives and clears the list of requests whose query is `?log`
-//
-// With the query `?far`, each answer takes 100 ms.
+//   /round-trips   gives and clears the length of the longest chain of requests whose query is `?far`
 import { once } from "node:events";
 import { createServer as createHttpServer } from "node:http";
 import { text } from "node:stream/consumers";
@@ -21,6 +21,15 @@ const servers = { 2025: createServer({ era: 2025 }), 2026: createServer() };
 const legacyStreams = [];
 const progressTemplates = new Map();
 const requests = [];
+let signIns = 0;
+let trips = { answered: 0 };
+
+/** A request counts as waiting on all that were answered before it came. The delay lets parallel ones overlap. */
+async function countTrip() {
+  const [counts, trip] = [trips, trips.answered + 1];
+  await sleep(200);
+  counts.answered = Math.max(counts.answered, trip);
+}
 
 const event = (...message) => pieces("event: message\ndata: ", ...message, "\n\n");
 
@@ -57,6 +66,12 @@ function answer(message, response, era) {
 
 const DOCUMENTS = {
   "/requests": () => requests.splice(0),
+  "/sign-ins": () => signIns,
+  "/round-trips"() {
+    const { answered } = trips;
+    trips = { answered: 0 };
+    return answered;
+  },
   "/.well-known/oauth-protected-resource/guarded": () => ({
     resource: `${origin}/guarded`,
     authorization_servers: [origin],
@@ -76,7 +91,8 @@ async function route(request, response) {
   const { method, headers } = request;
   const [path, query] = request.url.split("?");
   if (query === "log") requests.push(method);
-  if (query === "far") await sleep(100);
+  // A client asks for its notification stream on the side, and preflights have rows of their own.
+  if (query === "far" && method === "POST") await countTrip();
   response.setHeader("access-control-allow-origin", "*");
   response.setHeader("access-control-expose-headers", "*");
   if (method === "OPTIONS") {
@@ -88,6 +104,7 @@ async function route(request, response) {
     };
     return response.writeHead(204, rules).end();
   }
+  if (path === "/token") signIns++;
   const document = DOCUMENTS[path];
   if (document) return response.writeHead(200, JSON_BODY).end(JSON.stringify(document()));
   if (path === "/guarded" && headers.authorization !== "Bearer bench") {
@@ -101,6 +118,10 @@ async function route(request, response) {
   if (method !== "POST" || path === "/sse") return response.writeHead(405).end();
 
   const message = JSON.parse(await text(request));
+  if (path === "/2025" && headers["mcp-session-id"] !== "bench") {
+    if (message.method === "initialize") response.setHeader("mcp-session-id", "bench");
+    else if (message.method !== "server/discover") return response.writeHead(400).end("No session");
+  }
   if (path !== "/messages") return answer(message, response, path === "/2025" ? 2025 : 2026);
   response.writeHead(202).end();
   servers[2025](message, (...reply) => writeAll(legacyStreams[query], event(...reply)));

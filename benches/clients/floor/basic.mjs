@@ -6,7 +6,7 @@ const META = {
   "io.modelcontextprotocol/clientCapabilities": {},
 };
 
-export function http(url, extraHeaders) {
+export function http(url, _resume, extraHeaders) {
   const decoder = new TextDecoder();
   return {
     async send(message) {
@@ -67,6 +67,7 @@ export async function connect(transport, { onSampling, onElicit } = {}) {
     listTools: () => request("tools/list", { _meta }),
     callTool: answer ? callAndAnswer : call,
     getPrompt: (params) => request("prompts/get", { ...params, _meta }),
+    snapshot: () => ({}),
     close: () => transport.close?.(),
   };
 }

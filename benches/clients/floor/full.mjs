@@ -1,8 +1,4 @@
-import { http } from "./basic.mjs";
-
-export * from "./basic.mjs";
-
-export const authorized = (url) => http(url, { authorization: "Bearer bench" });
+export * from "./signed-in.mjs";
 
 const nextEvent = (target, type) =>
   new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));

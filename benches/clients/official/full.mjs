@@ -1,9 +1,7 @@
-import { SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { signedIn } from "../signed-in.mjs";
+import { SSEClientTransport } from "@modelcontextprotocol/client";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 
-export { auth as oauth } from "@modelcontextprotocol/client";
-export * from "./basic.mjs";
+export * from "./signed-in.mjs";
 
 export const sse = (url) => new SSEClientTransport(new URL(url));
-export const authorized = (url) =>
-  new StreamableHTTPClientTransport(new URL(url), { authProvider: signedIn });
+export const validatorForManyRows = () => new AjvJsonSchemaValidator();

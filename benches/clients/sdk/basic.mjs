@@ -3,9 +3,17 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { CreateMessageRequestSchema, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-export const http = (url) => new StreamableHTTPClientTransport(new URL(url));
-export async function connect(transport, { onSampling, onElicit } = {}) {
-  const client = new Client({ name: "bench", version: "1.0.0" });
+export function http(url, resume, authProvider) {
+  const transport = new StreamableHTTPClientTransport(new URL(url), {
+    sessionId: resume?.sessionId,
+    authProvider,
+  });
+  if (resume?.sessionId) transport.setProtocolVersion(resume.protocolVersion);
+  return transport;
+}
+
+export async function connect(transport, { onSampling, onElicit, validator } = {}) {
+  const client = new Client({ name: "bench", version: "1.0.0" }, { jsonSchemaValidator: validator });
   if (onSampling) {
     client.registerCapabilities({ sampling: {} });
     client.setRequestHandler(CreateMessageRequestSchema, ({ params }) => onSampling(params));
@@ -19,6 +27,7 @@ export async function connect(transport, { onSampling, onElicit } = {}) {
     listTools: () => client.listTools(),
     callTool: (params, onprogress) => client.callTool(params, undefined, onprogress && { onprogress }),
     getPrompt: (params) => client.getPrompt(params),
+    snapshot: () => ({ sessionId: transport.sessionId, protocolVersion: transport.protocolVersion }),
     close: () => client.close(),
   };
 }

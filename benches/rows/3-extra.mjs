@@ -1,11 +1,15 @@
 // Other work, at its usual size and at ten times that. None of it should be slower than a peer.
 import * as inputs from "../inputs.mjs";
-import { blobs, checkedRows, connected, expect, expectDone, over, repeated } from "../workloads.mjs";
-
-function largeArguments(session, { size }) {
-  const params = { name: "small", arguments: { rows: inputs.rows(size) } };
-  return { run: () => session.callTool(params), check: expectDone };
-}
+import {
+  andTenTimes,
+  blobs,
+  checkedRows,
+  connected,
+  expect,
+  largeArguments,
+  over,
+  repeated,
+} from "../workloads.mjs";
 
 function prompts(session, { size }) {
   const last = inputs.messages(size).at(-1).content.text;
@@ -63,7 +67,7 @@ const WORK = [
     title: "# rows checked with a pattern, an enum and a union",
     size: 5000,
     without: ["ai-sdk"],
-    prepare: connected(over.memory(), checkedRows("strictRows")),
+    prepare: checkedRows("strictRows"),
   },
   {
     id: "legacy-sse",
@@ -86,15 +90,6 @@ const WORK = [
   },
 ];
 
-const sized = (row, size) => ({
-  ...row,
-  size,
-  title: row.title.replace("#", size.toLocaleString("en")),
-  section: "extra",
-  target: [1, "best peer"],
-});
-
-export const rows = WORK.flatMap((row) => [
-  sized(row, row.size),
-  { ...sized(row, row.size * 10), id: `${row.id}-10x`, tenTimes: row.id },
-]);
+export const rows = WORK.flatMap((row) =>
+  andTenTimes({ ...row, section: "extra", target: [1, "best peer"] }),
+);

@@ -1,4 +1,4 @@
-// Memory, and the requests that come before the first result.
+// What a client keeps in memory.
 import { blobs, connected, foreignText, over, smallCalls } from "../workloads.mjs";
 
 const afterLargeMessage = (id, way, prepare, runtime) => ({
@@ -26,20 +26,6 @@ function idleClients(context) {
   };
 }
 
-function beforeFirstResult(era) {
-  // The floor has no handshake, which the 2025 era needs.
-  const row = { measure: "requests", era, without: era === 2025 ? ["floor"] : [] };
-  return [
-    {
-      ...row,
-      id: `requests-${era}`,
-      title: `Requests to connect, list and call, ${era} era`,
-      preflights: false,
-    },
-    { ...row, id: `preflights-${era}`, title: "Preflights besides", preflights: true },
-  ];
-}
-
 export const rows = [
   afterLargeMessage("json", "as JSON", connected(over.http, foreignText)),
   afterLargeMessage("sse", "over SSE", connected(over.http, blobs(1))),
@@ -63,5 +49,4 @@ export const rows = [
     // Less than the smallest object, so anything that is kept for each call shows.
     target: [4],
   },
-  ...[2026, 2025].flatMap(beforeFirstResult),
-].map((row) => ({ section: "resources", ...row }));
+].map((row) => ({ section: "memory", ...row }));
