@@ -32,7 +32,7 @@ impl ToolRule {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Settings<'a> {
+struct GeminiSettings<'a> {
     mcp: Section<ServerLists>,
     #[serde(rename = "allowMCPServers")]
     allowed: Vec<String>,
@@ -77,7 +77,7 @@ struct Sandbox {
 
 impl GeminiPolicy {
     pub fn read(root: &JsonObject) -> Result<Self, Mismatch> {
-        let settings: Settings = root.read()?;
+        let settings: GeminiSettings = root.read()?;
         let has_sandbox = settings.has_sandbox();
         let lists = settings.mcp.0;
         let allowed = [lists.allowed, settings.allowed].into_iter();
@@ -124,7 +124,7 @@ impl GeminiPolicy {
     }
 }
 
-impl Settings<'_> {
+impl GeminiSettings<'_> {
     /// Gemini CLI runs itself in it, with the programs that it starts.
     fn has_sandbox(&self) -> bool {
         // An object at the top is Claude Code's, which confines only its own shell.

@@ -25,7 +25,7 @@ struct Rule {
 /// Version 1 writes `tools`, `permission` and `agent`. Version 2 writes `permissions`, `policies` and `agents`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Settings<'a> {
+struct OpencodeSettings<'a> {
     tools: Section<Members<bool>>,
     /// One action for all tools, or an action for each pattern.
     #[serde(borrow)]
@@ -48,7 +48,7 @@ struct Statement {
 
 impl Opencode {
     pub fn read(root: &JsonObject) -> Result<Self, Mismatch> {
-        let file: Settings = root.read()?;
+        let file: OpencodeSettings = root.read()?;
         let agent = file.default_agent.as_deref().unwrap_or("build");
         let parts = [
             file.agent.get(agent),
@@ -84,7 +84,7 @@ impl Rule {
 }
 
 impl Rules {
-    fn of(settings: &Settings) -> Result<Self, Mismatch> {
+    fn of(settings: &OpencodeSettings) -> Result<Self, Mismatch> {
         let mut rules = Self {
             permissions: settings.permissions()?,
             ..Self::default()
@@ -111,7 +111,7 @@ impl Rules {
     }
 }
 
-impl Settings<'_> {
+impl OpencodeSettings<'_> {
     fn permissions(&self) -> Result<Vec<Rule>, Mismatch> {
         let mut rules = Vec::new();
         for (pattern, is_on) in &self.tools.0.0 {

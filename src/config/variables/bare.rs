@@ -1,7 +1,7 @@
 //! Whether `$WORD` is a variable. Gemini CLI reads it as one and Claude Desktop does not, and their files look alike.
 //! A dollar sign is also at home in a password (`P@$SW0RD`) and in a URL (`?$filter=`).
 
-use super::placeholder::{Form, Placeholder, is_in_capitals};
+use super::placeholder::{Placeholder, PlaceholderForm, is_in_capitals};
 
 #[derive(Debug, PartialEq)]
 pub enum Reading {
@@ -19,7 +19,7 @@ const NAME_ENDINGS: [&str; 14] = [
 /// `before` and `after` are the text around the placeholder.
 pub fn reading(before: &str, placeholder: &Placeholder, after: &str, is_supplied: bool) -> Reading {
     let name = placeholder.name;
-    let is_percent_form = placeholder.form == Form::Percent;
+    let is_percent_form = placeholder.form == PlaceholderForm::Percent;
     let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric());
     let schemes = ["Bearer ", "bearer ", "Basic ", "Token ", "token "];
     let follows_scheme = schemes.iter().any(|scheme| before.ends_with(scheme));

@@ -2,7 +2,7 @@
 
 use super::bare::{self, Reading};
 use super::inputs::Input;
-use super::placeholder::{Form, Placeholder};
+use super::placeholder::{Placeholder, PlaceholderForm};
 use crate::config::app::App;
 use crate::config::output::{Checked, NeededInput, Pairs, Problem, Unusable};
 
@@ -115,7 +115,7 @@ impl<'a> Variables<'a> {
             if value.is_none() && is_left_to_process {
                 continue;
             }
-            if placeholder.form != Form::Marked {
+            if placeholder.form != PlaceholderForm::Marked {
                 let (_, after) = rest.split_at(placeholder.length);
                 match bare::reading(before, &placeholder, after, value.is_some()) {
                     Reading::Variable => {}
@@ -163,7 +163,9 @@ impl<'a> Variables<'a> {
             "userHome" => self.home(),
             "/" | "pathSeparator" => Some("/".into()),
             // Windows ignores case.
-            _ if placeholder.form == Form::Percent => self.optional(&name.to_ascii_uppercase()),
+            _ if placeholder.form == PlaceholderForm::Percent => {
+                self.optional(&name.to_ascii_uppercase())
+            }
             _ => None,
         })
     }

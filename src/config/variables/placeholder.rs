@@ -11,11 +11,11 @@ pub struct Placeholder<'a> {
     /// With its prefix, as in `env:NAME`.
     pub name: &'a str,
     pub default: Option<&'a str>,
-    pub form: Form,
+    pub form: PlaceholderForm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum PlaceholderForm {
     /// It can be nothing but a placeholder.
     Marked,
     /// `$NAME`, which may as well be part of a password.
@@ -59,7 +59,7 @@ impl<'a> Placeholder<'a> {
             length,
             name,
             default: None,
-            form: Form::Marked,
+            form: PlaceholderForm::Marked,
         }
     }
 
@@ -97,9 +97,9 @@ impl<'a> Placeholder<'a> {
         };
         is_identifier(name).then_some(Self {
             form: if sign == "%" {
-                Form::Percent
+                PlaceholderForm::Percent
             } else {
-                Form::Dollar
+                PlaceholderForm::Dollar
             },
             ..Self::plain(length, name)
         })
