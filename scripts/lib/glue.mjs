@@ -11,11 +11,9 @@ const PANIC_EXPORTS = ["stopAfterPanic", "printPanics"];
  * `exports` maps wasm-bindgen's name for an export to the module's.
  */
 export function writeGlue(folder, stem, { imports, exports, printsPanics }) {
+  const renamed = (name) => exports.get(name) ?? name;
   const glue = withLateCodecs(withStackChecks(read(join(folder, "module_bg.js"))));
-  write(
-    join(folder, `${stem}-glue.js`),
-    glue.replace(/(?<=\bwasm\)?\.)\w+/g, (name) => exports.get(name) ?? name),
-  );
+  write(join(folder, `${stem}-glue.js`), glue.replace(/(?<=\bwasm\)?\.)\w+/g, renamed));
 
   const [, exported] = read(join(folder, "module.js")).match(/export \{([^}]*)\}/);
   const api = exported.match(/[\w$]+/g).filter((name) => !PANIC_EXPORTS.includes(name));
@@ -37,8 +35,8 @@ export function writeGlue(folder, stem, { imports, exports, printsPanics }) {
       const result = await WebAssembly.instantiate(module, { ${modules} });
       const { exports } = result.instance ?? result;
       __wbg_set_wasm(exports);
-      exports.${exports.get("__wbindgen_start") ?? "__wbindgen_start"}();
-      ${printsPanics ? "exports.printPanics();" : ""}
+      exports.${renamed("__wbindgen_start")}();
+      ${printsPanics ? `exports.${renamed("printPanics")}();` : ""}
     }`,
   );
   write(

@@ -16,7 +16,7 @@ const LAST_PASSES = "--low-memory-unused -Oz --reorder-functions-by-name --strip
 
 /** Takes wasm-bindgen's output in `folder`. Returns the module, and what `writeGlue` needs. */
 export function optimize(folder) {
-  const module = withoutPanicReports(readFileSync(join(folder, "module_bg.wasm")));
+  const { module, printsPanics } = lessPanicReports(readFileSync(join(folder, "module_bg.wasm")));
   const origins = shortenImports(module);
   const glue = read(join(folder, "module_bg.js")) + read(join(folder, "module.js"));
   const exports = shortenExports(module, glue);
@@ -28,7 +28,17 @@ export function optimize(folder) {
     bytes,
     imports: imports.map(({ module, name }) => ({ ...origins.get(name), module, field: name })),
     exports,
+    printsPanics,
   };
+}
+
+function lessPanicReports(bytes) {
+  try {
+    return { module: withoutPanicReports(bytes), printsPanics: false };
+  } catch (error) {
+    console.warn(`${error.message} The reports of panics stay in, so the package will be larger.`);
+    return { module: binaryen.readBinary(bytes), printsPanics: true };
+  }
 }
 
 function wasmOpt(bytes, file, passes) {

@@ -1,6 +1,6 @@
 // Takes the reporting of panics out of a module, which stable Rust cannot do: the code that formats their
 // messages would be in every download. Only functions are changed, never data, and a step that does not find
-// what it expects fails the build.
+// what it expects throws, so that the build can go on without it.
 import binaryen from "binaryen";
 
 /** The exports of src/bindings/panic.rs. */
@@ -59,7 +59,7 @@ export function named(module) {
 }
 
 const mismatch = (detail) =>
-  new Error(`scripts/lib/panics.mjs does not fit this compiler's output, and must be adapted: ${detail}.`);
+  new Error(`scripts/lib/panics.mjs does not fit this compiler's output: ${detail}.`);
 
 /** Removes an export and returns the name of its function. */
 function takeExport(module, name) {

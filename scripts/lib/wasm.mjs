@@ -34,7 +34,7 @@ export async function compileModule(name, { quick }) {
 
   const compiled = quick
     ? compileCrate(name, folder, "development")
-    : compileCrate(name, folder, "release", SMALLER_CODE);
+    : compileCrate(name, folder, "release", SMALLER_CODE.filter(isKnownFlag));
   // Merely loading the optimiser takes a second.
   const optimizer = quick ? undefined : await import("./optimize.mjs");
   const development = unoptimized(optimizer?.withoutNames(compiled) ?? compiled);
@@ -46,6 +46,13 @@ export async function compileModule(name, { quick }) {
   write(join(folder, "packed.json"), JSON.stringify(await embed(production.bytes, optimizer)));
   writeGlue(folder, "index", production);
   write(stampFile, stamp);
+}
+
+/** LLVM's switches are no stable interface. */
+function isKnownFlag(flag) {
+  const isKnown = output(process.env.RUSTC ?? "rustc", [flag, "--print", "cfg"]) !== undefined;
+  if (!isKnown) console.warn(`This compiler does not know ${flag}, so the package will be a little larger.`);
+  return isKnown;
 }
 
 /** Runs cargo, then wasm-bindgen into `folder`, and returns the module. `crateFlags` are for rustc. */

@@ -6,11 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
+import { write } from "../../scripts/lib/files.mjs";
 import { ROOT } from "../../scripts/lib/run.mjs";
 import { ensureBuildTools } from "../../scripts/lib/toolchain.mjs";
 
 ensureBuildTools();
 const { functionsOf, withoutPanicReports } = await import("../../scripts/lib/panics.mjs");
+const { optimize } = await import("../../scripts/lib/optimize.mjs");
 const { compileCrate } = await import("../../scripts/lib/wasm.mjs");
 const { default: binaryen } = await import("binaryen");
 
@@ -29,7 +31,7 @@ test("under the development condition, a panic prints its message and place", as
     /panicked at src\/bindings\/heap\.rs:\d+:\d+:\nout of memory/,
   ));
 
-test("the build takes the reports out under v0 mangling, and fails if it cannot find them", (t) => {
+test("the build takes the reports out under v0 mangling, and leaves them in if it cannot find them", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "mcp-wasm-client-v0-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const compiled = compileCrate("uri_template", folder, "release", ["-Csymbol-mangling-version=v0"]);
@@ -44,9 +46,15 @@ test("the build takes the reports out under v0 mangling, and fails if it cannot 
   // Each rename keeps its length, so that the module stays valid.
   for (const name of ["stopAfterPanic", "report_panic", "PanicPayload", "::fmt::"]) {
     const renamed = Buffer.from(compiled.toString("latin1").replaceAll(name, name.toUpperCase()), "latin1");
-    assert.throws(() => withoutPanicReports(renamed), /must be adapted/, name);
+    assert.throws(() => withoutPanicReports(renamed), /does not fit/, name);
   }
   const nameless = binaryen.readBinary(compiled);
   binaryen.setDebugInfo(false);
-  assert.throws(() => withoutPanicReports(nameless.emitBinary()), /must be adapted/);
+  assert.throws(() => withoutPanicReports(nameless.emitBinary()), /does not fit/);
+
+  const warn = t.mock.method(console, "warn", () => {});
+  write(join(folder, "module_bg.wasm"), nameless.emitBinary());
+  const { bytes, exports, printsPanics } = optimize(folder);
+  assert.match(warn.mock.calls[0].arguments[0], /does not fit.* will be larger/);
+  assert.ok(printsPanics && exports.has("printPanics") && WebAssembly.validate(bytes));
 });
