@@ -58,7 +58,11 @@ impl ToolNote {
     }
 
     fn to_json(&self) -> Payload {
-        let support = ["forbidden", "optional", "required"][self.task_support as usize];
+        let support = match self.task_support {
+            TaskSupport::Forbidden => "forbidden",
+            TaskSupport::Optional => "optional",
+            TaskSupport::Required => "required",
+        };
         object! {
             "outputSchema" => self.output_schema,
             "headers" => self.header_paths,

@@ -41,7 +41,9 @@ impl<E: Event> Emitter<E> {
     }
 
     pub fn add(self: &Rc<Self>, kind: usize, listener: Listener<E>) -> ListenerId {
-        let listeners = &self.by_kind[kind];
+        let Some(listeners) = self.by_kind.get(kind) else {
+            return ListenerId { kind, id: 0 };
+        };
         let id = listeners.insert(listener);
         if listeners.len() == 1 {
             (self.on_change)();
@@ -54,7 +56,10 @@ impl<E: Event> Emitter<E> {
     }
 
     pub fn remove(&self, ListenerId { kind, id }: ListenerId) {
-        if self.by_kind[kind].remove(id) && !self.is_heard(kind) {
+        if let Some(listeners) = self.by_kind.get(kind)
+            && listeners.remove(id)
+            && listeners.is_empty()
+        {
             (self.on_change)();
         }
     }
@@ -68,11 +73,15 @@ impl<E: Event> Emitter<E> {
     }
 
     pub fn is_heard(&self, kind: usize) -> bool {
-        !self.by_kind[kind].is_empty()
+        self.by_kind
+            .get(kind)
+            .is_some_and(|listeners| !listeners.is_empty())
     }
 
     pub fn emit(&self, event: &E) {
-        let listeners = &self.by_kind[event.kind()];
+        let Some(listeners) = self.by_kind.get(event.kind()) else {
+            return;
+        };
         for listener in listeners.ids().filter_map(|id| listeners.get(id)) {
             listener(event);
         }

@@ -19,14 +19,16 @@ pub fn literal(text: &'static str) -> &'static JsString {
     TABLE.with(|table| {
         let mut index = text.as_ptr() as usize;
         loop {
-            let slot = &table[index % SLOTS];
-            match slot.get() {
-                Some((known, value)) if std::ptr::eq(*known, text) => return value,
-                Some(_) => index += 1,
-                None => slot.set(Some(Box::leak(Box::new((
-                    text,
-                    JsString::from(reworded(text)),
-                ))))),
+            index %= SLOTS;
+            if let Some(slot) = table.get(index) {
+                match slot.get() {
+                    Some((known, value)) if std::ptr::eq(*known, text) => return value,
+                    Some(_) => index += 1,
+                    None => slot.set(Some(Box::leak(Box::new((
+                        text,
+                        JsString::from(reworded(text)),
+                    ))))),
+                }
             }
         }
     })

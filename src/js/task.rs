@@ -3,7 +3,7 @@
 //! `wasm_bindgen_futures::spawn_local` polls all its tasks from one microtask, so on a backend one user's call
 //! would run as another user.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, RawWaker, RawWakerVTable, Waker};
@@ -98,41 +98,41 @@ impl Executor {
             self.free(id);
             return;
         }
-        let mut tasks = self.tasks.borrow_mut();
-        let task = &mut tasks[id];
-        task.future = Some(future);
-        let was_woken = task.state == PollState::Woken;
-        if !was_woken {
-            task.state = PollState::Parked;
-        }
-        drop(tasks);
-        if was_woken {
+        let state = self.task(id).map(|mut task| {
+            task.future = Some(future);
+            if task.state != PollState::Woken {
+                task.state = PollState::Parked;
+            }
+            task.state
+        });
+        if state == Some(PollState::Woken) {
             schedule(&self.scheduler, id);
         } else {
             park(&self.scheduler, id);
         }
     }
 
+    fn task(&self, id: usize) -> Option<RefMut<'_, Spawned>> {
+        RefMut::filter_map(self.tasks.borrow_mut(), |tasks| tasks.get_mut(id)).ok()
+    }
+
     fn start_polling(&self, id: usize) -> Option<Boxed<'static, ()>> {
-        let task = &mut self.tasks.borrow_mut()[id];
+        let mut task = self.task(id)?;
         task.state = PollState::Polling;
         task.future.take()
     }
 
     fn wake(&self, id: usize) {
-        let mut tasks = self.tasks.borrow_mut();
-        let state = &mut tasks[id].state;
-        if *state != PollState::Free
-            && std::mem::replace(state, PollState::Woken) == PollState::Parked
-        {
-            drop(tasks);
+        let task = self.task(id).filter(|task| task.state != PollState::Free);
+        let earlier = task.map(|mut task| std::mem::replace(&mut task.state, PollState::Woken));
+        if earlier == Some(PollState::Parked) {
             unpark(&self.scheduler, id);
         }
     }
 
     fn free(&self, id: usize) -> Option<OnEscape> {
         self.free_ids.borrow_mut().push(id);
-        let task = &mut self.tasks.borrow_mut()[id];
+        let mut task = self.task(id)?;
         task.state = PollState::Free;
         task.on_escape.take()
     }

@@ -37,6 +37,24 @@ pub struct Node {
     pub applicators: Vec<Applicator>,
 }
 
+impl Node {
+    /// The node of the schema `false`.
+    pub const REFUSING: Self = Self {
+        kinds: 0,
+        settled: 0,
+        wrapped_kinds: 0,
+        resource: 0,
+        assertions: Vec::new(),
+        applicators: Vec::new(),
+    };
+
+    /// An id that the compiler never gave passes no value.
+    #[inline(always)]
+    pub fn among(nodes: &[Self], id: NodeId) -> &Self {
+        nodes.get(id).unwrap_or(const { &Self::REFUSING })
+    }
+}
+
 /// A keyword that needs no subschema.
 pub struct Assertion {
     /// Values of other kinds pass.

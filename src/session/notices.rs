@@ -82,11 +82,22 @@ impl Notices {
 
     /// Changes whenever a result on this topic may have.
     pub fn generation(&self, topic: Topic) -> u32 {
-        self.generations[topic as usize].get()
+        self.counter(topic).get()
+    }
+
+    fn counter(&self, topic: Topic) -> &Cell<u32> {
+        let [tools, prompts, resources, contents] = &self.generations;
+        match topic {
+            Topic::Tools => tools,
+            Topic::Prompts => prompts,
+            Topic::Resources => resources,
+            Topic::Contents => contents,
+        }
     }
 
     pub fn outdate(&self, topic: Topic) {
-        self.generations[topic as usize].set(self.generation(topic).wrapping_add(1));
+        self.counter(topic)
+            .set(self.generation(topic).wrapping_add(1));
         if topic == Topic::Resources {
             self.outdate(Topic::Contents);
         }

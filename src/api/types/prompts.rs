@@ -61,8 +61,18 @@ open_struct! {
 
 /// An argument that a user has begun to type.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(transparent)]
-pub struct CompletionRequest(Value);
+pub struct CompletionRequest {
+    #[serde(rename = "ref")]
+    reference: Value,
+    argument: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    context: Option<CompletionContext>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+struct CompletionContext {
+    arguments: serde_json::Map<String, Value>,
+}
 
 impl CompletionRequest {
     /// For an argument of the prompt with this name.
@@ -83,12 +93,17 @@ impl CompletionRequest {
     /// Adds another argument, which the user has already filled in.
     #[must_use]
     pub fn given(mut self, argument: &str, value: &str) -> Self {
-        self.0["context"]["arguments"][argument] = value.into();
+        let context = self.context.get_or_insert_default();
+        context.arguments.insert(argument.into(), value.into());
         self
     }
 
     fn new(reference: Value, argument: &str, typed: &str) -> Self {
-        Self(json!({ "ref": reference, "argument": { "name": argument, "value": typed } }))
+        Self {
+            reference,
+            argument: json!({ "name": argument, "value": typed }),
+            context: None,
+        }
     }
 }
 

@@ -53,6 +53,11 @@ impl Cookies {
         ("same-origin", Self::SameOrigin),
         ("include", Self::Include),
     ];
+
+    fn name(self) -> Option<&'static str> {
+        let (name, _) = Self::CHOICES.iter().find(|(_, choice)| *choice == self)?;
+        Some(name)
+    }
 }
 
 /// `fetch`'s `redirect`.
@@ -97,7 +102,7 @@ impl Fetch {
             "method" => init.verb.name(),
             "headers" => init.headers,
             "body" => init.body,
-            "credentials" => init.cookies.map(|cookies| Cookies::CHOICES[cookies as usize].0),
+            "credentials" => init.cookies.and_then(Cookies::name),
             "redirect" => (init.redirects == Redirects::Manual).then_some("manual"),
             // Chromium's cache makes a second GET of a URL wait for the first, which may never end.
             "cache" => (init.verb != Verb::Post).then_some("no-store"),

@@ -103,10 +103,10 @@ impl SchemaFrame<'_> {
             let is_due = !self.quiet || member.is(kind::NESTED) == second_round;
             if is_due && !is_settled {
                 let position = (found >> 15) as usize;
-                let schema = match rest {
-                    _ if position < schemas.len() => Some(schemas[position]),
-                    Some(_) if check.matches_any(patterns, member.slot + 1)? => None,
-                    rest => rest,
+                let schema = match (schemas.get(position), rest) {
+                    (Some(&named), _) => Some(named),
+                    (None, Some(_)) if check.matches_any(patterns, member.slot + 1)? => None,
+                    (None, rest) => rest,
                 };
                 if let Some(schema) = schema
                     && (self.tracked || !member.is(check.node(schema).settled))
@@ -128,11 +128,7 @@ impl SchemaFrame<'_> {
     ) -> Bounded<TurnOutcome> {
         while self.turn < self.value.count() {
             let position = self.turn as usize;
-            let Some(schema) = (if position < schemas.len() {
-                Some(schemas[position])
-            } else {
-                rest
-            }) else {
+            let Some(schema) = schemas.get(position).copied().or(rest) else {
                 break;
             };
             let (slot, settled) = (

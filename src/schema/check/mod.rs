@@ -29,14 +29,15 @@ pub fn find_issues(graph: &Graph, value: &Payload) -> Bounded<Payload> {
                 }
                 check.frames.resize(check.frames.len() + 16, outermost);
             }
-            check.frames[check.depth] = frame;
+            if let Some([outer, inner, ..]) = check.frames.get_mut(check.depth..) {
+                (*outer, *inner) = (frame, child);
+            }
             check.depth += 1;
-            check.frames[check.depth] = child;
             frame = child;
-        } else if check.depth > 0 {
+        } else if let Some(outer) = check.frames.get(check.depth.wrapping_sub(1)) {
             let child = frame;
             check.depth -= 1;
-            frame = check.frames[check.depth];
+            frame = *outer;
             frame.resume(&mut check, child)?;
         } else {
             return Ok(check.issues);

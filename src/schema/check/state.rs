@@ -44,7 +44,7 @@ impl<'a> Check<'a> {
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &'a Node {
-        &self.nodes[id]
+        Node::among(self.nodes, id)
     }
 
     #[inline(always)]
@@ -55,7 +55,15 @@ impl<'a> Check<'a> {
     /// `marks` is where a frame's words start.
     #[inline(always)]
     pub fn was_evaluated(&self, marks: usize, member: u32) -> bool {
-        self.evaluated[marks + member as usize / 32] >> (member % 32) & 1 == 1
+        let word = self.evaluated.get(marks + member as usize / 32);
+        word.is_some_and(|word| word >> (member % 32) & 1 == 1)
+    }
+
+    #[inline(always)]
+    pub fn mark_evaluated(&mut self, word: usize, members: u32) {
+        if let Some(word) = self.evaluated.get_mut(word) {
+            *word |= members;
+        }
     }
 
     pub fn report_type(&mut self, slot: i32, kinds: Kinds) -> Bounded<()> {
@@ -77,11 +85,8 @@ impl<'a> Check<'a> {
         }
         let (mut path, mut outer) = (text!(""), 0);
         for depth in 1..self.depth + 2 {
-            let slot = if depth > self.depth {
-                slot
-            } else {
-                self.frames[depth].value.slot
-            };
+            let frame = self.frames.get(depth).filter(|_| depth <= self.depth);
+            let slot = frame.map_or(slot, |frame| frame.value.slot);
             if slot != outer {
                 let token = pointer_token(&self.stack.at(slot as u32 + 1));
                 self.budget.spend_many(f64::from(token.length()))?;

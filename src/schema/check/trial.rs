@@ -96,7 +96,8 @@ impl<'a> SchemaFrame<'a> {
             let counts = child.valid || self.purpose == FramePurpose::Demand;
             if self.tracked && counts && child.value.slot == self.value.slot {
                 for word in self.marks..child.marks {
-                    check.evaluated[word] |= check.evaluated[word + child.marks - self.marks];
+                    let members = check.evaluated.get(word + child.marks - self.marks);
+                    check.mark_evaluated(word, members.copied().unwrap_or(0));
                 }
             }
             check.evaluated.truncate(child.marks);
@@ -126,7 +127,7 @@ impl<'a> SchemaFrame<'a> {
         }
         if self.tracked && slot != self.value.slot {
             let member = (slot - self.value.first) as usize / 2;
-            check.evaluated[self.marks + member / 32] |= 1 << (member % 32);
+            check.mark_evaluated(self.marks + member / 32, 1 << (member % 32));
         }
         Ok(())
     }
@@ -137,11 +138,12 @@ impl Check<'_> {
     #[inline(always)]
     fn skip_wrapper(&mut self, schema: NodeId, kind: Kinds) -> Bounded<NodeId> {
         let node = self.node(schema);
-        if node.wrapped_kinds & kind == 0 {
-            return Ok(schema);
+        match node.applicators.first() {
+            Some(only) if node.wrapped_kinds & kind != 0 => Ok(self
+                .only_alternative(&only.schemas, kind)?
+                .unwrap_or(schema)),
+            _ => Ok(schema),
         }
-        let inner = self.only_alternative(&node.applicators[0].schemas, kind)?;
-        Ok(inner.unwrap_or(schema))
     }
 
     /// Does all of a trial that needs no subschema, which for most values is all of it.

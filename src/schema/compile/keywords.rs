@@ -236,7 +236,7 @@ impl KeywordReader<'_> {
 
     fn dependencies(&mut self) {
         let keywords = &["dependencies", "dependentRequired", "dependentSchemas"];
-        for keyword in &keywords[..if self.source.draft7 { 1 } else { 3 }] {
+        for keyword in keywords.iter().take(if self.source.draft7 { 1 } else { 3 }) {
             let Some(holder) = self.read(keyword, OBJECT) else {
                 continue;
             };

@@ -57,10 +57,7 @@ fn compile_next(compiler: &mut Compiler, mut source: Subschema) {
     let mut node = Node {
         kinds,
         settled: kinds,
-        wrapped_kinds: 0,
-        resource: 0,
-        assertions: Vec::new(),
-        applicators: Vec::new(),
+        ..Node::REFUSING
     };
     if id > NOTHING {
         source.note_keys();
@@ -85,7 +82,7 @@ fn share_settled_kinds(nodes: &[Node]) {
         for applicator in &node.applicators {
             if let Application::Properties { names, .. } = &applicator.application {
                 for &schema in &applicator.schemas {
-                    let property = &nodes[schema];
+                    let property = Node::among(nodes, schema);
                     add_settled(names, property.settled, settled_items(property, nodes));
                 }
             }
@@ -98,7 +95,7 @@ fn settled_items(node: &Node, nodes: &[Node]) -> Kinds {
     let is_plain_list = node.kinds & kind::ARRAY != 0 && node.assertions.is_empty();
     match &node.applicators[..] {
         [only] if is_plain_list && only.schemas.is_empty() => match only.application {
-            Application::Items { rest: Some(item) } => nodes[item].settled,
+            Application::Items { rest: Some(item) } => Node::among(nodes, item).settled,
             _ => 0,
         },
         _ => 0,

@@ -56,17 +56,20 @@ impl States {
         let hash = threads.iter().fold(0usize, |hash, &thread| {
             hash.wrapping_mul(31).wrapping_add(thread)
         });
-        let state = &mut self.by_hash[hash % MAX_STATES];
-        if self
-            .threads
-            .get(*state)
-            .is_none_or(|known| known != threads)
-        {
-            *state = self.threads.len();
-            self.threads.push(threads.to_vec());
-            self.thread_count += threads.len();
+        let added = self.threads.len();
+        if let Some(latest) = self.by_hash.get_mut(hash % MAX_STATES) {
+            if self
+                .threads
+                .get(*latest)
+                .is_some_and(|known| known == threads)
+            {
+                return *latest;
+            }
+            *latest = added;
         }
-        *state
+        self.threads.push(threads.to_vec());
+        self.thread_count += threads.len();
+        added
     }
 }
 
@@ -80,8 +83,11 @@ impl<S: PatternInput> Matcher<'_, S> {
     /// Whether the instructions at `entry` match from `position` on. With `until`, the match may start later
     /// and must end there.
     pub fn run(&mut self, entry: usize, mut position: i32, until: Option<i32>) -> Bounded<bool> {
-        let threads = [entry, AT_START];
-        let threads = &threads[..1 + usize::from(position == 0)];
+        let threads: &[usize] = if position == 0 {
+            &[entry, AT_START]
+        } else {
+            &[entry]
+        };
         let mut state = self.states.find_or_add(threads, &mut self.scanner);
         loop {
             let (replayed_to, known) = self.scanner.replay(position, state);

@@ -93,7 +93,7 @@ impl Patterns {
         slot: i32,
         budget: &mut Budget,
     ) -> Bounded<bool> {
-        let pattern = &self.patterns[pattern];
+        let pattern = self.patterns.get(pattern).ok_or(Overrun::Unreadable)?;
         if pattern.exact_below != u32::MAX {
             let length = length_at(stack, slot, 0.0);
             if length >= pattern.exact_below {

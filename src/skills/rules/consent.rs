@@ -48,11 +48,10 @@ impl Consent {
 
     /// Takes in the server's current entry. Other content ends the consent, even if the old content comes back.
     pub fn observe(&mut self, skill: &Skill) -> Standing {
-        let Some(place) = self.place_of(&skill.uri) else {
+        let fingerprint = self.fingerprint(skill);
+        let Some(grant) = self.grant_for(skill) else {
             return Standing::Undecided;
         };
-        let fingerprint = self.fingerprint(skill);
-        let grant = &mut self.grants[place];
         if grant.fingerprint != fingerprint {
             (grant.is_lasting, grant.is_loaded) = (false, false);
             Standing::Changed
@@ -82,9 +81,7 @@ impl Consent {
     /// Lets the skill's other files be read. False if consent ended while its `SKILL.md` was on its way.
     pub fn mark_loaded(&mut self, skill: &Skill) -> bool {
         let fingerprint = self.fingerprint(skill);
-        let grant = self
-            .place_of(&skill.uri)
-            .map(|place| &mut self.grants[place]);
+        let grant = self.grant_for(skill);
         let grant = grant.filter(|grant| grant.fingerprint == fingerprint);
         grant.map(|grant| grant.is_loaded = true).is_some()
     }
@@ -99,17 +96,20 @@ impl Consent {
 
     pub fn is_loaded(&self, skill: &Skill) -> bool {
         let fingerprint = self.fingerprint(skill);
-        let grant = self.place_of(&skill.uri).map(|place| &self.grants[place]);
+        let grant = self
+            .grants
+            .iter()
+            .find(|grant| grant.skill.uri == skill.uri);
         grant.is_some_and(|grant| grant.is_loaded && grant.fingerprint == fingerprint)
     }
 
     /// False once a dynamic skill has given more than a listed one may have.
     pub fn count_read(&mut self, skill: &Skill, bytes: u64) -> bool {
-        let Some(place) = self.place_of(&skill.uri).filter(|_| skill.is_dynamic()) else {
+        let Some(grant) = self.grant_for(skill).filter(|_| skill.is_dynamic()) else {
             return true;
         };
-        self.grants[place].bytes_read += bytes;
-        self.grants[place].bytes_read <= MAX_SKILL_BYTES
+        grant.bytes_read += bytes;
+        grant.bytes_read <= MAX_SKILL_BYTES
     }
 
     /// One skill, or all.
@@ -118,8 +118,10 @@ impl Consent {
             .retain(|grant| uri.is_some_and(|uri| grant.skill.uri != uri));
     }
 
-    fn place_of(&self, uri: &str) -> Option<usize> {
-        self.grants.iter().position(|grant| grant.skill.uri == uri)
+    fn grant_for(&mut self, skill: &Skill) -> Option<&mut SkillGrant> {
+        self.grants
+            .iter_mut()
+            .find(|grant| grant.skill.uri == skill.uri)
     }
 }
 
