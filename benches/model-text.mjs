@@ -65,7 +65,9 @@ const CLIENTS = {
     const { Experimental_StdioMCPTransport: Stdio } = await import("@ai-sdk/mcp/mcp-stdio");
     const [clients, tools] = [[], {}];
     for (const [name, program] of Object.entries(servers)) {
-      clients.push(await createMCPClient({ transport: new Stdio({ ...program, stderr: "ignore" }) }));
+      const transport = new Stdio({ ...program, stderr: "ignore" });
+      // Its discovery gives up on a server that takes a second to start.
+      clients.push(await createMCPClient({ transport, protocolVersionDiscovery: false }));
       tools[name] = await clients.at(-1).tools();
     }
     const close = () => Promise.all(clients.map((client) => client.close()));

@@ -1,7 +1,7 @@
 //! The tools that a model is offered: all of them, the best for a query, or a way to search them.
 
 use super::catalogue::ToolEntry;
-use super::model::declaration::{ToolDeclaration, ToolDefinition};
+use super::model::declaration::ToolDeclaration;
 use super::model::near_miss::near_misses;
 use super::model::outcome::text_result;
 use super::model::reader;
@@ -11,6 +11,7 @@ use super::query::{ToolQuery, ranked};
 use super::rules::filter::NameList;
 use super::servers::Host;
 use crate::js::{Error, Fields, JsValue, Payload, Result, error};
+use crate::protocol::view::ToolView;
 
 pub struct ToolSelection {
     choice: ToolChoosing,
@@ -124,7 +125,7 @@ impl Host {
 }
 
 fn declaration(tool: &ToolEntry, quirks: Quirks) -> ToolDeclaration {
-    let definition = ToolDefinition::read(&tool.definition);
-    let parameters = tool.schemas.portable(&definition.input_schema, quirks);
-    ToolDeclaration::new(&tool.model_name, &definition, parameters)
+    let definition = ToolView(&tool.definition);
+    let parameters = tool.schemas.portable(&definition.input_schema(), quirks);
+    ToolDeclaration::new(&tool.model_name, definition, parameters)
 }

@@ -11,14 +11,23 @@ const SATURATION: f32 = 1.2;
 const LENGTH_BIAS: f32 = 0.5;
 const STOP_WORDS: &str = "a an and are as at be by can do for from how i in is it me my of on or please that the this to what with you";
 
-/// The words of one tool.
+/// The words of one tool, sorted.
 pub struct Document(Vec<u32>);
 
 impl Document {
     pub fn new(name: String, description: String) -> Self {
         let mut all_words = words(&searchable(name), WordPairs::LeftApart).repeat(NAME_WEIGHT);
         all_words.extend(words(&searchable(description), WordPairs::LeftApart));
+        all_words.sort_unstable();
         Self(all_words)
+    }
+
+    fn count_of(&self, word: u32) -> f32 {
+        let from_word = self
+            .0
+            .iter()
+            .skip(self.0.partition_point(|own| *own < word));
+        from_word.take_while(|own| **own == word).count() as f32
     }
 }
 
@@ -32,7 +41,7 @@ pub struct Placing {
 
 /// Every document, best first. Ties keep their order.
 pub fn ranked(query: &str, documents: &[&Document]) -> impl Iterator<Item = Placing> + use<> {
-    let scores = scores(&QueryTerms::of(query), documents);
+    let scores = scores(&terms_of(query), documents);
     // The bits of a float that is not negative sort as it does.
     let keys = scores.into_iter().map(f32::to_bits).zip((0..).map(Reverse));
     let mut heap: BinaryHeap<_> = keys.collect();
@@ -43,98 +52,31 @@ pub fn ranked(query: &str, documents: &[&Document]) -> impl Iterator<Item = Plac
 }
 
 /// The distinct words of a query.
-struct QueryTerms {
-    words: Vec<u32>,
-    /// One bit for each term, so that most words of a document are passed over without a search.
-    sieve: [u32; 256],
+fn terms_of(query: &str) -> Vec<u32> {
+    let stop_words = words(STOP_WORDS, WordPairs::LeftApart);
+    // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
+    let spellings = [query.to_owned(), query.to_ascii_lowercase()].into_iter();
+    let all = spellings.flat_map(|text| words(&searchable(text), WordPairs::Joined));
+    let mut terms: Vec<_> = all.filter(|word| !stop_words.contains(word)).collect();
+    terms.sort_unstable();
+    terms.dedup();
+    terms
 }
 
-impl QueryTerms {
-    fn of(query: &str) -> Self {
-        let mut terms = Self {
-            words: Vec::new(),
-            sieve: [0; 256],
-        };
-        let stop_words = words(STOP_WORDS, WordPairs::LeftApart);
-        // Both spellings, so that "GitHub" finds `github` as well as `gitHub`.
-        let spellings = [query.to_owned(), query.to_ascii_lowercase()];
-        for word in spellings
-            .into_iter()
-            .flat_map(|text| words(&searchable(text), WordPairs::Joined))
-        {
-            if !stop_words.contains(&word) && terms.position(word).is_none() {
-                let (index, bit) = Self::place_in_sieve(word);
-                terms.sieve[index] |= bit;
-                terms.words.push(word);
-            }
-        }
-        terms
-    }
-
-    fn place_in_sieve(word: u32) -> (usize, u32) {
-        ((word >> 5) as usize % 256, 1 << (word % 32))
-    }
-
-    #[inline(always)]
-    fn position(&self, word: u32) -> Option<usize> {
-        let (index, bit) = Self::place_in_sieve(word);
-        if self.sieve[index] & bit == 0 {
-            return None;
-        }
-        self.words.iter().position(|term| *term == word)
-    }
-}
-
-/// How often one document has one term.
-struct Occurrence {
-    document: usize,
-    term: usize,
-    count: f32,
-}
-
-fn occurrences(terms: &QueryTerms, documents: &[&Document]) -> Vec<Occurrence> {
-    let mut found: Vec<Occurrence> = Vec::new();
-    for (document, Document(words)) in documents.iter().enumerate() {
-        let first_of_document = found.len();
-        for &word in words {
-            let Some(term) = terms.position(word) else {
-                continue;
-            };
-            match found[first_of_document..]
-                .iter_mut()
-                .find(|known| known.term == term)
-            {
-                Some(known) => known.count += 1.0,
-                None => found.push(Occurrence {
-                    document,
-                    term,
-                    count: 1.0,
-                }),
-            }
-        }
-    }
-    found
-}
-
-fn scores(terms: &QueryTerms, documents: &[&Document]) -> Vec<f32> {
-    let occurrences = occurrences(terms, documents);
-    let mut documents_with = vec![0_f32; terms.words.len()];
-    for occurrence in &occurrences {
-        documents_with[occurrence.term] += 1.0;
-    }
+fn scores(terms: &[u32], documents: &[&Document]) -> Vec<f32> {
     let total = documents.len() as f32;
     let total_words: usize = documents.iter().map(|document| document.0.len()).sum();
     let mut scores = vec![0_f32; documents.len()];
-    for Occurrence {
-        document,
-        term,
-        count,
-    } in occurrences
-    {
-        let rarity = ((total + 1.0) / (documents_with[term] + 0.5)).ln();
-        let relative_length = documents[document].0.len() as f32 * total / total_words as f32;
-        let damping = SATURATION * (1.0 - LENGTH_BIAS + LENGTH_BIAS * relative_length);
-        scores[document] += rarity * count / (count + damping);
+    for &term in terms {
+        let counts: Vec<_> = documents.iter().map(|it| it.count_of(term)).collect();
+        let documents_with = counts.iter().filter(|count| **count > 0.0).count() as f32;
+        let rarity = ((total + 1.0) / (documents_with + 0.5)).ln();
+        let each = scores.iter_mut().zip(documents).zip(counts);
+        for ((score, document), count) in each.filter(|(_, count)| *count > 0.0) {
+            let relative_length = document.0.len() as f32 * total / total_words as f32;
+            let damping = SATURATION * (1.0 - LENGTH_BIAS + LENGTH_BIAS * relative_length);
+            *score += rarity * count / (count + damping);
+        }
     }
     scores
 }
@@ -161,9 +103,10 @@ fn words(text: &str, pairs: WordPairs) -> Vec<u32> {
                     .get(index + 1..index + 3)
                     .is_some_and(|next| next.iter().all(u8::is_ascii_lowercase)));
         if (!is_letter || starts_word) && letters.len() > word_start {
-            words.push(hash(stem(&letters[word_start..])));
+            let word_from = |start| hash(stem(letters.get(start..).unwrap_or_default()));
+            words.push(word_from(word_start));
             if pairs == WordPairs::Joined && pair_start < word_start {
-                words.push(hash(stem(&letters[pair_start..])));
+                words.push(word_from(pair_start));
             }
             (pair_start, word_start) = (word_start, letters.len());
         }
@@ -194,9 +137,11 @@ fn stem(word: &[u8]) -> &[u8] {
         [stem @ .., b'i', b'o', b'n'] if stem.len() > 4 => stem,
         _ => word,
     };
-    match word {
-        [.., before, last] if before == last && word.len() > 3 && last.is_ascii_lowercase() => {
-            &word[..word.len() - 1]
+    match word.split_last() {
+        Some((last, stem))
+            if stem.last() == Some(last) && stem.len() > 2 && last.is_ascii_lowercase() =>
+        {
+            stem
         }
         _ => word,
     }

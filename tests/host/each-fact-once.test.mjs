@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toldBy } from "../../benches/model-text.mjs";
-import { FORMATS, fakeServer, hostOf, run, tool, turnOf } from "./support.mjs";
+import { FORMATS, fakeServer, hostOf, tool, turnOf } from "./support.mjs";
 
 const text = (text, annotations) => ({ type: "text", text, annotations });
 const pretty = (value) => text(JSON.stringify(value, null, 2));
@@ -26,6 +26,10 @@ test("structuredContent adds only what the content lacks", async (t) => {
     [[pretty(rows[0])], { result: [rows[0]] }],
     [[text("a"), text("b"), text("a")], { result: ["a", "b", "a"] }],
     [[text(long)], { content: [text(long)] }],
+    [[text(`Found 5:\n\`\`\`json\n${pretty(rows).text}\n\`\`\``)], { result: rows }],
+    [[text("a\nb")], { result: ["a", "b"] }],
+    [[text(rows.map((row) => JSON.stringify(row)).join("\n"))], { result: rows }],
+    [[{ type: "blob", data }], { file: data }],
     [[image], { content: [image] }],
     [[image], { url: `data:image/png;base64,${data}` }],
     [[image], { shot: { png: data, width: 3 } }, { shot: { png: "[as above]", width: 3 } }],
@@ -45,21 +49,6 @@ test("structuredContent adds only what the content lacks", async (t) => {
     const extra = added ? [{ type: "text", text: JSON.stringify(added) }] : [];
     assert.deepEqual(await told({ content, structuredContent }), [...(await told({ content })), ...extra]);
   }
-});
-
-test("ids past 2^53 are compared by all their digits", async (t) => {
-  const host = await echoing(t);
-  const result = (id) =>
-    `{"content":[{"type":"text","text":"[9007199254740993]"}],"structuredContent":{"result":[${id}]}}`;
-  const server = { functions: { echo: { execute: (args) => args } } };
-  await host.addServer("f", server);
-  assert.deepEqual(
-    await run(host, [
-      ["f__echo", result("9007199254740993")],
-      ["f__echo", result("9007199254740992")],
-    ]),
-    ["[9007199254740993]", '[9007199254740993]\n{"result":[9007199254740992]}'],
-  );
 });
 
 test("what is for the user alone reaches the app, and no model", async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { createOpenAI } from "@ai-sdk/openai";
-import { ChatOpenAI } from "@langchain/openai";
+import { ChatOpenAI, ChatOpenAICompletions } from "@langchain/openai";
 import { Runner } from "@openai/agents-core";
 import { OpenAIChatCompletionsModel } from "@openai/agents-openai";
 import { generateText } from "ai";
@@ -11,6 +11,9 @@ import OpenAI from "openai";
 import { listen } from "../support/listen.mjs";
 import { frameworkExamples } from "./framework-examples.mjs";
 import { fakeServer, hostOf, said, tool, turnOf } from "./support.mjs";
+
+// To count the tokens of a stream, it would download a table.
+ChatOpenAICompletions.prototype.getNumTokens = async () => 0;
 
 const examples = await frameworkExamples("providers");
 const PNG = "iVBORw0KGgo=";

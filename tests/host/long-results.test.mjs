@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { seeded } from "../support/seeded.mjs";
-import { declared, FORMATS, fakeServer, hostOf, namesOf, run, said, tool, turnOf } from "./support.mjs";
+import { declared, FORMATS, fakeServer, hostOf, run, said, tool, turnOf } from "./support.mjs";
 
 const log = (name, lines = 20_000) =>
   `${Array.from({ length: lines }, (_, line) => `${name} line ${line} 😀`).join("\n")}\nVERDICT ${name}`;
@@ -157,5 +157,5 @@ test("a read that is badly written says what is wrong, and fillers count as left
   ]) {
     assert.match(await read(host, args), expected);
   }
-  assert.deepEqual(await namesOf(host, { limit: 0 }), []);
+  assert.deepEqual(await host.tools("anthropic", { limit: 0 }), []);
 });

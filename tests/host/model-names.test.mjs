@@ -95,7 +95,7 @@ test("pinned tools are offered in full beside the search", async (t) => {
   host.setToolEnabled("s", "list_files", false);
   const options = { search: true, pinned: ["s__list_*", "s__search", "absent"] };
   const expected = ["search_tools", "call_tool", "s__search", "s__list_issues", "read_resource"];
-  assert.deepEqual(await namesOf(host, options), expected);
+  assert.deepEqual(await namesOf(host, { ...options, readResource: true }), expected);
   assert.deepEqual(Object.keys(await host.tools("ai-sdk", options)), expected);
   await assert.rejects(namesOf(host, { search: true, pinned: "s__search" }), {
     kind: "usage",

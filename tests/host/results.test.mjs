@@ -145,7 +145,7 @@ test("structuredContent is left out only when the text is that same value", asyn
     ['{"a":1}', { a: 1, b: 2 }, '{"a":1,"b":2}'],
     ["Checked 15 accounts", { overdue: 5 }, '{"overdue":5}'],
     ["None", 0, "0"],
-    [long, { content: long, size: 500 }, '{"content":"[the text above]","size":500}'],
+    [long, { content: long, size: 500 }, '{"content":"[as above]","size":500}'],
   ]) {
     const expected = added ? `${words}\n${added}` : words;
     assert.deepEqual(await run(host, [["s__echo", { ...said(words), structuredContent }]]), [expected]);
@@ -182,10 +182,10 @@ test("a result that misses its outputSchema reaches the model, with word that th
 test("text past the limit is cut, and the model is told", async (t) => {
   const host = await echoing(t);
   const result = { content: [text("abc"), text("d😀"), text("gh")] };
-  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 5 }), [
-    "abc\nd\uFFFD\n[The tool ran. 3 more characters of its result were left out.]",
+  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 5, readResource: false }), [
+    "abc\n[Characters 3 to 8 of 10 are left out. The tool ran. To see them, ask it for less.]\ngh",
   ]);
-  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 8 }), ["abc\nd😀\ngh"]);
+  assert.deepEqual(await run(host, [["s__echo", result]], { maxResultLength: 10 }), ["abc\nd😀\ngh"]);
 });
 
 test("calls run in parallel and come back in order", async (t) => {
@@ -210,9 +210,12 @@ test("10 MB of arguments and of result never enter wasm memory", async (t) => {
   const host = await echoing(t);
   const big = "é".repeat(10_000_000);
   for (const format of FORMATS) {
-    const results = await host.runToolCalls(format, turnOf(format, [["s__echo", said(big)]]));
+    const results = await host.runToolCalls(format, turnOf(format, [["s__echo", said(big)]]), {
+      maxResultLength: Infinity,
+    });
     assert.ok(JSON.stringify(results).includes(big));
   }
+  assert.match((await run(host, [["s__echo", said(big)]]))[0], /are left out/);
   assert.ok(memories.length >= 2, "both the client and the host are watched");
   for (const { buffer } of memories) assert.ok(buffer.byteLength < 3_000_000, `${buffer.byteLength} bytes`);
 });

@@ -62,7 +62,7 @@ for (const format of FORMATS) {
     const [, results, sampling, last] = model.requests.map(({ tools, ...rest }) => JSON.stringify(rest));
     assert.deepEqual(
       declared(model.requests[0].tools).map(({ name }) => name),
-      host.catalogue().map(({ name }) => name),
+      [...host.catalogue().map(({ name }) => name), "read_resource"],
     );
     assert.match(results, /buy milk.*1234.*denied/);
     assert.equal(results.split("iVBORw0KGgo").length, 2);

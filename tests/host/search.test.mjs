@@ -26,7 +26,7 @@ for (const format of FORMATS) {
     assert.equal(await list(), before);
     assert.deepEqual(
       declared(JSON.parse(before)).map(({ name }) => name),
-      ["search_tools", "call_tool"],
+      ["search_tools", "call_tool", "read_resource"],
     );
     assert.ok(before.length < 0.03 * JSON.stringify(await host.tools(format)).length);
 

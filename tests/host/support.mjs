@@ -84,7 +84,9 @@ export const nextEvent = (host, name, wanted = () => true) =>
 
 export const statusOf = (host) => host.servers()[0].status;
 
-export const namesOf = async (host, query) => (await host.tools("anthropic", query)).map(({ name }) => name);
+/** Of the servers' tools alone. */
+export const namesOf = async (host, query) =>
+  (await host.tools("anthropic", { readResource: false, ...query })).map(({ name }) => name);
 
 /** A model's turn that makes these `[name, arguments]` calls, with ids c0, c1, ... */
 export function turnOf(format, calls) {

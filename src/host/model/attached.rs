@@ -2,6 +2,7 @@
 
 use super::answers::AnswerOptions;
 use super::api::{EarlierTurn, ModelApi};
+use super::block::Block;
 use super::budget::{TURN_LENGTH, TextBudget};
 use super::content::{
     Part, has_media, keep_within, push_block, push_resource, replace_text, text_length, text_of,
@@ -9,8 +10,10 @@ use super::content::{
 use super::long_text::LongText;
 use super::media::MediaPlace;
 use super::strings::joined;
-use super::views::{ResourceBody, RoleMessage};
 use crate::js::{JsString, Payload, Result, array, error, text};
+use crate::protocol::view::{
+    PromptResultView, ReadResultView, ResourceContentsView, SamplingMessageView,
+};
 
 #[derive(Default)]
 struct AttachedMessage {
@@ -23,7 +26,10 @@ pub fn to_messages(
     result: &Payload,
     options: &AnswerOptions,
 ) -> Result<Payload> {
-    let (mut messages, advice) = match (result.get("messages"), result.get("contents")) {
+    let (mut messages, advice) = match (
+        PromptResultView(result).messages(),
+        ReadResultView(result).contents(),
+    ) {
         (messages, _) if messages.is_array() => (prompt_messages(&messages), text!("")),
         (_, contents) if contents.is_array() => (
             vec![resource_message(&contents)],
@@ -75,9 +81,9 @@ impl AttachedMessage {
 
 fn prompt_messages(messages: &Payload) -> Vec<AttachedMessage> {
     let read = |written: Payload| {
-        let written = RoleMessage(&written);
+        let written = SamplingMessageView(&written);
         let mut parts = Vec::new();
-        for block in written.blocks().filter(|block| !block.is_for_user_only()) {
+        for block in Block::all_in(written.content()).filter(|block| !block.is_for_user_only()) {
             push_block(&block, &mut parts);
         }
         AttachedMessage {
@@ -91,7 +97,7 @@ fn prompt_messages(messages: &Payload) -> Vec<AttachedMessage> {
 fn resource_message(contents: &Payload) -> AttachedMessage {
     let mut message = AttachedMessage::default();
     for resource in contents.items() {
-        push_resource(&ResourceBody(resource), &mut message.parts);
+        push_resource(ResourceContentsView(&resource), &mut message.parts);
     }
     message
 }

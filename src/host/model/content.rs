@@ -1,12 +1,13 @@
 //! MCP content as the text and media that a model is shown.
 
 use super::attachment::{EncodedFile, Media, read_utf8};
+use super::block::{Block, BlockKind};
 use super::budget::{DEFAULT_RESULT_LENGTH, TextBudget};
 use super::json::listed_names;
 use super::media::{MediaAllowance, MediaPlace, Senses, Unfit};
 use super::strings::{joined, readable};
-use super::views::{Block, BlockKind, ResourceBody};
 use crate::js::{Fields, JsString, JsValue, Payload, Result, array, error, matches, object, text};
+use crate::protocol::view::ResourceContentsView;
 
 const CANNOT_BE_SHOWN: &str = "[{} content that cannot be shown here]";
 
@@ -114,21 +115,16 @@ pub fn replace_text(parts: &mut Vec<Part>, text: &JsString) {
 }
 
 pub fn push_block(block: &Block, parts: &mut Vec<Part>) {
+    let view = block.view();
     match block.kind() {
         BlockKind::Text(text) => push_text(&text, parts),
-        BlockKind::File { mime_type, base64 } => {
-            parts.push(file_part(&EncodedFile::read(mime_type, base64)));
+        BlockKind::File => parts.push(file_part(&EncodedFile::read(view.mime_type(), view.data()))),
+        BlockKind::Resource(resource) => push_resource(ResourceContentsView(&resource), parts),
+        BlockKind::Link => {
+            let about = joined(&array![view.name().text(), view.description().text()], " ").trim();
+            push_text(&text!("[Resource link {}] {}", view.uri(), about), parts);
         }
-        BlockKind::Resource(resource) => push_resource(&resource, parts),
-        BlockKind::Link {
-            uri,
-            name,
-            description,
-        } => {
-            let about = joined(&array![name.text(), description.text()], " ").trim();
-            push_text(&text!("[Resource link {}] {}", uri, about), parts);
-        }
-        BlockKind::Other(kind) => push_text(&placeholder(&text!("{}", kind)), parts),
+        BlockKind::Other => push_text(&placeholder(&text!("{}", view.kind())), parts),
     }
 }
 
@@ -136,7 +132,7 @@ fn push_text(text: &JsValue, parts: &mut Vec<Part>) {
     parts.extend(readable(text).map(Part::Text));
 }
 
-pub fn push_resource(resource: &ResourceBody, parts: &mut Vec<Part>) {
+pub fn push_resource(resource: ResourceContentsView, parts: &mut Vec<Part>) {
     const TEXT_TYPES: &str = r"^text/|[/+](json|xml|yaml|x-yaml|toml|javascript|sql|x-ndjson)$";
     let heading = text!("[Resource {}]", resource.uri());
     let file = EncodedFile::read(resource.mime_type(), resource.blob());

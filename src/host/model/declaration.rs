@@ -2,6 +2,7 @@
 
 use super::strings::readable;
 use crate::js::{JsString, Payload, object};
+use crate::protocol::view::ToolView;
 
 pub struct ToolDeclaration {
     pub name: JsString,
@@ -10,30 +11,11 @@ pub struct ToolDeclaration {
     pub parameters: Payload,
 }
 
-/// What a model may be told of a server's tool.
-pub struct ToolDefinition {
-    pub name: Payload,
-    pub title: Payload,
-    pub description: Payload,
-    pub input_schema: Payload,
-}
-
-impl ToolDefinition {
-    pub fn read(tool: &Payload) -> Self {
-        Self {
-            name: tool.get("name"),
-            title: tool.get("title").or(tool.get("annotations").get("title")),
-            description: tool.get("description"),
-            input_schema: tool.get("inputSchema"),
-        }
-    }
-}
-
 impl ToolDeclaration {
-    pub fn new(name: &str, tool: &ToolDefinition, parameters: Payload) -> Self {
+    pub fn new(name: &str, tool: ToolView, parameters: Payload) -> Self {
         Self {
             name: name.into(),
-            description: readable(&tool.description).or_else(|| readable(&tool.title)),
+            description: readable(&tool.description()).or_else(|| readable(&tool.title())),
             parameters,
         }
     }

@@ -4,13 +4,14 @@ use super::content::text_block;
 use super::json::one_or_many;
 use crate::error::Kind;
 use crate::js::{Error, JsString, Payload, Result, array, object, text};
+use crate::protocol::view::{ErrorDataView, ToolResultView};
 
 pub fn as_result(ending: Result<Payload>) -> Payload {
     let error = match ending {
         Ok(result) => return result,
         Err(error) => error,
     };
-    match error.data().get("result").record() {
+    match ErrorDataView(error.data()).result().record() {
         Some(result) if error.is(Kind::Validation) => unchecked_result(&result, &error),
         _ => error_result(&text!("Error: {}", error.message())),
     }
@@ -30,6 +31,6 @@ fn unchecked_result(result: &Payload, mismatch: &Error) -> Payload {
         "[The tool ran, so do not call it again for this. Its result is not in the form that it declares: {}]",
         mismatch.message()
     );
-    let content = one_or_many(result.get("content")).chain([text_block(&note)]);
+    let content = one_or_many(ToolResultView(result).content()).chain([text_block(&note)]);
     result.merged(&object! { "content" => content.collect::<Payload>() })
 }

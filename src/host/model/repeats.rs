@@ -1,10 +1,11 @@
 //! What `structuredContent` adds to a result's content.
 //!
-//! Most servers repeat the content there: as it is, wrapped in one key, as a list with an item for each block,
-//! or with a file's base64 inside. Each piece of the content is indexed once, so the cost is linear.
+//! Most servers repeat the content there: as it is, wrapped in one key, as a list with an item for each block
+//! or line, or with a file's base64 inside. Each piece of the content is indexed once, so the cost is linear.
 
-use super::views::Block;
-use crate::js::{JsString, JsValue, Payload, matches, parse_exactly, regexp, same};
+use super::block::Block;
+use super::strings::joined;
+use crate::js::{JsString, JsValue, Payload, captures, regexp, same};
 use js_sys::Map;
 use wasm_bindgen::prelude::*;
 
@@ -13,6 +14,8 @@ const LONG_VALUE: u32 = 40;
 /// Lists and objects are compared down to this depth, and strings at any.
 const COMPARED_DEPTH: u32 = 3;
 const MAX_DEPTH: f64 = 256.0;
+const JSON_WITHIN: &str =
+    r#"^\s*(?:"|(?:-?\d[\d.e+-]*|true|false|null)\s*$)|^[^\[{]{0,200}([\[{][^]*[\]}])"#;
 const SHOWN_MARK: &str = "[as above]";
 const WITHHELD_MARK: &str = "[for the user only]";
 
@@ -82,7 +85,8 @@ impl Repeats {
 
     /// The block that says this value, or the first of a run of blocks that say its items in their order.
     fn source_of(&self, value: &Payload) -> Option<&IndexedBlock> {
-        let place = self.place_of(value).or_else(|| self.start_of_run(value))?;
+        let place = self.place_of(value).or_else(|| self.start_of_run(value));
+        let place = place.or_else(|| self.place_of(&as_lines(value)?))?;
         self.blocks.get(place)
     }
 
@@ -139,10 +143,17 @@ fn spelling(value: &Payload) -> Option<JsString> {
     }
 }
 
-/// An exception for each of many lines of prose would cost more than all the rest.
+/// A list as a text with a line for each item.
+fn as_lines(list: &Payload) -> Option<Payload> {
+    let line = |item: Payload| item.clone().text().or_else(|| item.stringify().ok());
+    (list.count() > 1).then(|| joined(&list.items().map(line).collect(), "\n").into())
+}
+
+/// The JSON that a text is, or has after a few words or in a fence.
 fn parsed_json(text: &JsString) -> Option<Payload> {
-    let may_be_json = matches(text, r#"^\s*([\[{"]|(-?\d[\d.e+-]*|true|false|null)\s*$)"#);
-    may_be_json.then(|| parse_exactly(text).ok())?
+    // An exception for each of many lines of prose would cost more than all the rest.
+    let json = captures(text, JSON_WITHIN)?;
+    Payload::parse(&json.at(1).or(text).text()?).ok()
 }
 
 fn sole_member(value: &Payload) -> Option<Payload> {

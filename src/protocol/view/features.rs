@@ -6,6 +6,8 @@ use crate::js::{JsString, Payload};
 view! {
     ToolView {
         name: Payload = "name",
+        own_title: Payload = "title",
+        annotated_title: Payload = "annotations" / "title",
         description: Payload = "description",
         input_schema: Payload = "inputSchema",
         output_schema: Payload = "outputSchema",
@@ -38,12 +40,44 @@ view! {
     ContentView {
         kind: Payload = "type",
         text: Payload = "text",
+        meta: Payload = "_meta",
+        /// Of an image or a sound.
+        data: Payload = "data",
+        mime_type: Payload = "mimeType",
+        /// Of a link.
+        uri: Payload = "uri",
+        name: Payload = "name",
+        description: Payload = "description",
         /// Of an embedded resource.
+        resource: Payload = "resource",
         resource_text: Payload = "resource" / "text",
         audience: Payload = "annotations" / "audience",
         /// Of a `tool_use`.
         id: Payload = "id",
+        input: Payload = "input",
         /// Of a `tool_result`.
         tool_use_id: Payload = "toolUseId",
+    }
+
+    PromptResultView {
+        messages: Payload = "messages",
+    }
+
+    ReadResultView {
+        contents: Payload = "contents",
+    }
+
+    /// As read, or as embedded in a block.
+    ResourceContentsView {
+        uri: Payload = "uri",
+        mime_type: Payload = "mimeType",
+        text: Option<JsString> = "text",
+        blob: Payload = "blob",
+    }
+}
+
+impl ToolView<'_> {
+    pub fn title(self) -> Payload {
+        self.own_title().or(self.annotated_title())
     }
 }

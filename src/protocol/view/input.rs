@@ -26,9 +26,25 @@ view! {
         messages: Payload = "messages",
         tools: Payload = "tools",
         tool_choice: Payload = "toolChoice",
+        tool_choice_mode: Payload = "toolChoice" / "mode",
+        system_prompt: Payload = "systemPrompt",
+        max_tokens: Option<f64> = "maxTokens",
+        temperature: Option<f64> = "temperature",
+        stop_sequences: Payload = "stopSequences",
     }
 
-    /// Also the answer to a sampling request, which adds `model`.
+    ModelPreferencesView {
+        hints: Payload = "hints",
+        intelligence: Option<f64> = "intelligencePriority",
+        speed: Option<f64> = "speedPriority",
+        cost: Option<f64> = "costPriority",
+    }
+
+    ModelHintView {
+        name: Payload = "name",
+    }
+
+    /// Also a message of a prompt, and the answer to a sampling request, which adds `model`.
     SamplingMessageView {
         role: Payload = "role",
         content: Payload = "content",
@@ -43,6 +59,12 @@ view! {
 impl ElicitationView<'_> {
     pub fn is_link(self) -> bool {
         self.mode().is("url")
+    }
+}
+
+impl SamplingMessageView<'_> {
+    pub fn is_assistant(self) -> bool {
+        self.role().is("assistant")
     }
 }
 

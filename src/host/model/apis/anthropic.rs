@@ -12,6 +12,24 @@ use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model::strings::{readable, short_name};
 use crate::js::{Payload, object};
+use crate::protocol::view::view;
+
+view! {
+    AnthropicReply {
+        content: Payload = "content",
+        model: Payload = "model",
+        stop_reason: Payload = "stop_reason",
+    }
+
+    AnthropicBlock {
+        kind: Payload = "type",
+        text: Payload = "text",
+        id: Payload = "id",
+        name: Payload = "name",
+        input: Payload = "input",
+        streamed_input: Payload = "__json_buf",
+    }
+}
 
 const PROFILE: ApiProfile = ApiProfile {
     quirks: Quirks {
@@ -43,9 +61,10 @@ impl ModelApi for Anthropic {
 
     fn read_turn(&self, given: &Payload) -> ModelTurn {
         let mut turn = ModelTurn::default();
-        let content = given.get("content");
+        let reply = AnthropicReply(given);
+        let content = reply.content();
         turn.response = content.is_array().then(|| ResponseFacts {
-            model: given.get("model"),
+            model: reply.model(),
             text_tokens: None,
         });
         let mut has_late_thinking = false;
@@ -63,7 +82,7 @@ impl ModelApi for Anthropic {
         if has_late_thinking {
             turn.reasoning.clear();
         }
-        let reason = given.get("stop_reason");
+        let reason = reply.stop_reason();
         // It is null only while the message is still streaming.
         turn.stop = StopReason::read(&reason).or_unfinished(reason.is_null());
         turn
@@ -125,16 +144,17 @@ enum AssistantBlock {
 }
 
 impl AssistantBlock {
-    fn read(block: Payload) -> Option<Self> {
-        match short_name(&block.get("type"))?.as_str() {
-            "text" => Some(Self::Text(block.get("text"))),
+    fn read(written: Payload) -> Option<Self> {
+        let block = AnthropicBlock(&written);
+        match short_name(&block.kind())?.as_str() {
+            "text" => Some(Self::Text(block.text())),
             "thinking" | "redacted_thinking" => {
-                picked(&block, &["type", "thinking", "signature", "data"]).map(Self::Thinking)
+                picked(&written, &["type", "thinking", "signature", "data"]).map(Self::Thinking)
             }
             "tool_use" => Some(Self::Call(WrittenCall {
-                id: block.get("id"),
-                name: block.get("name"),
-                arguments: broken_input(&block).unwrap_or_else(|| block.get("input")),
+                id: block.id(),
+                name: block.name(),
+                arguments: broken_input(block).unwrap_or_else(|| block.input()),
                 ..WrittenCall::default()
             })),
             _ => None,
@@ -144,8 +164,8 @@ impl AssistantBlock {
 
 /// The SDK mends streamed JSON that was cut off, but keeps the text in a hidden field. That tells of the cut
 /// even if the app passes the content without its stop reason.
-fn broken_input(block: &Payload) -> Option<Payload> {
-    let streamed = readable(&block.get("__json_buf"))?;
+fn broken_input(block: AnthropicBlock) -> Option<Payload> {
+    let streamed = readable(&block.streamed_input())?;
     Payload::parse(&streamed).is_err().then(|| streamed.into())
 }
 

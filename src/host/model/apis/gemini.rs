@@ -12,6 +12,36 @@ use crate::host::model::media::{AudioType, ImageType, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::js::{Payload, array, captures, object};
+use crate::protocol::view::view;
+
+view! {
+    /// A response, or its candidate, or that one's content.
+    GeminiReply {
+        candidates: Payload = "candidates",
+        block_reason: Payload = "promptFeedback" / "blockReason",
+        model: Payload = "modelVersion",
+        finish_reason: Payload = "finishReason",
+        content: Payload = "content",
+        parts: Payload = "parts",
+    }
+
+    GeminiPart {
+        text: Payload = "text",
+        is_thought: bool = "thought",
+        signature: Payload = "thoughtSignature",
+        call: Payload = "functionCall",
+        mime_type: Payload = "inlineData" / "mimeType",
+        base64: Payload = "inlineData" / "data",
+    }
+
+    GeminiCall {
+        id: Payload = "id",
+        name: Payload = "name",
+        args: Payload = "args",
+        will_continue: bool = "willContinue",
+        partial_args: Payload = "partialArgs",
+    }
+}
 
 /// The API refuses a turn whose first call has no signature. It takes this one for a call that it did not sign.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -57,32 +87,34 @@ impl ModelApi for Gemini {
 
     fn read_turn(&self, given: &Payload) -> ModelTurn {
         let mut turn = ModelTurn::default();
-        let candidate = given.get("candidates").at(0);
-        let block_reason = given.get("promptFeedback").get("blockReason");
+        let reply = GeminiReply(given);
+        let candidate = reply.candidates().at(0);
+        let block_reason = reply.block_reason();
         let is_response = candidate.is_record() || block_reason.is_present();
         turn.response = is_response.then(|| ResponseFacts {
-            model: given.get("modelVersion"),
+            model: reply.model(),
             text_tokens: None,
         });
         let candidate = candidate.or(given);
-        let content = candidate.get("content").or(given);
+        let content = GeminiReply(&candidate).content().or(given);
         let mut has_unfinished_call = false;
-        for part in one_or_many(content.get("parts").or(&content)) {
-            if let Some(call) = function_call(&part) {
-                has_unfinished_call |=
-                    call.get("willContinue").is_true() || call.get("partialArgs").count() > 0;
+        for part in one_or_many(GeminiReply(&content).parts().or(&content)) {
+            let part = GeminiPart(&part);
+            if let Some(call) = function_call(part.0) {
+                let call = GeminiCall(&call);
+                has_unfinished_call |= call.will_continue() || call.partial_args().count() > 0;
                 turn.calls.push(WrittenCall {
-                    id: call.get("id"),
-                    name: call.get("name"),
-                    arguments: call.get("args"),
-                    signature: part.get("thoughtSignature"),
+                    id: call.id(),
+                    name: call.name(),
+                    arguments: call.args(),
+                    signature: part.signature(),
                 });
-            } else if !part.get("thought").is_true() {
-                turn.texts.push(part.get("text"));
-                turn.media.extend(media_block(&part.get("inlineData")));
+            } else if !part.is_thought() {
+                turn.texts.push(part.text());
+                turn.media.extend(media_block(part));
             }
         }
-        let stop = StopReason::read(&candidate.get("finishReason").or(block_reason));
+        let stop = StopReason::read(&GeminiReply(&candidate).finish_reason().or(block_reason));
         turn.stop = stop.or_unfinished(has_unfinished_call);
         turn
     }
@@ -140,7 +172,8 @@ impl ModelApi for Gemini {
 fn function_call(part: &Payload) -> Option<Payload> {
     let is_call_field = |key| Payload::from(key).is_any(&["id", "name"]);
     let is_bare = part.has("args") || part.has("name") && part.keys().all(is_call_field);
-    part.get("functionCall")
+    GeminiPart(part)
+        .call()
         .record()
         .or_else(|| is_bare.then(|| part.clone()))
 }
@@ -167,8 +200,8 @@ fn inline_data(media: &Media) -> Payload {
     object! { "inlineData" => blob }
 }
 
-fn media_block(blob: &Payload) -> Option<Payload> {
-    let mime_type = blob.get("mimeType");
+fn media_block(part: GeminiPart) -> Option<Payload> {
+    let mime_type = part.mime_type();
     let kind = captures(&mime_type, "^(image|audio)/")?.at(1);
-    Some(object! { "type" => kind, "data" => blob.get("data"), "mimeType" => mime_type })
+    Some(object! { "type" => kind, "data" => part.base64(), "mimeType" => mime_type })
 }

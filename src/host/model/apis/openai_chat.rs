@@ -11,6 +11,38 @@ use crate::host::model::json::{non_empty, one_or_many, picked};
 use crate::host::model::media::{AudioType, MediaKind, MediaLimits, Senses};
 use crate::host::model::stop::StopReason;
 use crate::js::{JsValue, Payload, object, text};
+use crate::protocol::view::view;
+
+view! {
+    /// A completion, or one of its choices.
+    ChatReply {
+        choices: Payload = "choices",
+        model: Payload = "model",
+        tokens: Option<f64> = "usage" / "completion_tokens",
+        reasoning_tokens: Option<f64> = "usage" / "completion_tokens_details" / "reasoning_tokens",
+        message: Payload = "message",
+        finish_reason: Payload = "finish_reason",
+    }
+
+    /// A message, or a part of its content.
+    ChatMessage {
+        tool_calls: Payload = "tool_calls",
+        content: Payload = "content",
+        refusal: Payload = "refusal",
+        text: Payload = "text",
+    }
+
+    /// A call, or the function within it.
+    ChatCall {
+        id: Payload = "id",
+        signature: Payload = "extra_content" / "google" / "thought_signature",
+        function: Payload = "function",
+        custom: Payload = "custom",
+        name: Payload = "name",
+        arguments: Payload = "arguments",
+        input: Payload = "input",
+    }
+}
 
 /// Where DeepSeek and llama.cpp, Ollama and vLLM, and OpenRouter put reasoning, and read it back.
 const REASONING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasoning_details"];
@@ -43,22 +75,24 @@ impl ModelApi for OpenAiChat {
 
     fn read_turn(&self, given: &Payload) -> ModelTurn {
         let mut turn = ModelTurn::default();
-        let first_choice = given.get("choices").at(0).record();
-        let choice = first_choice.as_ref().unwrap_or(given);
-        let message = choice.get("message");
+        let reply = ChatReply(given);
+        let first_choice = reply.choices().at(0).record();
+        let choice = first_choice.as_ref().map_or(reply, ChatReply);
+        let message = choice.message();
         let is_response = first_choice.is_some() && message.is_record();
         for message in one_or_many(message.or(given)) {
-            let items = one_or_many(message.get("tool_calls").or(&message));
+            let message = ChatMessage(&message);
+            let items = one_or_many(message.tool_calls().or(message.0));
             turn.calls.extend(items.filter_map(written_call));
-            for part in one_or_many(message.get("content").or(message.get("refusal"))) {
-                turn.texts.push(part.get("text").or(&part));
+            for part in one_or_many(message.content().or(message.refusal())) {
+                turn.texts.push(ChatMessage(&part).text().or(&part));
             }
-            turn.reasoning.extend(picked(&message, &REASONING_FIELDS));
+            turn.reasoning.extend(picked(message.0, &REASONING_FIELDS));
         }
-        turn.stop = StopReason::read(&choice.get("finish_reason"));
+        turn.stop = StopReason::read(&choice.finish_reason());
         turn.response = is_response.then(|| ResponseFacts {
-            model: given.get("model"),
-            text_tokens: text_tokens(&given.get("usage"), !turn.reasoning.is_empty()),
+            model: reply.model(),
+            text_tokens: text_tokens(reply, !turn.reasoning.is_empty()),
         });
         turn
     }
@@ -129,15 +163,14 @@ impl ModelApi for OpenAiChat {
 }
 
 fn written_call(item: Payload) -> Option<WrittenCall> {
-    let function = item.get("function").or(item.get("custom")).record()?;
+    let call = ChatCall(&item);
+    let function = call.function().or(call.custom()).record()?;
+    let function = ChatCall(&function);
     Some(WrittenCall {
-        id: item.get("id"),
-        name: function.get("name"),
-        arguments: function.get("arguments").or(function.get("input")),
-        signature: item
-            .get("extra_content")
-            .get("google")
-            .get("thought_signature"),
+        id: call.id(),
+        name: function.name(),
+        arguments: function.arguments().or(function.input()),
+        signature: call.signature(),
     })
 }
 
@@ -153,13 +186,10 @@ fn tool_call(call: &WrittenCall) -> Payload {
 }
 
 /// The reported count includes reasoning. Where that is not counted apart, the text's share is unknown.
-fn text_tokens(usage: &Payload, has_reasoning: bool) -> Option<f64> {
-    let counted_apart = usage
-        .get("completion_tokens_details")
-        .get("reasoning_tokens")
-        .number();
+fn text_tokens(reply: ChatReply, has_reasoning: bool) -> Option<f64> {
+    let counted_apart = reply.reasoning_tokens();
     let reasoning_tokens = counted_apart.or((!has_reasoning).then_some(0.0))?;
-    Some(usage.get("completion_tokens").number()? - reasoning_tokens)
+    Some(reply.tokens()? - reasoning_tokens)
 }
 
 fn media_nouns(parts: &[Part]) -> (&'static str, &'static str) {

@@ -12,6 +12,31 @@ use crate::host::model::media::MediaKind;
 use crate::host::model::stop::StopReason;
 use crate::host::model::strings::short_name;
 use crate::js::{Payload, array, matches, object};
+use crate::protocol::view::view;
+
+view! {
+    ResponsesReply {
+        output: Payload = "output",
+        status: Payload = "status",
+        incomplete_reason: Payload = "incomplete_details" / "reason",
+        model: Payload = "model",
+        tokens: Option<f64> = "usage" / "output_tokens",
+        reasoning_tokens: Option<f64> = "usage" / "output_tokens_details" / "reasoning_tokens",
+    }
+
+    /// An item of the output, or a part of a message's content.
+    ResponsesItem {
+        kind: Payload = "type",
+        status: Payload = "status",
+        call_id: Payload = "call_id",
+        name: Payload = "name",
+        arguments: Payload = "arguments",
+        encrypted_content: Payload = "encrypted_content",
+        content: Payload = "content",
+        text: Payload = "text",
+        refusal: Payload = "refusal",
+    }
+}
 
 /// The API refuses a lower limit.
 const MIN_OUTPUT_TOKENS: f64 = 16.0;
@@ -36,22 +61,25 @@ impl ModelApi for OpenAiResponses {
 
     fn read_turn(&self, given: &Payload) -> ModelTurn {
         let mut turn = ModelTurn::default();
-        let output = given.get("output");
+        let reply = ResponsesReply(given);
+        let output = reply.output();
         if output.is_array() {
-            let reason = given.get("incomplete_details").get("reason");
-            turn.stop = StopReason::read(&reason.or(given.get("status")).or("completed"));
+            let reason = reply.incomplete_reason();
+            turn.stop = StopReason::read(&reason.or(reply.status()).or("completed"));
             turn.response = (!given.has("error")).then(|| ResponseFacts {
-                model: given.get("model"),
-                text_tokens: text_tokens(&given.get("usage")),
+                model: reply.model(),
+                text_tokens: text_tokens(reply),
             });
         }
         for item in one_or_many(output.or(given)) {
-            match short_name(&item.get("type")).unwrap_or_default().as_str() {
-                "function_call" => read_call(&item, &mut turn),
-                "reasoning" => turn.reasoning.extend(reasoning_item(&item)),
+            let item = ResponsesItem(&item);
+            match short_name(&item.kind()).unwrap_or_default().as_str() {
+                "function_call" => read_call(item, &mut turn),
+                "reasoning" => turn.reasoning.extend(reasoning_item(item)),
                 "message" => {
-                    for part in item.get("content").items() {
-                        turn.texts.push(part.get("text").or(part.get("refusal")));
+                    for part in item.content().items() {
+                        let part = ResponsesItem(&part);
+                        turn.texts.push(part.text().or(part.refusal()));
                     }
                 }
                 _ => {}
@@ -88,7 +116,7 @@ impl ModelApi for OpenAiResponses {
         for item in turn
             .reasoning
             .items()
-            .filter_map(|item| reasoning_item(&item))
+            .filter_map(|item| reasoning_item(ResponsesItem(&item)))
         {
             conversation.push(&item);
         }
@@ -120,29 +148,28 @@ impl ModelApi for OpenAiResponses {
 }
 
 /// A call has a status of its own, which tells of a cut even without the response around it.
-fn read_call(item: &Payload, turn: &mut ModelTurn) {
-    let (status, arguments) = (item.get("status"), item.get("arguments"));
+fn read_call(item: ResponsesItem, turn: &mut ModelTurn) {
+    let (status, arguments) = (item.status(), item.arguments());
     // An app that adds up a stream's deltas leaves an item "in_progress". Text that parses is whole all the same.
     let is_unfinished =
         status.is("incomplete") || status.is("in_progress") && !matches(&arguments, r"\S");
     turn.stop = std::mem::take(&mut turn.stop).or_unfinished(is_unfinished);
     turn.calls.push(WrittenCall {
-        id: item.get("call_id"),
-        name: item.get("name"),
+        id: item.call_id(),
+        name: item.name(),
         arguments,
         ..WrittenCall::default()
     });
 }
 
 /// It goes without its id, for which the API would want a stored item, and the ids of the items after it.
-fn reasoning_item(item: &Payload) -> Option<Payload> {
-    let content = item.get("encrypted_content").text()?;
+fn reasoning_item(item: ResponsesItem) -> Option<Payload> {
+    let content = item.encrypted_content().text()?;
     Some(object! { "type" => "reasoning", "summary" => array![], "encrypted_content" => content })
 }
 
-fn text_tokens(usage: &Payload) -> Option<f64> {
-    let reasoning_tokens = usage.get("output_tokens_details").get("reasoning_tokens");
-    Some(usage.get("output_tokens").number()? - reasoning_tokens.number().unwrap_or(0.0))
+fn text_tokens(reply: ResponsesReply) -> Option<f64> {
+    Some(reply.tokens()? - reply.reasoning_tokens().unwrap_or(0.0))
 }
 
 fn input_part(part: &Part) -> Payload {

@@ -3,12 +3,13 @@
 use super::reasoning::{CallMeta, Prefix};
 use super::server_request::SamplingRequest;
 use crate::host::model::api::{CallAnswer, EarlierTurn, ModelApi, WrittenCall};
+use crate::host::model::block::Block;
 use crate::host::model::content::{ContentOptions, Part, keep_within, push_block};
 use crate::host::model::media::{MediaAllowance, MediaPlace};
 use crate::host::model::result::ShownResult;
 use crate::host::model::strings::joined;
-use crate::host::model::views::RoleMessage;
 use crate::js::{Payload, Result, array, object};
+use crate::protocol::view::{ContentView, SamplingMessageView};
 
 pub fn conversation_of(
     api: &dyn ModelApi,
@@ -76,15 +77,15 @@ struct MessageReader<'a> {
 impl MessageReader<'_> {
     fn read(&mut self, written: &Payload) -> Result<SamplingMessage> {
         let mut message = SamplingMessage {
-            is_assistant: RoleMessage(written).is_assistant(),
+            is_assistant: SamplingMessageView(written).is_assistant(),
             ..SamplingMessage::default()
         };
-        for block in RoleMessage(written).blocks() {
-            let kind = block.0.get("type");
+        for block in Block::all_in(SamplingMessageView(written).content()) {
+            let kind = block.view().kind();
             if kind.is("tool_use") {
-                self.read_call(&block.0, &mut message)?;
+                self.read_call(block.view(), &mut message)?;
             } else if kind.is("tool_result") {
-                message.answers.push(self.answer(&block.0));
+                message.answers.push(self.answer(block.view()));
             } else {
                 push_block(&block, &mut message.parts);
             }
@@ -93,17 +94,17 @@ impl MessageReader<'_> {
         Ok(message)
     }
 
-    fn read_call(&self, block: &Payload, message: &mut SamplingMessage) -> Result<()> {
-        let meta = CallMeta::read(&block.get("_meta"));
+    fn read_call(&self, block: ContentView, message: &mut SamplingMessage) -> Result<()> {
+        let meta = CallMeta::read(&block.meta());
         if self.prefix.is_that_of(&meta)
             && let Some(reasoning) = meta.reasoning
         {
             message.reasoning = reasoning;
         }
         let call = WrittenCall {
-            id: block.get("id"),
-            name: self.request.tools.model_name(block.get("name")),
-            arguments: block.get("input").or(object! {}),
+            id: block.id(),
+            name: self.request.tools.model_name(block.name()),
+            arguments: block.input().or(object! {}),
             signature: meta.signature,
         };
         self.names_by_id.set_key(&call.id, &call.name);
@@ -111,9 +112,9 @@ impl MessageReader<'_> {
         Ok(())
     }
 
-    fn answer(&self, block: &Payload) -> CallAnswer {
-        let id = block.get("toolUseId");
-        let mut result = ShownResult::of(block);
+    fn answer(&self, block: ContentView) -> CallAnswer {
+        let id = block.tool_use_id();
+        let mut result = ShownResult::of(block.0);
         // The tools are the server's own, so there is no `read_resource` among them.
         result.cut_to(self.content.budget().least_among(1), false);
         CallAnswer {

@@ -3,6 +3,7 @@
 use crate::host::model::json::one_or_many;
 use crate::host::model::strings::{readable, short_name};
 use crate::js::{Error, Fields, JsValue, Payload, Result, error};
+use crate::protocol::view::{ModelHintView, ModelPreferencesView};
 
 /// A model's ratings, or a server's priorities, each from 0 to 1.
 #[derive(Clone, Copy, Default)]
@@ -35,13 +36,7 @@ impl Candidate {
     }
 
     fn matches(&self, hint: &str) -> bool {
-        // `str::contains` would add a kilobyte to the download.
-        let has_hint = |name: &String| {
-            name.as_bytes()
-                .windows(hint.len().max(1))
-                .any(|part| part == hint.as_bytes())
-        };
-        self.names.iter().any(has_hint)
+        self.names.iter().any(|name| name.contains(hint))
     }
 
     fn score(&self, priorities: Qualities) -> f64 {
@@ -59,18 +54,14 @@ pub fn pick_model(models: &Payload, preferences: &Payload) -> Result<Payload> {
     for model in models.items() {
         candidates.push(Candidate::read(&model)?);
     }
-    let hints = preferences.get("hints").items();
-    let mut hints = hints.filter_map(|hint| in_lower_case(&hint.get("name")));
-    let priority = |key| {
-        preferences
-            .get(key)
-            .number()
-            .map_or(0.0, |value| value.clamp(0.0, 1.0))
-    };
+    let preferences = ModelPreferencesView(preferences);
+    let hints = preferences.hints().items();
+    let mut hints = hints.filter_map(|hint| in_lower_case(&ModelHintView(&hint).name()));
+    let priority = |given: Option<f64>| given.map_or(0.0, |value| value.clamp(0.0, 1.0));
     let priorities = Qualities {
-        intelligence: priority("intelligencePriority"),
-        speed: priority("speedPriority"),
-        cost: priority("costPriority"),
+        intelligence: priority(preferences.intelligence()),
+        speed: priority(preferences.speed()),
+        cost: priority(preferences.cost()),
     };
     match best(&candidates, &mut hints, priorities) {
         Some(index) => Ok(models.at(index as u32)),
@@ -93,19 +84,14 @@ fn best(
 ) -> Option<usize> {
     let mut hints = hints.filter(|hint| candidates.iter().any(|model| model.matches(hint)));
     let hint = hints.next();
-    let fits = |index: &usize| {
-        hint.as_ref()
-            .is_none_or(|hint| candidates[*index].matches(hint))
-    };
-    let score = |index: usize| candidates[index].score(priorities);
-    let better = |best, other| {
-        if score(other) > score(best) {
-            other
-        } else {
-            best
-        }
-    };
-    (0..candidates.len()).filter(fits).reduce(better)
+    let fits = |model: &Candidate| hint.as_ref().is_none_or(|hint| model.matches(hint));
+    let fitting = candidates
+        .iter()
+        .enumerate()
+        .filter(|(_, model)| fits(model));
+    let scored = fitting.map(|(index, model)| (index, model.score(priorities)));
+    let best = scored.reduce(|best, other| if other.1 > best.1 { other } else { best });
+    best.map(|(index, _)| index)
 }
 
 #[cfg(test)]

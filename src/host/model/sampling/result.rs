@@ -9,6 +9,7 @@ use crate::host::model::content::text_block;
 use crate::host::model::stop::StopReason;
 use crate::host::model::strings::{joined, readable};
 use crate::js::{JsString, Payload, Result, error, object, text};
+use crate::protocol::view::ToolView;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -79,8 +80,8 @@ fn tool_uses(
         blocks.push(object! {
             "type" => "tool_use",
             "id" => if call.id.is_truthy() { call.id.clone() } else { spare_id.into() },
-            "name" => tool.name.or(&call.name),
-            "input" => arguments.for_schema(&tool.input_schema)?,
+            "name" => ToolView(&tool).name().or(&call.name),
+            "input" => arguments.for_schema(&ToolView(&tool).input_schema())?,
             "_meta" => meta.write(),
         });
     }

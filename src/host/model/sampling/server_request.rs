@@ -5,6 +5,7 @@ use crate::host::model::api::ToolChoice;
 use crate::host::model::json::one_or_many;
 use crate::host::model::strings::readable;
 use crate::js::{JsString, Payload};
+use crate::protocol::view::SamplingView;
 
 pub struct SamplingRequest {
     pub system: Option<JsString>,
@@ -20,17 +21,18 @@ pub struct SamplingRequest {
 
 impl SamplingRequest {
     pub fn read(request: &Payload) -> Self {
-        let tools = SamplingTools::of(request.get("tools"));
-        let mode = request.get("toolChoice").get("mode");
+        let request = SamplingView(request);
+        let tools = SamplingTools::of(request.tools());
+        let mode = request.tool_choice_mode();
         let tool_choice = ToolChoice::ALL
             .into_iter()
             .find(|choice| mode.is(choice.name()));
-        let sequences = one_or_many(request.get("stopSequences")).filter_map(Payload::text);
+        let sequences = one_or_many(request.stop_sequences()).filter_map(Payload::text);
         Self {
-            system: readable(&request.get("systemPrompt")),
-            messages: request.get("messages"),
-            max_tokens: request.get("maxTokens").number(),
-            temperature: request.get("temperature").number(),
+            system: readable(&request.system_prompt()),
+            messages: request.messages(),
+            max_tokens: request.max_tokens(),
+            temperature: request.temperature(),
             stop_sequences: sequences.filter(|sequence| sequence.length() > 0).collect(),
             tool_choice: tool_choice.filter(|_| !tools.is_empty()),
             tools,

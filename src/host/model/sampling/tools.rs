@@ -1,10 +1,11 @@
 //! The tools that a server offers in a sampling request.
 
 use crate::host::model::api::ModelApi;
-use crate::host::model::declaration::{ToolDeclaration, ToolDefinition};
+use crate::host::model::declaration::ToolDeclaration;
 use crate::host::model::schema::portable;
 use crate::host::names::tool_names;
 use crate::js::{JsString, JsValue, Payload, object, text};
+use crate::protocol::view::ToolView;
 
 const MAX_NAME_READ: u32 = 1000;
 
@@ -22,7 +23,7 @@ impl SamplingTools {
         let seen = object! {};
         let (mut tools, mut own_names) = (Vec::new(), Vec::new());
         for tool in listed.items() {
-            let name = text!("{}", ToolDefinition::read(&tool).name).slice(0, MAX_NAME_READ);
+            let name = text!("{}", ToolView(&tool).name()).slice(0, MAX_NAME_READ);
             // An API refuses two tools of one name.
             if !seen.get_key(&name).is_true() {
                 seen.set_key(&name, &JsValue::TRUE);
@@ -33,7 +34,7 @@ impl SamplingTools {
         let own_names: Vec<_> = own_names.iter().map(String::as_str).collect();
         let (model_names, by_model_name) = (object! {}, object! {});
         for (name, tool) in tool_names("", &own_names).iter().zip(&tools) {
-            model_names.set_key(&ToolDefinition::read(tool).name, &name.into());
+            model_names.set_key(&ToolView(tool).name(), &name.into());
             by_model_name.set_key(&name.into(), tool);
         }
         Self {
@@ -51,10 +52,10 @@ impl SamplingTools {
     pub fn declared(&self, api: &dyn ModelApi) -> Option<Payload> {
         let declare = |name: JsString| {
             let tool = self.by_model_name(&name);
-            let parameters = portable(&tool.input_schema, api.profile().quirks);
+            let parameters = portable(&ToolView(&tool).input_schema(), api.profile().quirks);
             api.tool(&ToolDeclaration::new(
                 &String::from(name),
-                &tool,
+                ToolView(&tool),
                 parameters,
             ))
         };
@@ -66,8 +67,8 @@ impl SamplingTools {
         self.model_names.get_key(&own_name).or(own_name)
     }
 
-    /// Its fields are absent if the model made the name up.
-    pub fn by_model_name(&self, name: &JsValue) -> ToolDefinition {
-        ToolDefinition::read(&self.by_model_name.get_key(name))
+    /// Absent if the model made the name up.
+    pub fn by_model_name(&self, name: &JsValue) -> Payload {
+        self.by_model_name.get_key(name)
     }
 }

@@ -103,7 +103,9 @@ impl References {
         place: SchemaPlace,
     ) -> Treatment {
         let index = self.index_of(target);
-        let state = &mut self.targets[index];
+        let Some(state) = self.targets.get_mut(index) else {
+            return Treatment::Omit;
+        };
         if state.open_at == Some(place.value_depth) {
             return Treatment::Omit;
         }
@@ -131,12 +133,16 @@ impl References {
     }
 
     pub fn enter(&mut self, index: usize, place: SchemaPlace) {
-        self.targets[index].open_at = Some(place.value_depth);
-        self.targets[index].was_written = true;
+        if let Some(state) = self.targets.get_mut(index) {
+            state.open_at = Some(place.value_depth);
+            state.was_written = true;
+        }
     }
 
     pub fn leave(&mut self, index: usize) {
-        self.targets[index].open_at = None;
+        if let Some(state) = self.targets.get_mut(index) {
+            state.open_at = None;
+        }
     }
 
     pub fn next_unwritten(&mut self) -> Option<Definition> {
