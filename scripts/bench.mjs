@@ -8,6 +8,7 @@ const USAGE = `npm run bench -- [options]
   --clients a,b  of floor, ours, official, sdk, ai-sdk
   --no-peers     the same as --clients floor,ours
   --no-build     measure pkg/ as it is
+  --once         take one cold sample of each, to see that the rows run
   --profile      print where our client's time goes in a page; a --quick build has function names
   --write        in docs/benchmarks.md, rewrite each table whose rows were all run`;
 
@@ -18,6 +19,7 @@ const { values: options } = parseArgs({
     clients: text,
     "no-peers": flag,
     "no-build": flag,
+    once: flag,
     profile: flag,
     write: flag,
     help: flag,
@@ -52,7 +54,8 @@ const names = options["no-peers"] ? ["floor", "ours"] : (options.clients?.split(
 const unknown =
   wanted.find((name) => !ROWS.some((row) => isNamed(row, name))) ?? names.find((name) => !(name in CLIENTS));
 if (options.help || unknown) fail(unknown ? `There is no "${unknown}".\n${usage}` : usage);
-if (options.write && names.length < Object.keys(CLIENTS).length) fail("--write needs every client.");
+if (options.write && (options.once || names.length < Object.keys(CLIENTS).length))
+  fail("--write needs every client and every sample.");
 
 const onOpen = (name, { devtools }) =>
   options.profile && name === "ours" && devtools ? startProfile(devtools) : undefined;
@@ -61,7 +64,7 @@ const results = [];
 try {
   console.log(terminalHeading());
   for (const row of rows) {
-    results.push({ row, ...(await measureRow(stage, row, names, { onOpen })) });
+    results.push({ row, ...(await measureRow(stage, row, names, { onOpen, once: options.once })) });
     console.log(terminalLines(results.at(-1), results));
   }
 } finally {

@@ -16,9 +16,10 @@ const unlessHung = (promise) =>
   ]);
 
 /** Gives `{ unit, cells }`, where a client's cell is `{ value, note }` or `{ error }`. */
-export async function measureRow(stage, row, names, { onOpen } = {}) {
+export async function measureRow(stage, row, names, { onOpen, once } = {}) {
   const measure = row.measure?.open ? row.measure : MEASURES[row.measure ?? "time"];
-  const { unit, open, warmUps = 0, rounds = 1, patience = PATIENCE_MS } = measure;
+  const { unit, open, patience = PATIENCE_MS } = measure;
+  const { warmUps = 0, rounds = 1 } = once ? {} : measure;
   await row.build?.();
   const entrants = names
     .filter((name) => !row.without?.includes(name) && !(row.baseline && PEERS.includes(name)))

@@ -33,7 +33,7 @@ const listing = (format, query) =>
   withTools(async (start, size) => {
     const host = await start();
     const list = async () => {
-      const tools = await host.tools(format, query);
+      const tools = await host.tools(format, { readResource: false, ...query });
       return (tools[0].functionDeclarations ?? tools).length;
     };
     const check = (length) => expect(length, query?.limit ?? size);
@@ -62,7 +62,7 @@ async function slowServers({ name, size }) {
   return {
     async run() {
       const host = await hostOver(servers, { cache: name === "floor" ? new Map() : cache });
-      return { host, listed: await host.tools("anthropic") };
+      return { host, listed: await host.tools("anthropic", { readResource: false }) };
     },
     check({ host, listed }) {
       expect(listed.length, size);
@@ -75,7 +75,8 @@ async function largeResult({ size }) {
   const text = inputs.foreignText(size);
   const host = await hostOver({ big: fakeServer([tool("text")], { "tools/call": () => said(text) }) });
   return {
-    run: () => host.runToolCalls("anthropic", turnOf("anthropic", [["big__text"]])),
+    run: () =>
+      host.runToolCalls("anthropic", turnOf("anthropic", [["big__text"]]), { maxResultLength: size }),
     check: ([{ content }]) => expect(content[0].content[0].text, text),
     close: host.close,
   };

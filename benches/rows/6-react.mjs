@@ -4,6 +4,8 @@ import * as inputs from "../inputs.mjs";
 import { andTenTimes, expect } from "../workloads.mjs";
 
 const SERVERS = 10;
+const TOOLS_EACH = 20;
+const LIST_ITEMS = SERVERS + SERVERS * TOOLS_EACH;
 
 /** A task for each step, as when they come one by one over a network. */
 async function pace(steps, onStep) {
@@ -11,7 +13,7 @@ async function pace(steps, onStep) {
 }
 
 function serversWithProgress(steps) {
-  const tools = inputs.tools(20);
+  const tools = inputs.tools(TOOLS_EACH);
   const working = fakeServer(tools, {
     async "tools/call"({ _meta: { progressToken } }) {
       await pace(steps, (progress) => working.notify("progress", { progressToken, progress }));
@@ -22,18 +24,20 @@ function serversWithProgress(steps) {
   return [["working", working], ...others];
 }
 
-/** The floor shows the same steps with no host. `run()` gives how often the lists rendered. */
+/** The floor shows the same steps and as long a list, with no host. `run()` gives how often the lists rendered. */
 async function progressInReact({ name, size }) {
   const { createElement: h, memo, useEffect, useState } = await import("react");
   const { createRoot } = await import("react-dom/client");
   const { useHost, useServers, useTools } = await import("mcp-wasm-client/react");
   const servers = serversWithProgress(size);
   const mounted = Promise.withResolvers();
+  const fixed = inputs.tools(LIST_ITEMS);
   let listRenders = 0;
 
   const Lists = memo(({ host }) => {
     listRenders++;
-    return [...useServers(host), ...useTools(host)].map(({ name }) => h("li", { key: name }, name));
+    const live = [...useServers(host), ...useTools(host)];
+    return (host ? live : fixed).map(({ name }) => h("li", { key: name }, name));
   });
   function useInlineHost() {
     const configs = servers.map(([name, { transport }]) => [name, { transport }]);
@@ -65,7 +69,7 @@ async function progressInReact({ name, size }) {
       await shows(size);
       return listRenders;
     },
-    check: () => expect(document.querySelectorAll("li").length, host ? SERVERS * 21 : 0),
+    check: () => expect(document.querySelectorAll("li").length, LIST_ITEMS),
     close: () => root.unmount(),
   };
 }
