@@ -1,7 +1,6 @@
 //! Tools, tasks, resources and their content.
 
-use super::define::view;
-use crate::js::{JsString, Payload};
+use crate::js::{JsString, Payload, view};
 
 view! {
     ToolView {

@@ -1,8 +1,7 @@
 //! What a server asks of a client, and the answers.
 
-use super::define::view;
 use super::messages::RELATED_TASK;
-use crate::js::{JsString, Payload};
+use crate::js::{JsString, Payload, view};
 
 view! {
     /// What the params of any request of a server's may have.

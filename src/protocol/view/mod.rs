@@ -3,7 +3,6 @@
 //! A view borrows its payload and costs nothing: `ToolResultView(&result).is_error()`. It checks nothing either. As
 //! with any payload, a field that is missing or of another type reads as absent.
 
-use crate::js as define;
 mod features;
 mod input;
 mod messages;
