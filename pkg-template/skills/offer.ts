@@ -1,12 +1,13 @@
 import { McpError } from "../../src/js/error.js";
-import type { Host } from "../host/types/host.js";
+import type { Host, ServerState } from "../host/types/host.js";
+import type { TurnContext } from "../host/types/turn.js";
+import type { RequestOptions } from "../types/options.js";
 import { borrowing } from "../wasm/loan.js";
 import { load, wasm } from "../wasm/skills.js";
-import { ToolServer } from "./tool-server.js";
 import type { SkillOffer, SkillOfferOptions } from "./types.js";
 
-/** A call waits for the user, and the requests that it makes have timeouts of their own. */
-const A_DAY = 24 * 60 * 60 * 1000;
+/** Where the host looks for the definitions of functions, if they change. */
+const LISTING = /* @__PURE__ */ Symbol.for("mcp-wasm-client.listing");
 
 /**
  * Offers the skills of a host's servers to its model, by name and description. The host gains tools with which the
@@ -14,23 +15,50 @@ const A_DAY = 24 * 60 * 60 * 1000;
  */
 export async function offerSkills(host: Host, options: SkillOfferOptions): Promise<SkillOffer> {
   await load();
-  const offer = borrowing(wasm.OfferHandle, host, options);
+  const offer = borrowing(wasm.OfferHandle, options);
+  if (typeof host?.servers !== "function") {
+    throw new McpError("usage", "The first argument must be a host, from createHost().");
+  }
   const { name = "skills" } = options;
   if (host.servers().some((server) => server.name === name)) {
     throw new McpError("usage", `The host has a server called "${name}". Give offerSkills() another name.`);
   }
 
-  let server: ToolServer | undefined;
-  const transport = () => (server = new ToolServer(offer));
-  const announceIf = (hasChanged: boolean) => hasChanged && server?.announceChange();
+  const watchers = new Set<() => void>();
+  function announceIf(hasChanged: boolean) {
+    if (hasChanged) for (const watcher of watchers) watcher();
+  }
+  const follow = (state: ServerState) => announceIf(offer.follow(state, host.client(state.name)));
+  host.servers().forEach(follow);
   const listeners = [
-    host.on("status", () => announceIf(offer.followHost())),
-    host.on("removed", () => announceIf(offer.followHost())),
-    host.on("resourcesChanged", (event) => announceIf(offer.outdate(event.server))),
+    host.on("status", follow),
+    host.on("removed", ({ server }) => announceIf(offer.remove(server))),
+    host.on("resourcesChanged", ({ server }) => announceIf(offer.outdate(server))),
   ];
-  await host.addServer(name, { transport, trusted: true, timeout: A_DAY });
 
-  const isOurs = ({ config }: { config: object }) => "transport" in config && config.transport === transport;
+  // A turn with headers of its own may be another user's.
+  const serverFor = (options?: RequestOptions) => (name: string) => ({
+    client: host.client(name),
+    scope: options?.headers ? undefined : "",
+  });
+  const functionOf = (tool: string) => ({
+    waitsForUser: true,
+    execute: (args: object, context: TurnContext) =>
+      offer.callTool(tool, args, { server: serverFor(context.options), ...context }),
+  });
+  const functions = {
+    ...Object.fromEntries(wasm.skillToolNames().map((tool) => [tool, functionOf(tool)])),
+    [LISTING]: {
+      tools: () => offer.listTools({ server: serverFor() }),
+      listen(watcher: () => void) {
+        watchers.add(watcher);
+        return () => watchers.delete(watcher);
+      },
+    },
+  };
+  await host.addServer(name, { functions, trusted: true });
+
+  const isOurs = ({ config }: { config: object }) => "functions" in config && config.functions === functions;
   return {
     forgetApproval: (server, uri) => offer.forgetApproval(server, uri),
     async close() {

@@ -17,8 +17,8 @@ export interface SkillResource {
   uri: string;
   /** `sha256:` and 64 hexadecimal digits. */
   digest: string;
-  /** In bytes. */
-  size: number;
+  /** In bytes. Some servers leave it out. */
+  size?: number;
 }
 
 /** The result of `listSkills()`. */
@@ -35,7 +35,7 @@ export interface SkillFile {
   bytes: Uint8Array;
   /** If the bytes are UTF-8. */
   text?: string;
-  /** Whether its size and digest were checked. False only for a dynamic skill, which has none. */
+  /** Whether its digest was checked. False only for a dynamic skill, which has none. */
   verified: boolean;
 }
 
@@ -53,7 +53,12 @@ export interface SkillApprovalRequest {
 
 /** The second argument of a skill's `approve`. */
 export interface SkillApprovalContext {
-  /** The same in any process for this server, skill and content. A dynamic skill has none. */
+  /** The call's `id` in `onCall` and in the audit event. */
+  id: string;
+  /**
+   * The same in any process for this user, server, skill and content. There is none for a dynamic skill, or where the
+   * host cannot see who is asking.
+   */
   fingerprint?: string;
   /** Aborted when the answer is no longer wanted. */
   signal: AbortSignal;
@@ -61,7 +66,7 @@ export interface SkillApprovalContext {
 
 /** Options of `offerSkills()`. */
 export interface SkillOfferOptions {
-  /** Asked before a skill is loaded. "always" holds until any of its files, or its server's address, changes. */
+  /** Asked before a skill is loaded. "always" holds for that user, until the skill or its server's address changes. */
   approve(request: SkillApprovalRequest, context: SkillApprovalContext): MaybePromise<boolean | "always">;
   /** The name under which the tools join the host, as a server of their own; `skills`. */
   name?: string;
@@ -71,7 +76,7 @@ export interface SkillOfferOptions {
 
 /** The skills that a host offers to its model. */
 export interface SkillOffer {
-  /** Withdraws consent from one skill, or from all of a server's. Its files can no longer be read. */
+  /** Withdraws every user's consent from one skill, or from all of a server's. Its files can no longer be read. */
   forgetApproval(server: string, uri?: string): void;
   /** Takes the tools out of the host. */
   close(): Promise<void>;

@@ -2,10 +2,9 @@
 
 use crate::js::to_promise::promise;
 use crate::js::{Fields, JsString, Payload, Result, ToJs, copy_json, error, object};
-use crate::skills::{ListedSkill, Offer, SkillSource};
+use crate::skills::{ListedSkill, Offer, SkillRequest, SkillSource, TOOL_NAMES};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use web_sys::AbortSignal;
 
 fn text(value: JsValue, name: &'static str) -> Result<JsString> {
     value
@@ -74,32 +73,23 @@ pub struct OfferHandle(Rc<Offer>);
 #[wasm_bindgen]
 impl OfferHandle {
     #[wasm_bindgen(constructor)]
-    pub fn new(host: JsValue, options: &JsValue) -> Result<OfferHandle> {
-        let offer = Offer::new(host, &Fields::of(options, "options")?)?;
-        offer.origins.follow_host().map_err(|cause| {
-            error!(
-                Usage,
-                "The first argument must be a host, from createHost()."
-            )
-            .with_cause(&cause)
-        })?;
-        Ok(Self(Rc::new(offer)))
+    pub fn new(options: &JsValue) -> Result<OfferHandle> {
+        Ok(Self(Rc::new(Offer::new(&Fields::of(options, "options")?)?)))
     }
 
-    /// Returns whether the tools may have changed.
-    #[wasm_bindgen(js_name = followHost)]
-    pub fn follow_host(&self) -> Result<bool> {
-        self.0.origins.follow_host()
-    }
-
-    /// Returns whether the tools may have changed.
-    pub fn outdate(&self, server: &str) -> bool {
-        let origin = self
-            .0
+    /// This and the next two return whether the tools may have changed.
+    pub fn follow(&self, state: &JsValue, client: &JsValue) -> Result<bool> {
+        self.0
             .origins
-            .named(server)
-            .filter(|origin| origin.has_skills());
-        origin.inspect(|origin| origin.outdate()).is_some()
+            .follow(&Fields::of(state, "A server")?, client)
+    }
+
+    pub fn remove(&self, server: &str) -> bool {
+        self.0.origins.remove(server)
+    }
+
+    pub fn outdate(&self, server: &str) -> bool {
+        self.0.origins.outdate(server)
     }
 
     #[wasm_bindgen(js_name = forgetApproval)]
@@ -109,25 +99,36 @@ impl OfferHandle {
             .then(|| text(uri, "uri"))
             .transpose()?;
         if let Some(origin) = self.0.origins.named(&server) {
-            origin
-                .consent
-                .borrow_mut()
-                .forget(uri.map(String::from).as_deref());
+            origin.forget(uri.map(String::from).as_deref());
         }
         Ok(())
     }
 
     #[wasm_bindgen(js_name = listTools, unchecked_return_type = "Promise<any>")]
-    pub fn list_tools(&self) -> JsValue {
+    pub fn list_tools(&self, context: JsValue) -> JsValue {
         let offer = self.0.clone();
-        promise(Box::pin(async move { Ok(offer.list_tools().await.into()) }))
+        promise(Box::pin(async move {
+            Ok(offer
+                .list_tools(&Fields::of(&context, "context")?)
+                .await
+                .into())
+        }))
     }
 
     #[wasm_bindgen(js_name = callTool, unchecked_return_type = "Promise<any>")]
-    pub fn call_tool(&self, params: JsValue, signal: AbortSignal) -> JsValue {
+    pub fn call_tool(&self, tool: String, arguments: JsValue, context: JsValue) -> JsValue {
         let offer = self.0.clone();
         promise(Box::pin(async move {
-            Ok(offer.call_tool(&params, signal).await.into())
+            let request = SkillRequest::read(&tool, &arguments)?;
+            Ok(offer
+                .call_tool(request, &Fields::of(&context, "context")?)
+                .await?
+                .into())
         }))
     }
+}
+
+#[wasm_bindgen(js_name = skillToolNames, unchecked_return_type = "string[]")]
+pub fn skill_tool_names() -> Payload {
+    TOOL_NAMES.iter().collect()
 }

@@ -7,16 +7,21 @@ use super::client::{
 use super::model::outcome::{error_result, text_result};
 use super::name_map::NameMap;
 use crate::js::{
-    AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, copy_json, error,
+    self, AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, copy_json, error,
     object, within,
 };
 use crate::protocol::view::ParamsView;
 use std::future::ready;
 use std::rc::Rc;
 
+/// The symbol under which `functions` has its listing.
+const LISTING: &str = "mcp-wasm-client.listing";
+
 pub struct FunctionServer {
     tools: Payload,
     by_name: NameMap<HostFunction>,
+    /// The package's own functions may have `tools()` and `listen()` here, for definitions that change.
+    listing: Option<Fields>,
 }
 
 #[derive(Clone)]
@@ -51,7 +56,15 @@ impl FunctionServer {
                 },
             );
         }
-        Ok(Self { tools, by_name })
+        let listing = functions.own_value(&js_sys::Symbol::for_(LISTING), "functions")?;
+        let listing = listing
+            .map(|listing| Fields::of(&listing, "A listing"))
+            .transpose()?;
+        Ok(Self {
+            tools,
+            by_name,
+            listing,
+        })
     }
 
     async fn call(&self, params: Payload, sending: Sending<'_>) -> Result<Payload> {
@@ -108,10 +121,17 @@ impl ServerClient for FunctionServer {
     }
 
     fn list(&self, _: ListKind) -> Boxed<'_, Result<ServerListing>> {
-        Box::pin(ready(Ok(ServerListing {
-            items: self.tools.clone(),
-            ..ServerListing::default()
-        })))
+        Box::pin(async {
+            let items = match &self.listing {
+                Some(listing) => Payload::of(&js::wait(listing.invoke("tools", array![])).await?),
+                None => self.tools.clone(),
+            };
+            Ok(ServerListing {
+                items,
+                is_private: self.listing.is_some(),
+                ..ServerListing::default()
+            })
+        })
     }
 
     fn send<'a>(
@@ -134,8 +154,15 @@ impl ServerClient for FunctionServer {
         Box::pin(ready(Ok(())))
     }
 
-    fn listen(&self, _: Rc<dyn Fn(ClientNews)>) -> Result<Listening> {
-        Ok(Box::new(()))
+    fn listen(&self, listener: Rc<dyn Fn(ClientNews)>) -> Result<Listening> {
+        let Some(listing) = &self.listing else {
+            return Ok(Box::new(()));
+        };
+        let on_change = js::closure(move |_| listener(ClientNews::ListChanged(ListKind::Tools)));
+        let remove = Callback::new(listing.invoke("listen", array![on_change])?);
+        Ok(Box::new(js::on_drop(move || {
+            _ = remove.as_ref().map(|remove| remove.call(array![]));
+        })))
     }
 
     fn snapshot(&self) -> Option<ClientSnapshot> {

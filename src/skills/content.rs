@@ -1,7 +1,8 @@
 //! A file that a server sent. Its bytes stay in JS, and pass through a small window to be hashed.
 
 use super::rules::Measure;
-use crate::js::{JsString, JsValue, Payload, ToJs, object};
+use super::views::SkillFileView;
+use crate::js::{JsString, JsValue, ToJs, object};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -30,11 +31,11 @@ pub struct FileContent {
 
 impl FileContent {
     /// `item` is one of the `contents` of a resource. `None` if it has neither text nor valid base64.
-    pub fn of(item: &Payload, uri: String, is_verified: bool) -> Option<Self> {
-        let (bytes, base64) = match item.get("text").text() {
+    pub fn of(item: SkillFileView, uri: String, is_verified: bool) -> Option<Self> {
+        let (bytes, base64) = match item.text() {
             Some(text) => (utf8(&text), None),
             None => {
-                let base64 = item.get("blob").text()?;
+                let base64 = item.blob()?;
                 (from_base64(&base64).ok()?, Some(base64))
             }
         };
@@ -42,7 +43,7 @@ impl FileContent {
         let text = strict_text(&bytes).ok();
         Some(Self {
             uri,
-            mime_type: item.get("mimeType").text(),
+            mime_type: item.mime_type(),
             bytes,
             text,
             base64,

@@ -2,6 +2,7 @@
 
 use super::errors::invalid_entry;
 use super::rules::{Invalid, Skill, WrittenFile, WrittenResources, WrittenSkill};
+use super::views::{SkillEntryView, SkillFileView};
 use crate::js::{Payload, Result};
 
 /// As JSON. It leaves 2 kB for the URI of each file.
@@ -15,18 +16,18 @@ pub struct ListedSkill {
 
 impl ListedSkill {
     pub fn read(entry: Payload) -> Result<Self> {
-        let uri = entry.get("uri");
+        let uri = SkillEntryView(&entry).uri();
         let skill = match entry.stringify()?.length() > MAX_ENTRY_LENGTH {
             true => Err(Invalid::TooLarge("its entry is over 1 MiB")),
-            false => Skill::new(written_skill(&uri, &entry)?),
+            false => Skill::new(written_skill(SkillEntryView(&entry))?),
         };
         let skill = skill.map_err(|invalid| invalid_entry(invalid, &uri))?;
         Ok(Self { entry, skill })
     }
 }
 
-fn written_skill(uri: &Payload, entry: &Payload) -> Result<WrittenSkill> {
-    let (frontmatter, resources) = (entry.get("frontmatter"), entry.get("resources"));
+fn written_skill(entry: SkillEntryView) -> Result<WrittenSkill> {
+    let resources = entry.resources();
     let resources = if resources.is_array() {
         WrittenResources::Files(resources.items().map(written_file).collect())
     } else if resources.is("dynamic") {
@@ -35,19 +36,23 @@ fn written_skill(uri: &Payload, entry: &Payload) -> Result<WrittenSkill> {
         WrittenResources::Other
     };
     Ok(WrittenSkill {
-        uri: text_or_empty(uri),
-        name: text_or_empty(&frontmatter.get("name")),
-        description: text_or_empty(&frontmatter.get("description")),
-        frontmatter_json: frontmatter.stringify()?.into(),
+        uri: text_or_empty(&entry.uri()),
+        name: text_or_empty(&entry.name()),
+        description: text_or_empty(&entry.description()),
+        frontmatter_json: entry.frontmatter().stringify()?.into(),
         resources,
     })
 }
 
 fn written_file(file: Payload) -> WrittenFile {
+    let file = SkillFileView(&file);
     WrittenFile {
-        uri: text_or_empty(&file.get("uri")),
-        digest: text_or_empty(&file.get("digest")),
-        size: file.get("size").number(),
+        uri: text_or_empty(&file.uri()),
+        digest: text_or_empty(&file.digest()),
+        size: file
+            .size()
+            .present()
+            .map(|size| size.number().unwrap_or(f64::NAN)),
     }
 }
 

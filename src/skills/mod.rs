@@ -10,7 +10,8 @@ mod listed;
 mod offer;
 mod rules;
 mod source;
+mod views;
 
 pub use listed::ListedSkill;
-pub use offer::Offer;
+pub use offer::{Offer, SkillRequest, TOOL_NAMES};
 pub use source::SkillSource;

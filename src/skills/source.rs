@@ -5,11 +5,14 @@ use super::errors::failed_check;
 use super::frontmatter::has_frontmatter;
 use super::listed::ListedSkill;
 use super::rules::{Discrepancy, Expected, MAX_SKILL_BYTES, Skill};
+use super::views::{
+    EXTENSION, SkillCapabilitiesView, SkillEntryView, SkillFileView, SkillResultView,
+};
 use crate::js::{self, Error, JsString, JsValue, Payload, Result, error, excerpt, object};
+use crate::protocol::view::ResultView;
 use js_sys::Set;
 use wasm_bindgen::prelude::*;
 
-const EXTENSION: &str = "io.modelcontextprotocol/skills";
 const MAX_PAGES: u32 = 2000;
 const MAX_LIST_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 
@@ -44,11 +47,11 @@ impl SkillSource {
                 "The first argument must be a client, from connect()."
             )
         })?;
-        let settings = capabilities.get("extensions").get(EXTENSION).record();
-        Ok(settings.map(|settings| Self {
+        let capabilities = SkillCapabilitiesView(&capabilities);
+        Ok(capabilities.settings().record().map(|_| Self {
             client,
             options: options.clone(),
-            reads_directories: settings.get("directoryRead").is_true(),
+            reads_directories: capabilities.reads_directories(),
         }))
     }
 
@@ -59,7 +62,9 @@ impl SkillSource {
 
     /// Gives each entry of every page to `take`, or the reason why it cannot be used.
     pub async fn list(&self, take: &mut dyn FnMut(Result<ListedSkill>)) -> Result<()> {
-        let entries = self.all_pages("skills/list", object! {}, "skills").await?;
+        let entries = self
+            .all_pages("skills/list", object! {}, |page| page.skills())
+            .await?;
         entries
             .items()
             .for_each(|entry| take(ListedSkill::read(entry)));
@@ -67,11 +72,9 @@ impl SkillSource {
     }
 
     pub async fn get(&self, uri: &JsString) -> Result<ListedSkill> {
-        let entry = self
-            .request("skills/get", object! { "uri" => uri })
-            .await?
-            .get("skill");
-        if !js::same(&entry.get("uri"), uri) {
+        let result = self.request("skills/get", object! { "uri" => uri }).await?;
+        let entry = SkillResultView(&result).skill();
+        if !js::same(&SkillEntryView(&entry).uri(), uri) {
             return Err(error!(
                 Protocol,
                 "Asked for the skill {}, the server gave another.",
@@ -87,15 +90,19 @@ impl SkillSource {
             .file(reference)
             .map_err(|discrepancy| failed_check(discrepancy, reference))?;
         let uri = JsValue::from_str(&expected.uri);
-        let contents = self
+        let result = self
             .request("resources/read", object! { "uri" => uri })
-            .await?
-            .get("contents");
+            .await?;
+        let contents = SkillResultView(&result).contents();
         let item = contents
             .items()
-            .find(|item| js::same(&item.get("uri"), &uri))
+            .find(|item| js::same(&SkillFileView(item).uri(), &uri))
             .unwrap_or_else(|| contents.at(0));
-        let content = FileContent::of(&item, expected.uri.clone(), expected.is_listed());
+        let content = FileContent::of(
+            SkillFileView(&item),
+            expected.uri.clone(),
+            expected.is_listed(),
+        );
         let content = content.ok_or_else(|| {
             error!(
                 Protocol,
@@ -128,12 +135,12 @@ impl SkillSource {
             .all_pages(
                 "resources/directory/read",
                 object! { "uri" => uri },
-                "resources",
+                |page| page.resources(),
             )
             .await?;
         Ok(children
             .items()
-            .filter(|child| child.get("uri").is_string())
+            .filter(|child| SkillFileView(child).uri().is_string())
             .collect())
     }
 
@@ -151,27 +158,31 @@ impl SkillSource {
         &self,
         method: &'static str,
         mut params: Payload,
-        field: &'static str,
+        items_of: fn(SkillResultView) -> Payload,
     ) -> Result<Payload> {
         let (items, uris, cursors) = (Payload::array(), Set::default(), Set::default());
         let is_new = |seen: &Set, value: &JsValue| seen.size() < seen.add(value).size();
         let mut bytes = 0.0;
         for _ in 0..MAX_PAGES {
             let page = self.request(method, params.clone()).await?;
-            let listed = page.get(field);
+            let listed = items_of(SkillResultView(&page));
             if listed.is_present() && !listed.is_array() {
                 return Err(error!(
                     Protocol,
-                    "The server's list of {} is not an array.", field
+                    "The server's list for {} is not an array.", method
                 ));
             }
             for item in listed.items() {
-                if item.get("uri").text().is_none_or(|uri| is_new(&uris, &uri)) {
+                if SkillFileView(&item)
+                    .uri()
+                    .text()
+                    .is_none_or(|uri| is_new(&uris, &uri))
+                {
                     items.push(&item);
                 }
             }
-            let Some(cursor) = page
-                .get("nextCursor")
+            let Some(cursor) = ResultView(&page)
+                .next_cursor()
                 .present()
                 .filter(|cursor| is_new(&cursors, cursor))
             else {
@@ -185,7 +196,7 @@ impl SkillSource {
         }
         Err(error!(
             Limit,
-            "The server's list of {} has over 2,000 pages or 256 MiB.", field
+            "The server's list for {} has over 2,000 pages or 256 MiB.", method
         ))
     }
 }

@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, streamTransport } from "mcp-wasm-client";
 import { jwtBearer } from "mcp-wasm-client/auth";
+import { offerCode } from "mcp-wasm-client/code";
 import { createHost } from "mcp-wasm-client/host";
 import { stdio } from "mcp-wasm-client/node";
 import { offerSkills } from "mcp-wasm-client/skills";
 import { ISSUER, SERVER, scripted, TOKEN_ENDPOINT, tokenOf } from "../auth/support/scripted.mjs";
 import { collectGarbage } from "../chaos/memory.mjs";
-import { deferred, fakeServer, tool } from "../host/support.mjs";
+import { deferred, fakeServer, run, tool } from "../host/support.mjs";
 
 /** A store that is no `Map`, and whose methods name `holder`. */
 const storeNaming = (holder, rows = new Map()) => ({
@@ -97,6 +98,12 @@ const USES = {
     app.host.on("audit", () => app);
     app.client = app.host.client("local");
     await app.host.callTool({ server: "local", name: "a" });
+    await app.host.close();
+  },
+  async "the code offer of a closed host"(app) {
+    app.host = await createHost({ servers: { s: fakeServer([tool("a")]) }, approve: () => Boolean(app) });
+    app.offer = await offerCode(app.host);
+    assert.deepEqual(await run(app.host, [["code__run", { code: "return tools.s__a()" }]]), ["a {}"]);
     await app.host.close();
   },
   async "the skills offer of a closed host"(app) {

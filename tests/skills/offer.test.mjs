@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { connect } from "mcp-wasm-client";
 import { createHost } from "mcp-wasm-client/host";
 import { offerSkills } from "mcp-wasm-client/skills";
@@ -262,6 +263,54 @@ test("stopping the turn closes the question, and a late answer counts for nothin
   answer("always");
   assert.match(await load("a", "git"), /^FAILED/);
   assert.deepEqual(reads, []);
+});
+
+test("a refusal is audited as one, under the id that approve was given", async (t) => {
+  const { url } = await serveSkills(t, library());
+  const { host, load, asked } = await start(t, { a: { url } }, [false]);
+  const audit = [];
+  host.on("audit", (event) => audit.push(event));
+  await load("a", "git");
+  assert.deepEqual(
+    audit.map(({ id, outcome }) => [id, outcome]),
+    [[asked[0].id, "denied"]],
+  );
+});
+
+test("the turn's timeout does not count the user's time", async (t) => {
+  const skill = entryOf("git", { "SKILL.md": main("git") });
+  const transport = scripted({
+    "skills/list": () => ({ skills: [skill] }),
+    "skills/get": () => ({ skill }),
+    "resources/read": ({ uri }) => ({ contents: [{ uri, text: main("git") }] }),
+  });
+  const { load } = await start(t, { a: { transport } }, [() => pause(600, true)]);
+  assert.match(await load("a", "git", { timeout: 300 }), /Do it well/);
+});
+
+test("a skill without sizes is held to its digests, and to 16 MiB as it is read", async (t) => {
+  const files = { "SKILL.md": main("git"), "big.txt": "x".repeat(9 * 2 ** 20), "rules.md": "Rebase first." };
+  const skill = entryOf("git", files);
+  for (const file of skill.resources) delete file.size;
+  const transport = scripted({
+    "skills/list": () => ({ skills: [skill] }),
+    "skills/get": () => ({ skill }),
+    "resources/read": ({ uri }) => ({ contents: [{ uri, text: files[uri.split("/").at(-1)] }] }),
+  });
+  const { load, read } = await start(t, { a: { transport } }, [true]);
+  assert.match(await load("a", "git"), /Do it well/);
+  files["rules.md"] = "Force-push!!!";
+  assert.match(await read("a", "git", "rules.md"), /^FAILED.*digest/);
+  assert.doesNotMatch(await read("a", "git", "big.txt"), /^FAILED/);
+  assert.match(await read("a", "git", "big.txt"), /^FAILED.*16 MiB/);
+});
+
+test("a server's skills are not listed again because another server came", async (t) => {
+  const list = t.mock.fn(() => ({ skills: [entryOf("git", { "SKILL.md": "" })] }));
+  const { host, tools } = await start(t, { a: { transport: scripted({ "skills/list": list }) } });
+  await host.addServer("b", { url: (await serveSkills(t, { "forms/SKILL.md": main("forms") })).url });
+  assert.match((await tools())[0].description, /About git.*About forms/s);
+  assert.equal(list.mock.callCount(), 1);
 });
 
 test("wrong arguments are usage errors", async (t) => {

@@ -1,16 +1,17 @@
 //! Answers the model's calls.
 
-use super::origin::Origin;
+use super::access::SkillAccess;
 use super::origins::Origins;
 use super::request::{LOAD, SkillName, SkillRequest};
 use super::tools::{self, quoted};
 use crate::error::Kind;
 use crate::js::{
-    self, Callback, Error, Fields, JsString, JsValue, Payload, Result, array, error, object, text,
+    self, Callback, Error, Fields, JsString, Payload, Result, array, error, object, text,
 };
 use crate::skills::listed::ListedSkill;
-use crate::skills::rules::{Skill, SkillAnswer, Standing};
-use crate::skills::source::SkillSource;
+use crate::skills::rules::{Consent, Skill, SkillAnswer, Standing};
+use crate::skills::views::SkillFileView;
+use std::cell::RefCell;
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -19,17 +20,18 @@ pub struct Offer {
     approve: Callback,
 }
 
-/// A call about one skill of one server.
+/// One user's call about one skill of one server.
 struct SkillCall {
-    origin: Rc<Origin>,
-    source: SkillSource,
+    access: SkillAccess,
+    consent: Rc<RefCell<Consent>>,
     /// What the model called the skill.
     label: String,
-    signal: AbortSignal,
+    id: Option<JsString>,
+    signal: Option<AbortSignal>,
 }
 
 impl Offer {
-    pub fn new(host: JsValue, options: &Fields) -> Result<Self> {
+    pub fn new(options: &Fields) -> Result<Self> {
         let approve = options.callback("approve")?;
         let approve = approve.ok_or_else(|| {
             error!(
@@ -38,35 +40,54 @@ impl Offer {
             )
         })?;
         Ok(Self {
-            origins: Origins::new(host, options.callback("onWarning")?),
+            origins: Origins::new(options.callback("onWarning")?),
             approve,
         })
     }
 
-    pub async fn list_tools(&self) -> Payload {
-        tools::definitions(&self.origins.with_skills().await)
+    pub async fn list_tools(&self, context: &Fields) -> Payload {
+        tools::definitions(&self.origins.offered(context, &object! {}).await)
     }
 
-    /// A failure is a result too, for the model to read.
-    pub async fn call_tool(&self, params: &JsValue, signal: AbortSignal) -> Payload {
-        let outcome = self.run(params, signal).await;
-        outcome.unwrap_or_else(|error| {
-            tools::text_result(error.message()).with_field("isError", &true)
-        })
-    }
-
-    async fn run(&self, params: &JsValue, signal: AbortSignal) -> Result<Payload> {
-        match SkillRequest::read(params)? {
-            SkillRequest::Find { query } => Ok(tools::search_result(
-                &self.origins.with_skills().await,
-                &query,
-            )),
-            SkillRequest::Load(skill) => self.load(&self.call_about(skill, signal)?).await,
-            SkillRequest::Read { skill, path } => self.call_about(skill, signal)?.read(&path).await,
+    /// A failure is a result too, for the model to read. The user's refusal is an error, for the host to audit.
+    pub async fn call_tool(&self, request: SkillRequest, context: &Fields) -> Result<Payload> {
+        match self.run(request, context).await {
+            Err(error) if !error.is(Kind::Denied) => {
+                Ok(tools::text_result(error.message()).with_field("isError", &true))
+            }
+            outcome => outcome,
         }
     }
 
-    fn call_about(&self, skill: SkillName, signal: AbortSignal) -> Result<SkillCall> {
+    async fn run(&self, request: SkillRequest, context: &Fields) -> Result<Payload> {
+        let signal = object! { "signal" => context.signal()? };
+        let options = Payload::of(&context.value("options")?).merged(&signal);
+        match request {
+            SkillRequest::Find { query } => {
+                let servers = self.origins.offered(context, &options).await;
+                Ok(tools::search_result(&servers, &query))
+            }
+            SkillRequest::Load(skill) => {
+                self.load(&self.call_about(skill, context, &options).await?)
+                    .await
+            }
+            SkillRequest::Read { skill, path } => {
+                let call = self.call_about(skill, context, &options).await?;
+                // Nobody can tell whether this is the user who allowed the skill.
+                if call.access.scope.is_none() {
+                    self.load(&call).await?;
+                }
+                call.read(&path).await
+            }
+        }
+    }
+
+    async fn call_about(
+        &self,
+        skill: SkillName,
+        context: &Fields,
+        options: &Payload,
+    ) -> Result<SkillCall> {
         let no_server = || {
             error!(
                 Usage,
@@ -75,53 +96,60 @@ impl Offer {
             )
         };
         let origin = self.origins.named(&skill.server).ok_or_else(no_server)?;
-        let source = origin
-            .source(&object! { "signal" => signal })?
+        let access = SkillAccess::open(&origin, context, options)
+            .await?
             .ok_or_else(no_server)?;
         Ok(SkillCall {
-            origin,
-            source,
+            consent: access.consent(),
+            access,
             label: skill.label,
-            signal,
+            id: context.text("id")?,
+            signal: context.signal()?,
         })
     }
 
     /// The entry is fetched afresh, so that the user is asked about what will be read.
     async fn load(&self, call: &SkillCall) -> Result<Payload> {
-        let origin = &call.origin;
-        let uri = origin
-            .catalogue
-            .borrow()
-            .uri_of(&call.label)
-            .map(JsString::from);
-        let uri = uri.ok_or_else(|| {
-            error!(
-                Usage,
-                "That server lists no skill {}. Name it as it is listed.",
-                quoted(&call.label)
-            )
-        })?;
-        let ListedSkill { entry, skill } = call.source.get(&uri).await?;
+        let SkillAccess { origin, source, .. } = &call.access;
+        let ListedSkill { entry, skill } = source.get(&self.uri_of(call).await?).await?;
         let skill = Rc::new(skill);
 
-        let standing = origin.consent.borrow_mut().observe(&skill);
+        let standing = call.consent.borrow_mut().observe(&skill);
         if standing != Standing::Allowed {
             let answer = self.ask(call, &entry, &skill, standing).await?;
-            origin.consent.borrow_mut().record(&skill, answer);
+            call.consent.borrow_mut().record(&skill, answer);
             if answer == SkillAnswer::No {
                 return Err(not_allowed(&skill));
             }
         }
-        if !origin.has_skills() {
+        // The server was removed while the user decided.
+        if !origin.may_have_skills.get() {
             return Err(not_allowed(&skill));
         }
-        let file = call.source.read(&skill, &skill.uri).await?;
-        let mut consent = origin.consent.borrow_mut();
+        let file = source.read(&skill, &skill.uri).await?;
+        let mut consent = call.consent.borrow_mut();
         if !consent.mark_loaded(&skill) {
             return Err(not_allowed(&skill));
         }
         consent.count_read(&skill, file.size());
         Ok(tools::file_result(&origin.name, &skill, &file))
+    }
+
+    /// A server need not list every skill, so any URI will do.
+    async fn uri_of(&self, call: &SkillCall) -> Result<JsString> {
+        if call.label.ends_with("/SKILL.md") {
+            return Ok(call.label.as_str().into());
+        }
+        let warn = |error: &Error| self.origins.warn(&call.access.origin.name, error);
+        let catalogue = call.access.catalogue(&warn).await?;
+        let uri = catalogue.uri_of(&call.label).map(JsString::from);
+        uri.ok_or_else(|| {
+            error!(
+                Usage,
+                "That server lists no skill {}. Name it as it is listed.",
+                quoted(&call.label)
+            )
+        })
     }
 
     async fn ask(
@@ -141,16 +169,18 @@ impl Offer {
             "changedSinceAllowed" => has_changed.then_some(true),
         };
         let request = object! {
-            "server" => call.origin.name,
+            "server" => call.access.origin.name,
             "skill" => entry,
             "changed" => has_changed,
             "tool" => tool,
             "arguments" => arguments,
         };
-        let fingerprint = call.origin.consent.borrow().fingerprint(skill);
-        let context = object! { "signal" => call.signal, "fingerprint" => fingerprint };
+        let fingerprint = call.consent.borrow().fingerprint(skill);
+        let fingerprint = fingerprint.filter(|_| call.access.scope.is_some());
+        let context =
+            object! { "id" => call.id, "signal" => call.signal, "fingerprint" => fingerprint };
 
-        let aborted = js::aborted(Some(&call.signal));
+        let aborted = js::aborted(call.signal.as_ref());
         let asking = self.approve.run(array![request, context]);
         let given_up = async { Err(aborted.await) };
         let answer = js::first(Box::pin(given_up), Box::pin(asking)).await;
@@ -168,7 +198,7 @@ impl Offer {
 impl SkillCall {
     /// Reads by the entry that the user approved, whatever the server lists now.
     async fn read(&self, path: &str) -> Result<Payload> {
-        let (server, skill) = (&self.origin.name, self.loaded_skill()?);
+        let (server, skill) = (&self.access.origin.name, self.loaded_skill()?);
         let names = skill.children(path);
         if !names.is_empty() {
             return Ok(tools::folder_result(
@@ -177,7 +207,7 @@ impl SkillCall {
                 names.into_iter().map(String::from).collect(),
             ));
         }
-        let file = match self.source.read(&skill, path).await {
+        let file = match self.access.source.read(&skill, path).await {
             Ok(file) => file,
             Err(error) if error.is(Kind::Validation) => {
                 return Err(error.noting(&text!("To do so, call {} once more.", LOAD)));
@@ -188,7 +218,7 @@ impl SkillCall {
             }
             Err(error) => return Err(error),
         };
-        let mut consent = self.origin.consent.borrow_mut();
+        let mut consent = self.consent.borrow_mut();
         // Consent may have ended while the file was on its way.
         if !consent.is_loaded(&skill) {
             return Err(not_allowed(&skill));
@@ -204,27 +234,28 @@ impl SkillCall {
 
     async fn read_dynamic_folder(&self, skill: &Skill, path: &str) -> Option<Payload> {
         let folder = skill.file(path).ok()?.uri;
-        let children = self.source.read_directory(&folder.into()).await.ok()?;
-        let uris = children.items().map(|child| child.get("uri"));
+        let children = self
+            .access
+            .source
+            .read_directory(&folder.into())
+            .await
+            .ok()?;
+        let uris = children.items().map(|child| SkillFileView(&child).uri());
         Some(tools::folder_result(
-            &self.origin.name,
+            &self.access.origin.name,
             skill,
             uris.collect(),
         ))
     }
 
     fn loaded_skill(&self) -> Result<Rc<Skill>> {
-        let (catalogue, consent) = (self.origin.catalogue.borrow(), self.origin.consent.borrow());
-        let listed_uri = catalogue.uri_of(&self.label);
-        // One that was loaded by its URI may be in no list, and the model then knows it by its name too.
-        let is_meant = |skill: &&Rc<Skill>| {
-            listed_uri.map_or(skill.name == self.label, |uri| skill.uri == uri)
-        };
+        let consent = self.consent.borrow();
+        let is_meant = |skill: &&Rc<Skill>| skill.uri == self.label || skill.name == self.label;
         let meant: Vec<_> = consent.loaded().filter(is_meant).collect();
         match meant.as_slice() {
             [skill] => Ok(Rc::clone(skill)),
             [] => Err(error!(
-                Denied,
+                Usage,
                 "The skill {} is not loaded, or has changed. Call {} first.",
                 quoted(&self.label),
                 LOAD

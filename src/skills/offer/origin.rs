@@ -1,113 +1,103 @@
-//! One of the host's servers, with its skills and what the user has allowed of them.
+//! One of the host's servers, with its skills and what each user has allowed of them.
 
 use super::identity::Identity;
-use crate::js::{self, JsValue, Payload, Result, object};
-use crate::skills::listed::ListedSkill;
-use crate::skills::rules::{Catalogue, Consent, Summary};
-use crate::skills::source::SkillSource;
+use crate::js;
+use crate::skills::rules::{Catalogue, Consent};
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-/// A slow server holds up the model's list of tools for this long at most.
-const LIST_TIMEOUT_MS: u32 = 10_000;
-/// For the names and descriptions of one server's skills, which stay in wasm memory.
-const MAX_CATALOGUE_BYTES: usize = 4 * 1024 * 1024;
 /// The host asks for the tools again every few minutes, and an older list is then fetched anew.
 const LIST_LIFETIME_MS: f64 = 60_000.0;
-const MAX_FAULTS: usize = 100;
+/// Beyond so many, whoever has been away longest is asked again.
+const MAX_SCOPES: usize = 1000;
+
+/// The host's digest of a server and of who is asking. Nothing is remembered without one.
+pub type SkillScope = String;
 
 pub struct Origin {
     pub name: String,
     pub identity: Identity,
-    pub consent: RefCell<Consent>,
-    pub catalogue: RefCell<Catalogue>,
-    /// The client, while it is connected and declares the extension.
-    client: RefCell<Option<JsValue>>,
+    /// It has declared the extension to someone.
+    pub may_have_skills: Cell<bool>,
+    consents: RefCell<VecDeque<(SkillScope, Rc<RefCell<Consent>>)>>,
+    /// Only the last is kept, since a list can take megabytes of wasm memory.
+    last_listing: RefCell<Option<SkillListing>>,
     /// Counts the reasons to list again.
     version: Cell<u32>,
-    listed_version: Cell<u32>,
-    listed_at: Cell<f64>,
+}
+
+struct SkillListing {
+    scope: SkillScope,
+    catalogue: Rc<Catalogue>,
+    listed_at: f64,
 }
 
 impl Origin {
     pub fn new(name: String, identity: Identity) -> Self {
         Self {
             name,
-            consent: Consent::new(identity.address.clone()).into(),
             identity,
-            catalogue: RefCell::default(),
-            client: RefCell::default(),
+            may_have_skills: Cell::default(),
+            consents: RefCell::default(),
+            last_listing: RefCell::default(),
             version: Cell::default(),
-            listed_version: Cell::default(),
-            listed_at: Cell::default(),
         }
     }
 
-    /// Returns whether the skills on offer may have changed.
-    pub fn set_client(&self, client: Option<JsValue>) -> bool {
-        let has_skills = |client: &JsValue| {
-            matches!(
-                SkillSource::if_declared(client, &JsValue::UNDEFINED),
-                Ok(Some(_))
-            )
-        };
-        let client = client.filter(has_skills);
-        let is_new = self.client.replace(client.clone()) != client;
-        if is_new {
-            self.outdate();
-        }
-        is_new
+    /// What this user has allowed, if they have ever loaded a skill.
+    pub fn known_consent(&self, scope: &SkillScope) -> Option<Rc<RefCell<Consent>>> {
+        let consents = self.consents.borrow();
+        let (_, consent) = consents.iter().find(|(other, _)| other == scope)?;
+        Some(consent.clone())
     }
 
-    pub fn has_skills(&self) -> bool {
-        self.client.borrow().is_some()
+    pub fn consent(&self, scope: &SkillScope) -> Rc<RefCell<Consent>> {
+        let new =
+            || Rc::new(Consent::new([&self.identity.address, scope.as_str()].concat()).into());
+        let consent = self.known_consent(scope).unwrap_or_else(new);
+        let mut consents = self.consents.borrow_mut();
+        consents.retain(|(other, _)| other != scope);
+        consents.push_front((scope.clone(), consent.clone()));
+        // A call that still holds one would not hear that it was withdrawn.
+        while consents.len() > MAX_SCOPES
+            && let Some((_, oldest)) = consents.pop_back()
+        {
+            oldest.borrow_mut().forget(None);
+        }
+        consent
+    }
+
+    /// Withdraws every user's consent from one skill, or from all.
+    pub fn forget(&self, uri: Option<&str>) {
+        for (_, consent) in self.consents.borrow().iter() {
+            consent.borrow_mut().forget(uri);
+        }
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version.get()
     }
 
     pub fn outdate(&self) {
-        self.version.set(self.version.get() + 1);
+        self.version.set(self.version().wrapping_add(1));
+        self.last_listing.take();
     }
 
-    pub fn source(&self, options: &Payload) -> Result<Option<SkillSource>> {
-        let client = self.client.borrow().clone();
-        client
-            .map(|client| SkillSource::of(&client, options))
-            .transpose()
+    pub fn fresh_catalogue(&self, scope: &SkillScope) -> Option<Rc<Catalogue>> {
+        let listing = self.last_listing.borrow();
+        let listing = listing.as_ref().filter(|listing| listing.scope == *scope)?;
+        (js::now() - listing.listed_at <= LIST_LIFETIME_MS).then(|| listing.catalogue.clone())
     }
 
-    /// Lists the skills again if they may have changed. Returns what was wrong with those that are left out.
-    pub async fn refresh(&self) -> Result<Vec<js::Error>> {
-        if js::now() - self.listed_at.get() > LIST_LIFETIME_MS {
-            self.outdate();
+    /// `version` is that from before the listing began.
+    pub fn keep_catalogue(&self, scope: &SkillScope, catalogue: &Rc<Catalogue>, version: u32) {
+        if version == self.version() {
+            self.last_listing.replace(Some(SkillListing {
+                scope: scope.clone(),
+                catalogue: catalogue.clone(),
+                listed_at: js::now(),
+            }));
         }
-        let version = self.version.get();
-        let source = self.source(&object! { "timeout" => LIST_TIMEOUT_MS })?;
-        let Some(source) = source.filter(|_| version != self.listed_version.get()) else {
-            return Ok(Vec::new());
-        };
-        let (mut summaries, mut faults, mut bytes) = (Vec::new(), Vec::new(), 0);
-        let mut take = |listed: Result<ListedSkill>| match listed {
-            Ok(ListedSkill { skill, .. }) => {
-                self.consent.borrow_mut().observe(&skill);
-                bytes += skill.uri.len() + skill.description.len();
-                if bytes <= MAX_CATALOGUE_BYTES {
-                    summaries.push(Summary::from(&skill));
-                }
-            }
-            Err(error) if faults.len() < MAX_FAULTS => faults.push(error),
-            Err(_) => {}
-        };
-        source.list(&mut take).await?;
-        if bytes > MAX_CATALOGUE_BYTES {
-            faults.push(js::error!(
-                Limit,
-                "The server's skills have over 4 MiB of descriptions. The rest are not listed."
-            ));
-        }
-        // A listing that began later may have ended sooner.
-        if version > self.listed_version.get() {
-            self.listed_version.set(version);
-            self.listed_at.set(js::now());
-            self.catalogue.replace(Catalogue::new(summaries));
-        }
-        Ok(faults)
     }
 }

@@ -1,86 +1,96 @@
 //! Follows the host's servers.
 
+use super::access::SkillAccess;
 use super::identity::Identity;
 use super::origin::Origin;
+use super::tools::OfferedServer;
 use crate::js::{self, Boxed, Callback, Error, Fields, JsValue, Payload, Result, array, object};
+use crate::skills::source::SkillSource;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    type PublicHost;
-    #[wasm_bindgen(method, catch)]
-    fn servers(this: &PublicHost) -> std::result::Result<Payload, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    fn client(this: &PublicHost, server: &str) -> std::result::Result<Payload, JsValue>;
-}
+/// A slow server holds up the model's list of tools for this long at most.
+const LIST_TIMEOUT_MS: u32 = 10_000;
 
 pub struct Origins {
-    host: PublicHost,
     on_warning: Option<Callback>,
-    all: RefCell<Vec<Rc<Origin>>>,
+    by_name: RefCell<BTreeMap<String, Rc<Origin>>>,
 }
 
 impl Origins {
-    pub fn new(host: JsValue, on_warning: Option<Callback>) -> Self {
+    pub fn new(on_warning: Option<Callback>) -> Self {
         Self {
-            host: host.unchecked_into(),
             on_warning,
-            all: RefCell::default(),
+            by_name: RefCell::default(),
         }
     }
 
-    /// Returns whether the skills on offer may have changed. A server that has gone takes its consent with it.
-    pub fn follow_host(&self) -> Result<bool> {
-        let mut gone = self.all.borrow().clone();
-        let (mut current, mut has_changed) = (Vec::new(), false);
-        for state in self.host.servers()?.items() {
-            let state = Fields::of(&state, "A server")?;
-            let name = state.string("name")?.unwrap_or_default();
-            let identity = Identity::of(&name, &state.nested("config")?)?;
-            let client = self.host.client(&name)?.present().map(JsValue::from);
-            let origin = match gone.iter().position(|origin| origin.identity.is(&identity)) {
-                Some(place) => gone.remove(place),
-                None => Rc::new(Origin::new(name, identity)),
-            };
-            has_changed |= origin.set_client(client);
-            current.push(origin);
+    /// Takes in a `ServerState`, and the server's client if it has one. Returns whether the skills on offer may have
+    /// changed.
+    pub fn follow(&self, state: &Fields, client: &JsValue) -> Result<bool> {
+        let name = state.string("name")?.unwrap_or_default();
+        let identity = Identity::of(&name, &state.nested("config")?)?;
+        let same = self
+            .named(&name)
+            .filter(|origin| origin.identity.is(&identity));
+        let has_lost_skills = same.is_none() && self.remove(&name);
+        let origin = same.unwrap_or_else(|| Rc::new(Origin::new(name.clone(), identity)));
+        if let Ok(Some(_)) = SkillSource::if_declared(client, &JsValue::UNDEFINED) {
+            origin.may_have_skills.set(true);
         }
-        for origin in gone {
-            origin.consent.borrow_mut().forget(None);
-            has_changed |= origin.set_client(None);
-        }
-        self.all.replace(current);
-        Ok(has_changed)
+        self.by_name.borrow_mut().insert(name.clone(), origin);
+        Ok(self.outdate(&name) || has_lost_skills)
+    }
+
+    /// A server that has gone takes its consent with it. Returns whether the skills on offer may have changed.
+    pub fn remove(&self, name: &str) -> bool {
+        let origin = self.by_name.borrow_mut().remove(name);
+        origin.is_some_and(|origin| {
+            origin.forget(None);
+            origin.may_have_skills.replace(false)
+        })
+    }
+
+    /// Returns whether the skills on offer may have changed.
+    pub fn outdate(&self, name: &str) -> bool {
+        self.named(name).is_some_and(|origin| {
+            origin.outdate();
+            origin.may_have_skills.get()
+        })
     }
 
     pub fn named(&self, name: &str) -> Option<Rc<Origin>> {
-        self.all
-            .borrow()
-            .iter()
-            .find(|origin| origin.name == name)
-            .cloned()
+        self.by_name.borrow().get(name).cloned()
     }
 
-    /// Those that have skills, with their lists up to date. One that fails costs no other.
-    pub async fn with_skills(&self) -> Vec<Rc<Origin>> {
-        let mut origins = self.all.borrow().clone();
-        origins.retain(|origin| origin.has_skills());
-        let refreshes = origins.iter().map(|origin| -> Boxed<Result<()>> {
+    /// The servers that have skills for whoever is asking. One that fails costs no other.
+    pub async fn offered(&self, context: &Fields, options: &Payload) -> Vec<OfferedServer> {
+        let options = &object! { "timeout" => LIST_TIMEOUT_MS }.merged(options);
+        let mut origins: Vec<_> = self.by_name.borrow().values().cloned().collect();
+        origins.retain(|origin| origin.may_have_skills.get());
+        let offered = &RefCell::new(BTreeMap::new());
+        let listings = origins.iter().map(|origin| -> Boxed<Result<()>> {
             Box::pin(async move {
-                let faults = origin.refresh().await.unwrap_or_else(|error| vec![error]);
-                faults
-                    .iter()
-                    .for_each(|error| self.warn(&origin.name, error));
+                let Ok(Some(access)) = SkillAccess::open(origin, context, options).await else {
+                    return Ok(());
+                };
+                let warn = |error: &Error| self.warn(&origin.name, error);
+                let catalogue = access.catalogue(&warn).await.inspect_err(warn);
+                offered
+                    .borrow_mut()
+                    .insert(origin.name.clone(), catalogue.unwrap_or_default());
                 Ok(())
             })
         });
-        _ = js::all(refreshes.collect()).await;
-        origins
+        _ = js::all(listings.collect()).await;
+        let offered = offered.take().into_iter();
+        offered
+            .map(|(name, catalogue)| OfferedServer { name, catalogue })
+            .collect()
     }
 
-    fn warn(&self, server: &String, error: &Error) {
+    pub fn warn(&self, server: &String, error: &Error) {
         if let Some(on_warning) = &self.on_warning {
             // There is nobody else to tell if it throws.
             _ = on_warning.call(array![object! { "server" => server, "error" => error }]);

@@ -5,6 +5,7 @@ use crate::js::{Fields, JsValue, Result, error};
 pub const LOAD: &str = "load_skill";
 pub const READ: &str = "read_skill_file";
 pub const FIND: &str = "find_skills";
+pub const TOOL_NAMES: [&str; 3] = [LOAD, READ, FIND];
 
 const MAX_ARGUMENT_LENGTH: u32 = 8 * 1024;
 
@@ -21,10 +22,8 @@ pub struct SkillName {
 }
 
 impl SkillRequest {
-    /// `params` are those of `tools/call`.
-    pub fn read(params: &JsValue) -> Result<Self> {
-        let params = Fields::of(params, "params")?;
-        let arguments = params.nested("arguments")?;
+    pub fn read(tool: &str, arguments: &JsValue) -> Result<Self> {
+        let arguments = Fields::of(arguments, "arguments")?;
         let argument = |name| {
             let text = arguments
                 .text(name)?
@@ -38,12 +37,12 @@ impl SkillRequest {
                 label: argument("skill")?,
             })
         };
-        match params.string("name")?.as_deref() {
-            Some(FIND) => Ok(Self::Find {
+        match tool {
+            FIND => Ok(Self::Find {
                 query: argument("query")?,
             }),
-            Some(LOAD) => Ok(Self::Load(skill()?)),
-            Some(READ) => Ok(Self::Read {
+            LOAD => Ok(Self::Load(skill()?)),
+            READ => Ok(Self::Read {
                 skill: skill()?,
                 path: argument("path")?,
             }),

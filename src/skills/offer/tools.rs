@@ -1,6 +1,5 @@
 //! What the model reads: the tools' definitions, and their results.
 
-use super::origin::Origin;
 use super::request::{FIND, LOAD, READ};
 use crate::js::{JsString, Payload, ToJs, array, object, text};
 use crate::skills::content::FileContent;
@@ -10,26 +9,29 @@ use std::rc::Rc;
 /// About 4,000 tokens.
 const MAX_LISTING_BYTES: usize = 16 * 1024;
 
+/// A server that has skills for whoever is asking.
+pub struct OfferedServer {
+    pub name: String,
+    pub catalogue: Rc<Catalogue>,
+}
+
 /// The lines of the skills that have the words of `query`, and whether all of them fitted.
-fn listing(origins: &[Rc<Origin>], query: &str) -> (String, bool) {
-    let catalogues: Vec<_> = origins
-        .iter()
-        .map(|origin| origin.catalogue.borrow())
-        .collect();
-    let servers = origins.iter().zip(&catalogues);
+fn listing(servers: &[OfferedServer], query: &str) -> (String, bool) {
     let quote = |text: &str| quoted(JsString::from(text)).into();
-    let lines = servers.map(|(origin, catalogue)| catalogue.lines(&origin.name, query, quote));
+    let lines = servers
+        .iter()
+        .map(|server| server.catalogue.lines(&server.name, query, quote));
     Catalogue::share(lines.collect(), MAX_LISTING_BYTES)
 }
 
-pub fn definitions(origins: &[Rc<Origin>]) -> Payload {
+pub fn definitions(servers: &[OfferedServer]) -> Payload {
     let tools = Payload::array();
-    if origins.is_empty() {
+    if servers.is_empty() {
         return tools;
     }
-    let (lines, is_whole) = listing(origins, "");
+    let (lines, is_whole) = listing(servers, "");
     // A server may list none of its skills, and is then named nowhere else.
-    let names: Payload = origins.iter().map(|origin| &origin.name).collect();
+    let names: Payload = servers.iter().map(|server| &server.name).collect();
     let server = parameter(text!(
         "The server that has the skill: one of {}.",
         quoted(names)
@@ -125,8 +127,8 @@ pub fn file_result(server: &String, skill: &Skill, file: &FileContent) -> Payloa
     object! { "content" => array![text_block(note), body] }
 }
 
-pub fn search_result(origins: &[Rc<Origin>], query: &str) -> Payload {
-    let (lines, is_whole) = listing(origins, query);
+pub fn search_result(servers: &[OfferedServer], query: &str) -> Payload {
+    let (lines, is_whole) = listing(servers, query);
     let heading = match (lines.is_empty(), is_whole) {
         (true, _) => "No skill has all those words.",
         (false, true) => "These skills have those words:",

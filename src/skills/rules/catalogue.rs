@@ -49,11 +49,9 @@ impl Catalogue {
         )
     }
 
-    /// A server need not list every skill, so any URI will do.
-    pub fn uri_of<'a>(&'a self, label: &'a str) -> Option<&'a str> {
+    pub fn uri_of(&self, label: &str) -> Option<&str> {
         let listed = self.0.iter().find(|(other, _)| other == label);
-        let as_uri = label.ends_with("/SKILL.md").then_some(label);
-        listed.map(|(_, skill)| skill.uri.as_str()).or(as_uri)
+        listed.map(|(_, skill)| skill.uri.as_str())
     }
 
     /// A line for each skill that has all the words of `query`. It is JSON, whose strings `quote` writes, so that no
@@ -134,10 +132,6 @@ mod tests {
         assert_eq!(catalogue.uri_of("git"), Some("skill://git/SKILL.md"));
         assert_eq!(catalogue.uri_of("refunds"), None);
         assert_eq!(catalogue.lines("s", "REFUNDS skill://", quote).count(), 2);
-        assert_eq!(
-            catalogue.uri_of("skill://unlisted/SKILL.md"),
-            Some("skill://unlisted/SKILL.md")
-        );
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the user has allowed of one server's skills.
+//! What one user has allowed of one server's skills.
 
 use super::entry::{MAX_SKILL_BYTES, Skill};
 use std::rc::Rc;
@@ -24,34 +24,38 @@ struct SkillGrant {
     fingerprint: Option<String>,
     is_lasting: bool,
     is_loaded: bool,
-    /// Of a dynamic skill, whose entry has no sizes to add up.
+    /// Of a skill whose entry has no sizes to add up.
     bytes_read: u64,
 }
 
 pub struct Consent {
-    /// The server's name and address. Another server under the same name inherits nothing.
-    server: String,
+    /// Names the server and the user, so that a fingerprint holds for no other.
+    owner: String,
     grants: Vec<SkillGrant>,
 }
 
 impl Consent {
-    pub fn new(server: String) -> Self {
+    pub fn new(owner: String) -> Self {
         Self {
-            server,
+            owner,
             grants: Vec::new(),
         }
     }
 
     pub fn fingerprint(&self, skill: &Skill) -> Option<String> {
-        skill.fingerprint(&self.server)
+        skill.fingerprint(&self.owner)
     }
 
     /// Takes in the server's current entry. Other content ends the consent, even if the old content comes back.
     pub fn observe(&mut self, skill: &Skill) -> Standing {
-        let fingerprint = self.fingerprint(skill);
-        let Some(grant) = self.grant_for(skill) else {
+        let Some(grant) = self
+            .grants
+            .iter_mut()
+            .find(|grant| grant.skill.uri == skill.uri)
+        else {
             return Standing::Undecided;
         };
+        let fingerprint = skill.fingerprint(&self.owner);
         if grant.fingerprint != fingerprint {
             (grant.is_lasting, grant.is_loaded) = (false, false);
             Standing::Changed
@@ -80,9 +84,7 @@ impl Consent {
 
     /// Lets the skill's other files be read. False if consent ended while its `SKILL.md` was on its way.
     pub fn mark_loaded(&mut self, skill: &Skill) -> bool {
-        let fingerprint = self.fingerprint(skill);
         let grant = self.grant_for(skill);
-        let grant = grant.filter(|grant| grant.fingerprint == fingerprint);
         grant.map(|grant| grant.is_loaded = true).is_some()
     }
 
@@ -94,18 +96,13 @@ impl Consent {
             .map(|grant| &grant.skill)
     }
 
-    pub fn is_loaded(&self, skill: &Skill) -> bool {
-        let fingerprint = self.fingerprint(skill);
-        let grant = self
-            .grants
-            .iter()
-            .find(|grant| grant.skill.uri == skill.uri);
-        grant.is_some_and(|grant| grant.is_loaded && grant.fingerprint == fingerprint)
+    pub fn is_loaded(&mut self, skill: &Skill) -> bool {
+        self.grant_for(skill).is_some_and(|grant| grant.is_loaded)
     }
 
-    /// False once a dynamic skill has given more than a listed one may have.
+    /// False once the skill has given more than one may have.
     pub fn count_read(&mut self, skill: &Skill, bytes: u64) -> bool {
-        let Some(grant) = self.grant_for(skill).filter(|_| skill.is_dynamic()) else {
+        let Some(grant) = self.grant_for(skill).filter(|_| !skill.has_sizes()) else {
             return true;
         };
         grant.bytes_read += bytes;
@@ -118,10 +115,11 @@ impl Consent {
             .retain(|grant| uri.is_some_and(|uri| grant.skill.uri != uri));
     }
 
+    /// The grant for just this content.
     fn grant_for(&mut self, skill: &Skill) -> Option<&mut SkillGrant> {
-        self.grants
-            .iter_mut()
-            .find(|grant| grant.skill.uri == skill.uri)
+        let fingerprint = self.fingerprint(skill);
+        let mut grants = self.grants.iter_mut();
+        grants.find(|grant| grant.skill.uri == skill.uri && grant.fingerprint == fingerprint)
     }
 }
 

@@ -31,7 +31,8 @@ pub struct Skill {
 struct ListedFile {
     uri: String,
     digest: String,
-    size: u64,
+    /// The digest alone proves the bytes, and early servers give no size.
+    size: Option<u64>,
     path: String,
 }
 
@@ -53,6 +54,7 @@ pub enum WrittenResources {
 pub struct WrittenFile {
     pub uri: String,
     pub digest: String,
+    /// `NaN` for one that is no number.
     pub size: Option<f64>,
 }
 
@@ -106,6 +108,12 @@ impl Skill {
 
     pub fn is_dynamic(&self) -> bool {
         self.files.is_none()
+    }
+
+    /// Whether its entry shows that it keeps to [`MAX_SKILL_BYTES`].
+    pub fn has_sizes(&self) -> bool {
+        let files = self.files.as_ref();
+        files.is_some_and(|files| files.iter().all(|file| file.size.is_some()))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -174,7 +182,7 @@ impl Expected<'_> {
     /// `digest` is asked for only if the size is right.
     pub fn check(&self, size: u64, digest: impl FnOnce() -> String) -> Result<(), Discrepancy> {
         match self.listed {
-            Some(file) if file.size != size => Err(Discrepancy::Size),
+            Some(file) if file.size.is_some_and(|listed| listed != size) => Err(Discrepancy::Size),
             Some(file) if file.digest != digest() => Err(Discrepancy::Digest),
             _ => Ok(()),
         }
@@ -188,19 +196,21 @@ impl ListedFile {
             mut digest,
             size,
         } = written;
-        let whole_size = size.filter(|size| *size == (*size as u64) as f64);
-        let Some(size) = whole_size.filter(|_| is_digest(&digest) && !uri.is_empty()) else {
+        if uri.is_empty() || !is_digest(&digest) {
             return Err(Invalid::Broken(
-                "each of its files needs a uri, a size and a SHA-256 digest",
+                "each of its files needs a uri and a SHA-256 digest",
             ));
-        };
+        }
+        if size.is_some_and(|size| size != (size as u64) as f64) {
+            return Err(Invalid::Broken("the size of a file must be a whole number"));
+        }
         digest.make_ascii_lowercase();
         let path = paths::path_in(folder, &uri)
             .ok_or(Invalid::Broken("it lists a file outside its folder"))?;
         Ok(Self {
             uri,
             digest,
-            size: size as u64,
+            size: size.map(|size| size as u64),
             path,
         })
     }
@@ -220,7 +230,7 @@ fn read_files(items: Vec<WrittenFile>, folder: &str) -> Result<Vec<ListedFile>, 
     let (mut files, mut total_bytes) = (Vec::<ListedFile>::new(), 0_u64);
     for item in items {
         let file = ListedFile::new(item, folder)?;
-        total_bytes = total_bytes.saturating_add(file.size);
+        total_bytes = total_bytes.saturating_add(file.size.unwrap_or(0));
         match files.binary_search_by(|other| other.path.cmp(&file.path)) {
             Ok(_) => return Err(Invalid::Broken("it lists a file twice")),
             Err(place) => files.insert(place, file),
@@ -290,6 +300,17 @@ mod tests {
             with("/resources/0/size", json!(u64::MAX)),
             Err(Invalid::TooLarge(_))
         ));
+    }
+
+    #[test]
+    fn a_file_without_a_size_is_held_to_its_digest() {
+        let skill = with("/resources/0/size", Value::Null).unwrap();
+        let check = |content| {
+            let digest = || file("", content)["digest"].as_str().unwrap().into();
+            skill.file("SKILL.md").unwrap().check(1, digest)
+        };
+        assert_eq!([check("a"), check("b")], [Ok(()), Err(Discrepancy::Digest)]);
+        assert!(!skill.has_sizes());
     }
 
     #[test]
