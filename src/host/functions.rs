@@ -24,14 +24,36 @@ pub struct FunctionServer {
     listing: Option<Fields>,
 }
 
+/// Runs a function on its arguments. Dropping the future stops it.
+pub type Execute = Rc<dyn Fn(Payload, &Sending) -> Boxed<'static, Result<Payload>>>;
+
 #[derive(Clone)]
 struct HostFunction {
-    execute: Callback,
+    execute: Execute,
     /// One of the package's own. The turn's `timeout` is for each request that it makes, and not for the whole.
     waits_for_user: bool,
 }
 
 impl FunctionServer {
+    /// Each function comes with its definition as a tool.
+    #[cfg(feature = "api")]
+    pub fn new(functions: Vec<(String, Payload, Execute)>) -> Self {
+        let (tools, by_name) = (Payload::array(), NameMap::default());
+        for (name, tool, execute) in functions {
+            tools.push(&tool);
+            let function = HostFunction {
+                execute,
+                waits_for_user: false,
+            };
+            by_name.insert(&name, function);
+        }
+        Self {
+            tools,
+            by_name,
+            listing: None,
+        }
+    }
+
     pub fn read(functions: &Fields) -> Result<Self> {
         let (tools, by_name) = (Payload::array(), NameMap::default());
         for (name, function) in functions.entries()? {
@@ -51,7 +73,7 @@ impl FunctionServer {
             by_name.insert(
                 &String::from(name),
                 HostFunction {
-                    execute,
+                    execute: with_context(execute),
                     waits_for_user,
                 },
             );
@@ -72,20 +94,14 @@ impl FunctionServer {
         let name = params.name();
         let function = name.as_string().and_then(|name| self.by_name.get(&name));
         let function = function.ok_or_else(|| error!(Usage, "There is no function {}.", name))?;
-        let mut abort = AbortOnDrop::default();
-        let context = object! { "id" => sending.id, "signal" => abort.signal() };
-        let running = function.execute.run(array![
-            params.arguments(),
-            context.merged(&(sending.turn)())
-        ]);
+        let running = (function.execute)(params.arguments(), &sending);
         let timeout_ms = sending.timeout_ms.filter(|_| !function.waits_for_user);
         let Some(returned) = within(timeout_ms.unwrap_or(f64::INFINITY), running).await else {
             let template = "{} timed out after {} ms. It may have run.";
             return Err(error!(Timeout, template, name, timeout_ms).with_may_have_run(true));
         };
-        abort.finish();
         let result = match returned {
-            Ok(returned) => copy_json(&returned, "What execute() returns")?,
+            Ok(result) => result,
             Err(refusal) if refusal.is_ours() => return Err(refusal),
             // As a server does with what its tool throws.
             Err(thrown) => return Ok(error_result(thrown.message())),
@@ -103,6 +119,20 @@ impl FunctionServer {
             .with_may_have_run(true)),
         }
     }
+}
+
+/// A JS function is also given its call's id, a signal and the methods of its turn.
+fn with_context(execute: Callback) -> Execute {
+    Rc::new(move |arguments, sending| {
+        let mut abort = AbortOnDrop::default();
+        let context = object! { "id" => sending.id, "signal" => abort.signal() };
+        let running = execute.run(array![arguments, context.merged(&(sending.turn)())]);
+        Box::pin(async move {
+            let returned = running.await;
+            abort.finish();
+            copy_json(&returned?, "What execute() returns")
+        })
+    })
 }
 
 impl ServerClient for FunctionServer {

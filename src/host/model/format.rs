@@ -4,11 +4,17 @@ use super::api::{ModelApi, ModelTurn};
 use super::apis::{Anthropic, Gemini, OpenAiChat, OpenAiResponses};
 use crate::js::{Payload, Result, error};
 
-#[derive(Clone, Copy)]
+/// The API whose JSON a model's tools, turns and results are in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ModelFormat {
+    /// OpenAI's Chat Completions, which most other providers and local servers also speak.
     OpenAiChat,
+    /// OpenAI's Responses.
     OpenAiResponses,
+    /// Anthropic's Messages.
     Anthropic,
+    /// Google's `generateContent`.
     Gemini,
 }
 
@@ -20,7 +26,7 @@ impl ModelFormat {
         Self::Gemini,
     ];
 
-    pub fn read(name: &Payload) -> Result<Self> {
+    pub(crate) fn read(name: &Payload) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|format| name.is(format.name()));
         found.ok_or_else(|| {
             error!(
@@ -40,7 +46,7 @@ impl ModelFormat {
         }
     }
 
-    pub fn api(self) -> &'static dyn ModelApi {
+    pub(crate) fn api(self) -> &'static dyn ModelApi {
         match self {
             Self::OpenAiChat => &OpenAiChat,
             Self::OpenAiResponses => &OpenAiResponses,
@@ -50,7 +56,7 @@ impl ModelFormat {
     }
 
     /// A turn in another format is an error, since finding no calls in it would end the app's loop.
-    pub fn read_turn(self, turn: &Payload) -> Result<ModelTurn> {
+    pub(crate) fn read_turn(self, turn: &Payload) -> Result<ModelTurn> {
         if turn.get("then").is_function() {
             return Err(error!(
                 Usage,
