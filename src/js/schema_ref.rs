@@ -4,7 +4,15 @@ use super::literal::literal;
 use super::payload::Payload;
 use super::text::matches;
 use js_sys::JsString;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(module = "/src/js/schema_ref.js")]
+extern "C" {
+    /// `[document, fragment, keys]` of a string.
+    #[wasm_bindgen(js_name = splitReference)]
+    pub fn split_reference(uri: &Payload) -> Payload;
+    fn referenced(document: &Payload, reference: &JsString) -> Payload;
+}
 
 const MAX_LENGTH: u32 = 2000;
 
@@ -23,19 +31,7 @@ pub fn resolve(document: &Payload, reference: &Payload) -> Option<Payload> {
         .clone()
         .text()
         .filter(|text| text.length() <= MAX_LENGTH)?;
-    if !matches(&reference, "^#(/|$)") {
-        return None;
-    }
-    let pointer: JsString =
-        js_sys::decode_uri_component(&String::from(&reference)).unwrap_or(reference);
-    let mut target = document.clone();
-    for step in Payload::of(&JsValue::from(pointer.split("/")))
-        .items()
-        .skip(1)
-    {
-        let key = step.text()?.replace_all("~1", "/").replace_all("~0", "~");
-        target = target.get_key(&key);
-    }
+    let target = referenced(document, &reference);
     (target.is_record() || target.as_bool().is_some()).then_some(target)
 }
 

@@ -152,8 +152,8 @@ async fn numbers_and_backslashes_in_a_result_are_exact() {
         path: String,
     }
     let row = Row {
-        id: (1 << 53) - 1,
-        debt: 1 - (1 << 53),
+        id: 1_234_567_890_123_456_789,
+        debt: i64::MIN + 1,
         ratio: 0.1 + 0.2,
         path: r"c:\udder\\ud83d".to_owned(),
     };

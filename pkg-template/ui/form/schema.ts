@@ -1,6 +1,7 @@
 // What a JSON Schema says about the look of a field.
 
 import { isExactNumber } from "../../../src/js/exact_numbers.js";
+import { referenced } from "../../../src/js/schema_ref.js";
 import { asText } from "../dom.js";
 import { hasRoundedNumber } from "../exact-json.js";
 
@@ -70,7 +71,7 @@ export function shapesOf(schema: unknown, root: FieldSchema): Shape[] {
     const branches = listOf(oneOf ?? anyOf);
     const types = type === undefined ? [] : [type].flat();
     const factors = listOf(allOf).map(expand);
-    if ($ref) factors.push(expand(referenced($ref, root)));
+    if ($ref) factors.push(expand(referenced(root, asText($ref))));
     if (types.length > 0) factors.push(types.map((type) => ({ type })));
     const hasBranches = branches.some(decidesLook);
     if (hasBranches) factors.push(branches.flatMap(expand));
@@ -91,17 +92,6 @@ export function shapesOf(schema: unknown, root: FieldSchema): Shape[] {
 const decidesLook = (branch: unknown) =>
   isObject(branch) &&
   ["type", "const", "enum", "properties", "$ref", "allOf", "anyOf", "oneOf"].some((key) => key in branch);
-
-function referenced(reference: unknown, root: FieldSchema): unknown {
-  const [start, ...keys] = pointerKeys(asText(reference).replace(/(%[\da-f]{2})+/gi, decodeEscapes));
-  return start === "#" ? keys.reduce<unknown>((part, key) => Object(part)[key], root) : undefined;
-}
-
-/** Unlike `decodeURIComponent`, it does not throw on bytes that are not UTF-8. */
-const decodeEscapes = (escapes: string) => new URLSearchParams(`x=${escapes}`).get("x") ?? "";
-
-export const pointerKeys = (pointer: string): string[] =>
-  pointer.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
 
 /** What satisfies both, or nothing if their types differ. */
 function merged(first: Shape, second: Shape): Shape[] {

@@ -1,9 +1,11 @@
 // Checks a value, and finds the field that each issue belongs to.
+
+import { pointerKeys } from "../../../src/js/schema_ref.js";
 import { validate } from "../../index.js";
 import type { ValidationIssue } from "../../schema.js";
 import { withPlainNumbers } from "../exact-json.js";
 import type { Fault, Field } from "./parts.js";
-import { type FieldSchema, pointerKeys } from "./schema.js";
+import type { FieldSchema } from "./schema.js";
 
 /** A schema that cannot be compiled must not trap the user in the form: the server has the last word. */
 export const issuesOf = (schema: object, value: unknown): Promise<ValidationIssue[]> =>

@@ -1,5 +1,7 @@
 //! A URL, as it comes from an address bar, a chat or a terminal.
 
+use std::net::Ipv4Addr;
+
 /// With the invisible characters that come along from a web page.
 const WRAPPING: &str = "\"'`<>“”‘’,;\u{200B}\u{200E}\u{2060}\u{FEFF}";
 const FILE_ENDINGS: [&str; 17] = [
@@ -45,11 +47,11 @@ pub fn from_word(word: &str) -> Option<String> {
 }
 
 fn is_ip_address(host: &str) -> bool {
-    host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok())
+    host.parse::<Ipv4Addr>().is_ok()
 }
 
 fn is_this_machine(host: &str) -> bool {
-    let is_loopback = host.starts_with("127.") && is_ip_address(host);
+    let is_loopback = host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_loopback());
     is_loopback || ["localhost", "[::1]", "0.0.0.0"].contains(&host) || host.ends_with(".localhost")
 }
 

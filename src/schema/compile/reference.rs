@@ -2,22 +2,17 @@
 
 use super::compiler::{Compiler, Reference};
 use super::subschema::Subschema;
+use crate::js::schema_ref::split_reference;
 use crate::js::{self, JsString, JsValue, Payload, ToJs, Url, same, text};
 use crate::schema::fault::{dangling_reference, malformed, too_large, unknown_dialect};
 use crate::schema::kind;
 use crate::schema::node::{Application, Applicator, NodeId};
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsCast;
 
 const MAX_URI_LENGTH: u32 = 2048;
 /// The group is present for draft-07.
 const DIALECTS: &str =
     r"^(?:https?://)?json-schema\.org/(?:(draft[-/]0?7/)|draft[-/]2020-12/)?schema/?#?$";
-
-#[wasm_bindgen(module = "/src/schema/compile/subschema.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = splitReference)]
-    fn split_reference(uri: &Payload) -> Payload;
-}
 
 /// Where a URI reference leads.
 struct ReferenceTarget {
