@@ -4,7 +4,7 @@
 import { digitsOf, plainOf } from "../js/exact_numbers.js";
 
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[], settledItems: number[] }} Names */
+/** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[], settledOfItems: number[] }} Names */
 /** @typedef {{ plain: Set<unknown>, nested: Set<string> }} Choices */
 
 /**
@@ -92,37 +92,46 @@ export const pointerToken = (key) => `${key}`.slice(0, 1e8).replaceAll("~", "~0"
 /** @type {(holder: Fields | undefined) => Names} */
 export function newNames(holder) {
   const keys = Object.keys(holder ?? {});
-  return { keys, positions: new Map(keys.map((key, index) => [key, index])), settled: [], settledItems: [] };
+  return {
+    keys,
+    positions: new Map(keys.map((key, index) => [key, index])),
+    settled: [],
+    settledOfItems: [],
+  };
 }
 
 /** @type {(names: Names, kinds: number, kindsOfItems: number) => void} */
-export function addSettled({ settled, settledItems }, kinds, kindsOfItems) {
+export function addSettled({ settled, settledOfItems }, kinds, kindsOfItems) {
   settled.push(kinds);
-  settledItems.push(kindsOfItems);
+  settledOfItems.push(kindsOfItems);
 }
 
 /** @type {(names: Names, position: number) => string | undefined} */
 export const nameAt = ({ keys }, position) => keys[position];
 
-// The two functions below go past members whose kind is one that wasm has said needs no more checking, but no
-// further than `last`, which is at most 63 members on. They give the kind of the member that they stop at, in
-// eight bits, and above that how many they went past, in six.
+/**
+ * The position among `names` of a member's key, or -1.
+ * @type {(stack: unknown[], slot: number, names: Names) => number}
+ */
+export const positionAt = (stack, slot, { positions }) => positions.get(stack[slot + 1]) ?? -1;
 
 /**
- * Above those comes a bit for a member that needs no more checking either, and then the position of its key
- * among `names`, or -1. `index` is the likely one for `slot`.
- * @type {(stack: unknown[], slot: number, last: number, names: Names, index: number) => number}
+ * How many properties in a row, from `slot` on, have a kind that needs no more checking. `position` is the likely one
+ * of the first key among `names`.
+ * @type {(stack: unknown[], slot: number, end: number, names: Names, position: number) => number}
  */
-export function nextProperty(stack, slot, last, { keys, positions, settled, settledItems }, index) {
-  for (let passed = 0; ; passed++, index++, slot += 2) {
-    const key = stack[slot + 1];
-    if (index >= keys.length || keys[index] !== key) index = positions.get(key) ?? -1;
+export function settledProperties(stack, slot, end, names, position) {
+  const { keys, settled, settledOfItems } = names;
+  let count = 0;
+  for (; slot < end; count++, position++, slot += 2) {
+    if (position >= keys.length || keys[position] !== stack[slot + 1])
+      position = positionAt(stack, slot, names);
+    if (position < 0) break;
     const kind = kindAt(stack, slot);
-    const isSettled =
-      index >= 0 &&
-      (kind & (settled[index] ?? 0) || (kind === 32 && isShortListOf(stack[slot], settledItems[index] ?? 0)));
-    if (slot === last || !isSettled) return (index << 15) | (isSettled ? 1 << 14 : 0) | (passed << 8) | kind;
+    const isSettledList = kind === 32 && isShortListOf(stack[slot], settledOfItems[position] ?? 0);
+    if (!(kind & (settled[position] ?? 0) || isSettledList)) break;
   }
+  return count;
 }
 
 /**
@@ -141,12 +150,14 @@ function isShortListOf(list, kinds) {
   }
 }
 
-/** @type {(stack: unknown[], slot: number, last: number, settled: number) => number} */
-export function nextItem(stack, slot, last, settled) {
-  for (let passed = 0; ; passed++, slot += 2) {
-    const kind = kindAt(stack, slot);
-    if (slot === last || !(kind & settled)) return (passed << 8) | kind;
-  }
+/**
+ * How many items in a row, from `slot` on, have one of the `kinds`.
+ * @type {(stack: unknown[], slot: number, end: number, kinds: number) => number}
+ */
+export function settledItems(stack, slot, end, kinds) {
+  let count = 0;
+  for (; slot < end && kindAt(stack, slot) & kinds; slot += 2) count++;
+  return count;
 }
 
 /**

@@ -1,6 +1,6 @@
 //! The value under check. It stays in JS, on a stack whose slots are read through imports that give numbers.
 
-use super::kind::{self, Kinds};
+use super::kind::Kinds;
 use crate::js::{JsString, Payload};
 use wasm_bindgen::prelude::*;
 
@@ -32,16 +32,18 @@ extern "C" {
     pub fn add_settled(names: &PropertyNames, kinds: Kinds, kinds_of_items: Kinds);
     #[wasm_bindgen(js_name = nameAt)]
     pub fn name_at(names: &PropertyNames, position: usize) -> Payload;
-    #[wasm_bindgen(js_name = nextProperty)]
-    pub fn next_property(
+    #[wasm_bindgen(js_name = positionAt)]
+    pub fn position_at(stack: &Payload, slot: i32, names: &PropertyNames) -> usize;
+    #[wasm_bindgen(js_name = settledProperties)]
+    pub fn settled_properties(
         stack: &Payload,
         slot: i32,
-        last: i32,
+        end: i32,
         names: &PropertyNames,
-        index: i32,
-    ) -> i32;
-    #[wasm_bindgen(js_name = nextItem)]
-    pub fn next_item(stack: &Payload, slot: i32, last: i32, settled: i32) -> i32;
+        position: u32,
+    ) -> u32;
+    #[wasm_bindgen(js_name = settledItems)]
+    pub fn settled_items(stack: &Payload, slot: i32, end: i32, kinds: Kinds) -> u32;
     #[wasm_bindgen(js_name = missingAt)]
     pub fn missing_at(
         stack: &Payload,
@@ -104,30 +106,5 @@ impl Subject {
     #[inline(always)]
     pub fn member_slot(&self, index: u32) -> i32 {
         self.first + 2 * index as i32
-    }
-
-    /// The last slot that a search from `slot` may stop at.
-    #[inline(always)]
-    pub fn reach(&self, slot: i32) -> i32 {
-        if self.end - slot > 2 * 64 {
-            slot + 2 * 63
-        } else {
-            self.end - 2
-        }
-    }
-
-    /// The member that a search from `slot` found, and how many it went past.
-    #[inline(always)]
-    pub fn found_member(&self, slot: i32, found: i32) -> (Self, u32) {
-        let passed = found >> 8 & 63;
-        (
-            Self {
-                slot: slot + 2 * passed,
-                kind: found as u32 & kind::ANY,
-                first: self.end,
-                end: self.end,
-            },
-            passed as u32,
-        )
     }
 }

@@ -89,20 +89,19 @@ impl SchemaFrame<'_> {
             } else {
                 self.turn
             };
-            let slot = self.value.member_slot(index);
-            let last = if self.tracked {
-                slot
-            } else {
-                self.value.reach(slot)
+            let (slot, end) = (self.value.member_slot(index), self.value.end);
+            let passed = match self.tracked {
+                true => 0,
+                false => walk::settled_properties(&check.stack, slot, end, names, index),
             };
-            let found = walk::next_property(&check.stack, slot, last, names, index as i32);
-            let (member, passed) = self.value.found_member(slot, found);
             self.turn += passed;
             check.budget.spend(1 + passed)?;
-            let is_settled = found & 1 << 14 != 0 && !self.tracked;
-            let is_due = !self.quiet || member.is(kind::NESTED) == second_round;
-            if is_due && !is_settled {
-                let position = (found >> 15) as usize;
+            if index + passed == count {
+                continue;
+            }
+            let member = Subject::at(&check.stack, self.value.member_slot(index + passed), end);
+            if !self.quiet || member.is(kind::NESTED) == second_round {
+                let position = walk::position_at(&check.stack, member.slot, names);
                 let schema = match (schemas.get(position), rest) {
                     (Some(&named), _) => Some(named),
                     (None, Some(_)) if check.matches_any(patterns, member.slot + 1)? => None,
@@ -126,32 +125,23 @@ impl SchemaFrame<'_> {
         schemas: &[NodeId],
         rest: Option<NodeId>,
     ) -> Bounded<TurnOutcome> {
-        while self.turn < self.value.count() {
-            let position = self.turn as usize;
-            let Some(schema) = schemas.get(position).copied().or(rest) else {
-                break;
-            };
-            let (slot, settled) = (
-                self.value.member_slot(self.turn),
-                check.node(schema).settled,
-            );
-            let last = if self.tracked || position < schemas.len() {
-                slot
-            } else {
-                self.value.reach(slot)
-            };
-            let (item, passed) = self.value.found_member(
-                slot,
-                walk::next_item(&check.stack, slot, last, settled as i32),
-            );
+        let (leading, end) = (schemas.get(self.turn as usize).copied(), self.value.end);
+        let Some(schema) = leading.or(rest) else {
+            return Ok(TurnOutcome::Done);
+        };
+        let settled = check.node(schema).settled;
+        if leading.is_none() && !self.tracked && settled != 0 {
+            let slot = self.value.member_slot(self.turn);
+            let passed = walk::settled_items(&check.stack, slot, end, settled);
             self.turn += passed;
-            check.budget.spend(1 + passed)?;
-            if self.tracked || !item.is(settled) {
-                return Ok(TurnOutcome::Try(schema, item, FramePurpose::Demand));
-            }
-            self.turn += 1;
+            check.budget.spend(passed)?;
         }
-        Ok(TurnOutcome::Done)
+        if self.turn >= self.value.count() {
+            return Ok(TurnOutcome::Done);
+        }
+        check.budget.spend(1)?;
+        let item = Subject::at(&check.stack, self.value.member_slot(self.turn), end);
+        Ok(TurnOutcome::Try(schema, item, FramePurpose::Demand))
     }
 
     /// The keywords whose subschemas apply to the value itself.
