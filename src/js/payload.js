@@ -4,7 +4,7 @@
 // reported. The app can still spoil one that it has been shown, so a read gives "absent" and a write does
 // nothing rather than throw through wasm, which would skip Rust's destructors.
 
-import { digitsOf, ExactNumber, isBeyondSafe, isExactNumber } from "./exact_numbers.js";
+import { digitsOf, ExactNumber, isBeyondSafe, isExactNumber, plainOf } from "./exact_numbers.js";
 
 /** @typedef {Record<string, unknown>} Fields */
 
@@ -220,4 +220,23 @@ export function mentions(value, wanted) {
   if (isObject(value))
     for (const key in value) if (key === wanted || mentions(value[key], wanted)) return true;
   return false;
+}
+
+/**
+ * JSON that does not depend on the order of keys. It is all ASCII, so it can be cut anywhere. Unless it `keepsDigits`,
+ * an exact number is its nearest double, as it is after any parser that rounds.
+ * @type {(value: unknown, keepsDigits?: boolean) => string}
+ */
+export function canonicalJson(value, keepsDigits) {
+  /** @type {(this: Fields, key: string, part: unknown) => unknown} */
+  function withSortedKeys(key, part) {
+    if (isExactNumber(this[key])) return keepsDigits ? part : plainOf(this[key]);
+    return isObject(part) && !isList(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part;
+  }
+  return JSON.stringify(value, withSortedKeys).replace(
+    /[\x80-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }

@@ -58,6 +58,8 @@ extern "C" {
     fn copy(value: &JsValue) -> Result<Payload, JsValue>;
     #[wasm_bindgen(catch)]
     fn weigh(value: &JsValue, depth: f64) -> Result<f64, JsValue>;
+    #[wasm_bindgen(catch, js_name = canonicalJson)]
+    fn canonical_json(value: &Payload) -> Result<JsString, JsValue>;
     #[wasm_bindgen(catch)]
     fn mentions(value: &Payload, key: &JsValue) -> Result<bool, JsValue>;
 }
@@ -97,6 +99,11 @@ impl Payload {
     /// With every digit. An absent value is written as `null`.
     pub fn stringify(&self) -> Result<JsString, Thrown> {
         Ok(stringify(self)?.or("null").unchecked_into())
+    }
+
+    /// The same text for equal values, whatever the order of their keys. It is all ASCII.
+    pub fn canonical_json(&self) -> Result<JsString, Thrown> {
+        canonical_json(self)
     }
 
     pub fn get(&self, key: &'static str) -> Self {

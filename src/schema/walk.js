@@ -2,6 +2,7 @@
 // followed by its key, so wasm names a value by its slot and gets only numbers back.
 
 import { digitsOf, plainOf } from "../js/exact_numbers.js";
+import { canonicalJson } from "../js/payload.js";
 
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{ keys: string[], positions: Map<unknown, number>, settled: number[], settledOfItems: number[] }} Names */
@@ -186,31 +187,10 @@ export function missingAt(stack, slot, first, end, names, next) {
  */
 const isNested = (value) => typeof value === "object" && value !== null;
 
-/**
- * The same text for equal values, whatever the order of their keys. A value and a schema are compared as
- * doubles, since either may have come through a parser that rounds.
- * @type {(value: unknown, keepsDigits?: boolean) => string}
- */
-function canonical(value, keepsDigits) {
-  if (!isNested(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
-  // Appending, unlike joining, does not copy a long string again at each level.
-  let text = "";
-  if (Array.isArray(value)) {
-    for (const item of value) text += `${canonical(item, keepsDigits)},`;
-    return `[${text}]`;
-  }
-  const raw = digitsOf(value);
-  if (raw) return keepsDigits ? raw : canonical(JSON.parse(raw));
-  for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) text += `${canonical(key)}${canonical(value[key], keepsDigits)},`;
-  }
-  return `{${text}}`;
-}
-
 /** @type {(values: unknown[]) => Choices} */
 export const newChoices = (values) => ({
   plain: new Set(values.map(plainOf)),
-  nested: new Set(values.filter(isNested).map((value) => canonical(value))),
+  nested: new Set(values.filter(isNested).map((value) => canonicalJson(value))),
 });
 
 // The two comparisons below return the steps that they took, negated if the value fails.
@@ -223,7 +203,7 @@ export function chosenAt(stack, slot, { plain, nested }) {
     return plain.has(value) ? steps : -steps;
   }
   try {
-    const text = canonical(value);
+    const text = canonicalJson(value);
     return (nested.has(text) ? 4 : -4) * text.length;
   } catch {
     return Infinity;
@@ -234,7 +214,7 @@ export function chosenAt(stack, slot, { plain, nested }) {
 export function uniqueAt(stack, slot) {
   try {
     // Sorted, because a server could choose items that all share one bucket of a Set.
-    const texts = /** @type {unknown[]} */ (stack[slot]).map((item) => canonical(item, true)).sort();
+    const texts = /** @type {unknown[]} */ (stack[slot]).map((item) => canonicalJson(item, true)).sort();
     const steps = texts.reduce((sum, text) => sum + 8 + text.length, 1);
     return texts.some((text, index) => text === texts[index + 1]) ? -steps : steps;
   } catch {

@@ -7,7 +7,6 @@ use super::block::Block;
 use super::strings::joined;
 use crate::js::{JsString, JsValue, Payload, captures, regexp, same};
 use js_sys::Map;
-use wasm_bindgen::prelude::*;
 
 /// A shorter value that also stands in the content may do so by chance, and a mark would save nothing.
 const LONG_VALUE: u32 = 40;
@@ -18,12 +17,6 @@ const JSON_WITHIN: &str =
     r#"^\s*(?:"|(?:-?\d[\d.e+-]*|true|false|null)\s*$)|^[^\[{]{0,200}([\[{][^]*[\]}])"#;
 const SHOWN_MARK: &str = "[as above]";
 const WITHHELD_MARK: &str = "[for the user only]";
-
-#[wasm_bindgen(module = "/src/host/interop/canonical.js")]
-extern "C" {
-    #[wasm_bindgen(catch, js_name = canonicalJson)]
-    fn canonical_json(value: &Payload) -> Result<JsString, JsValue>;
-}
 
 /// The content of one result, by each way in which `structuredContent` may write a block of it.
 pub struct Repeats {
@@ -139,7 +132,7 @@ impl Repeats {
 fn spelling(value: &Payload) -> Option<JsString> {
     match value.clone().text() {
         Some(text) => Some(text.replace_by_pattern(&regexp("^data:[^,]{0,256};base64,", ""), "")),
-        None => canonical_json(value).ok(),
+        None => value.canonical_json().ok(),
     }
 }
 
