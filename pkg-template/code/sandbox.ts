@@ -15,7 +15,7 @@ async function loadEngine() {
   }
 }
 
-/** Each script has a worker and an engine of its own, so nothing of one is left for the next. */
+/** Each script has an engine of its own, so nothing of one is left for the next. */
 export class Sandbox {
   #thread?: Thread;
   #isClosed = false;

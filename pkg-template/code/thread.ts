@@ -8,8 +8,11 @@ export interface Thread {
   close(): void;
 }
 
-/** `source` is a script that is given `listen(handler)` and `send(message)`. */
-export function startThread(source: string): Thread {
+/** `source` is a script that is given `listen(handler)` and `send(message)`. It answers each message once. */
+export const startThread = (source: string): Thread =>
+  "Bun" in globalThis ? borrowThread(source) : newThread(source);
+
+function newThread(source: string) {
   let waiting: { resolve(reply: unknown): void; reject(error: unknown): void } | undefined;
   let failure: McpError | undefined;
   const onMessage = (reply: unknown) => waiting?.resolve(reply);
@@ -18,19 +21,41 @@ export function startThread(source: string): Thread {
     waiting?.reject(failure);
   };
   try {
-    const worker = (typeof Worker === "function" ? webWorker : nodeWorker)(source, onMessage, onError);
-    return {
-      ask: (message) =>
-        new Promise((resolve, reject) => {
-          if (failure) return reject(failure);
-          waiting = { resolve, reject };
-          worker.postMessage(message);
-        }),
-      close: () => void worker.terminate(),
-    };
+    const start = typeof Worker === "function" ? webWorker : nodeWorker;
+    const { worker, close } = start(source, onMessage, onError);
+    const ask = (message: unknown) =>
+      new Promise((resolve, reject) => {
+        if (failure) return reject(failure);
+        waiting = { resolve, reject };
+        worker.postMessage(message);
+      });
+    return { worker, ask, close };
   } catch (cause) {
     throw cannotRun(cause);
   }
+}
+
+const idleThreads = new Map<string, ReturnType<typeof newThread>[]>();
+
+/**
+ * Bun cannot end a worker that is computing, and some builds crash when any worker ends. So there a worker is told
+ * with `null` to drop what it has, and is used again once it has answered.
+ */
+function borrowThread(source: string): Thread {
+  const idle = idleThreads.get(source) ?? [];
+  idleThreads.set(source, idle);
+  const thread = idle.pop() ?? newThread(source);
+  const worker = thread.worker as { ref(): void; unref(): void };
+  let lastReply: Promise<unknown> = Promise.resolve();
+  worker.ref();
+  return {
+    ask: (message) => (lastReply = thread.ask(message)),
+    close() {
+      worker.unref();
+      const emptied = lastReply.then(() => thread.ask(null));
+      emptied.then(() => idle.push(thread), thread.close);
+    },
+  };
 }
 
 type Listener = (value: unknown) => void;
@@ -58,8 +83,8 @@ function webWorker(source: string, onMessage: Listener, onError: Listener) {
     onError(event.message || "it was refused");
   };
   return {
-    postMessage: (message: unknown) => worker.postMessage(message),
-    terminate() {
+    worker,
+    close() {
       worker.terminate();
       URL.revokeObjectURL(url);
     },
@@ -75,7 +100,8 @@ function nodeWorker(source: string, onMessage: Listener, onError: Listener) {
     const send = (message) => parentPort.postMessage(message);`;
   // The app's flags might load its own code into the worker.
   const worker = new threads.Worker(port + source, { eval: true, execArgv: [], env: {} });
-  return worker.on("message", onMessage).on("error", onError);
+  worker.on("message", onMessage).on("error", onError);
+  return { worker, close: () => void worker.terminate() };
 }
 
 const cannotRun = (cause: unknown) =>

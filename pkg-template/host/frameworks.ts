@@ -2,7 +2,7 @@
 import { McpError } from "../../src/js/error.js";
 import type { CallToolResult } from "../types/protocol.js";
 import { wasm } from "../wasm/host.js";
-import type { CallOptions, PendingApproval } from "./types/calls.js";
+import type { ApprovalContext, CallOptions, PendingApproval } from "./types/calls.js";
 import type { ContentOptions } from "./types/formats.js";
 import type {
   AiSdkTool,
@@ -106,8 +106,9 @@ async function frameworkCalls(handle: Handle, defaults: ContentOptions, options?
   };
 }
 
-function refuseUnasked(): never {
-  throw new McpError("denied", "The call was not run, since the user has not been asked. Make it again.");
+function refuseUnasked(_: unknown, { parent }: ApprovalContext): never {
+  const advice = parent ? "Call this tool directly, not from a script." : "Make it again.";
+  throw new McpError("denied", `The call was not run, since the user has not been asked. ${advice}`);
 }
 
 function eitherSignal(first?: AbortSignal, second?: AbortSignal): AbortSignal | undefined {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { test } from "node:test";
-import { fakeServer, said, tool } from "../host/support.mjs";
+import { setTimeout as pause } from "node:timers/promises";
+import { fakeServer, namesOf, said, tool } from "../host/support.mjs";
 import { listen } from "../support/listen.mjs";
 import { functionsOf, hanging, withCode } from "./support.mjs";
 
@@ -168,10 +169,46 @@ test("closing the offer ends a script that is computing, and takes its tools awa
   );
 });
 
-test("a long result is cut as any other", async (t) => {
-  const { run } = await withCode(t, {});
-  const output = await run("return 'start' + 'x'.repeat(2e6)", { maxResultLength: 2000 });
+test("a long result is cut as any other, and the rest can be read", async (t) => {
+  const { run, call } = await withCode(t, {});
+  const output = await run("const half = 'x '.repeat(5e5); return 'start' + half + 'needle' + half", {
+    maxResultLength: 2000,
+  });
   assert.ok(output.startsWith("start") && output.length < 3000, `${output.length}`);
+  const [uri] = output.match(/result:[\w-]+/);
+  assert.match(await call("read_resource", { uri, find: "needle" }), /x needlex/);
+});
+
+test("a script gets a long result whole", async (t) => {
+  const { run } = await withCode(t, { s: functionsOf({ long: () => "x".repeat(1e6) }) });
+  assert.equal(await run("return (await tools.s__long()).length", { maxResultLength: 2000 }), "1000000");
+});
+
+test("after always, the calls that were waiting are not asked about", async (t) => {
+  const server = fakeServer([tool("put")]);
+  const { run, asked } = await withCode(t, { s: server }, { approve: () => pause(50, "always") });
+  await run("await Promise.all(Array.from({ length: 100 }, (_, n) => tools.s__put({ n })))");
+  assert.deepEqual([asked.length, server.calls.length], [1, 100]);
+});
+
+test("with search, the pinned tools are listed and a script reaches the rest", async (t) => {
+  const { host, run, call } = await withCode(t, { s: fakeServer([tool("put")]) });
+  const listed = await namesOf(host, { search: true, pinned: ["code__*"] });
+  assert.deepEqual(listed.filter((name) => name.includes("__")).sort(), ["code__run", "code__types"]);
+  const code = "return tools.s__put()";
+  assert.equal(await run(code), "put {}");
+  assert.equal(await call("call_tool", { name: "code__run", arguments: { code } }), "put {}");
+});
+
+test("where approval comes in a later request, a script runs no call that needs it", async (t) => {
+  const server = fakeServer([tool("put")]);
+  const { host } = await withCode(t, { s: server });
+  const { code__run } = await host.tools("ai-sdk", { onApprovalNeeded: assert.fail });
+  const [input, options] = [{ code: "await tools.s__put()" }, { toolCallId: "1", messages: [] }];
+  assert.equal(await code__run.needsApproval(input, options), false);
+  const { content } = await code__run.execute(input, options);
+  assert.match(content[0].text, /not been asked\. Call this tool directly/);
+  assert.deepEqual(server.calls, []);
 });
 
 /** A server over HTTP whose `answer` writes a call's result as JSON text. */

@@ -14,6 +14,7 @@ export async function withCode(t, servers, { limits, ...options } = {}) {
   return {
     ...started,
     offer,
+    call,
     run: (code, callOptions) => call("code__run", { code }, callOptions),
     types: (query) => call("code__types", { query }),
   };

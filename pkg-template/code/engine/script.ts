@@ -9,7 +9,7 @@ const LIMIT_ERRORS = [
   [/^InternalError: (out of memory|string too long)$/, "memory"],
 ] as const;
 
-/** The worker ends with the script, so handles that are made only once are not freed. */
+/** The engine ends with the script, so handles that are made only once are not freed. */
 export class Script {
   readonly #allowance: Allowance;
   readonly #send: (step: Step) => void;
