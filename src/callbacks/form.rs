@@ -2,7 +2,7 @@
 
 use super::refusal::malformed;
 use crate::js::{self, Payload, Result, error};
-use crate::protocol::view::{ElicitResultView, ElicitationView};
+use crate::protocol::view::{ElicitResultView, ElicitationView, SchemaKeywordsView};
 use crate::schema::{Formats, Schema, mismatch};
 
 /// What an elicitation callback returned. It must be the client's own copy.
@@ -19,11 +19,6 @@ impl Answer {
             .or(Payload::object())
             .record();
         content.ok_or_else(|| error!(Usage, "The content of a form's answer must be an object."))
-    }
-
-    /// The fields whose default the user took out. This is for the client, and is not sent.
-    fn cleared(&self) -> Payload {
-        self.0.get("cleared")
     }
 
     /// What a user typed before declining must not be sent.
@@ -51,10 +46,13 @@ impl Form {
             return Err(malformed("a form without a requestedSchema"));
         }
         let schema = Schema::compile(&requested, Formats::Assert)?;
-        let fields = requested.get("properties");
+        let fields = SchemaKeywordsView(&requested).properties();
         let defaults = Payload::object();
         for name in fields.keys() {
-            if let Some(default) = fields.get_key(&name).get("default").present() {
+            if let Some(default) = SchemaKeywordsView(&fields.get_key(&name))
+                .default()
+                .present()
+            {
                 defaults.set_key(&name, &default);
             }
         }
@@ -68,7 +66,7 @@ impl Form {
             return Ok(checked);
         }
         let content = answer.content()?;
-        for name in answer.cleared().items() {
+        for name in ElicitResultView(&answer.0).cleared().items() {
             self.defaults.remove_key(&name);
         }
         if self.complete(&content).is_err() {

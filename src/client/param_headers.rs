@@ -2,6 +2,7 @@
 
 use crate::js::http::Headers;
 use crate::js::{self, Payload, array, text};
+use crate::protocol::view::SchemaKeywordsView;
 use crate::wire::header;
 
 const KEYWORD: &str = "x-mcp-header";
@@ -103,13 +104,14 @@ fn add(schema: &Payload, name: Payload, path: Option<&Payload>, paths: &Payload)
 
 /// A nullable parameter counts, written either as a list of types or as `anyOf`.
 fn is_primitive(schema: &Payload) -> bool {
-    let types = match schema.get("type").present() {
+    let type_of = |schema: Payload| SchemaKeywordsView(&schema).types();
+    let types = match type_of(schema.clone()).present() {
         Some(types) if types.is_array() => types,
         Some(single) => array![single],
-        None => schema
-            .get("anyOf")
+        None => SchemaKeywordsView(schema)
+            .any_of()
             .items()
-            .map(|branch| branch.get("type"))
+            .map(type_of)
             .collect(),
     };
     let mut types = types.items().filter(|name| !name.is("null")).peekable();

@@ -6,7 +6,7 @@ use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, on
 use crate::protocol::view::{TaskView, ToolResultView};
 use crate::protocol::{Method, Request, method, rpc_error};
 use crate::rpc::resend::asks_after_task_again;
-use crate::rpc::{Call, CallState, CallTask};
+use crate::rpc::{Call, CallState};
 use crate::session::send::{send, send_cleanup};
 use crate::session::{Session, TaskStyle, rounds};
 use crate::transport::Effect;
@@ -33,7 +33,6 @@ pub fn follow<'a>(
         let Some(id) = TaskView(&account).id() else {
             return Err(error!(Protocol, "The server made a task without a taskId."));
         };
-        call.task.replace(CallTask::Running(id.clone()));
         let task = Task {
             session,
             call,
@@ -41,6 +40,7 @@ pub fn follow<'a>(
             account: RefCell::default(),
             reports: Cell::new(0),
         };
+        let _following = session.calls.follow_task(call, &task.id);
         let _cancel = on_drop(|| {
             if call.state() == CallState::Aborted && !task.status().is_over() {
                 send_cleanup(session, call, &task.request(&method::CANCEL_TASK));

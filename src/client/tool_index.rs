@@ -4,7 +4,7 @@ use super::param_headers;
 use crate::context::ClientContext;
 use crate::js::{self, Changes, JsValue, Payload, Result, error, object};
 use crate::protocol::is_empty_json;
-use crate::protocol::view::{ToolView, view};
+use crate::protocol::view::{SchemaKeywordsView, ToolView, view};
 use crate::schema::{Formats, Schema};
 use js_sys::{Array, Map};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -224,7 +224,7 @@ fn input_schema(
 ) -> std::result::Result<Payload, &'static str> {
     let schema = ToolView(tool).input_schema();
     if schema.is_record() {
-        let properties = schema.get("properties");
+        let properties = SchemaKeywordsView(&schema).properties();
         if properties.is_array() && properties.count() == 0 {
             schema.set("properties", &Payload::object());
         }

@@ -1,9 +1,10 @@
 //! Every call of one client that has not settled.
 
-use super::call::{Call, CallRole, CallState};
+use super::call::{Call, CallRole, CallState, CallTask};
 use crate::callbacks::Responder;
 use crate::context::ClientContext;
-use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error};
+use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error, on_drop};
+use js_sys::Map;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -16,6 +17,8 @@ pub struct Calls {
     pub context: Rc<ClientContext>,
     pub responder: Responder,
     pub running: Table<Rc<Call>>,
+    /// From the id of each task to that of the call which follows it.
+    followers: Map,
     /// Transports that are still closing.
     pub(super) closing: Cell<u32>,
     /// The cause, as the start of a message, if it was not the app that closed the client.
@@ -34,6 +37,7 @@ impl Calls {
             responder: Responder::new(context.clone()),
             context,
             running: Table::new(),
+            followers: Map::new(),
             closing: Cell::new(0),
             closed_because: OnceCell::new(),
         })
@@ -97,6 +101,22 @@ impl Calls {
         let call = self.admit(call);
         let run = self.run(&call, work(call.clone()));
         js::spawn(Box::pin(async { drop(run.await) }));
+    }
+
+    /// Until the guard is dropped, a request of the server's that names the task belongs to the call.
+    pub fn follow_task<'a>(&'a self, call: &'a Call, task_id: &'a JsString) -> impl Drop {
+        call.task.replace(CallTask::Running(task_id.clone()));
+        self.followers.set(task_id, &call.id.into());
+        on_drop(|| {
+            if self.followers.get(task_id) == call.id {
+                self.followers.delete(task_id);
+            }
+        })
+    }
+
+    pub(super) fn follower_of(&self, task_id: &JsString) -> Option<Rc<Call>> {
+        self.running
+            .get(self.followers.get(task_id).as_f64()? as u32)
     }
 
     /// Rejects every call but the cleanups.

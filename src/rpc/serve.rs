@@ -95,9 +95,7 @@ fn callers(link: &Link, cause: Option<u32>, params: &Payload) -> Callers {
     let caller = if let Some(id) = cause {
         link.pending.get(id).map(|pending| pending.call.clone())
     } else if let Some(task_id) = task_id {
-        let running = &link.calls.running;
-        let follows = |call: &Rc<Call>| call.task_id().is_some_and(|id| js::same(&id, &task_id));
-        running.find(&follows).and_then(|id| running.get(id))
+        link.calls.follower_of(&task_id)
     } else {
         let id = link.pending.next_id();
         match oldest_waiting(link, id, None) {

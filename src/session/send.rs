@@ -26,12 +26,9 @@ pub fn send<'a>(
         let mut ambiguous: Option<(Rc<Link>, Failure)> = None;
         let mut may_sign_in = request.method.is(&method::CALL_TOOL);
         loop {
-            let link = match session
-                .live_link()
-                .filter(|_| session.watches.main.is_settled())
-            {
-                Some(link) => link,
-                None => session.wait_for_link().await?,
+            let link = match session.live_link() {
+                Some(link) if session.watches.main.is_settled() => link,
+                _ => session.wait_for_link().await?,
             };
             if let Some((_, failure)) = ambiguous.take_if(|(old, _)| is_same_kind(old, &link)) {
                 return Err(failure);

@@ -78,11 +78,7 @@ impl Session {
     }
 
     pub(super) fn handler_context(&self, call: &Call) -> HandlerContext {
-        call.handler_context(
-            self.link()
-                .map(|link| link.server_info())
-                .unwrap_or_default(),
-        )
+        call.handler_context(self.facts().map(|facts| facts.info).unwrap_or_default())
     }
 
     pub fn status(&self) -> Status {
@@ -119,10 +115,8 @@ impl Session {
     }
 
     pub fn task_style(&self) -> TaskStyle {
-        let has_tasks = self
-            .link()
-            .is_some_and(|link| link.facts().is_some_and(|facts| facts.has_tasks));
-        match (self.is_stateless(), has_tasks) {
+        let has_tasks = |link: Rc<Link>| link.facts().is_some_and(|facts| facts.has_tasks);
+        match (self.is_stateless(), self.link().is_some_and(has_tasks)) {
             (true, is_declared) => TaskStyle::ServerDecides { is_declared },
             (false, true) => TaskStyle::OnRequest,
             (false, false) => TaskStyle::Never,

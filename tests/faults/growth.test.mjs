@@ -26,6 +26,15 @@ const WORK = {
   async "subscriptions, one after another"(client, count) {
     for (const uri of times(count, (index) => `mock://${index}`)) await client.subscribeResource({ uri });
   },
+  async "requests from the server while as many calls wait"(client, count, server) {
+    for (let index = 0; index < count; index++) call(client, "hang").catch(() => {});
+    await until(() => server.count("tools/call") === count);
+    for (const [id, x] of server.seen("tools/call").entries()) {
+      x.event({ id, method: "roots/list" });
+      await client.ping();
+    }
+    await until(() => server.count("response") === count);
+  },
   "aborts of calls that were sent": abortOneByOne,
   async "aborts of calls that wait for a connection"(client, count) {
     await call(client, "exit").catch(() => {});
@@ -36,8 +45,8 @@ const WORK = {
 
 async function costOf(work, count) {
   const server = pipe("legacy", { "tools/call": (x) => x.params.name === "exit" && x.cut() });
-  const client = await connect(() => (server.starts ? new Promise(() => {}) : server.start()));
-  const steps = await stepsOf(() => work(client, count));
+  const client = await connect(() => (server.starts ? new Promise(() => {}) : server.start()), { roots: [] });
+  const steps = await stepsOf(() => work(client, count, server));
   await client.close();
   return steps;
 }

@@ -18,6 +18,8 @@ view! {
 
     ElicitResultView {
         action: Payload = "action",
+        /// The fields whose default the user took out. This is for the client, and is not sent.
+        cleared: Payload = "cleared",
         content: Payload = "content",
     }
 
