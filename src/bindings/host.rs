@@ -3,20 +3,32 @@
 use super::host_client::JsClient;
 use super::host_connector::JsConnector;
 use super::listeners::listen;
-use crate::host::call::{CallBatch, CallRequest, CallTarget};
+use crate::host::call::{CallBatch, CallRequest, CallTarget, reach_as_asker};
 use crate::host::client::ListKind;
 use crate::host::model::arguments::Arguments;
-use crate::host::options::read_meta;
+use crate::host::options::{BatchOptions, HostOptions, read_headers, read_meta};
 use crate::host::query::ToolQuery;
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
+use crate::host::server::forget::{until_forgotten, withdraw};
 use crate::host::server::record::HostedServer;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
-use crate::js::{Boxed, Fields, Payload, Result, ToJs, error, object, same};
+use crate::js::{Boxed, Fields, Payload, Result, ToJs, closure, error, object, same};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
+
+const OPTION_KEYS: [&str; 8] = [
+    "servers",
+    "approve",
+    "user",
+    "stdio",
+    "clientOptions",
+    "patience",
+    "cache",
+    "approvals",
+];
 
 #[wasm_bindgen]
 pub struct HostHandle {
@@ -29,8 +41,7 @@ pub struct HostHandle {
 impl HostHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &JsValue, library: &JsValue) -> Result<Self> {
-        let options = Fields::of(options, "The argument of createHost()")?;
-        let host = Host::new(&options, Rc::new(JsConnector::read(&options, library)?))?;
+        let host = open_host(options, library)?;
         Ok(Self {
             host: Rc::new(RefCell::new(host)),
             states: RefCell::new(Payload::array()),
@@ -54,9 +65,10 @@ impl HostHandle {
         promise(Box::pin(async move {
             host.close().await;
             // The app's callbacks often refer to the host, and no collector sees a cycle through wasm.
-            let nothing = JsValue::UNDEFINED;
-            let connector = JsConnector::read(&Fields::of(&nothing, "options")?, &nothing)?;
-            slot.replace(Host::closed(Rc::new(connector))?);
+            let options = object! { "servers" => object! {}, "approve" => closure(|_| ()) };
+            let stand_in = open_host(&options, &JsValue::UNDEFINED)?;
+            stand_in.context.is_closed.set(true);
+            slot.replace(stand_in);
             Ok(JsValue::UNDEFINED)
         }))
     }
@@ -64,7 +76,8 @@ impl HostHandle {
     #[wasm_bindgen(js_name = callTool)]
     pub fn call_tool(&self, call: &JsValue, options: &JsValue) -> JsValue {
         let request = read_direct_call(call);
-        let batch = CallBatch::new(&self.host(), options);
+        let batch =
+            BatchOptions::read(options).and_then(|options| CallBatch::new(&self.host(), options));
         promise(Box::pin(
             async move { Ok(batch?.run(request?).await?.into()) },
         ))
@@ -74,16 +87,18 @@ impl HostHandle {
         let query = ToolQuery::read(options)?;
         let mut tools = Vec::new();
         self.host()
-            .for_each_tool(&mut |server, entry| tools.push((server.clone(), entry.clone())));
+            .for_each_tool(&mut |visit, entry| tools.push((visit.clone(), entry.clone())));
         let chosen = query.select(tools, |(_, entry)| entry);
-        let views = chosen.iter().map(|(server, entry)| {
+        let views = chosen.iter().map(|(visit, entry)| {
+            let server = &visit.seat;
+            let approvals = server.shared.approvals.get(&visit.scope);
             object! {
                 "name" => entry.model_name,
                 "server" => server.name,
                 "tool" => entry.shown(),
                 "enabled" => server.is_tool_enabled(&entry.own_name),
                 "forModel" => entry.visibility.model,
-                "alwaysAllowed" => server.approvals.seem_to_cover(entry),
+                "alwaysAllowed" => approvals.is_some_and(|all| all.seem_to_cover(entry)),
             }
         });
         Ok(views.collect::<Payload>().into())
@@ -111,10 +126,7 @@ impl HostHandle {
                 only_digest: None,
             }
         };
-        self.host()
-            .server(&read_name(server)?)?
-            .approvals
-            .edit(edit);
+        withdraw(&self.host().server(&read_name(server)?)?, edit);
         Ok(())
     }
 
@@ -159,7 +171,7 @@ impl HostHandle {
         promise_of_end(Box::pin(async move {
             if let Some(server) = removed {
                 server.state_at_rest().await;
-                server.until_stored().await;
+                until_forgotten(&server).await;
             }
         }))
     }
@@ -185,6 +197,18 @@ impl HostHandle {
             .to_js()
     }
 
+    /// For the package's other modules: the caller's own client, and a digest of whose it is if the host can see that.
+    #[wasm_bindgen(js_name = askerAt)]
+    pub fn asker_at(&self, server: &JsValue, options: &JsValue) -> JsValue {
+        let server = read_name(server).and_then(|name| self.host().server(&name));
+        let headers = Fields::of(options, "options").and_then(|options| read_headers(&options));
+        promise(Box::pin(async move {
+            let (visit, live) = reach_as_asker(&server?, headers?.as_ref()).await?;
+            let client = live.and_then(|live| JsClient::object_of(&*live.client));
+            Ok(object! { "scope" => visit.scope.digest()?, "client" => client }.into())
+        }))
+    }
+
     pub fn on(&self, event: &Payload, listener: JsValue) -> Result<JsValue> {
         listen(&self.host().context.events.emitter, event, listener).map(Into::into)
     }
@@ -199,6 +223,34 @@ impl HostHandle {
         let host = self.host();
         promise(Box::pin(async move { Ok(host.gather(kind).await?.into()) }))
     }
+}
+
+/// Starts connecting to every server.
+fn open_host(options: &JsValue, library: &JsValue) -> Result<Rc<Host>> {
+    let options = Fields::of(options, "The argument of createHost()")?;
+    let connector = Rc::new(JsConnector::read(&options, library)?);
+    let host = Host::new(HostOptions::read(&options)?, connector);
+    // A Map or a promise has no keys, and would read as no servers.
+    let has_no_keys = |servers: &Payload| {
+        servers.get("entries").is_function() || servers.get("then").is_function()
+    };
+    let servers = Payload::of(&options.value("servers")?).record();
+    let Some(servers) = servers.filter(|servers| !has_no_keys(servers)) else {
+        return Err(error!(
+            Usage,
+            "createHost() needs servers, a plain object with a config for each name."
+        ));
+    };
+    for name in options.unknown_keys(&OPTION_KEYS) {
+        let known: Payload = OPTION_KEYS.iter().collect();
+        let template = "The option {} is not known, and does nothing. The options are {}.";
+        let events = &host.context.events;
+        events.warn(None, error!(Usage, template, name, known));
+    }
+    for name in servers.keys() {
+        host.add_server(String::from(&name), &servers.get_key(&name))?;
+    }
+    Ok(host)
 }
 
 fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {

@@ -119,6 +119,7 @@ impl ServerClient for JsClient {
             on("promptsChanged", |_| {
                 ClientNews::ListChanged(ListKind::Prompts)
             })?,
+            on("serverChanged", |_| ClientNews::ServerChanged)?,
             on("status", |_| ClientNews::Status)?,
             on("warning", |warning| ClientNews::Warning(warning.into()))?,
         ]))

@@ -3,8 +3,9 @@
 use super::host_client::{JsClient, listen_to};
 use crate::error::Kind;
 use crate::host::client::{Listening, SchemaCheck, ServerClient};
-use crate::host::connector::{ClientSetup, Connector, Dial, Sight, SignIns, SignedInAs};
+use crate::host::connector::{ClientSetup, Connector, Dial, Sight, SignIns};
 use crate::host::interop::async_function::async_function;
+use crate::host::scope::SignedInAs;
 use crate::host::server_config::ServerAddress;
 use crate::js::http::{Fetch, Headers};
 use crate::js::{
@@ -196,10 +197,11 @@ impl SignIns for JsSetup {
         })
     }
 
-    fn on_change(&self, listener: Box<dyn Fn(JsString)>) -> Result<Listening> {
+    fn on_change(&self, listener: Box<dyn Fn(JsString, Option<String>)>) -> Result<Listening> {
         listen_to(&self.auth, "change", move |change| {
-            if let Some(server) = Payload::of(&change).get("server").text() {
-                listener(server);
+            let change = Payload::of(&change);
+            if let Some(server) = change.get("server").text() {
+                listener(server, change.get("signInId").as_string());
             }
         })
     }

@@ -82,6 +82,10 @@ impl Responder {
             || self.context.options.roots.is_some()
     }
 
+    pub fn roots(&self) -> Option<Payload> {
+        self.roots.borrow().clone()
+    }
+
     pub fn set_roots(&self, roots: Payload) -> Result<()> {
         if self.context.options.roots.is_none() {
             return Err(error!(

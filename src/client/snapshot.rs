@@ -19,6 +19,7 @@ view! {
         is_resumable: bool = "resumable",
         session_id: Option<JsString> = "sessionId",
         declared: Payload = "declared",
+        roots_digest: Payload = "roots",
         tools: Payload = "tools",
     }
 }
@@ -40,6 +41,7 @@ pub fn take(core: &Core) -> Result<Payload> {
         "resumable" => is_resumable,
         "sessionId" => link.transport.session_id(),
         "declared" => session.calls.responder.capabilities(Declaration::Session),
+        "roots" => roots_digest(session),
         "tools" => core.are_tools_known().then(|| core.tools.to_json()),
     };
     Ok(Payload::copy_of(&snapshot)?)
@@ -62,9 +64,11 @@ pub fn read(session: &Session, json: &Payload) -> Option<Snapshot> {
     if !is_usable {
         return None;
     }
-    // A session knows only the capabilities that it began with.
+    // A session knows only the capabilities that it began with, and the roots that it was told.
     let declared = session.calls.responder.capabilities(Declaration::Session);
-    let is_same_client = version.is_stateless() || declared.equals(&stored.declared());
+    let is_same_client = version.is_stateless()
+        || declared.equals(&stored.declared())
+            && roots_digest(session).equals(&stored.roots_digest());
     let session_id = stored.session_id();
     Some(Snapshot {
         negotiated: Negotiated {
@@ -98,13 +102,19 @@ fn address_digest(session: &Session) -> JsString {
         return js::literal("").clone();
     };
     let url = &endpoint.remote.url;
-    let digest = fnv1a(url.href().as_string().unwrap_or_default().as_bytes());
-    text!(
-        "{} {}-{}",
-        url.origin(),
-        (digest >> 32) as u32,
-        digest as u32
-    )
+    text!("{} {}", url.origin(), short_digest(&url.href()))
+}
+
+/// Absent for a client that has no roots to tell.
+fn roots_digest(session: &Session) -> Payload {
+    let roots = session.calls.responder.roots();
+    let written = roots.and_then(|roots| roots.stringify().ok());
+    Payload::of(&written.as_ref().map(short_digest))
+}
+
+fn short_digest(text: &JsString) -> JsString {
+    let digest = fnv1a(text.as_string().unwrap_or_default().as_bytes());
+    text!("{}-{}", (digest >> 32) as u32, digest as u32)
 }
 
 /// Tells URLs of one origin apart. It need not withstand an attacker, since the origin is compared whole.

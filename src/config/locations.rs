@@ -107,14 +107,14 @@ struct VsCodeFile<'a> {
 /// The top of a file, or one of Claude Code's projects.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Scope<'a> {
+struct ConfigLevel<'a> {
     #[serde(borrow)]
     mcp_servers: Option<Json<'a>>,
     disabled_mcp_servers: Vec<String>,
     disabled_mcpjson_servers: Vec<String>,
 }
 
-impl Scope<'_> {
+impl ConfigLevel<'_> {
     fn switched_off(self) -> Vec<String> {
         [self.disabled_mcp_servers, self.disabled_mcpjson_servers].concat()
     }
@@ -130,7 +130,7 @@ impl<'a> Locations<'a> {
         let mut found = Self::default();
         found.note_repeats(object);
         let root: Root = object.read()?;
-        let scope: Scope = object.read()?;
+        let scope: ConfigLevel = object.read()?;
         let app = match syntax {
             Syntax::Toml => App::Codex,
             Syntax::Yaml if document.is_list() || scope.mcp_servers.is_some_and(Json::is_list) => {
@@ -273,7 +273,7 @@ impl<'a> Locations<'a> {
             .object()
             .map_err(|mismatch| mismatch.under("projects"))?;
         for (_, project) in projects.members {
-            let Section::<Scope>(project) = project.read()?;
+            let Section::<ConfigLevel>(project) = project.read()?;
             let groups_before = self.groups.len();
             self.add("mcpServers", project.mcp_servers, App::Unknown);
             let own = self.groups.get_mut(groups_before);

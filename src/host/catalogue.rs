@@ -2,13 +2,14 @@
 
 use super::client::SchemaCheck;
 use super::interop::digest::digest;
+use super::model::reader::READ_TOOL;
 use super::model::relevance;
 use super::model::schema::SchemaCache;
 use super::name_map::NameMap;
 use super::names;
 use super::rank::Document;
 use super::rules::consent::Visibility;
-use crate::js::{Payload, Result};
+use crate::js::{Payload, Result, object};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -31,6 +32,39 @@ pub struct ToolEntry {
 }
 
 impl ToolEntry {
+    fn new(server: Rc<str>, model_name: String, own_name: String, definition: Payload) -> Rc<Self> {
+        Rc::new(Self {
+            server,
+            model_name,
+            own_name,
+            visibility: visibility_of(&definition),
+            definition,
+            schemas: SchemaCache::default(),
+            input_check: OnceCell::new(),
+            output_check: OnceCell::new(),
+            document: OnceCell::new(),
+            digest: OnceCell::new(),
+            shown: OnceCell::new(),
+        })
+    }
+
+    /// Reading a server's resources, as the tool that the user is asked about.
+    pub fn reader(server: &str) -> Rc<Self> {
+        let properties = object! { "uri" => object! { "type" => "string" } };
+        let definition = object! {
+            "name" => READ_TOOL,
+            "description" => "Reads one of this server's resources.",
+            "inputSchema" => object! { "type" => "object", "properties" => properties },
+            "annotations" => object! { "readOnlyHint" => true },
+        };
+        Self::new(
+            server.into(),
+            READ_TOOL.into(),
+            READ_TOOL.into(),
+            definition,
+        )
+    }
+
     pub fn document(&self) -> &Document {
         self.document
             .get_or_init(|| relevance::document(&self.server, &self.definition))
@@ -97,19 +131,7 @@ impl ToolCatalogue {
         let server = Rc::<str>::from(server);
         let (by_model_name, by_own_name) = (NameMap::default(), NameMap::default());
         for ((own_name, definition), model_name) in tools.into_iter().zip(model_names) {
-            let entry = Rc::new(ToolEntry {
-                server: server.clone(),
-                model_name,
-                own_name,
-                visibility: visibility_of(&definition),
-                definition,
-                schemas: SchemaCache::default(),
-                input_check: OnceCell::new(),
-                output_check: OnceCell::new(),
-                document: OnceCell::new(),
-                digest: OnceCell::new(),
-                shown: OnceCell::new(),
-            });
+            let entry = ToolEntry::new(server.clone(), model_name, own_name, definition);
             by_model_name.insert(&entry.model_name, entry.clone());
             by_own_name.insert(&entry.own_name, entry.clone());
         }

@@ -133,6 +133,7 @@ pub enum ClientStatus {
 }
 
 /// What a client can start from.
+#[derive(Clone)]
 pub struct ClientSnapshot {
     pub json: Payload,
     pub session_id: Option<String>,

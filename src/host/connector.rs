@@ -1,6 +1,7 @@
 //! Where a host gets its clients: from the crate itself, or from the npm package's other module.
 
 use super::client::{ClientSnapshot, Listening, SchemaCheck, ServerClient};
+use super::scope::SignedInAs;
 use super::server_config::ServerAddress;
 use crate::js::http::Headers;
 use crate::js::{Boxed, Fields, JsString, Payload, Result};
@@ -56,14 +57,6 @@ pub trait SignIns {
     /// Whom a request from this async context would be made as. `None` while signed out.
     fn account<'a>(&'a self, url: &'a JsString) -> Boxed<'a, Result<Option<SignedInAs>>>;
 
-    /// The listener gets the URL of a server that somebody has signed in to or out of.
-    fn on_change(&self, listener: Box<dyn Fn(JsString)>) -> Result<Listening>;
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum SignedInAs {
-    /// The id of a sign-in, which a refresh keeps.
-    SignIn(String),
-    /// The credentials themselves, from a provider that has no such id.
-    Token(String),
+    /// The listener gets the URL of a server that somebody has signed in to or out of, and that sign-in's id.
+    fn on_change(&self, listener: Box<dyn Fn(JsString, Option<String>)>) -> Result<Listening>;
 }

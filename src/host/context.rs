@@ -4,7 +4,7 @@ use super::client::ListKind;
 use super::connector::Connector;
 use super::events::HostEvents;
 use super::options::HostOptions;
-use crate::js::{Boxed, Changes, Slot, spawn};
+use crate::js::{Boxed, Changes, Slot, error, spawn};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -23,6 +23,7 @@ pub struct HostContext {
     pub is_closed: Cell<bool>,
     /// Notified when the host closes.
     pub closing: Changes,
+    has_asked_for_user: Cell<bool>,
 }
 
 impl HostContext {
@@ -37,6 +38,7 @@ impl HostContext {
             listings: Changes::default(),
             is_closed: Cell::new(false),
             closing: Changes::default(),
+            has_asked_for_user: Cell::new(false),
         })
     }
 
@@ -53,6 +55,18 @@ impl HostContext {
             task.await;
             this.tasks.end();
         })
+    }
+
+    /// Says, once, why something was not remembered.
+    pub fn warn_of_unseen_user(&self, server: &String) {
+        if !self.has_asked_for_user.replace(true) {
+            let error = error!(
+                Usage,
+                "The host cannot see who is asking \"{}\", so it remembers no approval, list or session for them. The option user, such as user: \"me\" in an app for one person, would let it.",
+                server
+            );
+            self.events.warn(Some(server), error);
+        }
     }
 
     pub fn announce_list(&self, server: &str, kind: ListKind) {

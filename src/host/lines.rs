@@ -16,6 +16,10 @@ pub struct PlaceForKey {
 }
 
 impl LinesByKey {
+    pub fn is_empty(&self) -> bool {
+        self.0.len() == 0
+    }
+
     pub fn join(&self, key: &str) -> PlaceForKey {
         let line = self.0.get(key).and_then(|line| line.upgrade());
         let line = line.unwrap_or_else(|| WaitingLine::new(1));
@@ -61,6 +65,6 @@ mod tests {
         let places = ["a", "b", "a"].map(|key| lines.join(key));
         assert_eq!(places.each_ref().map(is_served), [true, true, false]);
         drop(places);
-        assert_eq!(lines.0.len(), 0);
+        assert!(lines.is_empty());
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! Host ── HostedServer ── ServerConnection ── a client    a server outlives its connections, one per attempt
-//!  │           └───────── config, status, ToolCatalogue, Approvals, ServerCache
+//!  │           ├───────── Scope, status, ToolCatalogue, ServerCache, and a guest HostedServer for each other scope
+//!  │           └───────── SharedServer: switches, and Approvals by scope
 //!  └───── CallBatch: find, validate, consent, send, audit
 //! ```
 //!
@@ -21,6 +22,9 @@ mod unicode;
 pub mod client;
 mod functions;
 pub mod interop;
+
+pub mod scope;
+pub mod storage;
 
 pub mod catalogue;
 mod cut_results;

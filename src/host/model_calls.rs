@@ -10,6 +10,7 @@ use super::model::reader::{READ_TOOL, ResourceQuery};
 use super::model::result::ShownResult;
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
+use super::options::BatchOptions;
 use super::servers::Host;
 use crate::error::Kind;
 use crate::js::{Error, Fields, JsValue, Payload, Result, error, excerpt, run_apart};
@@ -42,7 +43,7 @@ impl ModelCalls {
                 call_options = call_options.without(key);
             }
         }
-        let batch = CallBatch::new(host, &call_options)?;
+        let batch = CallBatch::new(host, BatchOptions::read(&call_options)?)?;
         Ok(Self {
             host: host.clone(),
             batch,
@@ -118,7 +119,7 @@ impl ModelCalls {
     }
 
     async fn call(&self, request: CallRequest) -> Result<Payload> {
-        let name = request.target.name().clone();
+        let name = request.target.name();
         match self.batch.clone().run(request).await {
             Err(error) if error.is(Kind::Usage) => {
                 Err(self.host.with_near_misses(error, &name).await)

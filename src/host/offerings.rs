@@ -1,73 +1,151 @@
-//! The tools, resources and prompts of all servers together.
+//! The tools, resources, prompts and instructions of all servers together, for whoever is asking.
 
 use super::catalogue::ToolEntry;
 use super::client::ListKind;
 use super::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
+use super::server::connection::ConnectionPhase;
 use super::server::lifecycle;
 use super::server::live::{LiveServer, refresh_all};
 use super::server::record::HostedServer;
+use super::server::visit::Visit;
 use super::servers::Host;
-use crate::js::{Payload, Result, object, within};
+use crate::js::{JsString, Payload, Result, now, object, run_apart, within};
 use std::rc::Rc;
 
 impl Host {
     /// The tools that a model may call, by server in the order added.
     pub(crate) async fn offered_tools(&self) -> Result<Vec<Rc<ToolEntry>>> {
-        self.check_open()?;
-        self.context.restoring.until_none().await;
-        refresh_all(&self.live_servers(), ListKind::Tools).await;
-        let mut offered = Vec::new();
-        self.for_each_tool(&mut |server, entry| {
-            if entry.visibility.model && server.is_tool_enabled(&entry.own_name) {
-                offered.push(entry.clone());
+        let visits = self.visits().await?;
+        for Visit { seat, .. } in &visits {
+            if seat.connection().phase() == ConnectionPhase::Idle && seat.outline.borrow().is_old()
+            {
+                lifecycle::wake(seat);
             }
-        });
+        }
+        refresh_all(&live_servers(&visits), ListKind::Tools).await;
+        let mut offered = Vec::new();
+        for Visit { seat, .. } in visits.iter().filter(|visit| visit.holds()) {
+            let entries = seat.catalogue().into_iter().flat_map(|all| all.entries());
+            offered.extend(
+                entries
+                    .filter(|tool| tool.visibility.model && seat.is_tool_enabled(&tool.own_name)),
+            );
+        }
         Ok(offered)
     }
 
     /// Visits every tool known at this moment, hidden and switched-off ones included.
-    pub(crate) fn for_each_tool(&self, visit: &mut dyn FnMut(&Rc<HostedServer>, &Rc<ToolEntry>)) {
-        for server in self.servers() {
-            if let Some(catalogue) = server.catalogue() {
-                catalogue.entries().for_each(|entry| visit(&server, &entry));
+    pub(crate) fn for_each_tool(&self, take: &mut dyn FnMut(&Visit, &Rc<ToolEntry>)) {
+        for visit in self.servers().filter_map(|server| Visit::at_once(&server)) {
+            if let Some(catalogue) = visit.seat.catalogue() {
+                catalogue.entries().for_each(|entry| take(&visit, &entry));
             }
         }
+    }
+
+    /// The servers that have tools on offer or a connection, idle ones included.
+    pub(crate) async fn available_servers(&self) -> Result<Vec<Rc<HostedServer>>> {
+        let visits = self.visits().await?.into_iter().filter(Visit::holds);
+        let seats = visits.map(|visit| visit.seat);
+        Ok(seats.filter(|seat| seat.catalogue().is_some()).collect())
+    }
+
+    /// What each server said of its use, by its name.
+    pub(crate) async fn instructions_by_server(&self) -> Result<Vec<(String, JsString)>> {
+        let said = |seat: Rc<HostedServer>| {
+            let instructions = seat.outline.borrow().instructions.clone();
+            Some((seat.name.clone(), instructions?))
+        };
+        let servers = self.available_servers().await?;
+        Ok(servers.into_iter().filter_map(said).collect())
     }
 
     /// The items of one list of all servers, each with the name of its server.
     pub(crate) async fn gather(&self, kind: ListKind) -> Result<Payload> {
-        self.check_open()?;
-        self.wake_servers_with(kind).await;
-        refresh_all(&self.live_servers(), kind).await;
+        let visits = self.visits().await?;
+        // Only tools are cached, since any other item is of use only with a client to read it.
+        let has_list = |seat: &Rc<HostedServer>| seat.outline.borrow().has(kind);
+        self.wake_all(&visits, &has_list).await;
+        let (own, shared): (Vec<_>, Vec<_>) = visits.iter().cloned().partition(Visit::owns_lists);
+        refresh_all(&live_servers(&own), kind).await;
+        let start = |visit: &Visit| run_apart(Box::pin(items_of(visit.clone(), kind)));
+        let listings: Vec<_> = visits.iter().map(start).collect();
+        if let Some(unseen) = shared.iter().find(|visit| !visit.scope.asker.is_seen) {
+            self.context.warn_of_unseen_user(&unseen.seat.name);
+        }
         let gathered = Payload::array();
-        for live in self.live_servers() {
-            let source = object! { "server" => live.server.name };
-            let items = live.connection.list(kind).items.borrow().clone();
-            items
+        for (visit, items) in visits.iter().zip(listings) {
+            let source = object! { "server" => visit.seat.name };
+            for item in items
+                .await
+                .filter(|_| visit.holds())
+                .unwrap_or_default()
                 .items()
-                .for_each(|item| gathered.push(&item.merged(&source)));
+            {
+                gathered.push(&item.merged(&source));
+            }
         }
         Ok(gathered)
     }
 
-    /// Only tools are cached, since any other item is of use only with a client to read it.
-    async fn wake_servers_with(&self, kind: ListKind) {
+    /// A server for which the app cannot say who is asking is left out, with a warning.
+    async fn visits(&self) -> Result<Vec<Visit>> {
+        self.check_open()?;
         self.context.restoring.until_none().await;
-        let is_coming =
-            |server: &Rc<HostedServer>| server.declared.get().has(kind) && lifecycle::wake(server);
-        let coming: Vec<_> = self.servers().filter(is_coming).collect();
-        let have_come = async {
-            for server in coming {
-                server.state_at_rest().await;
-            }
+        let start = |own: Rc<HostedServer>| {
+            run_apart(Box::pin(async move {
+                let visit = Visit::of(&own, None).await;
+                visit.map_err(|error| own.warn(error)).ok()
+            }))
         };
-        let patience_ms = self.context.options.patience_ms.max(DEFAULT_PATIENCE_MS);
-        within(patience_ms * PATIENCE_WHILE_NONE_READY, have_come).await;
+        let enabled = self.servers().filter(|server| !server.is_disabled());
+        let started: Vec<_> = enabled.map(start).collect();
+        let until = now() + self.longest_wait_ms();
+        let mut visits = Vec::new();
+        for visit in started {
+            visits.extend(within(until - now(), visit).await.flatten());
+        }
+        // A user who is new to a server waits for it, as `createHost()` does for the first.
+        let is_new = |seat: &Rc<HostedServer>| {
+            seat.catalogue().is_none()
+                && (seat.is_guest() || seat.connection().is_for_next_asker.get())
+        };
+        self.wake_all(&visits, &is_new).await;
+        Ok(visits)
     }
 
-    fn live_servers(&self) -> Vec<LiveServer> {
-        self.servers()
-            .filter_map(|server| LiveServer::of(&server))
-            .collect()
+    async fn wake_all(&self, visits: &[Visit], is_wanted: &dyn Fn(&Rc<HostedServer>) -> bool) {
+        let seats = visits.iter().map(|visit| &visit.seat);
+        let is_coming = |seat: &&Rc<HostedServer>| is_wanted(seat) && lifecycle::wake(seat);
+        let coming: Vec<_> = seats.filter(is_coming).collect();
+        let have_come = async {
+            for seat in coming {
+                seat.state_at_rest().await;
+            }
+        };
+        within(self.longest_wait_ms(), have_come).await;
     }
+
+    fn longest_wait_ms(&self) -> f64 {
+        self.context.options.patience_ms.max(DEFAULT_PATIENCE_MS) * PATIENCE_WHILE_NONE_READY
+    }
+}
+
+fn live_servers(visits: &[Visit]) -> Vec<LiveServer> {
+    let live = |visit: &Visit| LiveServer::of(&visit.seat);
+    visits.iter().filter_map(live).collect()
+}
+
+/// Where the kept list may be somebody else's, the server is asked, and its answer is not kept.
+async fn items_of(visit: Visit, kind: ListKind) -> Option<Payload> {
+    let live = LiveServer::of(&visit.seat)?;
+    let list = live.connection.list(kind);
+    let may_differ = list.is_private.get() && visit.seat.config.address.is_apps_own();
+    if visit.owns_lists() && !may_differ {
+        return Some(list.items.borrow().clone());
+    }
+    live.client.declared(kind)?;
+    let patience_ms = DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY;
+    let listing = within(patience_ms, live.request_list(kind)).await?;
+    Some(listing.map_err(|error| live.server.warn(error)).ok()?.items)
 }

@@ -1,7 +1,13 @@
 //! The options of a host and of its calls, read and checked once.
 
-use super::interop::store::AppStore;
-use crate::js::{Callback, Fields, JsString, JsValue, Payload, Result, error};
+use super::reports::{ApprovalQuestion, CallReport};
+use super::rules::consent::ConsentDecision;
+use super::storage::AppStore;
+use crate::js::http::Headers;
+use crate::js::{
+    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, error, object, wait,
+};
+use crate::store::JsStore;
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -10,23 +16,61 @@ pub const DEFAULT_PATIENCE_MS: f64 = 2500.0;
 pub const PATIENCE_WHILE_NONE_READY: f64 = 4.0;
 
 pub struct HostOptions {
-    pub approve: Callback,
+    pub approve: Approver,
+    pub user: Option<Rc<dyn Fn() -> UserAnswer>>,
     pub patience_ms: f64,
-    pub cache: Option<Rc<AppStore>>,
-    pub approvals: Option<Rc<AppStore>>,
+    pub cache: Option<AppStore>,
+    pub approvals: Option<AppStore>,
+}
+
+/// Who is asking in this async context. `None` outside any user's request.
+pub enum UserAnswer {
+    Now(Result<Option<String>>),
+    Later(Boxed<'static, Result<Option<String>>>),
+}
+
+/// The app's way to ask the user about a call.
+#[derive(Clone)]
+pub struct Approver {
+    pub ask: Rc<dyn Fn(ApprovalQuestion) -> Boxed<'static, Result<ConsentDecision>>>,
+    /// The same for every turn that was given the same function.
+    pub identity: JsValue,
+}
+
+impl Approver {
+    fn of(approve: Callback) -> Self {
+        let identity = approve.function().clone();
+        let ask = move |asked: ApprovalQuestion| -> Boxed<'static, _> {
+            let call = object! {
+                "server" => asked.server,
+                "tool" => asked.tool,
+                "arguments" => asked.arguments,
+            };
+            let context = object! {
+                "id" => asked.id,
+                "origin" => asked.caller.name(),
+                "parent" => asked.parent,
+                "fingerprint" => asked.fingerprint,
+                "signal" => asked.signal,
+            };
+            let answer = approve.run(array![call, context]);
+            Box::pin(async {
+                // Only these two allow: not "no", not a dialog's result object.
+                Ok(match Payload::of(&answer.await?) {
+                    answer if answer.is_true() => ConsentDecision::Approved,
+                    answer if answer.is("always") => ConsentDecision::Always,
+                    _ => ConsentDecision::Denied,
+                })
+            })
+        };
+        Self {
+            ask: Rc::new(ask),
+            identity,
+        }
+    }
 }
 
 impl HostOptions {
-    pub const KEYS: [&str; 7] = [
-        "servers",
-        "approve",
-        "stdio",
-        "clientOptions",
-        "patience",
-        "cache",
-        "approvals",
-    ];
-
     pub fn read(options: &Fields) -> Result<Self> {
         let no_approve = || {
             error!(
@@ -35,23 +79,62 @@ impl HostOptions {
             )
         };
         Ok(Self {
-            approve: options.callback("approve")?.ok_or_else(no_approve)?,
+            approve: Approver::of(options.callback("approve")?.ok_or_else(no_approve)?),
+            user: options.value("user")?.map(read_user).transpose()?,
             patience_ms: options.number("patience")?.unwrap_or(DEFAULT_PATIENCE_MS),
-            cache: AppStore::read(options, "cache")?,
-            approvals: AppStore::read(options, "approvals")?,
+            cache: read_store(options, "cache")?,
+            approvals: read_store(options, "approvals")?,
         })
     }
 }
+
+fn read_user(given: JsValue) -> Result<Rc<dyn Fn() -> UserAnswer>> {
+    let Some(ask) = Callback::new(given.clone()) else {
+        let user = user_named(given)?;
+        return Ok(Rc::new(move || UserAnswer::Now(Ok(user.clone()))));
+    };
+    let named =
+        |answer: Result<JsValue>| user_named(answer.map_err(|error| error.blaming("user"))?);
+    Ok(Rc::new(move || match ask.call(array![]) {
+        Ok(promise) if promise.is_object() => {
+            let answer = wait(Ok(promise));
+            UserAnswer::Later(Box::pin(async move { named(answer.await) }))
+        }
+        answer => UserAnswer::Now(named(answer)),
+    }))
+}
+
+fn user_named(name: JsValue) -> Result<Option<String>> {
+    match name.as_string() {
+        None if !name.is_null_or_undefined() => Err(error!(
+            Usage,
+            "user must be a string, or a function that gives one."
+        )),
+        name => Ok(name.filter(|name| !name.is_empty())),
+    }
+}
+
+fn read_store(options: &Fields, option: &'static str) -> Result<Option<AppStore>> {
+    let Some(given) = options.value(option)? else {
+        return Ok(None);
+    };
+    let template = "{} must have get(), set() and delete(), as a Map does.";
+    let store = JsStore::read(&given).ok_or_else(|| error!(Usage, template, option))?;
+    Ok(Some(AppStore { option, store }))
+}
+
+/// Gives what the app's function returned, which may be a promise that rejects.
+pub type OnCall = Rc<dyn Fn(&CallReport) -> Result<JsValue>>;
 
 pub struct BatchOptions {
     pub signal: Option<AbortSignal>,
     pub timeout_ms: Option<f64>,
     pub meta: Option<Payload>,
     pub tag: Option<JsValue>,
-    pub approve: Option<Callback>,
-    pub on_call: Option<Callback>,
+    pub approve: Option<Approver>,
+    pub on_call: Option<OnCall>,
     pub on_progress: Option<Callback>,
-    pub has_headers: bool,
+    pub headers: Option<Headers>,
     /// Task ids by call id.
     tasks: Fields,
     /// The options that the host has no use for, which the client reads and checks.
@@ -65,17 +148,23 @@ impl BatchOptions {
         for key in ["_meta", "approve", "onCall", "onprogress", "tasks"] {
             for_client.remove(key);
         }
+        let headers = read_headers(&options)?;
+        // The copy, so that what is sent is what the asker was told by.
+        for_client.set("headers", &headers);
+        let on_call = |callback: Callback| -> OnCall {
+            Rc::new(move |report: &CallReport| callback.call(array![report]))
+        };
         Ok(Self {
             signal: options.signal()?,
             timeout_ms: options.number("timeout")?,
             meta: read_meta(&options)?,
             tag: options.value("tag")?,
-            approve: options.callback("approve")?,
-            on_call: options.callback("onCall")?,
+            approve: options.callback("approve")?.map(Approver::of),
+            on_call: options.callback("onCall")?.map(on_call),
             on_progress: options
                 .callback("onProgress")?
                 .or(options.callback("onprogress")?),
-            has_headers: options.value("headers")?.is_some(),
+            headers,
             tasks: options.nested("tasks")?,
             for_client,
         })
@@ -89,6 +178,11 @@ impl BatchOptions {
             .map(|id| Payload::of(&id).text().ok_or_else(not_text))
             .transpose()
     }
+}
+
+pub fn read_headers(holder: &Fields) -> Result<Option<Headers>> {
+    let headers = holder.value("headers")?;
+    headers.map(|headers| Headers::read(&headers)).transpose()
 }
 
 pub fn read_meta(holder: &Fields) -> Result<Option<Payload>> {

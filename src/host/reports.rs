@@ -7,6 +7,7 @@ use crate::js::{Error, JsString, Payload};
 use js_sys::Function;
 use std::cell::OnceCell;
 use std::rc::Rc;
+use web_sys::AbortSignal;
 
 /// A server at one moment.
 pub struct ServerState {
@@ -53,4 +54,17 @@ pub struct AuditRecord {
     pub decision: ConsentDecision,
     pub outcome: CallOutcome,
     pub duration_ms: f64,
+}
+
+/// What `approve` is asked. The tool and the arguments are the app's own copies.
+pub struct ApprovalQuestion {
+    pub id: JsString,
+    pub caller: CallOrigin,
+    pub parent: Option<JsString>,
+    pub server: String,
+    pub tool: Payload,
+    pub arguments: Payload,
+    pub fingerprint: String,
+    /// Aborts when the answer is no longer wanted.
+    pub signal: Option<AbortSignal>,
 }

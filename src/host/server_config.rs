@@ -2,10 +2,14 @@
 
 use super::client::ServerClient;
 use super::functions::FunctionServer;
-use super::interop::digest::digest;
+use super::options::read_headers;
+use super::scope::ServerIdentity;
 use super::switches::ServerSwitches;
 use crate::js::http::Headers;
-use crate::js::{Error, Fields, JsString, JsValue, Payload, Result, error, object, text};
+use crate::js::{
+    Error, Fields, JsString, JsValue, Payload, Result, array, browser_origin, error, global,
+    matches, object, text,
+};
 use std::rc::Rc;
 
 /// How a server is reached.
@@ -28,6 +32,23 @@ impl ServerAddress {
         matches!(self, Self::Url(_) | Self::Command(_) | Self::Factory(_))
     }
 
+    pub fn is_url(&self) -> bool {
+        matches!(self, Self::Url(_))
+    }
+
+    /// The app made the connection, and may add each caller's credentials to it.
+    pub fn is_apps_own(&self) -> bool {
+        matches!(
+            self,
+            Self::Factory(_) | Self::Transport(_) | Self::Client(_)
+        )
+    }
+
+    /// Whether each user can be given a connection of their own.
+    pub fn connects_for_each_user(&self) -> bool {
+        matches!(self, Self::Url(_) | Self::Functions(_))
+    }
+
     /// A client that the host neither connects nor closes.
     pub fn lent_client(&self) -> Option<Rc<dyn ServerClient>> {
         match self {
@@ -48,6 +69,8 @@ pub struct ServerConfig {
     pub startup_timeout_ms: Option<f64>,
     pub is_trusted: bool,
     pub is_lazy: bool,
+    /// A backend's own client on HTTP may send other credentials for each caller.
+    pub has_hidden_credentials: bool,
 }
 
 impl ServerConfig {
@@ -72,6 +95,7 @@ impl ServerConfig {
                     startup_timeout_ms: None,
                     is_trusted: false,
                     is_lazy: false,
+                    has_hidden_credentials: false,
                 }
             });
         (config, switches)
@@ -85,12 +109,13 @@ impl ServerConfig {
     ) -> Result<Self> {
         let config = Fields::of(written, "a config")?;
         switches.read(&config)?;
-        let headers = config
-            .value("headers")?
-            .map(|headers| Headers::read(&headers));
+        let address = read_address(name, &config, read_client)?;
+        let is_on_http = |client: Rc<dyn ServerClient>| client.snapshot().is_some();
         Ok(Self {
-            address: read_address(name, &config, read_client)?,
-            headers: headers.transpose()?.unwrap_or_default(),
+            has_hidden_credentials: address.lent_client().is_some_and(is_on_http)
+                && browser_origin().is_none(),
+            address,
+            headers: read_headers(&config)?.unwrap_or_default(),
             timeout_ms: config.number("timeout")?,
             startup_timeout_ms: config.number("startupTimeout")?,
             is_trusted: config.flag("trusted")?.unwrap_or(false),
@@ -98,17 +123,31 @@ impl ServerConfig {
         })
     }
 
-    /// Differs for another server or another key, and gives away neither.
-    pub fn digest(&self) -> Result<String> {
-        let address = match &self.address {
-            ServerAddress::Url(url) => Payload::of(url),
-            ServerAddress::Command(command) => command.clone(),
-            _ => Payload::default(),
+    pub fn identity(&self, name: &str) -> ServerIdentity {
+        let (address, folder) = match &self.address {
+            ServerAddress::Url(url) => (Payload::of(url), None),
+            ServerAddress::Command(command) => (command.clone(), starting_folder(command)),
+            _ => (Payload::default(), None),
         };
-        digest(
-            &object! { "address" => address, "headers" => self.headers.merged(&Headers::default()) },
-        )
+        let headers = self.headers.merged(&Headers::default());
+        ServerIdentity {
+            name: name.to_owned(),
+            config: object! { "address" => address, "headers" => headers },
+            folder,
+        }
     }
+}
+
+/// The folder that a command's `cwd`, or the lack of one, refers to.
+fn starting_folder(command: &Payload) -> Option<String> {
+    if matches(
+        &text!("{}", command.get("cwd")),
+        r"^([/\\]|[A-Za-z]:|file:)",
+    ) {
+        return None;
+    }
+    let process = Fields::of(&global("process"), "process").ok()?;
+    process.invoke("cwd", array![]).ok()?.as_string()
 }
 
 fn read_address(

@@ -9,10 +9,12 @@ use super::name_map::NameMap;
 use super::names;
 use super::options::{HostOptions, PATIENCE_WHILE_NONE_READY};
 use super::rules::recovery::ServerStatus;
+use super::server::forget::forget_server;
 use super::server::lifecycle::{self, StartCause};
 use super::server::live::LiveServer;
 use super::server::record::HostedServer;
-use crate::js::{Fields, JsValue, Payload, Result, closure, error, first, object, within};
+use super::server::visit::Visit;
+use crate::js::{JsValue, Result, error, first, within};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -26,46 +28,14 @@ pub struct Host {
 }
 
 impl Host {
-    /// Starts connecting to every server.
-    pub(crate) fn new(options: &Fields, connector: Rc<dyn Connector>) -> Result<Rc<Self>> {
-        let context = HostContext::new(HostOptions::read(options)?, connector);
-        // A Map or a promise has no keys, and would read as no servers.
-        let has_no_keys = |servers: &Payload| {
-            servers.get("entries").is_function() || servers.get("then").is_function()
-        };
-        let servers = Payload::of(&options.value("servers")?).record();
-        let Some(servers) = servers.filter(|servers| !has_no_keys(servers)) else {
-            return Err(error!(
-                Usage,
-                "createHost() needs servers, a plain object with a config for each name."
-            ));
-        };
-        for name in options.unknown_keys(&HostOptions::KEYS) {
-            let known: Payload = HostOptions::KEYS.iter().collect();
-            let template = "The option {} is not known, and does nothing. The options are {}.";
-            context
-                .events
-                .warn(None, error!(Usage, template, name, known));
-        }
-        let host = Rc::new(Self {
-            context,
+    pub(crate) fn new(options: HostOptions, connector: Rc<dyn Connector>) -> Rc<Self> {
+        Rc::new(Self {
+            context: HostContext::new(options, connector),
             cut_results: CutResults::default(),
             by_name: NameMap::default(),
             by_prefix: NameMap::default(),
             calls_started: Cell::new(0),
-        });
-        for name in servers.keys() {
-            host.add_server(String::from(&name), &servers.get_key(&name))?;
-        }
-        Ok(host)
-    }
-
-    /// Stands in for a host that has closed, and holds nothing of the app's.
-    pub(crate) fn closed(connector: Rc<dyn Connector>) -> Result<Rc<Self>> {
-        let options = object! { "servers" => object! {}, "approve" => closure(|_| ()) };
-        let host = Self::new(&Fields::of(&options, "options")?, connector)?;
-        host.context.is_closed.set(true);
-        Ok(host)
+        })
     }
 
     /// Waits for the servers while they keep arriving, but not for a straggler.
@@ -108,7 +78,7 @@ impl Host {
             self.discard(old);
         }
         let prefix = names::server_prefix(&name, &|prefix| self.by_prefix.has(prefix));
-        let server = HostedServer::new(&self.context, name, prefix, config)?;
+        let server = HostedServer::new(&self.context, name, prefix, config);
         if let Some(old) = replaced {
             server.connection.replace(old.connection());
         }
@@ -139,12 +109,15 @@ impl Host {
 
     pub(crate) fn reconnect(&self, name: &str) -> Result<Rc<HostedServer>> {
         let server = self.server(name)?;
+        server.dismiss_guests();
+        server.shared.unsteady_starts.set(0);
         lifecycle::start(&server, StartCause::Afresh);
         Ok(server)
     }
 
     pub(crate) fn client(&self, name: &str) -> Option<Rc<dyn ServerClient>> {
-        Some(LiveServer::of(&self.find(name)?)?.client)
+        let visit = Visit::at_once(&self.find(name)?)?;
+        Some(LiveServer::of(&visit.seat)?.client)
     }
 
     pub(crate) async fn close(&self) {
@@ -199,16 +172,18 @@ impl Host {
     fn remove(&self, server: &HostedServer) {
         self.by_name.remove(&server.name);
         self.by_prefix.remove(&names::folded(&server.prefix));
-        server.is_removed.set(true);
+        server.shared.is_removed.set(true);
+        server.shared.stops.notify();
         server.stop();
+        server.dismiss_guests();
     }
 
-    fn discard(&self, server: &HostedServer) {
+    fn discard(&self, server: &Rc<HostedServer>) {
         self.remove(server);
-        server.forget_user();
+        forget_server(server);
     }
 }
 
 fn is_connecting(server: &HostedServer) -> bool {
-    server.status() == ServerStatus::Connecting && !server.is_removed.get()
+    server.status() == ServerStatus::Connecting && !server.is_removed()
 }

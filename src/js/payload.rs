@@ -59,7 +59,7 @@ extern "C" {
     #[wasm_bindgen(catch)]
     fn weigh(value: &JsValue, depth: f64) -> Result<f64, JsValue>;
     #[wasm_bindgen(catch, js_name = canonicalJson)]
-    fn canonical_json(value: &Payload) -> Result<JsString, JsValue>;
+    fn canonical_json(value: &Payload, keeps_digits: bool) -> Result<JsString, JsValue>;
     #[wasm_bindgen(catch)]
     fn mentions(value: &Payload, key: &JsValue) -> Result<bool, JsValue>;
 }
@@ -102,8 +102,9 @@ impl Payload {
     }
 
     /// The same text for equal values, whatever the order of their keys. It is all ASCII.
-    pub fn canonical_json(&self) -> Result<JsString, Thrown> {
-        canonical_json(self)
+    /// Without `keeps_digits`, a long integer is written as the nearest double.
+    pub fn canonical_json(&self, keeps_digits: bool) -> Result<JsString, Thrown> {
+        canonical_json(self, keeps_digits)
     }
 
     pub fn get(&self, key: &'static str) -> Self {

@@ -114,8 +114,9 @@ test("a lazy server's connection does not belong to the user who first needs it"
     return fetch(url, init);
   }
   const { host } = await user.run("app", () =>
-    hostOf(t, servers, { cache, clientOptions: { fetch: watch } }),
+    hostOf(t, servers, { cache, clientOptions: { fetch: watch, headers: () => ({}) } }),
   );
+  assert.equal(statusOf(host), "idle");
   await user.run("ada", () => run(host, [["s__echo"]]));
   assert.deepEqual([...sent], ["app false", "ada true"]);
 });
@@ -145,11 +146,12 @@ test("an entry belongs to one config, gives none of it away, and goes with its s
       [{ url: `${server.url}?key=other` }, "connected"],
       [{ headers: { authorization: "Bearer other" } }, "connected"],
     ]) {
-      const { host } = await hostOf(t, { s: { ...config, ...change } }, { cache: new Map(cache) });
+      const options = { cache: new Map(cache), clientOptions };
+      const { host } = await hostOf(t, { s: { ...config, ...change } }, options);
       await host.settled();
       assert.equal(statusOf(host), status);
     }
-    const { host } = await hostOf(t, { s: config }, { cache });
+    const { host } = await hostOf(t, { s: config }, { cache, clientOptions });
     await host.removeServer("s");
     assert.deepEqual([...cache], []);
   }
@@ -164,7 +166,7 @@ test("a damaged, failing or silent store costs only speed", async (t) => {
     "{",
     "null",
     7,
-    damaged({ version: 2 }),
+    damaged({ version: 3 }),
     damaged({ tools: "x" }),
     damaged({ tools: [null] }),
   ];
@@ -220,7 +222,7 @@ async function returning(t, revision) {
       sent.push(JSON.parse(init.body ?? "{}").method);
       return fetch(url, init);
     };
-    const options = { cache, clientOptions: { fetch: watch }, patience: Infinity };
+    const options = { cache, user: "me", clientOptions: { fetch: watch }, patience: Infinity };
     const { host } = await hostOf(t, { s: { url: server.url, lazy: true } }, options);
     assert.deepEqual(await run(host, [["s__echo"]]), ["{}"]);
     return { host, hasShakenHands: sent.includes("server/discover") || sent.includes("initialize") };
@@ -240,13 +242,11 @@ test("a session is handed on to one later host, and a lost one is replaced", asy
   assert.equal((await start()).hasShakenHands, true);
 });
 
-test("a handshake without a session is reused by any host, for an hour", async (t) => {
+test("a handshake without a session is reused by any host", async (t) => {
   const { start } = await returning(t, "2026-07-28");
   const hosts = [await start(), await start(), await start()];
-  t.mock.timers.enable({ apis: ["Date"], now: Date.now() + 3_600_000 });
-  hosts.push(await start());
   assert.deepEqual(
     hosts.map(({ hasShakenHands }) => hasShakenHands),
-    [true, false, false, true],
+    [true, false, false],
   );
 });

@@ -161,6 +161,8 @@ test("with a real provider, a refusal waits, a step-up goes through, and a sign-
   answer = "allow";
   const host = await start();
   const { content } = await host.callTool({ server: "s", name: "write" });
+  // The step-up may have been another account's, so the server is connected anew.
+  await host.settled();
   assert.deepEqual([content[0].text, statusOf(host)], ["write done", "connected"]);
   await host.close();
   await auth.signOut(server.url);

@@ -15,6 +15,15 @@ export interface HostOptions {
   servers: Record<string, ServerConfig>;
   /** Asked before a call is sent. "always" holds for that tool until its definition changes. */
   approve(call: ApprovalRequest, context: ApprovalContext): MaybePromise<boolean | "always">;
+  /**
+   * Who is asking. A function is read in each call's async context, and gives `undefined` outside any user's request.
+   * What the host remembers for one user is never used for another. Each has their own connection to a server with
+   * a `url`, for the latest 256 users, and their own "always", which is kept in memory for the latest 1,000.
+   *
+   * Without it, users are told apart by their sign-in and by the headers that are sent, less those for tracing.
+   * Outside a browser, a `fetch` or a `client` of your own hides those, and then nothing private is remembered.
+   */
+  user?: string | (() => MaybePromise<string | undefined>);
   /** `stdio` from `mcp-wasm-client/node`. Without it, a `command` server is reported and never started. */
   stdio?: (server: LocalServer) => TransportFactory;
   /** Options for `connect()`. A function is called for every attempt to connect. */
@@ -26,10 +35,10 @@ export interface HostOptions {
   patience?: number;
   /**
    * Keeps each server's tools, so that the next host has them at once, and need not start a `lazy` server.
-   * Give each user a store of their own. It may hold session ids, but no header or token.
+   * A lazy server's tools are fetched again once they are a day old. It may hold session ids, but no header or token.
    */
   cache?: CredentialStore;
-  /** Keeps "always" across restarts, bound to the server's config and the tool's definition. One for each user. */
+  /** Keeps "always" across restarts, bound to who is asking, the server's config and the tool's definition. */
   approvals?: CredentialStore;
 }
 
@@ -126,11 +135,14 @@ export interface Host extends AsyncDisposable {
   /** Runs one tool through validation, consent and audit. A refusal rejects with a `denied` error. */
   callTool(call: DirectCall, options?: CallOptions): Promise<CallToolResult>;
 
-  /** Every tool known at this moment, hidden and switched-off ones included. */
+  /**
+   * Every tool known at this moment, hidden and switched-off ones included. This and `client()` cannot wait, so
+   * they go by a `user` that answers at once, or else by whoever added the server.
+   */
   catalogue(options?: ToolQuery): CatalogueEntry[];
   /** Switches a tool on or off by changing its server's filters. */
   setToolEnabled(server: string, tool: string, enabled: boolean): void;
-  /** Withdraws "always" from one tool, or from all of a server's. */
+  /** Withdraws "always" from one tool, or from all of a server's. Without `user`, it does so for all callers. */
   forgetApproval(server: string, tool?: string): void;
 
   /** The resources of all connected servers. Read one through `client(server)`. */
@@ -140,7 +152,7 @@ export interface Host extends AsyncDisposable {
   /** The prompts of all connected servers. Fill one through `client(server)`. */
   prompts(): Promise<FromServer<Prompt>[]>;
 
-  /** Every server, in the order added. It is the same array until something in it changes. */
+  /** Every server in the order added, as it stands for whoever added it. It is the same array until something in it changes. */
   servers(): readonly ServerState[];
   /** Resolves once no server is `connecting`. */
   settled(): Promise<void>;

@@ -1,27 +1,29 @@
 //! The calls of one `runToolCalls()` or `callTool()`.
 
 use super::consent;
-use super::lookup::find_tool;
+use super::lookup::{FoundTool, find_tool};
 use super::request::CallRequest;
 use super::send::{send, tool_call};
 use super::tracker::CallTracker;
 use super::turn;
 use super::validation::valid_arguments;
 use crate::host::client::HostRequest;
-use crate::host::lines::LinesByKey;
+use crate::host::name_map::NameMap;
 use crate::host::options::BatchOptions;
 use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallOutcome, CallStage};
+use crate::host::scope::Scope;
+use crate::host::server::approvals::Approvals;
+use crate::host::server::visit::Visit;
 use crate::host::servers::Host;
-use crate::js::{
-    Boxed, Error, JsString, JsValue, Payload, Result, aborted, error, first, object, text,
-};
+use crate::js::{Boxed, Error, JsString, Payload, Result, aborted, error, first, object, text};
 use std::rc::Rc;
 
 pub struct CallBatch {
     host: Rc<Host>,
     options: Rc<BatchOptions>,
-    asking: LinesByKey,
+    /// By server. Where the host cannot see who is asking, "always" holds for these calls alone.
+    unseen_approvals: NameMap<Rc<Approvals>>,
 }
 
 /// A call that `approve` would be asked about.
@@ -39,13 +41,12 @@ enum Ending {
 }
 
 impl CallBatch {
-    pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Rc<Self>> {
+    pub fn new(host: &Rc<Host>, options: BatchOptions) -> Result<Rc<Self>> {
         host.check_open()?;
-        let options = Rc::new(BatchOptions::read(options)?);
         Ok(Rc::new(Self {
             host: host.clone(),
-            options,
-            asking: LinesByKey::default(),
+            options: Rc::new(options),
+            unseen_approvals: NameMap::default(),
         }))
     }
 
@@ -54,6 +55,12 @@ impl CallBatch {
         aborted(self.options.signal.as_ref())
             .reason()
             .map_or(Ok(()), Err)
+    }
+
+    /// Whose these calls are, at one server.
+    pub async fn scope_at(&self, server: &str) -> Result<Rc<Scope>> {
+        let own = self.host.server(server)?;
+        Ok(Visit::of(&own, self.options.headers.as_ref()).await?.scope)
     }
 
     /// Give each call a task of its own, so that they run side by side.
@@ -87,7 +94,10 @@ impl CallBatch {
             }
             let tool = find_tool(&self.host, &request, &tracker).await.ok()?;
             let arguments = valid_arguments(&tool, &request, &tracker).await.ok()?;
-            if consent::standing(&tool).await.is_some() {
+            if consent::standing(&tool, &*self.approvals_for(&tool).ok()?)
+                .await
+                .is_some()
+            {
                 return None;
             }
             Some(PendingApproval {
@@ -118,7 +128,8 @@ impl CallBatch {
         }
         let tool = find_tool(&self.host, request, tracker).await?;
         let arguments = valid_arguments(&tool, request, tracker).await?;
-        consent::obtain(&tool, request, &arguments, tracker, &self.asking).await?;
+        let approvals = self.approvals_for(&tool)?;
+        consent::obtain(&tool, request, &arguments, tracker, &approvals).await?;
         let turn = || {
             let this = self.clone();
             turn::methods(
@@ -128,6 +139,18 @@ impl CallBatch {
         };
         let call = tool_call(&tool, request, &arguments, tracker);
         send(&tool, call, tracker, &turn).await
+    }
+
+    fn approvals_for(&self, tool: &FoundTool) -> Result<Rc<Approvals>> {
+        let (context, server) = (&self.host.context, &tool.live.server);
+        let known = server.shared.approvals_of(context, &tool.scope)?;
+        let known = known.or_else(|| self.unseen_approvals.get(&server.name));
+        Ok(known.unwrap_or_else(|| {
+            let approvals = Approvals::new(context, &server.name, None);
+            self.unseen_approvals
+                .insert(&server.name, approvals.clone());
+            approvals
+        }))
     }
 
     fn task_of(&self, request: &CallRequest) -> Result<Option<JsString>> {

@@ -4,20 +4,23 @@ use super::lookup::{FoundTool, confirm_within, no_longer_available};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
-use crate::host::interop::digest::digest;
-use crate::host::lines::LinesByKey;
-use crate::host::reports::CallStatus;
+use crate::host::interop::digest::{digest, exact_digest};
+use crate::host::options::Approver;
+use crate::host::reports::{ApprovalQuestion, CallStatus};
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
-use crate::js::{AbortOnDrop, Boxed, Payload, Result, array, error, first, object};
+use crate::host::server::approvals::Approvals;
+use crate::host::server::visit::is_still_asking;
+use crate::js::{AbortOnDrop, Boxed, Payload, Result, array, error, first};
+use std::rc::Rc;
 
-/// Returns once the call may be sent. `asking` holds the calls that were started together, by tool.
+/// Returns once the call may be sent. `approvals` are those of the asker.
 pub async fn obtain(
     tool: &FoundTool,
     request: &CallRequest,
     arguments: &Payload,
     tracker: &CallTracker,
-    asking: &LinesByKey,
+    approvals: &Rc<Approvals>,
 ) -> Result<()> {
     tracker.stage.set(CallStage::Approving);
     let gone: Boxed<Result<()>> = Box::pin(async {
@@ -25,22 +28,30 @@ pub async fn obtain(
         Err(no_longer_available())
     });
     let decide = async {
-        if accept_standing(tool, tracker).await {
+        if accept_standing(tool, approvals, tracker).await {
             return check_unchanged(tool).await;
         }
         tracker.report(CallStatus::Approving);
-        // Calls of one tool are asked about one by one, since "always" answers for the rest.
-        let place = asking.join(&tool.entry.model_name);
+        let shared_approver = &tool.live.server.context.options.approve;
+        let approver = tracker.options.approve.as_ref().unwrap_or(shared_approver);
+        let subject = [request.target.caller().name(), &tool.entry.model_name].join(" ");
+        let place = approvals.join_line(&approver.identity, &subject);
         place.until_served().await;
-        if accept_standing(tool, tracker).await {
+        if accept_standing(tool, approvals, tracker).await {
             drop(place);
             return check_unchanged(tool).await;
         }
         check_known_unchanged(tool)?;
-        ask(tool, request, arguments, tracker).await?;
+        ask(approver, tool, request, arguments, tracker).await?;
+        if !is_still_asking(&tool.live.server, &tool.scope).await? {
+            return Err(error!(
+                Denied,
+                "The call was not run: the user changed before it could be sent."
+            ));
+        }
         if tracker.decision.get() == ConsentDecision::Always {
             check_unchanged(tool).await?;
-            remember(tool).await?;
+            remember(tool, approvals).await?;
         }
         drop(place);
         check_unchanged(tool).await
@@ -49,18 +60,19 @@ pub async fn obtain(
 }
 
 /// The decision that holds without asking, if there is one.
-pub async fn standing(tool: &FoundTool) -> Option<ConsentDecision> {
+pub async fn standing(tool: &FoundTool, approvals: &Approvals) -> Option<ConsentDecision> {
     let server = &tool.live.server;
+    server.shared.withdrawing.until_none().await;
     standing_decision(Grounds {
         is_confirmed: tool.is_confirmed,
-        is_remembered: server.approvals.cover(&tool.entry).await,
+        is_remembered: approvals.cover(&tool.entry).await,
         is_server_trusted: server.config.is_trusted,
         claims_read_only: tool.entry.claims_read_only(),
     })
 }
 
-async fn accept_standing(tool: &FoundTool, tracker: &CallTracker) -> bool {
-    let decision = standing(tool).await;
+async fn accept_standing(tool: &FoundTool, approvals: &Approvals, tracker: &CallTracker) -> bool {
+    let decision = standing(tool, approvals).await;
     tracker
         .decision
         .set(decision.unwrap_or(ConsentDecision::Undecided));
@@ -70,9 +82,9 @@ async fn accept_standing(tool: &FoundTool, tracker: &CallTracker) -> bool {
 /// The same in any process, for the same call of the same definition on the same server.
 pub fn fingerprint(tool: &FoundTool, request: &CallRequest, arguments: &Payload) -> Result<String> {
     let server = &tool.live.server;
-    digest(&array![
+    exact_digest(&array![
         server.name,
-        server.config.digest()?,
+        digest(&tool.scope.server.config)?,
         tool.entry.digest()?,
         request.id,
         arguments
@@ -80,42 +92,26 @@ pub fn fingerprint(tool: &FoundTool, request: &CallRequest, arguments: &Payload)
 }
 
 async fn ask(
+    approver: &Approver,
     tool: &FoundTool,
     request: &CallRequest,
     arguments: &Payload,
     tracker: &CallTracker,
 ) -> Result<()> {
-    let server = &tool.live.server;
-    let question = object! {
-        "server" => server.name,
-        "tool" => Payload::copy_of(&tool.entry.definition)?,
-        "arguments" => Payload::copy_of(arguments)?,
-    };
-    let fingerprint = fingerprint(tool, request, arguments)?;
     let mut abort = AbortOnDrop::default();
-    let context = object! {
-        "id" => tracker.id(),
-        "origin" => request.target.caller().name(),
-        "parent" => request.parent.as_ref().map(|parent| &parent.id),
-        "fingerprint" => fingerprint,
-        "signal" => abort.signal(),
+    let question = ApprovalQuestion {
+        id: tracker.id(),
+        caller: request.target.caller(),
+        parent: request.parent.as_ref().map(|parent| parent.id.clone()),
+        server: tool.live.server.name.clone(),
+        tool: Payload::copy_of(&tool.entry.definition)?,
+        arguments: Payload::copy_of(arguments)?,
+        fingerprint: fingerprint(tool, request, arguments)?,
+        signal: abort.signal(),
     };
-    let approve = tracker
-        .options
-        .approve
-        .as_ref()
-        .unwrap_or(&server.context.options.approve);
-    let answer = approve
-        .run(array![question, context])
-        .await
-        .map(|answer| Payload::of(&answer));
+    let answer = (approver.ask)(question).await;
     abort.finish();
-    // Only these two allow: not "no", not a dialog's result object, not an exception.
-    let decision = match &answer {
-        Ok(answer) if answer.is_true() => ConsentDecision::Approved,
-        Ok(answer) if answer.is("always") => ConsentDecision::Always,
-        _ => ConsentDecision::Denied,
-    };
+    let decision = answer.clone().unwrap_or(ConsentDecision::Denied);
     tracker.decision.set(decision);
     match answer {
         // A `denied` error carries the app's own words to the model. Any other is not for the model to read.
@@ -133,8 +129,11 @@ async fn ask(
     }
 }
 
-async fn remember(tool: &FoundTool) -> Result<()> {
-    let approvals = &tool.live.server.approvals;
+async fn remember(tool: &FoundTool, approvals: &Rc<Approvals>) -> Result<()> {
+    let server = &tool.live.server;
+    if !tool.scope.asker.is_seen {
+        server.context.warn_of_unseen_user(&server.name);
+    }
     approvals.edit(ApprovalEdit::Remember {
         tool: tool.entry.own_name.clone(),
         digest: tool.entry.digest()?.clone(),
@@ -152,7 +151,9 @@ pub async fn check_unchanged(tool: &FoundTool) -> Result<()> {
 
 fn check_known_unchanged(tool: &FoundTool) -> Result<()> {
     let FoundTool { live, entry, .. } = tool;
-    if !live.connection.is_live() || !live.server.is_tool_enabled(&entry.own_name) {
+    if tool.is_reader && live.connection.is_live() {
+        return Ok(());
+    } else if !live.connection.is_live() || !live.server.is_tool_enabled(&entry.own_name) {
         return Err(no_longer_available());
     }
     let present = live

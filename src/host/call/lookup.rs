@@ -4,19 +4,30 @@ use super::request::{CallRequest, CallTarget};
 use super::tracker::CallTracker;
 use crate::error::Kind;
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
+use crate::host::client::ListKind;
 use crate::host::rules::consent::{CallOrigin, CallStage};
+use crate::host::scope::Scope;
 use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
 use crate::host::server::record::HostedServer;
+use crate::host::server::visit::Visit;
 use crate::host::servers::Host;
+use crate::js::http::Headers;
 use crate::js::{Error, Result, error, text, within};
 use std::rc::Rc;
+
+/// Connecting can sign a user in, or show that their credentials have changed, but not over and over.
+const MAX_VISITS: u32 = 4;
 
 /// A tool as its server defined it when the call began.
 #[derive(Clone)]
 pub struct FoundTool {
     pub live: LiveServer,
+    /// Who is asking.
+    pub scope: Rc<Scope>,
     pub entry: Rc<ToolEntry>,
+    /// It stands for reading a resource, and is in no list.
+    pub is_reader: bool,
     /// False if the server may have changed its tools, and did not list them.
     pub is_confirmed: bool,
     pub timeout_ms: Option<f64>,
@@ -28,26 +39,39 @@ pub async fn find_tool(
     tracker: &CallTracker,
 ) -> Result<FoundTool> {
     let target = &request.target;
-    let server = find_server(host, request, tracker)?;
+    let own = find_server(host, request, tracker)?;
     tracker.stage.set(CallStage::Reaching);
     let own_timeout_ms = tracker.options.timeout_ms.unwrap_or(f64::INFINITY);
-    let live = within(own_timeout_ms, reach(&server, target)).await;
-    let live = live.ok_or_else(|| {
+    let reached = reach_as_asker(&own, tracker.options.headers.as_ref());
+    let (visit, live) = within(own_timeout_ms, reached).await.ok_or_else(|| {
         error!(
             Timeout,
-            "The call was not run: \"{}\" did not start in time.", server.name
+            "The call was not run: \"{}\" did not start in time.", own.name
         )
     })??;
+    let Visit {
+        seat: server,
+        scope,
+    } = visit;
+    let live = live.ok_or_else(|| not_connected(&server, target))?;
     let timeout_ms = tracker
         .options
         .timeout_ms
         .or(server.config.timeout_ms)
         .or(live.connection.call_timeout_ms.get());
+    let is_listed = |catalogue: Rc<ToolCatalogue>| entry_in(&catalogue, target).is_some();
+    if !server.catalogue().is_some_and(is_listed) {
+        live.expire_tools();
+    }
     let confirmation = confirm_within(&live, timeout_ms).await;
     let Some(catalogue) = server.catalogue().filter(|_| live.connection.is_live()) else {
         return Err(not_connected(&server, target));
     };
+    let is_reader = matches!(target, CallTarget::Resource { .. });
     let is_callable = |entry: &Rc<ToolEntry>| {
+        if is_reader {
+            return live.client.declared(ListKind::Resources).is_some();
+        }
         entry.visibility.admits(target.caller()) && server.is_tool_enabled(&entry.own_name)
     };
     let is_confirmed = match confirmation {
@@ -63,7 +87,9 @@ pub async fn find_tool(
     tracker.state.borrow_mut().tool = Some(entry.clone());
     Ok(FoundTool {
         live,
+        scope,
         entry,
+        is_reader,
         is_confirmed,
         timeout_ms,
     })
@@ -80,12 +106,14 @@ fn find_server(
         .inspect_err(|_| tracker.stage.set(CallStage::Reaching))?;
     let server = match target {
         CallTarget::Model { name } => host.owner_of(name),
-        CallTarget::Direct { server, .. } => host.find(server),
+        CallTarget::Direct { server, .. } | CallTarget::Resource { server } => host.find(server),
     };
     let server = server.ok_or_else(|| unknown_tool(target))?;
+    let is_tool = !matches!(target, CallTarget::Resource { .. });
     let known = server
         .catalogue()
-        .and_then(|known| entry_in(&known, target));
+        .filter(|_| is_tool && LiveServer::of(&server).is_none());
+    let known = known.and_then(|known| entry_in(&known, target));
     let is_off = |entry: &Rc<ToolEntry>| !server.is_tool_enabled(&entry.own_name);
     if known.as_ref().is_some_and(is_off) {
         return Err(unknown_tool(target));
@@ -105,13 +133,33 @@ fn entry_in(catalogue: &ToolCatalogue, target: &CallTarget) -> Option<Rc<ToolEnt
     match target {
         CallTarget::Model { name } => catalogue.by_model_name(name),
         CallTarget::Direct { name, .. } => catalogue.by_own_name(name),
+        CallTarget::Resource { server } => Some(ToolEntry::reader(server)),
     }
 }
 
+/// The server as the caller has it, with its client unless it cannot be connected.
+pub async fn reach_as_asker(
+    own: &Rc<HostedServer>,
+    headers: Option<&Headers>,
+) -> Result<(Visit, Option<LiveServer>)> {
+    for _ in 0..MAX_VISITS {
+        let visit = Visit::of(own, headers).await?;
+        let reached = reach(&visit.seat).await;
+        if visit.holds() {
+            return Ok((visit, reached?));
+        }
+    }
+    Err(error!(
+        Usage,
+        "The call was not run: the credentials for \"{}\" keep changing. Give createHost() the option user.",
+        own.name
+    ))
+}
+
 /// A cached catalogue is never an authority, so a call waits for the server behind it.
-async fn reach(server: &Rc<HostedServer>, target: &CallTarget) -> Result<LiveServer> {
+async fn reach(server: &Rc<HostedServer>) -> Result<Option<LiveServer>> {
     if let Some(live) = LiveServer::of(server) {
-        return Ok(live);
+        return Ok(Some(live));
     }
     server.context.restoring.until_none().await;
     while lifecycle::wake(server) {
@@ -120,7 +168,7 @@ async fn reach(server: &Rc<HostedServer>, target: &CallTarget) -> Result<LiveSer
             return Err(error);
         }
     }
-    LiveServer::of(server).ok_or_else(|| not_connected(server, target))
+    Ok(LiveServer::of(server))
 }
 
 pub async fn confirm_within(live: &LiveServer, timeout_ms: Option<f64>) -> Result<()> {
@@ -139,7 +187,7 @@ pub async fn confirm_within(live: &LiveServer, timeout_ms: Option<f64>) -> Resul
 }
 
 fn not_connected(server: &HostedServer, target: &CallTarget) -> Error {
-    if server.is_removed.get() {
+    if server.is_removed() {
         return no_longer_available();
     }
     let error = error!(

@@ -10,4 +10,5 @@ mod turn;
 mod validation;
 
 pub use batch::{CallBatch, PendingApproval};
+pub use lookup::reach_as_asker;
 pub use request::{CallRequest, CallTarget};

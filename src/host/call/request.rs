@@ -1,6 +1,7 @@
 //! A call as its caller wrote it.
 
 use crate::host::model::arguments::Arguments;
+use crate::host::model::reader::READ_TOOL;
 use crate::host::rules::consent::CallOrigin;
 use crate::js::{Changes, JsString, Payload};
 use std::cell::Cell;
@@ -35,24 +36,30 @@ pub enum CallTarget {
         name: String,
         meta: Option<Payload>,
     },
+    /// A model reads one of a server's resources. The arguments are `{ uri }`.
+    Resource {
+        server: String,
+    },
 }
 
 impl CallTarget {
-    pub fn name(&self) -> &String {
-        let (Self::Model { name } | Self::Direct { name, .. }) = self;
-        name
+    pub fn name(&self) -> String {
+        match self {
+            Self::Model { name } | Self::Direct { name, .. } => name.clone(),
+            Self::Resource { .. } => READ_TOOL.to_owned(),
+        }
     }
 
     pub fn caller(&self) -> CallOrigin {
         match self {
-            Self::Model { .. } => CallOrigin::Model,
+            Self::Model { .. } | Self::Resource { .. } => CallOrigin::Model,
             Self::Direct { caller, .. } => *caller,
         }
     }
 
     pub fn meta(&self) -> Option<&Payload> {
         match self {
-            Self::Model { .. } => None,
+            Self::Model { .. } | Self::Resource { .. } => None,
             Self::Direct { meta, .. } => meta.as_ref(),
         }
     }

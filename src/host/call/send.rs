@@ -10,8 +10,10 @@ use crate::host::client::{HostRequest, Sending};
 use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallStage, ConsentDecision};
 use crate::host::server_config::ServerAddress;
-use crate::js::{Boxed, Payload, Result, error, first, object, on_drop};
+use crate::js::{Boxed, Payload, Result, error, excerpt, first, matches, object, on_drop};
 use std::rc::Rc;
+
+const UNKNOWN_TOOL: &str = r"([Uu]nknown|[Nn]o such) tool|[Tt]ool( \S+)? not found";
 
 pub fn tool_call(
     tool: &FoundTool,
@@ -23,6 +25,9 @@ pub fn tool_call(
         (Some(shared), Some(own)) => Some(shared.merged(own)),
         (shared, own) => own.or(shared.as_ref()).cloned(),
     };
+    if tool.is_reader {
+        return HostRequest::ReadResource(arguments.merged(&object! { "_meta" => meta }));
+    }
     let name = tool.entry.definition.get("name");
     HostRequest::CallTool(object! { "name" => name, "arguments" => arguments, "_meta" => meta })
 }
@@ -36,6 +41,7 @@ pub async fn send(
 ) -> Result<Payload> {
     let FoundTool { live, entry, .. } = tool;
     let (listener, approved) = (Rc::downgrade(tracker), tool.clone());
+    let connection = live.connection.clone();
     let sending = Sending {
         id: tracker.id(),
         timeout_ms: tool.timeout_ms,
@@ -48,7 +54,11 @@ pub async fn send(
         passed_on: &tracker.options.for_client,
         on_progress: Rc::new(move |progress| {
             if let Some(tracker) = listener.upgrade() {
+                let was_task = tracker.is_task();
                 tracker.report_progress(progress);
+                if tracker.is_task() && !was_task {
+                    connection.has_session_news.fill(());
+                }
             }
         }),
         // The client may have to reconnect first, to a server whose tool is no longer the one that was approved.
@@ -68,11 +78,24 @@ pub async fn send(
         return finish_function(tool, sent, tracker).await;
     }
     let outcome = sent.await;
-    // A call with headers of its own may be another user's, and says nothing of the host's sign-in.
-    if !tracker.options.has_headers {
+    // A token that came with one call says nothing of the connection's sign-in.
+    if tracker.options.headers.is_none() {
         live.note_answer(outcome.as_ref().err());
     }
+    if says_tool_is_unknown(&outcome) {
+        live.expire_tools();
+    }
     outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))
+}
+
+/// The specification gives this no code of its own, and some servers say it in a result.
+fn says_tool_is_unknown(outcome: &Result<Payload>) -> bool {
+    let said = match outcome {
+        Err(error) if error.is(Kind::Rpc) => Payload::of(&error.message()),
+        Ok(result) if result.get("isError").is_true() => result.get("content").at(0).get("text"),
+        _ => return false,
+    };
+    said.is_string() && matches(&excerpt(&said), UNKNOWN_TOOL)
 }
 
 /// Does for one of the app's functions what a client does for a server's tool.

@@ -6,9 +6,7 @@ use crate::host::options::BatchOptions;
 use crate::host::reports::{AuditRecord, CallReport, CallStatus};
 use crate::host::rules::consent::{CallOutcome, CallStage, ConsentDecision};
 use crate::host::servers::Host;
-use crate::js::{
-    self, Boxed, Callback, Changes, JsString, Payload, Result, Slot, array, now, text,
-};
+use crate::js::{self, Boxed, Changes, JsString, JsValue, Payload, Result, Slot, array, now, text};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -37,7 +35,7 @@ impl CallTracker {
                 Some(id) => JsString::from(id.as_str()),
                 None => text!("host-call-{}", host.next_call_number()),
             },
-            name: request.target.name().clone(),
+            name: request.target.name(),
             caller: request.target.caller(),
             parent: request.parent.as_ref().map(|parent| parent.id.clone()),
             task_id: None,
@@ -67,6 +65,10 @@ impl CallTracker {
         self.state.borrow().id.clone()
     }
 
+    pub fn is_task(&self) -> bool {
+        self.state.borrow().task_id.is_some()
+    }
+
     pub fn as_parent(&self) -> Rc<ParentCall> {
         let make = || {
             Rc::new(ParentCall {
@@ -88,8 +90,8 @@ impl CallTracker {
     pub fn report(&self, status: CallStatus) {
         self.state.borrow_mut().status = status;
         if let Some(on_call) = &self.options.on_call {
-            let args = array![*self.state.borrow()];
-            self.tell("onCall", on_call, args);
+            let state = self.state.borrow().clone();
+            self.watch("onCall", on_call(&state));
         }
     }
 
@@ -102,7 +104,7 @@ impl CallTracker {
             self.state.borrow_mut().task_id = Some(task_id);
         }
         if let Some(on_progress) = &self.options.on_progress {
-            self.tell("onProgress", on_progress, array![progress]);
+            self.watch("onProgress", on_progress.call(array![progress]));
         }
         self.report(CallStatus::Running);
     }
@@ -138,8 +140,7 @@ impl CallTracker {
     }
 
     /// A failure of the app's function is a warning, and the call goes on.
-    fn tell(&self, role: &'static str, callback: &Callback, args: Payload) {
-        let outcome = callback.call(args);
+    fn watch(&self, role: &'static str, outcome: Result<JsValue>) {
         if outcome.as_ref().is_ok_and(|returned| !returned.is_object()) {
             return;
         }

@@ -1,5 +1,4 @@
-//! What the host needs of the platform: digests, stores, and functions that JS can await.
+//! What the host needs of the platform: digests, and functions that JS can await.
 
 pub mod async_function;
 pub mod digest;
-pub mod store;

@@ -132,7 +132,7 @@ impl Repeats {
 fn spelling(value: &Payload) -> Option<JsString> {
     match value.clone().text() {
         Some(text) => Some(text.replace_by_pattern(&regexp("^data:[^,]{0,256};base64,", ""), "")),
-        None => value.canonical_json().ok(),
+        None => value.canonical_json(true).ok(),
     }
 }
 

@@ -16,6 +16,7 @@ pub struct ApprovalEntry {
     pub digest: Option<String>,
 }
 
+#[derive(Clone)]
 pub enum ApprovalEdit {
     Remember {
         tool: String,

@@ -38,6 +38,11 @@ impl ListFreshness {
         self.due_at = 0.0;
     }
 
+    /// The list may be behind, though the server has not said so.
+    pub fn expire(&mut self) {
+        self.due_at = 0.0;
+    }
+
     /// False while the server may have something newer.
     pub fn is_current(self) -> bool {
         self.reflected == self.announced

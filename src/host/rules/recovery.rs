@@ -1,4 +1,4 @@
-//! Where a server stands, and what brings it back after a failure or a sign-in.
+//! Where a server stands, and what brings it back after a failure.
 
 use crate::error::Kind;
 
@@ -75,40 +75,6 @@ pub fn comeback(setback: Setback, random: f64) -> Comeback {
     }
 }
 
-/// A provider's `change` event. One provider may serve many users, so the event may be another's.
-#[derive(Clone, Copy)]
-pub struct SignInNews {
-    pub announced: bool,
-    /// What the provider says of this host's user, now and when it was last asked. `None` if it cannot say.
-    pub is_signed_in: Option<bool>,
-    pub was_signed_in: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SignInStep {
-    Ignore,
-    Connect,
-    /// The client goes on, since one of its calls may be what signed in. Its user may be another.
-    ListAgain,
-    /// The status stays. An attempt under way goes on, since it may be about to sign in again.
-    ForgetUser,
-    ForgetUserAndDisconnect,
-}
-
-pub fn after_sign_in_news(news: SignInNews, status: ServerStatus, has_client: bool) -> SignInStep {
-    if news.is_signed_in == Some(!news.announced) {
-        return SignInStep::Ignore;
-    }
-    match (news.announced, status) {
-        (true, _) if has_client => SignInStep::ListAgain,
-        (true, ServerStatus::NeedsAuth) => SignInStep::Connect,
-        (true, _) => SignInStep::Ignore,
-        (false, _) if news.was_signed_in == Some(false) => SignInStep::Ignore,
-        (false, ServerStatus::Connecting | ServerStatus::Disabled) => SignInStep::ForgetUser,
-        (false, _) => SignInStep::ForgetUserAndDisconnect,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::ServerStatus::*;
@@ -120,18 +86,6 @@ mod tests {
         can_reopen: true,
         earlier_failures: 0,
     };
-
-    fn news(
-        announced: bool,
-        is_signed_in: Option<bool>,
-        was_signed_in: Option<bool>,
-    ) -> SignInNews {
-        SignInNews {
-            announced,
-            is_signed_in,
-            was_signed_in,
-        }
-    }
 
     #[test]
     fn a_servers_status_follows_its_client() {
@@ -212,55 +166,6 @@ mod tests {
                     random
                 ),
                 Comeback::AfterMs(ms)
-            );
-        }
-    }
-
-    #[test]
-    fn a_sign_in_connects_only_a_server_that_waits_for_it() {
-        for (status, has_client, expected) in [
-            (NeedsAuth, false, SignInStep::Connect),
-            (NeedsAuth, true, SignInStep::ListAgain),
-            (Connected, true, SignInStep::ListAgain),
-            (Connecting, false, SignInStep::Ignore),
-            (Idle, false, SignInStep::Ignore),
-            (Failed, false, SignInStep::Ignore),
-            (Disabled, false, SignInStep::Ignore),
-        ] {
-            assert_eq!(
-                after_sign_in_news(news(true, Some(true), Some(false)), status, has_client),
-                expected
-            );
-        }
-    }
-
-    #[test]
-    fn a_sign_out_disconnects_all_but_an_attempt_under_way_and_what_is_off() {
-        for (status, has_client, expected) in [
-            (Connected, true, SignInStep::ForgetUserAndDisconnect),
-            (Idle, false, SignInStep::ForgetUserAndDisconnect),
-            (Connecting, false, SignInStep::ForgetUser),
-            (Disabled, false, SignInStep::ForgetUser),
-        ] {
-            for news in [
-                news(false, Some(false), Some(true)),
-                news(false, None, None),
-            ] {
-                assert_eq!(after_sign_in_news(news, status, has_client), expected);
-            }
-        }
-    }
-
-    #[test]
-    fn another_users_news_changes_nothing() {
-        for (news, status) in [
-            (news(true, Some(false), Some(false)), NeedsAuth),
-            (news(false, Some(true), Some(true)), Connected),
-            (news(false, Some(false), Some(false)), Connected),
-        ] {
-            assert_eq!(
-                after_sign_in_news(news, status, status == Connected),
-                SignInStep::Ignore
             );
         }
     }

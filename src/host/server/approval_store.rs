@@ -1,10 +1,10 @@
 //! The pages of a server's approvals, as records of the app's store.
 //!
-//! The newest page has the server's own key. A sealed one adds its id, which is its digest.
+//! The newest page has the record's own key. A sealed one adds its id, which is its digest.
 
 use crate::host::interop::digest::digest;
-use crate::host::interop::store::StoredRecord;
 use crate::host::rules::approvals::{ApprovalEdit, ApprovalPage};
+use crate::host::storage::StoredRecord;
 use crate::js::{JsValue, Payload, Result, object};
 
 pub async fn read_page(record: &StoredRecord) -> Result<ApprovalPage> {

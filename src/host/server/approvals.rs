@@ -1,4 +1,4 @@
-//! The definitions that the user said "always" to.
+//! The definitions that one asker said "always" to.
 //!
 //! With the `approvals` option the store has the last word, and is read before each use: another tab or
 //! process may have withdrawn an approval, and a backend's store may be another user's for each call.
@@ -7,9 +7,10 @@ use super::approval_store::{read_page, read_sealed, write};
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::client::ListKind;
 use crate::host::context::HostContext;
-use crate::host::interop::store::StoredRecord;
+use crate::host::lines::{LinesByKey, PlaceForKey};
 use crate::host::rules::approvals::{ApprovalEdit, ApprovalPage, SealedApprovals};
-use crate::js::Result;
+use crate::host::storage::StoredRecord;
+use crate::js::{JsValue, Result, same};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -24,6 +25,8 @@ pub struct Approvals {
     withdrawals: Cell<u32>,
     /// The store missed a withdrawal, so nothing in it counts until it has been emptied.
     is_store_behind: Cell<bool>,
+    /// The calls that wait to be asked about, for each of the app's `approve` functions.
+    waiting: RefCell<Vec<(JsValue, LinesByKey)>>,
 }
 
 impl Approvals {
@@ -37,7 +40,20 @@ impl Approvals {
             edits: Cell::new(0),
             withdrawals: Cell::new(0),
             is_store_behind: Cell::new(false),
+            waiting: RefCell::default(),
         })
+    }
+
+    /// Calls of one subject are asked about one by one, since "always" answers for the rest.
+    pub fn join_line(&self, approver: &JsValue, subject: &str) -> PlaceForKey {
+        let mut waiting = self.waiting.borrow_mut();
+        waiting.retain(|(_, lines)| !lines.is_empty());
+        if let Some((_, lines)) = waiting.iter().find(|(other, _)| same(other, approver)) {
+            return lines.join(subject);
+        }
+        let lines = LinesByKey::default();
+        waiting.push((approver.clone(), lines.clone()));
+        lines.join(subject)
     }
 
     /// For showing only: the store may have changed since it was read.
@@ -135,16 +151,16 @@ impl Approvals {
         self.edits.update(|count| count.wrapping_add(1));
         self.withdrawals
             .update(|count| count.wrapping_add(is_withdrawal.into()));
-        let place = record.join_line();
+        let turn = record.take_turn();
         let (this, edits) = (self.clone(), self.edits.get());
         self.context.spawn(Box::pin(async move {
-            place.until_served().await;
+            turn.until_served().await;
             if let Err(error) = this.write(&record, &edit).await {
                 this.is_store_behind
                     .update(|is_behind| is_behind || is_withdrawal);
                 this.context.events.warn(Some(&this.server), error);
             }
-            drop(place);
+            drop(turn);
             // What is shown follows the store, which may have sealed a page or failed.
             if !is_withdrawal && edits == this.edits.get() {
                 this.reload().await;

@@ -1,16 +1,17 @@
 //! One attempt to connect: from dialling to the client's closing.
 
-use super::connection::{ConnectionPhase, ServerConnection};
+use super::cache::ServerCache;
+use super::connection::{ConnectionPhase, Ownership, ServerConnection};
 use super::dial::dial;
 use super::live::LiveServer;
 use super::record::HostedServer;
+use super::sessions::SessionHold;
 use crate::error::Kind;
 use crate::host::client::{
     ClientNews, ClientSnapshot, ClientStatus, ListKind, Listening, ServerClient, needs_sign_in,
 };
 use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
-use crate::host::server_config::ServerAddress;
 use crate::js::{AbortOnDrop, Aborted, Boxed, Error, Result, aborted, error, first, spawn, within};
 use std::cell::Cell;
 use std::future::pending;
@@ -22,12 +23,13 @@ pub struct ConnectAttempt {
     pub earlier_failures: u32,
     /// How long to wait before the next attempt, once this one has failed.
     pub retry_ms: Cell<Option<f64>>,
+    pub session: SessionHold,
 }
 
 impl ConnectAttempt {
     /// Not while its server is only switched off: a sign-out must still take the user's tools and approvals.
     pub fn is_replaced(&self) -> bool {
-        !Rc::ptr_eq(&self.server.connection(), &self.connection) || self.server.is_removed.get()
+        !Rc::ptr_eq(&self.server.connection(), &self.connection) || self.server.is_removed()
     }
 
     /// Connects, and returns once the connection has ended and its client is closed.
@@ -46,11 +48,10 @@ impl ConnectAttempt {
         if connection.is_connecting() {
             match self.connect(setup, resume.as_ref(), &mut listening).await {
                 _ if connection.has_ended() => {}
+                Ok(_) if connection.is_former() => server.stop(),
                 Ok(live) => {
                     self.go_live(&live);
-                    if resume.is_none() {
-                        self.share_handshake(&*live.client);
-                    }
+                    first(connection.until_ended(), Box::pin(self.keep_session(&live))).await;
                 }
                 Err(error) => self.fail(error, server.config.address.can_reopen()),
             }
@@ -58,7 +59,7 @@ impl ConnectAttempt {
         connection.until_ended().await;
         drop(listening);
         if connection.phase() == ConnectionPhase::Draining {
-            let stopped = server.changes.until(|| server.is_stopped());
+            let stopped = server.shared.stops.until(|| server.shared.is_stopped());
             first(connection.calls_in_flight.until_none(), stopped).await;
         }
         let is_borrowed = server.config.address.lent_client().is_some();
@@ -67,36 +68,44 @@ impl ConnectAttempt {
         {
             server.warn(error);
         }
+        self.session.release(server.cache());
         connection.set_phase(ConnectionPhase::Closed);
     }
 
-    /// Any number of clients can start from a snapshot that has no session.
-    fn share_handshake(&self, client: &dyn ServerClient) {
-        if let Some(cache) = &self.server.cache
-            && matches!(self.server.config.address, ServerAddress::Url(_))
-            && let Some(snapshot) = client
-                .snapshot()
-                .filter(|snapshot| snapshot.session_id.is_none())
-        {
-            cache.save_snapshot(snapshot);
+    /// Never ends.
+    async fn keep_session(&self, live: &LiveServer) {
+        loop {
+            if let Some((cache, snapshot)) = self.snapshot(&*live.client) {
+                self.session.keep(&cache, snapshot).await;
+            }
+            self.connection.has_session_news.take().await;
         }
     }
 
-    /// A session is stored only once its client has let go of it. One that could not be stored is ended.
+    /// What there is to store, and where.
+    fn snapshot(&self, client: &dyn ServerClient) -> Option<(Rc<ServerCache>, ClientSnapshot)> {
+        let is_remote = self.server.config.address.is_url();
+        let cache = self.server.cache().filter(|_| is_remote)?;
+        Some((cache, client.snapshot()?))
+    }
+
     async fn close(&self, client: &dyn ServerClient) -> Result<()> {
-        let cache = self
-            .server
-            .cache
-            .as_ref()
-            .filter(|cache| self.connection.is_handed_on.get() && !cache.has_failed.get());
-        let session = cache
-            .and_then(|_| client.snapshot())
-            .filter(|snapshot| snapshot.session_id.is_some());
-        client.close(session.is_some()).await?;
-        if let Some((cache, session)) = cache.zip(session) {
-            cache.save_snapshot(session);
+        // The request that ends a former asker's session would go with the next one's credentials.
+        if self.connection.is_former() {
+            return client.close(true).await;
         }
-        Ok(())
+        let handed_on = match self
+            .connection
+            .is_handed_on
+            .get()
+            .then(|| self.snapshot(client))
+        {
+            Some(Some((cache, session))) if session.session_id.is_some() => {
+                self.session.hand_on(&cache, session).await
+            }
+            _ => None,
+        };
+        client.close(handed_on.is_some()).await
     }
 
     async fn connect(
@@ -111,8 +120,7 @@ impl ConnectAttempt {
         let setup = setup?;
         let app_signal = setup.signal();
         // A user who is signing in is not to be hurried. The client's timeout stands still for them.
-        let may_sign_in =
-            matches!(server.config.address, ServerAddress::Url(_)) && setup.sign_ins().is_some();
+        let may_sign_in = server.config.address.is_url() && setup.sign_ins().is_some();
         let limit_ms = server.config.startup_timeout_ms.filter(|_| !may_sign_in);
         let abort = AbortOnDrop::default();
         let signal = abort.signal();
@@ -169,8 +177,14 @@ impl ConnectAttempt {
     fn hear(self: &Rc<Self>, live: &LiveServer, event: ClientNews) {
         match event {
             ClientNews::ListChanged(kind) => live.note_change(kind),
-            ClientNews::ServerChanged => self.share_handshake(&*live.client),
-            ClientNews::Status => self.follow_status(live),
+            ClientNews::ServerChanged => {
+                live.note_server();
+                self.connection.has_session_news.fill(());
+            }
+            ClientNews::Status => {
+                self.follow_status(live);
+                self.connection.has_session_news.fill(());
+            }
             ClientNews::Warning(error) => {
                 if live.client.status() == ClientStatus::Reconnecting {
                     live.note_answer(Some(&error));
@@ -182,6 +196,14 @@ impl ConnectAttempt {
 
     fn go_live(self: &Rc<Self>, live: &LiveServer) {
         self.connection.set_phase(ConnectionPhase::Live);
+        let Self { server, .. } = &**self;
+        if !server.shared.has_fleeting_credentials() {
+            server.shared.unsteady_starts.set(0);
+        }
+        let options = &server.context.options;
+        if !server.scope().asker.is_seen && options.cache.is_some() && options.user.is_none() {
+            server.context.warn_of_unseen_user(&server.name);
+        }
         self.follow_status(live);
         self.server.announce_list(ListKind::Resources);
         self.server.announce_list(ListKind::Prompts);
@@ -192,7 +214,7 @@ impl ConnectAttempt {
         match live.client.status() {
             ClientStatus::Connected => drop(self.connection.lapsed_sign_in.take()),
             // Whatever answers next may be another version of the server.
-            ClientStatus::Reconnecting => live.outdate_lists(),
+            ClientStatus::Reconnecting => self.connection.outdate_lists(),
             ClientStatus::Closed => {
                 return spawn(Box::pin(self.clone().fail_as_closed(live.client.clone())));
             }
@@ -221,6 +243,8 @@ impl ConnectAttempt {
             can_reopen,
             earlier_failures: self.earlier_failures,
         };
+        // It is not started again for the next asker, who may just have refused to sign in.
+        self.connection.ownership.set(Ownership::Current);
         self.server.stop();
         let status = match comeback(setback, js_sys::Math::random()) {
             Comeback::AfterSignIn => {

@@ -3,7 +3,7 @@
 use crate::host::client::{ListKind, ServerClient};
 use crate::host::context::Outstanding;
 use crate::host::rules::freshness::ListFreshness;
-use crate::js::{AsyncContext, Boxed, Changes, Error, Payload};
+use crate::js::{Boxed, Changes, Error, Payload, Slot};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -20,6 +20,17 @@ pub enum ConnectionPhase {
     Closed,
 }
 
+/// Whether a connection is that of its server's scope.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ownership {
+    /// It has sent nothing, and is finding out who is asking.
+    #[default]
+    Unknown,
+    Current,
+    /// The asker has changed since.
+    Former,
+}
+
 #[derive(Default)]
 pub struct ServerConnection {
     phase: Cell<ConnectionPhase>,
@@ -31,16 +42,17 @@ pub struct ServerConnection {
     pub calls_in_flight: Outstanding,
     /// The host has closed, so the session is left to the next one.
     pub is_handed_on: Cell<bool>,
-    /// Where an idle server was added. All callers will share its client, so it is not started as the first of them.
-    pub added_in: Cell<Option<AsyncContext>>,
+    pub ownership: Cell<Ownership>,
+    /// It takes the place of a former asker's.
+    pub is_for_next_asker: Cell<bool>,
     /// It takes the place of an earlier one, so a model may know its tools although there is no catalogue.
     pub is_reconnection: Cell<bool>,
     /// A call or a list waits for this connection.
     pub is_wanted: Cell<bool>,
     /// The last refusal, while a sign-in has lapsed in the middle of a session.
     pub lapsed_sign_in: RefCell<Option<Error>>,
-    /// What the auth provider last said.
-    pub is_signed_in: Cell<Option<bool>>,
+    /// Filled when its session may be another, or has begun a task that a reload should find.
+    pub has_session_news: Slot<()>,
     lists: [ServerList; 4],
 }
 
@@ -53,6 +65,8 @@ pub struct ServerList {
     pub listings_ended: Cell<u32>,
     /// Why the last listing failed.
     pub error: RefCell<Option<Error>>,
+    /// The server says that the items are for one user alone.
+    pub is_private: Cell<bool>,
     /// A call waits for the next listing.
     pub is_urgent: Cell<bool>,
 }
@@ -96,6 +110,16 @@ impl ServerConnection {
 
     pub fn until_at_rest(&self) -> Boxed<'_, ()> {
         self.phase_changes.until(|| self.is_at_rest())
+    }
+
+    pub fn is_former(&self) -> bool {
+        self.ownership.get() == Ownership::Former
+    }
+
+    pub fn outdate_lists(&self) {
+        for list in &self.lists {
+            list.freshness.borrow_mut().outdate();
+        }
     }
 
     pub fn list(&self, kind: ListKind) -> &ServerList {

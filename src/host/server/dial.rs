@@ -1,15 +1,15 @@
 //! From a server's config and the app's options to a client.
 
+use super::asker::CLIENT_TIMEOUT_MS;
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::host::client::{ClientSnapshot, ServerClient};
 use crate::host::connector::{ClientSetup, Dial};
 use crate::host::server_config::ServerAddress;
 use crate::js::Result;
+use crate::js::http::Headers;
 use std::rc::Rc;
 use web_sys::AbortSignal;
-
-const CLIENT_TIMEOUT_MS: f64 = 60_000.0;
 
 /// `signal` gives up connecting.
 pub async fn dial(
@@ -30,13 +30,21 @@ pub async fn dial(
     let startup_ms = config.startup_timeout_ms.or(config.timeout_ms);
     let longer_ms = startup_ms.filter(|ms| *ms > usual_ms);
     connection.call_timeout_ms.set(longer_ms.map(|_| usual_ms));
-    let headers = Some(config.headers.clone()).filter(|headers| !headers.is_empty());
     let dial = Dial {
         address: &config.address,
-        headers: headers.map(|headers| Rc::new(move || headers.clone()) as _),
+        headers: added_headers(server),
         timeout_ms: longer_ms,
         resume,
         signal,
     };
     setup.connect(dial).await
+}
+
+fn added_headers(server: &HostedServer) -> Option<Rc<dyn Fn() -> Headers>> {
+    let own = server.config.headers.clone();
+    match server.guest_headers().cloned() {
+        Some(given) => Some(Rc::new(move || own.merged(&given.borrow()))),
+        None if own.is_empty() => None,
+        None => Some(Rc::new(move || own.clone())),
+    }
 }

@@ -1,16 +1,19 @@
 //! When a server is started. Each attempt is one task, which lasts until another takes its place.
 
+use super::asker::follow_asker;
 use super::attempt::ConnectAttempt;
 use super::connection::{ConnectionPhase, ServerConnection};
 use super::live::LiveServer;
 use super::record::HostedServer;
-use super::restore::{claim_snapshot, restore};
+use super::restore::{claim_for_asker, restore};
+use super::sessions::SessionHold;
 use super::sign_in::SignInWatch;
-use crate::host::client::ListKind;
+use crate::host::client::ClientSnapshot;
 use crate::host::connector::ClientSetup;
-use crate::host::rules::recovery::{ServerStatus, SignInNews, SignInStep, after_sign_in_news};
+use crate::host::rules::recovery::ServerStatus;
+use crate::host::scope::{AskerChange, SignedInAs};
 use crate::host::server_config::ServerAddress;
-use crate::js::{error, first, object, sleep_in_background};
+use crate::js::{first, sleep_in_background};
 use std::cell::Cell;
 use std::future::pending;
 use std::rc::Rc;
@@ -31,12 +34,14 @@ pub enum StartCause {
 pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
     if server.is_disabled() {
         server.stop();
+        server.dismiss_guests();
         return server.set_status(ServerStatus::Disabled, None);
     }
     let previous = server.connection();
     server.end_connection(ConnectionPhase::Closing);
     let connection = Rc::<ServerConnection>::default();
     connection.is_reconnection.set(cause == StartCause::Afresh);
+    connection.is_for_next_asker.set(previous.is_former());
     server.connection.replace(connection.clone());
     let earlier_failures = match cause {
         StartCause::Retry { earlier_failures } => earlier_failures,
@@ -53,13 +58,10 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
         connection,
         earlier_failures,
         retry_ms: Cell::new(None),
+        session: SessionHold::default(),
     };
-    let added_in = previous.added_in.take();
     let task = Box::pin(run(Rc::new(attempt), cause, previous));
-    match added_in.filter(|_| cause == StartCause::Needed) {
-        Some(added_in) => added_in.spawn(server.context.counted(task)),
-        None => server.context.spawn(task),
-    }
+    server.home().spawn(server.context.counted(task));
 }
 
 /// Starts a lazy server, and hurries one whose cached tools are on offer. Returns whether it is worth waiting for.
@@ -78,32 +80,56 @@ pub fn wake(server: &Rc<HostedServer>) -> bool {
     is_coming
 }
 
+/// Whether the server has left a former asker's connection, and is about to start one for the next.
+pub fn is_changing_hands(server: &HostedServer) -> bool {
+    let connection = server.connection();
+    connection.is_former()
+        && connection.has_ended()
+        && server.status() == ServerStatus::Connecting
+        && !server.is_guest()
+        && !server.is_removed()
+}
+
 async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<ServerConnection>) {
     let server = &attempt.server;
-    let setup = server.context.connector.setup(&server.name);
-    let watch = setup
-        .as_ref()
-        .ok()
-        .and_then(|setup| watch_sign_in(server, setup));
+    let setup = match server.setup().filter(|_| server.is_guest()) {
+        Some(chosen) => Ok(chosen),
+        None => server.context.connector.setup(&server.name),
+    };
+    server.setup.replace(setup.clone().ok());
+    let watch = (setup.as_ref().ok()).and_then(|setup| watch_sign_in(server, &**setup));
     let life = async {
         if cause == StartCause::Added {
-            restore(server, &attempt.connection, watch.as_ref()).await;
+            restore(server, &attempt.connection).await;
         }
+        claim_for_asker(server, &attempt.connection).await;
         let resume = match cause {
-            StartCause::Added | StartCause::Needed => {
-                claim_snapshot(server, &attempt.connection).await
-            }
+            StartCause::Added | StartCause::Needed => claim_snapshot(&attempt).await,
             StartCause::Afresh | StartCause::Retry { .. } => None,
         };
         attempt.serve(setup, resume, &previous).await;
-        let replaced = server.changes.until(|| attempt.is_replaced());
-        first(replaced, Box::pin(retry_when_due(&attempt))).await;
+        if !server.is_guest() {
+            let replaced = server.changes.until(|| attempt.is_replaced());
+            first(replaced, Box::pin(retry_when_due(&attempt))).await;
+        }
     };
-    first(
-        Box::pin(follow_sign_in(&attempt, watch.as_ref())),
-        Box::pin(life),
-    )
-    .await;
+    let follow = first(
+        Box::pin(follow_sign_ins(&attempt, watch.as_ref())),
+        Box::pin(connect_for_next_asker(&attempt)),
+    );
+    first(Box::pin(follow), Box::pin(life)).await;
+}
+
+/// Spares the handshake of a server whose cached tools are on offer.
+async fn claim_snapshot(attempt: &ConnectAttempt) -> Option<ClientSnapshot> {
+    let server = &attempt.server;
+    if !server.config.address.is_url()
+        || !attempt.connection.is_connecting()
+        || server.catalogue().is_none()
+    {
+        return None;
+    }
+    attempt.session.claim(&*server.cache()?).await
 }
 
 /// Never ends if there is to be no retry, so that the task stays to hear of a sign-in.
@@ -116,7 +142,16 @@ async fn retry_when_due(attempt: &ConnectAttempt) {
     start(&attempt.server, StartCause::Retry { earlier_failures });
 }
 
-fn watch_sign_in(server: &HostedServer, setup: &Rc<dyn ClientSetup>) -> Option<SignInWatch> {
+/// Never ends.
+async fn connect_for_next_asker(attempt: &ConnectAttempt) {
+    let server = &attempt.server;
+    let is_due = || !attempt.is_replaced() && is_changing_hands(server);
+    server.changes.until(is_due).await;
+    start(server, StartCause::Afresh);
+    pending().await
+}
+
+fn watch_sign_in(server: &HostedServer, setup: &dyn ClientSetup) -> Option<SignInWatch> {
     let ServerAddress::Url(url) = &server.config.address else {
         return None;
     };
@@ -126,60 +161,37 @@ fn watch_sign_in(server: &HostedServer, setup: &Rc<dyn ClientSetup>) -> Option<S
         .ok()?
 }
 
-/// Never ends. The provider is asked from this task, so in the async context of this host's user.
-async fn follow_sign_in(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
-    let ConnectAttempt {
-        server, connection, ..
-    } = attempt;
-    let Some(watch) = watch else {
-        return pending().await;
-    };
-    connection.is_signed_in.set(watch.is_signed_in().await);
-    loop {
-        watch.next_announcement().await;
-        let is_signed_in = watch.is_signed_in().await;
-        let Some(announced) = is_signed_in else {
-            continue;
-        };
-        let was_signed_in = connection.is_signed_in.replace(is_signed_in);
+/// Never ends. The provider is asked from this task, so in the async context of the server's own asker.
+async fn follow_sign_ins(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
+    let server = &attempt.server;
+    while let Some(watch) = watch {
+        let announced = watch.next_news().await;
         if attempt.is_replaced() {
+            break;
+        }
+        let change = match follow_asker(server).await {
+            Ok(change) => change,
+            // A store that fails says nothing of who is signed in. The next request asks again.
+            Err(error) => {
+                server.warn(error);
+                continue;
+            }
+        };
+        let is_renewed = match &server.scope().asker.account {
+            Some(SignedInAs::SignIn(id)) => announced.iter().flatten().any(|other| other == id),
+            Some(SignedInAs::Token(_)) => true,
+            None => false,
+        };
+        if change != Some(AskerChange::SignedIn) && !is_renewed || attempt.is_replaced() {
             continue;
         }
-        let news = SignInNews {
-            announced,
-            is_signed_in,
-            was_signed_in,
-        };
-        let live = LiveServer::of(server);
-        match (
-            after_sign_in_news(news, server.status(), live.is_some()),
-            live,
-        ) {
-            (SignInStep::Connect, _) => start(server, StartCause::Afresh),
-            (SignInStep::ListAgain, Some(live)) => {
-                live.note_answer(None);
-                for kind in ListKind::ALL {
-                    live.note_change(kind);
-                }
-            }
-            (SignInStep::ForgetUser, _) => server.forget_user(),
-            (SignInStep::ForgetUserAndDisconnect, _) => sign_out(server, watch),
-            (SignInStep::Ignore | SignInStep::ListAgain, _) => {}
+        // The client goes on, since one of its calls may be what signed in.
+        if let Some(live) = LiveServer::of(server) {
+            live.note_answer(None);
+            live.note_server();
+        } else if server.status() == ServerStatus::NeedsAuth && !server.is_guest() {
+            start(server, StartCause::Afresh);
         }
     }
-}
-
-/// A call that was sent may be about to sign in again, so it is left to end.
-fn sign_out(server: &HostedServer, watch: &SignInWatch) {
-    let has_calls = !server.connection().calls_in_flight.is_none();
-    server.end_connection(if has_calls {
-        ConnectionPhase::Draining
-    } else {
-        ConnectionPhase::Closing
-    });
-    server.withdraw_tools();
-    server.forget_user();
-    let data = object! { "signInNeeded" => true, "server" => watch.url };
-    let error = error!(Auth, "The user is signed out of \"{}\".", server.name).with_data(data);
-    server.set_status(ServerStatus::NeedsAuth, Some(error));
+    pending().await
 }

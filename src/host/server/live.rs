@@ -1,6 +1,7 @@
 //! A server with its client: keeping its status and its lists current.
 
-use super::cache::{CachedServer, DeclaredLists};
+use super::asker::follow_asker;
+use super::cache::ServerOutline;
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::error::Kind;
@@ -9,7 +10,8 @@ use crate::host::client::{ClientStatus, ListKind, ServerClient, ServerListing, n
 use crate::host::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use crate::host::rules::freshness::ListLifetime;
 use crate::host::rules::recovery::ServerStatus;
-use crate::js::{Error, Payload, Result, first, now, spawn, within};
+use crate::host::scope::AskerChange;
+use crate::js::{Error, Payload, Result, first, now, within};
 use std::rc::Rc;
 
 const METHOD_NOT_FOUND: i32 = -32601;
@@ -55,9 +57,11 @@ impl LiveServer {
         }
     }
 
-    pub fn outdate_lists(&self) {
+    /// The server is not what its cached handshake said, or its user may see more of it.
+    pub fn note_server(&self) {
+        self.take_outline();
         for kind in ListKind::ALL {
-            self.connection.list(kind).freshness.borrow_mut().outdate();
+            self.note_change(kind);
         }
     }
 
@@ -87,7 +91,7 @@ impl LiveServer {
         if is_due && self.connection.is_live() && list.loading_since.get().is_none() {
             list.loading_since.set(Some(now()));
             let this = self.clone();
-            spawn(Box::pin(async move {
+            self.server.home().spawn(Box::pin(async move {
                 first(
                     this.connection.until_ended(),
                     Box::pin(this.list_while_due(kind)),
@@ -139,6 +143,17 @@ impl LiveServer {
             }
             None => ServerListing::default(),
         };
+        // The credentials may have changed since they were last looked at, and the list is of those that were sent.
+        if self.server.config.address.is_url()
+            && let Ok(Some(AskerChange::SignedIn)) = follow_asker(&self.server).await
+            && self.connection.is_connecting()
+        {
+            list.freshness.borrow_mut().begin();
+        }
+        if self.connection.is_former() {
+            return Ok(());
+        }
+        list.is_private.set(listing.is_private);
         let lifetime = ListLifetime {
             ttl_ms: listing.ttl_ms,
             announces_changes: declared.is_some_and(|list| list.announces_changes),
@@ -152,7 +167,8 @@ impl LiveServer {
         Ok(())
     }
 
-    async fn request_list(&self, kind: ListKind) -> Result<ServerListing> {
+    /// The list as whoever is asking in this async context gets it.
+    pub async fn request_list(&self, kind: ListKind) -> Result<ServerListing> {
         match self.client.list(kind).await {
             // A server may declare a list that it has no handler for.
             Err(error) if error.has_code(METHOD_NOT_FOUND) || error.is(Kind::Unsupported) => {
@@ -164,25 +180,30 @@ impl LiveServer {
 
     fn take_tools(&self, tools: Payload) {
         let server = &self.server;
-        let has_changed = server.set_tools(tools.clone());
+        let has_changed = server.set_tools(tools);
         if !has_changed && !self.connection.is_connecting() {
             return;
         }
-        if let Some(catalogue) = server.catalogue() {
-            server.approvals.forget_changed(&catalogue);
+        let approvals = server.shared.approvals.get(&server.scope());
+        if let Some((approvals, catalogue)) = approvals.zip(server.catalogue()) {
+            approvals.forget_changed(&catalogue);
         }
-        if let Some(cache) = &server.cache {
-            let declared = DeclaredLists {
-                resources: self.client.declared(ListKind::Resources).is_some(),
-                prompts: self.client.declared(ListKind::Prompts).is_some(),
-            };
-            let was_signed_in = self.connection.is_signed_in.get() == Some(true);
-            cache.save(CachedServer {
-                tools,
-                declared,
-                was_signed_in,
-            });
+        self.take_outline();
+    }
+
+    fn take_outline(&self) {
+        let outline = ServerOutline::of(&*self.client);
+        if let Some((cache, catalogue)) = self.server.cache().zip(self.server.catalogue()) {
+            cache.save(&catalogue.listed, &outline);
         }
+        self.server.outline.replace(outline);
+    }
+
+    /// For a sign that the tools have changed unannounced.
+    pub fn expire_tools(&self) {
+        let list = self.connection.list(ListKind::Tools);
+        list.freshness.borrow_mut().expire();
+        self.refresh(ListKind::Tools);
     }
 
     /// Waits, however slow the server, until the catalogue is its present one. Fails if the server may have

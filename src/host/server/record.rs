@@ -1,42 +1,46 @@
-//! What the host knows of a server, whether or not it is connected. Each change here is announced.
+//! What the host knows of a server for one scope, whether or not it is connected. Each change here is announced.
 
-use super::approvals::Approvals;
-use super::cache::{DeclaredLists, ServerCache};
+use super::cache::{ServerCache, ServerOutline};
 use super::connection::{ConnectionPhase, ServerConnection};
+use super::shared::SharedServer;
 use crate::host::catalogue::{MAX_TOOL_NAME, ToolCatalogue, is_same_list};
 use crate::host::client::ListKind;
+use crate::host::connector::ClientSetup;
 use crate::host::context::HostContext;
 use crate::host::events::HostEvent;
-use crate::host::interop::digest::digest;
-use crate::host::interop::store::{AppStore, StoredRecord};
 use crate::host::reports::ServerState;
-use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::filter::FilteredTool;
 use crate::host::rules::recovery::ServerStatus;
+use crate::host::scope::{Asker, Scope, Scoped};
 use crate::host::server_config::ServerConfig;
-use crate::host::switches::ServerSwitches;
-use crate::js::{Changes, Error, JsValue, Payload, Result, error, same};
+use crate::js::http::Headers;
+use crate::js::{AsyncContext, Changes, Error, JsValue, Payload, error, same};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+
+/// Each holds a connection. The one that was used longest ago is closed, and opened again when its user returns.
+const MAX_GUESTS: usize = 256;
 
 pub struct HostedServer {
     pub context: Rc<HostContext>,
     pub name: String,
     /// What goes in front of its tools' names.
     pub prefix: String,
-    pub config: ServerConfig,
-    pub approvals: Rc<Approvals>,
-    pub cache: Option<Rc<ServerCache>>,
+    pub config: Rc<ServerConfig>,
+    pub shared: Rc<SharedServer>,
+    role: SeatRole,
+    /// Whose its connection, its lists and its cache are.
+    pub scope: RefCell<Rc<Scope>>,
+    /// An async context of that asker's. Work that no one call asked for runs there.
+    pub home: RefCell<Rc<AsyncContext>>,
+    /// The app's options for its latest attempt.
+    pub setup: RefCell<Option<Rc<dyn ClientSetup>>>,
+    pub cache: RefCell<Option<Rc<ServerCache>>>,
     /// The latest, which may have ended.
     pub connection: RefCell<Rc<ServerConnection>>,
-    pub declared: Cell<DeclaredLists>,
-    pub is_removed: Cell<bool>,
-    /// Notified when its status, its connection or one of its lists moves on.
+    pub outline: RefCell<ServerOutline>,
+    /// Notified when its scope, its status, its connection or one of its lists moves on.
     pub changes: Changes,
-    written_config: Payload,
-    switches: RefCell<ServerSwitches>,
-    /// The two above as one, until a switch changes.
-    shown_config: RefCell<Option<Payload>>,
     /// `None` until the server is first started.
     status: Cell<Option<ServerStatus>>,
     error: RefCell<Option<Error>>,
@@ -45,65 +49,110 @@ pub struct HostedServer {
     catalogue: RefCell<Option<Rc<ToolCatalogue>>>,
 }
 
+enum SeatRole {
+    /// For the async context that added the server. The app sees its status and its events.
+    Own { guests: Scoped<Rc<HostedServer>> },
+    /// For any other asker. It is not announced, cached or retried: the next request that finds it ended replaces it.
+    Guest {
+        /// The last that its asker gave with a call.
+        headers: Rc<RefCell<Headers>>,
+    },
+}
+
 impl HostedServer {
     pub fn new(
         context: &Rc<HostContext>,
         name: String,
         prefix: String,
         written: &JsValue,
-    ) -> Result<Rc<Self>> {
+    ) -> Rc<Self> {
         let (config, switches) = ServerConfig::read(&name, written, &|client| {
             context.connector.read_client(client)
         });
-        let record =
-            |store: &Option<Rc<AppStore>>, subject: &str| -> Result<Option<StoredRecord>> {
-                let Some(store) = store.clone() else {
-                    return Ok(None);
-                };
-                let key = ["mcp-host-", subject, "-", &digest(&Payload::of(&name))?].concat();
-                Ok(Some(StoredRecord {
-                    store,
-                    key,
-                    config_digest: config.digest()?,
-                }))
-            };
-        let approvals = Approvals::new(
-            context,
-            &name,
-            record(&context.options.approvals, "approvals")?,
-        );
-        let catalogue = record(&context.options.cache, "catalogue")?;
-        let snapshot = record(&context.options.cache, "snapshot")?;
-        let cache = catalogue.zip(snapshot).map(|(catalogue, snapshot)| {
-            Rc::new(ServerCache {
-                context: context.clone(),
-                server: name.clone(),
-                catalogue,
-                snapshot,
-                has_failed: Cell::new(false),
-            })
-        });
+        let shared = SharedServer::new(config.identity(&name), &Payload::of(written), switches);
+        let guests = Scoped::new(MAX_GUESTS);
+        let role = SeatRole::Own { guests };
+        Self::seat(context, prefix, Rc::new(config), Rc::new(shared), role)
+    }
+
+    /// The same server, for whoever is asking in this async context.
+    pub fn guest(&self) -> Rc<Self> {
+        let (config, shared) = (self.config.clone(), self.shared.clone());
+        let headers = Rc::default();
+        let role = SeatRole::Guest { headers };
+        Self::seat(&self.context, self.prefix.clone(), config, shared, role)
+    }
+
+    fn seat(
+        context: &Rc<HostContext>,
+        prefix: String,
+        config: Rc<ServerConfig>,
+        shared: Rc<SharedServer>,
+        role: SeatRole,
+    ) -> Rc<Self> {
         let connection = Rc::<ServerConnection>::default();
         connection.set_phase(ConnectionPhase::Closed);
-        Ok(Rc::new(Self {
+        Rc::new(Self {
             context: context.clone(),
-            name,
+            name: shared.identity.name.clone(),
             prefix,
             config,
-            approvals,
-            cache,
+            role,
+            scope: RefCell::new(Scope::new(&shared.identity, Asker::default())),
+            shared,
+            home: RefCell::new(Rc::new(AsyncContext::current())),
+            setup: RefCell::default(),
+            cache: RefCell::default(),
             connection: RefCell::new(connection),
-            declared: Cell::default(),
-            is_removed: Cell::new(false),
+            outline: RefCell::default(),
             changes: Changes::default(),
-            written_config: Payload::of(written).shallow_copy(),
-            switches: RefCell::new(switches),
-            shown_config: RefCell::default(),
             status: Cell::new(None),
             error: RefCell::default(),
             state: RefCell::default(),
             catalogue: RefCell::default(),
-        }))
+        })
+    }
+
+    pub fn scope(&self) -> Rc<Scope> {
+        self.scope.borrow().clone()
+    }
+
+    pub fn home(&self) -> Rc<AsyncContext> {
+        self.home.borrow().clone()
+    }
+
+    pub fn setup(&self) -> Option<Rc<dyn ClientSetup>> {
+        self.setup.borrow().clone()
+    }
+
+    pub fn cache(&self) -> Option<Rc<ServerCache>> {
+        self.cache.borrow().clone()
+    }
+
+    /// `None` for one that is a guest itself.
+    pub fn guests(&self) -> Option<&Scoped<Rc<Self>>> {
+        match &self.role {
+            SeatRole::Own { guests } => Some(guests),
+            SeatRole::Guest { .. } => None,
+        }
+    }
+
+    pub fn is_guest(&self) -> bool {
+        self.guests().is_none()
+    }
+
+    pub fn guest_headers(&self) -> Option<&Rc<RefCell<Headers>>> {
+        match &self.role {
+            SeatRole::Own { .. } => None,
+            SeatRole::Guest { headers } => Some(headers),
+        }
+    }
+
+    pub fn dismiss_guests(&self) {
+        if let Some(guests) = self.guests() {
+            guests.values().iter().for_each(|guest| guest.stop());
+            guests.clear();
+        }
     }
 
     pub fn connection(&self) -> Rc<ServerConnection> {
@@ -112,6 +161,15 @@ impl HostedServer {
 
     pub fn stop(&self) {
         self.end_connection(ConnectionPhase::Closing);
+        self.withdraw_tools();
+    }
+
+    /// Like `stop`, but the calls that were sent are left to end. One of them may be about to sign in again.
+    pub fn retire(&self) {
+        self.end_connection(match self.connection().calls_in_flight.is_none() {
+            true => ConnectionPhase::Closing,
+            false => ConnectionPhase::Draining,
+        });
         self.withdraw_tools();
     }
 
@@ -136,8 +194,8 @@ impl HostedServer {
         self.state()
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.is_removed.get() || self.is_disabled()
+    pub fn is_removed(&self) -> bool {
+        self.shared.is_removed.get()
     }
 
     pub fn status(&self) -> ServerStatus {
@@ -155,20 +213,12 @@ impl HostedServer {
                 name: self.name.clone(),
                 status: self.status(),
                 error: self.error(),
-                config: self.shown_config(),
+                config: self.shared.shown_config(),
                 view: OnceCell::new(),
             })
         });
         self.state.replace(Some(state.clone()));
         state
-    }
-
-    fn shown_config(&self) -> Payload {
-        let apply = || self.switches.borrow().applied_to(&self.written_config);
-        self.shown_config
-            .borrow_mut()
-            .get_or_insert_with(apply)
-            .clone()
     }
 
     pub fn set_status(&self, status: ServerStatus, error: Option<Error>) {
@@ -179,26 +229,28 @@ impl HostedServer {
         self.status.set(Some(status));
         self.error.replace(error);
         self.state.take();
-        self.context
-            .events
-            .announce(HostEvent::Status(self.state()));
+        if !self.is_guest() {
+            let event = HostEvent::Status(self.state());
+            self.context.events.announce(event);
+        }
         self.changes.notify();
     }
 
     pub fn is_disabled(&self) -> bool {
-        self.switches.borrow().is_disabled
+        self.shared.switches.borrow().is_disabled
     }
 
     /// Starting or stopping the server, which follows, announces this.
     pub fn set_disabled(&self, is_disabled: bool) {
-        self.switches.borrow_mut().is_disabled = is_disabled;
-        self.shown_config.take();
+        self.shared.switches.borrow_mut().is_disabled = is_disabled;
+        self.shared.note_switch();
         self.state.take();
     }
 
     pub fn is_tool_enabled(&self, name: &str) -> bool {
         let is_listed = &|name: &str| self.lists_tool(name);
-        self.switches
+        self.shared
+            .switches
             .borrow()
             .allows(&FilteredTool { name, is_listed })
     }
@@ -211,10 +263,11 @@ impl HostedServer {
     pub fn set_tool_enabled(self: &Rc<Self>, name: &str, enabled: bool) {
         let is_listed = &|name: &str| self.lists_tool(name);
         let tool = FilteredTool { name, is_listed };
-        if !self.switches.borrow_mut().set_tool_enabled(&tool, enabled) {
+        let switches = &self.shared.switches;
+        if !switches.borrow_mut().set_tool_enabled(&tool, enabled) {
             return;
         }
-        self.shown_config.take();
+        self.shared.note_switch();
         self.state.take();
         let this = self.clone();
         self.context
@@ -256,27 +309,16 @@ impl HostedServer {
         }
     }
 
-    /// Drops all that a user's sign-in or config led to, from the stores too.
-    pub fn forget_user(&self) {
-        self.approvals.edit(ApprovalEdit::ForgetAll);
-        self.erase_cache();
-    }
-
-    pub async fn until_stored(&self) {
-        self.approvals.until_stored().await;
-        if let Some(cache) = &self.cache {
-            cache.clone().until_written().await;
-        }
-    }
-
     pub fn erase_cache(&self) {
-        if let Some(cache) = &self.cache {
+        if let Some(cache) = self.cache() {
             cache.erase();
         }
     }
 
     pub fn announce_list(&self, kind: ListKind) {
-        self.context.announce_list(&self.name, kind);
+        if !self.is_guest() {
+            self.context.announce_list(&self.name, kind);
+        }
     }
 
     pub fn warn(&self, error: Error) {

@@ -1,63 +1,68 @@
-//! What a server starts from: its stored approvals, its cached tools and its last client's snapshot.
+//! What a server starts from: who is asking, their stored approvals and their cached tools.
 
-use super::cache::{CACHE_PATIENCE_MS, CachedServer};
-use super::connection::{ConnectionPhase, ServerConnection};
+use super::asker::{change_scope, follow_asker};
+use super::cache::CACHE_PATIENCE_MS;
+use super::connection::{ConnectionPhase, Ownership, ServerConnection};
 use super::record::HostedServer;
-use super::sign_in::SignInWatch;
-use crate::host::client::ClientSnapshot;
 use crate::host::rules::recovery::ServerStatus;
-use crate::host::server_config::ServerAddress;
-use crate::js::{AsyncContext, within};
+use crate::host::scope::{Asker, Scope};
+use crate::js::{first, within};
+
+/// Past this, the client is left to wait for the app's credentials, and to report on them.
+const ASKER_PATIENCE_MS: f64 = 5000.0;
+
+/// Finds out whom a connection is for, before it sends anything.
+pub async fn claim_for_asker(server: &HostedServer, connection: &ServerConnection) {
+    if connection.ownership.get() != Ownership::Unknown {
+        return;
+    }
+    let find_out = async {
+        if !matches!(
+            within(ASKER_PATIENCE_MS, follow_asker(server)).await,
+            Some(Ok(_))
+        ) {
+            // Nothing is stored for nobody, so no digest can fail.
+            _ = change_scope(
+                server,
+                Scope::new(&server.shared.identity, Asker::default()),
+            );
+        }
+    };
+    first(connection.until_ended(), Box::pin(find_out)).await;
+    connection.ownership.set(Ownership::Current);
+    server.changes.notify();
+}
 
 /// Offers the tools that the cache has, and leaves a lazy server at that.
-pub async fn restore(
-    server: &HostedServer,
-    connection: &ServerConnection,
-    watch: Option<&SignInWatch>,
-) {
+pub async fn restore(server: &HostedServer, connection: &ServerConnection) {
+    let context = &server.context;
     let mut cached = None;
     let load = async {
-        cached = load_cached(server, watch).await;
-        server.approvals.reload().await;
+        claim_for_asker(server, connection).await;
+        let scope = server.scope();
+        if let Some(cache) = server.cache() {
+            cached = cache.load().await.map(|cached| (scope.clone(), cached));
+        }
+        if let Ok(Some(approvals)) = server.shared.approvals_of(context, &scope) {
+            approvals.reload().await;
+        }
     };
     within(CACHE_PATIENCE_MS, load).await;
-    if let Some(cached) = cached.filter(|_| connection.is_connecting()) {
-        server.declared.set(cached.declared);
-        server.set_tools(cached.tools);
+    if let Some((scope, (tools, outline))) = cached
+        && connection.is_connecting()
+        && *scope == *server.scope()
+    {
+        server.outline.replace(outline);
+        server.set_tools(tools);
         if server.config.is_lazy {
-            connection.added_in.set(Some(AsyncContext::current()));
             connection.set_phase(ConnectionPhase::Idle);
             server.set_status(ServerStatus::Idle, None);
         }
     }
-    server.context.restoring.end();
+    context.restoring.end();
     if connection.is_connecting() && server.catalogue().is_some() {
         // Loading the client and starting processes would keep the app from the tools that are ready.
-        server.context.restoring.until_none().await;
+        context.restoring.until_none().await;
         within(1.0, server.changes.until(|| connection.is_wanted.get())).await;
     }
-}
-
-/// The user may have signed out while no host was there to hear it.
-async fn load_cached(server: &HostedServer, watch: Option<&SignInWatch>) -> Option<CachedServer> {
-    let cached = server.cache.as_ref()?.load().await?;
-    if let Some(watch) = watch.filter(|_| cached.was_signed_in)
-        && watch.is_signed_in().await == Some(false)
-    {
-        server.forget_user();
-        return None;
-    }
-    Some(cached)
-}
-
-/// Spares the handshake of a server whose cached tools are on offer.
-pub async fn claim_snapshot(
-    server: &HostedServer,
-    connection: &ServerConnection,
-) -> Option<ClientSnapshot> {
-    let is_remote = matches!(server.config.address, ServerAddress::Url(_));
-    if !is_remote || !connection.is_connecting() || server.catalogue().is_none() {
-        return None;
-    }
-    within(CACHE_PATIENCE_MS, server.cache.as_ref()?.claim_snapshot()).await?
 }

@@ -3,45 +3,42 @@
 use crate::host::client::Listening;
 use crate::host::connector::ClientSetup;
 use crate::js::{JsString, Payload, Result, Slot, Url, global, same, text};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Hears the provider's `change` event until it is dropped.
 pub struct SignInWatch {
-    pub url: JsString,
-    setup: Rc<dyn ClientSetup>,
-    announced: Rc<Slot<()>>,
+    /// The ids of the sign-ins that were announced.
+    heard: Rc<RefCell<Vec<Option<String>>>>,
+    has_news: Rc<Slot<()>>,
     _listening: Listening,
 }
 
 impl SignInWatch {
     /// `None` without a provider.
-    pub fn new(setup: &Rc<dyn ClientSetup>, url: &JsString) -> Result<Option<Self>> {
+    pub fn new(setup: &dyn ClientSetup, url: &JsString) -> Result<Option<Self>> {
         let (Some(sign_ins), Some(address)) = (setup.sign_ins(), comparable(url)) else {
             return Ok(None);
         };
-        let announced = Rc::<Slot<()>>::default();
-        let heard = announced.clone();
-        let listening = sign_ins.on_change(Box::new(move |server| {
+        let (heard, has_news) = (Rc::<RefCell<Vec<_>>>::default(), Rc::<Slot<()>>::default());
+        let (ids, ring) = (heard.clone(), has_news.clone());
+        let listening = sign_ins.on_change(Box::new(move |server, id| {
             if comparable(&server).is_some_and(|server| same(&server, &address)) {
-                heard.fill(());
+                ids.borrow_mut().push(id);
+                ring.fill(());
             }
         }))?;
         Ok(Some(Self {
-            url: url.clone(),
-            setup: setup.clone(),
-            announced,
+            heard,
+            has_news,
             _listening: listening,
         }))
     }
 
-    pub async fn next_announcement(&self) {
-        self.announced.take().await;
-    }
-
-    /// `None` if the provider cannot say.
-    pub async fn is_signed_in(&self) -> Option<bool> {
-        let account = self.setup.sign_ins()?.account(&self.url).await;
-        Some(account.ok()?.is_some())
+    /// The sign-ins that began or ended since the last time. One provider may serve many users.
+    pub async fn next_news(&self) -> Vec<Option<String>> {
+        self.has_news.take().await;
+        self.heard.take()
     }
 }
 

@@ -1,0 +1,179 @@
+//! From a server to what it is for whoever is asking.
+
+use super::asker::{follow_asker, read_scope, read_user};
+use super::connection::Ownership;
+use super::lifecycle::{self, StartCause};
+use super::record::HostedServer;
+use crate::host::connector::ClientSetup;
+use crate::host::options::UserAnswer;
+use crate::host::scope::{AskerChange, Scope, SignedInAs};
+use crate::js::http::Headers;
+use crate::js::{AsyncContext, Result, has_request_scopes};
+use std::rc::Rc;
+
+/// A server, as one asker has it.
+#[derive(Clone)]
+pub struct Visit {
+    /// All askers have the same one where there can be only one connection, as to a process.
+    pub seat: Rc<HostedServer>,
+    pub scope: Rc<Scope>,
+}
+
+impl Visit {
+    /// For whoever is asking in this async context, and sends `given` with their calls.
+    pub async fn of(own: &Rc<HostedServer>, given: Option<&Headers>) -> Result<Self> {
+        let address = &own.config.address;
+        until_asker_is_known(own).await;
+        let (mut scope, mut setup) = read_caller(own, given).await?;
+        if *scope != *own.scope() && address.connects_for_each_user() {
+            if is_lapsed_token(own, &scope).await {
+                scope = own.scope();
+            } else if has_changed_hands(own).await {
+                (scope, setup) = read_caller(own, given).await?;
+            }
+        }
+        let is_own = *scope == *own.scope();
+        let seat = match is_own || !address.connects_for_each_user() || own.shared.is_stopped() {
+            true => own.clone(),
+            false => guest_for(own, &scope, setup),
+        };
+        if let Some((kept, given)) = seat.guest_headers().zip(given) {
+            kept.replace(given.clone());
+        }
+        // A user's tokens may be in their async context, and those of an earlier request may have run out.
+        if scope.asker.user.is_some() && (is_own || seat.is_guest()) {
+            seat.home.replace(Rc::new(AsyncContext::current()));
+        }
+        Ok(Self { seat, scope })
+    }
+
+    /// For a method that cannot wait. It goes by `user` where that answers at once, and `None` is a user who has no
+    /// connection yet.
+    pub fn at_once(own: &Rc<HostedServer>) -> Option<Self> {
+        let seat = match user_at_once(own) {
+            Some(user) if user != own.scope().asker.user => {
+                if !own.config.address.connects_for_each_user() {
+                    return Some(Self {
+                        seat: own.clone(),
+                        scope: Scope::of_user(&own.shared.identity, user),
+                    });
+                }
+                own.guests()?.of_user(&user).into_iter().next()?
+            }
+            _ => own.clone(),
+        };
+        let scope = seat.scope();
+        Some(Self { seat, scope })
+    }
+
+    /// False once the seat is another asker's, as it can become while it connects.
+    pub fn holds(&self) -> bool {
+        let is_shared = !self.seat.config.address.connects_for_each_user();
+        is_shared
+            || (*self.scope == *self.seat.scope() && !lifecycle::is_changing_hands(&self.seat))
+    }
+
+    /// Whether the lists that the seat keeps are sure to be this asker's.
+    pub fn owns_lists(&self) -> bool {
+        self.scope.asker.is_seen && *self.scope == *self.seat.scope()
+    }
+}
+
+/// An app's `user` can change while a question is open.
+pub async fn is_still_asking(server: &HostedServer, scope: &Scope) -> Result<bool> {
+    Ok(read_user(&server.context).await? == scope.asker.user)
+}
+
+/// `None` if the app's `user` has to be waited for.
+pub(super) fn user_at_once(own: &HostedServer) -> Option<Option<String>> {
+    match own.context.options.user.as_ref().map(|read| read()) {
+        None => Some(None),
+        Some(UserAnswer::Now(user)) => Some(user.unwrap_or_default()),
+        Some(UserAnswer::Later(_)) => None,
+    }
+}
+
+/// The caller's scope, and the app's options that it was read with.
+pub(super) async fn read_caller(
+    own: &HostedServer,
+    given: Option<&Headers>,
+) -> Result<(Rc<Scope>, Option<Rc<dyn ClientSetup>>)> {
+    let user = read_user(&own.context).await?;
+    // `clientOptions` may have given the credentials of the user who was asking at the time.
+    let known = match own.guests() {
+        Some(guests) if user != own.scope().asker.user => guests
+            .of_user(&user)
+            .first()
+            .and_then(|guest| guest.setup()),
+        _ => own.setup(),
+    };
+    let setup = match known {
+        None if own.config.address.is_url() => Some(own.context.connector.setup(&own.name)?),
+        known => known,
+    };
+    let scope = read_scope(own, setup.as_deref(), user, given).await?;
+    Ok((scope, setup))
+}
+
+async fn until_asker_is_known(own: &HostedServer) {
+    let is_known = || {
+        let connection = own.connection();
+        let is_finding_out =
+            connection.is_connecting() && connection.ownership.get() == Ownership::Unknown;
+        !is_finding_out && !lifecycle::is_changing_hands(own)
+    };
+    own.changes.until(is_known).await;
+}
+
+/// Tells a change of the server's own asker from a call of somebody else's.
+async fn has_changed_hands(own: &Rc<HostedServer>) -> bool {
+    // Where no async context outlives its request, there is nowhere to ask.
+    if has_request_scopes() {
+        return false;
+    }
+    let (before, server) = (own.scope(), own.clone());
+    // If the app cannot say there, the caller is taken for somebody else.
+    let follow = async move { drop(follow_asker(&server).await) };
+    own.home().run(Box::pin(follow)).await;
+    until_asker_is_known(own).await;
+    !Rc::ptr_eq(&before, &own.scope())
+}
+
+/// A provider of the app's own may get its next token only once a request has been refused.
+async fn is_lapsed_token(own: &Rc<HostedServer>, caller: &Scope) -> bool {
+    let known = own.scope();
+    let has_lapsed = matches!(known.asker.account, Some(SignedInAs::Token(_)))
+        && known.asker.change_to(&caller.asker) == Some(AskerChange::SignedOut);
+    if !has_lapsed || has_request_scopes() {
+        return false;
+    }
+    let server = own.clone();
+    let at_home = async move { read_caller(&server, None).await };
+    let at_home = own.home().run(Box::pin(at_home)).await;
+    at_home.is_ok_and(|(scope, _)| *scope == *caller)
+}
+
+fn guest_for(
+    own: &HostedServer,
+    scope: &Rc<Scope>,
+    setup: Option<Rc<dyn ClientSetup>>,
+) -> Rc<HostedServer> {
+    let known = own.guests().and_then(|guests| guests.get(scope));
+    let is_usable =
+        |guest: &Rc<HostedServer>| !guest.connection().has_ended() && *guest.scope() == **scope;
+    if let Some(guest) = known.filter(is_usable) {
+        return guest;
+    }
+    let guest = own.guest();
+    guest.scope.replace(scope.clone());
+    guest.setup.replace(setup);
+    lifecycle::start(&guest, StartCause::Afresh);
+    guest.connection().ownership.set(Ownership::Current);
+    if let Some(displaced) = own
+        .guests()
+        .and_then(|all| all.insert(scope, guest.clone()))
+    {
+        displaced.retire();
+    }
+    guest
+}
