@@ -8,6 +8,14 @@ import { load, wasm } from "./wasm/client.js";
 /**
  * Connects to an MCP server of any revision.
  *
+ * It tolerates `null` for an absent field, `[]` for an empty object and the reverse, an id that comes back as a
+ * string, a batch, JSON under another content type, and a tool or a result without `inputSchema` or `content`.
+ * Unknown fields are passed on. A broken item of a list is left out, and a repeated cursor ends the list, each with
+ * a warning. A list that the server neither declares nor serves is empty.
+ *
+ * A 301 or 308 is remembered, and a POST that has moved stays a POST. A redirect to `http:` on the server's own host
+ * is taken over https.
+ *
  * @param server An `https:`, `http:`, `wss:` or `ws:` URL; a transport; or a function that makes one, which
  * lets the client reconnect.
  */

@@ -5,6 +5,8 @@ import { load, wasm } from "./wasm/uri_template.js";
  * a boolean, or an array or object of those; one that is missing or `null` is left out.
  *
  * Rejects with a `usage` error if the template is malformed.
+ *
+ * A URI of over 4 MB is a `limit` error.
  */
 export async function expandUriTemplate(template: string, variables: object): Promise<string> {
   await load();

@@ -58,7 +58,22 @@ function subscribe(loading: Promise<Core>, listener: (change: SignInChange) => v
   };
 }
 
-/** Signs a user in with OAuth, when a server asks for it. Pass the result as the `auth` option of `connect()`. */
+/**
+ * Signs a user in with OAuth, when a server asks for it. Pass the result as the `auth` option of `connect()`.
+ *
+ * - One refresh is shared by all of a user's calls and tabs. If it is refused, the user signs in again. After an
+ *   outage the tokens are kept. If the store fails to take new ones, they stay in memory until it does.
+ * - A refusal for a missing scope leads to a sign-in for the old scopes and the new, at most three times for a call.
+ *   A refusal of a token that was just issued is an `auth` error, and not another prompt.
+ * - `offline_access` is asked for where it is supported. `prompt=consent` goes with it only for a client that
+ *   registered itself, and to Google. If a provider refuses either, the next sign-in leaves it out.
+ * - A provider that does not list PKCE, as Entra and Cognito do not, is used only with a `clientId` or an `issuer`.
+ * - Only https addresses, or http on loopback, are opened or sent credentials. The client's `headers` go with
+ *   sign-in's requests to the server's own origin, and to no other.
+ * - A request fails after 30 seconds, five redirects or 1 MiB. A list of scopes is cut at 16 kB.
+ * - A page on plain HTTP cannot use DPoP. In workerd, if a request ends during a refresh and the store has no
+ *   `lock`, that user's next refresh waits 65 seconds.
+ */
 export function oauth(options: OAuthOptions): OAuthProvider {
   const { provider, ready } = lazyProvider("oauth", options);
   const usesPopup = () => "document" in globalThis && !options?.authorize && options?.mode !== "redirect";
@@ -90,6 +105,9 @@ export function oauth(options: OAuthOptions): OAuthProvider {
 /**
  * The one call on the page at `redirectUri`. It closes the popup, or returns to the page that started a redirect.
  * Resolves to `undefined` if this page's URL is not a callback.
+ *
+ * So a single-page app can call it at every start. It leaves another library's callback alone, unless that has a
+ * `state` of 43 characters of base64url.
  */
 export function completeSignIn(): Promise<CompletedSignIn | undefined> {
   // Read at once, before a router can change it.

@@ -4,6 +4,9 @@ import type { MaybePromise } from "../types/transport.js";
 /**
  * Keeps one user's credentials. A `Map` is one. Values are JSON text with a format version, and hold secrets.
  * Its methods run in the async context of the call that needs them, so it may look the user up there.
+ *
+ * Unless it is a plain `Map`, it is read for every request. A record from a newer release gives an `unsupported`
+ * error, and is left untouched. Your `clientSecret` and `privateKey` are never stored.
  */
 export interface CredentialStore {
   get(key: string): MaybePromise<string | null | undefined>;
@@ -23,9 +26,19 @@ export type ParameterChanges = Record<string, string | null>;
 export interface SignInOptions {
   /** Scopes to ask for, in place of those that the server lists. Those that a refusal names are added. */
   scopes?: string[];
-  /** The only authorization server to use. Required with a secret, a private key or an assertion. */
+  /**
+   * The only authorization server to use. Required with a secret, a private key or an assertion.
+   *
+   * It may be the MCP server's own origin. An authorization server below that is then accepted, if all its endpoints
+   * are on that origin. A `clientId` without it is bound to the first server that it is used with.
+   */
   issuer?: string;
-  /** Binds tokens to a key. By default this is done when both servers say that they support it. */
+  /**
+   * Binds tokens to a key. By default this is done when both servers say that they support it.
+   *
+   * `true` refuses a token that is not bound. A browser keeps the key where it cannot be exported. Other runtimes
+   * keep it in the store.
+   */
   dpop?: boolean;
   /** For providers that need other parameters than the standard ones. */
   parameters?: { authorize?: ParameterChanges; token?: ParameterChanges; refresh?: ParameterChanges };
@@ -61,6 +74,9 @@ export interface OAuthOptions extends SignInOptions, ClientIdentity {
   /**
    * Where the user signs in: in a popup (the default), or by leaving this page and coming back. With `"manual"`,
    * a call that needs sign-in fails with `data.signInNeeded`, and only `signIn()` or `start()` begins one.
+   *
+   * After a redirect that failed, only `signIn()` or a reload starts another. With a `store` or `fetch` of your own,
+   * connect or call `isSignedIn()` as the page loads, since the code that it came back with soon expires.
    */
   mode?: "popup" | "redirect" | "manual";
   /** Replaces the browser flow: have the user visit `url`, and return the callback URL. */
@@ -89,7 +105,12 @@ export interface OAuthProvider extends SignInProvider {
   isSignedIn(server: string | URL): Promise<boolean>;
   /** For a web backend: gives the page to send the user to, and keeps the sign-in in `store`. Opens nothing. */
   start(server: string | URL): Promise<URL>;
-  /** Ends what `start()` began, in any process that shares `store`. A callback counts once, within `timeout`. */
+  /**
+   * Ends what `start()` began, in any process that shares `store`. A callback counts once, within `timeout`.
+   *
+   * It takes a whole URL, or its path and query. A user's eight latest sign-ins to a server can be finished, and
+   * `signOut()` ends them all.
+   */
   finish(callbackUrl: string | URL): Promise<CompletedSignIn>;
   /** Hears of sign-ins, sign-outs and refused refreshes, in any tab. Returns the function that stops it. */
   on(event: "change", listener: (value: SignInChange) => void): () => void;
@@ -153,7 +174,12 @@ export interface EnterpriseManagedOptions extends SignInOptions, ClientIdentity 
   clientId: string;
   /** The company's identity provider, and this app's registration there. */
   identityProvider: { tokenEndpoint: string; clientId: string; clientSecret?: string };
-  /** What the identity provider issued when the user signed in to your app. */
+  /**
+   * What the identity provider issued when the user signed in to your app.
+   *
+   * It is one user's, so give each user a provider or a `store`. Without a store, a provider keeps one token for
+   * each server, whoever calls.
+   */
   idToken: Assertion;
   /** `"saml2"` if `idToken` is a SAML assertion. */
   idTokenType?: "id_token" | "saml2";

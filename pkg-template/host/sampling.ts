@@ -33,7 +33,12 @@ export async function toModelRequest<F extends ModelFormat>(
   return wasm.toModelRequest(format, request, options);
 }
 
-/** Turns the API's whole response to `request` into what `onSampling` returns. */
+/**
+ * Turns the API's whole response to `request` into what `onSampling` returns.
+ *
+ * A reply that was cut off gives no calls. A model's reasoning travels in the `_meta` of its calls, since it needs
+ * that back in the next round, so the server can read whatever the API has not encrypted.
+ */
 export async function fromModelReply(
   format: ModelFormat,
   reply: unknown,

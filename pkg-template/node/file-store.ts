@@ -16,6 +16,10 @@ const lastOperations = /* @__PURE__ */ new Map<string, Promise<unknown>>();
 /**
  * Keeps credentials in `folder`, which is made when first needed, in files that only this user can read.
  * Several processes may share it.
+ *
+ * The files are not encrypted, and on Windows the folder's own permissions apply. A lock is taken over once its
+ * process has ended, or has been silent for 30 seconds. A process sees another's sign-in at its next request, and
+ * gets no `change` event for it.
  */
 export function fileStore(folder: string): CredentialStore {
   if (typeof folder !== "string" || folder === "" || folder.includes("\0")) {

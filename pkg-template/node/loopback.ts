@@ -17,7 +17,11 @@ export interface LoopbackOptions {
    * registered. One without a port is given `port` (RFC 8252, section 7.3). By default, `http://127.0.0.1/callback`.
    */
   redirectUri?: string;
-  /** The port to listen on, if `redirectUri` names none. By default, one that is free. */
+  /**
+   * The port to listen on, if `redirectUri` names none. By default, one that is free.
+   *
+   * A client that registers itself does so for one port, so with a free one each new sign-in registers again.
+   */
   port?: number;
   /** Shows the user the page to sign in at. By default, its address is printed and opened in the browser. */
   open?(url: URL): void;

@@ -13,6 +13,9 @@ interface Running {
  * One host for as long as the component is mounted. It is `undefined` on the server, and until `createHost()`
  * has resolved. `options` may be a new object at each render: changes to `servers` are applied, and the latest
  * callbacks are the ones called. Invalid options are thrown to the nearest error boundary.
+ *
+ * A `clientOptions` function is used for the next connection, and an open one keeps its callbacks. Passing back the
+ * `config` that `useServers()` gave changes nothing. Under StrictMode each server is connected once.
  */
 export function useHost(options: HostOptions): Host | undefined {
   const latest = useRef(options);

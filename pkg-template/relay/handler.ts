@@ -41,6 +41,10 @@ const passedOn = (headers: Headers) => [...headers].filter(([name]) => !NOT_PASS
 /**
  * A handler for your backend, through which your own pages reach servers that send no CORS headers. Its other
  * end is {@link relayFetch}. Route POST requests to it.
+ *
+ * It passes on no cookies in either direction, follows no redirect itself, and refuses other sites' pages. The
+ * target's URL travels in a header, so that a key in it stays out of access logs. Tokens pass through, and none is
+ * kept. A URL that `allow` refuses gives the page a `usage` error.
  */
 export function createRelay(options: RelayOptions): (request: Request) => Promise<Response> {
   const allows = readAllow(options?.allow);

@@ -12,6 +12,10 @@ const LISTING = /* @__PURE__ */ Symbol.for("mcp-wasm-client.listing");
 /**
  * Offers the skills of a host's servers to its model, by name and description. The host gains tools with which the
  * model loads a skill, once the user allows it, and reads its files. It has none while no server has skills.
+ *
+ * They are `load_skill`, `read_skill_file` and, once the list is over 16 kB, `find_skills`. A `lazy` server's skills
+ * come once it has started. A server gets 10 seconds for each page of its list, and 4 MiB of descriptions. A skill
+ * that lies inside another needs consent of its own.
  */
 export async function offerSkills(host: Host, options: SkillOfferOptions): Promise<SkillOffer> {
   await load();

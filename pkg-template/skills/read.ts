@@ -6,7 +6,12 @@ import type { Skill, SkillFile, SkillList } from "./types.js";
 
 type SkillClient = Pick<Client, "capabilities" | "request">;
 
-/** Lists a server's skills, from every page, and reads none of their files. A server without the extension has none. */
+/**
+ * Lists a server's skills, from every page, and reads none of their files. A server without the extension has none.
+ *
+ * A list may have 2,000 pages and 256 MiB. A skill may have 512 files and 16 MiB, an entry of 1 MiB, and 128 kB of
+ * frontmatter.
+ */
 export async function listSkills(client: SkillClient, options?: RequestOptions): Promise<SkillList> {
   await load();
   return wasm.listSkills(client, options);
@@ -21,6 +26,8 @@ export async function getSkill(client: SkillClient, uri: string, options?: Reque
 /**
  * Reads a file by its path in the skill's folder, or by its URI. Rejects with a `validation` error unless the entry
  * lists it with that size and digest, and, for `SKILL.md`, with that frontmatter.
+ *
+ * Its `data.reason` is then `unlisted`, `size`, `digest` or `frontmatter`.
  */
 export async function readSkillFile(
   client: SkillClient,

@@ -2,7 +2,11 @@
 import type { McpError } from "../../src/js/error.js";
 import type * as wire from "./protocol.js";
 
-/** JSON from `snapshot()`. It may hold a session id, so keep it as you would a cookie. Its other fields are private. */
+/**
+ * JSON from `snapshot()`. It may hold a session id, so keep it as you would a cookie. Its other fields are private.
+ *
+ * It is in format version 1. It has no header or token, and only a digest of the URL's path and query.
+ */
 export interface ClientSnapshot {
   /** The format. */
   version: number;
@@ -11,7 +15,13 @@ export interface ClientSnapshot {
   [field: string]: unknown;
 }
 
-/** What `on()` can listen to. */
+/**
+ * What `on()` can listen to.
+ *
+ * Over HTTP, the notification stream is opened only once something needs it. One that drops is opened again, and the
+ * three list events then fire. On 2026-07-28 each stream takes up to 128 subscriptions, but a browser's client keeps
+ * to one stream.
+ */
 export interface ClientEvents {
   /** The tools changed, or may have while the client could not hear. */
   toolsChanged: undefined;

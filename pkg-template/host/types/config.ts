@@ -49,11 +49,20 @@ export interface FunctionContext {
 export interface ServerSettings {
   /** Listed, but not connected. */
   disabled?: boolean;
-  /** With the host's `cache`, the server is not started until it is needed. */
+  /**
+   * With the host's `cache`, the server is not started until it is needed.
+   *
+   * A call of one of its tools starts it, as do `reconnect()` and asking for a list that it has. Until then its
+   * status is `idle`, and it has no client.
+   */
   lazy?: boolean;
-  /** Only these tools are switched on. */
+  /** Only these tools are switched on: names, or patterns with `*`. */
   includeTools?: string[];
-  /** These tools are switched off, even if `includeTools` has them. */
+  /**
+   * These tools are switched off. If both lists match a tool, the one that spells out its name wins over a pattern,
+   * and in a tie the tool is off. `files_delete` also stands for `files.delete`, as it does in other apps' files,
+   * unless the server has a tool of that name.
+   */
   excludeTools?: string[];
   /** Milliseconds of silence before a tool call fails. */
   timeout?: number;
@@ -75,7 +84,16 @@ export type ServerConfig = (
 
 /** Options of `parseConfig()`. */
 export interface ParseConfigOptions {
-  /** Values for `${NAME}`, `${env:NAME}`, `${input:NAME}` and the like. In Node, `process.env` will do. */
+  /**
+   * Values for `${NAME}`, `${env:NAME}`, `${input:NAME}` and the like. In Node, `process.env` will do.
+   *
+   * | Written | Value |
+   * | --- | --- |
+   * | `${NAME}`, `${env:NAME}`, `{env:NAME}`, `${{ secrets.NAME }}`, LibreChat's `{{NAME}}` | `NAME`. Supply `workspaceFolder` or `file:/path` in the same way |
+   * | `${input:NAME}`, `${NAME:-default}` | `NAME`, or else the default |
+   * | `${userHome}`, and a `~` that starts a local server's path | `HOME` or `USERPROFILE` |
+   * | `$NAME`, `%NAME%`, `$env:NAME` | `NAME`, where it cannot be part of a password or a URL. If it might be, the server is left out: write `${NAME}` |
+   */
   variables?: Record<string, string | undefined>;
 }
 

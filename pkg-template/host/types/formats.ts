@@ -53,7 +53,14 @@ type GeminiResult = {
 };
 type GeminiCall = { functionCall: { id?: string; name: string; args: Fields }; thoughtSignature?: string };
 
-/** An item of a request's `tools`, by format. */
+/**
+ * An item of a request's `tools`, by format.
+ *
+ * A name that an API would refuse is cleaned, and ends in a hash. One schema that an API refuses fails the whole
+ * request, so schemas are repaired. A repair only loosens a schema, and arguments are still validated against the
+ * server's own. References are written out, until repeats add 16 kB. Invalid keywords are left out, and what an API
+ * cannot take becomes a sentence in the description.
+ */
 export interface ModelTools {
   "openai-chat": {
     type: "function";
@@ -144,7 +151,12 @@ export interface ModelRequests {
 
 /** Which tools a model is offered. */
 export interface ToolListOptions {
-  /** Two tools that never change, through which the model finds and calls any other. It overrides `query` and `limit`. */
+  /**
+   * Two tools that never change, through which the model finds and calls any other. It overrides `query` and `limit`.
+   *
+   * A search matches words, by BM25. It gives the five best tools with their schemas, and the names of the next 20.
+   * If nothing matches, it gives all names, 200 to a page. It reaches no server, so it is not approved or audited.
+   */
   search?: boolean;
   /** With `search`: model names, or patterns with `*`, of tools that are offered in full beside it. */
   pinned?: string[];
@@ -158,7 +170,12 @@ export interface ToolListOptions {
 
 /** What a model can read. */
 export interface ContentOptions {
-  /** Other files become a placeholder. By default all that the API takes, but no document in `openai-chat`. */
+  /**
+   * Other files become a placeholder. By default all that the API takes, but no document in `openai-chat`.
+   *
+   * Every API takes PNG, JPEG and WebP. Anthropic also takes a GIF, and Responses one that is not animated. Sound is
+   * passed on only in a sampling request, to Chat Completions and Gemini.
+   */
   media?: ("image" | "document" | "audio")[];
   /**
    * Characters of text in one tool result, past which the model gets its start and its end; 50,000. The results
@@ -169,7 +186,19 @@ export interface ContentOptions {
 
 /** Options of `runToolCalls()` for what the model is told. */
 export interface AnswerOptions extends ContentOptions {
-  /** The messages so far. Their files count towards the API's limits, which are for a whole request. */
+  /**
+   * The messages so far. Their files count towards the API's limits, which are for a whole request.
+   *
+   * | | Anthropic | OpenAI | Gemini |
+   * | --- | --- | --- | --- |
+   * | Size of an image, as base64 | 5 MiB | 20 MB | |
+   * | Side of an image | 8,000 px; 2,000 px among more than 20 files | Any | Any |
+   * | Number of files | 100 | 500 | 3,000 |
+   * | Pages of all PDFs | 100 | 1,000 | 1,000 |
+   * | Size of all files | 18 MB | 45 MB | 18 MB |
+   *
+   * Where a vendor's limit differs by model or cloud, this is the lowest. A file past a limit becomes a placeholder.
+   */
   conversation?: readonly unknown[];
   /** False for a model that was not offered `read_resource`. It is then told to ask a tool for less. */
   readResource?: boolean;
@@ -199,7 +228,13 @@ export interface SamplingOptions extends ContentOptions {
   maxTokens?: number;
   /** For `openai-chat`; `max_tokens` by default. OpenAI's reasoning models take only the other. */
   maxTokensField?: "max_tokens" | "max_completion_tokens";
-  /** The server's hints that this model accepts. By default, those that all models of the API do. */
+  /**
+   * The server's hints that this model accepts. By default, those that all models of the API do.
+   *
+   * Many models refuse the rest. So by default `temperature` goes to none, `stopSequences` to Anthropic and Gemini,
+   * and `toolChoice` to Gemini. Elsewhere the text is cut at a stop sequence, and the system prompt asks for a
+   * required call.
+   */
   hints?: ("temperature" | "stopSequences" | "toolChoice")[];
 }
 

@@ -119,7 +119,18 @@ function reachNote(csp: object | undefined) {
   );
 }
 
-/** An `<mcp-app>`, which runs a tool's MCP App in a sandbox for as long as it is in the document. */
+/**
+ * An `<mcp-app>`, which runs a tool's MCP App in a sandbox for as long as it is in the document.
+ *
+ * - The app has an opaque origin, and so no cookies, IndexedDB, camera, microphone or location. Its `localStorage`
+ *   ends with the view. It may write to the clipboard if it declares `clipboardWrite`.
+ * - Without `_meta.ui.csp` it runs only inline scripts and styles. With it, even as `{}`, it may also use `eval`,
+ *   `data:` and `blob:` URLs, and the hosts that it lists. With `frameDomains`, Chromium gives it no
+ *   `crypto.subtle`.
+ * - It stays inline, and at most 1,200 px high. After three refusals in a row it may ask no more.
+ * - Once removed, it has four seconds to answer, and a minute to finish its calls. No app can be told when the tab
+ *   closes.
+ */
 export function createAppView(options: AppViewOptions): AppView {
   // The app hears of a failure when it starts, which may be long after.
   Promise.resolve(options.result).catch(() => {});

@@ -11,7 +11,18 @@ export interface DialogsOptions {
   generate?: Generate;
 }
 
-/** The three callbacks at once, to spread into the options of `connect()`. */
+/**
+ * The three callbacks at once, to spread into the options of `connect()`.
+ *
+ * One dialog shows at a time, and none takes the focus from a user who is typing. Escape cancels or denies. They run
+ * under a strict CSP with Trusted Types, and are safe to import in server rendering.
+ *
+ * | Element | Parts |
+ * | --- | --- |
+ * | `<mcp-dialog>`, whose `kind` is `form`, `url`, `sampling` or `approval` | `dialog`, `asker`, `server`, `waiting`, `title`, `body`, `code`, `warning`, `actions`, and those of a form |
+ * | `<mcp-form>` | `field`, `error`, `suggestions`, `code`, `button`, `primary`, `quiet`, `small` |
+ * | `<mcp-app>` | `frame`, `hosts`, `status`, `error` |
+ */
 export function dialogs(
   options: DialogsOptions = {},
 ): Required<Pick<ClientOptions, "onElicitForm" | "onElicitUrl" | "onSampling">> {

@@ -16,7 +16,15 @@ export interface FormOptions {
   complete?: Complete;
 }
 
-/** An `<mcp-form>`: the elicitation dialog's form, for any schema and anywhere in a page. */
+/**
+ * An `<mcp-form>`: the elicitation dialog's form, for any schema and anywhere in a page.
+ *
+ * Objects, lists, tuples and unions get fields of their own, and `$ref` and `allOf` are followed. Anything else, and
+ * a list of over 100 items, is edited as JSON. A `date-time` is entered in local time and sent as UTC.
+ *
+ * A blank optional field is left out. A blank required one gives null, `[]` or `{}` if that is allowed. Buttons
+ * beside a blank field choose another meaning.
+ */
 export function createForm({ schema, submitLabel = "Submit", onSubmit, complete }: FormOptions): HTMLElement {
   const element = create("mcp-form", () => class extends HTMLElement {});
   const fields = buildFields(schema, complete);
