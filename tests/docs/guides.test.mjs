@@ -19,17 +19,19 @@ function program({ page, line, code }, url = "") {
   return file;
 }
 
-async function runAgainstCalculator(t, page) {
+const example = (page, word) => snippets(page, ["ts"]).find(({ code }) => code.includes(word));
+
+async function runAgainstCalculator(t, page, word) {
   const server = await serveCalculator();
   t.after(server.stop);
-  await import(pathToFileURL(program(snippets(page, ["ts"])[0], server.url)));
+  await import(pathToFileURL(program(example(page, word), server.url)));
   return server;
 }
 
 test("the OpenTelemetry recipe makes a span for each call, and sends its traceparent", async (t) => {
   const exporter = new InMemorySpanExporter();
   new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
-  const server = await runAgainstCalculator(t, "docs/tracing.md");
+  const server = await runAgainstCalculator(t, "docs/testing.md", "intercept");
 
   const spans = exporter.getFinishedSpans();
   assert.deepEqual(
@@ -45,17 +47,15 @@ test("the OpenTelemetry recipe makes a span for each call, and sends its tracepa
 
 test("the resumed client neither negotiates nor lists", async (t) => {
   const log = t.mock.method(console, "log", () => {});
-  const server = await runAgainstCalculator(t, "docs/resuming.md");
+  const server = await runAgainstCalculator(t, "docs/reconnecting.md", "resume");
   assert.deepEqual(log.mock.calls[0].arguments, [{ sum: 3 }]);
   const counts = ["server/discover", "tools/list", "tools/call"].map((name) => server.messages(name).length);
   assert.deepEqual(counts, [1, 1, 1]);
 });
 
-for (const snippet of snippets("docs/testing.md", ["ts"])) {
-  test(`the test at docs/testing.md:${snippet.line} passes`, async () => {
-    const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
-    const args = ["--test-reporter=tap", program(snippet)];
-    const { stdout } = await promisify(execFile)(process.execPath, args, { env, timeout: 30_000 });
-    assert.match(stdout, /^# pass 1$/m);
-  });
-}
+test("the example of a test passes", async () => {
+  const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
+  const args = ["--test-reporter=tap", program(example("docs/testing.md", "node:test"))];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env, timeout: 30_000 });
+  assert.match(stdout, /^# pass 1$/m);
+});

@@ -15,6 +15,11 @@ import { PAGES, snippets } from "./markdown.mjs";
 // Inside the checkout, where the package's name resolves.
 const FOLDER = "target/snippets";
 const EXAMPLE_URL = "https://example.com/mcp";
+/** What the manual's index says that its examples take for granted. */
+const ASSUMED = `declare global {
+  const client: import("mcp-wasm-client").Client;
+  const host: import("mcp-wasm-client/host").Host;
+}`;
 
 rmSync(join(ROOT, FOLDER), { recursive: true, force: true });
 
@@ -28,7 +33,12 @@ test("every ts snippet type-checks as a module of its own", () => {
       return file;
     });
   assert.notEqual(files.length, 0);
-  assert.equal(typeErrors(files, "--moduleDetection", "force", "--jsx", "react-jsx"), "");
+  write(`${FOLDER}/assumed.ts`, ASSUMED);
+  files.push(`${FOLDER}/assumed.ts`);
+  assert.equal(
+    typeErrors(files, "--moduleDetection", "force", "--jsx", "react-jsx", "--target", "es2023"),
+    "",
+  );
 });
 
 test("every js and jsx snippet parses, and imports only names that the package has", () => {
@@ -38,7 +48,7 @@ test("every js and jsx snippet parses, and imports only names that the package h
       bundle: true,
       format: "esm",
       platform: "node",
-      external: ["@ai-sdk/react"],
+      external: ["@ai-sdk/react", "./*.js", "./*.mjs"],
       logLevel: "silent",
     };
     assert.doesNotThrow(() => buildSync({ stdin, ...options, write: false }));

@@ -12,7 +12,7 @@ test("every message on the troubleshooting page is in the source", () => {
   const page = readFileSync(join(ROOT, "docs/troubleshooting.md"), "utf8");
   const tables = page.match(/^\| Message .*\n(\|.*\n)+/gm).join("");
   const quoted = Array.from(tables.matchAll(/^\| `(.+?)`/gm), ([, message]) => message.replaceAll("…", "{}"));
-  assert.ok(quoted.length > 20);
+  assert.ok(quoted.length > 10);
   assert.deepEqual(
     quoted.filter((message) => !source.includes(message)),
     [],

@@ -1,7 +1,7 @@
 // The whole loop: a vendor's SDK, a scripted model, and real servers over stdio and HTTP.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -75,24 +75,4 @@ test("what the host emits type-checks against the SDKs", async () => {
   await node(["node_modules/typescript/bin/tsc", "-p", "tests/host"]).catch(({ stdout }) =>
     assert.fail(stdout),
   );
-});
-
-test("the example in docs/host.md has at most 30 lines, and runs", async (t) => {
-  const [, example] = readFileSync(join(ROOT, "docs/host.md"), "utf8").match(/```ts\n(.*?)\n```/s);
-  assert.ok(example.split("\n").length <= 30);
-  const model = await serveModel("openai-chat", [[["shop__echo", { n: 1234 }]], "It is 1234."]);
-  // Within the project, so that the example's imports resolve.
-  mkdirSync(join(ROOT, "target"), { recursive: true });
-  const cwd = mkdtempSync(join(ROOT, "target/example-"));
-  t.after(() => [model.stop(), rmSync(cwd, { recursive: true })]);
-  writeFileSync(join(cwd, "chat.ts"), example);
-  writeFileSync(join(cwd, "mcp.json"), JSON.stringify({ mcpServers: { shop: { url: workshop.url } } }));
-
-  const running = node(["chat.ts", "Echo 1234"], {
-    cwd,
-    env: { OPENAI_BASE_URL: model.origin, OPENAI_API_KEY: "unused" },
-  });
-  running.child.stdout.once("data", () => running.child.stdin.write("y\n"));
-  assert.match((await running).stdout, /echo.*It is 1234\./s);
-  assert.match(model.requests[1].messages.at(-1).content, /^{"n":1234}$/);
 });

@@ -80,7 +80,7 @@ export async function createApp(tools = [], source = undefined) {
 }
 
 /** Runs `command(port)`, a web server, until `test` ends. Resolves with its origin once it answers. */
-async function start(test, command, options) {
+export async function start(test, command, options) {
   const { origin, stop } = await listen();
   stop();
   const [program, ...args] = command(new URL(origin).port);
