@@ -11,14 +11,21 @@ function show(value) {
   }
 }
 
-/** @type {Map<string, RegExp>} */
-const compiled = new Map();
+/**
+ * By flags, and then by source. A key that joined the two would be hashed anew at every use.
+ * @type {Record<string, Map<string, RegExp>>}
+ */
+const compiled = {};
 
 /** @type {(source: string, flags: string) => RegExp} */
 export function regexp(source, flags) {
-  const key = flags ? `${flags}/${source}` : source;
-  const known = compiled.get(key) ?? new RegExp(source, flags);
-  compiled.set(key, known);
+  compiled[flags] ??= new Map();
+  const bySource = compiled[flags];
+  let known = bySource.get(source);
+  if (!known) {
+    known = new RegExp(source, flags);
+    bySource.set(source, known);
+  }
   known.lastIndex = 0;
   return known;
 }

@@ -135,8 +135,10 @@ struct ArgumentReading<'a> {
 
 impl ArgumentReading<'_> {
     fn value(&mut self, value: Payload) -> Result<Payload> {
-        let value = self.unquoted(&value).unwrap_or(value);
-        if value.is_array() {
+        if value.is_string() {
+            self.unquoted(&value)
+                .map_or(Ok(value), |parsed| self.value(parsed))
+        } else if value.is_array() {
             let items = Payload::array();
             for (index, item) in (0..).zip(value.items()) {
                 items.push(&*self.member(PathStep::Index(index), item)?);
@@ -181,7 +183,10 @@ impl ArgumentReading<'_> {
 
     /// Some models write an array or a number as a string. It is parsed only where no string could be meant.
     fn unquoted(&self, value: &Payload) -> Option<Payload> {
-        if !matches(value, r"^\s*([\[{\d-]|(true|false|null)\s*$)") {
+        if !matches(
+            value,
+            r"^\s*([\[{]|(-?\d+(\.\d+)?(e[+-]?\d+)?|true|false|null)\s*$)",
+        ) {
             return None;
         }
         let allowed = types_at(self.schema, &self.path);
