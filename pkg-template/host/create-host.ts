@@ -16,6 +16,7 @@ export async function createHost(options: HostOptions): Promise<Host> {
   const dispose: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
   return {
     tools: toolsOf(handle),
+    instructions: () => handle.instructions(),
     runToolCalls: (format, turn, callOptions) => handle.runToolCalls(format, turn, callOptions),
     pendingApprovals: (format, turn, callOptions) => handle.pendingApprovals(format, turn, callOptions),
     callTool: (call, callOptions) => handle.callTool(call, callOptions),

@@ -30,6 +30,13 @@ impl HostHandle {
         }))
     }
 
+    pub fn instructions(&self) -> JsValue {
+        let host = self.host();
+        promise(Box::pin(
+            async move { Ok(host.instructions().await?.into()) },
+        ))
+    }
+
     #[wasm_bindgen(js_name = runToolCalls)]
     pub fn run_tool_calls(&self, format: &Payload, turn: Payload, options: &JsValue) -> JsValue {
         let (format, calls) = (

@@ -47,6 +47,7 @@ pub mod servers;
 pub mod call;
 mod offerings;
 
+mod model_reads;
 pub mod model_tools;
 
 pub mod model_calls;

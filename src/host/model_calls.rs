@@ -1,28 +1,36 @@
 //! A model's calls, from how it wrote them to what it is told.
 
 use super::call::{CallBatch, CallRequest, CallTarget, PendingApproval};
+use super::cut_results::Recipient;
 use super::model::answers::{AnswerOptions, as_messages};
 use super::model::api::{CallAnswer, ModelApi, ModelTurn, WrittenCall};
 use super::model::arguments::Arguments;
 use super::model::framework::{FrameworkTurn, for_any_api};
 use super::model::outcome::as_result;
-use super::model::reader::{READ_TOOL, ResourceQuery};
-use super::model::result::ShownResult;
+use super::model::reader::{READ_TOOL, ResourceQuery, links_in};
+use super::model::result::{CutText, ShownResult};
 use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
 use super::options::BatchOptions;
 use super::servers::Host;
 use crate::error::Kind;
-use crate::js::{Error, Fields, JsValue, Payload, Result, error, excerpt, run_apart};
+use crate::js::{Error, Fields, JsValue, Payload, Result, excerpt, run_apart};
 use std::rc::Rc;
 
 /// Who answers a call.
 enum Route {
     Server,
     Search,
-    Read,
-    /// A `call_tool` that does not say which tool it is for.
+    Read(ResourceQuery),
+    /// A `call_tool` or a `read_resource` that does not say what it is for.
     Unreadable(Error),
+}
+
+/// A `CallToolResult`, also for a call that was refused or failed.
+struct Answered {
+    result: Payload,
+    /// `None` if the app cannot say who is asking.
+    recipient: Option<Recipient>,
 }
 
 /// The calls of one turn, or one call from a framework.
@@ -60,19 +68,24 @@ impl ModelCalls {
             ))
         };
         let running: Vec<_> = turn.calls.iter().map(start).collect();
-        let mut answers = Vec::new();
-        for (call, result) in turn.calls.into_iter().zip(running) {
-            let result = ShownResult::of(&result.await);
+        let (mut answers, mut recipients) = (Vec::new(), Vec::new());
+        for (call, answered) in turn.calls.into_iter().zip(running) {
+            let Answered { result, recipient } = answered.await;
+            let result = ShownResult::of(&result);
+            recipients.push(recipient);
             answers.push(CallAnswer { call, result });
         }
         self.batch.check_wanted()?;
-        for cut in self.answers.fit(api, &mut answers).into_iter().flatten() {
-            self.host.cut_results.keep(cut);
+        for (recipient, cut) in recipients
+            .into_iter()
+            .zip(self.answers.fit(api, &mut answers))
+        {
+            self.keep(recipient, cut);
         }
         Ok(as_messages(api, &answers))
     }
 
-    /// A `CallToolResult`, also for a call that was refused or failed. Only an abort is an error.
+    /// Only an abort is an error.
     pub async fn run_one(
         &self,
         call: &WrittenCall,
@@ -81,23 +94,26 @@ impl ModelCalls {
     ) -> Result<Payload> {
         let content = self.answers.content;
         let routed = self.routed(call, &StopReason::NotGiven);
-        let result = self.clone().run(routed, turn.limit(content)).await;
+        let Answered { result, recipient } = self.clone().run(routed, turn.limit(content)).await;
         self.batch.check_wanted()?;
         let mut shown = for_any_api(&result, content);
         turn.note(place, &shown);
         // The framework will ask for the same cut, or a milder one, and that gives the same URI.
-        if let Some(cut) = shown.cut_to(turn.limit(content), content.can_read_on) {
-            self.host.cut_results.keep(cut);
-        }
+        self.keep(
+            recipient,
+            shown.cut_to(turn.limit(content), content.can_read_on),
+        );
         Ok(result)
     }
 
     /// The calls that `approve` would be asked about.
     pub async fn pending_approvals(&self, turn: ModelTurn) -> Result<Vec<PendingApproval>> {
-        let routes = turn.calls.iter().map(|call| self.routed(call, &turn.stop));
-        let requests = routes.filter(|(route, _)| matches!(route, Route::Server));
-        let start = |(_, request)| run_apart(Box::pin(self.batch.clone().preview(request)));
-        let previews: Vec<_> = requests.map(start).collect();
+        let start = |call| {
+            run_apart(Box::pin(
+                self.clone().preview(self.routed(call, &turn.stop)),
+            ))
+        };
+        let previews: Vec<_> = turn.calls.iter().map(start).collect();
         let mut pending = Vec::new();
         for preview in previews {
             pending.extend(preview.await);
@@ -106,36 +122,75 @@ impl ModelCalls {
         Ok(pending)
     }
 
-    /// `page_length` is what the result is sure to be allowed, so that a page is never cut in its turn.
-    async fn run(self, (route, request): (Route, CallRequest), page_length: u32) -> Payload {
-        let ending = match route {
-            Route::Server => return as_result(self.call(request).await),
-            Route::Read => self.read(&request.arguments, page_length),
-            Route::Search => self.search(&request.arguments).await,
-            Route::Unreadable(error) => Err(error),
+    async fn preview(self, (route, request): (Route, CallRequest)) -> Option<PendingApproval> {
+        let request = match route {
+            Route::Server => request,
+            Route::Read(query) if !query.is_for_cut_result() => self
+                .host
+                .read_request(&self.batch, &query, request.id)
+                .await
+                .ok()?,
+            _ => return None,
         };
-        self.batch.report_unsent(&request, &ending);
-        as_result(ending)
+        self.batch.preview(request).await
     }
 
-    async fn call(&self, request: CallRequest) -> Result<Payload> {
+    /// `page_length` is what the result is sure to be allowed, so that a page is never cut in its turn.
+    async fn run(self, (route, request): (Route, CallRequest), page_length: u32) -> Answered {
+        let (host, batch) = (&self.host, &self.batch);
+        let (ending, recipient) = match route {
+            Route::Server => return self.call(request).await,
+            Route::Read(query) if query.is_for_cut_result() => match host
+                .kept_text(batch, &query.uri)
+                .await
+            {
+                Ok((recipient, text)) => (Ok(query.part_of(text, page_length)), Some(recipient)),
+                Err(error) => (Err(error), None),
+            },
+            Route::Read(query) => {
+                match host.read_request(batch, &query, request.id.clone()).await {
+                    Ok(read) => {
+                        let (ending, scope) = batch.clone().run_in_scope(read).await;
+                        let ending = ending.map(|whole| query.answer_from(whole, page_length));
+                        return self.answered(ending, scope.map(Recipient::AtServer)).await;
+                    }
+                    Err(error) => (Err(error), None),
+                }
+            }
+            Route::Search => (self.search(&request.arguments).await, None),
+            Route::Unreadable(error) => (Err(error), None),
+        };
+        batch.report_unsent(&request, &ending);
+        self.answered(ending, recipient).await
+    }
+
+    async fn call(&self, request: CallRequest) -> Answered {
         let name = request.target.name();
-        match self.batch.clone().run(request).await {
+        let (ending, scope) = self.batch.clone().run_in_scope(request).await;
+        let ending = match ending {
             Err(error) if error.is(Kind::Usage) => {
                 Err(self.host.with_near_misses(error, &name).await)
             }
             ending => ending,
-        }
+        };
+        self.answered(ending, scope.map(Recipient::AtServer)).await
     }
 
-    fn read(&self, arguments: &Arguments, page_length: u32) -> Result<Payload> {
-        let query = ResourceQuery::read(arguments)?;
-        match self.host.cut_results.get(&query.uri) {
-            Some(text) => Ok(query.part_of(text, page_length)),
-            None => Err(error!(
-                Usage,
-                "That result is no longer kept. Ask its tool for less, if it is safe to call again."
-            )),
+    async fn answered(&self, ending: Result<Payload>, recipient: Option<Recipient>) -> Answered {
+        let result = as_result(ending);
+        if let Some(Recipient::AtServer(scope)) = &recipient {
+            links_in(&result).for_each(|uri| self.host.cut_results.note_link(scope, uri));
+        }
+        let recipient = match recipient {
+            None => self.host.own_recipient().await.ok(),
+            known => known,
+        };
+        Answered { result, recipient }
+    }
+
+    fn keep(&self, recipient: Option<Recipient>, cut: Option<CutText>) {
+        if let Some((recipient, cut)) = recipient.zip(cut) {
+            self.host.cut_results.keep(recipient, cut);
         }
     }
 
@@ -153,17 +208,18 @@ impl ModelCalls {
                 Err(error) => route = Route::Unreadable(error),
             }
         }
+        let arguments = Arguments::from_model(written, stop);
         if name.is(SEARCH_TOOL) {
             route = Route::Search;
         } else if name.is(READ_TOOL) && self.answers.content.can_read_on {
-            route = Route::Read;
+            route = ResourceQuery::read(&arguments).map_or_else(Route::Unreadable, Route::Read);
         }
         let request = CallRequest {
             id: call.id.is_truthy().then(|| excerpt(&call.id).into()),
             target: CallTarget::Model {
                 name: excerpt(&name).into(),
             },
-            arguments: Arguments::from_model(written, stop),
+            arguments,
             parent: None,
             task_id: None,
         };

@@ -2,6 +2,7 @@
 
 use super::catalogue::ToolEntry;
 use super::model::declaration::ToolDeclaration;
+use super::model::instructions::for_system_prompt;
 use super::model::near_miss::near_misses;
 use super::model::outcome::text_result;
 use super::model::reader;
@@ -10,7 +11,7 @@ use super::model::search::{self, ToolSearch};
 use super::query::{ToolQuery, ranked};
 use super::rules::filter::NameList;
 use super::servers::Host;
-use crate::js::{Error, Fields, JsValue, Payload, Result, error};
+use crate::js::{Error, Fields, JsString, JsValue, Payload, Result, error};
 use crate::protocol::view::ToolView;
 
 pub struct ToolSelection {
@@ -82,6 +83,11 @@ impl Host {
             list.push(&write(&reader::declaration()));
         }
         Ok(list)
+    }
+
+    /// For a system prompt.
+    pub(crate) async fn instructions(&self) -> Result<JsString> {
+        for_system_prompt(self.instructions_by_server().await?)
     }
 
     /// Adds the names that a model may have meant, if no tool has the one that it wrote.

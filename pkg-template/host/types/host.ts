@@ -130,6 +130,11 @@ export interface Host extends AsyncDisposable {
     turn: unknown,
     options?: CallOptions & AnswerOptions,
   ): Promise<ModelResults[F][]>;
+  /**
+   * For a system prompt: what each server said of its use, marked as its words and under its name. Idle servers count
+   * too. It has at most 8,000 characters of one server's and 32,000 of all, and is empty if none said anything.
+   */
+  instructions(): Promise<string>;
   /** The calls of a turn that `approve` would be asked about. Nothing is run. */
   pendingApprovals(format: ModelFormat, turn: unknown, options?: CallOptions): Promise<PendingApproval[]>;
   /** Runs one tool through validation, consent and audit. A refusal rejects with a `denied` error. */

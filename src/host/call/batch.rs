@@ -65,11 +65,19 @@ impl CallBatch {
 
     /// Give each call a task of its own, so that they run side by side.
     pub async fn run(self: Rc<Self>, request: CallRequest) -> Result<Payload> {
+        self.run_in_scope(request).await.0
+    }
+
+    /// Also gives whose call it was, if it reached its server.
+    pub async fn run_in_scope(
+        self: Rc<Self>,
+        request: CallRequest,
+    ) -> (Result<Payload>, Option<Rc<Scope>>) {
         let tracker = CallTracker::new(&self.host, &self.options, &request);
         let stopped: Boxed<Ending> =
             Box::pin(async { Ending::Cancelled(self.until_stopped(&tracker).await) });
         let finished = Box::pin(async { Ending::Finished(self.attempt(&request, &tracker).await) });
-        match first(stopped, finished).await {
+        let ending = match first(stopped, finished).await {
             Ending::Finished(ending) => {
                 tracker.end_as(tracker.note_ending(&ending));
                 ending
@@ -78,7 +86,8 @@ impl CallBatch {
                 tracker.end_as(CallOutcome::Cancelled);
                 Err(reason)
             }
-        }
+        };
+        (ending, tracker.scope.get().cloned())
     }
 
     /// What `approve` would be asked, if anything. Nothing is run, reported or audited.

@@ -53,6 +53,7 @@ pub async fn find_tool(
         seat: server,
         scope,
     } = visit;
+    tracker.scope.get_or_init(|| scope.clone());
     let live = live.ok_or_else(|| not_connected(&server, target))?;
     let timeout_ms = tracker
         .options

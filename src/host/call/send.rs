@@ -7,6 +7,7 @@ use super::tracker::CallTracker;
 use super::validation::valid_result;
 use crate::error::Kind;
 use crate::host::client::{HostRequest, Sending};
+use crate::host::model::reader::as_tool_result;
 use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallStage, ConsentDecision};
 use crate::host::server_config::ServerAddress;
@@ -85,7 +86,12 @@ pub async fn send(
     if says_tool_is_unknown(&outcome) {
         live.expire_tools();
     }
-    outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))
+    let result = outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))?;
+    Ok(if tool.is_reader {
+        as_tool_result(&result)
+    } else {
+        result
+    })
 }
 
 /// The specification gives this no code of its own, and some servers say it in a result.

@@ -5,6 +5,7 @@ use crate::host::events::{HostEvent, HostEvents};
 use crate::host::options::BatchOptions;
 use crate::host::reports::{AuditRecord, CallReport, CallStatus};
 use crate::host::rules::consent::{CallOutcome, CallStage, ConsentDecision};
+use crate::host::scope::Scope;
 use crate::host::servers::Host;
 use crate::js::{self, Boxed, Changes, JsString, JsValue, Payload, Result, Slot, array, now, text};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -15,6 +16,8 @@ pub struct CallTracker {
     pub state: RefCell<CallReport>,
     pub stage: Cell<CallStage>,
     pub decision: Cell<ConsentDecision>,
+    /// Who is asking, once the server has been reached.
+    pub scope: OnceCell<Rc<Scope>>,
     /// Filled by the `cancel()` that `onCall` is given.
     pub cancelled: Rc<Slot<()>>,
     events: Rc<HostEvents>,
@@ -53,6 +56,7 @@ impl CallTracker {
             state: RefCell::new(state),
             stage: Cell::new(CallStage::Finding),
             decision: Cell::new(ConsentDecision::Undecided),
+            scope: OnceCell::new(),
             cancelled,
             events: host.context.events.clone(),
             started: now(),

@@ -16,7 +16,7 @@ pub fn exact_digest(value: &Payload) -> Result<String> {
     Ok(digest_of_text(&value.canonical_json(true)?))
 }
 
-fn digest_of_text(json: &JsString) -> String {
+pub fn digest_of_text(json: &JsString) -> String {
     let mut hasher = Sha256::new();
     for start in (0..json.length()).step_by(PIECE_LENGTH as usize) {
         hasher.update(String::from(json.slice(start, start + PIECE_LENGTH)));

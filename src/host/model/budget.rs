@@ -5,42 +5,42 @@ pub const TURN_LENGTH: u32 = 200_000;
 
 #[derive(Clone, Copy)]
 pub struct TextBudget {
-    per_result: u32,
-    per_turn: u32,
+    pub per_text: u32,
+    pub total: u32,
 }
 
 impl TextBudget {
     /// An app that allows longer results allows as much more for a turn.
-    pub fn new(per_result: u32) -> Self {
-        let scaled = per_result.saturating_mul(TURN_LENGTH / DEFAULT_RESULT_LENGTH);
+    pub fn new(per_text: u32) -> Self {
+        let scaled = per_text.saturating_mul(TURN_LENGTH / DEFAULT_RESULT_LENGTH);
         Self {
-            per_result,
-            per_turn: scaled.max(TURN_LENGTH),
+            per_text,
+            total: scaled.max(TURN_LENGTH),
         }
     }
 
     /// One text may take all of it.
     pub fn shared(total: u32) -> Self {
         Self {
-            per_result: total,
-            per_turn: total,
+            per_text: total,
+            total,
         }
     }
 
     /// The limit for each of a turn's results. The short ones stay whole, and the long ones share what is left.
     pub fn limit_among(self, mut lengths: Vec<u32>) -> u32 {
         lengths.sort_unstable();
-        let mut left = self.per_turn;
+        let mut left = self.total;
         let mut sharing = lengths.len() as u32;
         for length in lengths {
             let share = left / sharing;
             if length > share {
-                return share.min(self.per_result);
+                return share.min(self.per_text);
             }
             left -= length;
             sharing -= 1;
         }
-        self.per_result
+        self.per_text
     }
 
     /// What each of so many results is sure to be allowed, however long the others are.
@@ -54,8 +54,8 @@ mod tests {
     use super::*;
 
     const DEFAULT: TextBudget = TextBudget {
-        per_result: DEFAULT_RESULT_LENGTH,
-        per_turn: TURN_LENGTH,
+        per_text: DEFAULT_RESULT_LENGTH,
+        total: TURN_LENGTH,
     };
 
     #[test]

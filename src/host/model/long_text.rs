@@ -3,8 +3,8 @@
 //! Offsets and lengths are in UTF-16 units, as JS counts them. The text stays in JS.
 
 use super::strings::joined;
+use crate::host::interop::digest::digest_of_text;
 use crate::js::{JsString, Payload, array, regexp, text};
-use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
 /// How the URI of a result that was cut begins.
@@ -12,8 +12,7 @@ pub const RESULT_SCHEME: &str = "result:";
 /// So much is shown on each side of what was found.
 const CONTEXT_LENGTH: u32 = 200;
 const MAX_PASSAGES: u32 = 40;
-/// Wasm memory never shrinks, so a text enters it in pieces.
-const HASHED_PIECE: u32 = 16_384;
+const URI_DIGITS: usize = 16;
 
 #[wasm_bindgen]
 extern "C" {
@@ -33,14 +32,11 @@ pub struct LongText(pub JsString);
 impl LongText {
     /// The same for the same text, so that a conversation that is written out again still hits an API's cache.
     pub fn uri(&self) -> String {
-        let mut hasher = Sha256::new();
-        for start in (0..self.0.length()).step_by(HASHED_PIECE as usize) {
-            hasher.update(String::from(self.0.slice(start, start + HASHED_PIECE)));
-        }
-        let bytes = hasher.finalize().into_iter().take(8);
-        let nibbles = bytes.flat_map(|byte| [byte >> 4, byte & 15]);
-        let digits = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16));
-        RESULT_SCHEME.chars().chain(digits).collect()
+        let digest = digest_of_text(&self.0);
+        RESULT_SCHEME
+            .chars()
+            .chain(digest.chars().take(URI_DIGITS))
+            .collect()
     }
 
     /// The start and the end, around a note that ends in `advice`.

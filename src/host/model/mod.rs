@@ -15,6 +15,7 @@ pub mod declaration;
 mod file_header;
 pub mod format;
 pub mod framework;
+pub mod instructions;
 mod json;
 pub mod long_text;
 mod media;

@@ -3,12 +3,14 @@
 //! Its definition says nothing of what is connected, so an API can cache it for a whole conversation.
 
 use super::arguments::Arguments;
+use super::block::{Block, BlockKind};
 use super::content::{has_media, text_of};
 use super::declaration::ToolDeclaration;
 use super::long_text::{LongText, RESULT_SCHEME};
 use super::outcome::text_result;
 use super::result::ShownResult;
 use crate::js::{JsString, Payload, Result, array, error, object, text};
+use crate::protocol::view::{ReadResultView, ResourceContentsView, ToolResultView};
 
 pub const READ_TOOL: &str = "read_resource";
 const MAX_URI_LENGTH: u32 = 8192;
@@ -35,6 +37,23 @@ fn schema() -> Payload {
         "find" => typed("string", "Gives the passages that contain this text, each with its offset."),
     };
     object! { "type" => "object", "properties" => properties, "required" => array!["uri"] }
+}
+
+/// A server's answer to `resources/read` as the result of a tool.
+pub fn as_tool_result(read: &Payload) -> Payload {
+    let embed = |resource| object! { "type" => "resource", "resource" => resource };
+    object! { "content" => ReadResultView(read).contents().items().map(embed).collect::<Payload>() }
+}
+
+/// The URIs that a result links to or embeds.
+pub fn links_in(result: &Payload) -> impl Iterator<Item = JsString> + use<> {
+    let uri_of = |block: Block| match block.kind() {
+        BlockKind::Link => block.view().uri().text(),
+        BlockKind::Resource(resource) => ResourceContentsView(&resource).uri().text(),
+        _ => None,
+    };
+    let uris = Block::all_in(ToolResultView(result).content()).filter_map(uri_of);
+    uris.filter(|uri| uri.length() <= MAX_URI_LENGTH)
 }
 
 /// What a call of `read_resource` asks for.

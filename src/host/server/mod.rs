@@ -2,7 +2,7 @@
 
 mod approval_store;
 pub mod approvals;
-mod asker;
+pub mod asker;
 mod attempt;
 pub mod cache;
 pub mod connection;
