@@ -10,7 +10,8 @@ const ABOUT_RUN: &str = "Runs JavaScript that calls your other tools. Use it to 
     results without reading them: you get only what it returns or gives to console.log. \
     `await tools.server__tool(args)` gives the result's structured content, or else its text, and throws if the call \
     fails or the user refuses it. Write tools[\"a__b-c\"] for a name with a hyphen. code__types has the types. An \
-    integer beyond 2^53 is a BigInt. There are no imports, timers or network, and nothing is kept between scripts.";
+    integer beyond 2^53 is a BigInt. There are no imports, timers or network, and nothing is kept between scripts. \
+    Await every promise, or its error is lost.";
 const ABOUT_TYPES: &str =
     "Gives the TypeScript types of tools' arguments and results, for a script of code__run.";
 
