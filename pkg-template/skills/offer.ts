@@ -1,13 +1,10 @@
 import { McpError } from "../../src/js/error.js";
+import { ASKER_AT, type HostInternals, LISTING } from "../host/internals.js";
 import type { Host, ServerState } from "../host/types/host.js";
 import type { TurnContext } from "../host/types/turn.js";
-import type { RequestOptions } from "../types/options.js";
 import { borrowing } from "../wasm/loan.js";
 import { load, wasm } from "../wasm/skills.js";
 import type { SkillOffer, SkillOfferOptions } from "./types.js";
-
-/** Where the host looks for the definitions of functions, if they change. */
-const LISTING = /* @__PURE__ */ Symbol.for("mcp-wasm-client.listing");
 
 /**
  * Offers the skills of a host's servers to its model, by name and description. The host gains tools with which the
@@ -20,7 +17,8 @@ const LISTING = /* @__PURE__ */ Symbol.for("mcp-wasm-client.listing");
 export async function offerSkills(host: Host, options: SkillOfferOptions): Promise<SkillOffer> {
   await load();
   const offer = borrowing(wasm.OfferHandle, options);
-  if (typeof host?.servers !== "function") {
+  const askerAt = (host as Partial<HostInternals>)?.[ASKER_AT];
+  if (!askerAt) {
     throw new McpError("usage", "The first argument must be a host, from createHost().");
   }
   const { name = "skills" } = options;
@@ -40,20 +38,14 @@ export async function offerSkills(host: Host, options: SkillOfferOptions): Promi
     host.on("resourcesChanged", ({ server }) => announceIf(offer.outdate(server))),
   ];
 
-  // A turn with headers of its own may be another user's.
-  const serverFor = (options?: RequestOptions) => (name: string) => ({
-    client: host.client(name),
-    scope: options?.headers ? undefined : "",
-  });
   const functionOf = (tool: string) => ({
     waitsForUser: true,
-    execute: (args: object, context: TurnContext) =>
-      offer.callTool(tool, args, { server: serverFor(context.options), ...context }),
+    execute: (args: object, context: TurnContext) => offer.callTool(tool, args, { ...context, askerAt }),
   });
   const functions = {
     ...Object.fromEntries(wasm.skillToolNames().map((tool) => [tool, functionOf(tool)])),
     [LISTING]: {
-      tools: () => offer.listTools({ server: serverFor() }),
+      tools: () => offer.listTools({ askerAt }),
       listen(watcher: () => void) {
         watchers.add(watcher);
         return () => watchers.delete(watcher);

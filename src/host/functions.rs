@@ -89,6 +89,11 @@ impl FunctionServer {
         })
     }
 
+    /// Whether its definitions depend on what the host's other servers show to the asker.
+    pub fn has_listing(&self) -> bool {
+        self.listing.is_some()
+    }
+
     async fn call(&self, params: Payload, sending: Sending<'_>) -> Result<Payload> {
         let params = ParamsView(&params);
         let name = params.name();
@@ -138,7 +143,8 @@ fn with_context(execute: Callback) -> Execute {
 impl ServerClient for FunctionServer {
     fn declared(&self, kind: ListKind) -> Option<ListCapability> {
         (kind == ListKind::Tools).then_some(ListCapability {
-            announces_changes: true,
+            // What a listing depends on can change for one user without its hearing.
+            announces_changes: !self.has_listing(),
         })
     }
 
@@ -158,7 +164,7 @@ impl ServerClient for FunctionServer {
             };
             Ok(ServerListing {
                 items,
-                is_private: self.listing.is_some(),
+                is_private: self.has_listing(),
                 ..ServerListing::default()
             })
         })

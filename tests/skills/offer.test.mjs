@@ -13,6 +13,8 @@ async function start(t, servers, answers = [], clientOptions = {}) {
   const host = await createHost({
     servers,
     approve: assert.fail,
+    // A fetch of the app's own would hide who is asking.
+    user: "me",
     clientOptions: { fetch, ...clientOptions },
   });
   t.after(() => host.close());

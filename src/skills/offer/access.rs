@@ -20,19 +20,22 @@ pub struct SkillAccess {
 }
 
 impl SkillAccess {
-    /// `context` is what the host gives its own functions, and `options` are for each request. `None` unless the
+    /// `context` is that of a call, with the host's `askerAt`, and `options` are for each request. `None` unless the
     /// server is connected and declares the extension.
     pub async fn open(
         origin: &Rc<Origin>,
         context: &Fields,
         options: &Payload,
     ) -> Result<Option<Self>> {
-        let server = js::wait(context.invoke("server", array![origin.name])).await?;
+        let server = js::wait(context.invoke("askerAt", array![origin.name, options])).await?;
         let server = Fields::of(&server, "A server")?;
         let (Some(client), scope) = (server.value("client")?, server.string("scope")?) else {
             return Ok(None);
         };
         let source = SkillSource::if_declared(&client, options)?;
+        origin
+            .may_have_skills
+            .update(|before| before || source.is_some());
         Ok(source.map(|source| Self {
             origin: origin.clone(),
             source,

@@ -122,8 +122,12 @@ impl Offer {
                 return Err(not_allowed(&skill));
             }
         }
-        // The server was removed while the user decided.
-        if !origin.may_have_skills.get() {
+        // The server may have been removed while the user decided.
+        if !self
+            .origins
+            .named(&origin.name)
+            .is_some_and(|current| Rc::ptr_eq(&current, origin))
+        {
             return Err(not_allowed(&skill));
         }
         let file = source.read(&skill, &skill.uri).await?;

@@ -7,8 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-/// The host asks for the tools again every few minutes, and an older list is then fetched anew.
-const LIST_LIFETIME_MS: f64 = 60_000.0;
+/// A server may change its skills without a word.
+const LIST_LIFETIME_MS: f64 = 240_000.0;
 /// Beyond so many, whoever has been away longest is asked again.
 const MAX_SCOPES: usize = 1000;
 
@@ -20,11 +20,22 @@ pub struct Origin {
     pub identity: Identity,
     /// It has declared the extension to someone.
     pub may_have_skills: Cell<bool>,
+    pub reach: Cell<OriginReach>,
     consents: RefCell<VecDeque<(SkillScope, Rc<RefCell<Consent>>)>>,
     /// Only the last is kept, since a list can take megabytes of wasm memory.
     last_listing: RefCell<Option<SkillListing>>,
     /// Counts the reasons to list again.
     version: Cell<u32>,
+}
+
+/// What the server's status says of listing its skills. That status is only of whoever added the server.
+#[derive(Clone, Copy)]
+pub enum OriginReach {
+    /// It is lazy, and a list is no reason to start it.
+    Idle,
+    Open,
+    /// Another user may get in, and find skills.
+    Refused,
 }
 
 struct SkillListing {
@@ -39,9 +50,18 @@ impl Origin {
             name,
             identity,
             may_have_skills: Cell::default(),
+            reach: Cell::new(OriginReach::Open),
             consents: RefCell::default(),
             last_listing: RefCell::default(),
             version: Cell::default(),
+        }
+    }
+
+    pub fn is_worth_listing(&self) -> bool {
+        match self.reach.get() {
+            OriginReach::Idle => false,
+            OriginReach::Open => self.may_have_skills.get(),
+            OriginReach::Refused => true,
         }
     }
 

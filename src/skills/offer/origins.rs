@@ -2,7 +2,7 @@
 
 use super::access::SkillAccess;
 use super::identity::Identity;
-use super::origin::Origin;
+use super::origin::{Origin, OriginReach};
 use super::tools::OfferedServer;
 use crate::js::{self, Boxed, Callback, Error, Fields, JsValue, Payload, Result, array, object};
 use crate::skills::source::SkillSource;
@@ -39,6 +39,11 @@ impl Origins {
         if let Ok(Some(_)) = SkillSource::if_declared(client, &JsValue::UNDEFINED) {
             origin.may_have_skills.set(true);
         }
+        origin.reach.set(match state.string("status")?.as_deref() {
+            Some("idle") => OriginReach::Idle,
+            Some("needs-auth" | "failed") => OriginReach::Refused,
+            _ => OriginReach::Open,
+        });
         self.by_name.borrow_mut().insert(name.clone(), origin);
         Ok(self.outdate(&name) || has_lost_skills)
     }
@@ -48,7 +53,7 @@ impl Origins {
         let origin = self.by_name.borrow_mut().remove(name);
         origin.is_some_and(|origin| {
             origin.forget(None);
-            origin.may_have_skills.replace(false)
+            origin.may_have_skills.get()
         })
     }
 
@@ -68,7 +73,7 @@ impl Origins {
     pub async fn offered(&self, context: &Fields, options: &Payload) -> Vec<OfferedServer> {
         let options = &object! { "timeout" => LIST_TIMEOUT_MS }.merged(options);
         let mut origins: Vec<_> = self.by_name.borrow().values().cloned().collect();
-        origins.retain(|origin| origin.may_have_skills.get());
+        origins.retain(|origin| origin.is_worth_listing());
         let offered = &RefCell::new(BTreeMap::new());
         let listings = origins.iter().map(|origin| -> Boxed<Result<()>> {
             Box::pin(async move {
