@@ -42,3 +42,14 @@ test("each page can be reached from the README", () => {
     [],
   );
 });
+
+test("each file and folder that the architecture names exists", () => {
+  const named = prose("docs/architecture.md").matchAll(/`(\w[\w./-]*(?:\/|\.rs|\.ts|\.mjs))`/g);
+  const paths = Array.from(named, ([, path]) => path);
+  const exists = (path) => ["", "src"].some((folder) => existsSync(join(ROOT, folder, path)));
+  assert.ok(paths.length > 30);
+  assert.deepEqual(
+    paths.filter((path) => !exists(path)),
+    [],
+  );
+});
