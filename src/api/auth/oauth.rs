@@ -10,6 +10,7 @@ use crate::js::{self, Payload};
 use send_wrapper::SendWrapper;
 use std::fmt;
 use std::mem::ManuallyDrop;
+use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -41,7 +42,7 @@ impl OAuth {
     pub fn sign_in(
         &self,
         server: impl AsRef<str>,
-    ) -> impl Future<Output = Result<()>> + Send + 'static {
+    ) -> Pin<Box<dyn Future<Output = Result<()>> + Send>> {
         let signing_in = self.provider().map(|provider| {
             let (server, popup) = (text(server.as_ref()), provider.open_popup());
             run_until_dropped(|signal| async move {
@@ -53,7 +54,7 @@ impl OAuth {
             })
         });
         let signing_in = signing_in.map(SendWrapper::new);
-        async { signing_in?.await.map_err(Error::from_core) }
+        Box::pin(async { signing_in?.await.map_err(Error::from_core) })
     }
 
     /// Deletes the tokens, in every tab, and asks the authorization server to revoke them.
