@@ -5,6 +5,7 @@ use super::host_connector::JsConnector;
 use super::listeners::listen;
 use crate::host::call::{CallBatch, CallRequest, CallTarget, reach_as_asker};
 use crate::host::client::ListKind;
+use crate::host::functions::FunctionServer;
 use crate::host::model::arguments::Arguments;
 use crate::host::options::{BatchOptions, HostOptions, read_headers, read_meta};
 use crate::host::query::ToolQuery;
@@ -12,6 +13,7 @@ use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
 use crate::host::server::forget::{until_forgotten, withdraw};
 use crate::host::server::record::HostedServer;
+use crate::host::server_config::ServerAddress;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
 use crate::js::{Boxed, Fields, Payload, Result, ToJs, closure, error, object, same};
@@ -160,7 +162,9 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = addServer)]
     pub fn add_server(&self, name: &JsValue, config: &JsValue) -> JsValue {
-        promise_of_state(read_name(name).and_then(|name| self.host().add_server(name, config)))
+        promise_of_state(
+            read_name(name).and_then(|name| self.host().add_server(name, config, &read_lent)),
+        )
     }
 
     #[wasm_bindgen(js_name = removeServer)]
@@ -248,9 +252,22 @@ fn open_host(options: &JsValue, library: &JsValue) -> Result<Rc<Host>> {
         events.warn(None, error!(Usage, template, name, known));
     }
     for name in servers.keys() {
-        host.add_server(String::from(&name), &servers.get_key(&name))?;
+        host.add_server(String::from(&name), &servers.get_key(&name), &read_lent)?;
     }
     Ok(host)
+}
+
+fn read_lent(config: &Fields) -> Result<Option<ServerAddress>> {
+    let (client, functions) = (config.nested("client")?, config.nested("functions")?);
+    Ok(if client.source().is_some() {
+        Some(ServerAddress::Client(Rc::new(JsClient(client))))
+    } else if functions.source().is_some() {
+        Some(ServerAddress::Functions(Rc::new(FunctionServer::read(
+            &functions,
+        )?)))
+    } else {
+        None
+    })
 }
 
 fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {

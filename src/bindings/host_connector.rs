@@ -69,10 +69,6 @@ impl Connector for JsConnector {
         }))
     }
 
-    fn read_client(&self, client: Fields) -> Result<Rc<dyn ServerClient>> {
-        Ok(Rc::new(JsClient(client)))
-    }
-
     fn compile<'a>(&'a self, schema: &'a Payload) -> Boxed<'a, Result<SchemaCheck>> {
         Box::pin(async move {
             let compiled = wait(self.library.invoke("compile", array![schema])).await?;

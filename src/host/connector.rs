@@ -4,16 +4,13 @@ use super::client::{ClientSnapshot, Listening, SchemaCheck, ServerClient};
 use super::scope::SignedInAs;
 use super::server_config::ServerAddress;
 use crate::js::http::Headers;
-use crate::js::{Boxed, Fields, JsString, Payload, Result};
+use crate::js::{Boxed, JsString, Payload, Result};
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
 pub trait Connector {
     /// The app's options for one attempt to connect to this server.
     fn setup(&self, server: &str) -> Result<Rc<dyn ClientSetup>>;
-
-    /// The `client` in a server's config.
-    fn read_client(&self, client: Fields) -> Result<Rc<dyn ServerClient>>;
 
     fn compile<'a>(&'a self, schema: &'a Payload) -> Boxed<'a, Result<SchemaCheck>>;
 }

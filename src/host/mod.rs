@@ -20,7 +20,7 @@ pub mod rules;
 mod unicode;
 
 pub mod client;
-mod functions;
+pub mod functions;
 pub mod interop;
 
 pub mod scope;

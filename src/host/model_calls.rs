@@ -42,6 +42,7 @@ pub struct ModelCalls {
 }
 
 impl ModelCalls {
+    #[cfg(feature = "npm")]
     pub fn new(host: &Rc<Host>, options: &JsValue) -> Result<Self> {
         let fields = Fields::of(options, "options")?;
         // The batch gives the client every option that it does not know.
@@ -51,11 +52,19 @@ impl ModelCalls {
                 call_options = call_options.without(key);
             }
         }
-        let batch = CallBatch::new(host, BatchOptions::read(&call_options)?)?;
+        let call_options = BatchOptions::read(&call_options)?;
+        Self::with_options(host, call_options, AnswerOptions::read(&fields)?)
+    }
+
+    pub fn with_options(
+        host: &Rc<Host>,
+        options: BatchOptions,
+        answers: AnswerOptions,
+    ) -> Result<Self> {
         Ok(Self {
             host: host.clone(),
-            batch,
-            answers: AnswerOptions::read(&fields)?,
+            batch: CallBatch::new(host, options)?,
+            answers,
         })
     }
 

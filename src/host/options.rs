@@ -142,7 +142,21 @@ pub struct BatchOptions {
 }
 
 impl BatchOptions {
+    #[cfg(feature = "npm")]
     pub fn read(options: &JsValue) -> Result<Self> {
+        let given = Fields::of(options, "options")?;
+        let on_call = |callback: Callback| -> OnCall {
+            Rc::new(move |report: &CallReport| callback.call(array![report]))
+        };
+        Ok(Self {
+            approve: given.callback("approve")?.map(Approver::of),
+            on_call: given.callback("onCall")?.map(on_call),
+            ..Self::read_values(options)?
+        })
+    }
+
+    /// Without `approve` and `onCall`, which a Rust app gives as closures.
+    pub fn read_values(options: &JsValue) -> Result<Self> {
         let options = Fields::of(options, "options")?;
         let for_client = Payload::of(&options.source()).shallow_copy();
         for key in ["_meta", "approve", "onCall", "onprogress", "tasks"] {
@@ -151,16 +165,13 @@ impl BatchOptions {
         let headers = read_headers(&options)?;
         // The copy, so that what is sent is what the asker was told by.
         for_client.set("headers", &headers);
-        let on_call = |callback: Callback| -> OnCall {
-            Rc::new(move |report: &CallReport| callback.call(array![report]))
-        };
         Ok(Self {
             signal: options.signal()?,
             timeout_ms: options.number("timeout")?,
             meta: read_meta(&options)?,
             tag: options.value("tag")?,
-            approve: options.callback("approve")?.map(Approver::of),
-            on_call: options.callback("onCall")?.map(on_call),
+            approve: None,
+            on_call: None,
             on_progress: options
                 .callback("onProgress")?
                 .or(options.callback("onprogress")?),

@@ -19,10 +19,15 @@ pub struct ServerState {
     pub view: OnceCell<Payload>,
 }
 
-#[derive(Clone, Copy)]
+/// How far a call has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CallStatus {
+    /// It waits for consent.
     Approving,
+    /// It has been sent.
     Running,
+    /// It has ended.
     Done(CallOutcome),
 }
 

@@ -59,8 +59,8 @@ impl ServerAddress {
     }
 }
 
-/// Makes a client of the `client` in a config.
-pub type ReadClient<'a> = dyn Fn(Fields) -> Result<Rc<dyn ServerClient>> + 'a;
+/// Finds the client or the functions of a config, which a JS app and a Rust app give in their own ways.
+pub type ReadLent<'a> = dyn Fn(&Fields) -> Result<Option<ServerAddress>> + 'a;
 
 pub struct ServerConfig {
     pub address: ServerAddress,
@@ -77,11 +77,11 @@ impl ServerConfig {
     pub fn read(
         name: &String,
         written: &JsValue,
-        read_client: &ReadClient<'_>,
+        read_lent: &ReadLent<'_>,
     ) -> (Self, ServerSwitches) {
         let mut switches = ServerSwitches::default();
         let config =
-            Self::try_read(name, written, read_client, &mut switches).unwrap_or_else(|cause| {
+            Self::try_read(name, written, read_lent, &mut switches).unwrap_or_else(|cause| {
                 let error = error!(
                     Usage,
                     "The config of \"{}\" cannot be used: {}",
@@ -104,12 +104,12 @@ impl ServerConfig {
     fn try_read(
         name: &String,
         written: &JsValue,
-        read_client: &ReadClient<'_>,
+        read_lent: &ReadLent<'_>,
         switches: &mut ServerSwitches,
     ) -> Result<Self> {
         let config = Fields::of(written, "a config")?;
         switches.read(&config)?;
-        let address = read_address(name, &config, read_client)?;
+        let address = read_address(name, &config, read_lent)?;
         let is_on_http = |client: Rc<dyn ServerClient>| client.snapshot().is_some();
         Ok(Self {
             has_hidden_credentials: address.lent_client().is_some_and(is_on_http)
@@ -150,19 +150,9 @@ fn starting_folder(command: &Payload) -> Option<String> {
     process.invoke("cwd", array![]).ok()?.as_string()
 }
 
-fn read_address(
-    name: &String,
-    config: &Fields,
-    read_client: &ReadClient<'_>,
-) -> Result<ServerAddress> {
-    let (client, functions) = (config.nested("client")?, config.nested("functions")?);
-    if client.source().is_some() {
-        return read_client(client).map(ServerAddress::Client);
-    }
-    if functions.source().is_some() {
-        return Ok(ServerAddress::Functions(Rc::new(FunctionServer::read(
-            &functions,
-        )?)));
+fn read_address(name: &String, config: &Fields, read_lent: &ReadLent<'_>) -> Result<ServerAddress> {
+    if let Some(lent) = read_lent(config)? {
+        return Ok(lent);
     }
     if let Some(transport) = config.value("transport")? {
         let address = if transport.is_function() {

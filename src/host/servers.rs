@@ -14,6 +14,7 @@ use super::server::lifecycle::{self, StartCause};
 use super::server::live::LiveServer;
 use super::server::record::HostedServer;
 use super::server::visit::Visit;
+use super::server_config::ReadLent;
 use crate::js::{JsValue, Result, error, first, within};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -71,14 +72,19 @@ impl Host {
     }
 
     /// A server of the same name is replaced, and leaves nothing to its successor.
-    pub(crate) fn add_server(&self, name: String, config: &JsValue) -> Result<Rc<HostedServer>> {
+    pub(crate) fn add_server(
+        &self,
+        name: String,
+        config: &JsValue,
+        read_lent: &ReadLent,
+    ) -> Result<Rc<HostedServer>> {
         self.check_open()?;
         let replaced = self.find(&name);
         if let Some(old) = &replaced {
             self.discard(old);
         }
         let prefix = names::server_prefix(&name, &|prefix| self.by_prefix.has(prefix));
-        let server = HostedServer::new(&self.context, name, prefix, config);
+        let server = HostedServer::new(&self.context, name, prefix, config, read_lent);
         if let Some(old) = replaced {
             server.connection.replace(old.connection());
         }

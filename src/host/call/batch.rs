@@ -5,6 +5,7 @@ use super::lookup::{FoundTool, find_tool};
 use super::request::CallRequest;
 use super::send::{send, tool_call};
 use super::tracker::CallTracker;
+#[cfg(feature = "npm")]
 use super::turn;
 use super::validation::valid_arguments;
 use crate::host::client::HostRequest;
@@ -139,6 +140,7 @@ impl CallBatch {
         let arguments = valid_arguments(&tool, request, tracker).await?;
         let approvals = self.approvals_for(&tool)?;
         consent::obtain(&tool, request, &arguments, tracker, &approvals).await?;
+        #[cfg(feature = "npm")]
         let turn = || {
             let this = self.clone();
             turn::methods(
@@ -146,6 +148,9 @@ impl CallBatch {
                 Rc::new(move |call| Box::pin(this.clone().run(call))),
             )
         };
+        // A Rust function is given no methods.
+        #[cfg(not(feature = "npm"))]
+        let turn = Payload::default;
         let call = tool_call(&tool, request, &arguments, tracker);
         send(&tool, call, tracker, &turn).await
     }

@@ -6,6 +6,7 @@ mod lookup;
 mod request;
 mod send;
 mod tracker;
+#[cfg(feature = "npm")]
 mod turn;
 mod validation;
 

@@ -1,15 +1,19 @@
 //! Who may call which tool, and when the user has to be asked.
 
 /// Who wants a tool to run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CallOrigin {
+    /// The model, in its turn.
     Model,
+    /// An MCP App.
     App,
+    /// The user, or the app on their behalf.
     User,
 }
 
 impl CallOrigin {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Model => "model",
             Self::App => "app",
@@ -35,21 +39,25 @@ impl Visibility {
 }
 
 /// How consent was settled.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ConsentDecision {
     /// The call ended before anyone decided.
     Undecided,
+    /// The user allowed this call.
     Approved,
+    /// The user allowed this call and later ones.
     Always,
     /// An earlier "always".
     Remembered,
     /// A read-only tool of a trusted server.
     Trusted,
+    /// The user did not allow it.
     Denied,
 }
 
 impl ConsentDecision {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Undecided => "none",
             Self::Approved => "approved",
@@ -96,20 +104,28 @@ pub enum CallStage {
 }
 
 /// How a call ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CallOutcome {
+    /// With a result.
     Ok,
+    /// With a result that says that the tool failed.
     ToolError,
+    /// There is no such tool for this caller.
     UnknownTool,
+    /// The arguments do not match the schema.
     InvalidArguments,
+    /// It was not allowed.
     Denied,
+    /// With any other error.
     Failed,
+    /// It was stopped.
     Cancelled,
 }
 
 impl CallOutcome {
     /// The outcome of a call that ended in an error.
-    pub fn of_error(stage: CallStage, decision: ConsentDecision) -> Self {
+    pub(crate) fn of_error(stage: CallStage, decision: ConsentDecision) -> Self {
         match (stage, decision) {
             (_, ConsentDecision::Denied) => Self::Denied,
             (CallStage::Finding, _) => Self::UnknownTool,
@@ -118,7 +134,7 @@ impl CallOutcome {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Ok => "ok",
             Self::ToolError => "tool-error",

@@ -5,21 +5,29 @@ use crate::error::Kind;
 const FIRST_RETRY_MS: f64 = 1000.0;
 const LONGEST_RETRY_MS: f64 = 120_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Where one of a host's servers stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ServerStatus {
     /// A lazy server whose tools come from the cache.
     Idle,
+    /// It has not listed its tools yet.
     Connecting,
+    /// It can be called.
     Connected,
+    /// It cannot be reached, and its client keeps trying.
     Reconnecting,
+    /// The user must sign in.
     NeedsAuth,
+    /// It could not be connected to.
     Failed,
+    /// It is switched off.
     Disabled,
 }
 
 impl ServerStatus {
     /// The status of a server that has a client. Only the user can end a need to sign in, so that shows first.
-    pub fn of_client(is_reconnecting: bool, needs_sign_in: bool) -> Self {
+    pub(crate) fn of_client(is_reconnecting: bool, needs_sign_in: bool) -> Self {
         match (needs_sign_in, is_reconnecting) {
             (true, _) => Self::NeedsAuth,
             (false, true) => Self::Reconnecting,
@@ -27,7 +35,7 @@ impl ServerStatus {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Idle => "idle",
             Self::Connecting => "connecting",

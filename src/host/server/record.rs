@@ -12,7 +12,7 @@ use crate::host::reports::ServerState;
 use crate::host::rules::filter::FilteredTool;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{Asker, Scope, Scoped};
-use crate::host::server_config::ServerConfig;
+use crate::host::server_config::{ReadLent, ServerConfig};
 use crate::js::http::Headers;
 use crate::js::{AsyncContext, Changes, Error, JsValue, Payload, error, same};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -65,10 +65,9 @@ impl HostedServer {
         name: String,
         prefix: String,
         written: &JsValue,
+        read_lent: &ReadLent,
     ) -> Rc<Self> {
-        let (config, switches) = ServerConfig::read(&name, written, &|client| {
-            context.connector.read_client(client)
-        });
+        let (config, switches) = ServerConfig::read(&name, written, read_lent);
         let shared = SharedServer::new(config.identity(&name), &Payload::of(written), switches);
         let guests = Scoped::new(MAX_GUESTS);
         let role = SeatRole::Own { guests };
