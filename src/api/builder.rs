@@ -1,72 +1,52 @@
-//! The options of a client, and connecting with them.
+//! The options of a client.
 
 #[cfg(feature = "auth")]
 use super::auth::OAuth;
-use super::client::Client;
 use super::convert::{from_payload, to_headers, to_milliseconds, to_object, to_payload};
 use super::error::{Error, Result};
 use super::limits::Limits;
-use super::task::require_wasm;
-use super::transport::{Transport, adapt};
 use super::types::{
     FormAnswer, FormRequest, Implementation, Object, Root, SamplingRequest, SamplingResult,
     UrlAnswer, UrlRequest,
 };
-use crate::client;
-use crate::context::ClientContext;
 use crate::js::http::Cookies;
 use crate::js::{self, Boxed, JsValue, Payload, error};
 use crate::options::{ClientOptions, Handler, HeaderSource, Hooks, checked_roots};
 use crate::protocol::{code, version_named};
-use crate::session::Source;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::future::ready;
 use std::rc::Rc;
 use std::time::Duration;
 
 type HeaderPairs = Vec<(String, String)>;
-type MakeHeaders = Box<dyn Fn() -> Boxed<'static, Result<HeaderPairs>>>;
+type MakeHeaders = Rc<dyn Fn() -> Boxed<'static, Result<HeaderPairs>>>;
 
-/// Connecting.
-impl Client {
-    /// Connects to an `https:`, `http:`, `wss:` or `ws:` URL, with the default options.
-    pub async fn connect(url: impl AsRef<str>) -> Result<Self> {
-        Self::builder().connect(url).await
-    }
-
-    /// Starts a client that has options, closures or a transport of your own.
-    pub fn builder() -> ClientBuilder {
-        ClientBuilder::default()
-    }
-}
-
-/// The options of a [`Client`]. They are checked when it connects.
+/// The options of a [`Client`](crate::Client). They are checked when it connects.
 ///
 /// A capability is declared to the server exactly when its closure or option is given. A closure's future is
 /// dropped when its answer is no longer wanted, and the time that it takes does not count towards the timeout.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct ClientBuilder {
     // None of these holds a JS value, so that a builder can be made while rendering on a server.
     client_info: Option<Implementation>,
     protocol_version: Option<String>,
-    timeout: Option<Duration>,
+    pub(super) timeout: Option<Duration>,
     keep_alive: Option<Duration>,
     limits: Limits,
     cookies: Option<Cookies>,
     headers: HeaderPairs,
     make_headers: Option<MakeHeaders>,
     #[cfg(feature = "auth")]
-    auth: Option<OAuth>,
+    pub(super) auth: Option<OAuth>,
     roots: Option<Vec<Root>>,
     extensions: Object,
     sampling_tools: bool,
-    on_sampling: Option<Handler>,
-    on_elicit_form: Option<Handler>,
-    on_elicit_url: Option<Handler>,
-    handlers: Vec<(String, Handler)>,
+    on_sampling: Option<Rc<Handler>>,
+    on_elicit_form: Option<Rc<Handler>>,
+    on_elicit_url: Option<Rc<Handler>>,
+    handlers: Vec<(String, Rc<Handler>)>,
 }
 
 impl ClientBuilder {
@@ -124,7 +104,7 @@ impl ClientBuilder {
     {
         let make = Rc::new(make);
         let owned = |(name, value): (N, V)| (name.into(), value.into());
-        self.make_headers = Some(Box::new(move || {
+        self.make_headers = Some(Rc::new(move || {
             let make = make.clone();
             Box::pin(async move { Ok(make().await?.into_iter().map(owned).collect()) })
         }));
@@ -138,7 +118,7 @@ impl ClientBuilder {
         self
     }
 
-    /// The folders that the server may work in. Give none to add them later with [`Client::set_roots`].
+    /// The folders that the server may work in. Give none to add them later with [`set_roots`](crate::Client::set_roots).
     pub fn roots(mut self, roots: impl IntoIterator<Item = Root>) -> Self {
         self.roots = Some(roots.into_iter().collect());
         self
@@ -193,40 +173,7 @@ impl ClientBuilder {
         self
     }
 
-    /// Connects to an `https:`, `http:`, `wss:` or `ws:` URL. Dropping the future gives up.
-    pub async fn connect(self, url: impl AsRef<str>) -> Result<Client> {
-        self.open(Box::new(|context| {
-            Source::url(context, &url.as_ref().into())
-        }))
-        .await
-    }
-
-    /// Connects over a transport of your own. When that ends, the client closes.
-    pub async fn connect_transport(self, transport: impl Transport) -> Result<Client> {
-        self.open(Box::new(|_| Ok(Source::Transport(adapt(transport)))))
-            .await
-    }
-
-    /// Connects over a transport that `make` gives, and reconnects over a new one whenever that ends.
-    pub async fn connect_with<T: Transport>(
-        self,
-        make: impl Fn() -> T + 'static,
-    ) -> Result<Client> {
-        let source = Source::Factory(Box::new(move || Box::pin(ready(Ok(adapt(make()))))));
-        self.open(Box::new(|_| Ok(source))).await
-    }
-
-    async fn open(self, make_source: MakeSource<'_>) -> Result<Client> {
-        require_wasm()?;
-        let connect = async {
-            let context = ClientContext::new(self.options()?, self.into_hooks()?);
-            let source = make_source(&context)?;
-            client::connect(context, source, None, Payload::default()).await
-        };
-        connect.await.map(Client::new).map_err(Error::from_core)
-    }
-
-    fn options(&self) -> js::Result<ClientOptions> {
+    pub(super) fn options(&self) -> js::Result<ClientOptions> {
         let mut options = ClientOptions {
             limits: self.limits.to_core(),
             cookies: self.cookies,
@@ -256,31 +203,45 @@ impl ClientBuilder {
         Ok(options)
     }
 
-    fn into_hooks(self) -> js::Result<Hooks> {
-        let keyed = |(method, handler): (String, Handler)| (method.into(), handler);
+    pub(super) fn hooks(&self) -> js::Result<Hooks> {
+        let keyed = |(method, handler): &(String, _)| (method.as_str().into(), lend(handler));
         Ok(Hooks {
-            headers: header_source(&self.headers, self.make_headers)?,
+            headers: self.header_source()?,
             #[cfg(feature = "auth")]
             auth: self
                 .auth
+                .as_ref()
                 .map(|auth| auth.for_client().map_err(Error::into_core))
                 .transpose()?,
-            on_sampling: self.on_sampling,
-            on_elicit_form: self.on_elicit_form,
-            on_elicit_url: self.on_elicit_url,
-            handlers: self.handlers.into_iter().map(keyed).collect(),
+            on_sampling: self.on_sampling.as_ref().map(lend),
+            on_elicit_form: self.on_elicit_form.as_ref().map(lend),
+            on_elicit_url: self.on_elicit_url.as_ref().map(lend),
+            handlers: self.handlers.iter().map(keyed).collect(),
             ..Hooks::default()
         })
     }
-}
 
-type MakeSource<'a> = Box<dyn FnOnce(&Rc<ClientContext>) -> js::Result<Source> + 'a>;
+    pub(super) fn header_source(&self) -> js::Result<Option<HeaderSource>> {
+        let fixed = to_headers(&self.headers)?;
+        let Some(make) = self.make_headers.clone() else {
+            return Ok((!self.headers.is_empty()).then_some(HeaderSource::Fixed(fixed)));
+        };
+        Ok(Some(HeaderSource::Changing(Box::new(move || {
+            let fixed = fixed.clone();
+            let made = make();
+            Box::pin(async move {
+                let pairs = made.await.map_err(Error::into_core)?;
+                Ok(fixed.merged(&to_headers(&pairs)?))
+            })
+        }))))
+    }
+}
 
 fn handler<P: DeserializeOwned, R: Serialize>(
     answer: impl AsyncFn(P) -> Result<R> + 'static,
-) -> Handler {
+) -> Rc<Handler> {
     let answer = Rc::new(answer);
-    Box::new(move |params, _| {
+    Rc::new(Box::new(move |params, _| {
         let answer = answer.clone();
         Box::pin(async move {
             let request = from_payload(&params);
@@ -288,23 +249,11 @@ fn handler<P: DeserializeOwned, R: Serialize>(
             let result = answer(request).await.map_err(Error::into_core)?;
             to_object(&result, "A closure's answer")
         })
-    })
+    }))
 }
 
-fn header_source(
-    pairs: &HeaderPairs,
-    make: Option<MakeHeaders>,
-) -> js::Result<Option<HeaderSource>> {
-    let fixed = to_headers(pairs)?;
-    let Some(make) = make else {
-        return Ok((!pairs.is_empty()).then_some(HeaderSource::Fixed(fixed)));
-    };
-    Ok(Some(HeaderSource::Changing(Box::new(move || {
-        let fixed = fixed.clone();
-        let made = make();
-        Box::pin(async move {
-            let pairs = made.await.map_err(Error::into_core)?;
-            Ok(fixed.merged(&to_headers(&pairs)?))
-        })
-    }))))
+/// The clients of a builder's clones share its closures.
+fn lend(handler: &Rc<Handler>) -> Handler {
+    let handler = handler.clone();
+    Box::new(move |params, context| handler(params, context))
 }

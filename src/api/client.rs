@@ -28,7 +28,7 @@ use std::rc::Rc;
 /// A client, its calls and its listeners are `Send` and `Sync`, so that any framework can hold them. In a build
 /// with wasm threads, using or dropping one on another thread panics.
 #[derive(Clone)]
-pub struct Client(SharedHandle);
+pub struct Client(pub(super) SharedHandle);
 
 /// The connection.
 impl Client {
@@ -67,7 +67,7 @@ impl Client {
         SendWrapper::new(self.0.close()).await;
     }
 
-    fn facts(&self) -> Option<ServerFacts> {
+    pub(super) fn facts(&self) -> Option<ServerFacts> {
         self.0.core.session.facts()
     }
 }

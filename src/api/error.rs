@@ -125,6 +125,14 @@ impl Error {
         }))
     }
 
+    /// An [`Error::other`] counts as something thrown, so that the core says whose code failed.
+    pub(super) fn into_thrown(self) -> js::Error {
+        match self.kind() {
+            Kind::Usage => JsValue::from(self.to_string()).into(),
+            _ => self.into_core(),
+        }
+    }
+
     pub(super) fn into_core(self) -> js::Error {
         let details = *self.0;
         let mut error = js::Error::with_message(details.kind, details.message.into())

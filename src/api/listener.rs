@@ -13,7 +13,7 @@ pub struct Listener {
 
 impl Listener {
     /// For what will never have an event.
-    #[cfg(feature = "auth")]
+    #[cfg(any(feature = "auth", feature = "host"))]
     pub(super) const NONE: Self = Self { remove: None };
 
     pub(super) fn new(remove: impl FnOnce() + 'static) -> Self {

@@ -5,9 +5,12 @@ mod auth;
 mod builder;
 mod call;
 mod client;
+mod connect;
 mod convert;
 mod error;
 mod handle;
+#[cfg(feature = "host")]
+mod host;
 mod limits;
 mod listener;
 #[cfg(any(feature = "auth", feature = "host"))]
@@ -24,6 +27,8 @@ pub use builder::ClientBuilder;
 pub use call::Call;
 pub use client::Client;
 pub use error::{Error, Result};
+#[cfg(feature = "host")]
+pub use host::*;
 pub use limits::Limits;
 pub use listener::Listener;
 #[cfg(any(feature = "auth", feature = "host"))]

@@ -2,7 +2,6 @@
 
 use super::error::{Error, Result};
 use super::task::run_to_end;
-use crate::error::Kind;
 use crate::js::{self, Boxed, JsString, JsValue};
 use crate::store::{self, StoreLock};
 use std::any::Any;
@@ -68,35 +67,29 @@ impl<S: Store> store::Store for Adapter<S> {
     fn get(&self, key: &JsString) -> Boxed<'static, js::Result<Option<JsString>>> {
         let (store, key) = (self.store.clone(), String::from(key));
         run_to_end(async move {
-            let value = store.get(&key).await.map_err(unexplained)?;
+            let value = store.get(&key).await.map_err(Error::into_thrown)?;
             Ok(value.map(JsString::from))
         })
     }
 
     fn set(&self, key: &JsString, value: &JsString) -> Boxed<'static, js::Result<()>> {
         let (store, key, value) = (self.store.clone(), String::from(key), String::from(value));
-        run_to_end(async move { store.set(&key, &value).await.map_err(unexplained) })
+        run_to_end(async move { store.set(&key, &value).await.map_err(Error::into_thrown) })
     }
 
     fn delete(&self, key: &JsString) -> Boxed<'static, js::Result<()>> {
         let (store, key) = (self.store.clone(), String::from(key));
-        run_to_end(async move { store.delete(&key).await.map_err(unexplained) })
+        run_to_end(async move { store.delete(&key).await.map_err(Error::into_thrown) })
     }
 
     fn lock(&self, name: &JsString) -> Option<Boxed<'static, js::Result<StoreLock>>> {
         let locking = self.store.lock(&String::from(name))?;
-        Some(run_to_end(async { locking.await.map_err(unexplained) }))
+        Some(run_to_end(async {
+            locking.await.map_err(Error::into_thrown)
+        }))
     }
 
     fn identity(&self) -> &JsValue {
         &self.identity
-    }
-}
-
-/// An [`Error::other`] counts as something thrown, so that the core says which store failed.
-fn unexplained(error: Error) -> js::Error {
-    match error.kind() {
-        Kind::Usage => JsValue::from(error.to_string()).into(),
-        _ => error.into_core(),
     }
 }

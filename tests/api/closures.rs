@@ -87,10 +87,9 @@ async fn a_refusal_in_an_input_round_fails_the_call() {
         .on_elicit_form(|_| async { Err(Error::denied("Not now")) });
     let client = Server::stateless(asks_first).connect_as(builder).await;
     let error = client.call_tool("t", ()).await.unwrap_err();
-    assert_eq!(
-        (error.kind(), error.to_string()),
-        (ErrorKind::Denied, "Not now".to_owned())
-    );
+    assert_eq!(error.kind(), ErrorKind::Denied);
+    // The server has had the first round.
+    assert!(error.to_string().starts_with("Not now.") && error.may_have_run());
 }
 
 #[wasm_bindgen_test]

@@ -7,6 +7,7 @@ mod calls;
 mod closures;
 mod connection;
 mod events;
+mod host;
 mod http;
 mod server;
 mod store;

@@ -79,6 +79,34 @@ impl CallToolResult {
     }
 }
 
+/// One block of text.
+impl From<String> for CallToolResult {
+    fn from(text: String) -> Self {
+        Self {
+            content: vec![Content::text(text)],
+            ..Self::default()
+        }
+    }
+}
+
+/// One block of text.
+impl From<&str> for CallToolResult {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+/// Structured content, and the same as text.
+impl From<Value> for CallToolResult {
+    fn from(content: Value) -> Self {
+        let as_text = Self::from(content.to_string());
+        Self {
+            structured_content: Some(content),
+            ..as_text
+        }
+    }
+}
+
 pub(crate) fn structure_misfit(cause: serde_json::Error) -> Error {
     let problem = format!("The tool's structured content does not fit: {cause}");
     Error::new(Kind::Validation, problem)
