@@ -1,48 +1,22 @@
-// examples/rust-app, built the way Trunk builds a crate that depends on this one, in Chromium.
+// examples/rust-app in Chromium, against servers on the official SDK and oidc-provider.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { read } from "../../scripts/lib/files.mjs";
-import { output, ROOT, run } from "../../scripts/lib/run.mjs";
-import { ensureBuildTools, WASM_TARGET } from "../../scripts/lib/toolchain.mjs";
+import { output } from "../../scripts/lib/run.mjs";
+import { WASM_TARGET } from "../../scripts/lib/toolchain.mjs";
+import { startServers } from "../auth/support/servers.mjs";
+import { serveModel } from "../servers/chat-completions.mjs";
 import { serveHttp } from "../servers/http.mjs";
 import { ERAS, LAST_LEGACY } from "../servers/revisions.mjs";
 import { NAME_FORM } from "../servers/workshop.mjs";
 import { launchBrowser } from "../support/browser.mjs";
-import { listen } from "../support/listen.mjs";
-
-const MANIFEST = ["--locked", "--manifest-path", join(ROOT, "examples/rust-app/Cargo.toml")];
-const DIST = join(ROOT, "target/rust-app");
-const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
-const LOADER = '<script type="module">import init from "/rust-app.js"; await init();</script>';
+import { openPage, serveRustApp, signIn } from "./support/rust-site.mjs";
 
 let browser;
 let site;
 
-function build() {
-  ensureBuildTools();
-  const target = ["--target", WASM_TARGET, "--target-dir", join(ROOT, "target")];
-  // From elsewhere, cargo does not see this repository's .cargo/config.toml.
-  run("cargo", ["build", ...MANIFEST, ...target], { cwd: tmpdir() });
-  rmSync(DIST, { recursive: true, force: true });
-  run("wasm-bindgen", [`target/${WASM_TARGET}/debug/rust-app.wasm`, "--target", "web", "--out-dir", DIST]);
-}
-
-function serveSite({ url }, response) {
-  if (url === "/") {
-    const html = read("examples/rust-app/index.html").replace(/<link data-trunk[^>]*>/, LOADER);
-    return response.writeHead(200, { "content-type": "text/html" }).end(html);
-  }
-  const file = join(DIST, url);
-  if (!TYPES[extname(file)] || !existsSync(file)) return response.writeHead(404).end();
-  response.writeHead(200, { "content-type": TYPES[extname(file)] }).end(readFileSync(file));
-}
-
 before(async () => {
-  build();
-  site = await listen(serveSite);
+  site = await serveRustApp("examples/rust-app", "rust-app", "--locked");
   browser = await launchBrowser();
 });
 
@@ -54,45 +28,98 @@ after(async () => {
 async function openApp(t, revision) {
   const server = await serveHttp({ revision });
   t.after(server.stop);
-  const page = await browser.newPage();
-  t.after(() => page.close());
-  const crashes = [];
-  page.on("pageerror", (error) => crashes.push(error));
-  t.after(() => assert.deepEqual(crashes, []));
+  const { page, shows } = await openPage(t, browser, site);
 
-  const shows = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
-  await page.goto(site.origin);
-  await shows("#status", "Not connected");
-  await page.fill("#url", server.url);
-  await page.fill("#token", "t0ken");
-  await page.click("#connect");
-  await shows("#status", `Connected to workshop (${revision})`);
-
+  async function add(name, url) {
+    await page.fill("#name", name);
+    await page.fill("#url", url);
+    await page.click("#add");
+  }
+  /** Answers the topmost dialog, and gives its question. */
+  async function answer(choose, text) {
+    const dialog = await page.locator("dialog[open]").first().elementHandle();
+    const question = await dialog.$eval("pre", ({ textContent }) => textContent);
+    if (text) await (await dialog.$("input")).fill(text);
+    const button = await dialog.$(`[value=${typeof choose === "string" ? choose : choose(question)}]`);
+    await button.click();
+    return question;
+  }
   async function call(tool, values) {
     await page.fill("#tool", tool);
     await page.fill("#arguments", JSON.stringify(values));
     await page.click("#call");
+    assert.ok((await answer("accept")).startsWith(`Run ${tool} on workshop?`));
   }
-  return { server, page, shows, call };
+  await add("workshop", server.url);
+  await shows("#servers li", "workshop: Connected");
+  return { server, page, shows, add, answer, call };
 }
 
-test("an app gets no export of the npm package's, and none of its allocator, sign-in or parsers", () => {
-  assert.doesNotMatch(read("target/rust-app/rust-app.d.ts"), /^export (class|function (?!initSync))/m);
-  const tree = ["tree", ...MANIFEST, "--target", WASM_TARGET, "--edges", "normal", "--prefix", "none"];
-  const crates = output("cargo", [...tree, "--format", "{p} [{f}]"]);
-  assert.match(crates, /^mcp-wasm-client .* \[api,client,default\]/m);
-  assert.doesNotMatch(crates, /^(talc|sha2|toml) /m);
+test("an app gets no export of the npm package's, and only the crates of its features", () => {
+  assert.doesNotMatch(read("target/sites/rust-app/rust-app.d.ts"), /^export (class|function (?!initSync))/m);
+  const tree = ["tree", "--locked", "--target", WASM_TARGET, "--edges", "normal", "--prefix", "none"];
+  const [whole, clientOnly] = ["rust-app", "mcp-wasm-client"].map((name) =>
+    output("cargo", [...tree, "-p", name]),
+  );
+  assert.match(whole, /^sha2 /m);
+  assert.doesNotMatch(whole, /^(talc|toml) /m);
+  assert.doesNotMatch(clientOnly, /^(talc|toml|sha2|strsim) /m);
+});
+
+test("signs in, stays signed in after a reload, and takes a model's turn across two servers", async (t) => {
+  const { authorization, server: notes } = await startServers(t);
+  const model = await serveModel(t, [
+    ["notes__whoami", "{}"],
+    ["workshop__echo", '{"word":"<b>größe</b>"}'],
+  ]);
+  const { server: workshop, page, shows, add, answer } = await openApp(t, LAST_LEGACY);
+  await add("notes", notes.url);
+  await shows("#servers li", /notes: NeedsAuth .*sign_in\(\)/);
+  await signIn(page);
+  await shows("#tools li", "notes__whoami");
+
+  async function reloadAndSend() {
+    await page.reload();
+    await shows("#tools li", "notes__whoami");
+    await shows("#tools li", "workshop__echo");
+    await page.fill("#model-url", model.url);
+    await page.fill("#message", "Who am I?");
+    await page.click("#send");
+  }
+  await reloadAndSend();
+  await page.locator("dialog[open]").nth(1).waitFor();
+  assert.deepEqual(workshop.messages("tools/call"), []);
+  const choose = (question) => (question.includes("on notes") ? "always" : "accept");
+  const first = await answer(choose);
+  assert.notEqual(await answer(choose), first);
+  await shows("#output", 'user | {"word":"<b>größe</b>"}');
+  const [{ tools, messages }] = model.messages();
+  assert.ok(tools.some((tool) => tool.function.name === "notes__whoami"));
+  assert.match(messages[0].content, /workshop[\s\S]*Measure twice\./);
+
+  // Only the "always" outlasts a reload.
+  await reloadAndSend();
+  assert.match(await answer("decline"), /^Run echo on workshop\?/);
+  await shows("#output", /^user \| .*denied/);
+  assert.equal(workshop.messages("tools/call").length, 1);
+  assert.deepEqual([authorization.count("authorization"), authorization.count("token")], [1, 1]);
+  assert.ok(workshop.requests.every(({ headers }) => !headers.authorization));
+
+  await page.fill("#url", notes.url);
+  await page.click("#sign-out");
+  await shows("#servers li", "notes: NeedsAuth");
+  await page.locator("#tools li", { hasText: "notes__whoami" }).waitFor({ state: "detached" });
 });
 
 for (const revision of ERAS) {
   describe(revision, () => {
     test("lists and calls tools, with progress, errors and changes", async (t) => {
-      const { server, shows, call } = await openApp(t, revision);
+      const { shows, call } = await openApp(t, revision);
       await shows("#tools li", "cut-stream");
       await call("echo", { word: "<b>größe</b>" });
       await shows("#output", '{"word":"<b>größe</b>"}');
       await call("count", { total: 3 });
-      await shows("#progress", "Step 3");
+      await shows("#progress", /Done.*Step 3/);
       await call("fail", { code: -32050, message: "Out of paint" });
       await shows("#output", /^Rpc: .*Out of paint/);
       await call("announce", {
@@ -100,26 +127,16 @@ for (const revision of ERAS) {
         tool: { name: "fresh", inputSchema: { type: "object" } },
       });
       await shows("#tools li", "fresh");
-      assert.deepEqual(
-        [...new Set(server.requests.map(({ headers }) => headers.authorization))],
-        ["Bearer t0ken"],
-      );
     });
 
     test("puts a form and a sampling request to the user", async (t) => {
-      const { page, shows, call } = await openApp(t, revision);
+      const { page, shows, answer, call } = await openApp(t, revision);
       const messages = [{ role: "user", content: { type: "text", text: "Name a colour." } }];
       const form = { method: "elicitation/create", params: NAME_FORM };
       const sampling = { method: "sampling/createMessage", params: { messages, maxTokens: 5 } };
       await call("ask", { rounds: [[form], [sampling]] });
-      for (const [question, answer] of [
-        ["Who are you?", '{ "name": "Ada" }'],
-        ["Name a colour.", "Amber"],
-      ]) {
-        await shows("#question", question);
-        await page.fill("#answer", answer);
-        await page.click("button[value=accept]");
-      }
+      assert.match(await answer("accept", '{ "name": "Ada" }'), /^Who are you\?/);
+      assert.equal(await answer("accept", "Amber"), "Name a colour.");
       await shows("#output", "Amber");
       assert.deepEqual(JSON.parse(await page.textContent("#output")), [
         { action: "accept", content: { name: "Ada" } },
@@ -129,13 +146,13 @@ for (const revision of ERAS) {
   });
 }
 
-test("a client that is dropped ends its session", async (t) => {
+test("a server that is replaced has its session ended", async (t) => {
   const { server, page, shows } = await openApp(t, LAST_LEGACY);
-  await shows("#tools li", "echo");
   const [first] = server.sessions.keys();
   const ended = page.waitForResponse((response) => response.request().method() === "DELETE");
-  await page.click("#connect");
+  await page.click("#add");
   await ended;
+  await shows("#servers li", "workshop: Connected");
   assert.equal(server.sessions.size, 1);
   assert.ok(!server.sessions.has(first));
 });

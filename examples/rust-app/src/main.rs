@@ -1,79 +1,86 @@
-//! A page that lists and calls the tools of an MCP server, and puts the server's questions to the user.
+//! A page that signs in to MCP servers, calls their tools, and offers them to a model.
 
+mod chat;
 mod dialog;
 mod page;
+mod questions;
+mod storage;
 
-use dialog::{Reply, ask};
-use mcp_wasm_client::types::{FormAnswer, FormRequest, SamplingRequest, SamplingResult};
-use mcp_wasm_client::{Client, Error, Result};
+use mcp_wasm_client::{Client, Host, OAuth, Result, SignInMode, complete_sign_in};
 use serde_json::Value;
-use std::cell::RefCell;
-
-thread_local! {
-    static CLIENT: RefCell<Option<Client>> = const { RefCell::new(None) };
-}
+use storage::LocalStore;
 
 fn main() {
     console_error_panic_hook::set_once();
-    page::on_click("connect", connect);
-    page::on_click("call", call_tool);
-    page::show("status", "Not connected");
+    page::run(start());
 }
 
-async fn connect() -> Result<()> {
-    let mut builder = Client::builder()
-        .on_elicit_form(fill_in_form)
-        .on_sampling(play_the_model);
-    let token = page::value("token");
-    if !token.is_empty() {
-        builder = builder.header("authorization", format!("Bearer {token}"));
+async fn start() -> Result<()> {
+    // This page is also the one that the popup comes back to.
+    if complete_sign_in().await?.is_some() {
+        return Ok(());
     }
-    let client = builder.connect(page::value("url")).await?;
-    client.on_tools_changed(|| page::run(list_tools())).detach();
-    let name = client.server_info().unwrap_or_default().name;
-    let version = client.protocol_version();
-    page::show("status", &format!("Connected to {name} ({version})"));
-    // This drops the last client, which closes it.
-    CLIENT.set(Some(client));
-    list_tools().await
+    let auth = OAuth::builder("/")
+        .client_name("MCP from Rust")
+        .mode(SignInMode::Manual)
+        .build();
+    let mut builder = Host::builder()
+        .auth(auth.clone())
+        .approve(questions::approve)
+        .approvals(LocalStore)
+        .client_options(|_server| {
+            Client::builder()
+                .on_elicit_form(questions::fill_in_form)
+                .on_sampling(questions::play_the_model)
+        });
+    for (name, url) in storage::servers()? {
+        builder = builder.server(name, url);
+    }
+    let host = builder.build().await?;
+
+    // These listeners hold clones of the host, which so stays open as long as the page.
+    let shown = host.clone();
+    host.on_status(move |_| page::report(show(&shown))).detach();
+    let shown = host.clone();
+    host.on_tools_changed(move |_| page::report(show(&shown)))
+        .detach();
+    page::on_click("add", &host, add_server);
+    page::on_click("call", &host, call_tool);
+    page::on_click("send", &host, chat::send);
+    // The popup opens within the click, and the host connects by itself afterwards.
+    page::on_click("sign-in", &auth, |auth| auth.sign_in(page::value("url")));
+    page::on_click("sign-out", &auth, sign_out);
+    show(&host)
 }
 
-fn client() -> Result<Client> {
-    let client = CLIENT.with_borrow(Clone::clone);
-    client.ok_or_else(|| Error::other("Connect first."))
+fn show(host: &Host) -> Result<()> {
+    let servers = host.servers().into_iter().map(|server| {
+        let cause = server.error.map(|error| error.to_string());
+        let (name, status) = (server.name, server.status);
+        format!("{name}: {status:?} {}", cause.unwrap_or_default())
+    });
+    page::show_list("servers", servers)?;
+    let tools = host.catalogue()?.into_iter();
+    page::show_list("tools", tools.map(|entry| entry.name))
 }
 
-async fn list_tools() -> Result<()> {
-    let tools = client()?.list_tools().await?;
-    page::show_list("tools", tools.iter().map(|tool| tool.name.as_str()))
+async fn add_server(host: Host) -> Result<()> {
+    let (name, url) = (page::value("name"), page::value("url"));
+    storage::save_server(&name, &url)?;
+    host.add_server(name, url).await.map(drop)
 }
 
-async fn call_tool() -> Result<()> {
+async fn sign_out(auth: OAuth) -> Result<()> {
+    auth.sign_out(page::value("url")).await
+}
+
+async fn call_tool(host: Host) -> Result<()> {
     let arguments: Value = serde_json::from_str(&page::value("arguments"))?;
-    let result = client()?
-        .call_tool(&page::value("tool"), arguments)
-        .on_progress(|report| page::show("progress", &report.message.unwrap_or_default()))
+    let result = host
+        .call_tool(&page::value("name"), &page::value("tool"), arguments)
+        .on_call(page::show_progress)
         .await?;
     let prefix = if result.is_error { "Failed: " } else { "" };
     page::show("output", &format!("{prefix}{}", result.text()));
     Ok(())
-}
-
-async fn fill_in_form(form: FormRequest) -> Result<FormAnswer> {
-    let schema = serde_json::to_string_pretty(&form.requested_schema)?;
-    let question = format!("{}\nAnswer in JSON that fits:\n{schema}", form.message);
-    Ok(match ask(&question).await? {
-        Reply::Sent(json) => FormAnswer::Accept(serde_json::from_str(&json)?),
-        Reply::Declined => FormAnswer::Decline,
-        Reply::Dismissed => FormAnswer::Cancel,
-    })
-}
-
-/// A real app would call a model here, once the user has agreed.
-async fn play_the_model(request: SamplingRequest) -> Result<SamplingResult> {
-    let texts: Vec<String> = request.messages.iter().map(|said| said.text()).collect();
-    match ask(&texts.join("\n")).await? {
-        Reply::Sent(text) => Ok(SamplingResult::text("the user", text)),
-        _ => Err(Error::denied("You did not answer the server.")),
-    }
 }
