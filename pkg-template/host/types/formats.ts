@@ -164,7 +164,13 @@ export interface ToolListOptions {
   query?: string;
   /** At most this many of the servers' tools. */
   limit?: number;
-  /** False leaves out `read_resource`, which otherwise ends every list that is not empty. */
+  /**
+   * False leaves out `read_resource`, which otherwise ends every list that is not empty.
+   *
+   * A read of a server's resource is approved and audited as that server's tool `read_resource`, which counts as
+   * read-only. "always" covers all of that server's resources. A `result:` URI reaches no server, and needs no
+   * approval.
+   */
   readResource?: boolean;
 }
 

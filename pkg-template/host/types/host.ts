@@ -13,7 +13,12 @@ import type { AiSdkTool, AiSdkToolOptions, FunctionTool, FunctionToolOptions } f
 export interface HostOptions {
   /** By name. The name is shown to the model, in front of each tool's. */
   servers: Record<string, ServerConfig>;
-  /** Asked before a call is sent. "always" holds for that tool until its definition changes. */
+  /**
+   * Asked before a call is sent. "always" holds for that tool until its definition changes.
+   *
+   * A call runs only against the definition that was approved. If the tool changes or is switched off meanwhile, or
+   * its server's new list cannot be had, the call fails without running.
+   */
   approve(call: ApprovalRequest, context: ApprovalContext): MaybePromise<boolean | "always">;
   /**
    * Who is asking. A function is read in each call's async context, and gives `undefined` outside any user's request.
@@ -36,13 +41,29 @@ export interface HostOptions {
   /**
    * Keeps each server's tools, so that the next host has them at once, and need not start a `lazy` server.
    * A lazy server's tools are fetched again once they are a day old. It may hold session ids, but no header or token.
+   *
+   * It is never an authority: a call waits for the server's live list. A store that fails, or takes over a second,
+   * costs only speed. In a browser, a session is stored as it begins, for up to 8 tabs. Elsewhere `close()` stores
+   * it. A server's records go when it is removed or replaced, and at a sign-out. They are JSON, in format version 2.
    */
   cache?: CredentialStore;
-  /** Keeps "always" across restarts, bound to who is asking, the server's config and the tool's definition. */
+  /**
+   * Keeps "always" across restarts, bound to who is asking, the server's config and the tool's definition.
+   *
+   * A `transport` or a `client` is known by its name alone. The store is read before each call, so
+   * `forgetApproval()` holds in every tab. If it fails, there is a `warning`, and the user is asked. Approvals go
+   * when their server is removed or replaced, and at a sign-out. They are JSON in format version 2, with tool names
+   * and SHA-256 digests.
+   */
   approvals?: CredentialStore;
 }
 
-/** Where a server stands. `idle` is a lazy server that has not been needed; its tools come from the cache. */
+/**
+ * Where a server stands. `idle` is a lazy server that has not been needed; its tools come from the cache.
+ *
+ * A `failed` server is tried again after about a second, and then twice as late each time, up to two minutes. A
+ * fault that time cannot mend, such as a wrong config, is not retried.
+ */
 export type ServerStatus =
   "idle" | "connecting" | "connected" | "reconnecting" | "needs-auth" | "failed" | "disabled";
 
@@ -78,7 +99,11 @@ export interface ToolQuery {
   limit?: number;
 }
 
-/** A call that does not come from the model. */
+/**
+ * A call that does not come from the model.
+ *
+ * For an MCP App's call, take `server` from your own record of the app, and never from its message.
+ */
 export interface DirectCall {
   server: string;
   /** The server's own name for the tool. */
@@ -113,7 +138,13 @@ export interface HostEvents {
   warning: { server?: string; error: McpError };
 }
 
-/** Many servers behind one model. */
+/**
+ * Many servers behind one model.
+ *
+ * A list is fetched again when its server announces a change. It is also fetched when it is wanted and old: after 30
+ * seconds, or 5 minutes if the server announces changes, or its `ttlMs` if that is longer. A slow listing is
+ * waited for up to 2.5 seconds, or 10 if no server has any items yet. The last list is then used.
+ */
 export interface Host extends AsyncDisposable {
   /** What goes in the `tools` field of that API's request. */
   tools<F extends ModelFormat>(format: F, options?: ToolListOptions): Promise<ModelTools[F][]>;
