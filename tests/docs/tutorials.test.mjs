@@ -39,12 +39,13 @@ test("the page", async (t) => {
     const page = await open(t, server.url);
     const [popup] = await Promise.all([page.context().waitForEvent("page"), press(page, "Sign in")]);
     await Promise.all([popup.waitForEvent("close"), press(popup, "Allow")]);
-    await press(page, "Run read");
+    await press(page, "Run");
     await page.getByText("read done").waitFor();
 
     await page.reload();
-    await press(page, "Run read");
-    await page.getByText("read done").waitFor();
+    await page.getByLabel("Tool").selectOption("whoami");
+    await press(page, "Run");
+    await page.getByText("user", { exact: true }).waitFor();
     assert.equal(authorization.count("token"), 1);
   });
 
@@ -73,7 +74,7 @@ test("the page", async (t) => {
     await page.goto(await app.serve(t, (port) => `${app.command} --host 127.0.0.1 --port ${port}`));
     await page.getByRole("spinbutton").first().fill("40");
     await page.getByRole("spinbutton").last().fill("2");
-    await press(page, "Run add");
+    await press(page, "Run");
     await page.getByText("42", { exact: true }).waitFor();
   });
 });
