@@ -11,6 +11,7 @@ import {
   expand,
   explore,
   openSecondTab,
+  reopen,
   say,
   sees,
   serverCard,
@@ -78,11 +79,6 @@ async function withApp(t) {
     notes.saves = 0;
   }
   return { page, notes, savesOnce };
-}
-
-async function reopen(page, title) {
-  await button(page, "History").click();
-  await page.locator(".conversations .lines", { hasText: title }).click();
 }
 
 test("an app saves when its conversation or its place in Explore goes, and runs on behind another view", async (t) => {

@@ -9,6 +9,7 @@ import {
   button,
   callCard,
   everythingStored,
+  listed,
   messageBox,
   openSecondTab,
   reload,
@@ -22,7 +23,6 @@ import {
 const { chatWith } = await useSite();
 
 const titles = (page) => page.locator(".conversations strong").allTextContents();
-const listed = (page, title) => page.locator(".conversations .lines", { hasText: title });
 
 test("a reload keeps the conversation, its app and the draft, and the model's history is the same", async (t) => {
   const turns = [{ calls: [[/roll_dice/, { count: 2 }]] }, { text: "Rolled." }, { text: "Again." }];
@@ -58,6 +58,7 @@ test("New chat loses nothing; a conversation can be reopened, deleted and brough
   assert.deepEqual(await titles(page), ["Dogs", "Cats"]);
   await listed(page, "Cats").click();
   await sees(page, "Half an answer");
+  await button(page, "Stop").click();
   await sees(page, "Stopped.");
   assert.equal(await messageBox(page).inputValue(), "Unsent");
 
@@ -96,7 +97,7 @@ test("a reload in the middle of a turn keeps what had happened", { timeout: 60_0
   assert.equal(server.calls.length, 2);
 });
 
-test("two tabs that go on with one conversation both keep their part", async (t) => {
+test("two tabs that go on with one conversation at once both keep their part", async (t) => {
   const { page } = await chatWith(t, [{ text: "Begun." }, { text: "In two." }, { text: "In one." }]);
   await say(page, "Start");
   await sees(page, "Begun.");
@@ -104,6 +105,9 @@ test("two tabs that go on with one conversation both keep their part", async (t)
   const other = await openSecondTab(page);
   await button(other, "History").click();
   await listed(other, "Start").click();
+  // Neither hears of the other in time.
+  for (const tab of [page, other])
+    await tab.evaluate(() => Object.assign(BroadcastChannel.prototype, { postMessage() {} }) && 0);
   for (const [tab, reply] of [
     [other, "In two."],
     [page, "In one."],

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chatChunk, historyIn, PROVIDERS, serveModel } from "./support/models.mjs";
-import { neverAnswers, says } from "./support/plain-server.mjs";
+import { neverAnswers, PIXEL, says } from "./support/plain-server.mjs";
 import {
   addPlain,
   answer,
@@ -19,12 +19,6 @@ import {
 } from "./support/site.mjs";
 
 const { open, chatWith } = await useSite();
-
-const IMAGE = {
-  type: "image",
-  mimeType: "image/png",
-  data: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
-};
 
 const CUT = /cut off at the model's token limit/;
 const FILTERED = /stopped by the service's content filter/;
@@ -90,7 +84,7 @@ for (const provider of PROVIDERS) {
       JSON.stringify(body).includes("iVBOR") ? { status: 400, text: "No images" } : { text };
     const turns = [{ calls: [[/photo/, {}]] }, picky(), picky("No picture."), picky("Still fine.")];
     const { page, model, sent } = await chatWith(t, turns, provider);
-    const content = [{ type: "text", text: "A cat" }, IMAGE];
+    const content = [{ type: "text", text: "A cat" }, PIXEL];
     await addPlain(t, page, { photo: () => ({ content }) });
     await say(page, "Look");
     await button(page, "Allow once").click();
@@ -106,7 +100,7 @@ for (const provider of PROVIDERS) {
 test("the images of earlier turns count towards an API's limit, also after a reload", async (t) => {
   const turns = [99, 3].flatMap((count) => [{ calls: [[/photos/, { count }]] }, { text: `Saw ${count}.` }]);
   const { page, sent } = await chatWith(t, turns, "anthropic");
-  await addPlain(t, page, { photos: ({ count }) => ({ content: Array(count).fill(IMAGE) }) });
+  await addPlain(t, page, { photos: ({ count }) => ({ content: Array(count).fill(PIXEL) }) });
   for (const count of [99, 3]) {
     await say(page, "Look");
     await button(page, "Allow once").click();
@@ -114,7 +108,7 @@ test("the images of earlier turns count towards an API's limit, also after a rel
     await turnEnded(page);
     await reload(page);
   }
-  const imagesIn = (request) => sent(request).split(IMAGE.data).length - 1;
+  const imagesIn = (request) => sent(request).split(PIXEL.data).length - 1;
   assert.deepEqual([imagesIn(1), imagesIn(3)], [99, 100]);
 });
 

@@ -1,11 +1,26 @@
 // The focus is where a user without a mouse needs it next.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, messageBox, say, sees, turnEnded, useSite } from "./support/site.mjs";
+import { neverAnswers } from "./support/plain-server.mjs";
+import {
+  addPlain,
+  button,
+  callCard,
+  explore,
+  goTo,
+  hasFocus,
+  messageBox,
+  PHONE,
+  pressOnCard,
+  reload,
+  say,
+  sees,
+  serverCard,
+  turnEnded,
+  useSite,
+} from "./support/site.mjs";
 
 const { open, chatWith } = await useSite();
-
-const hasFocus = (locator) => locator.and(locator.page().locator(":focus")).waitFor();
 
 async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
@@ -60,4 +75,53 @@ test("on a phone the focus follows from the list to the item, and back", async (
   await button(page, "Use its text in the chat").press("Enter");
   await hasFocus(messageBox(page));
   assert.match(await messageBox(page).inputValue(), /tides/);
+});
+
+test("a reload puts the focus in the message box, and a button that goes leaves it close by", async (t) => {
+  const { page } = await chatWith(t, [{ text: "Hello." }]);
+  const server = await addPlain(t, page, { hang: neverAnswers });
+  await say(page, "Hi");
+  await sees(page, "Hello.");
+  await turnEnded(page);
+  await reload(page);
+  await hasFocus(messageBox(page));
+  async function leavesFocusIn(control, selector) {
+    await control.press("Enter");
+    await page.locator(`${selector}:focus-within`).waitFor();
+    await control.waitFor({ state: "detached" });
+    assert.equal(await page.locator(`${selector}:focus-within`).count(), 1);
+  }
+  await explore(page, "Tools", "hang");
+  await button(page, "Run").click();
+  await leavesFocusIn(button(callCard(page, "hang"), "Stop"), ".call");
+  await button(page, "History").click();
+  await leavesFocusIn(button(page, "Delete: Hi"), "main");
+
+  server.refuse = () => 500;
+  await pressOnCard(page, "plain", "Refresh");
+  await sees(serverCard(page, "plain"), "HTTP 500");
+  await page.route(server.url, () => {});
+  await leavesFocusIn(button(serverCard(page, "plain"), "Try again"), ".server");
+  await leavesFocusIn(button(serverCard(page, "plain"), "Remove"), ".servers");
+});
+
+test("on a phone Enter makes a new line, Send fits a finger, and Back stays on the page", async (t) => {
+  const page = await open(t, PHONE);
+  await messageBox(page).pressSequentially("One\nTwo");
+  assert.equal(await messageBox(page).inputValue(), "One\nTwo");
+  const { width, height } = await button(page, "Send").boundingBox();
+  assert.ok(Math.min(width, height) >= 44);
+
+  await explore(page, "Tools", "Roll dice");
+  await goTo(page, "Servers");
+  await button(page, "Add a server").click();
+  await page.getByRole("dialog").waitFor();
+  await page.goBack();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  for (const shown of [button(page, "Run"), page.getByRole("searchbox"), messageBox(page)]) {
+    await page.goBack();
+    await shown.waitFor();
+  }
+  await page.goForward();
+  await page.getByRole("searchbox").waitFor();
 });

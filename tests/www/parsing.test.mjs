@@ -124,7 +124,22 @@ test("Markdown that comes in pieces is drawn as if it had come whole", async () 
   const { growingMarkdown } = await load("growing-markdown.ts");
   const { below, pick, several } = seeded(7);
   const starts = ["", "", "", "- ", "- ", "* ", "1. ", "23. ", "> ", " ", "  ", "  ", "   ", "    ", "\t"];
-  const ends = ["", "", "a", "b *c*", "[r]", "a | b", "- | -", "|-|-|", "```", "---", "===", "# h", "x\r"];
+  const ends = [
+    "",
+    "",
+    "a",
+    "b *c*",
+    "[r]",
+    "a | b",
+    "- | -",
+    "|-|-|",
+    "```",
+    "---",
+    "===",
+    "# h",
+    "x\r",
+    "$$",
+  ];
   for (let run = 0; run < 1500; run++) {
     const indents = [0, 1, 2].map(() => several(2, () => pick(starts)).join(""));
     const line = () => pick(indents) + (below(150) ? pick(ends) : "[r]: https://example.com/");

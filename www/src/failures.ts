@@ -9,6 +9,17 @@ const MAX_LENGTH = 600;
 const FOR_PROGRAMMERS =
   /\w\(\)|\boptions?\b|\blimits\.\w|Access-Control-|\bCSP\b|\bclientId\b|^Raise |give the call/;
 
+const OBSTACLES = {
+  "no-oauth": "The server has no sign-in. It wants a key, in a header or in its address.",
+  cors: "The service that signs you in does not let this page use it (CORS).",
+  "no-registration":
+    "The service that signs you in takes only apps that it knows. Register this page there, and add the client id that you get.",
+};
+
+/** Why signing in cannot work as things are. */
+export const obstacleIn = (error: unknown): keyof typeof OBSTACLES | undefined =>
+  error instanceof McpError ? Object(error.data).signInObstacle : undefined;
+
 export const explain = (error: unknown): string => shorten(withoutKeys(reword(error), error), MAX_LENGTH);
 
 /** The package's own words. */
@@ -22,6 +33,8 @@ function withoutKeys(text: string, error: unknown): string {
 
 function reword(error: unknown): string {
   if (!(error instanceof McpError)) return messageOf(error);
+  const obstacle = obstacleIn(error);
+  if (obstacle) return OBSTACLES[obstacle];
   switch (error.kind) {
     case "rpc":
     case "validation":
@@ -29,6 +42,8 @@ function reword(error: unknown): string {
     case "timeout":
       return "The server did not answer in time. It may still be doing what it was asked.";
     case "cors":
+      // The others name a header that the server's owner has to allow or expose.
+      if (!error.message.includes("Allow-Origin")) return error.message;
       return `The server is running, but does not let this page use it (CORS). Its owner can allow ${location.origin}.`;
     case "limit":
       return "The server's answer was too large or took too many steps for this page.";

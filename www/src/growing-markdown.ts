@@ -1,11 +1,12 @@
 // Parses a text that grows. Blocks that no later text can change are drawn once, and their lines are dropped from
 // what is parsed again. That holds at any depth, so also for the items of a list and the rows of a table.
 import MarkdownIt, { type Env, type Token } from "markdown-it";
+import { keepMath } from "./markdown-math.js";
 
 /** More text can change the last block, or join it to the one before, as when "2" becomes "2. Next". */
 const OPEN_BLOCKS = 2;
 
-const parser = new MarkdownIt({ html: false, linkify: true });
+const parser = new MarkdownIt({ html: false, linkify: true }).use(keepMath);
 // Otherwise a file name such as main.rs would become a link.
 parser.linkify.set({ fuzzyLink: false });
 

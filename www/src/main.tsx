@@ -1,14 +1,23 @@
 import { render } from "preact";
 import { App } from "./components/app.js";
+import { keepFocusWithin } from "./focus.js";
 import { startChat } from "./state/chat.js";
-import { followSettings } from "./state/server-changes.js";
+import { resumeRuns } from "./state/explored.js";
+import { followSetups } from "./state/host-sync.js";
+import { followHistory } from "./state/navigation.js";
 import { startHost } from "./state/servers.js";
 import { loadSite } from "./state/site.js";
 import { messageOf } from "./text.js";
 
 const root = document.querySelector("#app") as HTMLElement;
 try {
-  await Promise.all([loadSite().then(startHost).then(followSettings), startChat()]);
+  await loadSite();
+  await startHost();
+  followSetups();
+  resumeRuns();
+  await startChat();
+  followHistory();
+  keepFocusWithin(root);
   render(<App />, root);
 } catch (error) {
   render(

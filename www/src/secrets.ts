@@ -34,6 +34,21 @@ export const maskUrlsIn = (text: string): string => text.replace(/\b(?:https?|ws
 export const maskUrlsAndPathsIn = (text: string): string =>
   text.replace(/\b(?:https?|wss?):\/\/[^\s"]+|(?<![\w<])\/[^\s"<]+/g, maskUrl);
 
+const PROTOCOL_HEADER = /^(accept|content-type|mcp-(protocol-version|method|name))$/;
+
+/** A refusal's text, without whatever it repeats of the request that could be a key or a token. */
+export function maskEchoes(text: string, url: string, { headers, body }: RequestInit): string {
+  const sent = [...new Headers(headers)].filter(([name]) => !PROTOCOL_HEADER.test(name));
+  const form = /^\w+=/.test(`${body}`) ? [...new URLSearchParams(`${body}`)] : [];
+  const secrets = [
+    ...sent.map(([, value]) => value.replace(/^\w+ /, "")),
+    ...form.filter(([name]) => /token$|^code|secret/.test(name)).map(([, value]) => value),
+    ...new URL(url).searchParams.values(),
+    ...new URL(url).pathname.split("/").filter(mayBeKey),
+  ].filter((secret) => secret.length >= 4);
+  return maskUrlsAndPathsIn(secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text));
+}
+
 interface Address {
   url: string;
   headers?: Record<string, string>;

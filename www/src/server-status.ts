@@ -1,6 +1,6 @@
 // Where a server stands, in a user's words.
 import type { ServerState, ServerStatus } from "mcp-wasm-client/host";
-import { explain } from "./failures.js";
+import { explain, obstacleIn } from "./failures.js";
 import { hasKey, mayHaveKeyInUrl } from "./secrets.js";
 import { configOf } from "./state/saved-servers.js";
 
@@ -14,17 +14,27 @@ const LABELS: Record<ServerStatus, string> = {
   disabled: "Off",
 };
 
-const KEY_REFUSED = { label: "Key refused", reason: "The server did not accept its key." };
+const KEY_REFUSED = {
+  label: "Key refused",
+  reason: "The server did not accept its key.",
+  remedy: "Change the key",
+};
 const MAYBE_KEY_REFUSED = {
   label: "Access refused",
   reason: "Either its address holds a wrong key, or the server wants you to sign in.",
+  remedy: "Change the key",
 };
 
-/** A server refuses a wrong key just as it asks for sign-in, so only its config can tell the two apart. */
+/** A server that has a sign-in refuses a wrong key just as it asks for that, so only its config tells them apart. */
 export function keyRefusalOf(server: ServerState) {
+  const config = configOf(server);
+  if (obstacleIn(server.error) === "no-oauth") {
+    const keyNeeded = { label: "Key needed", reason: explain(server.error), remedy: "Add a key" };
+    return hasKey(config) || mayHaveKeyInUrl(config) ? KEY_REFUSED : keyNeeded;
+  }
   if (server.status !== "needs-auth") return undefined;
-  if (hasKey(configOf(server))) return KEY_REFUSED;
-  return mayHaveKeyInUrl(configOf(server)) ? MAYBE_KEY_REFUSED : undefined;
+  if (hasKey(config)) return KEY_REFUSED;
+  return mayHaveKeyInUrl(config) ? MAYBE_KEY_REFUSED : undefined;
 }
 
 export const statusLabel = (server: ServerState): string =>
@@ -32,6 +42,8 @@ export const statusLabel = (server: ServerState): string =>
 
 /** Why a server is not connected. */
 export function troubleOf(server: ServerState): string {
-  if (server.status === "needs-auth") return keyRefusalOf(server)?.reason ?? "Sign in on its card.";
+  const keyRefusal = keyRefusalOf(server);
+  if (keyRefusal) return keyRefusal.reason;
+  if (server.status === "needs-auth") return "Sign in on its card.";
   return server.error ? explain(server.error) : "The server has stopped answering.";
 }

@@ -50,6 +50,7 @@ const APIS = {
           arguments: input,
         })),
       ];
+      if (thinking) yield { type: "response.output_item.added", item: output[0] };
       for (const delta of pieces) yield { type: "response.output_text.delta", delta };
       for (const item of output) yield { type: "response.output_item.done", item };
       const status = reason ? "incomplete" : "completed";
@@ -100,10 +101,11 @@ const APIS = {
       modelVersion: "scripted",
       candidates: [{ content: { role: "model", parts: [{ text }] }, finishReason: "STOP" }],
     }),
-    *events({ pieces, calls, reason = "STOP" }) {
+    *events({ pieces, thinking, calls, reason = "STOP" }) {
       const chunk = (parts, finishReason) => ({
         candidates: [{ content: { role: "model", parts }, finishReason }],
       });
+      if (thinking) yield chunk([{ text: thinking, thought: true }]);
       for (const text of pieces) yield chunk([{ text }]);
       for (const [name, input] of calls)
         yield chunk([{ functionCall: { name, args: JSON.parse(input) }, thoughtSignature: "c2lnbmVk" }]);

@@ -7,12 +7,15 @@ import { servePlain } from "./plain-server.mjs";
 
 export { assertAccessible, button, sees } from "../../ui/support/tab.mjs";
 
-export async function useSite() {
+export const PHONE = { viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true };
+
+/** `device` is the default for its tabs. */
+export async function useSite(device) {
   const site = await startSite();
   after(site.stop);
   const openTab = useBrowser();
   async function open(t, options) {
-    const page = await openTab(t, site.origin, options);
+    const page = await openTab(t, site.origin, { ...device, ...options });
     await examplesConnected(page);
     return page;
   }
@@ -78,7 +81,31 @@ export const messageBox = (page) => page.getByRole("textbox", { name: "Message" 
 /** The turn is over, and saved. */
 export const turnEnded = (page) => button(page, "Send").waitFor();
 
+/** On a wide screen the servers have no tab, and are always shown. */
+export async function goTo(page, view) {
+  const tab = page.locator(".tabs").getByRole("button", { name: view });
+  if (view !== "Servers" || (await tab.isVisible())) await tab.click();
+}
+
+export const hasFocus = (locator) => locator.and(locator.page().locator(":focus")).waitFor();
+
+export const listed = (page, title) => page.locator(".conversations .lines", { hasText: title });
+
+export async function reopen(page, title) {
+  await goTo(page, "History");
+  await listed(page, title).first().click();
+}
+
+/** Opens a server's details, if they are not open, and presses one of their buttons. */
+export async function pressOnCard(page, name, label) {
+  await goTo(page, "Servers");
+  const card = serverCard(page, name);
+  if ((await card.getByRole("button", { expanded: true }).count()) === 0) await expand(card);
+  await button(card, label).click();
+}
+
 export async function pasteConfig(page, config) {
+  await goTo(page, "Servers");
   await button(page, "Add a server").click();
   await page.getByLabel("URL or config").fill(typeof config === "string" ? config : JSON.stringify(config));
 }
@@ -111,14 +138,17 @@ export async function chooseModel(page, { provider, url }, { key = "", remember 
 }
 
 export async function say(page, text) {
+  if (await page.locator("[data-view=servers]").count()) await goTo(page, "Chat");
   await turnEnded(page);
   await messageBox(page).fill(text);
-  await page.keyboard.press("Enter");
+  // Enter alone makes a new line on a phone.
+  await page.keyboard.press(page.viewportSize().width < 768 ? "Control+Enter" : "Enter");
 }
 
 /** Opens an item in the explorer. `nth` chooses among servers that have it. */
 export async function explore(page, kind, title, nth = 0) {
   await button(page, "Explore").click();
+  if (await page.locator(".back").isVisible()) await page.locator(".back").click();
   await button(page, kind).click();
   await page.locator(".entries").getByRole("button", { name: title }).nth(nth).click();
 }

@@ -3,6 +3,7 @@ import type { ConfigInput } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
 import { maskUrl } from "../secrets.js";
 import { addPasted, isBareUrl, NOTHING_PASTED, readPasted } from "../state/pasted-config.js";
+import { setups } from "../state/setups.js";
 import { count } from "../text.js";
 import { Check, closeModal, Modal, Problem, set } from "./parts.js";
 
@@ -26,7 +27,7 @@ export function AddServer() {
     return () => {
       current = false;
     };
-  }, [text.value, values.value]);
+  }, [text.value, values.value, setups.value]);
 
   const { servers, problems, variables } = pasted.value;
   const changes = servers.filter(({ effect }) => effect !== "known");
@@ -72,9 +73,14 @@ export function AddServer() {
       ))}
       {servers.length > 0 && (
         <ul class="found" aria-label="Servers found">
-          {servers.map(({ name, config, effect }, index) => (
+          {servers.map(({ name, setup: { config, clientId }, effect }, index) => (
             <li key={index}>
-              <strong>{name}</strong> <code>{maskUrl(config.url)}</code> <small>{EFFECTS[effect]}</small>
+              <strong>{name}</strong> <code>{maskUrl(config.url)}</code>{" "}
+              <small>
+                {[EFFECTS[effect], config.disabled && "Switched off", clientId && `Client id ${clientId}`]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
             </li>
           ))}
         </ul>

@@ -1,17 +1,17 @@
 // A tool's MCP App.
-import type { CallState } from "mcp-wasm-client/host";
 import { createAppView, readableJson } from "mcp-wasm-client/ui";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { trackApp } from "../state/apps.js";
+import type { CardState } from "../state/calls.js";
 import type { AppState } from "../state/conversation.js";
+import { suggest } from "../state/drafts.js";
 import { host } from "../state/servers.js";
 import { site } from "../state/site.js";
-import { suggest } from "../state/view.js";
 import { textIn } from "../text.js";
 
 interface Props {
   /** A call that has its result. */
-  state: CallState;
+  state: CardState;
   /** Without it, the app cannot tell the model anything. */
   onAppState?(state: AppState): void;
 }
@@ -28,7 +28,7 @@ export function AppFrame(props: Props) {
 }
 
 function createView({ state, onAppState }: Props) {
-  const { server, tool, result, arguments: values } = state as Required<CallState>;
+  const { server, tool, result, arguments: values } = state as Required<CardState>;
   return createAppView({
     host,
     server,

@@ -1,6 +1,5 @@
 import { Ban, Check, CircleAlert, LoaderCircle } from "lucide-preact";
 import type { CallToolResult } from "mcp-wasm-client";
-import type { CallState } from "mcp-wasm-client/host";
 import { hasApp, readableJson } from "mcp-wasm-client/ui";
 import { appServers } from "../state/apps.js";
 import type { Call } from "../state/calls.js";
@@ -11,12 +10,16 @@ import { AppFrame } from "./app-frame.js";
 import { Block } from "./content.js";
 import { Code, Problem } from "./parts.js";
 
-function describe({ status, outcome }: CallState) {
+function describe({ state, declined }: Call) {
+  const { status, outcome, result } = state.value;
+  if (status === "waiting") return ["waiting", "Waiting for the server", LoaderCircle] as const;
   if (status === "approving") return ["waiting", "Waiting for you", LoaderCircle] as const;
   if (status === "running") return ["running", "Running", LoaderCircle] as const;
   if (outcome === "ok") return ["ok", "Done", Check] as const;
   if (outcome === "denied") return ["refused", "Denied", Ban] as const;
   if (outcome === "cancelled") return ["refused", "Stopped", Ban] as const;
+  if (declined) return ["refused", "Declined", Ban] as const;
+  if (outcome === "failed" && result) return ["failed", "Ran, with an odd result", CircleAlert] as const;
   return ["failed", "Failed", CircleAlert] as const;
 }
 
@@ -29,11 +32,11 @@ interface CardProps {
 export function CallCard({ call, onAppState }: CardProps) {
   const state = call.state.value;
   const { tool, result, progress } = state;
-  const [look, label, Icon] = describe(state);
+  const [look, label, Icon] = describe(call);
   const title = tool ? titleOf(tool) : asText(state.name);
   const server = state.server === SKILLS_SERVER ? undefined : state.server;
   // A search for tools and the loading of a skill have no server, and their results are for the model alone.
-  const foldsResult = state.outcome === "ok" && !server;
+  const foldsResult = look !== "failed" && !server;
   const appKey = server && state.outcome === "ok" && tool && hasApp(tool) && appServers.value.get(server);
   const showsApp = Boolean(appKey);
   return (
@@ -52,7 +55,7 @@ export function CallCard({ call, onAppState }: CardProps) {
           {(showsApp || foldsResult) && result && <Result result={result} server={server} />}
         </div>
       </details>
-      {state.status === "running" && (
+      {(state.status === "running" || state.status === "waiting") && (
         <div class="call-body progress">
           {/* Another key, because a bar that has had a value cannot go back to having none. */}
           {progress?.total && progress.total > 0 && Number.isFinite(progress.progress) ? (
@@ -61,9 +64,12 @@ export function CallCard({ call, onAppState }: CardProps) {
             <progress key="unknown" aria-label="Progress" />
           )}
           <small>{asText(progress?.message ?? progress?.task?.statusMessage)}</small>
-          <button type="button" class="button" onClick={() => state.cancel()}>
-            Stop
-          </button>
+          {/* A call that another tab runs has come from storage, without its functions. */}
+          {Object.hasOwn(state, "cancel") && (
+            <button type="button" class="button" onClick={() => state.cancel()}>
+              Stop
+            </button>
+          )}
         </div>
       )}
       {showsApp ? (
@@ -72,7 +78,8 @@ export function CallCard({ call, onAppState }: CardProps) {
         !foldsResult &&
         (result || look === "failed") && (
           <div class="call-body">
-            {result ? <Result result={result} server={server} /> : <Problem>{call.failure}</Problem>}
+            {look === "failed" && call.failure && <Problem>{call.failure}</Problem>}
+            {result && <Result result={result} server={server} />}
           </div>
         )
       )}

@@ -1,19 +1,23 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { isDone } from "../state/calls.js";
 import * as chat from "../state/chat.js";
 import {
+  type Activity,
+  callsIn,
   type Ending,
   type Entry,
+  isBusy,
   isUnanswered,
   lastSaid,
   type Reply,
   type UserMessage,
 } from "../state/conversation.js";
-import { runningTurn } from "../state/running-turn.js";
-import { canShrink } from "../state/shrinking.js";
+import { canShrink, isShrunk } from "../state/shrinking.js";
 import { CallCard } from "./call-card.js";
 import { AppStateView, Composer } from "./composer.js";
 import { Markdown } from "./markdown.js";
-import { Contained, firstClick, Problem } from "./parts.js";
+import { Contained, firstClick, Problem, set } from "./parts.js";
 import { Welcome } from "./welcome.js";
 
 const ENDINGS: Record<Exclude<Ending, "complete">, string> = {
@@ -23,6 +27,8 @@ const ENDINGS: Record<Exclude<Ending, "complete">, string> = {
   stopped: "Stopped.",
   empty: "The model gave no reply.",
 };
+
+const ELSEWHERE = { label: "This conversation is going on in another tab." };
 
 export function Chat({ hidden }: { hidden: boolean }) {
   const conversation = chat.conversation.value;
@@ -37,7 +43,8 @@ export function Chat({ hidden }: { hidden: boolean }) {
 function Transcript() {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  const turn = runningTurn.value;
+  const conversation = chat.conversation.value;
+  const turn = conversation.turn.value;
   // Follows new output, unless the user has scrolled up to read.
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
@@ -60,12 +67,14 @@ function Transcript() {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div class="scroller" ref={scroller} tabIndex={0}>
       <div class="column transcript" role="log" aria-label="Conversation" aria-busy={Boolean(turn)}>
-        {chat.conversation.value.entries.value.map((entry) => (
+        {conversation.entries.value.map((entry) => (
           <Contained key={entry}>
             <EntryView entry={entry} />
           </Contained>
         ))}
-        {!turn && <WaysOn />}
+        {turn && callsIn(conversation).every(isDone) && <ActivityView activity={turn.activity.value} />}
+        {conversation.isBusyElsewhere.value && <ActivityView activity={ELSEWHERE} />}
+        {!isBusy(conversation) && <WaysOn />}
       </div>
     </div>
   );
@@ -97,7 +106,6 @@ function ReplyView({ reply }: { reply: Reply }) {
   return (
     <>
       {text.trim() && <Markdown text={text} />}
-      {!text.trim() && !ending && <div class="thinking" role="img" aria-label="Waiting for the model" />}
       {ending && ending !== "complete" && <p class="note">{ENDINGS[ending]}</p>}
       {reply.calls.value.map((call) => (
         <Contained key={call}>
@@ -108,26 +116,47 @@ function ReplyView({ reply }: { reply: Reply }) {
   );
 }
 
-/** What the user can do when the model has not had the last word. */
+function ActivityView({ activity: { label, until } }: { activity: Activity }) {
+  return (
+    <p class="activity">
+      <span class="thinking" />
+      <span>
+        <span role="status">{label}</span> {until && <Countdown key={until} until={until} />}
+      </span>
+    </p>
+  );
+}
+
+function Countdown({ until }: { until: number }) {
+  const now = useSignal(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => set(now, Date.now())(), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return <span role="timer">Trying again in {Math.max(1, Math.ceil((until - now.value) / 1000))} s.</span>;
+}
+
+const action = (label: string, run: () => void) => (
+  <button key={label} type="button" class="button" onClick={firstClick(run)}>
+    {label}
+  </button>
+);
+
+/** What the user can do when the model has not had the last word, or was not told everything. */
 function WaysOn() {
   const conversation = chat.conversation.value;
-  const failure = chat.failure.value;
-  const action = (label: string, run: () => void) => (
-    <button type="button" class="button" onClick={firstClick(run)}>
-      {label}
-    </button>
-  );
-  if (!failure) {
-    return isUnanswered(conversation) ? <div class="row">{action("Continue", chat.askAgain)}</div> : null;
-  }
+  const failure = conversation.failure.value;
+  const ways = [
+    isUnanswered(conversation) && action(failure ? "Try again" : "Continue", chat.askAgain),
+    failure?.refused && canShrink(conversation) && action("Try with less history", chat.askWithLess),
+    failure && lastSaid(conversation)?.kind === "user" && action("Edit the message", chat.takeBack),
+    isShrunk(conversation) && action("Give the model everything again", chat.tellAll),
+  ].filter(Boolean);
+  if (!failure) return ways.length > 0 ? <div class="row">{ways}</div> : null;
   return (
     <Problem>
       {failure.message}
-      <span class="row">
-        {isUnanswered(conversation) && action("Try again", chat.askAgain)}
-        {failure.refused && canShrink(conversation) && action("Try with less history", chat.askWithLess)}
-        {lastSaid(conversation)?.kind === "user" && action("Edit the message", chat.takeBack)}
-      </span>
+      <span class="row">{ways}</span>
     </Problem>
   );
 }

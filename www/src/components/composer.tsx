@@ -1,13 +1,19 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { appStates, send, setAppState } from "../state/chat.js";
+import { appStates, conversation, send, setAppState } from "../state/chat.js";
 import type { AppState } from "../state/conversation.js";
+import { attachments, draft, setAttachments } from "../state/drafts.js";
 import { lacksKey, model } from "../state/model.js";
-import { runningTurn } from "../state/running-turn.js";
 import { offeredTools } from "../state/servers.js";
-import { draft, goToMessageBox, messageBoxRequests, openDialog } from "../state/view.js";
+import { goToMessageBox, messageBoxRequests, openDialog } from "../state/view.js";
 import { count } from "../text.js";
 import { Code, firstClick, set } from "./parts.js";
+
+/** Its keyboard has no Shift+Enter, and comes up over what the user wants to read. */
+const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
+
+const sendsMessage = ({ key, shiftKey, ctrlKey, metaKey, isComposing }: KeyboardEvent) =>
+  key === "Enter" && !shiftKey && !isComposing && (ctrlKey || metaKey || !isTouchScreen());
 
 function submit(event: Event) {
   event.preventDefault();
@@ -15,7 +21,7 @@ function submit(event: Event) {
 }
 
 function stop() {
-  runningTurn.value?.abort();
+  conversation.value.turn.value?.stop();
   goToMessageBox();
 }
 
@@ -28,38 +34,38 @@ export const AppStateView = ({ state }: { state: AppState }) => (
   </details>
 );
 
+const Attached = ({ state, onRemove }: { state: AppState; onRemove(): void }) => (
+  <div class="attached">
+    <AppStateView state={state} />
+    <button type="button" class="icon-button" aria-label="Do not send the app's state" onClick={onRemove}>
+      <X />
+    </button>
+  </div>
+);
+
 export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
-  const requests = messageBoxRequests.value;
+  const { turn, isBusyElsewhere } = conversation.value;
   useLayoutEffect(() => {
-    // On a touch screen, a keyboard would come up over what the user wants to read.
-    if (requests > 0 && !matchMedia("(pointer: coarse)").matches) box.current?.focus();
-  }, [requests]);
+    if (!isTouchScreen()) box.current?.focus();
+  }, [messageBoxRequests.value]);
   return (
     <div class="column">
       <form class="composer" onSubmit={submit}>
+        {attachments.value.map((state, index, all) => (
+          <Attached key={state} state={state} onRemove={() => setAttachments(all.toSpliced(index, 1))} />
+        ))}
         {[...appStates.value].map(([call, state]) => (
-          <div class="attached" key={call}>
-            <AppStateView state={state} />
-            <button
-              type="button"
-              class="icon-button"
-              aria-label="Do not send the app's state"
-              onClick={() => setAppState(call, undefined)}
-            >
-              <X />
-            </button>
-          </div>
+          <Attached key={call} state={state} onRemove={() => setAppState(call, undefined)} />
         ))}
         <textarea
           ref={box}
           aria-label="Message"
+          dir="auto"
           placeholder={model.value ? "Ask anything" : "Choose a model, then ask anything"}
           value={draft.value}
           onInput={(event) => set(draft, event.currentTarget.value)()}
-          onKeyDown={(event) =>
-            event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)
-          }
+          onKeyDown={(event) => sendsMessage(event) && submit(event)}
         />
         <button
           type="button"
@@ -69,12 +75,18 @@ export function Composer() {
           {lacksKey.value ? "Enter the key" : (model.value?.name ?? "Choose a model")}
         </button>
         <small>{count(offeredTools.value.length, "tool")}</small>
-        {runningTurn.value ? (
+        {turn.value ? (
           <button key="stop" type="button" class="send" aria-label="Stop" onClick={firstClick(stop)}>
             <Square fill="currentColor" class="stop" />
           </button>
         ) : (
-          <button key="send" type="submit" class="send" aria-label="Send" disabled={!draft.value.trim()}>
+          <button
+            key="send"
+            type="submit"
+            class="send"
+            aria-label="Send"
+            disabled={!draft.value.trim() || isBusyElsewhere.value}
+          >
             <ArrowUp />
           </button>
         )}

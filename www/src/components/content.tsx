@@ -1,11 +1,12 @@
 // What servers send as content. Nothing here is fetched until the user asks.
-import { Download, Link } from "lucide-preact";
-import type { Client, ContentBlock, ResourceLink } from "mcp-wasm-client";
+import { useSignal } from "@preact/signals";
+import { Download, File, Link } from "lucide-preact";
+import type { AudioContent, Client, ContentBlock, ImageContent, ResourceLink } from "mcp-wasm-client";
 import { useMemo } from "preact/hooks";
 import { type Contents, fileNameOf, textOf, typeOf } from "../resources.js";
 import { asText, titleOf } from "../text.js";
 import { Markdown } from "./markdown.js";
-import { Code } from "./parts.js";
+import { Code, set } from "./parts.js";
 import { useRequest } from "./request.js";
 
 const MEDIA_TYPE = /^(image|audio)\/[\w.+-]+/;
@@ -22,9 +23,9 @@ export function Block({ block, server }: { block: ContentBlock; server?: string 
       );
     case "image":
     case "audio":
-      return <ResourceContents contents={{ uri: block.type, mimeType: block.mimeType, blob: block.data }} />;
+      return <Media block={block} />;
     case "resource":
-      return <ResourceContents contents={block.resource} />;
+      return <ResourceContents contents={block.resource} isNamed />;
     case "resource_link":
       return <LinkedResource link={block} server={server} />;
     default:
@@ -36,7 +37,9 @@ export function Block({ block, server }: { block: ContentBlock; server?: string 
 export async function readContents(client: Client, uri: string, options: { signal: AbortSignal }) {
   const { contents } = await client.readResource({ uri }, { ...options, headers: {} });
   if (contents.length === 0) return <p class="note">The resource is empty.</p>;
-  return contents.map((item, index) => <ResourceContents key={index} contents={item} />);
+  return contents.map((item, index) => (
+    <ResourceContents key={index} contents={item} isNamed={contents.length > 1} />
+  ));
 }
 
 function LinkedResource({ link, server }: { link: ResourceLink; server?: string }) {
@@ -64,27 +67,43 @@ function LinkedResource({ link, server }: { link: ResourceLink; server?: string 
   );
 }
 
-function ResourceContents({ contents }: { contents: Contents }) {
+/** `isNamed` puts its name above it, where nothing else says which file it is. */
+function ResourceContents({ contents, isNamed }: { contents: Contents; isNamed?: boolean }) {
   const [type, kind] = ("blob" in contents && MEDIA_TYPE.exec(typeOf(contents))) || [
     "application/octet-stream",
   ];
   const text = useMemo(() => (kind ? undefined : textOf(contents)), [contents]);
-  const url = "blob" in contents ? `data:${type};base64,${asText(contents.blob)}` : undefined;
-  if (kind === "image") return <img class="media" src={url} alt="Sent by the server" />;
-  // biome-ignore lint/a11y/useMediaCaption: the protocol has no captions
-  if (kind === "audio") return <audio controls src={url} aria-label="Audio from the server" />;
+  const unshowable = useSignal<Contents | undefined>(undefined);
+  const onError = set(unshowable, contents);
+  const media = unshowable.value === contents ? undefined : kind;
+  const base64 = "blob" in contents ? `base64,${asText(contents.blob)}` : undefined;
+  const src = `data:${type};${base64}`;
   const name = fileNameOf(contents);
   return (
     <>
+      {isNamed && (
+        <p class="row file-name">
+          <File /> <strong>{name}</strong> <code>{asText(contents.uri)}</code>
+        </p>
+      )}
+      {media === "image" && <img class="media" src={src} alt="Sent by the server" onError={onError} />}
+      {/* biome-ignore lint/a11y/useMediaCaption: the protocol has no captions */}
+      {media === "audio" && <audio controls src={src} aria-label="Audio from the server" onError={onError} />}
+      {kind && !media && <small>This browser cannot show it ({type}).</small>}
       {text !== undefined &&
         (typeOf(contents) === "text/markdown" ? <MarkdownFile text={text} /> : <Code value={text} />)}
-      {url && (
-        <a class="button download" href={url} download={name}>
+      {base64 && !media && (
+        <a class="button download" href={`data:application/octet-stream;${base64}`} download={name}>
           <Download /> Download {name}
         </a>
       )}
     </>
   );
+}
+
+function Media({ block }: { block: ImageContent | AudioContent }) {
+  const contents = useMemo(() => ({ uri: block.type, mimeType: block.mimeType, blob: block.data }), [block]);
+  return <ResourceContents contents={contents} />;
 }
 
 /** Front matter, such as a skill's, is not Markdown. */

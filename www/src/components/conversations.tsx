@@ -1,10 +1,16 @@
 // The list of stored conversations.
 import { History, Trash2 } from "lucide-preact";
 import { summaries } from "../state/archive.js";
-import { conversation, deleteChat, openChat } from "../state/chat.js";
+import { conversation, deleteChat, liveCopy, openChat } from "../state/chat.js";
 import { firstClick } from "./parts.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function newsOf(id: string) {
+  const live = liveCopy(id);
+  if (live?.turn.value) return "Replying…";
+  return live?.failure.value && "The reply failed.";
+}
 
 export function Conversations() {
   if (summaries.value.length === 0) {
@@ -32,7 +38,7 @@ export function Conversations() {
                 onClick={() => openChat(id)}
               >
                 <strong>{title}</strong>
-                <small>{WHEN.format(updated)}</small>
+                <small>{newsOf(id) ?? WHEN.format(updated)}</small>
               </button>
               <button
                 type="button"

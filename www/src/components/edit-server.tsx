@@ -1,45 +1,81 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Plus, X } from "lucide-preact";
+import type { RemoteServer } from "mcp-wasm-client/host";
 import { useMemo } from "preact/hooks";
 import { maskUrl, mayHoldSecret } from "../secrets.js";
-import type { ServerSetup } from "../state/saved-servers.js";
-import { editServer, storesSecret, unsaved } from "../state/server-changes.js";
-import { setupOf } from "../state/servers.js";
+import { busyServers } from "../state/host-sync.js";
+import { editServer } from "../state/server-changes.js";
+import { readSetups, type ServerSetup, storesSecret, withAccess } from "../state/setups.js";
+import { REDIRECT_URI } from "../state/sign-in.js";
 import { site } from "../state/site.js";
 import { STORE_SECRETS } from "./add-server.js";
 import { AddressInput, Check, closeModal, Modal, Problem, set } from "./parts.js";
 
+const STORE_KEYS = "Store keys on this device. Otherwise they last until you reload.";
+
 type Header = [name: string, value: string];
 
 export function EditServer({ name }: { name: string }) {
-  const setup = useMemo(() => setupOf(name), [name]);
+  const setup = useMemo(() => readSetups().get(name), [name]);
   return setup ? <Editor oldName={name} old={setup} /> : null;
 }
+
+/** `current`, with what the user changed from `old` to `edited`. So what another tab changed meanwhile stays. */
+function merge<Fields extends Record<string, unknown>>(old: Fields, edited: Fields, current: Fields): Fields {
+  const keys = Object.keys({ ...current, ...edited });
+  const entries = keys.map((key) => [key, edited[key] === old[key] ? current[key] : edited[key]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+const fieldsOf = (setup: ServerSetup) => ({
+  url: setup.config.url,
+  timeout: setup.config.timeout,
+  relayed: setup.relayed,
+  clientId: setup.clientId,
+  storeSecrets: storesSecret(setup),
+});
+
+/** An address that a variable went into is a secret, whatever it looks like. */
+const needsConsent = (access: RemoteServer, { stored }: ServerSetup) => mayHoldSecret(access) || !stored;
 
 function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
   const name = useSignal(oldName);
   const url = useSignal(old.config.url);
   const headers = useSignal<Header[]>(Object.entries(old.config.headers ?? {}));
   const seconds = useSignal(old.config.timeout ? `${old.config.timeout / 1000}` : "");
+  const clientId = useSignal(old.clientId ?? "");
   const relayed = useSignal(old.relayed);
-  const storeSecrets = useSignal(storesSecret(oldName));
+  const storeSecrets = useSignal(storesSecret(old));
   const problem = useSignal("");
 
+  const newName = name.value.trim();
+  const editedHeaders = Object.fromEntries(headers.value.filter(([header]) => header));
   const edited = {
     url: url.value.trim(),
-    headers: Object.fromEntries(headers.value.filter(([header]) => header)),
     timeout: seconds.value ? Number(seconds.value) * 1000 : undefined,
+    relayed: relayed.value,
+    clientId: clientId.value.trim() || undefined,
+    storeSecrets: storeSecrets.value,
   };
-  // An address that a variable went into is a secret, whatever it looks like.
-  const asksToStore = mayHoldSecret(edited) || unsaved.has(oldName);
+  const asksToStore = needsConsent({ url: edited.url, headers: editedHeaders }, old);
+  const endsCall = newName !== oldName && busyServers().has(oldName);
 
   function save() {
-    const newName = name.value.trim();
-    if (newName !== oldName && setupOf(newName)) return set(problem, "Another server has that name.")();
-    // Another tab may have changed its switches meanwhile.
-    const config = { ...(setupOf(oldName) ?? old).config, ...edited };
-    const remember = storeSecrets.value || !asksToStore;
-    editServer(oldName, newName, { config, relayed: relayed.value }, { remember });
+    const all = readSetups();
+    if (newName !== oldName && all.has(newName)) return set(problem, "Another server has that name.")();
+    const current = all.get(oldName) ?? old;
+    const { url, timeout, storeSecrets, relayed, clientId } = merge(fieldsOf(old), edited, fieldsOf(current));
+    const access = {
+      url,
+      headers: merge(old.config.headers ?? {}, editedHeaders, current.config.headers ?? {}),
+    };
+    const setup = { ...current, relayed, clientId, config: { ...current.config, timeout } };
+    editServer(
+      oldName,
+      newName,
+      current,
+      withAccess(setup, access, storeSecrets || !needsConsent(access, current)),
+    );
     closeModal();
   }
 
@@ -72,8 +108,22 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
           onInput={(event) => set(seconds, event.currentTarget.value)()}
         />
       </label>
+      <label class="field">
+        Client id
+        <input
+          autocomplete="off"
+          spellcheck={false}
+          value={clientId.value}
+          onInput={(event) => set(clientId, event.currentTarget.value)()}
+        />
+        <small>
+          Only if its sign-in asks for one. Register an app without a secret, which redirects to{" "}
+          <code>{REDIRECT_URI}</code>
+        </small>
+      </label>
       {site.relayUrl && <Check on={relayed}>Reach it through the relay, for a server without CORS.</Check>}
-      {asksToStore && <Check on={storeSecrets}>{STORE_SECRETS}</Check>}
+      {asksToStore && <Check on={storeSecrets}>{old.stored ? STORE_KEYS : STORE_SECRETS}</Check>}
+      {endsCall && <Problem>A call to this server is running. Saving a new name ends it.</Problem>}
       {problem.value && <Problem>{problem.value}</Problem>}
       <footer>
         <button type="submit" class="button primary">

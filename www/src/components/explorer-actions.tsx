@@ -1,5 +1,4 @@
 // What the explorer does with each kind of item.
-import { signal } from "@preact/signals";
 import { RotateCw } from "lucide-preact";
 import {
   type CompleteRequestParams,
@@ -12,33 +11,27 @@ import {
 import type { CatalogueEntry, FromServer } from "mcp-wasm-client/host";
 import { type Complete, createForm, type FormOptions } from "mcp-wasm-client/ui";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { type Call, trackCalls } from "../state/calls.js";
+import { suggest } from "../state/drafts.js";
+import { exploredOn, getOrAdd, runsOf, runTool } from "../state/explored.js";
 import { setToolEnabled } from "../state/server-changes.js";
-import { host } from "../state/servers.js";
-import { editInChat } from "../state/view.js";
+import { goToMessageBox } from "../state/view.js";
 import { asText, textIn } from "../text.js";
 import { CallCard } from "./call-card.js";
 import { Block, readContents } from "./content.js";
 import { Contained } from "./parts.js";
 import { clientOf, useRequest } from "./request.js";
 
-/** Every form that has been shown, so that it is as the user left it when they come back. */
-const forms = new Map<string, { element: HTMLElement; onSubmit: FormOptions["onSubmit"] }>();
-
-/** `item` says whose form it is. */
-function Form({ item, ...options }: FormOptions & { item: string[] }) {
-  const key = JSON.stringify([item, options.schema]);
-  const onSubmit = (values: Record<string, unknown>) => forms.get(key)?.onSubmit(values);
-  const element = forms.get(key)?.element ?? createForm({ ...options, onSubmit });
-  forms.set(key, { element, onSubmit: options.onSubmit });
+/** It is as the user left it when they come back. `item` says whose form it is. */
+function Form({ server, item, ...options }: FormOptions & { server: string; item: string[] }) {
+  const form = getOrAdd(exploredOn(server).forms, JSON.stringify([item, options.schema]), () => {
+    const latest = { onSubmit: options.onSubmit };
+    return { latest, element: createForm({ ...options, onSubmit: (values) => latest.onSubmit(values) }) };
+  });
+  form.latest.onSubmit = options.onSubmit;
   const holder = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => holder.current?.replaceChildren(element), [element]);
+  useLayoutEffect(() => holder.current?.replaceChildren(form.element), [form]);
   return <div ref={holder} class="form" />;
 }
-
-/** Each tool's latest runs. They outlive the view, so that leaving it loses neither a call nor its result. */
-const runs = signal<Call[]>([]);
-const MAX_RUNS = 20;
 
 /** A long form would leave its result below the edge of the window. */
 const reveal = (card: HTMLElement | null) => {
@@ -50,35 +43,27 @@ const ignoreRepeatedClick = (event: MouseEvent) => event.detail > 1 && event.sto
 
 export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   const { server, tool } = entry;
-  function run(values: Record<string, unknown>) {
-    const onCall = trackCalls((call) => {
-      runs.value = [
-        call,
-        ...runs.value.filter((run, index) => index < MAX_RUNS || run.state.value.status !== "done"),
-      ];
-    });
-    // A failure is shown on the call's card.
-    host.callTool({ server, name: tool.name, arguments: values }, { onCall }).catch(() => {});
-  }
   if (!entry.forModel) return <p class="note">Only this server's app may call this tool.</p>;
-  if (!entry.enabled) {
-    return (
-      <p class="row">
-        This tool is switched off.
-        <button type="button" class="button" onClick={() => setToolEnabled(entry, true)}>
-          Switch it on
-        </button>
-      </p>
-    );
-  }
-  const own = runs.value.filter(
-    (call) => call.state.peek().server === server && call.state.peek().tool?.name === tool.name,
-  );
   return (
     <>
-      <Form item={["tool", server, tool.name]} schema={tool.inputSchema} submitLabel="Run" onSubmit={run} />
-      {own.map((call) => (
-        <div key={call} ref={call === own[0] ? reveal : undefined} onClickCapture={ignoreRepeatedClick}>
+      {entry.enabled ? (
+        <Form
+          server={server}
+          item={["tool", tool.name]}
+          schema={tool.inputSchema}
+          submitLabel="Run"
+          onSubmit={(values) => runTool(entry, values)}
+        />
+      ) : (
+        <p class="row">
+          This tool is switched off.
+          <button type="button" class="button" onClick={() => setToolEnabled(entry, true)}>
+            Switch it on
+          </button>
+        </p>
+      )}
+      {runsOf(server, tool.name).value.map((call, index) => (
+        <div key={call} ref={index === 0 ? reveal : undefined} onClickCapture={ignoreRepeatedClick}>
           <Contained>
             <CallCard call={call} />
           </Contained>
@@ -89,9 +74,9 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
 }
 
 export function ResourceReader({ resource }: { resource: FromServer<Resource> }) {
-  const [outcome, request] = useRequest(resource.server);
+  const [outcome, request] = useRequest(resource.server, ["resource", resource.uri]);
   const read = () => request((client, options) => readContents(client, resource.uri, options));
-  useEffect(() => void read(), []);
+  useEffect(() => void (outcome || read()), []);
   return (
     <>
       <p class="row">
@@ -121,24 +106,38 @@ const completer =
     return (await clientOf(server).complete(params, { signal })).completion.values;
   };
 
+/** `{/path*}` takes a list of segments, which a user writes as a path. */
+const variablesIn = (uriTemplate: string) =>
+  [...uriTemplate.matchAll(/\{([+#./;?&]?)([^{}]+)\}/g)].flatMap(([, operator = "", list = ""]) =>
+    list.split(",").map((variable) => ({
+      name: variable.replace(/[*:].*/, ""),
+      required: !/[?&]/.test(operator),
+      isPath: operator === "/" && variable.endsWith("*"),
+    })),
+  );
+
 export function TemplateReader({
   template: { server, uriTemplate },
 }: {
   template: FromServer<ResourceTemplate>;
 }) {
-  const [outcome, request] = useRequest(server);
-  const variables = [...uriTemplate.matchAll(/\{([+#./;?&]?)([^{}]+)\}/g)].flatMap(
-    ([, operator = "", list = ""]) =>
-      list.split(",").map((name) => ({ name: name.replace(/[*:].*/, ""), required: !/[?&]/.test(operator) })),
-  );
-  const submit = (values: object) =>
-    request(async (client, options) =>
-      readContents(client, await expandUriTemplate(uriTemplate, values), options),
-    );
+  const item = ["template", uriTemplate];
+  const [outcome, request] = useRequest(server, item);
+  const variables = variablesIn(uriTemplate);
+  function submit(values: Record<string, unknown>) {
+    const segments = variables
+      .filter(({ name, isPath }) => isPath && values[name])
+      .map(({ name }) => [name, `${values[name]}`.replace(/^\//, "").split("/")]);
+    request(async (client, options) => {
+      const uri = await expandUriTemplate(uriTemplate, { ...values, ...Object.fromEntries(segments) });
+      return readContents(client, uri, options);
+    });
+  }
   return (
     <>
       <Form
-        item={["template", server, uriTemplate]}
+        server={server}
+        item={item}
         schema={textFields(variables)}
         complete={completer(server, { type: "ref/resource", uri: uriTemplate })}
         submitLabel="Read"
@@ -151,7 +150,8 @@ export function TemplateReader({
 
 export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
   const { server, name } = prompt;
-  const [outcome, request] = useRequest(server);
+  const item = ["prompt", name];
+  const [outcome, request] = useRequest(server, item);
   const submit = (values: object) =>
     request(async (client, options) => {
       const { messages } = await client.getPrompt(
@@ -163,7 +163,8 @@ export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
   return (
     <>
       <Form
-        item={["prompt", server, name]}
+        server={server}
+        item={item}
         schema={textFields(prompt.arguments ?? [])}
         complete={completer(server, { type: "ref/prompt", name })}
         submitLabel="Get prompt"
@@ -177,6 +178,10 @@ export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
 function PromptMessages({ messages, server }: { messages: PromptMessage[]; server: string }) {
   const blocks = messages.map(({ content }) => content);
   const leavesSomeOut = blocks.some((block) => block?.type !== "text" && !textIn([block]));
+  function editInChat() {
+    suggest(textIn(blocks));
+    goToMessageBox();
+  }
   return (
     <>
       {messages.map(({ role, content }, index) => (
@@ -186,7 +191,7 @@ function PromptMessages({ messages, server }: { messages: PromptMessage[]; serve
         </div>
       ))}
       <p class="row">
-        <button type="button" class="button" onClick={() => editInChat(textIn(blocks))}>
+        <button type="button" class="button" onClick={editInChat}>
           Use its text in the chat
         </button>
         {leavesSomeOut && <small>Its images, audio and binary files stay here.</small>}

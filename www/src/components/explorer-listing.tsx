@@ -1,10 +1,12 @@
 // What the servers list, and which lists could not be had.
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import { type Client, McpError } from "mcp-wasm-client";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { explain } from "../failures.js";
 import { troubleOf } from "../server-status.js";
+import { exploredOn, getOrAdd } from "../state/explored.js";
+import { signInIds } from "../state/host-sync.js";
 import { catalogue, host, servers } from "../state/servers.js";
 import type { Kind } from "../state/view.js";
 import { asText } from "../text.js";
@@ -24,6 +26,11 @@ export interface Listing {
   entries: Listed[];
   failures: { message: string; retry?(): void }[];
   isLoading: boolean;
+}
+
+interface Outcome {
+  entries: Listed[];
+  failure?: string;
 }
 
 interface Source {
@@ -79,14 +86,15 @@ const RELIST_DELAY_MS = 300;
 
 /** While it is paused, it keeps what it has and asks no server. */
 export function useListing(kind: Kind, { isPaused }: { isPaused: boolean }): Listing {
-  const outcomes = useSignal(new Map<string, { entries: Listed[]; failure?: string }>());
   const round = useSignal(0);
   const listAgain = () => round.value++;
   const wanted = servers.value.flatMap(({ name: server }) => {
     const client = host.client(server);
     if (!client?.capabilities[kind]) return [];
     return SOURCES[kind].map((source) => ({
-      key: JSON.stringify([server, source.noun]),
+      outcome: getOrAdd(exploredOn(server).answers, source.noun, () =>
+        signal<Outcome | undefined>(undefined),
+      ),
       server,
       client,
       source,
@@ -96,17 +104,17 @@ export function useListing(kind: Kind, { isPaused }: { isPaused: boolean }): Lis
   useEffect(() => {
     if (isPaused) return;
     const ended = new AbortController();
-    async function load({ key, server, client, source }: (typeof wanted)[number]) {
-      const outcome = await source.list(client, server, ended.signal).then(
+    async function load({ outcome, server, client, source }: (typeof wanted)[number]) {
+      const next = await source.list(client, server, ended.signal).then(
         (entries) => ({ entries }),
         (error) => ({
-          entries: outcomes.peek().get(key)?.entries ?? [],
+          entries: outcome.peek()?.entries ?? [],
           failure: meansNone(error)
             ? undefined
             : `The ${source.noun} of "${server}" could not be listed. ${explain(error)}`,
         }),
       );
-      if (!ended.signal.aborted) outcomes.value = new Map(outcomes.peek()).set(key, outcome);
+      if (!ended.signal.aborted) outcome.value = next;
     }
     for (const list of wanted) load(list);
     // Only a lazy server's tools are cached. The host starts it when it is asked for another list that it has.
@@ -120,9 +128,9 @@ export function useListing(kind: Kind, { isPaused }: { isPaused: boolean }): Lis
       clearTimeout(timer);
       stopListening();
     };
-  }, [kind, isPaused, servers.value, round.value]);
+  }, [kind, isPaused, servers.value, signInIds.value, round.value]);
 
-  const known = wanted.flatMap(({ key }) => outcomes.value.get(key) ?? []);
+  const known = wanted.flatMap(({ outcome }) => outcome.value ?? []);
   const failures = known.flatMap(({ failure }) => (failure ? [{ message: failure, retry: listAgain }] : []));
   return {
     entries: kind === "tools" ? tools() : known.flatMap(({ entries }) => entries),

@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { ArrowLeft, Compass } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { exploredOn } from "../state/explored.js";
 import { exploring, type Kind } from "../state/view.js";
 import { asText, titleOf } from "../text.js";
 import { type Listed, useListing } from "./explorer-listing.js";
@@ -147,7 +148,7 @@ function Detail({ entry, kind }: { entry: Listed; kind: Kind }) {
           </p>
         </div>
         {entry.about.description && <p class="description">{asText(entry.about.description)}</p>}
-        <Contained>{entry.action}</Contained>
+        <Contained key={exploredOn(entry.server)}>{entry.action}</Contained>
       </div>
     </div>
   );

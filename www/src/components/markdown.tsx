@@ -19,18 +19,23 @@ export function Markdown({ text }: { text: string }) {
 const draw = (token: Token, children: ComponentChildren[]): ComponentChildren =>
   token.nesting > 0 ? element(token, children) : leaf(token, children);
 
-function element(token: Token, children: ComponentChildren): ComponentChildren {
+function element(token: Token, children: ComponentChildren[]): ComponentChildren {
   if (token.tag === "a") return link(asText(token.attrGet("href")), children);
   if (token.tag === "table") return table(children);
   // The page has the only h1.
   const tag = token.tag === "h1" ? "h2" : token.tag;
   // The parser's own: a list's first number, and a column's alignment.
-  return h(tag, Object.fromEntries(token.attrs ?? []), children);
+  const attributes: Record<string, unknown> = Object.fromEntries(token.attrs ?? []);
+  if (token.block && token.level === 0) attributes.dir = "auto";
+  // The styles leave room for its longest number.
+  if (tag === "ol")
+    attributes.style = { "--digits": `${Number(attributes.start ?? 1) + children.length - 1}`.length };
+  return h(tag, attributes, children);
 }
 
 const table = (rows: ComponentChildren) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-  <div class="table" tabIndex={0}>
+  <div class="table" dir="auto" tabIndex={0}>
     <table>{rows}</table>
   </div>
 );

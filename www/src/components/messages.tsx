@@ -1,6 +1,6 @@
 // The protocol's messages, with their timings.
 import { useSignal } from "@preact/signals";
-import { Activity, ArrowDownLeft, ArrowUpRight, CircleX, Plug, TriangleAlert } from "lucide-preact";
+import { Activity, ArrowDownLeft, ArrowUpRight, CircleX, Plug, Search, TriangleAlert } from "lucide-preact";
 import { type TrafficEntry, traffic } from "../state/traffic.js";
 import { duration } from "../text.js";
 import { Code, set } from "./parts.js";
@@ -10,6 +10,7 @@ const KINDS = {
   in: ["Received", ArrowDownLeft],
   warning: ["Warning", TriangleAlert],
   failure: ["Failed", CircleX],
+  probe: ["Tried", Search],
   status: ["Status", Plug],
 } as const;
 
@@ -68,9 +69,7 @@ function Message({ entry }: { entry: TrafficEntry }) {
       <summary>
         <Icon role="img" aria-label={kind} />
         <code>{entry.label}</code>
-        {entry.outcome && (
-          <span class={entry.outcome === "result" ? "tag" : "tag error"}>{entry.outcome}</span>
-        )}
+        {entry.outcome && <span class={entry.isFault ? "tag error" : "tag"}>{entry.outcome}</span>}
         <small class="from">{entry.server}</small>
         <strong class="elapsed">{entry.elapsed !== undefined && duration(entry.elapsed)}</strong>
         <time>{entry.time.toLocaleTimeString(undefined, { hour12: false })}</time>

@@ -17,10 +17,12 @@ const blank = (provider: ProviderName): ModelSettings => ({
   rememberKey: false,
 });
 
+/** A key that is copied from a page or a chat may bring a zero-width space along. */
+const withoutInvisibles = (text: string) => text.replace(/\p{Cf}/gu, "").trim();
+
 export function ModelDialog() {
   const form = useSignal(model.value ?? blank("ollama"));
   const formsByProvider = useRef(new Map<ProviderName, ModelSettings>()).current;
-  const keysByOrigin = useRef(new Map<string, string>()).current;
   const listing = useSignal<{ names?: string[]; status?: string; failure?: string }>({});
   const { provider, baseUrl, name, key, rememberKey } = form.value;
 
@@ -34,10 +36,11 @@ export function ModelDialog() {
     listing.value = {};
   }
 
-  // A key was given for one address, and does not follow to another.
+  // The saved key was given for one address, and does not follow to another. One that was just typed stays.
   function changeAddress(url: string) {
-    keysByOrigin.set(originOf(baseUrl), key);
-    change({ baseUrl: url, key: keysByOrigin.get(originOf(url)) ?? "" });
+    const saved = model.value;
+    const savedKey = saved && originOf(saved.baseUrl) === originOf(url) ? saved.key : "";
+    change({ baseUrl: url, key: key && key !== saved?.key ? key : savedKey });
   }
 
   async function findModels() {
@@ -90,7 +93,7 @@ export function ModelDialog() {
           required={isVendor(baseUrl)}
           autocomplete="off"
           value={key}
-          onInput={(event) => change({ key: event.currentTarget.value.trim() })}
+          onInput={(event) => change({ key: withoutInvisibles(event.currentTarget.value) })}
         />
         <small>It goes from this browser to that address, and nowhere else. Local servers need none.</small>
       </label>

@@ -1,19 +1,29 @@
 import { useSignal } from "@preact/signals";
 import { ChevronRight } from "lucide-preact";
 import type { CatalogueEntry, ServerState } from "mcp-wasm-client/host";
-import { useEffect } from "preact/hooks";
 import { maskUrl } from "../secrets.js";
 import { statusLabel } from "../server-status.js";
-import { auth } from "../state/client-options.js";
-import { configOf } from "../state/saved-servers.js";
+import { busyServers, postponed, signInIds } from "../state/host-sync.js";
 import * as changes from "../state/server-changes.js";
-import { catalogue, host, relayed } from "../state/servers.js";
+import { catalogue, host } from "../state/servers.js";
+import type { ServerSetup } from "../state/setups.js";
 import { isExample } from "../state/site.js";
 import { asText, count, titleOf } from "../text.js";
 import { firstClick, Switch, set } from "./parts.js";
 import { EditButton, ServerTrouble } from "./server-trouble.js";
 
-export function ServerCard({ server }: { server: ServerState }) {
+interface Props {
+  server: ServerState;
+  setup: ServerSetup;
+}
+
+/** A word for the card, and a sentence for its details. */
+function storageOf({ stored, storesKeys }: ServerSetup): [string, string] | [] {
+  if (!stored) return ["not stored", "Not stored: it goes when you reload, and so does its sign-in."];
+  return storesKeys ? [] : ["key not stored", "Its key is not stored, and goes when you reload."];
+}
+
+export function ServerCard({ server, setup }: Props) {
   const { name, status } = server;
   const open = useSignal(false);
   const client = host.client(name);
@@ -32,7 +42,7 @@ export function ServerCard({ server }: { server: ServerState }) {
           <span class="lines">
             <span>
               <strong>{name}</strong> {isExample(name) && <small>example</small>}
-              {changes.unsaved.has(name) && <small>not stored</small>}
+              <small>{storageOf(setup)[0]}</small>
             </span>
             <small>
               <span class={`dot ${status}`} role="img" aria-label={label} /> {summary}
@@ -45,33 +55,27 @@ export function ServerCard({ server }: { server: ServerState }) {
           onChange={(on) => changes.setServerEnabled(name, on)}
         />
       </div>
-      <ServerTrouble server={server} />
-      {open.value && <Details server={server} tools={tools} />}
+      {postponed.value.includes(name) && (
+        <small class="server-body" role="status">
+          Its new settings apply once its running call has ended.
+        </small>
+      )}
+      <ServerTrouble server={server} setup={setup} />
+      {open.value && <Details server={server} setup={setup} tools={tools} />}
     </section>
   );
 }
 
-function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry[] }) {
-  const { name, status } = server;
-  const { url } = configOf(server);
+function Details({ server: { name, status }, setup, tools }: Props & { tools: CatalogueEntry[] }) {
   const info = host.client(name)?.serverInfo;
-  const signedIn = useSignal(false);
-  useEffect(() => {
-    auth.isSignedIn(url).then((yes) => set(signedIn, yes)(), set(signedIn, false));
-  }, [url, status]);
-
-  async function signOut() {
-    await changes.signOut(name, url);
-    signedIn.value = false;
-  }
-
+  const isBusy = busyServers().has(name);
   return (
     <div class="server-body">
       <small>
         {info && <div>{`${titleOf(info)} ${asText(info.version)}`}</div>}
-        <code>{maskUrl(url)}</code>
-        {relayed.has(name) && <div>Reached through the relay.</div>}
-        {changes.unsaved.has(name) && <div>Not stored: it goes when you reload.</div>}
+        <code>{maskUrl(setup.config.url)}</code>
+        {setup.relayed && <div>Reached through the relay.</div>}
+        <div>{storageOf(setup)[1]}</div>
       </small>
       {tools.length > 0 && (
         <ul class="tool-switches">
@@ -81,8 +85,23 @@ function Details({ server, tools }: { server: ServerState; tools: CatalogueEntry
         </ul>
       )}
       <div class="row">
-        {signedIn.value && (
-          <button type="button" class="button" onClick={signOut}>
+        {status === "connected" && (
+          <button
+            type="button"
+            class="button"
+            title={
+              isBusy
+                ? "A call is running, which this would end."
+                : "Connects afresh, and lists everything again."
+            }
+            disabled={isBusy}
+            onClick={firstClick(() => host.reconnect(name))}
+          >
+            Refresh
+          </button>
+        )}
+        {signInIds.value.get(name) !== undefined && (
+          <button type="button" class="button" onClick={() => changes.signOut(name, setup)}>
             Sign out
           </button>
         )}

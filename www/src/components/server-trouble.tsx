@@ -1,14 +1,16 @@
 // The part of a server's card that says what is wrong, and offers what may put it right.
 import { useSignal } from "@preact/signals";
+import { McpError } from "mcp-wasm-client";
 import type { ServerState } from "mcp-wasm-client/host";
 import { useEffect } from "preact/hooks";
-import { explain } from "../failures.js";
+import { explain, obstacleIn } from "../failures.js";
 import { keyRefusalOf, troubleOf } from "../server-status.js";
-import { auth } from "../state/client-options.js";
-import { configOf } from "../state/saved-servers.js";
-import { putServer, unsaved } from "../state/server-changes.js";
-import { host, setupOf } from "../state/servers.js";
+import { changeServer } from "../state/server-changes.js";
+import { host } from "../state/servers.js";
+import type { ServerSetup } from "../state/setups.js";
+import { authOf } from "../state/sign-in.js";
 import { isExample, site } from "../state/site.js";
+import { recordFailure } from "../state/traffic.js";
 import { openDialog } from "../state/view.js";
 import { firstClick, Problem, set } from "./parts.js";
 
@@ -19,61 +21,71 @@ export const EditButton = ({ name, label }: { name: string; label: string }) =>
     </button>
   );
 
-export function ServerTrouble({ server }: { server: ServerState }) {
-  switch (server.status) {
-    case "needs-auth":
-      return <SignIn server={server} />;
-    case "failed":
-    case "reconnecting":
-      return <Failure server={server} />;
-    default:
-      return null;
-  }
+interface Props {
+  server: ServerState;
+  setup: ServerSetup;
 }
 
-function Failure({ server }: { server: ServerState }) {
-  const { name, error } = server;
-  const setup = setupOf(name);
-  const offersRelay = error?.kind === "cors" && site.relayUrl && setup && !setup.relayed;
+export function ServerTrouble(props: Props) {
+  const { status, error } = props.server;
+  if (status === "needs-auth" && obstacleIn(error) !== "no-oauth") return <SignIn {...props} />;
+  return ["needs-auth", "failed", "reconnecting"].includes(status) ? <Failure {...props} /> : null;
+}
+
+function Failure({ server, setup }: Props) {
+  const keyRefusal = keyRefusalOf(server);
   return (
     <Problem>
       {troubleOf(server)}
       <span class="row">
-        <button type="button" class="button" onClick={firstClick(() => host.reconnect(name))}>
+        {keyRefusal && <EditButton name={server.name} label={keyRefusal.remedy} />}
+        <button type="button" class="button" onClick={firstClick(() => host.reconnect(server.name))}>
           Try again
         </button>
-        {offersRelay && (
-          <button
-            type="button"
-            class="button"
-            title="Its requests then go through the program that serves this page."
-            onClick={() => putServer(name, { ...setup, relayed: true }, { remember: !unsaved.has(name) })}
-          >
-            Use the relay
-          </button>
-        )}
+        <Remedy server={server} setup={setup} error={server.error} />
       </span>
     </Problem>
   );
 }
 
+const isCors = (error: unknown) => error instanceof McpError && error.kind === "cors";
+
+function Remedy({ server: { name }, setup, error }: Props & { error: unknown }) {
+  if (obstacleIn(error) === "no-registration") return <EditButton name={name} label="Add a client id" />;
+  // A server that seems to have no sign-in may have one that CORS hides.
+  const isBlocked = isCors(error) || (obstacleIn(error) === "no-oauth" && isCors(Object(error).cause));
+  if (!isBlocked || !site.relayUrl || setup.relayed) return null;
+  return (
+    <button
+      type="button"
+      class="button"
+      title="Its requests then go through the program that serves this page."
+      onClick={() => changeServer(name, { relayed: true })}
+    >
+      Use the relay
+    </button>
+  );
+}
+
 /** A page cannot always tell that the popup was closed, so the buttons stay while it waits. */
-function SignIn({ server }: { server: ServerState }) {
+function SignIn({ server, setup }: Props) {
   const attempt = useSignal<AbortController | undefined>();
-  const failure = useSignal("");
+  const failure = useSignal<unknown>(undefined);
   const keyRefusal = keyRefusalOf(server);
 
   async function signIn() {
     const controller = new AbortController();
     attempt.value?.abort();
     attempt.value = controller;
-    failure.value = "";
+    failure.value = undefined;
     try {
-      await auth.signIn(configOf(server).url, { signal: controller.signal });
+      await authOf(setup).signIn(setup.config.url, { signal: controller.signal });
       // The host follows a new sign-in by itself, but not one that was there already.
       if (host.servers().includes(server)) host.reconnect(server.name);
     } catch (error) {
-      if (!controller.signal.aborted) failure.value = explain(error);
+      if (controller.signal.aborted) return;
+      failure.value = error;
+      recordFailure(server.name, "Sign-in", error);
     } finally {
       if (attempt.value === controller) attempt.value = undefined;
     }
@@ -87,9 +99,14 @@ function SignIn({ server }: { server: ServerState }) {
     <div class="server-body">
       {keyRefusal && <small>{keyRefusal.reason}</small>}
       {attempt.value && <small role="status">Finish signing in, in the other window.</small>}
-      {failure.value && <Problem>{failure.value}</Problem>}
+      {failure.value !== undefined && (
+        <Problem>
+          {explain(failure.value)}
+          <Remedy server={server} setup={setup} error={failure.value} />
+        </Problem>
+      )}
       <div class="row">
-        {keyRefusal && <EditButton name={server.name} label="Change the key" />}
+        {keyRefusal && <EditButton name={server.name} label={keyRefusal.remedy} />}
         <button type="button" class={keyRefusal ? "button" : "button primary"} onClick={firstClick(signIn)}>
           {attempt.value ? "Open it again" : signInLabel}
         </button>

@@ -2,6 +2,7 @@ import { ChevronsUpDown, Plus, Sparkles } from "lucide-preact";
 import { PROVIDERS } from "../models/providers.js";
 import { lacksKey, model } from "../state/model.js";
 import { servers } from "../state/servers.js";
+import { setups } from "../state/setups.js";
 import { openDialog, view } from "../state/view.js";
 import { Contained, set } from "./parts.js";
 import { ServerCard } from "./server-card.js";
@@ -16,11 +17,12 @@ export function Sidebar() {
     >
       <h2 class="eyebrow">Servers</h2>
       <div class="servers">
-        {servers.value.map((server) => (
-          <Contained key={server.name}>
-            <ServerCard server={server} />
-          </Contained>
-        ))}
+        {servers.value.map((server) => {
+          const setup = setups.value.get(server.name);
+          return (
+            <Contained key={server.name}>{setup && <ServerCard server={server} setup={setup} />}</Contained>
+          );
+        })}
         <button type="button" class="add-server" onClick={set(openDialog, { name: "add-server" })}>
           <Plus /> Add a server
         </button>

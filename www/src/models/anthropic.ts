@@ -3,7 +3,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { sampleModel } from "mcp-wasm-client/host";
 import { tryParse } from "../text.js";
-import { providerFetch } from "./fetch.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "anthropic";
@@ -37,17 +36,23 @@ function forHistory(block: Block): Block[] {
   return [{ ...block, input: tryParse(block.input) ?? {} }];
 }
 
+const isThinking = ({ type }: Block) => type === "thinking" || type === "redacted_thinking";
+
 function withoutThinking(message: unknown) {
   const { role, content } = message as { role: string; content: Block[] };
-  return { role, content: content.filter(({ type }) => type !== "thinking" && type !== "redacted_thinking") };
+  return { role, content: content.filter((block) => !isThinking(block)) };
 }
 
-export function createProvider({ baseUrl, key, name: model }: Endpoint): Provider {
+export function createProvider(
+  { baseUrl, key, name: model }: Endpoint,
+  fetch: typeof globalThis.fetch,
+): Provider {
   const client = new Anthropic({
     baseURL: baseUrl,
     apiKey: key || "none",
     dangerouslyAllowBrowser: true,
-    fetch: providerFetch,
+    fetch,
+    maxRetries: 0,
   });
   return {
     format,
@@ -55,7 +60,7 @@ export function createProvider({ baseUrl, key, name: model }: Endpoint): Provide
     message: (role, content) => ({ role, content }),
     withoutThinking: (messages) => messages.map(withoutThinking),
 
-    async reply(messages, { tools, signal, onText }) {
+    async reply(messages, { tools, signal, onText, onThinking }) {
       const body = {
         model,
         max_tokens: MAX_TOKENS,
@@ -66,11 +71,14 @@ export function createProvider({ baseUrl, key, name: model }: Endpoint): Provide
       const blocks = new Map<number, Block>();
       let stopReason: unknown;
       for await (const event of await client.messages.create({ ...body, stream: true }, { signal })) {
-        if (event.type === "content_block_start") blocks.set(event.index, event.content_block);
+        if (event.type === "content_block_start") {
+          blocks.set(event.index, event.content_block);
+          if (isThinking(event.content_block)) onThinking();
+        }
         if (event.type === "message_delta") stopReason = event.delta.stop_reason;
         if (event.type !== "content_block_delta") continue;
         extend(blocks.get(event.index), event.delta);
-        if (event.delta.type === "text_delta") onText(event.delta.text);
+        if (event.delta.type === "text_delta") onText(event.delta.text, event.index);
       }
       const content = [...blocks.values()];
       const message = { role: "assistant", content: content.flatMap(forHistory) };

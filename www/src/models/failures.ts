@@ -10,6 +10,9 @@ export class UnreachableError extends Error {}
 
 export class WebPageError extends Error {}
 
+/** Its message is for the user. */
+export class NotSentError extends Error {}
+
 /** The API's own sentence. Each API and each library wraps it in other objects, or in JSON text. */
 export function reasonIn(value: unknown, depth = 0): string {
   if (!value || depth > MAX_NESTING) return "";
@@ -27,19 +30,27 @@ const statusOf = (error: unknown): number | undefined => Object(error).status;
 const isCausedBy = (error: unknown, kind: new () => Error) =>
   error instanceof kind || Object(error).cause instanceof kind;
 
-/** Whether sending less could help. An API may say that it is too much within a stream, or as a fault of its own. */
-export function mayBeAboutContent(error: unknown): boolean {
-  if (isCausedBy(error, UnreachableError) || isCausedBy(error, WebPageError)) return false;
-  return ![401, 402, 403, 404].includes(statusOf(error) ?? 0);
-}
+const BAD_REQUEST = [400, 413, 415, 422];
 
-/** Whether it is worth asking again at once without images. llama.cpp refuses one with status 500. */
-export const mayBeAboutImages = (error: unknown): boolean =>
-  [400, 413, 415, 422].includes(statusOf(error) ?? 0) || /image|multimodal|vision/i.test(reasonIn(error));
+const isBadRequest = (error: unknown) => BAD_REQUEST.includes(statusOf(error) ?? 0);
+
+/** Whether sending less could help. An API may also say that it is too much within a stream, or as its own fault. */
+export const mayBeAboutContent = (error: unknown): boolean =>
+  isBadRequest(error) || /\bcontext\b(?! deadline)|too (long|large)/i.test(reasonIn(error));
+
+/** Whether the API says that it refuses an image, a sound or a file. llama.cpp does that with status 500. */
+export const isAboutMedia = (error: unknown): boolean =>
+  (isBadRequest(error) || (statusOf(error) ?? 500) === 500) &&
+  /(?<![a-z])(images?|audio|multi-?modal|vision|media.type|mime.?type)(?![a-z])/i.test(reasonIn(error));
+
+export const describeRetry = (status: number | undefined) =>
+  status === undefined ? "The model's service could not be reached." : summarize(status);
 
 export function describeFailure(error: unknown, { baseUrl, key }: Endpoint): string {
   const address = maskUrl(baseUrl);
+  if (error instanceof NotSentError) return `Nothing was sent. ${error.message}`;
   if (isCausedBy(error, UnreachableError)) {
+    if (!navigator.onLine) return `Could not reach ${address}. This device is offline.`;
     return `Could not reach ${address}. Check that it is running there, and that it allows requests from ${location.origin} (CORS).`;
   }
   if (isCausedBy(error, WebPageError)) {

@@ -1,6 +1,5 @@
 import { type Content, GoogleGenAI, type Part, type Tool } from "@google/genai/web";
 import { sampleModel } from "mcp-wasm-client/host";
-import { providerFetch } from "./fetch.js";
 import type { Endpoint, Provider, ReplyEnding } from "./types.js";
 
 const format = "gemini";
@@ -11,10 +10,13 @@ function endingOf(finishReason = ""): ReplyEnding {
   return /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE/.test(finishReason) ? "filtered" : "broken";
 }
 
-export function createProvider({ baseUrl, key, name: model }: Endpoint): Provider {
+export function createProvider(
+  { baseUrl, key, name: model }: Endpoint,
+  fetch: typeof globalThis.fetch,
+): Provider {
   const { models } = new GoogleGenAI({
     apiKey: key || "none",
-    httpOptions: { baseUrl, fetch: providerFetch },
+    httpOptions: { baseUrl, fetch },
   });
   return {
     format,
@@ -26,17 +28,20 @@ export function createProvider({ baseUrl, key, name: model }: Endpoint): Provide
     },
     message: (role, text) => ({ role: role === "user" ? "user" : "model", parts: [{ text }] }),
 
-    async reply(messages, { tools, signal: abortSignal, onText }) {
+    async reply(messages, { tools, signal: abortSignal, onText, onThinking }) {
       const config = { abortSignal, tools: tools.length > 0 ? (tools as Tool[]) : undefined };
       const contents = messages as Content[];
       // Parts go back as they came, because they carry signatures that the model checks.
       const parts: Part[] = [];
       let finishReason: string | undefined;
       let blocked = false;
+      let callCount = 0;
       for await (const chunk of await models.generateContentStream({ model, contents, config })) {
         const [candidate] = chunk.candidates ?? [];
         for (const part of candidate?.content?.parts ?? []) {
-          if (part.text && !part.thought) onText(part.text);
+          if (part.functionCall) callCount++;
+          if (part.thought) onThinking();
+          else onText(part.text ?? "", callCount);
           if (part.text !== "" || part.thoughtSignature) parts.push(part);
         }
         finishReason = candidate?.finishReason ?? finishReason;

@@ -35,8 +35,8 @@ function textOf({ content, refusal }: Delta): string {
   return text || refusal || "";
 }
 
-export function createProvider(endpoint: Endpoint): Provider {
-  const client = createClient(endpoint);
+export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetch): Provider {
+  const client = createClient(endpoint, fetch);
   const model = endpoint.name;
   return {
     format,
@@ -44,7 +44,7 @@ export function createProvider(endpoint: Endpoint): Provider {
     message: (role, content) => ({ role, content }),
     withoutThinking: (messages) => messages.map(withoutBoundThinking),
 
-    async reply(messages, { tools, signal, onText }) {
+    async reply(messages, { tools, signal, onText, onThinking }) {
       const body = {
         model,
         messages: messages as OpenAI.ChatCompletionMessageParam[],
@@ -57,6 +57,7 @@ export function createProvider(endpoint: Endpoint): Provider {
       const end = await readStream(await request.asResponse(), (delta) => {
         const text = textOf(delta);
         content += text;
+        if (delta.reasoning_content || delta.reasoning || delta.reasoning_details?.length) onThinking();
         onText(text);
         addReasoning(reasoning, delta);
         pieces.push(...(delta.tool_calls ?? []));

@@ -16,15 +16,15 @@ function endingOf(response: OpenAI.Responses.Response | undefined): ReplyEnding 
   return INCOMPLETE.get(response?.incomplete_details?.reason) ?? "broken";
 }
 
-export function createProvider(endpoint: Endpoint): Provider {
-  const client = createClient(endpoint);
+export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetch): Provider {
+  const client = createClient(endpoint, fetch);
   const model = endpoint.name;
   return {
     format,
     listModels: () => listModels(client),
     message: (role, content) => ({ role, content }),
 
-    async reply(messages, { tools, cacheKey, signal, onText }) {
+    async reply(messages, { tools, cacheKey, signal, onText, onThinking }) {
       const body = {
         model,
         input: messages as OpenAI.Responses.ResponseInput,
@@ -38,7 +38,10 @@ export function createProvider(endpoint: Endpoint): Provider {
         switch (event.type) {
           case "response.output_text.delta":
           case "response.refusal.delta":
-            onText(event.delta);
+            onText(event.delta, `${event.output_index} ${event.content_index}`);
+            break;
+          case "response.output_item.added":
+            if (event.item.type === "reasoning") onThinking();
             break;
           case "response.output_item.done":
             finishedItems.push(event.item);

@@ -1,4 +1,6 @@
 // The model APIs. Each vendor's library loads when it is first used.
+import { NotSentError } from "./failures.js";
+import { providerFetch, type RetryListener } from "./fetch.js";
 import type { Endpoint, Provider } from "./types.js";
 
 export interface ModelSettings extends Endpoint {
@@ -38,9 +40,16 @@ export const isVendor = (url: string) =>
   url.startsWith("https:") &&
   Object.values(PROVIDERS).some(({ baseUrl }) => originOf(baseUrl) === originOf(url));
 
-export async function loadProvider(settings: ModelSettings): Promise<Provider> {
+export async function loadProvider(settings: ModelSettings, onRetry?: RetryListener): Promise<Provider> {
+  if (/[^ -~]/.test(settings.key)) {
+    throw new NotSentError(
+      "The key holds a character that no key has, perhaps an invisible one. Enter it again.",
+    );
+  }
   // OpenAI's newest models take tools only through Responses, whichever entry its address was typed under.
   const isOpenAi = originOf(settings.baseUrl) === originOf(PROVIDERS.responses.baseUrl);
-  const { createProvider } = await PROVIDERS[isOpenAi ? "responses" : settings.provider].load();
-  return createProvider(settings);
+  const { createProvider } = await PROVIDERS[isOpenAi ? "responses" : settings.provider].load().catch(() => {
+    throw new NotSentError("A part of this page could not be loaded. Check that you are online, and reload.");
+  });
+  return createProvider(settings, providerFetch(onRetry));
 }

@@ -14,7 +14,9 @@ export interface ReplyOptions {
   /** The same for every request of a conversation. */
   cacheKey: string;
   signal: AbortSignal;
-  onText(delta: string): void;
+  /** `block` tells apart the texts of a reply that has several. */
+  onText(delta: string, block?: unknown): void;
+  onThinking(): void;
 }
 
 /** Only a reply that the API called finished is `complete`, and only its calls may run. */

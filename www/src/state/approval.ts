@@ -1,9 +1,10 @@
 // Asking the user whether a tool may run, or a skill be loaded.
 import { approveTool, type PendingCall, type PendingCallContext } from "mcp-wasm-client/ui";
-import { runningTurn } from "./running-turn.js";
+import { type Call, markDeclined } from "./calls.js";
 
-export function askApproval(call: PendingCall, context: PendingCallContext) {
-  // An app's call is no part of the model's turn.
-  const onStop = context.origin === "app" ? undefined : () => runningTurn.value?.abort();
-  return approveTool(call, { ...context, onStop });
+/** `call` is the one that waits for the answer. An app's call has no card, and is no part of a turn. */
+export async function askApproval(request: PendingCall, context: PendingCallContext, call?: Call) {
+  const answer = await approveTool(request, { ...context, onStop: call?.stopTurn });
+  if (!answer) markDeclined(call);
+  return answer;
 }

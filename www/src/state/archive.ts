@@ -1,8 +1,8 @@
 // The conversations that this browser keeps, shared by its tabs.
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { messageOf } from "../text.js";
 import { type Conversation, randomId } from "./conversation.js";
-import { deserialize, serialize } from "./conversation-format.js";
+import { deserializeInto, serialize } from "./conversation-format.js";
 import { resultOf, transact } from "./database.js";
 
 const MAX_TITLE_LENGTH = 120;
@@ -39,11 +39,20 @@ function announce() {
   return listConversations();
 }
 
-export const loadConversation = (id: string): Promise<Conversation | undefined> =>
+/** Makes `conversation` what is stored under its id. Resolves to whether there was anything. */
+export const loadConversation = (conversation: Conversation) =>
   transact("readonly", async (stores) => {
+    const id = conversation.id.value;
     const summary: Summary | undefined = await resultOf(stores.summaries.get(id));
     const text = await resultOf(stores.conversations.get(id));
-    return summary && { ...deserialize(id, text), basedOn: summary.updated };
+    if (!summary || conversation.turn.value) return false;
+    batch(() => {
+      deserializeInto(conversation, text);
+      conversation.basedOn = summary.updated;
+      conversation.isNew.value = false;
+      conversation.failure.value = undefined;
+    });
+    return true;
   }).catch(report);
 
 /** Whether another tab has gone on with the conversation. */
@@ -66,7 +75,7 @@ export async function saveConversation(conversation: Conversation) {
     if (stored && hasGoneOn(stored, conversation)) conversation.id.value = randomId();
     const id = conversation.id.value;
     const first = conversation.entries.value.find((entry) => entry.kind === "user");
-    const title = first?.text.slice(0, MAX_TITLE_LENGTH) ?? "";
+    const title = first?.text.slice(0, MAX_TITLE_LENGTH) ?? stored?.title ?? "";
     stores.summaries.put({ id, title, updated: Date.now(), writer: THIS_PAGE } satisfies Summary, id);
     stores.conversations.put(serialize(conversation), id);
   }).then(announce, (error) => {
@@ -85,8 +94,11 @@ export const deleteConversation = (id: string) =>
     return summary && (() => putBack(summary, text));
   }).then((restore) => announce().then(() => restore), report);
 
+/** Resolves to its id, which is a new one if another tab has gone on with the conversation since. */
 const putBack = (summary: Summary, text: string) =>
-  transact("readwrite", (stores) => {
-    stores.summaries.put(summary, summary.id);
-    stores.conversations.put(text, summary.id);
-  }).then(announce, report);
+  transact("readwrite", async (stores) => {
+    const id = (await resultOf(stores.summaries.get(summary.id))) ? randomId() : summary.id;
+    stores.summaries.put({ ...summary, id }, id);
+    stores.conversations.put(text, id);
+    return id;
+  }).then((id) => announce().then(() => id), report);

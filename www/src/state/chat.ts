@@ -1,107 +1,98 @@
 // The open conversation, and what the user can do with it.
-import { batch, computed, effect, signal } from "@preact/signals";
-import {
-  deleteConversation,
-  isOutdated,
-  listConversations,
-  loadConversation,
-  saveConversation,
-} from "./archive.js";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { deleteConversation, isOutdated, listConversations, saveConversation } from "./archive.js";
 import type { Call } from "./calls.js";
+import { catchUp } from "./catching-up.js";
 import {
   type AppState,
   append,
   type Conversation,
+  callsIn,
+  isBusy,
   lastSaid,
   newConversation,
   remove,
-  repliesIn,
 } from "./conversation.js";
-import { readDraft, writeDraft } from "./drafts.js";
+import { attachments, discardDraft, draft, keepDraft, openDraft, setAttachments, suggest } from "./drafts.js";
 import { readyModel } from "./model.js";
-import { runningTurn } from "./running-turn.js";
-import { shrink } from "./shrinking.js";
-import { type Failure, runTurn } from "./turn.js";
-import { draft, editInChat, goToMessageBox, offerUndo, openDialog } from "./view.js";
+import { conversationBeforeReload, rememberConversation } from "./navigation.js";
+import { shrink, unshrink } from "./shrinking.js";
+import { converse, startTurn } from "./turn.js";
+import { goToMessageBox, offerUndo, openDialog } from "./view.js";
 
 export const conversation = signal(newConversation());
-/** Why the last turn ended early. */
-export const failure = signal<Failure | undefined>();
 /** What the apps in this conversation want the model to know. It is shown, and goes with the next message. */
 export const appStates = signal<ReadonlyMap<Call, AppState>>(new Map());
 
-/** Undefined until the conversation has a message. */
-const storedId = computed(() => {
-  const { id, entries } = conversation.value;
-  return entries.value.length > 0 ? id.value : undefined;
-});
+/** Those that were left in the middle of a turn, which goes on, or with its failure. */
+const left = signal<Conversation[]>([]);
 
-let turnEnded = Promise.resolve();
+/** This tab's own copy of a conversation, if it has one. */
+export const liveCopy = (id: string) =>
+  [conversation.value, ...left.value].find((candidate) => candidate.id.value === id);
+
+/** Undefined until the conversation has had a message. */
+const storedId = computed(() => (conversation.value.isNew.value ? undefined : conversation.value.id.value));
 
 /** Opens what this tab had open before it was reloaded. */
 export async function startChat() {
-  const id = history.state?.conversation;
-  const [stored] = await Promise.all([id && loadConversation(id), listConversations()]);
+  const id = conversationBeforeReload;
+  const [stored] = await Promise.all([id && load(id), listConversations()]);
   show(stored || newConversation());
-  effect(() => history.replaceState({ conversation: storedId.value }, ""));
-  effect(() => writeDraft(storedId.value, draft.value));
-  addEventListener("pagehide", keepDraft);
+  effect(() => rememberConversation(storedId.value));
+  effect(() => keepDraft(storedId.value));
+  effect(() => {
+    const current = conversation.value;
+    if (!current.turn.value && isOutdated(current)) untracked(() => catchUp(current));
+  });
 }
 
-/** Another tab that shows the same conversation, or a new one too, may have written over it. */
-function keepDraft() {
-  if (draft.value) writeDraft(storedId.value, draft.value);
+async function load(id: string): Promise<Conversation | undefined> {
+  const stored = { ...newConversation(), id: signal(id) };
+  return (await catchUp(stored, { resumesTasks: true })) ? stored : undefined;
 }
 
 function show(next: Conversation) {
-  keepDraft();
+  const others = [...left.value, conversation.value].filter((other) => other !== next);
   batch(() => {
+    left.value = others.filter(({ turn, failure }) => turn.value || failure.value);
     conversation.value = next;
-    draft.value = readDraft(storedId.value);
-    failure.value = undefined;
+    openDraft(storedId.value);
     appStates.value = new Map();
   });
 }
 
-async function stopTurn() {
-  runningTurn.value?.abort();
-  await turnEnded;
-}
-
-export async function newChat() {
-  await stopTurn();
+export function newChat() {
   show(newConversation());
   goToMessageBox();
 }
 
 export async function openChat(id: string) {
-  if (id !== storedId.value || isOutdated(conversation.value)) {
-    await stopTurn();
-    const stored = await loadConversation(id);
-    if (!stored) return;
-    show(stored);
-  }
+  const next = liveCopy(id) ?? (await load(id));
+  if (!next) return;
+  if (next !== conversation.value) show(next);
   goToMessageBox();
 }
 
 export async function deleteChat(id: string) {
-  if (id === storedId.value) {
-    await stopTurn();
-    show(newConversation());
-  }
-  const unsent = readDraft(id);
+  const live = liveCopy(id);
+  const turn = live?.turn.value;
+  turn?.stop();
+  await turn?.ended;
+  if (live === conversation.value) show(newConversation());
+  left.value = left.value.filter((other) => other !== live);
   const restore = await deleteConversation(id);
   if (!restore) return;
-  writeDraft(id, "");
-  offerUndo("The conversation was deleted.", () => {
-    writeDraft(id, unsent);
-    restore();
+  const restoreDraft = await discardDraft(id);
+  offerUndo("The conversation was deleted.", async () => {
+    const restoredId = await restore();
+    if (restoredId) restoreDraft(restoredId);
   });
 }
 
 export function setAppState(call: Call, state: AppState | undefined) {
   // An app reports once more as it closes, which may be after another conversation has opened.
-  if (!repliesIn(conversation.value).some(({ calls }) => calls.value.includes(call))) return;
+  if (!callsIn(conversation.value).includes(call)) return;
   const states = new Map(appStates.value);
   if (state) states.set(call, state);
   else states.delete(call);
@@ -112,48 +103,47 @@ export function setAppState(call: Call, state: AppState | undefined) {
 export function send() {
   const text = draft.value.trim();
   if (!text) return;
-  startTurn((current) => {
+  ask((current) => {
+    append(current, { kind: "user", text, appStates: [...attachments.value, ...appStates.value.values()] });
     draft.value = "";
-    append(current, { kind: "user", text, appStates: [...appStates.value.values()] });
+    setAttachments([]);
     appStates.value = new Map();
+    current.isNew.value = false;
   });
 }
 
-export const askAgain = () => startTurn(() => {});
+export const askAgain = () => ask(() => {});
 
-export const askWithLess = () => startTurn(shrink);
+export const askWithLess = () => ask(shrink);
+
+/** Undoes all that made the model's history smaller. */
+export function tellAll() {
+  unshrink(conversation.value);
+  saveConversation(conversation.value);
+  goToMessageBox();
+}
 
 /** Moves a message that got no answer back to the message box. */
 export function takeBack() {
   const current = conversation.value;
   const last = lastSaid(current);
-  if (last?.kind !== "user" || runningTurn.value) return;
-  failure.value = undefined;
+  if (last?.kind !== "user" || isBusy(current)) return;
+  current.failure.value = undefined;
   remove(current, last);
-  editInChat(last.text);
-  if (current.entries.value.length > 0) saveConversation(current);
-  else deleteConversation(current.id.value);
+  suggest(last.text);
+  setAttachments([...last.appStates, ...attachments.value]);
+  goToMessageBox();
+  saveConversation(current);
 }
 
-function startTurn(prepare: (current: Conversation) => void) {
-  if (runningTurn.value) return;
+function ask(prepare: (current: Conversation) => void) {
+  const current = conversation.value;
+  if (isBusy(current)) return;
   if (!readyModel.value) {
     openDialog.value = { name: "model" };
     return;
   }
-  const current = conversation.value;
-  const controller = new AbortController();
-  runningTurn.value = controller;
-  failure.value = undefined;
   goToMessageBox();
   prepare(current);
-  saveConversation(current);
-  turnEnded = runTurn(current, controller.signal)
-    .then((reason) => {
-      failure.value = reason;
-      return saveConversation(current);
-    })
-    .finally(() => {
-      runningTurn.value = undefined;
-    });
+  startTurn(current, converse);
 }

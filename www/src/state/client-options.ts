@@ -1,21 +1,16 @@
 // What each server's client is given: sign-in, the dialogs, and listeners for the log.
-import type { ClientOptions } from "mcp-wasm-client";
-import { oauth } from "mcp-wasm-client/auth";
+import { type ClientOptions, McpError } from "mcp-wasm-client";
+import type { HostCallTag } from "mcp-wasm-client/host";
 import { relayFetch } from "mcp-wasm-client/relay";
 import { APPS_EXTENSION, confirmUrl, type Generate, reviewSampling, showForm } from "mcp-wasm-client/ui";
 import { describeFailure } from "../models/failures.js";
 import { loadProvider, type ModelSettings } from "../models/providers.js";
+import { findRunning, markDeclined } from "./calls.js";
 import { readyModel } from "./model.js";
-import type { ServerSetup } from "./saved-servers.js";
+import type { ServerSetup } from "./setups.js";
+import { authOf } from "./sign-in.js";
 import { site } from "./site.js";
 import { failureRecorder, loggingFetch, messageRecorder } from "./traffic.js";
-
-export const auth = oauth({
-  redirectUri: new URL("callback.html", location.href).href,
-  clientName: "MCP Chat",
-  // A window opens only from the button on a server's card, which can then say what it is waiting for.
-  mode: "manual",
-});
 
 function fetchFor({ config, relayed }: ServerSetup): typeof fetch {
   if (!relayed || !site.relayUrl) return fetch;
@@ -28,7 +23,9 @@ export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
   return {
     clientInfo: { name: "mcp-chat", title: "MCP Chat", version: "1.0.0" },
     // A browser's WebSocket can carry no credentials.
-    ...(/^wss?:/.test(setup.config.url) ? {} : { auth, fetch: loggingFetch(name, fetchFor(setup)) }),
+    ...(/^wss?:/.test(setup.config.url)
+      ? {}
+      : { auth: authOf(setup), fetch: loggingFetch(name, fetchFor(setup)) }),
     on: { message: messageRecorder(name) },
     intercept: failureRecorder(name),
     extensions: APPS_EXTENSION,
@@ -36,7 +33,11 @@ export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
     onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),
     onSampling(request, context) {
       const generate = readyModel.value && sampleWith(readyModel.value);
-      return reviewSampling(request, { ...context, name, generate });
+      return reviewSampling(request, { ...context, name, generate }).catch((error) => {
+        const id = (context.call as HostCallTag | undefined)?.id;
+        if (error instanceof McpError && error.kind === "denied") markDeclined(findRunning(name, id));
+        throw error;
+      });
     },
   };
 }
@@ -44,8 +45,9 @@ export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
 const sampleWith =
   (settings: ModelSettings): Generate =>
   async (request, { signal }) => {
-    const provider = await loadProvider(settings);
-    return provider.sample(request, signal).catch((error) => {
+    try {
+      return await (await loadProvider(settings)).sample(request, signal);
+    } catch (error) {
       throw signal.aborted ? error : new Error(describeFailure(error, settings));
-    });
+    }
   };

@@ -1,11 +1,10 @@
 // A conversation as the JSON text that is stored.
 import { signal } from "@preact/signals";
-import type { CallState } from "mcp-wasm-client/host";
 import { parseExactJson, stringifyExactJson } from "mcp-wasm-client/ui";
-import type { Call } from "./calls.js";
+import type { Call, CardState } from "./calls.js";
 import type { Conversation, Ending, Entry, Note, Reply, UserMessage } from "./conversation.js";
 
-type StoredCall = Omit<Call, "state"> & { state: CallState };
+type StoredCall = Omit<Call, "state"> & { state: CardState };
 type StoredReply = Omit<Reply, "text" | "ending" | "calls"> & {
   text: string;
   ending?: Ending;
@@ -23,34 +22,34 @@ export function serialize({ entries, prefix, revision, searches, firstTold }: Co
 
 function storeEntry(entry: Entry): StoredEntry {
   if (entry.kind !== "reply") return entry;
-  const calls = entry.calls.value.map(({ state, sent, elapsed, failure }) => ({
+  const calls = entry.calls.value.map(({ state, sent, elapsed, failure, declined }) => ({
     state: { ...state.value, error: undefined },
     sent,
     elapsed,
     failure,
+    declined,
   }));
   return { ...entry, text: entry.text.value, ending: entry.ending.value, calls };
 }
 
-export function deserialize(id: string, text: string): Conversation {
-  const stored = parseExactJson(text) as Stored;
-  return { ...stored, id: signal(id), entries: signal(stored.entries.map(restoreEntry)) };
+/** Makes `conversation` what `text` says. An entry that is the same stays as it is, and so do its apps. */
+export function deserializeInto(conversation: Conversation, text: string) {
+  const { entries, prefix, revision, searches, firstTold } = parseExactJson(text) as Stored;
+  const shown = conversation.entries.value;
+  Object.assign(conversation, { prefix, revision, searches, firstTold });
+  conversation.entries.value = entries.map((entry, index) => {
+    const old = shown[index];
+    const isSame = old && stringifyExactJson(storeEntry(old)) === stringifyExactJson(entry);
+    return isSame ? old : restoreEntry(entry);
+  });
 }
 
-/** Whatever was under way ended when its page did. */
 function restoreEntry(entry: StoredEntry): Entry {
   if (entry.kind !== "reply") return entry;
   return {
     ...entry,
     text: signal(entry.text),
-    ending: signal<Ending | undefined>(entry.ending ?? "broken"),
-    calls: signal(entry.calls.map(restoreCall)),
+    ending: signal(entry.ending),
+    calls: signal(entry.calls.map((call) => ({ ...call, state: signal(call.state) }))),
   };
-}
-
-function restoreCall({ state, ...call }: StoredCall): Call {
-  if (state.status === "done") return { ...call, state: signal(state) };
-  const outcome = call.sent ? "failed" : "cancelled";
-  const failure = call.sent ? "The page was closed while this ran. It may have had its effect." : undefined;
-  return { ...call, failure, state: signal<CallState>({ ...state, status: "done", outcome }) };
 }

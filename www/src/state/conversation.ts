@@ -29,6 +29,8 @@ export interface Reply {
   native?: { api: string; revision: number; messages: unknown[] };
   /** Whether its results are retold in brief. */
   shortened?: boolean;
+  /** Whether it is retold, because the API refused an image in it. */
+  withoutMedia?: boolean;
 }
 
 /** For the user alone. */
@@ -39,9 +41,35 @@ export interface Note {
 
 export type Entry = UserMessage | Reply | Note;
 
+/** What a turn is waiting for. `until` is when that wait ends, in milliseconds since 1970. */
+export interface Activity {
+  label: string;
+  until?: number;
+}
+
+export interface Turn {
+  activity: Signal<Activity>;
+  stop(): void;
+  /** Resolves once it is over, and saved. */
+  ended: Promise<void>;
+}
+
+/** Why a turn ended early. `refused` means that sending less may help. */
+export interface Failure {
+  message: string;
+  refused: boolean;
+}
+
 export interface Conversation {
   id: Signal<string>;
   entries: Signal<Entry[]>;
+  /** True until its first message. */
+  isNew: Signal<boolean>;
+  /** The turn that this tab is running. */
+  turn: Signal<Turn | undefined>;
+  /** Whether another tab is running a turn. */
+  isBusyElsewhere: Signal<boolean>;
+  failure: Signal<Failure | undefined>;
   /** The model and the tools of the last request. */
   prefix: string;
   /** Goes up when the prefix or an earlier message changes, which makes the thinking so far unusable. */
@@ -60,6 +88,10 @@ export const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).join
 export const newConversation = (): Conversation => ({
   id: signal(randomId()),
   entries: signal([]),
+  isNew: signal(true),
+  turn: signal(undefined),
+  isBusyElsewhere: signal(false),
+  failure: signal(undefined),
   prefix: "",
   revision: 0,
   searches: false,
@@ -77,12 +109,21 @@ export function append({ entries }: Conversation, entry: Entry) {
   entries.value = [...entries.value, entry];
 }
 
+export const note = (conversation: Conversation, message: string) =>
+  append(conversation, { kind: "note", message });
+
 export function remove({ entries }: Conversation, entry: Entry) {
   entries.value = entries.value.filter((other) => other !== entry);
 }
 
 export const repliesIn = ({ entries }: Conversation) =>
   entries.value.filter((entry) => entry.kind === "reply");
+
+export const callsIn = (conversation: Conversation) =>
+  repliesIn(conversation).flatMap(({ calls }) => calls.value);
+
+export const isBusy = ({ turn, isBusyElsewhere }: Conversation) =>
+  turn.value !== undefined || isBusyElsewhere.value;
 
 export const lastSaid = ({ entries }: Conversation) =>
   entries.value.findLast((entry) => entry.kind !== "note");

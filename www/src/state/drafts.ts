@@ -1,24 +1,98 @@
-// What was typed and not sent. It is in localStorage, whose writes are done before a reload can cut them off.
+// What was typed or attached, and not sent. The text is in localStorage, whose writes are done before a reload can
+// cut them off. Attachments could fill that, and are in IndexedDB.
+import { signal } from "@preact/signals";
+import { parseExactJson, stringifyExactJson } from "mcp-wasm-client/ui";
+import type { AppState } from "./conversation.js";
+import { resultOf, transact } from "./database.js";
+import { view } from "./view.js";
 
 const VERSION = 1;
 
-/** A conversation that has no message yet has no id here. */
+/** A conversation that has had no message has no id here. */
 const keyOf = (conversationId = "new") => `mcp-chat draft ${conversationId}`;
 
-export function readDraft(conversationId?: string): string {
+/** The text in the message box. */
+export const draft = signal("");
+/** What goes with it. */
+export const attachments = signal<AppState[]>([]);
+
+let openKey = keyOf();
+
+function readText(key: string): string {
   try {
-    const stored = JSON.parse(localStorage.getItem(keyOf(conversationId)) ?? "{}");
+    const stored = JSON.parse(localStorage.getItem(key) ?? "{}");
     return stored.version === VERSION ? stored.text : "";
   } catch {
     return "";
   }
 }
 
-export function writeDraft(conversationId: string | undefined, text: string) {
+function writeText(key: string, text: string) {
   try {
-    if (text) localStorage.setItem(keyOf(conversationId), JSON.stringify({ version: VERSION, text }));
-    else localStorage.removeItem(keyOf(conversationId));
+    if (text) localStorage.setItem(key, JSON.stringify({ version: VERSION, text }));
+    else localStorage.removeItem(key);
   } catch {
     // Storage is full or forbidden. The text is still in the message box.
   }
+}
+
+// A database that fails is reported with the conversations.
+const readAttachments = (key: string): Promise<AppState[]> =>
+  transact("readonly", async ({ conversations }) => {
+    const stored = Object(parseExactJson((await resultOf(conversations.get(key))) ?? "{}"));
+    return stored.version === VERSION ? stored.attachments : [];
+  }).catch(() => []);
+
+const writeAttachments = (key: string, attachments: AppState[]) =>
+  transact("readwrite", ({ conversations }) => {
+    if (attachments.length > 0) conversations.put(stringifyExactJson({ version: VERSION, attachments }), key);
+    else conversations.delete(key);
+  }).catch(() => {});
+
+/** Another tab that shows the same conversation, or a new one too, may have written over it. */
+function writeAgain() {
+  if (draft.value) writeText(openKey, draft.value);
+  if (attachments.value.length > 0) writeAttachments(openKey, attachments.value);
+}
+
+addEventListener("pagehide", writeAgain);
+
+/** Puts a conversation's draft in the message box. */
+export async function openDraft(conversationId: string | undefined) {
+  writeAgain();
+  openKey = keyOf(conversationId);
+  draft.value = readText(openKey);
+  const none: AppState[] = [];
+  attachments.value = none;
+  const stored = await readAttachments(openKey);
+  if (attachments.value === none) attachments.value = stored;
+}
+
+/** Stores the text in the message box, as that of this conversation. */
+export function keepDraft(conversationId: string | undefined) {
+  openKey = keyOf(conversationId);
+  writeText(openKey, draft.value);
+}
+
+export function setAttachments(list: AppState[]) {
+  attachments.value = list;
+  writeAttachments(openKey, list);
+}
+
+/** Resolves to the function that brings it back. */
+export async function discardDraft(conversationId: string) {
+  const key = keyOf(conversationId);
+  const [text, attached] = [readText(key), await readAttachments(key)];
+  writeText(key, "");
+  await writeAttachments(key, []);
+  return (restoredId: string) => {
+    if (text) writeText(keyOf(restoredId), text);
+    writeAttachments(keyOf(restoredId), attached);
+  };
+}
+
+/** Adds to the message box. Only the user sends it. */
+export function suggest(text: string) {
+  draft.value = draft.value ? `${draft.value}\n\n${text}` : text;
+  view.value = "chat";
 }

@@ -30,7 +30,7 @@ export function historyFor(entries: Entry[], provider: Provider, api: string, re
   for (const entry of entries) {
     if (entry.kind === "user") userSide.push(...entry.appStates.map(describeApp), entry.text);
     if (entry.kind !== "reply") continue;
-    if (entry.native?.api === api) {
+    if (entry.native?.api === api && !isRetold(entry)) {
       const { messages } = entry.native;
       add(entry.native.revision === revision ? messages : (provider.withoutThinking?.(messages) ?? messages));
     } else {
@@ -41,6 +41,8 @@ export function historyFor(entries: Entry[], provider: Provider, api: string, re
   add([]);
   return history;
 }
+
+const isRetold = ({ shortened, withoutMedia }: Reply) => shortened || withoutMedia;
 
 const describeApp = ({ server, report }: AppState) =>
   aside(`An app of the server ${readableJson(server)} reports its state: ${report}`);
@@ -74,6 +76,7 @@ function describeOutcome({ state, sent, failure }: Call): string {
     case "cancelled":
       return sent ? "The user stopped it. It may have had its effect." : "It was stopped before it ran.";
     default:
+      if (state.value.result) return `It ran. ${failure}`;
       return `${sent ? "It was sent, and failed." : "It did not run."} ${failure}`;
   }
 }
@@ -89,6 +92,7 @@ function describeBlock(block: ContentBlock): string {
 export const sendsMedia = (entry: Entry): entry is Reply =>
   entry.kind === "reply" &&
   entry.native !== undefined &&
+  !isRetold(entry) &&
   entry.calls.value.some(({ state }) => state.value.result?.content?.some(isMedia));
 
 const isMedia = (block: ContentBlock) =>

@@ -1,15 +1,25 @@
 // What adding a pasted URL or config file would do.
-import { type ConfigInput, type ConfigProblem, parseConfig } from "mcp-wasm-client/host";
+import { type ConfigInput, type ConfigProblem, parseConfig, type RemoteServer } from "mcp-wasm-client/host";
 import { maskUrl, mayHoldSecret } from "../secrets.js";
-import { configOf, type RemoteConfig } from "./saved-servers.js";
-import { freeName, putServer, storesSecret } from "./server-changes.js";
-import { servers, setupOf } from "./servers.js";
+import type { RemoteConfig } from "./saved-servers.js";
+import { changeServer } from "./server-changes.js";
+import {
+  accessOf,
+  freeName,
+  putSetup,
+  readSetups,
+  type ServerSetup,
+  storesSecret,
+  withAccess,
+} from "./setups.js";
 import { isExample } from "./site.js";
+import { offerUndo } from "./view.js";
 
+/** A server as it will be once the paste is added. */
 export interface PastedServer {
   name: string;
-  config: RemoteConfig;
-  /** `known` is there already. `update` is there with other headers, or with another key in its URL. */
+  setup: ServerSetup;
+  /** `known` is there already. `update` is there with other headers, another key in its URL or another client id. */
   effect: "add" | "update" | "known";
   /** It may hold a secret, and the user has not yet agreed to store one for this server. */
   asksToStore: boolean;
@@ -34,16 +44,25 @@ export async function readPasted(text: string, values: Map<string, string>): Pro
   const isUsable = ({ server }: ConfigProblem) => server === undefined || !local.includes(server);
   const message = "It runs as a local program, which a web page cannot start.";
 
-  const found = Object.entries(parsed.servers).flatMap(([name, config]) => {
+  const existing = readSetups();
+  const taken = new Set(existing.keys());
+  const found = Object.entries(parsed.servers).flatMap(([name, config]): PastedServer[] => {
     if (!("url" in config)) return [];
-    const usesVariables = JSON.stringify(config) !== JSON.stringify(bare.servers[name]);
-    const match = matchExisting(name, config, !isBareUrl(text));
-    const isAgreed = match.effect === "update" && storesSecret(name);
-    return [{ ...match, config, asksToStore: !isAgreed && (usesVariables || mayHoldSecret(config)) }];
+    const clientId = parsed.problems.find((problem) => problem.server === name && problem.clientId)?.clientId;
+    const setup = { config, clientId, relayed: false, storesKeys: false };
+    const hasSecret = mayHoldSecret(config) || JSON.stringify(config) !== JSON.stringify(bare.servers[name]);
+    // A bare URL updates nothing: with another key, it may well be a second account.
+    const match =
+      findKnown(setup, existing) ?? (!isBareUrl(text) && findUpdate(name, setup, hasSecret, existing));
+    if (match) return [match];
+    const newName = freeName(name, taken);
+    taken.add(newName);
+    return [{ name: newName, setup, effect: "add", asksToStore: hasSecret }];
   });
+  const problems = parsed.problems.filter((problem) => isUsable(problem) && !problem.clientId);
   return {
     servers: found,
-    problems: [...parsed.problems.filter(isUsable), ...local.map((server) => ({ server, message }))],
+    problems: [...problems, ...local.map((server) => ({ server, message }))],
     variables: inputsFor(bare.problems.filter(isUsable)),
   };
 }
@@ -65,27 +84,51 @@ async function localServers(text: string, problems: ConfigProblem[]): Promise<st
   return entries.filter(([, config]) => !("url" in config)).map(([name]) => name);
 }
 
-/** A bare URL updates nothing: with another key, it may well be a second account. */
-function matchExisting(name: string, config: RemoteConfig, mayUpdate: boolean) {
-  const own = servers.value.filter((server) => !isExample(server.name));
-  const accessOf = ({ url, headers = {} }: RemoteConfig) => JSON.stringify([url, headers]);
-  const endpointOf = ({ url }: RemoteConfig) => maskUrl(url).split("?")[0];
-  const known = own.find((server) => accessOf(configOf(server)) === accessOf(config));
-  if (known) return { name: known.name, effect: "known" } as const;
-  const namesake = own.find((server) => server.name === name);
-  const updates = mayUpdate && namesake && endpointOf(configOf(namesake)) === endpointOf(config);
-  return { name, effect: updates ? "update" : "add" } as const;
+type Setups = ReadonlyMap<string, ServerSetup>;
+
+const signInOf = ({ config: { url, headers = {} }, clientId }: ServerSetup) =>
+  JSON.stringify([url, Object.entries(headers).sort(), clientId]);
+
+function findKnown(pasted: ServerSetup, existing: Setups): PastedServer | undefined {
+  const known = [...existing].find(
+    ([name, setup]) => !isExample(name) && signInOf(setup) === signInOf(pasted),
+  );
+  return known && { name: known[0], setup: known[1], effect: "known", asksToStore: false };
+}
+
+const endpointOf = ({ url }: RemoteConfig) => maskUrl(url).split("?")[0];
+
+/** The user's switches stay as they are, and so does whatever the file does not mention. */
+function findUpdate(name: string, pasted: ServerSetup, hasSecret: boolean, existing: Setups) {
+  const old = existing.get(name);
+  if (!old || isExample(name) || endpointOf(old.config) !== endpointOf(pasted.config)) return undefined;
+  const config = { ...old.config, ...mergeAccess(old.config, pasted.config) };
+  const setup = { ...old, config, clientId: pasted.clientId ?? old.clientId };
+  const effect = signInOf(setup) === signInOf(old) ? "known" : "update";
+  const asksToStore = !storesSecret(old) && (hasSecret || !old.storesKeys);
+  return { name, setup, effect, asksToStore } satisfies PastedServer;
+}
+
+function mergeAccess(old: RemoteServer, pasted: RemoteServer): RemoteServer {
+  const named = Object.keys(pasted.headers ?? {}).map((name) => name.toLowerCase());
+  const kept = Object.entries(old.headers ?? {}).filter(([name]) => !named.includes(name.toLowerCase()));
+  const headers = kept.length > 0 ? { ...Object.fromEntries(kept), ...pasted.headers } : pasted.headers;
+  const url = new URL(pasted.url);
+  const pairs = new URL(old.url).search.slice(1).split("&");
+  const keptPairs = pairs.filter((pair) => pair && !url.searchParams.has(pair.replace(/=.*/, "")));
+  if (keptPairs.length === 0) return { url: pasted.url, headers };
+  url.search = [url.search, ...keptPairs].filter(Boolean).join("&");
+  return { url: url.href, headers };
 }
 
 export function addPasted(pasted: Pasted, { storeSecrets }: { storeSecrets: boolean }) {
-  for (const { name, config, effect, asksToStore } of pasted.servers) {
-    const remember = storeSecrets || !asksToStore;
-    const old = setupOf(name);
-    if (effect === "add") putServer(freeName(name), { config, relayed: false }, { remember });
+  for (const { name, setup, effect, asksToStore } of pasted.servers) {
+    const storesKeys = storeSecrets || !asksToStore;
+    const old = readSetups().get(name);
+    if (effect === "add") putSetup(name, { ...setup, storesKeys });
     if (effect === "update" && old) {
-      // The user's switches stay as they are.
-      const updated = { ...old.config, url: config.url, headers: config.headers };
-      putServer(name, { ...old, config: updated }, { remember });
+      changeServer(name, withAccess(setup, accessOf(setup.config), storesKeys));
+      offerUndo(`${name} was updated.`, () => changeServer(name, old));
     }
   }
 }

@@ -8,36 +8,45 @@ export type RemoteConfig = RemoteServer & ServerSettings;
 /** This page adds no other kind. */
 export const configOf = (server: ServerState) => server.config as RemoteConfig;
 
-export interface ServerSetup {
+export interface SavedServer {
   config: RemoteConfig;
   /** Whether the user chose to reach it through the relay. */
   relayed: boolean;
+  clientId?: string;
 }
 
-export function readServers(): Map<string, ServerSetup> {
+export function readServers(): Map<string, SavedServer> {
   const settings = readSettings();
   const switches = new Map(settings.examples);
+  const clientIds = new Map(settings.clientIds);
   const examples = Object.entries(site.examples).map(
     ([name, url]) => [name, { ...switches.get(name), url }] as const,
   );
   const own = settings.servers.filter(([name]) => !isExample(name));
-  const setups = new Map<string, ServerSetup>();
+  const servers = new Map<string, SavedServer>();
   for (const [name, config] of [...examples, ...own]) {
-    setups.set(name, { config, relayed: settings.relayed?.includes(name) === true });
+    const relayed = settings.relayed?.includes(name) === true;
+    servers.set(name, { config, relayed, clientId: clientIds.get(name) });
   }
-  return setups;
+  return servers;
 }
 
-/** Stores one server, or without `setup` its removal. */
-export function writeServer(name: string, setup: ServerSetup | undefined) {
+function withEntry<Value>(list: [string, Value][] | undefined, name: string, value: Value | undefined) {
+  const entries = new Map(list);
+  if (value) entries.set(name, value);
+  else entries.delete(name);
+  return [...entries];
+}
+
+/** Stores one server, or without `server` its removal. Returns whether it could. */
+export function writeServer(name: string, server: SavedServer | undefined): boolean {
   const list = isExample(name) ? "examples" : "servers";
-  changeSettings((settings) => {
-    const entries = new Map(settings[list]);
-    if (setup) entries.set(name, setup.config);
-    else entries.delete(name);
-    const relayed = new Set(settings.relayed);
-    if (setup?.relayed) relayed.add(name);
-    else relayed.delete(name);
-    return { [list]: [...entries], relayed: [...relayed] };
-  });
+  return changeSettings((settings) => ({
+    [list]: withEntry(settings[list], name, server?.config),
+    relayed: [
+      ...(settings.relayed ?? []).filter((other) => other !== name),
+      ...(server?.relayed ? [name] : []),
+    ],
+    clientIds: withEntry(settings.clientIds, name, server?.clientId),
+  }));
 }

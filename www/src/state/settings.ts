@@ -14,6 +14,8 @@ interface Settings {
   examples: [name: string, settings: ServerSettings][];
   /** The servers that are reached through the relay. */
   relayed?: string[];
+  /** For servers whose sign-in takes only apps that were registered by hand. */
+  clientIds?: [name: string, clientId: string][];
   model?: ModelSettings;
 }
 
@@ -31,8 +33,12 @@ const isModel = ({ provider, baseUrl }: ModelSettings) =>
 function stored(): Settings {
   const settings: Settings = JSON.parse(localStorage.getItem(KEY) ?? JSON.stringify(EMPTY));
   if (settings?.version !== VERSION) throw new Error("They were saved by another version of this page.");
-  const { servers, examples, relayed = [], model } = settings;
-  const hasLists = isEntries(servers) && isEntries(examples) && Array.isArray(relayed);
+  const { servers, examples, relayed = [], clientIds = [], model } = settings;
+  const hasLists =
+    isEntries(servers) &&
+    isEntries(examples) &&
+    [relayed, clientIds].every(Array.isArray) &&
+    clientIds.every(Array.isArray);
   const hasUrls = hasLists && servers.every(([, { url }]) => typeof url === "string");
   if (!hasUrls || (model && !isModel(model))) throw new Error("They are damaged.");
   return settings;
@@ -49,13 +55,16 @@ function reporting<Result>(work: () => Result): Result | undefined {
 
 export const readSettings = (): Settings => reporting(stored) ?? EMPTY;
 
-/** Starts from what is stored now, which keeps other tabs' changes and never overwrites what it cannot read. */
-export function changeSettings(change: (settings: Settings) => Partial<Settings>) {
+/**
+ * Starts from what is stored now, which keeps other tabs' changes and never overwrites what it cannot read.
+ * Returns whether it could be stored.
+ */
+export const changeSettings = (change: (settings: Settings) => Partial<Settings>): boolean =>
   reporting(() => {
     const settings = stored();
     localStorage.setItem(KEY, JSON.stringify({ ...settings, ...change(settings) }));
-  });
-}
+    return true;
+  }) ?? false;
 
 /** Calls `listener` when another tab has changed the settings. */
 export function onSettingsChange(listener: () => void) {

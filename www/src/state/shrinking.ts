@@ -1,5 +1,5 @@
-// Making the model's history smaller, for an API that refuses it. The screen keeps everything.
-import { append, type Conversation, repliesIn } from "./conversation.js";
+// Making the model's history smaller, for an API that refuses it. The record keeps everything, so it can be undone.
+import { type Conversation, note, repliesIn } from "./conversation.js";
 
 const isWhole = (conversation: Conversation) => repliesIn(conversation).some(({ shortened }) => !shortened);
 
@@ -12,13 +12,23 @@ export const canShrink = (conversation: Conversation) =>
 
 /** First all goes that an API could object to: images, thinking, signatures and long results. Then the older half. */
 export function shrink(conversation: Conversation) {
-  const note = (message: string) => append(conversation, { kind: "note", message });
   conversation.revision++;
   if (isWhole(conversation)) {
-    for (const reply of repliesIn(conversation)) Object.assign(reply, { native: undefined, shortened: true });
-    return note("The model is now given the above as text, with results shortened.");
+    for (const reply of repliesIn(conversation)) reply.shortened = true;
+    return note(conversation, "The model is now given the above as text, with results shortened.");
   }
   const told = toldMessages(conversation);
   conversation.firstTold = told[told.length >> 1] ?? conversation.firstTold;
-  note("The model is no longer given the older half of the above.");
+  note(conversation, "The model is no longer given the older half of the above.");
+}
+
+export const isShrunk = (conversation: Conversation) =>
+  repliesIn(conversation).some(({ shortened, withoutMedia }) => shortened || withoutMedia) ||
+  conversation.firstTold > 0;
+
+export function unshrink(conversation: Conversation) {
+  conversation.revision++;
+  conversation.firstTold = 0;
+  for (const reply of repliesIn(conversation)) reply.shortened = reply.withoutMedia = undefined;
+  note(conversation, "The model is given all of the above again.");
 }

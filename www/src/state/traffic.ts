@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { type ClientEvents, type ClientOptions, McpError } from "mcp-wasm-client";
 import type { ServerState } from "mcp-wasm-client/host";
 import { explain, explainToDevelopers } from "../failures.js";
-import { maskUrl } from "../secrets.js";
+import { maskEchoes, maskUrl } from "../secrets.js";
 import { statusLabel } from "../server-status.js";
 import { asText, shorten, tryParse } from "../text.js";
 
@@ -16,11 +16,13 @@ export interface TrafficEntry {
   key: number;
   time: Date;
   server: string;
-  kind: "in" | "out" | "warning" | "failure" | "status";
+  kind: "in" | "out" | "warning" | "failure" | "probe" | "status";
   /** For a message, its method, which a response borrows from its request. */
   label: string;
-  /** A word on how a request ended. All but "result" are failures. */
+  /** A word on how a request ended. */
   outcome?: string;
+  /** Whether that is a fault. */
+  isFault?: boolean;
   /** Milliseconds since the request, for a response. */
   elapsed?: number;
   text: string;
@@ -32,11 +34,16 @@ export const traffic = signal<TrafficEntry[]>([]);
 let nextKey = 0;
 
 function record(entry: Omit<TrafficEntry, "key" | "time">) {
-  const label = shorten(entry.label, MAX_LABEL);
-  traffic.value = [
-    { ...entry, label, key: nextKey++, time: new Date() },
-    ...traffic.value.slice(0, MAX_ENTRIES - 1),
-  ];
+  const recorded = { ...entry, label: shorten(entry.label, MAX_LABEL), key: nextKey++, time: new Date() };
+  traffic.value = [recorded, ...traffic.peek().slice(0, MAX_ENTRIES - 1)];
+  return recorded;
+}
+
+/** A server's messages hold what was typed for it, and its results. */
+export function forgetMessages(server: string) {
+  const isKept = (entry: TrafficEntry) =>
+    entry.server !== server || (entry.kind !== "in" && entry.kind !== "out");
+  traffic.value = traffic.peek().filter(isKept);
 }
 
 /** With the package's own words too, for whoever opens the entry to debug a server. */
@@ -45,8 +52,14 @@ function detailsOf(error: unknown): string {
   return plain === technical ? plain : `${plain}\n\nFor developers: ${technical}`;
 }
 
-export const recordWarning = (server: string, error: unknown) =>
+export function recordWarning(server: string, error: unknown) {
   record({ server, kind: "warning", label: explain(error), text: detailsOf(error) });
+}
+
+export function recordFailure(server: string, label: string, error: unknown) {
+  const outcome = error instanceof McpError ? error.kind : "error";
+  record({ server, kind: "failure", label, outcome, isFault: true, text: detailsOf(error) });
+}
 
 const lastStatus = new Map<string, string>();
 
@@ -59,24 +72,54 @@ export function recordStatus(state: ServerState) {
   record({ server, kind: "status", label, text });
 }
 
+const DISCOVER = "server/discover";
+const NOT_OFFERED = "not offered";
+const PROBE_NOTE = "The page asked whether the server has this. Many do not, so it goes on to the next way.";
+
+/** Whether this is how a sound server says that it speaks another revision or transport, or has no such document. */
+function isProbe(verb: string, label: string, status: number | undefined): boolean {
+  if (label === DISCOVER) return status === undefined || [400, 404, 405, 406, 415, 422].includes(status);
+  if (label === "initialize" || label.includes("/.well-known/")) return status === 404 || status === 405;
+  return verb !== "POST" && status === 405;
+}
+
+/** Its challenge and the start of its body. */
+async function reasonOf(refusal: Response): Promise<string> {
+  const reader = refusal.clone().body?.pipeThrough(new TextDecoderStream()).getReader();
+  const start = await reader?.read().catch(() => undefined);
+  reader?.cancel().catch(() => {});
+  return [refusal.headers.get("www-authenticate"), start?.value].filter(Boolean).join("\n\n");
+}
+
 /** `send`, with each HTTP error and each request that gets no response recorded. */
 export function loggingFetch(server: string, send: typeof fetch): typeof fetch {
   const logged: typeof fetch = async (input, init = {}) => {
     const started = performance.now();
-    function recordFailure(outcome: string) {
+    function recordRefusal(status?: number) {
       const verb = init.method ?? "GET";
       const method = typeof init.body === "string" && Object(tryParse(init.body)).method;
       const url = maskUrl(`${input}`);
       const label = asText(method || `${verb} ${url.replace(/^\w+:\/\/[^/]*/, "")}`);
-      const text = `${verb} ${url}\n${outcome}`;
-      const elapsed = performance.now() - started;
-      record({ server, kind: "failure", label, outcome, elapsed, text });
+      const outcome = status ? `HTTP ${status}` : "no response";
+      const entry = {
+        server,
+        label,
+        text: `${verb} ${url}\n${outcome}`,
+        elapsed: performance.now() - started,
+      };
+      return isProbe(verb, label, status)
+        ? record({ ...entry, kind: "probe", outcome: NOT_OFFERED, text: `${PROBE_NOTE}\n\n${entry.text}` })
+        : record({ ...entry, kind: "failure", outcome, isFault: true });
     }
     const response = await send(input, init).catch((error) => {
-      if (!init.signal?.aborted) recordFailure("no response");
+      if (!init.signal?.aborted) recordRefusal();
       throw error;
     });
-    if (response.status >= 400) recordFailure(`HTTP ${response.status}`);
+    if (response.status < 400) return response;
+    const entry = recordRefusal(response.status);
+    reasonOf(response).then((reason) => {
+      entry.text += reason && `\n\n${shorten(maskEchoes(reason, `${input}`, init), MAX_STRING)}`;
+    });
     return response;
   };
   // The relay's fetch has a property that the client reads.
@@ -88,15 +131,7 @@ export const failureRecorder =
   (server: string): ClientOptions["intercept"] =>
   (request, next) =>
     next(request).catch((error) => {
-      if (error instanceof McpError && error.kind !== "rpc") {
-        record({
-          server,
-          kind: "failure",
-          label: request.method,
-          outcome: error.kind,
-          text: detailsOf(error),
-        });
-      }
+      if (error instanceof McpError && error.kind !== "rpc") recordFailure(server, request.method, error);
       throw error;
     });
 
@@ -118,15 +153,17 @@ export function messageRecorder(server: string) {
     if ("method" in message) {
       const method = asText(message.method);
       if (id) requests[direction].set(id, { method, at: performance.now() });
-      return record({ ...entry, label: method });
+      return void record({ ...entry, label: method });
     }
     const asked = requests[direction === "in" ? "out" : "in"];
     const request = asked.get(id ?? "");
     asked.delete(id ?? "");
+    const isFault = "error" in message && request?.method !== DISCOVER;
     record({
       ...entry,
       label: request?.method ?? "response",
-      outcome: "error" in message ? "error" : "result",
+      outcome: "error" in message ? (isFault ? "error" : NOT_OFFERED) : "result",
+      isFault,
       elapsed: request && performance.now() - request.at,
     });
   };

@@ -1,14 +1,26 @@
 // One turn of a conversation: ask the model, run the tools that it calls, and ask again.
+import { type Signal, signal } from "@preact/signals";
+import type { CallState } from "mcp-wasm-client/host";
 import { batched } from "../batched.js";
-import { describeFailure, mayBeAboutContent, mayBeAboutImages } from "../models/failures.js";
+import { describeFailure, describeRetry, isAboutMedia, mayBeAboutContent } from "../models/failures.js";
+import type { Retry } from "../models/fetch.js";
 import { loadProvider, type ModelSettings, originOf } from "../models/providers.js";
 import type { ModelReply, Provider, ReplyOptions } from "../models/types.js";
 import { saveConversation } from "./archive.js";
-import { trackCalls } from "./calls.js";
-import { append, type Conversation, newReply, type Reply, remove } from "./conversation.js";
+import { type Call, updateCall } from "./calls.js";
+import {
+  type Activity,
+  append,
+  type Conversation,
+  newReply,
+  note,
+  type Reply,
+  remove,
+} from "./conversation.js";
 import { historyFor, sendsMedia } from "./history.js";
 import { readyModel } from "./model.js";
 import { host, offeredTools, skillsOffered } from "./servers.js";
+import { holdingTurn } from "./turn-lock.js";
 
 /** A model that keeps calling tools is stopped here, since each round costs money. */
 const MAX_ROUNDS = 25;
@@ -19,37 +31,60 @@ const DRAW_EVERY_MS = 50;
 const CHARACTERS_PER_EXTRA_MS = 500;
 const SAVE_EVERY_MS = 1000;
 
-interface Round {
+const WAITING_FOR_MODEL = { label: "Waiting for the model…" };
+const THINKING = { label: "Thinking…" };
+const WRITING = { label: "" };
+const WAITING_FOR_SERVER = { label: "Waiting for the server…" };
+
+/** What the work of a turn is given. */
+export interface TurnContext {
   conversation: Conversation;
+  activity: Signal<Activity>;
+  signal: AbortSignal;
+  stop(): void;
+}
+
+interface Round extends TurnContext {
   provider: Provider;
   /** The format and the service, which together decide whose messages can be sent back as they came. */
   api: string;
   tools: unknown[];
-  signal: AbortSignal;
 }
 
-/** Why a turn ended early. `refused` means that sending less may help. */
-export interface Failure {
-  message: string;
-  refused: boolean;
+/** Runs `work` as the conversation's turn, whichever conversation is open meanwhile. */
+export function startTurn(conversation: Conversation, work: (context: TurnContext) => Promise<void>) {
+  const controller = new AbortController();
+  const stop = () => controller.abort();
+  const activity = signal<Activity>(WAITING_FOR_MODEL);
+  conversation.failure.value = undefined;
+  const ended = holdingTurn(conversation.id.value, async () => {
+    saveConversation(conversation);
+    await work({ conversation, activity, signal: controller.signal, stop });
+    await saveConversation(conversation);
+  }).finally(() => {
+    conversation.turn.value = undefined;
+  });
+  conversation.turn.value = { activity, stop, ended };
 }
 
 /** Each round asks the model that is chosen by then, as the page shows it. */
-export async function runTurn(conversation: Conversation, signal: AbortSignal): Promise<Failure | undefined> {
-  const note = (message: string) => void append(conversation, { kind: "note", message });
+export async function converse(context: TurnContext) {
+  const { conversation, signal } = context;
   for (let count = 0; count < MAX_ROUNDS; count++) {
     const settings = readyModel.value;
-    if (!settings) return note("Paused until you choose a model.");
+    if (!settings) return note(conversation, "Paused until you choose a model.");
     try {
-      const hasCalled = await runRound(await prepare(conversation, settings, signal));
-      if (!hasCalled) return undefined;
+      const hasCalled = await runRound(await prepare(context, settings));
+      if (!hasCalled) return;
     } catch (error) {
-      if (!signal.aborted)
-        return { message: describeFailure(error, settings), refused: mayBeAboutContent(error) };
+      if (signal.aborted) return note(conversation, "Stopped.");
+      const message = describeFailure(error, settings);
+      conversation.failure.value = { message, refused: mayBeAboutContent(error) };
+      return;
     }
-    if (signal.aborted) return note("Stopped.");
+    if (signal.aborted) return note(conversation, "Stopped.");
   }
-  return note(`Paused after ${MAX_ROUNDS} rounds of tool calls.`);
+  note(conversation, `Paused after ${MAX_ROUNDS} rounds of tool calls.`);
 }
 
 /** Resolves to whether the model called tools, and so has more to say. */
@@ -78,12 +113,16 @@ function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promi
   });
 }
 
-async function prepare(
-  conversation: Conversation,
-  settings: ModelSettings,
-  signal: AbortSignal,
-): Promise<Round> {
-  const [provider] = await untilAborted(Promise.all([loadProvider(settings), skillsOffered]), signal);
+async function prepare(context: TurnContext, settings: ModelSettings): Promise<Round> {
+  const { conversation, activity, signal } = context;
+  activity.value = WAITING_FOR_MODEL;
+  function onRetry(retry: Retry | undefined) {
+    activity.value = retry ? { label: describeRetry(retry.status), until: retry.at } : WAITING_FOR_MODEL;
+  }
+  const [provider] = await untilAborted(
+    Promise.all([loadProvider(settings, onRetry), skillsOffered]),
+    signal,
+  );
   const listTools = () =>
     untilAborted(host.tools(provider.format, { search: conversation.searches }), signal);
   let tools = await listTools();
@@ -95,25 +134,33 @@ async function prepare(
   const prefix = JSON.stringify([settings.name, tools]);
   if (prefix !== conversation.prefix) conversation.revision++;
   conversation.prefix = prefix;
-  return { conversation, provider, api: `${provider.format} ${originOf(settings.baseUrl)}`, tools, signal };
+  return { ...context, provider, api: `${provider.format} ${originOf(settings.baseUrl)}`, tools };
 }
 
 /** Fills in `reply`, which stays in the conversation if any of it was shown. Undefined if it was stopped. */
 async function stream(round: Round, reply: Reply): Promise<ModelReply | undefined> {
-  const { conversation, tools, signal } = round;
+  const { conversation, activity, tools, signal } = round;
   let text = "";
+  let lastBlock: unknown;
   const save = batched(() => saveConversation(conversation), SAVE_EVERY_MS);
   const draw = batched(() => {
     reply.text.value = text;
     save();
   }, DRAW_EVERY_MS);
-  function onText(delta: string) {
-    text += delta;
+  function onText(delta: string, block?: unknown) {
+    if (!delta) return;
+    text += text && block !== lastBlock ? `\n\n${delta}` : delta;
+    lastBlock = block;
+    activity.value = WRITING;
     draw(text.length / CHARACTERS_PER_EXTRA_MS);
+  }
+  function onThinking() {
+    activity.value = THINKING;
   }
   append(conversation, reply);
   try {
-    const answer = await ask(round, reply, { tools, cacheKey: conversation.id.value, signal, onText });
+    const options = { tools, cacheKey: conversation.id.value, signal, onText, onThinking };
+    const answer = await ask(round, reply, options);
     signal.throwIfAborted();
     reply.ending.value = answer.ending;
     return answer;
@@ -128,24 +175,24 @@ async function stream(round: Round, reply: Reply): Promise<ModelReply | undefine
   }
 }
 
-/** APIs do not say in any one way that they refuse an image. Asking again without the images tells. */
+/** An API that says it refuses an image is asked again without the images. */
 async function ask({ conversation, provider, api }: Round, reply: Reply, options: ReplyOptions) {
   const { revision } = conversation;
   const earlier = conversation.entries.value.filter((entry) => entry !== reply);
   const entries = earlier.slice(conversation.firstTold);
   let hasBegun = false;
-  function onText(delta: string) {
+  function onText(delta: string, block?: unknown) {
     hasBegun ||= delta !== "";
-    options.onText(delta);
+    options.onText(delta, block);
   }
   try {
     return await provider.reply(historyFor(entries, provider, api, revision), { ...options, onText });
   } catch (error) {
-    if (hasBegun || !mayBeAboutImages(error) || !entries.some(sendsMedia)) throw error;
+    if (hasBegun || !isAboutMedia(error) || !entries.some(sendsMedia)) throw error;
   }
-  const retold = entries.map((entry) => (sendsMedia(entry) ? { ...entry, native: undefined } : entry));
+  const retold = entries.map((entry) => (sendsMedia(entry) ? { ...entry, withoutMedia: true } : entry));
   const answer = await provider.reply(historyFor(retold, provider, api, revision + 1), options);
-  for (const entry of entries.filter(sendsMedia)) entry.native = undefined;
+  for (const entry of entries.filter(sendsMedia)) entry.withoutMedia = true;
   conversation.revision++;
   const message = "The model's service refused a tool's image, so the model was given only the text.";
   conversation.entries.value = [...earlier, { kind: "note", message }, reply];
@@ -153,18 +200,10 @@ async function ask({ conversation, provider, api }: Round, reply: Reply, options
 }
 
 /** The results in the API's format. Undefined if the turn was stopped before every call had begun. */
-async function runCalls({ conversation, provider, api, signal }: Round, reply: Reply, answer: ModelReply) {
+async function runCalls(round: Round, reply: Reply, answer: ModelReply) {
+  const { conversation, provider, api, activity, signal } = round;
   const told = conversation.entries.value.slice(conversation.firstTold);
   const history = historyFor(told, provider, api, conversation.revision);
-  const track = trackCalls((call) => {
-    reply.calls.value = [...reply.calls.value, call];
-  });
-  const onCall: typeof track = (state) => {
-    track(state);
-    if (signal.aborted) state.cancel();
-    // Progress is not worth a write.
-    if (state.status === "done" || !state.progress) saveConversation(conversation);
-  };
   const unbegun = new AbortController();
   // Calls that are cancelled one by one still get results. One that waits for its server has no card to cancel yet.
   function stop() {
@@ -172,8 +211,9 @@ async function runCalls({ conversation, provider, api, signal }: Round, reply: R
     setTimeout(() => unbegun.abort());
   }
   signal.addEventListener("abort", stop);
+  activity.value = WAITING_FOR_SERVER;
   try {
-    const options = { signal: unbegun.signal, conversation: history, onCall };
+    const options = { signal: unbegun.signal, conversation: history, onCall: cardKeeper(round, reply) };
     return await host.runToolCalls(provider.format, answer.turn, options);
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -181,4 +221,18 @@ async function runCalls({ conversation, provider, api, signal }: Round, reply: R
   } finally {
     signal.removeEventListener("abort", stop);
   }
+}
+
+/** An `onCall` that gives each call of `reply` a card, and keeps that up to date. */
+function cardKeeper(context: TurnContext, { calls }: Reply) {
+  return (state: CallState) => {
+    const known = calls.value.find((call) => call.state.value.id === state.id);
+    // Progress is not worth a write.
+    const isNews = state.status === "done" || !state.progress || state.taskId !== known?.state.value.taskId;
+    const call: Call = known ?? { state: signal(state), sent: false, stopTurn: context.stop };
+    updateCall(call, state);
+    if (!known) calls.value = [...calls.value, call];
+    if (context.signal.aborted) state.cancel();
+    if (isNews) saveConversation(context.conversation);
+  };
 }

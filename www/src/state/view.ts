@@ -18,27 +18,12 @@ export type Kind = "tools" | "resources" | "prompts";
 /** What the explorer lists, and which item it has open. */
 export const exploring = signal<{ kind: Kind; server?: string; id?: string }>({ kind: "tools" });
 
-/** The text in the message box. */
-export const draft = signal("");
-
-/** Adds to the message box. Only the user sends it. */
-export function suggest(text: string) {
-  draft.value = draft.value ? `${draft.value}\n\n${text}` : text;
-  view.value = "chat";
-}
-
 /** Goes up each time that the message box should take the focus. */
 export const messageBoxRequests = signal(0);
 
 export function goToMessageBox() {
   view.value = "chat";
   messageBoxRequests.value++;
-}
-
-/** As `suggest`, for text that the user has asked for. An app's must not come under a finger that is on Enter. */
-export function editInChat(text: string) {
-  suggest(text);
-  goToMessageBox();
 }
 
 interface UndoOffer {
