@@ -1,21 +1,12 @@
 // Anthropic's Messages API. The library's own stream helper completes arguments that were cut off, and rounds
 // large integers, so the blocks are joined here.
 import Anthropic from "@anthropic-ai/sdk";
-import { sampleModel } from "mcp-wasm-client/host";
+import { replyEnding, sampleModel } from "mcp-wasm-client/host";
 import { tryParse } from "../text.js";
-import type { Endpoint, Provider, ReplyEnding } from "./types.js";
+import type { Endpoint, Provider } from "./types.js";
 
 const format = "anthropic";
 const MAX_TOKENS = 8192;
-
-const ENDINGS = new Map<unknown, ReplyEnding>([
-  ["end_turn", "complete"],
-  ["tool_use", "complete"],
-  ["stop_sequence", "complete"],
-  ["max_tokens", "length"],
-  ["model_context_window_exceeded", "length"],
-  ["refusal", "filtered"],
-]);
 
 type Block = Anthropic.ContentBlock;
 
@@ -69,20 +60,20 @@ export function createProvider(
         cache_control: { type: "ephemeral" } as const,
       };
       const blocks = new Map<number, Block>();
-      let stopReason: unknown;
+      let stopReason = "";
       for await (const event of await client.messages.create({ ...body, stream: true }, { signal })) {
         if (event.type === "content_block_start") {
           blocks.set(event.index, event.content_block);
           if (isThinking(event.content_block)) onThinking();
         }
-        if (event.type === "message_delta") stopReason = event.delta.stop_reason;
+        if (event.type === "message_delta") stopReason = event.delta.stop_reason ?? "";
         if (event.type !== "content_block_delta") continue;
         extend(blocks.get(event.index), event.delta);
         if (event.delta.type === "text_delta") onText(event.delta.text, event.index);
       }
       const content = [...blocks.values()];
       const message = { role: "assistant", content: content.flatMap(forHistory) };
-      return { ending: ENDINGS.get(stopReason) ?? "broken", messages: [message], turn: content };
+      return { ending: await replyEnding(stopReason), messages: [message], turn: content };
     },
 
     sample: (request, signal) =>

@@ -1,14 +1,8 @@
 import { type Content, GoogleGenAI, type Part, type Tool } from "@google/genai/web";
-import { sampleModel } from "mcp-wasm-client/host";
-import type { Endpoint, Provider, ReplyEnding } from "./types.js";
+import { replyEnding, sampleModel } from "mcp-wasm-client/host";
+import type { Endpoint, Provider } from "./types.js";
 
 const format = "gemini";
-
-function endingOf(finishReason = ""): ReplyEnding {
-  if (finishReason === "STOP") return "complete";
-  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") return "length";
-  return /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE/.test(finishReason) ? "filtered" : "broken";
-}
 
 export function createProvider(
   { baseUrl, key, name: model }: Endpoint,
@@ -33,7 +27,7 @@ export function createProvider(
       const contents = messages as Content[];
       // Parts go back as they came, because they carry signatures that the model checks.
       const parts: Part[] = [];
-      let finishReason: string | undefined;
+      let finishReason = "";
       let blocked = false;
       let callCount = 0;
       for await (const chunk of await models.generateContentStream({ model, contents, config })) {
@@ -48,7 +42,11 @@ export function createProvider(
         blocked ||= Boolean(chunk.promptFeedback?.blockReason);
       }
       const message = { role: "model", parts };
-      return { ending: blocked ? "filtered" : endingOf(finishReason), messages: [message], turn: message };
+      return {
+        ending: blocked ? "filtered" : await replyEnding(finishReason),
+        messages: [message],
+        turn: message,
+      };
     },
 
     sample: (request, abortSignal) =>

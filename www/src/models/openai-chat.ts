@@ -1,34 +1,17 @@
 // Chat Completions, as the many servers that copy it speak it.
-import { sampleModel } from "mcp-wasm-client/host";
+import { replyEnding, sampleModel } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
 import { type CallPiece, forHistory, hasWholeArguments, joinCalls } from "./openai-chat-calls.js";
 import { addReasoning, type ReasoningPiece, withoutBoundThinking } from "./openai-chat-reasoning.js";
 import { type Delta, readStream, type StreamEnd } from "./openai-chat-stream.js";
 import { createClient, listModels } from "./openai-client.js";
-import type { Endpoint, Provider, ReplyEnding } from "./types.js";
+import type { Endpoint, Provider } from "./types.js";
 
 const format = "openai-chat";
 
-const ENDINGS = new Map<unknown, ReplyEnding>([
-  ["stop", "complete"],
-  ["tool_calls", "complete"],
-  ["tool_use", "complete"],
-  ["function_call", "complete"],
-  ["stop_sequence", "complete"],
-  ["eos", "complete"],
-  ["eos_token", "complete"],
-  ["end_turn", "complete"],
-  ["length", "length"],
-  ["max_tokens", "length"],
-  ["model_length", "length"],
-  ["content_filter", "filtered"],
-]);
-
 /** Some servers never give a reason. Then the mark at the end and whole arguments show that nothing is missing. */
-function endingOf({ finishReason, isDone }: StreamEnd, areCallsWhole: boolean): ReplyEnding {
-  if (finishReason) return ENDINGS.get(finishReason.toLowerCase()) ?? "broken";
-  return isDone && areCallsWhole ? "complete" : "broken";
-}
+const reasonOf = ({ finishReason, isDone }: StreamEnd, areCallsWhole: boolean) =>
+  finishReason || (isDone && areCallsWhole ? "stop" : "");
 
 function textOf({ content, refusal }: Delta): string {
   const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content;
@@ -64,7 +47,7 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
       });
       const calls = pieces.length > 0 ? joinCalls(pieces) : undefined;
       const message = { role: "assistant", content, ...reasoning, tool_calls: calls?.map(forHistory) };
-      const ending = endingOf(end, calls?.every(hasWholeArguments) ?? true);
+      const ending = await replyEnding(reasonOf(end, calls?.every(hasWholeArguments) ?? true));
       return { ending, messages: [message], turn: { ...message, tool_calls: calls } };
     },
 

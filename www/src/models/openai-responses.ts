@@ -1,20 +1,10 @@
 // OpenAI's Responses API. Nothing is stored there, so each request carries the whole conversation.
-import { sampleModel } from "mcp-wasm-client/host";
+import { replyEnding, sampleModel } from "mcp-wasm-client/host";
 import type OpenAI from "openai";
 import { createClient, listModels } from "./openai-client.js";
-import type { Endpoint, Provider, ReplyEnding } from "./types.js";
+import type { Endpoint, Provider } from "./types.js";
 
 const format = "openai-responses";
-
-const INCOMPLETE = new Map<unknown, ReplyEnding>([
-  ["max_output_tokens", "length"],
-  ["content_filter", "filtered"],
-]);
-
-function endingOf(response: OpenAI.Responses.Response | undefined): ReplyEnding {
-  if (response?.status === "completed") return "complete";
-  return INCOMPLETE.get(response?.incomplete_details?.reason) ?? "broken";
-}
 
 export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetch): Provider {
   const client = createClient(endpoint, fetch);
@@ -58,7 +48,8 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
       }
       // Reasoning items go back too: they carry the model's thinking, encrypted.
       const output = finishedItems.length > 0 ? finishedItems : (response?.output ?? []);
-      return { ending: endingOf(response), messages: output, turn: output };
+      const ending = await replyEnding(response?.incomplete_details?.reason ?? response?.status ?? "");
+      return { ending, messages: output, turn: output };
     },
 
     sample: (request, signal) =>

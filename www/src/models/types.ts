@@ -1,6 +1,6 @@
 // What the page needs of a model API.
 import type { CreateMessageRequestParams, CreateMessageResult } from "mcp-wasm-client";
-import type { ModelFormat } from "mcp-wasm-client/host";
+import type { ModelFormat, ReplyEnding } from "mcp-wasm-client/host";
 
 export interface Endpoint {
   baseUrl: string;
@@ -19,10 +19,8 @@ export interface ReplyOptions {
   onThinking(): void;
 }
 
-/** Only a reply that the API called finished is `complete`, and only its calls may run. */
-export type ReplyEnding = "complete" | "length" | "filtered" | "broken";
-
 export interface ModelReply {
+  /** Only the calls of a `complete` reply may run. */
   ending: ReplyEnding;
   /** What to append to the conversation. */
   messages: unknown[];

@@ -1,6 +1,6 @@
 // The record of a conversation. The screen, the stored copy and the model's history are all made from it.
 import { type Signal, signal } from "@preact/signals";
-import type { ReplyEnding } from "../models/types.js";
+import type { ReplyEnding } from "mcp-wasm-client/host";
 import type { Call } from "./calls.js";
 
 /** What an MCP App wants the model to know. */
@@ -16,7 +16,7 @@ export interface UserMessage {
   appStates: AppState[];
 }
 
-export type Ending = ReplyEnding | "stopped" | "empty";
+export type Ending = Exclude<ReplyEnding, "stop-sequence"> | "stopped" | "empty";
 
 /** One answer of the model, with the calls that it made. */
 export interface Reply {

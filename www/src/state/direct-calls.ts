@@ -27,7 +27,15 @@ export async function callDirectly(call: Call, onChange: () => void) {
   const { name, origin, parent, server, tool, taskId } = waiting as Required<CardState>;
   function onCall(state: CardState) {
     // A call that fails before its tool is found has none.
-    updateCall(call, { ...state, cancel: state.cancel, name, origin, parent, server, tool: state.tool ?? tool });
+    updateCall(call, {
+      ...state,
+      cancel: state.cancel,
+      name,
+      origin,
+      parent,
+      server,
+      tool: state.tool ?? tool,
+    });
     onChange();
   }
   onCall(waiting);

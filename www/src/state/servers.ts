@@ -54,7 +54,8 @@ async function offerSkills() {
   const onWarning = ({ server, error }: { server: string; error: unknown }) => recordWarning(server, error);
   await skills.offerSkills(host, {
     name: SKILLS_SERVER,
-    approve: (request, context) => askApproval(request, context, findRunning(SKILLS_SERVER, Object(context).id)),
+    approve: (request, context) =>
+      askApproval(request, context, findRunning(SKILLS_SERVER, Object(context).id)),
     onWarning,
   });
 }

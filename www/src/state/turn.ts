@@ -91,7 +91,7 @@ export async function converse(context: TurnContext) {
 async function runRound(round: Round): Promise<boolean> {
   const reply = newReply();
   const answer = await stream(round, reply);
-  if (answer?.ending !== "complete") return false;
+  if (!answer || reply.ending.value !== "complete") return false;
   const results = await runCalls(round, reply, answer);
   const hasCalled = reply.calls.value.length > 0;
   if (!hasCalled && !reply.text.value.trim()) {
@@ -162,7 +162,8 @@ async function stream(round: Round, reply: Reply): Promise<ModelReply | undefine
     const options = { tools, cacheKey: conversation.id.value, signal, onText, onThinking };
     const answer = await ask(round, reply, options);
     signal.throwIfAborted();
-    reply.ending.value = answer.ending;
+    // The page sets no stop sequence, so one is the service's own mark for the end of a turn.
+    reply.ending.value = answer.ending === "stop-sequence" ? "complete" : answer.ending;
     return answer;
   } catch (error) {
     reply.ending.value = signal.aborted ? "stopped" : "broken";
