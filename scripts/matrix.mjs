@@ -10,4 +10,4 @@ toolchain.ensureFirefox();
 
 run("node", ["scripts/build.mjs"]);
 run("wasm-pack", ["test", "--headless", "--firefox", "--mode", "no-install"]);
-run("node", ["--test", "--test-concurrency=1", "tests/packaging/*.{test,slow}.mjs"]);
+run("node", ["--test", "--test-concurrency=1", "tests/packaging/*.{test,slow}.mjs", "tests/www/*.slow.mjs"]);

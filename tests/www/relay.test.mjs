@@ -1,8 +1,22 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:https";
 import { test } from "node:test";
+import tls from "node:tls";
 import { mayRelay } from "../../www/server/relay.mjs";
 import { says, servePlain } from "./support/plain-server.mjs";
-import { addServer, button, callCard, explore, reload, sees, serverCard, useSite } from "./support/site.mjs";
+import {
+  addServer,
+  button,
+  callCard,
+  explore,
+  PHONE,
+  reload,
+  sees,
+  serverCard,
+  useSite,
+} from "./support/site.mjs";
 
 const { open, origin } = await useSite();
 
@@ -24,6 +38,30 @@ test("a server without CORS is reached through the relay, once the user has chos
   await sees(callCard(page, "greet"), "Hello from afar");
   const targets = relayed.map((request) => request.headers()["mcp-relay-url"]);
   assert.deepEqual([...new Set(targets)], [server.url]);
+});
+
+test("an https server is reached through the relay, but only if the relay trusts its certificate", async (t) => {
+  const request =
+    "req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  const pem = execFileSync("openssl", request.split(" "), { encoding: "utf8", stdio: "pipe" });
+  const plain = await servePlain(t, { greet: says("Hello over TLS") }, { cors: false });
+  const secure = createServer({ key: pem, cert: pem }, plain.handle).listen(0, "127.0.0.1");
+  t.after(() => secure.close().closeAllConnections());
+  await once(secure, "listening");
+  const page = await open(t, { ...PHONE, ignoreHTTPSErrors: true });
+  await addServer(page, "secure", `https://127.0.0.1:${secure.address().port}/mcp`);
+  const card = serverCard(page, "secure");
+  await button(card, "Use the relay").click();
+  await sees(card.getByRole("alert"), "does not trust its certificate");
+  assert.deepEqual(plain.methods, []);
+
+  const trusted = tls.getCACertificates();
+  t.after(() => tls.setDefaultCACertificates(trusted));
+  tls.setDefaultCACertificates([pem.slice(pem.indexOf("-----BEGIN CERTIFICATE"))]);
+  await reload(page);
+  await explore(page, "Tools", "greet");
+  await button(page, "Run").click();
+  await sees(callCard(page, "greet"), "Hello over TLS");
 });
 
 test("the relay serves this page alone", async (t) => {
