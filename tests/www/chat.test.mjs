@@ -109,7 +109,7 @@ test("an app in the chat calls through approval, and tells the model its state",
       addEventListener("message", ({ data }) => data.id === "last" && resolve()),
     );
   });
-  await page.locator(".composer .app-state").waitFor();
+  await page.locator(".composer .attachment").waitFor();
   await say(page, "And now?");
   await sees(page, "Noted.");
   assert.match(sent(2), new RegExp(`reports its state.*total\\W+${total}\\b`));

@@ -89,7 +89,7 @@ for (const provider of PROVIDERS) {
     await say(page, "Look");
     await button(page, "Allow once").click();
     await sees(page, "No picture.");
-    await sees(page, "refused a tool's image");
+    await sees(page, "refused an image");
     await say(page, "And?");
     await sees(page, "Still fine.");
     assert.equal(model.requests.length, 4);
@@ -186,7 +186,7 @@ test("a history or a message that the API refuses can be made smaller", async (t
   await button(page, "Allow once").click();
   await button(page, "Try with less history").click();
   await sees(page, "Shorter.");
-  assert.match(sent(-1), /word word.*more characters/);
+  assert.match(sent(-1), /word word.*characters.*word word/);
 
   await say(page, "x".repeat(6000));
   await button(page, "Edit the message").click();

@@ -124,7 +124,7 @@ test("less history is offered only where it may help, and can be undone", async 
   const busy = { status: 503, text: "Overloaded" };
   const turns = [{ calls: [[/dump/, {}]] }, busy, busy, busy, { status: 400, text: "Too long" }];
   const { page, sent } = await chatWith(t, [...turns, { text: "Shorter." }, { text: "Whole." }]);
-  await addPlain(t, page, { dump: says(`${"word ".repeat(1000)}verdict`) });
+  await addPlain(t, page, { dump: says(`${"word ".repeat(1000)}verdict${" word".repeat(1000)}`) });
   await say(page, "Dump");
   await button(page, "Allow once").click();
   await sees(page, "Overloaded");
@@ -182,14 +182,14 @@ test("Edit the message keeps the app's state, and the draft of a new chat", asyn
   await sees(page, "Rolled.");
   await button(page.frameLocator("iframe").frameLocator("iframe"), "Roll again").click();
   await button(page, "Allow once").click();
-  await page.locator(".composer .app-state").waitFor();
+  await page.locator(".composer .attachment").waitFor();
   await say(page, "And now?");
   await button(page, "Edit the message").click();
 
   await button(page, "New chat").click();
   assert.equal(await messageBox(page).inputValue(), "Another thought");
   await reopen(page, "Roll");
-  await page.locator(".composer .app-state").waitFor();
+  await page.locator(".composer .attachment").waitFor();
   await button(page, "Send").click();
   await sees(page, "Noted.");
   assert.match(sent(-1), /reports its state.*And now/);

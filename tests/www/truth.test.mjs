@@ -73,7 +73,7 @@ test("an image is blamed only by a service that blames it, and can be given agai
     { text: "A dot." },
   );
   await button(page, "Try again").click();
-  await sees(page, "refused a tool's image");
+  await sees(page, "refused an image");
   await button(page, "Give the model everything again").click();
   await say(page, "And now?");
   await sees(page, "A dot.");

@@ -4,6 +4,7 @@ import { isDone } from "../state/calls.js";
 import * as chat from "../state/chat.js";
 import {
   type Activity,
+  attachmentsOf,
   callsIn,
   type Ending,
   type Entry,
@@ -14,8 +15,9 @@ import {
   type UserMessage,
 } from "../state/conversation.js";
 import { canShrink, isShrunk } from "../state/shrinking.js";
+import { AttachmentView } from "./attachment.js";
 import { CallCard } from "./call-card.js";
-import { AppStateView, Composer } from "./composer.js";
+import { Composer } from "./composer.js";
 import { Markdown } from "./markdown.js";
 import { Contained, firstClick, Problem, set } from "./parts.js";
 import { Welcome } from "./welcome.js";
@@ -93,10 +95,10 @@ function EntryView({ entry }: { entry: Entry }) {
 
 const UserMessageView = ({ message }: { message: UserMessage }) => (
   <>
-    {message.appStates.map((state, index) => (
-      <AppStateView key={index} state={state} />
+    {attachmentsOf(message).map((attachment) => (
+      <AttachmentView key={attachment} attachment={attachment} />
     ))}
-    <div class="bubble">{message.text}</div>
+    {message.text && <div class="bubble">{message.text}</div>}
   </>
 );
 

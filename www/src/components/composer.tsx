@@ -1,13 +1,15 @@
+import { batch } from "@preact/signals";
 import { ArrowUp, Paperclip, Square, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { appStates, conversation, send, setAppState } from "../state/chat.js";
-import type { AppState } from "../state/conversation.js";
-import { attachments, draft, setAttachments } from "../state/drafts.js";
+import type { Attachment } from "../state/conversation.js";
+import { attachments, draft, hasDraft, setAttachments } from "../state/drafts.js";
 import { lacksKey, model } from "../state/model.js";
 import { offeredTools } from "../state/servers.js";
-import { goToMessageBox, messageBoxRequests, openDialog } from "../state/view.js";
+import { exploring, goToMessageBox, messageBoxRequests, openDialog, view } from "../state/view.js";
 import { count } from "../text.js";
-import { Code, firstClick, set } from "./parts.js";
+import { AttachmentView, nameOf } from "./attachment.js";
+import { firstClick, set } from "./parts.js";
 
 /** Its keyboard has no Shift+Enter, and comes up over what the user wants to read. */
 const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
@@ -25,23 +27,26 @@ function stop() {
   goToMessageBox();
 }
 
-export const AppStateView = ({ state }: { state: AppState }) => (
-  <details class="app-state">
-    <summary>
-      <Paperclip /> State of the app from {state.server}
-    </summary>
-    <Code value={state.report} />
-  </details>
-);
-
-const Attached = ({ state, onRemove }: { state: AppState; onRemove(): void }) => (
+const Attached = ({ attachment, onRemove }: { attachment: Attachment; onRemove(): void }) => (
   <div class="attached">
-    <AppStateView state={state} />
-    <button type="button" class="icon-button" aria-label="Do not send the app's state" onClick={onRemove}>
+    <AttachmentView attachment={attachment} />
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={`Do not send: ${nameOf(attachment)}`}
+      onClick={onRemove}
+    >
       <X />
     </button>
   </div>
 );
+
+function chooseAttachment() {
+  batch(() => {
+    if (exploring.value.kind === "tools") exploring.value = { kind: "resources" };
+    view.value = "explore";
+  });
+}
 
 export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -52,11 +57,11 @@ export function Composer() {
   return (
     <div class="column">
       <form class="composer" onSubmit={submit}>
-        {attachments.value.map((state, index, all) => (
-          <Attached key={state} state={state} onRemove={() => setAttachments(all.toSpliced(index, 1))} />
+        {attachments.value.map((item, index, all) => (
+          <Attached key={item} attachment={item} onRemove={() => setAttachments(all.toSpliced(index, 1))} />
         ))}
         {[...appStates.value].map(([call, state]) => (
-          <Attached key={call} state={state} onRemove={() => setAppState(call, undefined)} />
+          <Attached key={call} attachment={state} onRemove={() => setAppState(call, undefined)} />
         ))}
         <textarea
           ref={box}
@@ -75,6 +80,15 @@ export function Composer() {
           {lacksKey.value ? "Enter the key" : (model.value?.name ?? "Choose a model")}
         </button>
         <small>{count(offeredTools.value.length, "tool")}</small>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label="Attach a resource or a prompt"
+          title="Attach a resource or a prompt"
+          onClick={chooseAttachment}
+        >
+          <Paperclip />
+        </button>
         {turn.value ? (
           <button key="stop" type="button" class="send" aria-label="Stop" onClick={firstClick(stop)}>
             <Square fill="currentColor" class="stop" />
@@ -85,7 +99,7 @@ export function Composer() {
             type="submit"
             class="send"
             aria-label="Send"
-            disabled={!draft.value.trim() || isBusyElsewhere.value}
+            disabled={!hasDraft.value || isBusyElsewhere.value}
           >
             <ArrowUp />
           </button>

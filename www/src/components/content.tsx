@@ -1,9 +1,11 @@
 // What servers send as content. Nothing here is fetched until the user asks.
 import { useSignal } from "@preact/signals";
-import { Download, File, Link } from "lucide-preact";
+import { Download, File, Link, Paperclip } from "lucide-preact";
 import type { AudioContent, Client, ContentBlock, ImageContent, ResourceLink } from "mcp-wasm-client";
 import { useMemo } from "preact/hooks";
 import { type Contents, fileNameOf, textOf, typeOf } from "../resources.js";
+import type { ServerItem } from "../state/conversation.js";
+import { attach } from "../state/drafts.js";
 import { asText, titleOf } from "../text.js";
 import { Markdown } from "./markdown.js";
 import { Code, set } from "./parts.js";
@@ -33,19 +35,35 @@ export function Block({ block, server }: { block: ContentBlock; server?: string 
   }
 }
 
+export const AttachButton = ({ item }: { item: ServerItem }) => (
+  <button type="button" class="button" onClick={() => attach(item)}>
+    <Paperclip /> Attach to the message
+  </button>
+);
+
 /** Asks the server, even if the client has a copy: a call with `headers` goes past its cache. */
-export async function readContents(client: Client, uri: string, options: { signal: AbortSignal }) {
+export async function readContents(
+  client: Client,
+  server: string,
+  uri: string,
+  options: { signal: AbortSignal },
+) {
   const { contents } = await client.readResource({ uri }, { ...options, headers: {} });
   if (contents.length === 0) return <p class="note">The resource is empty.</p>;
-  return contents.map((item, index) => (
-    <ResourceContents key={index} contents={item} isNamed={contents.length > 1} />
-  ));
+  return (
+    <>
+      <AttachButton item={{ server, title: uri, result: { contents } }} />
+      {contents.map((item, index) => (
+        <ResourceContents key={index} contents={item} isNamed={contents.length > 1} />
+      ))}
+    </>
+  );
 }
 
-function LinkedResource({ link, server }: { link: ResourceLink; server?: string }) {
-  const [outcome, request] = useRequest(server ?? "");
+function LinkedResource({ link, server = "" }: { link: ResourceLink; server?: string }) {
+  const [outcome, request] = useRequest(server);
   const uri = asText(link.uri);
-  const read = () => request((client, options) => readContents(client, uri, options));
+  const read = () => request((client, options) => readContents(client, server, uri, options));
   return (
     <>
       <p class="row">

@@ -17,7 +17,7 @@ import { setToolEnabled } from "../state/server-changes.js";
 import { goToMessageBox } from "../state/view.js";
 import { asText, textIn } from "../text.js";
 import { CallCard } from "./call-card.js";
-import { Block, readContents } from "./content.js";
+import { AttachButton, Block, readContents } from "./content.js";
 import { Contained } from "./parts.js";
 import { clientOf, useRequest } from "./request.js";
 
@@ -75,7 +75,8 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
 
 export function ResourceReader({ resource }: { resource: FromServer<Resource> }) {
   const [outcome, request] = useRequest(resource.server, ["resource", resource.uri]);
-  const read = () => request((client, options) => readContents(client, resource.uri, options));
+  const read = () =>
+    request((client, options) => readContents(client, resource.server, resource.uri, options));
   useEffect(() => void (outcome || read()), []);
   return (
     <>
@@ -130,7 +131,7 @@ export function TemplateReader({
       .map(({ name }) => [name, `${values[name]}`.replace(/^\//, "").split("/")]);
     request(async (client, options) => {
       const uri = await expandUriTemplate(uriTemplate, { ...values, ...Object.fromEntries(segments) });
-      return readContents(client, uri, options);
+      return readContents(client, server, uri, options);
     });
   }
   return (
@@ -158,7 +159,7 @@ export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
         { name, arguments: values as Record<string, string> },
         options,
       );
-      return <PromptMessages messages={messages} server={server} />;
+      return <PromptMessages messages={messages} server={server} name={name} />;
     });
   return (
     <>
@@ -175,7 +176,15 @@ export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
   );
 }
 
-function PromptMessages({ messages, server }: { messages: PromptMessage[]; server: string }) {
+function PromptMessages({
+  messages,
+  server,
+  name,
+}: {
+  messages: PromptMessage[];
+  server: string;
+  name: string;
+}) {
   const blocks = messages.map(({ content }) => content);
   const leavesSomeOut = blocks.some((block) => block?.type !== "text" && !textIn([block]));
   function editInChat() {
@@ -191,10 +200,11 @@ function PromptMessages({ messages, server }: { messages: PromptMessage[]; serve
         </div>
       ))}
       <p class="row">
+        <AttachButton item={{ server, title: name, result: { messages } }} />
         <button type="button" class="button" onClick={editInChat}>
           Use its text in the chat
         </button>
-        {leavesSomeOut && <small>Its images, audio and binary files stay here.</small>}
+        {leavesSomeOut && <small>Its images, audio and binary files go only if it is attached.</small>}
       </p>
     </>
   );

@@ -18,6 +18,26 @@ function textOf({ content, refusal }: Delta): string {
   return text || refusal || "";
 }
 
+type Message = OpenAI.ChatCompletionMessageParam;
+type UserContent = OpenAI.ChatCompletionUserMessageParam["content"];
+
+const partsOf = (content: UserContent) =>
+  typeof content === "string" ? [{ type: "text" as const, text: content }] : content;
+
+const joinContent = (a: UserContent, b: UserContent) =>
+  typeof a === "string" && typeof b === "string" ? `${a}\n\n${b}` : [...partsOf(a), ...partsOf(b)];
+
+/** Some chat templates refuse two user messages in a row. */
+function alternating(messages: Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last?.role !== "user" || message.role !== "user") joined.push(message);
+    else joined.splice(-1, 1, { role: "user", content: joinContent(last.content, message.content) });
+  }
+  return joined;
+}
+
 export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetch): Provider {
   const client = createClient(endpoint, fetch);
   const model = endpoint.name;
@@ -30,7 +50,7 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
     async reply(messages, { tools, signal, onText, onThinking }) {
       const body = {
         model,
-        messages: messages as OpenAI.ChatCompletionMessageParam[],
+        messages: alternating(messages as Message[]),
         tools: tools.length > 0 ? (tools as OpenAI.ChatCompletionTool[]) : undefined,
       };
       const pieces: CallPiece[] = [];

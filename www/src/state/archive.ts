@@ -75,7 +75,7 @@ export async function saveConversation(conversation: Conversation) {
     if (stored && hasGoneOn(stored, conversation)) conversation.id.value = randomId();
     const id = conversation.id.value;
     const first = conversation.entries.value.find((entry) => entry.kind === "user");
-    const title = first?.text.slice(0, MAX_TITLE_LENGTH) ?? stored?.title ?? "";
+    const title = (first?.text || first?.items?.[0]?.title || stored?.title || "").slice(0, MAX_TITLE_LENGTH);
     stores.summaries.put({ id, title, updated: Date.now(), writer: THIS_PAGE } satisfies Summary, id);
     stores.conversations.put(serialize(conversation), id);
   }).then(announce, (error) => {

@@ -6,14 +6,25 @@ import { catchUp } from "./catching-up.js";
 import {
   type AppState,
   append,
+  attachmentsOf,
   type Conversation,
   callsIn,
   isBusy,
   lastSaid,
   newConversation,
   remove,
+  userMessage,
 } from "./conversation.js";
-import { attachments, discardDraft, draft, keepDraft, openDraft, setAttachments, suggest } from "./drafts.js";
+import {
+  attachments,
+  discardDraft,
+  draft,
+  hasDraft,
+  keepDraft,
+  openDraft,
+  setAttachments,
+  suggest,
+} from "./drafts.js";
 import { readyModel } from "./model.js";
 import { conversationBeforeReload, rememberConversation } from "./navigation.js";
 import { shrink, unshrink } from "./shrinking.js";
@@ -101,10 +112,9 @@ export function setAppState(call: Call, state: AppState | undefined) {
 
 /** Sends what is in the message box. */
 export function send() {
-  const text = draft.value.trim();
-  if (!text) return;
+  if (!hasDraft.value) return;
   ask((current) => {
-    append(current, { kind: "user", text, appStates: [...attachments.value, ...appStates.value.values()] });
+    append(current, userMessage(draft.value.trim(), [...attachments.value, ...appStates.value.values()]));
     draft.value = "";
     setAttachments([]);
     appStates.value = new Map();
@@ -131,7 +141,7 @@ export function takeBack() {
   current.failure.value = undefined;
   remove(current, last);
   suggest(last.text);
-  setAttachments([...last.appStates, ...attachments.value]);
+  setAttachments([...attachmentsOf(last), ...attachments.value]);
   goToMessageBox();
   saveConversation(current);
 }

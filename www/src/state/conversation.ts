@@ -1,5 +1,6 @@
 // The record of a conversation. The screen, the stored copy and the model's history are all made from it.
 import { type Signal, signal } from "@preact/signals";
+import type { ContentBlock, GetPromptResult, ReadResourceResult } from "mcp-wasm-client";
 import type { ReplyEnding } from "mcp-wasm-client/host";
 import type { Call } from "./calls.js";
 
@@ -10,16 +11,53 @@ export interface AppState {
   report: string;
 }
 
-export interface UserMessage {
+/** A resource or a prompt, as it was when the user chose it. */
+export interface ServerItem {
+  server: string;
+  /** Its URI or its name. */
+  title: string;
+  result: Pick<ReadResourceResult, "contents"> | Pick<GetPromptResult, "messages">;
+}
+
+export const blocksOf = ({ result }: ServerItem): ContentBlock[] =>
+  "messages" in result
+    ? result.messages.map(({ content }) => content)
+    : result.contents.map((resource) => ({ type: "resource", resource }));
+
+export type Attachment = AppState | ServerItem;
+
+/** How the model is given less of an entry than the record has. */
+interface Reductions {
+  /** Whether its results or items are given as brief text. */
+  shortened?: boolean;
+  /** Whether it is given as text, because the API refused an image in it. */
+  withoutMedia?: boolean;
+}
+
+export interface UserMessage extends Reductions {
   kind: "user";
   text: string;
   appStates: AppState[];
+  /** Release 0.1.0 stored none. */
+  items?: ServerItem[];
 }
+
+export const attachmentsOf = ({ appStates, items = [] }: UserMessage): Attachment[] => [
+  ...items,
+  ...appStates,
+];
+
+export const userMessage = (text: string, attachments: Attachment[]): UserMessage => ({
+  kind: "user",
+  text,
+  appStates: attachments.filter((attachment) => "report" in attachment),
+  items: attachments.filter((attachment) => "result" in attachment),
+});
 
 export type Ending = Exclude<ReplyEnding, "stop-sequence"> | "stopped" | "empty";
 
 /** One answer of the model, with the calls that it made. */
-export interface Reply {
+export interface Reply extends Reductions {
   kind: "reply";
   text: Signal<string>;
   /** Unset while it streams. */
@@ -27,10 +65,6 @@ export interface Reply {
   calls: Signal<Call[]>;
   /** The reply and its results in the format of the API that gave it. Without this, it is retold as text. */
   native?: { api: string; revision: number; messages: unknown[] };
-  /** Whether its results are retold in brief. */
-  shortened?: boolean;
-  /** Whether it is retold, because the API refused an image in it. */
-  withoutMedia?: boolean;
 }
 
 /** For the user alone. */

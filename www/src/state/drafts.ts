@@ -1,10 +1,10 @@
 // What was typed or attached, and not sent. The text is in localStorage, whose writes are done before a reload can
 // cut them off. Attachments could fill that, and are in IndexedDB.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { parseExactJson, stringifyExactJson } from "mcp-wasm-client/ui";
-import type { AppState } from "./conversation.js";
+import type { Attachment, ServerItem } from "./conversation.js";
 import { resultOf, transact } from "./database.js";
-import { view } from "./view.js";
+import { goToMessageBox, view } from "./view.js";
 
 const VERSION = 1;
 
@@ -14,7 +14,7 @@ const keyOf = (conversationId = "new") => `mcp-chat draft ${conversationId}`;
 /** The text in the message box. */
 export const draft = signal("");
 /** What goes with it. */
-export const attachments = signal<AppState[]>([]);
+export const attachments = signal<Attachment[]>([]);
 
 let openKey = keyOf();
 
@@ -37,13 +37,13 @@ function writeText(key: string, text: string) {
 }
 
 // A database that fails is reported with the conversations.
-const readAttachments = (key: string): Promise<AppState[]> =>
+const readAttachments = (key: string): Promise<Attachment[]> =>
   transact("readonly", async ({ conversations }) => {
     const stored = Object(parseExactJson((await resultOf(conversations.get(key))) ?? "{}"));
     return stored.version === VERSION ? stored.attachments : [];
   }).catch(() => []);
 
-const writeAttachments = (key: string, attachments: AppState[]) =>
+const writeAttachments = (key: string, attachments: Attachment[]) =>
   transact("readwrite", ({ conversations }) => {
     if (attachments.length > 0) conversations.put(stringifyExactJson({ version: VERSION, attachments }), key);
     else conversations.delete(key);
@@ -62,7 +62,7 @@ export async function openDraft(conversationId: string | undefined) {
   writeAgain();
   openKey = keyOf(conversationId);
   draft.value = readText(openKey);
-  const none: AppState[] = [];
+  const none: Attachment[] = [];
   attachments.value = none;
   const stored = await readAttachments(openKey);
   if (attachments.value === none) attachments.value = stored;
@@ -74,10 +74,20 @@ export function keepDraft(conversationId: string | undefined) {
   writeText(openKey, draft.value);
 }
 
-export function setAttachments(list: AppState[]) {
+export function setAttachments(list: Attachment[]) {
   attachments.value = list;
   writeAttachments(openKey, list);
 }
+
+/** An item that is attached again takes the place of its older copy. */
+export function attach(item: ServerItem) {
+  const isSame = (other: Attachment) =>
+    "title" in other && other.server === item.server && other.title === item.title;
+  setAttachments([...attachments.value.filter((other) => !isSame(other)), item]);
+  goToMessageBox();
+}
+
+export const hasDraft = computed(() => draft.value.trim() !== "" || attachments.value.length > 0);
 
 /** Resolves to the function that brings it back. */
 export async function discardDraft(conversationId: string) {
@@ -93,6 +103,6 @@ export async function discardDraft(conversationId: string) {
 
 /** Adds to the message box. Only the user sends it. */
 export function suggest(text: string) {
-  draft.value = draft.value ? `${draft.value}\n\n${text}` : text;
+  draft.value = [draft.value, text].filter(Boolean).join("\n\n");
   view.value = "chat";
 }

@@ -1,7 +1,12 @@
 // Making the model's history smaller, for an API that refuses it. The record keeps everything, so it can be undone.
-import { type Conversation, note, repliesIn } from "./conversation.js";
+import { type Conversation, note } from "./conversation.js";
 
-const isWhole = (conversation: Conversation) => repliesIn(conversation).some(({ shortened }) => !shortened);
+const reducibleIn = ({ entries }: Conversation) =>
+  entries.value.flatMap((entry) =>
+    entry.kind === "reply" || (entry.kind === "user" && entry.items?.length) ? [entry] : [],
+  );
+
+const isWhole = (conversation: Conversation) => reducibleIn(conversation).some(({ shortened }) => !shortened);
 
 /** The positions of the user's messages that the model is still given. */
 const toldMessages = ({ entries, firstTold }: Conversation) =>
@@ -14,7 +19,7 @@ export const canShrink = (conversation: Conversation) =>
 export function shrink(conversation: Conversation) {
   conversation.revision++;
   if (isWhole(conversation)) {
-    for (const reply of repliesIn(conversation)) reply.shortened = true;
+    for (const entry of reducibleIn(conversation)) entry.shortened = true;
     return note(conversation, "The model is now given the above as text, with results shortened.");
   }
   const told = toldMessages(conversation);
@@ -23,12 +28,12 @@ export function shrink(conversation: Conversation) {
 }
 
 export const isShrunk = (conversation: Conversation) =>
-  repliesIn(conversation).some(({ shortened, withoutMedia }) => shortened || withoutMedia) ||
+  reducibleIn(conversation).some(({ shortened, withoutMedia }) => shortened || withoutMedia) ||
   conversation.firstTold > 0;
 
 export function unshrink(conversation: Conversation) {
   conversation.revision++;
   conversation.firstTold = 0;
-  for (const reply of repliesIn(conversation)) reply.shortened = reply.withoutMedia = undefined;
+  for (const entry of reducibleIn(conversation)) entry.shortened = entry.withoutMedia = undefined;
   note(conversation, "The model is given all of the above again.");
 }

@@ -187,15 +187,15 @@ async function ask({ conversation, provider, api }: Round, reply: Reply, options
     options.onText(delta, block);
   }
   try {
-    return await provider.reply(historyFor(entries, provider, api, revision), { ...options, onText });
+    return await provider.reply(await historyFor(entries, provider, api, revision), { ...options, onText });
   } catch (error) {
     if (hasBegun || !isAboutMedia(error) || !entries.some(sendsMedia)) throw error;
   }
   const retold = entries.map((entry) => (sendsMedia(entry) ? { ...entry, withoutMedia: true } : entry));
-  const answer = await provider.reply(historyFor(retold, provider, api, revision + 1), options);
+  const answer = await provider.reply(await historyFor(retold, provider, api, revision + 1), options);
   for (const entry of entries.filter(sendsMedia)) entry.withoutMedia = true;
   conversation.revision++;
-  const message = "The model's service refused a tool's image, so the model was given only the text.";
+  const message = "The model's service refused an image, so the model was given only the text.";
   conversation.entries.value = [...earlier, { kind: "note", message }, reply];
   return answer;
 }
@@ -204,7 +204,7 @@ async function ask({ conversation, provider, api }: Round, reply: Reply, options
 async function runCalls(round: Round, reply: Reply, answer: ModelReply) {
   const { conversation, provider, api, activity, signal } = round;
   const told = conversation.entries.value.slice(conversation.firstTold);
-  const history = historyFor(told, provider, api, conversation.revision);
+  const history = await historyFor(told, provider, api, conversation.revision);
   const unbegun = new AbortController();
   // Calls that are cancelled one by one still get results. One that waits for its server has no card to cancel yet.
   function stop() {
