@@ -180,7 +180,7 @@ test("a prompt's link opens, and its resources go to the chat with its text", as
   await button(page, "Get prompt").click();
   await button(page, "Open").click();
   await sees(page, "Zürich");
-  await sees(page, "binary files stay here");
+  await sees(page, "binary files go only if it is attached");
   await button(page, "Use its text in the chat").click();
   assert.equal(
     await messageBox(page).inputValue(),

@@ -78,8 +78,10 @@ for (const [colorScheme, width] of [
     const showList = async () => width < 768 && page.getByRole("button", { name: /^All / }).click();
     await showList();
     await explore(page, "Resources", "World clock");
-    await page.getByLabel("zone").fill("Asia/T");
-    await page.getByRole("option").first().waitFor();
+    // Few enough to fit: axe does not know that the arrow keys scroll a longer list.
+    await page.getByLabel("zone").fill("Asia/To");
+    await page.getByRole("option").nth(2).waitFor({ state: "detached" });
+    await page.getByRole("option", { name: "Asia/Tokyo" }).waitFor();
     await check();
     await showList();
     await explore(page, "Prompts", "Explain simply");

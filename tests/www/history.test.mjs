@@ -186,7 +186,7 @@ test("a history or a message that the API refuses can be made smaller", async (t
   await button(page, "Allow once").click();
   await button(page, "Try with less history").click();
   await sees(page, "Shorter.");
-  assert.match(sent(-1), /word word.*characters.*word word/);
+  assert.match(sent(-1), /word word.*left out.*word word/);
 
   await say(page, "x".repeat(6000));
   await button(page, "Edit the message").click();

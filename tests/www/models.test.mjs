@@ -110,7 +110,7 @@ test("a long reply is drawn in batches, and comes out as if parsed whole", async
   await turnEnded(page);
   const drawn = () => page.locator(".markdown").evaluateAll((all) => all.map(({ innerHTML }) => innerHTML));
   const streamed = await drawn();
-  assert.match(streamed[1], /^<p><a href="https:\/\/example.com\/"/);
+  assert.match(streamed[1], /^<p dir="auto"><a href="https:\/\/example.com\/"/);
   await reload(page);
   assert.deepEqual(await drawn(), streamed);
 });
@@ -198,6 +198,6 @@ test("with many tools the model searches, the list never changes, and the card s
   await page.getByRole("switch", { name: "Use plain" }).click();
   await say(page, "And now?");
   await sees(page, "Still sunny.");
-  assert.equal(model.requests[0].tools.length, 2);
+  assert.equal(model.requests[0].tools.length, 3);
   assert.deepEqual(model.requests[3].tools, model.requests[0].tools);
 });

@@ -115,7 +115,7 @@ test("a denied skill and a declined sampling request are not called failures", a
   await sees(page, "As you wish.");
   await turnEnded(page);
   await reload(page);
-  await sees(page.getByRole("article"), /Denied|Declined/);
+  await sees(page.getByRole("article"), "Denied");
   for (const server of [0, 1]) {
     await explore(page, "Tools", "Write a haiku", server);
     await button(page, "Run").click();

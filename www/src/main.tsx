@@ -5,6 +5,7 @@ import { startChat } from "./state/chat.js";
 import { resumeRuns } from "./state/explored.js";
 import { followSetups } from "./state/host-sync.js";
 import { followHistory } from "./state/navigation.js";
+import { followScriptsSwitch } from "./state/scripts.js";
 import { startHost } from "./state/servers.js";
 import { loadSite } from "./state/site.js";
 import { messageOf } from "./text.js";
@@ -14,6 +15,7 @@ try {
   await loadSite();
   await startHost();
   followSetups();
+  followScriptsSwitch();
   resumeRuns();
   await startChat();
   followHistory();

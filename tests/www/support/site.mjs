@@ -57,9 +57,9 @@ export const everythingStored = (page) =>
     return JSON.stringify(found);
   });
 
-/** Waits until `text` is stored. */
+/** Waits until `text`, which may be a pattern, is stored. */
 export async function storedOnce(page, text) {
-  while (!(await everythingStored(page)).includes(text)) await page.waitForTimeout(50);
+  while ((await everythingStored(page)).split(text).length < 2) await page.waitForTimeout(50);
 }
 
 export async function openSecondTab(page) {

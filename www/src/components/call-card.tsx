@@ -1,14 +1,16 @@
+import { useSignal } from "@preact/signals";
 import { Ban, Check, CircleAlert, LoaderCircle } from "lucide-preact";
 import type { CallToolResult } from "mcp-wasm-client";
 import { hasApp, readableJson } from "mcp-wasm-client/ui";
 import { appServers } from "../state/apps.js";
 import type { Call } from "../state/calls.js";
 import type { AppState } from "../state/conversation.js";
+import { scriptOf } from "../state/scripts.js";
 import { SKILLS_SERVER } from "../state/servers.js";
 import { asText, duration, titleOf } from "../text.js";
 import { AppFrame } from "./app-frame.js";
 import { Block } from "./content.js";
-import { Code, Problem } from "./parts.js";
+import { Code, Contained, Problem, set } from "./parts.js";
 
 function describe({ state, declined }: Call) {
   const { status, outcome, result } = state.value;
@@ -25,19 +27,23 @@ function describe({ state, declined }: Call) {
 
 interface CardProps {
   call: Call;
+  /** The calls that it made, if it is a script. */
+  made?: Call[];
   /** Without it, the tool's app cannot tell the model anything. */
   onAppState?(state: AppState): void;
 }
 
-export function CallCard({ call, onAppState }: CardProps) {
+export function CallCard({ call, made = [], onAppState }: CardProps) {
   const state = call.state.value;
   const { tool, result, progress } = state;
   const [look, label, Icon] = describe(call);
-  const title = tool ? titleOf(tool) : asText(state.name);
-  const server = state.server === SKILLS_SERVER ? undefined : state.server;
-  // A search for tools and the loading of a skill have no server, and their results are for the model alone.
-  const foldsResult = look !== "failed" && !server;
-  const appKey = server && state.outcome === "ok" && tool && hasApp(tool) && appServers.value.get(server);
+  const script = scriptOf(call);
+  const title = script ? "Script" : tool ? titleOf(tool) : asText(state.name);
+  const server = script || state.server === SKILLS_SERVER ? undefined : state.server;
+  // What the host's own tools return is for the model, and what a script's calls return is for the script.
+  const foldsResult = look !== "failed" && !script && (!server || Boolean(state.parent));
+  const appKey =
+    server && !foldsResult && state.outcome === "ok" && tool && hasApp(tool) && appServers.value.get(server);
   const showsApp = Boolean(appKey);
   return (
     <article class={`card call ${look}`} aria-label={title}>
@@ -49,12 +55,13 @@ export function CallCard({ call, onAppState }: CardProps) {
           <small>{call.elapsed === undefined ? label : `${label} · ${duration(call.elapsed)}`}</small>
         </summary>
         <div class="call-body">
-          <p class="eyebrow">Arguments</p>
-          <Code value={state.arguments ?? {}} />
+          <p class="eyebrow">{script ? "Code" : "Arguments"}</p>
+          <Code value={script ?? state.arguments ?? {}} />
           {(showsApp || foldsResult) && result && <p class="eyebrow">Result</p>}
           {(showsApp || foldsResult) && result && <Result result={result} server={server} />}
         </div>
       </details>
+      {made.length > 0 && <ScriptCalls calls={made} />}
       {(state.status === "running" || state.status === "waiting") && (
         <div class="call-body progress">
           {/* Another key, because a bar that has had a value cannot go back to having none. */}
@@ -84,6 +91,27 @@ export function CallCard({ call, onAppState }: CardProps) {
         )
       )}
     </article>
+  );
+}
+
+const LATEST_CALLS = 5;
+
+function ScriptCalls({ calls }: { calls: Call[] }) {
+  const showsAll = useSignal(false);
+  const shown = showsAll.value ? calls : calls.slice(-LATEST_CALLS);
+  return (
+    <div class="call-body">
+      {shown.length < calls.length && (
+        <button type="button" class="button" onClick={set(showsAll, true)}>
+          Show all {calls.length} calls
+        </button>
+      )}
+      {shown.map((call) => (
+        <Contained key={call}>
+          <CallCard call={call} />
+        </Contained>
+      ))}
+    </div>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { isDone } from "../state/calls.js";
+import { isDone, madeBy } from "../state/calls.js";
 import * as chat from "../state/chat.js";
 import {
   type Activity,
@@ -109,9 +109,13 @@ function ReplyView({ reply }: { reply: Reply }) {
     <>
       {text.trim() && <Markdown text={text} />}
       {ending && ending !== "complete" && <p class="note">{ENDINGS[ending]}</p>}
-      {reply.calls.value.map((call) => (
+      {madeBy(reply.calls.value).map((call) => (
         <Contained key={call}>
-          <CallCard call={call} onAppState={(state) => chat.setAppState(call, state)} />
+          <CallCard
+            call={call}
+            made={madeBy(reply.calls.value, call)}
+            onAppState={(state) => chat.setAppState(call, state)}
+          />
         </Contained>
       ))}
     </>

@@ -1,10 +1,11 @@
 import { ChevronsUpDown, Plus, Sparkles } from "lucide-preact";
 import { PROVIDERS } from "../models/providers.js";
 import { lacksKey, model } from "../state/model.js";
+import { allowsScripts, scriptsProblem, setAllowsScripts } from "../state/scripts.js";
 import { servers } from "../state/servers.js";
 import { setups } from "../state/setups.js";
 import { openDialog, view } from "../state/view.js";
-import { Contained, set } from "./parts.js";
+import { Contained, Problem, Switch, set } from "./parts.js";
 import { ServerCard } from "./server-card.js";
 
 export function Sidebar() {
@@ -42,6 +43,14 @@ export function Sidebar() {
         </span>
         <ChevronsUpDown />
       </button>
+      <div class="scripts">
+        <span class="lines">
+          <strong>Scripts</strong>
+          <small>The model may chain tools in code. Each call is still yours to allow.</small>
+        </span>
+        <Switch label="Let the model run scripts" on={allowsScripts.value} onChange={setAllowsScripts} />
+      </div>
+      {scriptsProblem.value && <Problem>{scriptsProblem.value}</Problem>}
     </section>
   );
 }

@@ -54,3 +54,7 @@ export function updateCall(call: Call, state: CardState) {
   const others = runningCalls.peek().filter((other) => other !== call);
   runningCalls.value = status === "done" ? others : [...others, call];
 }
+
+/** The calls that a script made, or without one those that the model made itself. */
+export const madeBy = (calls: Call[], script?: Call) =>
+  calls.filter(({ state }) => state.peek().parent === script?.state.peek().id);

@@ -20,10 +20,17 @@ export function serialize({ entries, prefix, revision, searches, firstTold }: Co
   return stringifyExactJson(stored);
 }
 
+/** A script may read far more than a conversation should hold. */
+const storeState = (state: CardState): CardState => ({
+  ...state,
+  error: undefined,
+  result: state.parent && state.outcome === "ok" ? undefined : state.result,
+});
+
 function storeEntry(entry: Entry): StoredEntry {
   if (entry.kind !== "reply") return entry;
   const calls = entry.calls.value.map(({ state, sent, elapsed, failure, declined }) => ({
-    state: { ...state.value, error: undefined },
+    state: storeState(state.value),
     sent,
     elapsed,
     failure,

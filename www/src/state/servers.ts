@@ -1,7 +1,7 @@
 // The host, and its state as signals.
 import { computed, signal } from "@preact/signals";
 import { type CatalogueEntry, createHost, type Host, type ServerState } from "mcp-wasm-client/host";
-import { askApproval } from "./approval.js";
+import { approveTool, type PendingCall, type PendingCallContext } from "mcp-wasm-client/ui";
 import { admitApps } from "./apps.js";
 import { findRunning } from "./calls.js";
 import { clientOptions } from "./client-options.js";
@@ -10,15 +10,15 @@ import { configOf } from "./saved-servers.js";
 import type { ServerSetup } from "./setups.js";
 import { recordStatus, recordWarning } from "./traffic.js";
 
-/** The package offers skills through a server of its own. It is the model's, and is neither shown nor stored. */
+/** The package offers skills through a server of its own. */
 export const SKILLS_SERVER = "server-skills";
 
 export let host: Host;
 /** Resolves once the model's tools include those for skills, or cannot. */
 export let skillsOffered: Promise<void>;
 
-const allServers = signal<readonly ServerState[]>([]);
-export const servers = computed(() => allServers.value.filter(({ name }) => name !== SKILLS_SERVER));
+/** The user's. Those of the page's own functions, for skills and scripts, are the model's alone. */
+export const servers = signal<readonly ServerState[]>([]);
 export const catalogue = signal<CatalogueEntry[]>([]);
 export const offeredTools = computed(() =>
   catalogue.value.filter(({ enabled, forModel }) => enabled && forModel),
@@ -27,18 +27,23 @@ export const offeredTools = computed(() =>
 /** The setup that the host was last given for each server. */
 export const hostSetups = new Map<string, ServerSetup>();
 
+/** `server` runs the call. An app's call has no card, and is no part of a turn that could be stopped. */
+const askApproval = (request: PendingCall, context: PendingCallContext & { id: string }, server: string) =>
+  approveTool(request, { ...context, onStop: findRunning(server, context.id)?.stopTurn });
+
 export async function startHost() {
   host = await createHost({
     servers: {},
     // Pressing Run on a form is consent enough.
-    approve: (call, context) =>
-      context.origin === "user" || askApproval(call, context, findRunning(call.server, context.id)),
+    approve: (call, context) => context.origin === "user" || askApproval(call, context, call.server),
     cache: catalogueCache,
-    clientOptions: (name) =>
-      name === SKILLS_SERVER ? {} : clientOptions(name, hostSetups.get(name) as ServerSetup),
+    clientOptions(name) {
+      const setup = hostSetups.get(name);
+      return setup ? clientOptions(name, setup) : {};
+    },
   });
   host.on("status", (server) => {
-    if (server.name !== SKILLS_SERVER) recordStatus(server);
+    if (hostSetups.has(server.name)) recordStatus(server);
     refresh();
   });
   host.on("removed", refresh);
@@ -54,16 +59,15 @@ async function offerSkills() {
   const onWarning = ({ server, error }: { server: string; error: unknown }) => recordWarning(server, error);
   await skills.offerSkills(host, {
     name: SKILLS_SERVER,
-    approve: (request, context) =>
-      askApproval(request, context, findRunning(SKILLS_SERVER, Object(context).id)),
+    approve: (request, context) => askApproval(request, context, SKILLS_SERVER),
     onWarning,
   });
 }
 
 /** Brings the signals up to date with the host. */
 export function refresh() {
-  allServers.value = host.servers();
-  catalogue.value = host.catalogue().filter(({ server }) => server !== SKILLS_SERVER);
+  servers.value = host.servers().filter(({ name }) => hostSetups.has(name));
+  catalogue.value = host.catalogue().filter(({ server }) => hostSetups.has(server));
   admitApps(servers.value);
 }
 

@@ -17,6 +17,8 @@ interface Settings {
   /** For servers whose sign-in takes only apps that were registered by hand. */
   clientIds?: [name: string, clientId: string][];
   model?: ModelSettings;
+  /** Whether the model may run scripts. */
+  scripts?: boolean;
 }
 
 const EMPTY: Settings = { version: VERSION, servers: [], examples: [] };

@@ -19,6 +19,7 @@ import {
 } from "./conversation.js";
 import { historyFor, sendsMedia } from "./history.js";
 import { readyModel } from "./model.js";
+import { scriptsSettled, scriptTools } from "./scripts.js";
 import { host, offeredTools, skillsOffered } from "./servers.js";
 import { holdingTurn } from "./turn-lock.js";
 
@@ -120,11 +121,14 @@ async function prepare(context: TurnContext, settings: ModelSettings): Promise<R
     activity.value = retry ? { label: describeRetry(retry.status), until: retry.at } : WAITING_FOR_MODEL;
   }
   const [provider] = await untilAborted(
-    Promise.all([loadProvider(settings, onRetry), skillsOffered]),
+    Promise.all([loadProvider(settings, onRetry), skillsOffered, scriptsSettled]),
     signal,
   );
   const listTools = () =>
-    untilAborted(host.tools(provider.format, { search: conversation.searches }), signal);
+    untilAborted(
+      host.tools(provider.format, { search: conversation.searches, pinned: scriptTools() }),
+      signal,
+    );
   let tools = await listTools();
   // Counted only now, since that call waits for the lists that are on their way.
   if (!conversation.searches && offeredTools.value.length > MAX_LISTED_TOOLS) {
@@ -226,11 +230,13 @@ async function runCalls(round: Round, reply: Reply, answer: ModelReply) {
 
 /** An `onCall` that gives each call of `reply` a card, and keeps that up to date. */
 function cardKeeper(context: TurnContext, { calls }: Reply) {
+  const byId = new Map<string, Call>();
   return (state: CallState) => {
-    const known = calls.value.find((call) => call.state.value.id === state.id);
+    const known = byId.get(state.id);
     // Progress is not worth a write.
     const isNews = state.status === "done" || !state.progress || state.taskId !== known?.state.value.taskId;
     const call: Call = known ?? { state: signal(state), sent: false, stopTurn: context.stop };
+    byId.set(state.id, call);
     updateCall(call, state);
     if (!known) calls.value = [...calls.value, call];
     if (context.signal.aborted) state.cancel();
