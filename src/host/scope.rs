@@ -65,6 +65,16 @@ pub struct ServerIdentity {
     pub config: Payload,
     /// Where a command starts, unless its config says so in full.
     pub folder: Option<String>,
+    pub config_digest: OnceCell<Result<String>>,
+}
+
+impl ServerIdentity {
+    /// Every question to the user has it in its fingerprint.
+    pub fn config_digest(&self) -> Result<String> {
+        self.config_digest
+            .get_or_init(|| digest(&self.config))
+            .clone()
+    }
 }
 
 /// The default is somebody of whom nothing is known.

@@ -134,6 +134,7 @@ impl ServerConfig {
             name: name.to_owned(),
             config: object! { "address" => address, "headers" => headers },
             folder,
+            config_digest: Default::default(),
         }
     }
 }

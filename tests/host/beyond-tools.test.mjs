@@ -1,6 +1,9 @@
 // What servers offer a model beside their tools: instructions, and resources to read.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { createHost } from "mcp-wasm-client/host";
+import { stdio } from "mcp-wasm-client/node";
 import { fakeServer, hostOf, run, said, tool } from "./support.mjs";
 
 const PNG = "iVBORw0KGgo=";
@@ -142,6 +145,44 @@ test("the rest of a result is for its user alone", async (t) => {
   const [cut] = await run(host, [["s__echo", said("secret ".repeat(20_000))]]);
   const uri = /result:\w+/.exec(cut)[0];
   user = "bob";
+  assert.match(await read(host, { uri }), /^Error: .*no longer kept/);
+  user = "ann";
+  assert.match(await read(host, { uri }), /^secret /);
+});
+
+test("an idle reference server gives its instructions, and a model follows its links", async (t) => {
+  const program = fileURLToPath(import.meta.resolve("@modelcontextprotocol/server-everything/dist/index.js"));
+  const servers = {
+    all: { command: process.execPath, args: [program], lazy: true },
+    other: server({ files: {} }),
+  };
+  const options = { stdio, cache: new Map(), patience: 60_000 };
+  const first = await createHost({ servers, approve: () => true, ...options });
+  const words = first.client("all").instructions.trim();
+  await first.close();
+
+  const { host } = await hostOf(t, servers, options);
+  assert.ok((await host.instructions()).includes(words));
+  assert.equal(host.servers()[0].status, "idle");
+  const [links] = await run(host, [["all__get-resource-links", { count: 2 }]]);
+  const uris = [...links.matchAll(/\[Resource link (\S+)\]/g)].map(([, uri]) => uri);
+  assert.equal(uris.length, 2);
+  for (const uri of uris) assert.match(await read(host, { uri }), /^\[Resource demo:.*\nResource \d/);
+
+  const tools = await host.tools("functions", { search: true });
+  const { execute, toContent } = tools.find(({ name }) => name === "call_tool");
+  const [{ text }] = toContent(await execute({ name: "read_resource", arguments: { uri: uris[0] } }));
+  assert.match(text, /\nResource \d/);
+});
+
+test("a result stays with the user who made the call, though another has come before its end", async (t) => {
+  let user = "ann";
+  const answer = () => {
+    user = "bob";
+    return said("secret ".repeat(20_000));
+  };
+  const { host } = await hostOf(t, { s: { functions: { log: { execute: answer } } } }, { user: () => user });
+  const uri = /result:\w+/.exec((await run(host, [["s__log"]]))[0])[0];
   assert.match(await read(host, { uri }), /^Error: .*no longer kept/);
   user = "ann";
   assert.match(await read(host, { uri }), /^secret /);

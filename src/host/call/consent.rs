@@ -4,7 +4,7 @@ use super::lookup::{FoundTool, confirm_within, no_longer_available};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
-use crate::host::interop::digest::{digest, exact_digest};
+use crate::host::interop::digest::exact_digest;
 use crate::host::options::Approver;
 use crate::host::reports::{ApprovalQuestion, CallStatus};
 use crate::host::rules::approvals::ApprovalEdit;
@@ -84,7 +84,7 @@ pub fn fingerprint(tool: &FoundTool, request: &CallRequest, arguments: &Payload)
     let server = &tool.live.server;
     exact_digest(&array![
         server.name,
-        digest(&tool.scope.server.config)?,
+        tool.scope.server.config_digest()?,
         tool.entry.digest()?,
         request.id,
         arguments

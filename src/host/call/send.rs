@@ -12,6 +12,7 @@ use crate::host::reports::CallStatus;
 use crate::host::rules::consent::{CallStage, ConsentDecision};
 use crate::host::server_config::ServerAddress;
 use crate::js::{Boxed, Payload, Result, error, excerpt, first, matches, object, on_drop};
+use crate::protocol::view::{ContentView, ToolResultView, ToolView};
 use std::rc::Rc;
 
 const UNKNOWN_TOOL: &str = r"([Uu]nknown|[Nn]o such) tool|[Tt]ool( \S+)? not found";
@@ -29,7 +30,7 @@ pub fn tool_call(
     if tool.is_reader {
         return HostRequest::ReadResource(arguments.merged(&object! { "_meta" => meta }));
     }
-    let name = tool.entry.definition.get("name");
+    let name = ToolView(&tool.entry.definition).name();
     HostRequest::CallTool(object! { "name" => name, "arguments" => arguments, "_meta" => meta })
 }
 
@@ -49,7 +50,7 @@ pub async fn send(
         tag: object! {
             "id" => tracker.id(),
             "server" => live.server.name,
-            "name" => entry.definition.get("name"),
+            "name" => ToolView(&entry.definition).name(),
             "tag" => tracker.options.tag,
         },
         passed_on: &tracker.options.for_client,
@@ -98,7 +99,9 @@ pub async fn send(
 fn says_tool_is_unknown(outcome: &Result<Payload>) -> bool {
     let said = match outcome {
         Err(error) if error.is(Kind::Rpc) => Payload::of(&error.message()),
-        Ok(result) if result.get("isError").is_true() => result.get("content").at(0).get("text"),
+        Ok(result) if ToolResultView(result).is_error() => {
+            ContentView(&ToolResultView(result).content().at(0)).text()
+        }
         _ => return false,
     };
     said.is_string() && matches(&excerpt(&said), UNKNOWN_TOOL)

@@ -8,6 +8,7 @@ use crate::host::rules::consent::{CallOutcome, CallStage, ConsentDecision};
 use crate::host::scope::Scope;
 use crate::host::servers::Host;
 use crate::js::{self, Boxed, Changes, JsString, JsValue, Payload, Result, Slot, array, now, text};
+use crate::protocol::view::{TaskView, ToolResultView};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -104,7 +105,7 @@ impl CallTracker {
             return;
         }
         self.state.borrow_mut().progress = Some(progress.clone());
-        if let Some(task_id) = progress.get("task").get("taskId").text() {
+        if let Some(task_id) = TaskView(&progress.get("task")).id() {
             self.state.borrow_mut().task_id = Some(task_id);
         }
         if let Some(on_progress) = &self.options.on_progress {
@@ -115,7 +116,7 @@ impl CallTracker {
 
     pub fn note_ending(&self, ending: &Result<Payload>) -> CallOutcome {
         let outcome = match ending {
-            Ok(result) if result.get("isError").is_true() => CallOutcome::ToolError,
+            Ok(result) if ToolResultView(result).is_error() => CallOutcome::ToolError,
             Ok(_) => CallOutcome::Ok,
             Err(_) => CallOutcome::of_error(self.stage.get(), self.decision.get()),
         };

@@ -7,6 +7,7 @@ use crate::error::Kind;
 use crate::host::client::SchemaCheck;
 use crate::host::rules::consent::CallStage;
 use crate::js::{JsString, JsValue, Payload, Result, error, object, text};
+use crate::protocol::view::{ToolResultView, ToolView};
 use std::cell::OnceCell;
 
 const MAX_PROBLEMS_TOLD: usize = 10;
@@ -18,7 +19,7 @@ pub async fn valid_arguments(
     tracker: &CallTracker,
 ) -> Result<Payload> {
     tracker.stage.set(CallStage::Validating);
-    let schema = tool.entry.definition.get("inputSchema").record();
+    let schema = ToolView(&tool.entry.definition).input_schema().record();
     let schema = schema.unwrap_or_else(Payload::object);
     let arguments = request.arguments.for_schema(&schema)?;
     let shown = Payload::copy_of(&arguments)?;
@@ -33,11 +34,13 @@ pub async fn valid_arguments(
 
 /// For the app's own functions. A client checks its server's results.
 pub async fn valid_result(tool: &FoundTool, result: Payload) -> Result<Payload> {
-    let schema = tool.entry.definition.get("outputSchema").record();
-    let Some(schema) = schema.filter(|_| !result.get("isError").is_true()) else {
+    let schema = ToolView(&tool.entry.definition).output_schema().record();
+    let Some(schema) = schema.filter(|_| !ToolResultView(&result).is_error()) else {
         return Ok(result);
     };
-    let data = result.get("structuredContent").or(JsValue::NULL);
+    let data = ToolResultView(&result)
+        .structured_content()
+        .or(JsValue::NULL);
     let problems = find_problems(tool, &schema, &tool.entry.output_check, &data).await?;
     let Some(told) = describe(&problems, "structuredContent") else {
         return Ok(result);

@@ -59,14 +59,9 @@ impl Arguments {
         }
     }
 
-    /// What a card or a record can show before the tool is known: a copy, or the text that could not be read.
+    /// For a call that ends before they are validated: as parsed, or the text that could not be read.
     pub fn shown(&self) -> Payload {
-        let copy = self
-            .parsed
-            .as_ref()
-            .ok()
-            .and_then(|parsed| Payload::copy_of(parsed).ok());
-        copy.unwrap_or_else(|| self.written.clone())
+        self.parsed.as_ref().unwrap_or(&self.written).clone()
     }
 
     /// Why no tool could be run with them, if that is so.
