@@ -2,7 +2,7 @@ import { connect } from "../client.js";
 import { compile } from "../schema.js";
 import { load, wasm } from "../wasm/host.js";
 import { toolsOf } from "./frameworks.js";
-import { ASKER_AT, type HostInternals } from "./internals.js";
+import { type HostInternals, INTERNALS } from "./internals.js";
 import type { Host, HostOptions } from "./types/host.js";
 
 /**
@@ -15,7 +15,10 @@ export async function createHost(options: HostOptions): Promise<Host> {
   await handle.started();
   // Runtimes without `await using` lack the symbol, and compilers then use this registered one.
   const dispose: typeof Symbol.asyncDispose = Symbol.asyncDispose ?? Symbol.for("Symbol.asyncDispose");
-  const askerAt: HostInternals[typeof ASKER_AT] = (server, given) => handle.askerAt(server, given);
+  const internals: HostInternals = {
+    askerAt: (server, callOptions) => handle.askerAt(server, callOptions),
+    guestAt: (server) => handle.guestAt(server),
+  };
   const host: Host = {
     tools: toolsOf(handle),
     instructions: () => handle.instructions(),
@@ -39,5 +42,5 @@ export async function createHost(options: HostOptions): Promise<Host> {
     close: () => handle.close(),
     [dispose]: () => handle.close(),
   };
-  return Object.assign(host, { [ASKER_AT]: askerAt });
+  return Object.assign(host, { [INTERNALS]: internals });
 }

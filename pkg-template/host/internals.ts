@@ -5,9 +5,12 @@ import type { RequestOptions } from "../types/options.js";
 /** Where the host looks in `functions` for definitions that change. */
 export const LISTING = /* @__PURE__ */ Symbol.for("mcp-wasm-client.listing");
 
-export const ASKER_AT = /* @__PURE__ */ Symbol.for("mcp-wasm-client.askerAt");
+/** Where a host has its {@link HostInternals}. */
+export const INTERNALS = /* @__PURE__ */ Symbol.for("mcp-wasm-client.host");
 
 export interface HostInternals {
   /** The caller's own client of a server, and a digest of whose it is if the host can see that. */
-  [ASKER_AT](server: string, options?: RequestOptions): Promise<{ scope?: string; client?: Client }>;
+  askerAt(server: string, options?: RequestOptions): Promise<{ scope?: string; client?: Client }>;
+  /** Empty for whoever added the server, and otherwise a digest of who is asking. It waits for no connection. */
+  guestAt(server: string): Promise<string>;
 }

@@ -1,5 +1,5 @@
 import { McpError } from "../../src/js/error.js";
-import { ASKER_AT, type HostInternals, LISTING } from "../host/internals.js";
+import { type HostInternals, INTERNALS, LISTING } from "../host/internals.js";
 import type { Host, ServerState } from "../host/types/host.js";
 import type { TurnContext } from "../host/types/turn.js";
 import { borrowing } from "../wasm/loan.js";
@@ -17,8 +17,8 @@ import type { SkillOffer, SkillOfferOptions } from "./types.js";
 export async function offerSkills(host: Host, options: SkillOfferOptions): Promise<SkillOffer> {
   await load();
   const offer = borrowing(wasm.OfferHandle, options);
-  const askerAt = (host as Partial<HostInternals>)?.[ASKER_AT];
-  if (!askerAt) {
+  const internals = (host as { [INTERNALS]?: HostInternals })?.[INTERNALS];
+  if (!internals) {
     throw new McpError("usage", "The first argument must be a host, from createHost().");
   }
   const { name = "skills" } = options;
@@ -38,6 +38,7 @@ export async function offerSkills(host: Host, options: SkillOfferOptions): Promi
     host.on("resourcesChanged", ({ server }) => announceIf(offer.outdate(server))),
   ];
 
+  const { askerAt, guestAt } = internals;
   const functionOf = (tool: string) => ({
     waitsForUser: true,
     execute: (args: object, context: TurnContext) => offer.callTool(tool, args, { ...context, askerAt }),
@@ -46,6 +47,10 @@ export async function offerSkills(host: Host, options: SkillOfferOptions): Promi
     ...Object.fromEntries(wasm.skillToolNames().map((tool) => [tool, functionOf(tool)])),
     [LISTING]: {
       tools: () => offer.listTools({ askerAt }),
+      async asker() {
+        const guests = offer.listedServers().map((server) => guestAt(server).catch(() => "unknown"));
+        return (await Promise.all(guests)).join("");
+      },
       listen(watcher: () => void) {
         watchers.add(watcher);
         return () => watchers.delete(watcher);

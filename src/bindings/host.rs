@@ -13,6 +13,7 @@ use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
 use crate::host::server::forget::{until_forgotten, withdraw};
 use crate::host::server::record::HostedServer;
+use crate::host::server::visit::Visit;
 use crate::host::server_config::ServerAddress;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
@@ -210,6 +211,20 @@ impl HostHandle {
             let (visit, live) = reach_as_asker(&server?, headers?.as_ref()).await?;
             let client = live.and_then(|live| JsClient::object_of(&*live.client));
             Ok(object! { "scope" => visit.scope.digest()?, "client" => client }.into())
+        }))
+    }
+
+    /// For the same: empty for whoever added the server, and otherwise a digest of who is asking.
+    #[wasm_bindgen(js_name = guestAt)]
+    pub fn guest_at(&self, server: &JsValue) -> JsValue {
+        let server = read_name(server).and_then(|name| self.host().server(&name));
+        promise(Box::pin(async move {
+            let Visit { seat, scope } = Visit::of(&server?, None).await?;
+            let guest = match seat.is_guest() {
+                true => scope.digest()?.unwrap_or_else(|| "unseen".into()),
+                false => String::new(),
+            };
+            Ok(guest.into())
         }))
     }
 

@@ -92,6 +92,13 @@ impl OfferHandle {
         self.0.origins.outdate(server)
     }
 
+    /// Those whose skills a listing asks for.
+    #[wasm_bindgen(js_name = listedServers, unchecked_return_type = "string[]")]
+    pub fn listed_servers(&self) -> Payload {
+        let origins = self.0.origins.worth_listing();
+        origins.iter().map(|origin| &origin.name).collect()
+    }
+
     #[wasm_bindgen(js_name = forgetApproval)]
     pub fn forget_approval(&self, server: JsValue, uri: JsValue) -> Result<()> {
         let server = String::from(text(server, "server")?);

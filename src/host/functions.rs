@@ -20,7 +20,7 @@ const LISTING: &str = "mcp-wasm-client.listing";
 pub struct FunctionServer {
     tools: Payload,
     by_name: NameMap<HostFunction>,
-    /// The package's own functions may have `tools()` and `listen()` here, for definitions that change.
+    /// The package's own functions may have `tools()`, `asker()` and `listen()` here, for definitions that change.
     listing: Option<Fields>,
 }
 
@@ -89,9 +89,13 @@ impl FunctionServer {
         })
     }
 
-    /// Whether its definitions depend on what the host's other servers show to the asker.
-    pub fn has_listing(&self) -> bool {
-        self.listing.is_some()
+    /// A listing may be made of what other servers show, so it says who is asking there.
+    pub async fn asker(&self) -> Result<String> {
+        let Some(listing) = &self.listing else {
+            return Ok(String::new());
+        };
+        let asker = js::wait(listing.invoke("asker", array![])).await?;
+        Ok(asker.as_string().unwrap_or_default())
     }
 
     async fn call(&self, params: Payload, sending: Sending<'_>) -> Result<Payload> {
@@ -144,7 +148,7 @@ impl ServerClient for FunctionServer {
     fn declared(&self, kind: ListKind) -> Option<ListCapability> {
         (kind == ListKind::Tools).then_some(ListCapability {
             // What a listing depends on can change for one user without its hearing.
-            announces_changes: !self.has_listing(),
+            announces_changes: self.listing.is_none(),
         })
     }
 
@@ -164,7 +168,7 @@ impl ServerClient for FunctionServer {
             };
             Ok(ServerListing {
                 items,
-                is_private: self.has_listing(),
+                is_private: self.listing.is_some(),
                 ..ServerListing::default()
             })
         })

@@ -63,6 +63,7 @@ const WAYS = {
   user: { addedBy: "ann", user: () => users.getStore(), clientOptions: { headers } },
   "user, on a host that nobody made": { user: () => users.getStore(), clientOptions: { headers } },
   "a headers function": { addedBy: "ann", clientOptions: { headers } },
+  "a headers function, on a host that nobody made": { clientOptions: { headers } },
   "each turn's headers": {
     config: { headers: { "x-key": "service" } },
     as: (user, act) => act({ headers: { "x-key": user } }),
@@ -88,7 +89,7 @@ for (const [way, { as = byContext, ...options }] of Object.entries(WAYS)) {
   });
 
   if (as !== byContext) continue;
-  test(`with ${way}, a model is told only of its own user's skills`, { todo: !options.user }, async (t) => {
+  test(`with ${way}, a model is told only of its own user's skills`, async (t) => {
     const { host } = await start(t, options);
     for (const user of ["ann", "bob", "ann"]) {
       const listed = JSON.stringify(await as(user, () => host.tools("anthropic")));

@@ -75,6 +75,9 @@ pub async fn read_scope(
             asker.credentials = credentials_in(&sent)?;
         }
         asker.credentials.push_str(&given);
+        if let ServerAddress::Functions(functions) = &server.config.address {
+            asker.credentials.push_str(&functions.asker().await?);
+        }
     }
     Ok(Scope::new(&server.shared.identity, asker))
 }

@@ -69,11 +69,18 @@ impl Origins {
         self.by_name.borrow().get(name).cloned()
     }
 
+    pub fn worth_listing(&self) -> Vec<Rc<Origin>> {
+        let all = self.by_name.borrow();
+        all.values()
+            .filter(|origin| origin.is_worth_listing())
+            .cloned()
+            .collect()
+    }
+
     /// The servers that have skills for whoever is asking. One that fails costs no other.
     pub async fn offered(&self, context: &Fields, options: &Payload) -> Vec<OfferedServer> {
         let options = &object! { "timeout" => LIST_TIMEOUT_MS }.merged(options);
-        let mut origins: Vec<_> = self.by_name.borrow().values().cloned().collect();
-        origins.retain(|origin| origin.is_worth_listing());
+        let origins = self.worth_listing();
         let offered = &RefCell::new(BTreeMap::new());
         let listings = origins.iter().map(|origin| -> Boxed<Result<()>> {
             Box::pin(async move {
