@@ -7,7 +7,6 @@ use crate::protocol::view::{HandshakeView, view};
 use crate::protocol::{ServerFacts, Topic, version_named};
 use crate::session::Session;
 use crate::session::lifecycle::Negotiated;
-use crate::transport::Wiring;
 
 const FORMAT_VERSION: f64 = 1.0;
 
@@ -30,7 +29,7 @@ pub fn take(core: &Core) -> Result<Payload> {
         return Ok(Payload::default());
     };
     // A channel has no status by which to tell a changed server's refusal from a tool's own error.
-    let is_resumable = link.wiring == Wiring::Streamable;
+    let is_resumable = link.wiring.is_connectionless();
     let snapshot = object! {
         "version" => FORMAT_VERSION,
         "server" => address_digest(session),
