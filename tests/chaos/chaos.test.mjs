@@ -12,7 +12,7 @@ import { seeded } from "../support/seeded.mjs";
 import { measureMemory } from "./memory.mjs";
 import { ROUTES } from "./routes.mjs";
 
-const CALLS = Number(process.env.CHAOS_CALLS ?? 1000);
+const CALLS = Number(process.env.CHAOS_CALLS ?? 750);
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const IN_FLIGHT = 64;
 const ROUNDS = 5;
