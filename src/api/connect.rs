@@ -8,7 +8,7 @@ use super::transport::{Transport, adapt};
 use crate::client;
 use crate::context::ClientContext;
 use crate::js::{self, Payload};
-use crate::session::Source;
+use crate::transport::Source;
 use std::future::ready;
 use std::rc::Rc;
 

@@ -3,8 +3,7 @@
 use crate::context::ClientContext;
 use crate::error::Kind;
 use crate::js::{self, Callback, Error, Fields, JsValue, Payload, Result, Slot, array, error};
-use crate::session::Source;
-use crate::transport::{Closing, Injected, Transport};
+use crate::transport::{Closing, Injected, Source, Transport};
 use std::rc::Rc;
 
 pub fn read_source(context: &Rc<ClientContext>, server: &JsValue) -> Result<Source> {

@@ -26,5 +26,4 @@ mod streams;
 mod url_visits;
 mod watches;
 
-pub use crate::transport::Source;
 pub use state::{Session, TaskStyle};

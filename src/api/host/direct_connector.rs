@@ -13,7 +13,7 @@ use crate::js::http::Headers;
 use crate::js::{Boxed, Payload, Result, error};
 use crate::options::HeaderSource;
 use crate::schema::{Formats, Schema};
-use crate::session::Source;
+use crate::transport::Source;
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
