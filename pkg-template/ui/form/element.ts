@@ -10,7 +10,7 @@ export interface FormOptions {
   schema: object;
   /** The text of the button; "Submit". */
   submitLabel?: string;
-  /** Called with values that are valid. A number that would lose digits is a `JSON.rawJSON` value. */
+  /** Called with values that are valid. A number that would lose digits is a `Number` object that keeps them. */
   onSubmit(values: Record<string, unknown>): void;
   /** Gives the suggestions that are shown under a text field. */
   complete?: Complete;
