@@ -51,10 +51,11 @@ export function createProvider(
     message: (role, content) => ({ role, content }),
     withoutThinking: (messages) => messages.map(withoutThinking),
 
-    async reply(messages, { tools, signal, onText, onThinking }) {
+    async reply(messages, { tools, instructions, signal, onText, onThinking }) {
       const body = {
         model,
         max_tokens: MAX_TOKENS,
+        system: instructions,
         messages: messages as Anthropic.MessageParam[],
         tools: tools.length > 0 ? (tools as Anthropic.Tool[]) : undefined,
         cache_control: { type: "ephemeral" } as const,

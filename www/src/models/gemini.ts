@@ -22,8 +22,12 @@ export function createProvider(
     },
     message: (role, text) => ({ role: role === "user" ? "user" : "model", parts: [{ text }] }),
 
-    async reply(messages, { tools, signal: abortSignal, onText, onThinking }) {
-      const config = { abortSignal, tools: tools.length > 0 ? (tools as Tool[]) : undefined };
+    async reply(messages, { tools, instructions, signal: abortSignal, onText, onThinking }) {
+      const config = {
+        abortSignal,
+        systemInstruction: instructions,
+        tools: tools.length > 0 ? (tools as Tool[]) : undefined,
+      };
       const contents = messages as Content[];
       // Parts go back as they came, because they carry signatures that the model checks.
       const parts: Part[] = [];

@@ -47,10 +47,11 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
     message: (role, content) => ({ role, content }),
     withoutThinking: (messages) => messages.map(withoutBoundThinking),
 
-    async reply(messages, { tools, signal, onText, onThinking }) {
+    async reply(messages, { tools, instructions, signal, onText, onThinking }) {
+      const system = instructions ? [{ role: "system", content: instructions }] : [];
       const body = {
         model,
-        messages: alternating(messages as Message[]),
+        messages: alternating([...system, ...messages] as Message[]),
         tools: tools.length > 0 ? (tools as OpenAI.ChatCompletionTool[]) : undefined,
       };
       const pieces: CallPiece[] = [];

@@ -14,9 +14,10 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
     listModels: () => listModels(client),
     message: (role, content) => ({ role, content }),
 
-    async reply(messages, { tools, cacheKey, signal, onText, onThinking }) {
+    async reply(messages, { tools, instructions, cacheKey, signal, onText, onThinking }) {
       const body = {
         model,
+        instructions,
         input: messages as OpenAI.Responses.ResponseInput,
         tools: tools.length > 0 ? (tools as OpenAI.Responses.Tool[]) : undefined,
         store: false,

@@ -11,6 +11,8 @@ export interface Endpoint {
 
 export interface ReplyOptions {
   tools: unknown[];
+  /** The system prompt. */
+  instructions?: string;
   /** The same for every request of a conversation. */
   cacheKey: string;
   signal: AbortSignal;

@@ -104,7 +104,7 @@ export interface Conversation {
   /** Whether another tab is running a turn. */
   isBusyElsewhere: Signal<boolean>;
   failure: Signal<Failure | undefined>;
-  /** The model and the tools of the last request. */
+  /** The model, the tools and the instructions of the last request. */
   prefix: string;
   /** Goes up when the prefix or an earlier message changes, which makes the thinking so far unusable. */
   revision: number;

@@ -50,6 +50,7 @@ interface Round extends TurnContext {
   /** The format and the service, which together decide whose messages can be sent back as they came. */
   api: string;
   tools: unknown[];
+  instructions?: string;
 }
 
 /** Runs `work` as the conversation's turn, whichever conversation is open meanwhile. */
@@ -135,15 +136,22 @@ async function prepare(context: TurnContext, settings: ModelSettings): Promise<R
     conversation.searches = true;
     tools = await listTools();
   }
-  const prefix = JSON.stringify([settings.name, tools]);
+  const instructions = (await untilAborted(host.instructions(), signal)) || undefined;
+  const prefix = JSON.stringify([settings.name, tools, instructions]);
   if (prefix !== conversation.prefix) conversation.revision++;
   conversation.prefix = prefix;
-  return { ...context, provider, api: `${provider.format} ${originOf(settings.baseUrl)}`, tools };
+  return {
+    ...context,
+    provider,
+    api: `${provider.format} ${originOf(settings.baseUrl)}`,
+    tools,
+    instructions,
+  };
 }
 
 /** Fills in `reply`, which stays in the conversation if any of it was shown. Undefined if it was stopped. */
 async function stream(round: Round, reply: Reply): Promise<ModelReply | undefined> {
-  const { conversation, activity, tools, signal } = round;
+  const { conversation, activity, tools, instructions, signal } = round;
   let text = "";
   let lastBlock: unknown;
   const save = batched(() => saveConversation(conversation), SAVE_EVERY_MS);
@@ -163,7 +171,7 @@ async function stream(round: Round, reply: Reply): Promise<ModelReply | undefine
   }
   append(conversation, reply);
   try {
-    const options = { tools, cacheKey: conversation.id.value, signal, onText, onThinking };
+    const options = { tools, instructions, cacheKey: conversation.id.value, signal, onText, onThinking };
     const answer = await ask(round, reply, options);
     signal.throwIfAborted();
     // The page sets no stop sequence, so one is the service's own mark for the end of a turn.
