@@ -111,10 +111,13 @@ export function addSettled({ settled, settledOfItems }, kinds, kindsOfItems) {
 export const nameAt = ({ keys }, position) => keys[position];
 
 /**
- * The position among `names` of a member's key, or -1.
- * @type {(stack: unknown[], slot: number, names: Names) => number}
+ * The position among `names` of a member's key, or -1. Comparing with the `likely` one is cheaper than a look-up.
+ * @type {(stack: unknown[], slot: number, names: Names, likely: number) => number}
  */
-export const positionAt = (stack, slot, { positions }) => positions.get(stack[slot + 1]) ?? -1;
+export function positionAt(stack, slot, { keys, positions }, likely) {
+  const key = stack[slot + 1];
+  return likely < keys.length && keys[likely] === key ? likely : (positions.get(key) ?? -1);
+}
 
 /**
  * How many properties in a row, from `slot` on, have a kind that needs no more checking. `position` is the likely one
@@ -122,11 +125,10 @@ export const positionAt = (stack, slot, { positions }) => positions.get(stack[sl
  * @type {(stack: unknown[], slot: number, end: number, names: Names, position: number) => number}
  */
 export function settledProperties(stack, slot, end, names, position) {
-  const { keys, settled, settledOfItems } = names;
+  const { settled, settledOfItems } = names;
   let count = 0;
   for (; slot < end; count++, position++, slot += 2) {
-    if (position >= keys.length || keys[position] !== stack[slot + 1])
-      position = positionAt(stack, slot, names);
+    position = positionAt(stack, slot, names, position);
     if (position < 0) break;
     const kind = kindAt(stack, slot);
     const isSettledList = kind === 32 && isShortListOf(stack[slot], settledOfItems[position] ?? 0);

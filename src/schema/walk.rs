@@ -33,7 +33,7 @@ extern "C" {
     #[wasm_bindgen(js_name = nameAt)]
     pub fn name_at(names: &PropertyNames, position: usize) -> Payload;
     #[wasm_bindgen(js_name = positionAt)]
-    pub fn position_at(stack: &Payload, slot: i32, names: &PropertyNames) -> usize;
+    pub fn position_at(stack: &Payload, slot: i32, names: &PropertyNames, likely: u32) -> usize;
     #[wasm_bindgen(js_name = settledProperties)]
     pub fn settled_properties(
         stack: &Payload,

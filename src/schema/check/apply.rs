@@ -101,7 +101,7 @@ impl SchemaFrame<'_> {
             }
             let member = Subject::at(&check.stack, self.value.member_slot(index + passed), end);
             if !self.quiet || member.is(kind::NESTED) == second_round {
-                let position = walk::position_at(&check.stack, member.slot, names);
+                let position = walk::position_at(&check.stack, member.slot, names, index + passed);
                 let schema = match (schemas.get(position), rest) {
                     (Some(&named), _) => Some(named),
                     (None, Some(_)) if check.matches_any(patterns, member.slot + 1)? => None,
