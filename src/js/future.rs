@@ -3,6 +3,8 @@
 use super::error::Result;
 use super::table::Table;
 use super::task::{Boxed, spawn};
+use futures_util::future::{FutureExt, select};
+use futures_util::stream::{FuturesUnordered, TryStreamExt};
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::pin::Pin;
@@ -15,35 +17,14 @@ pub fn out_of_line<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> 
     Box::pin(future)
 }
 
-/// The output of whichever is ready first; `left` wins a tie. The other is dropped with the result.
-pub fn first<'a, T: 'a>(
-    mut left: Boxed<'a, T>,
-    mut right: Boxed<'a, T>,
-) -> impl Future<Output = T> + 'a {
-    poll_fn(move |context| match left.as_mut().poll(context) {
-        Poll::Pending => right.as_mut().poll(context),
-        ready => ready,
-    })
+/// The output of whichever is ready first; `left` wins a tie. The other is dropped.
+pub fn first<'a, T: 'a>(left: Boxed<'a, T>, right: Boxed<'a, T>) -> impl Future<Output = T> + 'a {
+    select(left, right).map(|either| either.factor_first().0)
 }
 
 /// Runs the futures side by side. The first error drops the rest.
-///
-/// Every future is polled whenever one is woken, so this is for a handful. [`run_apart`] is for any number.
-pub fn all(mut futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<()>> {
-    poll_fn(move |context| {
-        let mut index = 0;
-        while let Some(future) = futures.get_mut(index) {
-            match future.as_mut().poll(context)? {
-                Poll::Ready(()) => drop(futures.remove(index)),
-                Poll::Pending => index += 1,
-            }
-        }
-        if futures.is_empty() {
-            Poll::Ready(Ok(()))
-        } else {
-            Poll::Pending
-        }
-    })
+pub fn all(futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<()>> {
+    FuturesUnordered::from_iter(futures).try_collect()
 }
 
 /// Starts a future now, as a task of its own. Dropping what this returns drops that future too.

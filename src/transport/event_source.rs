@@ -2,7 +2,7 @@
 
 use crate::js::{JsString, Payload};
 use crate::wire::EventType;
-use futures_core::Stream;
+use futures_util::Stream;
 use gloo_net::eventsource::State;
 use gloo_net::eventsource::futures::{self, EventSourceBuilder, EventSourceSubscription};
 use std::future::poll_fn;
