@@ -16,6 +16,11 @@
 //! server, but cannot connect there.
 
 #![warn(missing_docs)]
+// All clients share one instance, so one panic stops them all.
+#![cfg_attr(
+    not(test),
+    deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing)
+)]
 // A build of one feature leaves unused what only the others need.
 #![cfg_attr(
     not(all(feature = "api", feature = "host")),

@@ -123,6 +123,12 @@ impl ServerConnection {
     }
 
     pub fn list(&self, kind: ListKind) -> &ServerList {
-        &self.lists[kind as usize]
+        let [tools, resources, templates, prompts] = &self.lists;
+        match kind {
+            ListKind::Tools => tools,
+            ListKind::Resources => resources,
+            ListKind::Templates => templates,
+            ListKind::Prompts => prompts,
+        }
     }
 }
