@@ -1,5 +1,7 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { McpError } from "../../src/js/error.js";
 import type { CredentialStore } from "../auth/types.js";
 import { codeOf, withFileLock } from "./file-lock.js";
@@ -69,7 +71,16 @@ function unlessMissing(error: unknown): undefined {
   if (codeOf(error) !== "ENOENT") throw error;
 }
 
-const read = (path: string): Promise<string | undefined> => readFile(path, "utf8").catch(unlessMissing);
+/** A record is small, and is read before each call. Handing that to other threads costs more than the call. */
+async function read(path: string): Promise<string | undefined> {
+  // Otherwise a loop of reads would keep all other I/O waiting.
+  await setImmediate();
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    return unlessMissing(error);
+  }
+}
 
 /** A reader sees the old file or the new, even if this process dies halfway. */
 async function replace(path: string, text: string): Promise<void> {
