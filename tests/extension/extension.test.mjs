@@ -87,10 +87,12 @@ test("it signs in, shows an app, and calls a tool after its worker was stopped",
   await button(panel, "Allow once").click();
   await sees(panel.frameLocator("iframe").frameLocator("iframe"), "Two notes, without chrome.runtime");
 
+  const sessions = server.sessions();
   await stopWorker(panel);
   await authorization.expireAccessTokens();
   assert.equal((await search("cake")).content[0].text, "Notes on cake");
   assert.deepEqual([authorization.count("authorization"), authorization.refreshes()], [1, 1]);
+  assert.equal(server.sessions(), sessions);
   assert.deepEqual([...server.origins], [panel.url().replace("/panel.html", "")]);
 });
 
