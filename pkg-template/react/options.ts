@@ -7,10 +7,27 @@ type Servers = HostOptions["servers"];
 /** The options as they are now, but each callback passes its calls on to its latest version. */
 export function withLatestFunctions(latest: () => HostOptions): HostOptions {
   const { clientOptions } = latest();
+  const servers = Object.keys(latest().servers ?? {}).map((name) => [
+    name,
+    latestConfig(() => latest().servers, name),
+  ]);
   const options = forwarding(latest);
+  if (isPlainObject(options.servers)) options.servers = Object.fromEntries(servers);
   // An instance of a class has methods that a copy would lack.
   if (!isPlainObject(clientOptions)) return options;
   return { ...options, clientOptions: forwarding(() => Object(latest().clientOptions)) };
+}
+
+/** Each of the app's functions passes its calls on to its latest `execute`. */
+function latestConfig(latest: () => Servers, name: string): ServerConfig {
+  const config = latest()[name] as ServerConfig;
+  const first = Object(config).functions;
+  if (!isPlainObject(first)) return config;
+  const functions = Object.entries(first).map(([key, tool]) => {
+    const latestTool = () => Object(latest()[name]).functions?.[key] ?? tool;
+    return [key, isPlainObject(tool) ? forwarding(latestTool) : tool];
+  });
+  return { ...config, functions: Object.fromEntries(functions) };
 }
 
 function forwarding<Options extends object>(latest: () => Options): Options {
@@ -24,7 +41,8 @@ function forwarding<Options extends object>(latest: () => Options): Options {
 }
 
 /** Servers whose config is the same are left alone, along with any switch that the user has set on them. */
-export async function updateServers(host: Host, previous: Servers, next: Servers) {
+export async function updateServers(host: Host, previous: Servers, latest: () => Servers) {
+  const next = latest();
   if (previous === next) return;
   const present = new Map(host.servers().map(({ name, config }) => [name, config]));
   const removed = [...present.keys()].filter(
@@ -37,7 +55,7 @@ export async function updateServers(host: Host, previous: Servers, next: Servers
       // Replacing a server would also drop its connection, its cache and its approvals.
       isSameServer(present.get(name), config)
         ? host.setServerEnabled(name, !config.disabled)
-        : host.addServer(name, config),
+        : host.addServer(name, latestConfig(latest, name)),
     ),
   ]);
 }

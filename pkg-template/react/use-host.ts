@@ -10,7 +10,8 @@ interface Running {
 }
 
 /**
- * One host for as long as the component is mounted. It is `undefined` on the server, and until `createHost()`
+ * One host for as long as the component is mounted and `user` names the same person.
+ * It is `undefined` on the server, and until `createHost()`
  * has resolved. `options` may be a new object at each render: changes to `servers` are applied, and the latest
  * callbacks are the ones called. Invalid options are thrown to the nearest error boundary.
  *
@@ -20,7 +21,8 @@ interface Running {
 export function useHost(options: HostOptions): Host | undefined {
   const latest = useRef(options);
   const running = useRef<Running | undefined>(undefined);
-  const [host, setHost] = useState<Host>();
+  const user = typeof options.user === "string" ? options.user : undefined;
+  const [shown, setShown] = useState<{ host: Host; user: string | undefined }>();
   const [failure, setFailure] = useState<{ error: unknown }>();
 
   useEffect(() => {
@@ -29,32 +31,35 @@ export function useHost(options: HostOptions): Host | undefined {
     if (!current) return;
     const previous = current.servers;
     current.servers = options.servers;
-    updateServers(current.host, previous, options.servers).catch((error) => {
+    updateServers(current.host, previous, () => latest.current.servers).catch((error) => {
       if (running.current === current) setFailure({ error });
     });
   });
 
   useEffect(() => {
     let isMounted = true;
+    // A host that is closing must not use the next user's callbacks.
+    let last = latest.current;
     async function start() {
       // StrictMode unmounts at once and mounts again. No server should see two connections for that.
       await Promise.resolve();
       if (!isMounted) return;
       const { servers } = latest.current;
-      const started = await createHost(withLatestFunctions(() => latest.current));
+      const started = await createHost(withLatestFunctions(() => (isMounted ? latest.current : last)));
       if (!isMounted) return started.close();
       running.current = { host: started, servers };
-      setHost(started);
+      setShown({ host: started, user });
     }
     start().catch((error) => isMounted && setFailure({ error }));
     return () => {
       isMounted = false;
+      last = latest.current;
       running.current?.host.close();
       running.current = undefined;
-      setHost(undefined);
+      setShown(undefined);
     };
-  }, []);
+  }, [user]);
 
   if (failure) throw failure.error;
-  return host;
+  return shown?.user === user ? shown?.host : undefined;
 }

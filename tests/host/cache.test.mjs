@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { front } from "../servers/front.mjs";
 import { serveHttp } from "../servers/http.mjs";
 import { responseOf } from "./model.mjs";
-import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, statusOf, tool } from "./support.mjs";
+import { deferred, fakeServer, hostOf, namesOf, nextEvent, run, said, statusOf, tool } from "./support.mjs";
 
 const never = () => new Promise(() => {});
 
@@ -249,4 +250,55 @@ test("a handshake without a session is reused by any host", async (t) => {
     hosts.map(({ hasShakenHands }) => hasShakenHands),
     [true, false, false],
   );
+});
+
+test("a server that came back as another version is shown as it now is", async (t) => {
+  let facts = { capabilities: { tools: {} }, instructions: "Old." };
+  const server = await front((_, response, { id, method }) => {
+    const discovery = { supportedVersions: ["2026-07-28"], ...facts };
+    const lists = { tools: [tool("a")], resources: [{ uri: "a:/b", name: "b" }] };
+    const result = { resultType: "complete", ...(method === "server/discover" ? discovery : lists) };
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  });
+  t.after(() => server.stop());
+  const servers = { s: { url: server.url } };
+  const cache = await cacheOf(t, servers);
+  facts = { capabilities: { tools: {}, resources: {} }, instructions: "New." };
+  const { host } = await hostOf(t, servers, { cache });
+  while ((await host.resources()).length === 0) await nextEvent(host, "resourcesChanged");
+  await host.close();
+  assert.doesNotMatch(JSON.stringify([...cache]), /Old\./);
+});
+
+test("a lazy server's list is fetched again behind the scenes once it is a day old", async (t) => {
+  const cache = await cacheOf(t, { s: fakeServer([tool("old")]) });
+  const now = Date.now();
+  for (const [hours, status] of [
+    [23, "idle"],
+    [25, "connected"],
+  ]) {
+    t.mock.method(Date, "now", () => now + hours * 3_600_000);
+    const { host } = await hostOf(t, { s: { ...fakeServer([tool("new")]), lazy: true } }, { cache });
+    assert.deepEqual(await namesOf(host), ["s__old"]);
+    await host.settled();
+    assert.equal(statusOf(host), status);
+  }
+});
+
+test("a call of a tool that the host or the server does not know refreshes the list", async (t) => {
+  const refusals = [
+    () => assert.fail("Unknown tool: old"),
+    () => ({ isError: true, content: [{ type: "text", text: "MCP error -32602: Tool old not found" }] }),
+  ];
+  for (const refuse of refusals) {
+    const answer = ({ name }) => (name === "old" ? refuse() : said(name));
+    const server = fakeServer([tool("old")], { "tools/call": answer });
+    const { host } = await hostOf(t, { s: server });
+    server.tools = [tool("new")];
+    await run(host, [["s__old"]]);
+    assert.deepEqual(await namesOf(host), ["s__new"]);
+    server.tools = [tool("newer")];
+    assert.deepEqual(await run(host, [["s__newer"]]), ["newer"]);
+  }
 });

@@ -17,9 +17,10 @@ const site = await serveApp(`
     headers() { return { "x-from": "class" }; }
   }
   // Every option is new at each render, as when it is written inline.
-  function App({ servers, answer, name = "Ada", hasClass }) {
+  function App({ servers, answer, name = "Ada", hasClass, user, hasFunctions }) {
     const host = useHost({
-      servers: structuredClone(servers),
+      servers: hasFunctions ? { app: { functions: { echo: { execute: () => name } } } } : structuredClone(servers),
+      user,
       approve: () => answer,
       clientOptions: hasClass ? new Options() : { onElicitForm: () => ({ action: "accept", content: { name } }) },
     });
@@ -164,4 +165,20 @@ test("clientOptions may be an instance of a class", async (t) => {
   await render({ servers, hasClass: true });
   await sees(page, "[shop connected, on]");
   assert.deepEqual([...new Set(server.requests.map(({ headers }) => headers["x-from"]))], ["class"]);
+});
+
+test("another user gets another host, and the app's functions are the latest", async (t) => {
+  const { page, render } = await setUp(t);
+  const call = () =>
+    page.evaluate(async () => (await host.callTool({ server: "app", name: "echo" })).content[0].text);
+  const props = { hasFunctions: true, answer: "always", user: "ada" };
+  await render(props);
+  await sees(page, "[app connected, on]");
+  assert.equal(await call(), "Ada");
+  await render({ ...props, name: "Countess" });
+  await sees(page, "[app connected, on, always]");
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  assert.equal(await call(), "Countess");
+  await render({ ...props, user: "grace" });
+  await sees(page, "[app connected, on]");
 });

@@ -55,6 +55,8 @@ pub struct Setback {
     pub needs_sign_in: bool,
     /// False for a transport or a client that can be used only once.
     pub can_reopen: bool,
+    /// The app's store, headers or provider threw, as a database that is away does.
+    pub is_from_app: bool,
     /// The attempts in a row that failed before this one.
     pub earlier_failures: u32,
 }
@@ -69,10 +71,10 @@ pub enum Comeback {
 
 /// `random`, in `0..1`, takes up to half off a wait, so that hosts spread out.
 pub fn comeback(setback: Setback, random: f64) -> Comeback {
-    let is_lasting = matches!(
-        setback.kind,
-        Kind::Usage | Kind::Unsupported | Kind::Denied | Kind::Internal
-    );
+    let is_lasting = match setback.kind {
+        Kind::Usage => !setback.is_from_app,
+        kind => matches!(kind, Kind::Unsupported | Kind::Denied | Kind::Internal),
+    };
     if setback.needs_sign_in {
         Comeback::AfterSignIn
     } else if is_lasting || !setback.can_reopen {
@@ -92,6 +94,7 @@ mod tests {
         kind: Kind::Network,
         needs_sign_in: false,
         can_reopen: true,
+        is_from_app: false,
         earlier_failures: 0,
     };
 

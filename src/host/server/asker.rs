@@ -92,12 +92,17 @@ fn credentials_in(headers: &Headers) -> Result<String> {
     Ok(lines.concat())
 }
 
+/// The scope of a request that the server's own client would make from this async context.
+pub async fn read_own_scope(server: &HostedServer) -> Result<Rc<Scope>> {
+    let given = server.guest_headers().map(|given| given.borrow().clone());
+    let user = read_user(&server.context).await?;
+    read_scope(server, server.setup().as_deref(), user, given.as_ref()).await
+}
+
 /// Brings the server's scope up to date, and says whether it had changed. Call it in the server's home.
 pub async fn follow_asker(server: &HostedServer) -> Result<Option<AskerChange>> {
     let (before, connection) = (server.scope(), server.connection());
-    let given = server.guest_headers().map(|given| given.borrow().clone());
-    let user = read_user(&server.context).await?;
-    let scope = read_scope(server, server.setup().as_deref(), user, given.as_ref()).await?;
+    let scope = read_own_scope(server).await?;
     // A slow answer must not undo a later one.
     let is_latest =
         Rc::ptr_eq(&before, &server.scope()) && Rc::ptr_eq(&connection, &server.connection());

@@ -1,6 +1,7 @@
 //! One attempt to connect: from dialling to the client's closing.
 
-use super::cache::ServerCache;
+use super::asker::read_own_scope;
+use super::cache::{CACHE_PATIENCE_MS, ServerCache};
 use super::connection::{ConnectionPhase, Ownership, ServerConnection};
 use super::dial::dial;
 use super::live::LiveServer;
@@ -12,6 +13,7 @@ use crate::host::client::{
 };
 use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
+use crate::host::scope::Scope;
 use crate::js::{AbortOnDrop, Aborted, Boxed, Error, Result, aborted, error, first, spawn, within};
 use std::cell::Cell;
 use std::future::pending;
@@ -58,13 +60,14 @@ impl ConnectAttempt {
         }
         connection.until_ended().await;
         drop(listening);
+        let owner = server.scope();
         if connection.phase() == ConnectionPhase::Draining {
             let stopped = server.shared.stops.until(|| server.shared.is_stopped());
             first(connection.calls_in_flight.until_none(), stopped).await;
         }
         let is_borrowed = server.config.address.lent_client().is_some();
         if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
-            && let Err(error) = self.close(&*client).await
+            && let Err(error) = self.close(&*client, &owner).await
         {
             server.warn(error);
         }
@@ -89,11 +92,7 @@ impl ConnectAttempt {
         Some((cache, client.snapshot()?))
     }
 
-    async fn close(&self, client: &dyn ServerClient) -> Result<()> {
-        // The request that ends a former asker's session would go with the next one's credentials.
-        if self.connection.is_former() {
-            return client.close(true).await;
-        }
+    async fn close(&self, client: &dyn ServerClient, owner: &Scope) -> Result<()> {
         let handed_on = match self
             .connection
             .is_handed_on
@@ -105,7 +104,20 @@ impl ConnectAttempt {
             }
             _ => None,
         };
-        client.close(handed_on.is_some()).await
+        let keeps_session = handed_on.is_some() || self.has_lost_credentials(client, owner).await;
+        client.close(keeps_session).await
+    }
+
+    /// The request that ends a former asker's session would go with the next one's credentials.
+    async fn has_lost_credentials(&self, client: &dyn ServerClient, owner: &Scope) -> bool {
+        let has_session = client
+            .snapshot()
+            .is_some_and(|snapshot| snapshot.session_id.is_some());
+        if self.connection.is_former() || !has_session || !self.server.config.address.is_url() {
+            return self.connection.is_former();
+        }
+        let present = within(CACHE_PATIENCE_MS, read_own_scope(&self.server)).await;
+        matches!(present, Some(Ok(present)) if *present != *owner)
     }
 
     async fn connect(
@@ -241,6 +253,7 @@ impl ConnectAttempt {
             kind: error.kind(),
             needs_sign_in: needs_sign_in(&error),
             can_reopen,
+            is_from_app: self.server.config.address.is_url() && error.cause().is_some(),
             earlier_failures: self.earlier_failures,
         };
         // It is not started again for the next asker, who may just have refused to sign in.

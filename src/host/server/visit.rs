@@ -6,6 +6,7 @@ use super::lifecycle::{self, StartCause};
 use super::record::HostedServer;
 use crate::host::connector::ClientSetup;
 use crate::host::options::UserAnswer;
+use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{AskerChange, Scope, SignedInAs};
 use crate::js::http::Headers;
 use crate::js::{AsyncContext, Result, has_request_scopes};
@@ -32,7 +33,13 @@ impl Visit {
                 (scope, setup) = read_caller(own, given).await?;
             }
         }
-        let is_own = *scope == *own.scope();
+        let mut is_own = *scope == *own.scope();
+        // A user may have no credentials but those that come with their calls.
+        let has_guest = || own.guests().is_some_and(|all| all.get(&scope).is_some());
+        if is_own && scope.asker.user.is_some() && (given.is_some() || has_guest()) {
+            own.connection().until_at_rest().await;
+            is_own = own.status() != ServerStatus::NeedsAuth || own.connection().is_live();
+        }
         let seat = match is_own || !address.connects_for_each_user() || own.shared.is_stopped() {
             true => own.clone(),
             false => guest_for(own, &scope, setup),
