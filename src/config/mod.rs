@@ -3,6 +3,9 @@
 //! `syntax` turns any file into JSON text. `locations` finds the entries in it, `entry` and `registry` read each one,
 //! and `policy` applies what the rest of the file says about it. `parse` takes them in that order.
 
+// A parse ends at its first such error, so the size of one costs nothing.
+#![allow(clippy::result_large_err)]
+
 mod app;
 mod endpoint;
 mod entry;

@@ -90,12 +90,6 @@ impl<T> Slot<T> {
         }
     }
 
-    /// The last value stands until it is taken.
-    pub fn replace(&self, value: T) {
-        self.value.take();
-        self.fill(value);
-    }
-
     pub fn take(&self) -> impl Future<Output = T> {
         poll_fn(|context| self.poll(context))
     }
