@@ -16,6 +16,18 @@ const PHRASES: &[(&str, &str)] = &[
         "Give connect() the option for it",
         "Give the builder a closure for it",
     ),
+    (
+        "Give createHost() the option user",
+        "Give the builder a user()",
+    ),
+    (
+        "The option user, such as user: \"me\"",
+        "The builder's user(), such as user(\"me\")",
+    ),
+    (
+        "give oauth() a fetch option that adds them",
+        "it must let sign-in's requests through without them",
+    ),
     ("Use mode: \"popup\"", "Use SignInMode::Popup"),
     (
         "Use start() and finish(), or give oauth() an authorize function, such as loopback()'s",
