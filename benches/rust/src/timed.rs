@@ -47,8 +47,9 @@ impl Transport for InMemory {
     }
 
     async fn send(&self, message: String) -> Result<()> {
-        let reply = self.reply.get().unwrap_or(&JsValue::UNDEFINED);
-        self.server.call2(&JsValue::NULL, &message.into(), reply)?;
+        if let Some(reply) = self.reply.get() {
+            self.server.call2(&JsValue::NULL, &message.into(), reply)?;
+        }
         Ok(())
     }
 
