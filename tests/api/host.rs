@@ -163,11 +163,12 @@ async fn a_function_that_fails_tells_the_model_and_a_trusted_reader_is_not_asked
     let builder = Host::builder().server("app", own_functions().trusted(true));
     let (builder, asked) = answering(builder, Decision::Once);
     let host = builder.build().await.unwrap();
-    let calls = ["app__next", "app__fail", "app__lie"].map(|name| (name, json!({})));
+    let calls = ["app__next", "app__fail"].map(|name| (name, json!({})));
     let results = told(host.run_tool_calls(FORMAT, &turn(&calls)).await.unwrap());
     assert!(results[0].starts_with("!The arguments do not fit: missing field `id`"));
     assert_eq!(results[1], "!No ink");
-    assert!(results[2].starts_with("!Error: The result of lie does not match"));
+    let error = host.call_tool("app", "lie", ()).await.unwrap_err();
+    assert!(error.kind() == ErrorKind::Validation && error.may_have_run());
     let asked = asked.read().into_iter().map(|call| call.tool.name);
     assert_eq!(Vec::from_iter(asked), ["fail", "lie"]);
 }
