@@ -11,6 +11,7 @@ import {
   callCard,
   explore,
   PHONE,
+  reload,
   say,
   sees,
   serverCard,
@@ -131,4 +132,29 @@ test("a reply keeps its long numbers, its blocks, its direction and its LaTeX", 
       getComputedStyle(list.firstChild, "::marker").width,
     ]);
   assert.ok(Number.parseFloat(room) >= Number.parseFloat(needed), `${room} for ${needed}`);
+});
+
+test("a long conversation opens at its end, and the model and the user can both have all of it", async (t) => {
+  const { page, sent } = await chatWith(t, [{ text: "Begun." }, { text: "Recalled." }]);
+  await say(page, "Start");
+  await sees(page, "Begun.");
+  await turnEnded(page);
+  await page.evaluate(async () => {
+    const resultOf = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await resultOf(indexedDB.open("mcp-chat"));
+    const store = database.transaction("conversations", "readwrite").objectStore("conversations");
+    const stored = JSON.parse(await resultOf(store.get(history.state.conversation)));
+    for (let number = 1; number <= 200; number++)
+      stored.entries.push({ kind: "user", text: `Line ${number}`, appStates: [] });
+    await resultOf(store.put(JSON.stringify(stored), history.state.conversation));
+  });
+  await reload(page);
+  await say(page, "And?");
+  await sees(page, "Recalled.");
+  assert.match(sent(1), /Start.*Begun.*Line 200/);
+  assert.equal(await page.getByText("Begun.").count(), 0);
+  await button(page, "Show it from the start").click();
+  await sees(page, "Begun.");
+  assert.equal(await page.locator(".bubble").count(), 202);
 });

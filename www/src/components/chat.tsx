@@ -30,6 +30,9 @@ const ENDINGS: Record<Exclude<Ending, "complete">, string> = {
   empty: "The model gave no reply.",
 };
 
+/** A longer conversation opens with its end alone, since each entry on the page slows its paint and every key. */
+const ENTRIES_AT_FIRST = 100;
+
 const ELSEWHERE = { label: "This conversation is going on in another tab." };
 
 export function Chat({ hidden }: { hidden: boolean }) {
@@ -47,6 +50,7 @@ function Transcript() {
   const following = useRef(true);
   const conversation = chat.conversation.value;
   const turn = conversation.turn.value;
+  const firstShown = useSignal(Math.max(0, conversation.entries.value.length - ENTRIES_AT_FIRST));
   // Follows new output, unless the user has scrolled up to read.
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
@@ -69,7 +73,10 @@ function Transcript() {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div class="scroller" ref={scroller} tabIndex={0}>
       <div class="column transcript" role="log" aria-label="Conversation" aria-busy={Boolean(turn)}>
-        {conversation.entries.value.map((entry) => (
+        {firstShown.value > 0 && (
+          <div class="row">{action("Show it from the start", set(firstShown, 0))}</div>
+        )}
+        {conversation.entries.value.slice(firstShown.value).map((entry) => (
           <Contained key={entry}>
             <EntryView entry={entry} />
           </Contained>
