@@ -23,7 +23,7 @@
 )]
 // A build of one feature leaves unused what only the others need.
 #![cfg_attr(
-    not(all(feature = "api", feature = "host")),
+    not(all(feature = "api", feature = "npm")),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
