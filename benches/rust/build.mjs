@@ -38,5 +38,7 @@ function compile(features) {
 export async function bundle(contents) {
   const stdin = { contents, resolveDir: ROOT };
   const options = { bundle: true, minify: true, format: "esm", platform: "browser", write: false };
-  return (await build({ stdin, ...options })).outputFiles[0].text;
+  // wasm-bindgen repeats a key for each function that is imported from one file.
+  const logOverride = { "duplicate-object-key": "silent" };
+  return (await build({ stdin, logOverride, ...options })).outputFiles[0].text;
 }
