@@ -59,6 +59,7 @@ if (options.write && (options.once || names.length < Object.keys(CLIENTS).length
 
 const onOpen = (name, { devtools }) =>
   options.profile && name === "ours" && devtools ? startProfile(devtools) : undefined;
+for (const row of rows) await row.build?.();
 const stage = await openStage();
 const results = [];
 try {

@@ -20,7 +20,6 @@ export async function measureRow(stage, row, names, { onOpen, once } = {}) {
   const measure = row.measure?.open ? row.measure : MEASURES[row.measure ?? "time"];
   const { unit, open, patience = PATIENCE_MS } = measure;
   const { warmUps = 0, rounds = 1 } = once ? {} : measure;
-  await row.build?.();
   const entrants = names
     .filter((name) => !row.without?.includes(name) && !(row.baseline && PEERS.includes(name)))
     .map((name) => ({ name, samples: [], spent: 0 }));
