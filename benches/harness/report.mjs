@@ -76,7 +76,9 @@ export function terminalLines(result, results) {
 /** Ours over the least of these clients' figures. */
 function ratio({ cells }, names) {
   const others = names.map((name) => cells[name]?.value).filter(Boolean);
-  return cells.ours?.value && others.length ? `${(cells.ours.value / Math.min(...others)).toFixed(2)} ×` : "";
+  if (!cells.ours?.value || others.length === 0) return "";
+  const share = cells.ours.value / Math.min(...others);
+  return `${share < 0.1 ? share.toPrecision(2) : share.toFixed(2)} ×`;
 }
 
 function manualColumns(result) {
