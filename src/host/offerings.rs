@@ -1,6 +1,6 @@
 //! The tools, resources, prompts and instructions of all servers together, for whoever is asking.
 
-use super::catalogue::ToolEntry;
+use super::catalogue::{ToolCatalogue, ToolEntry};
 use super::client::ListKind;
 use super::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use super::server::connection::ConnectionPhase;
@@ -11,6 +11,9 @@ use super::server::visit::Visit;
 use super::servers::Host;
 use crate::js::{JsString, Payload, Result, now, object, run_apart, within};
 use std::rc::Rc;
+
+/// There is no earlier list to go on with.
+const UNKEPT_PATIENCE_MS: f64 = DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY;
 
 impl Host {
     /// The tools that a model may call, by server in the order added.
@@ -23,13 +26,14 @@ impl Host {
             }
         }
         refresh_all(&live_servers(&visits), ListKind::Tools).await;
+        let start = |visit: &Visit| run_apart(Box::pin(tools_of(visit.clone())));
+        let listings: Vec<_> = visits.iter().map(start).collect();
         let mut offered = Vec::new();
-        for Visit { seat, .. } in visits.iter().filter(|visit| visit.holds()) {
-            let entries = seat.catalogue().into_iter().flat_map(|all| all.entries());
-            offered.extend(
-                entries
-                    .filter(|tool| tool.visibility.model && seat.is_tool_enabled(&tool.own_name)),
-            );
+        for (visit, tools) in visits.iter().zip(listings) {
+            let tools = tools.await.filter(|_| visit.holds());
+            let is_on = |tool: &Rc<ToolEntry>| visit.seat.is_tool_enabled(&tool.own_name);
+            let entries = tools.into_iter().flat_map(|all| all.entries());
+            offered.extend(entries.filter(|tool| tool.visibility.model && is_on(tool)));
         }
         Ok(offered)
     }
@@ -136,6 +140,12 @@ fn live_servers(visits: &[Visit]) -> Vec<LiveServer> {
     visits.iter().filter_map(live).collect()
 }
 
+async fn tools_of(visit: Visit) -> Option<Rc<ToolCatalogue>> {
+    let unkept = within(UNKEPT_PATIENCE_MS, visit.unkept_tools()).await?;
+    let unkept = unkept.map_err(|error| visit.seat.warn(error)).ok()?;
+    unkept.or_else(|| visit.seat.catalogue())
+}
+
 /// Where the kept list may be somebody else's, the server is asked, and its answer is not kept.
 async fn items_of(visit: Visit, kind: ListKind) -> Option<Payload> {
     let live = LiveServer::of(&visit.seat)?;
@@ -145,7 +155,6 @@ async fn items_of(visit: Visit, kind: ListKind) -> Option<Payload> {
         return Some(list.items.borrow().clone());
     }
     live.client.declared(kind)?;
-    let patience_ms = DEFAULT_PATIENCE_MS * PATIENCE_WHILE_NONE_READY;
-    let listing = within(patience_ms, live.request_list(kind)).await?;
+    let listing = within(UNKEPT_PATIENCE_MS, live.request_list(kind)).await?;
     Some(listing.map_err(|error| live.server.warn(error)).ok()?.items)
 }

@@ -86,7 +86,7 @@ test("shared headers in any form go along with a server's own", async (t) => {
 
 test("_meta and headers go with the calls that they were given for", async (t) => {
   const { url, sent, fetch } = await watchedServer(t);
-  const { host } = await hostOf(t, { s: { url } }, { clientOptions: { fetch } });
+  const { host } = await hostOf(t, { s: { url } }, { user: "me", clientOptions: { fetch } });
   const warnings = [];
   host.on("warning", ({ error }) => warnings.push(error.message));
   const options = { _meta: { trace: "turn", user: "u" }, headers: { "x-request": "1" }, onCall() {} };

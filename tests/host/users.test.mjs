@@ -80,6 +80,8 @@ test("a host that cannot see who is asking remembers nothing private, and says s
     for (const user of ["ann", "bob"]) {
       const names = await asking.run(user, async () => {
         assert.equal(await pay(host), user);
+        assert.deepEqual(await namesOf(host), ["bank__pay", `bank__of_${user}`]);
+        await host.callTool({ server: "bank", name: `of_${user}` }, { approve: () => true });
         return [...(await host.resources()), ...(await host.prompts())].map(({ name }) => name);
       });
       assert.deepEqual(names, [`of_${user}`, `of_${user}`]);

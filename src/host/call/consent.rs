@@ -1,9 +1,10 @@
 //! The one place that decides whether a call may be sent.
 
-use super::lookup::{FoundTool, confirm_within, no_longer_available};
+use super::lookup::{FoundTool, ToolSource, confirm_within, no_longer_available};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use crate::error::Kind;
+use crate::host::catalogue::ToolCatalogue;
 use crate::host::interop::digest::exact_digest;
 use crate::host::options::Approver;
 use crate::host::reports::{ApprovalQuestion, CallStatus};
@@ -151,16 +152,17 @@ pub async fn check_unchanged(tool: &FoundTool) -> Result<()> {
 
 fn check_known_unchanged(tool: &FoundTool) -> Result<()> {
     let FoundTool { live, entry, .. } = tool;
-    if tool.is_reader && live.connection.is_live() {
-        return Ok(());
-    } else if !live.connection.is_live() || !live.server.is_tool_enabled(&entry.own_name) {
+    let is_reader = matches!(tool.source, ToolSource::Reader);
+    if !live.connection.is_live() || !(is_reader || live.server.is_tool_enabled(&entry.own_name)) {
         return Err(no_longer_available());
     }
-    let present = live
-        .server
-        .catalogue()
-        .and_then(|catalogue| catalogue.by_own_name(&entry.own_name));
-    if !present.is_some_and(|present| present.is_defined_like(entry)) {
+    let is_unchanged = |present: Rc<ToolCatalogue>| match &tool.source {
+        ToolSource::Catalogue => (present.by_own_name(&entry.own_name))
+            .is_some_and(|present| present.is_defined_like(entry)),
+        ToolSource::Unkept(earlier) => Rc::ptr_eq(earlier, &present),
+        ToolSource::Reader => true,
+    };
+    if !live.server.catalogue().is_some_and(is_unchanged) {
         return Err(error!(
             Denied,
             "The call was not run: the tool's definition changed before it could be sent."

@@ -26,11 +26,19 @@ pub struct FoundTool {
     /// Who is asking.
     pub scope: Rc<Scope>,
     pub entry: Rc<ToolEntry>,
-    /// It stands for reading a resource, and is in no list.
-    pub is_reader: bool,
+    pub source: ToolSource,
     /// False if the server may have changed its tools, and did not list them.
     pub is_confirmed: bool,
     pub timeout_ms: Option<f64>,
+}
+
+#[derive(Clone)]
+pub enum ToolSource {
+    Catalogue,
+    /// A listing for this call alone, made while the server had this catalogue.
+    Unkept(Rc<ToolCatalogue>),
+    /// It stands for reading a resource, and is in no list.
+    Reader,
 }
 
 pub async fn find_tool(
@@ -49,28 +57,30 @@ pub async fn find_tool(
             "The call was not run: \"{}\" did not start in time.", own.name
         )
     })??;
-    let Visit {
-        seat: server,
-        scope,
-    } = visit;
+    let (server, scope) = (&visit.seat, visit.scope.clone());
     tracker.scope.get_or_init(|| scope.clone());
-    let live = live.ok_or_else(|| not_connected(&server, target))?;
+    let live = live.ok_or_else(|| not_connected(server, target))?;
     let timeout_ms = tracker
         .options
         .timeout_ms
         .or(server.config.timeout_ms)
         .or(live.connection.call_timeout_ms.get());
+    let unkept = visit.unkept_tools().await?;
     let is_listed = |catalogue: Rc<ToolCatalogue>| entry_in(&catalogue, target).is_some();
-    if !server.catalogue().is_some_and(is_listed) {
+    if unkept.is_none() && !server.catalogue().is_some_and(is_listed) {
         live.expire_tools();
     }
     let confirmation = confirm_within(&live, timeout_ms).await;
     let Some(catalogue) = server.catalogue().filter(|_| live.connection.is_live()) else {
-        return Err(not_connected(&server, target));
+        return Err(not_connected(server, target));
     };
-    let is_reader = matches!(target, CallTarget::Resource { .. });
+    let (source, catalogue) = match (target, unkept) {
+        (CallTarget::Resource { .. }, _) => (ToolSource::Reader, catalogue),
+        (_, Some(unkept)) => (ToolSource::Unkept(catalogue), unkept),
+        (_, None) => (ToolSource::Catalogue, catalogue),
+    };
     let is_callable = |entry: &Rc<ToolEntry>| {
-        if is_reader {
+        if matches!(source, ToolSource::Reader) {
             return live.client.declared(ListKind::Resources).is_some();
         }
         entry.visibility.admits(target.caller()) && server.is_tool_enabled(&entry.own_name)
@@ -90,7 +100,7 @@ pub async fn find_tool(
         live,
         scope,
         entry,
-        is_reader,
+        source,
         is_confirmed,
         timeout_ms,
     })

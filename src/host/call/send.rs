@@ -1,7 +1,7 @@
 //! Handing an approved call to its server's client.
 
 use super::consent::check_unchanged;
-use super::lookup::FoundTool;
+use super::lookup::{FoundTool, ToolSource};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use super::validation::valid_result;
@@ -27,7 +27,7 @@ pub fn tool_call(
         (Some(shared), Some(own)) => Some(shared.merged(own)),
         (shared, own) => own.or(shared.as_ref()).cloned(),
     };
-    if tool.is_reader {
+    if matches!(tool.source, ToolSource::Reader) {
         return HostRequest::ReadResource(arguments.merged(&object! { "_meta" => meta }));
     }
     let name = ToolView(&tool.entry.definition).name();
@@ -88,7 +88,7 @@ pub async fn send(
         live.expire_tools();
     }
     let result = outcome.map_err(|error| error.or_wrap(Kind::Usage, "The call failed: {}"))?;
-    Ok(if tool.is_reader {
+    Ok(if matches!(tool.source, ToolSource::Reader) {
         as_tool_result(&result)
     } else {
         result

@@ -3,7 +3,10 @@
 use super::asker::{follow_asker, read_scope, read_user};
 use super::connection::Ownership;
 use super::lifecycle::{self, StartCause};
+use super::live::LiveServer;
 use super::record::HostedServer;
+use crate::host::catalogue::ToolCatalogue;
+use crate::host::client::ListKind;
 use crate::host::connector::ClientSetup;
 use crate::host::options::UserAnswer;
 use crate::host::rules::recovery::ServerStatus;
@@ -83,6 +86,26 @@ impl Visit {
     /// Whether the lists that the seat keeps are sure to be this asker's.
     pub fn owns_lists(&self) -> bool {
         self.scope.asker.is_seen && *self.scope == *self.seat.scope()
+    }
+
+    /// The asker's tools, where those that the seat keeps are private and may be somebody else's. They are not kept.
+    pub async fn unkept_tools(&self) -> Result<Option<Rc<ToolCatalogue>>> {
+        let seat = &self.seat;
+        let has_credentials = seat.config.address.is_url() || seat.config.has_hidden_credentials;
+        let is_private = |live: &LiveServer| live.connection.list(ListKind::Tools).is_private.get();
+        let live = LiveServer::of(seat).filter(|_| has_credentials && !self.owns_lists());
+        let Some(live) = live.filter(is_private) else {
+            return Ok(None);
+        };
+        if !self.scope.asker.is_seen {
+            seat.context.warn_of_unseen_user(&seat.name);
+        }
+        let listed = live.request_list(ListKind::Tools).await?.items;
+        Ok(Some(Rc::new(ToolCatalogue::new(
+            &seat.name,
+            &seat.prefix,
+            listed,
+        ))))
     }
 }
 
