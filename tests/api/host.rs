@@ -149,7 +149,7 @@ async fn what_is_denied_or_invalid_is_not_sent() {
     let wrong = host.call_tool("notes", "find", json!({ "id": [] }));
     assert_eq!(wrong.await.unwrap_err().kind(), ErrorKind::Validation);
 
-    let running = host.run_tool_calls(FORMAT, &turn(&[("notes__find", json!({}))]));
+    let running = host.run_tool_calls(FORMAT, turn(&[("notes__find", json!({}))]));
     let running = running.approve(async |_| Decision::DenyWith("Not today.".into()));
     assert_eq!(told(running.await.unwrap()), ["!Error: Not today."]);
     assert_eq!(
@@ -164,7 +164,7 @@ async fn a_function_that_fails_tells_the_model_and_a_trusted_reader_is_not_asked
     let (builder, asked) = answering(builder, Decision::Once);
     let host = builder.build().await.unwrap();
     let calls = ["app__next", "app__fail"].map(|name| (name, json!({})));
-    let results = told(host.run_tool_calls(FORMAT, &turn(&calls)).await.unwrap());
+    let results = told(host.run_tool_calls(FORMAT, turn(&calls)).await.unwrap());
     assert!(results[0].starts_with("!The arguments do not fit: missing field `id`"));
     assert_eq!(results[1], "!No ink");
     let error = host.call_tool("app", "lie", ()).await.unwrap_err();
@@ -348,7 +348,7 @@ async fn a_mistake_is_named_as_rust_has_it() {
     );
     let state = host.add_server("b", "http://127.0.0.1:9/mcp").await;
     usage(state.unwrap().error.unwrap(), "keep_alive");
-    let running = host.run_tool_calls(FORMAT, &turn(&[])).max_result_length(0);
+    let running = host.run_tool_calls(FORMAT, turn(&[])).max_result_length(0);
     usage(running.await.unwrap_err(), "max_result_length");
 
     host.close().await;
