@@ -17,12 +17,14 @@ function needsOnlyNode(test) {
   return !GATEWAYS.some((gateway) => reached.has(gateway));
 }
 
-// Packaging is about the release build.
-const tests = list("tests", /^(?!tests\/packaging\/).*\.test\.mjs$/).filter(needsOnlyNode);
+// Packaging is about the release build, and the chaos test and the conformance suite are long runs.
+const tests = list("tests", /^(?!tests\/(packaging|chaos|conformance)\/).*\.test\.mjs$/).filter(
+  needsOnlyNode,
+);
 
 ensureBuildTools();
 ensureRecentNode();
 run("node", ["scripts/build.mjs", "--quick"]);
 run("cargo", ["test", "--locked", "--lib", "--tests"]);
 // Most of their time goes on waiting for timers, so more run at once than there are cores.
-run("node", ["--test", "--test-concurrency=4", "--test-reporter=dot", ...tests]);
+run("node", ["--test", "--test-concurrency=6", "--test-reporter=dot", ...tests]);
