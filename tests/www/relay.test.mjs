@@ -51,6 +51,9 @@ test("an https server is reached through the relay, but only if the relay trusts
   const page = await open(t, { ...PHONE, ignoreHTTPSErrors: true });
   await addServer(page, "secure", `https://127.0.0.1:${secure.address().port}/mcp`);
   const card = serverCard(page, "secure");
+  await sees(card.getByRole("alert"), "(CORS)");
+  // Those so far are the browser's own.
+  plain.methods.length = 0;
   await button(card, "Use the relay").click();
   await sees(card.getByRole("alert"), "does not trust its certificate");
   assert.deepEqual(plain.methods, []);

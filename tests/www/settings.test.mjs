@@ -147,7 +147,7 @@ test("a wrong key in a URL is not called a missing sign-in, on the card, in Expl
   await button(serverCard(page, "by-path"), "Change the key").waitFor();
   await button(page, "Explore").click();
   await sees(page, /"by-query". The server did not accept its key/);
-  await sees(page, /"by-path". Either its address holds a wrong key/);
+  await sees(page, /"by-path". The server did not accept its key/);
   await button(page, "Messages").click();
   await sees(page.locator(".traffic"), "Key refused");
   assert.doesNotMatch(await page.locator("body").innerText(), /Sign-in needed/);

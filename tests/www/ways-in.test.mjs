@@ -55,6 +55,14 @@ test("a server that wants only a key asks for one, and speaks of neither sign-in
   await sees(card, "1 tool");
 });
 
+test("a server with a sign-in, and what may be a key in its address, offers both ways", async (t) => {
+  const { server, page } = await startServers(t);
+  await addServer(page, "private", `${server.url}?t=k7Qx2mZ9pL4vT8wR`);
+  const card = serverCard(page, "private");
+  await sees(card, "Either its address holds a wrong key");
+  for (const way of ["Change the key", "Sign in instead"]) await button(card, way).waitFor();
+});
+
 test("a provider without CORS is reached through the relay, and Messages has the failed sign-in", async (t) => {
   const { authorization, server, page } = await startServers(t);
   authorization.letsPagesRegister = false;
