@@ -1,5 +1,9 @@
 //! JSON-RPC envelopes, and what the client knows about each method and about a server.
 
+#[cfg(any(feature = "host", feature = "code"))]
+pub mod audience;
+#[cfg(any(feature = "host", feature = "code"))]
+pub mod block;
 pub mod code;
 #[cfg(feature = "client")]
 mod incoming;

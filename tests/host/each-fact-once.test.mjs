@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toldBy } from "../../benches/model-text.mjs";
-import { FORMATS, fakeServer, hostOf, tool, turnOf } from "./support.mjs";
+import { FORMATS, fakeServer, hostOf, run, tool, turnOf } from "./support.mjs";
 
 const text = (text, annotations) => ({ type: "text", text, annotations });
 const pretty = (value) => text(JSON.stringify(value, null, 2));
@@ -33,6 +33,9 @@ test("structuredContent adds only what the content lacks", async (t) => {
     [[image], { content: [image] }],
     [[image], { url: `data:image/png;base64,${data}` }],
     [[image], { shot: { png: data, width: 3 } }, { shot: { png: "[as above]", width: 3 } }],
+    [[text(`# Notes\n${long}\n`)], { content: long }],
+    [[text(`# Notes\n${long}\n`)], { body: long, size: 9 }, { body: "[as above]", size: 9 }],
+    [[text(`1. ${long}\n2. ${long.toUpperCase()}`)], { best: long }, { best: long }],
     [[pretty(rows)], { rows, next: "x" }, { rows: "[as above]", next: "x" }],
     [[pretty({ rows })], { rows, next: "x" }, { rows: "[as above]", next: "x" }],
     [rows.map(pretty), { rows, total: 9 }, { rows: "[as above]", total: 9 }],
@@ -73,6 +76,53 @@ test("what is for the user alone reaches the app, and no model", async (t) => {
       assert.doesNotMatch(told, /481516/);
       assert.match(JSON.stringify(card.result), /481516/);
     }
+  }
+});
+
+test("structuredContent loses what it repeats of the user's content, and nothing else", async (t) => {
+  const host = await echoing(t);
+  const forUser = (block) => ({ ...block, annotations: { audience: ["user"] } });
+  const gone = "[for the user only]";
+  const deep = (value, levels) => (levels ? { in: deep(value, levels - 1) } : value);
+  const tickets = [{ id: 3, status: "open" }];
+  for (const [hidden, structuredContent, expected, shown = "Done"] of [
+    [pretty({ pin: 42, word: "ivy" }), { pin: 42, pass: "ivy", n: 42 }, { pin: gone, pass: gone, n: 42 }],
+    [pretty(deep({ pin: 42 }, 6)), { ...deep({ pin: 42 }, 5), n: 1 }, { in: gone, n: 1 }],
+    [pretty(rows), { rows, total: 5 }, { rows: gone, total: 5 }],
+    [pretty(rows), { result: rows }, gone],
+    [text("Your code is 481516."), { code: 481516, n: 1 }, { code: gone, n: 1 }],
+    [text("验证码是481516"), { code: "481516", n: 1 }, { code: gone, n: 1 }],
+    [text("481516"), { message: "We sent 481516 to you", n: 1 }, { message: gone, n: 1 }],
+    [
+      text("Call Ann Lee"),
+      { all: "Done\nCall Ann Lee", who: "Ann Lee", n: 1 },
+      { all: gone, who: gone, n: 1 },
+    ],
+    [
+      { type: "resource_link", uri: "a://k/9f", name: "Key" },
+      { url: "a://k/9f", n: 1 },
+      { url: gone, n: 1 },
+    ],
+    [image, { url: `data:image/png;base64,${data}`, n: 1 }, { url: gone, n: 1 }],
+    [text("3 tickets are open"), { tickets }, { tickets }],
+    [text("Order 481516 is paid"), { id: 481516, n: 1 }, { id: 481516, n: 1 }, "Order 481516"],
+    [pretty(rows), { rows }, undefined, JSON.stringify(rows)],
+  ]) {
+    const result = { content: [text(shown), forUser(hidden)], structuredContent };
+    const told = [shown, JSON.stringify(expected)].filter(Boolean).join("\n");
+    assert.deepEqual(await run(host, [["s__echo", result]]), [told]);
+  }
+});
+
+test("integers that differ only beyond 2^53 are different facts", async (t) => {
+  const json = '{"id":9007199254740995}';
+  for (const [id, expected] of [
+    ["9007199254740995", json],
+    ["9007199254740997", `${json}\n{"id":9007199254740997}`],
+  ]) {
+    const get = () => ({ content: [text(json)], structuredContent: { id: JSON.rawJSON(id) } });
+    const { host } = await hostOf(t, { s: { functions: { get: { execute: get } } } });
+    assert.deepEqual(await run(host, [["s__get"]]), [expected]);
   }
 });
 

@@ -2,7 +2,6 @@
 
 use super::answers::AnswerOptions;
 use super::api::{EarlierTurn, ModelApi};
-use super::block::Block;
 use super::budget::{TURN_LENGTH, TextBudget};
 use super::content::{
     Part, has_media, keep_within, push_block, push_resource, replace_text, text_length, text_of,
@@ -11,6 +10,7 @@ use super::long_text::LongText;
 use super::media::MediaPlace;
 use super::strings::joined;
 use crate::js::{JsString, Payload, Result, array, error, text};
+use crate::protocol::block::Block;
 use crate::protocol::view::{
     PromptResultView, ReadResultView, ResourceContentsView, SamplingMessageView,
 };

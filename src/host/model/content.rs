@@ -1,12 +1,12 @@
 //! MCP content as the text and media that a model is shown.
 
 use super::attachment::{EncodedFile, Media, read_utf8};
-use super::block::{Block, BlockKind};
 use super::budget::{DEFAULT_RESULT_LENGTH, TextBudget};
 use super::json::listed_names;
 use super::media::{MediaAllowance, MediaPlace, Senses, Unfit};
 use super::strings::{joined, readable};
 use crate::js::{Fields, JsString, JsValue, Payload, Result, array, error, matches, object, text};
+use crate::protocol::block::{Block, BlockKind};
 use crate::protocol::view::ResourceContentsView;
 
 const CANNOT_BE_SHOWN: &str = "[{} content that cannot be shown here]";

@@ -20,14 +20,6 @@ pub fn is_intact(value: &Payload) -> bool {
     is_damaged(value).is_ok_and(|is_damaged| !is_damaged)
 }
 
-/// The items of an array. Anything else that is present counts as one item.
-pub fn one_or_many(value: Payload) -> js::Items {
-    if value.is_array() {
-        return value.items();
-    }
-    value.present().into_iter().collect::<Payload>().items()
-}
-
 /// A list or an object, unless it is empty.
 pub fn non_empty(value: Payload) -> Option<Payload> {
     (value.keys().len() > 0).then_some(value)

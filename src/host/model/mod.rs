@@ -8,7 +8,6 @@ mod apis;
 pub mod arguments;
 pub mod attached;
 mod attachment;
-pub mod block;
 pub mod budget;
 pub mod content;
 pub mod declaration;

@@ -1,9 +1,9 @@
 //! However a call ended, as a result that tells the model what happened.
 
 use super::content::text_block;
-use super::json::one_or_many;
 use crate::error::Kind;
 use crate::js::{Error, JsString, Payload, Result, array, object, text};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::{ErrorDataView, ToolResultView};
 
 pub fn as_result(ending: Result<Payload>) -> Payload {

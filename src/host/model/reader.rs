@@ -3,13 +3,13 @@
 //! Its definition says nothing of what is connected, so an API can cache it for a whole conversation.
 
 use super::arguments::Arguments;
-use super::block::{Block, BlockKind};
 use super::content::{has_media, text_of};
 use super::declaration::ToolDeclaration;
 use super::long_text::{LongText, RESULT_SCHEME};
 use super::outcome::text_result;
 use super::result::ShownResult;
 use crate::js::{JsString, Payload, Result, array, error, object, text};
+use crate::protocol::block::{Block, BlockKind};
 use crate::protocol::view::{ReadResultView, ResourceContentsView, ToolResultView};
 
 pub const READ_TOOL: &str = "read_resource";

@@ -1,12 +1,12 @@
 //! A tool's result as a model is shown it: each fact once, and no longer than it may be.
 
-use super::block::Block;
 use super::content::{
     Part, has_media, placeholder, push_block, replace_text, text_length, text_of,
 };
 use super::long_text::LongText;
 use super::repeats::Repeats;
 use crate::js::{JsString, Payload, matches, text};
+use crate::protocol::audience::ResultForModel;
 use crate::protocol::view::ToolResultView;
 
 /// The most characters that a host keeps of the results that it has cut.
@@ -30,19 +30,21 @@ pub struct CutText {
 impl ShownResult {
     pub fn of(result: &Payload) -> Self {
         let result = ToolResultView(result);
-        let blocks = || Block::all_in(result.content());
+        let ResultForModel {
+            blocks,
+            structured,
+            has_withheld,
+        } = ResultForModel::of(result);
         let mut parts = Vec::new();
-        for block in blocks().filter(|block| !block.is_for_user_only()) {
-            push_block(&block, &mut parts);
+        for block in &blocks {
+            push_block(block, &mut parts);
         }
-        let structured = result.structured_content();
         // Beside content, `null` is how many servers write a field that is absent. Alone, it is the result.
         if structured.is_present() || (structured.is_null() && parts.is_empty()) {
-            let remainder = Repeats::of(blocks()).remainder(&structured);
+            let remainder = Repeats::of(&blocks).remainder(&structured);
             parts.extend(remainder.as_ref().map(json_part));
         }
         if parts.is_empty() {
-            let has_withheld = blocks().any(|block| block.is_for_user_only());
             parts.push(Part::Text(match has_withheld {
                 true => text!("The tool returned content for the user only."),
                 false => text!("The tool returned no content."),

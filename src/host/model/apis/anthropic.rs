@@ -6,12 +6,13 @@ use crate::host::model::api::{
 };
 use crate::host::model::content::{Part, text_block};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::{one_or_many, picked};
+use crate::host::model::json::picked;
 use crate::host::model::media::{ImageType, MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model::strings::{readable, short_name};
 use crate::js::{Payload, object};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::view;
 
 view! {

@@ -7,11 +7,12 @@ use crate::host::model::api::{
 use crate::host::model::attachment::Media;
 use crate::host::model::content::{Part, text_of};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::{non_empty, one_or_many};
+use crate::host::model::json::non_empty;
 use crate::host::model::media::{AudioType, ImageType, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::js::{Payload, array, captures, object};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::view;
 
 view! {

@@ -7,10 +7,11 @@ use crate::host::model::api::{
 };
 use crate::host::model::content::{Part, has_media, text_block};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::{non_empty, one_or_many, picked};
+use crate::host::model::json::{non_empty, picked};
 use crate::host::model::media::{AudioType, MediaKind, MediaLimits, Senses};
 use crate::host::model::stop::StopReason;
 use crate::js::{JsValue, Payload, object, text};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::view;
 
 view! {

@@ -7,11 +7,11 @@ use crate::host::model::api::{
 };
 use crate::host::model::content::{Part, has_media};
 use crate::host::model::declaration::ToolDeclaration;
-use crate::host::model::json::one_or_many;
 use crate::host::model::media::MediaKind;
 use crate::host::model::stop::StopReason;
 use crate::host::model::strings::short_name;
 use crate::js::{Payload, array, matches, object};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::view;
 
 view! {

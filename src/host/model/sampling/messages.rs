@@ -3,12 +3,12 @@
 use super::reasoning::{CallMeta, Prefix};
 use super::server_request::SamplingRequest;
 use crate::host::model::api::{CallAnswer, EarlierTurn, ModelApi, WrittenCall};
-use crate::host::model::block::Block;
 use crate::host::model::content::{ContentOptions, Part, keep_within, push_block};
 use crate::host::model::media::{MediaAllowance, MediaPlace};
 use crate::host::model::result::ShownResult;
 use crate::host::model::strings::joined;
 use crate::js::{Payload, Result, array, object};
+use crate::protocol::block::Block;
 use crate::protocol::view::{ContentView, SamplingMessageView};
 
 pub fn conversation_of(

@@ -1,8 +1,8 @@
 //! Choosing among the app's models by a server's preferences.
 
-use crate::host::model::json::one_or_many;
 use crate::host::model::strings::{readable, short_name};
 use crate::js::{Error, Fields, JsValue, Payload, Result, error};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::{ModelHintView, ModelPreferencesView};
 
 /// A model's ratings, or a server's priorities, each from 0 to 1.

@@ -2,9 +2,9 @@
 
 use super::tools::SamplingTools;
 use crate::host::model::api::ToolChoice;
-use crate::host::model::json::one_or_many;
 use crate::host::model::strings::readable;
 use crate::js::{JsString, Payload};
+use crate::protocol::block::one_or_many;
 use crate::protocol::view::SamplingView;
 
 pub struct SamplingRequest {

@@ -7,11 +7,12 @@ use super::open::{any_value, fill_in, is_false};
 use super::patterns::{is_fancy, is_fit_for_grammar, is_valid_pattern};
 use super::references::{References, SchemaPlace, Treatment};
 use super::types::JsonTypes;
-use crate::host::model::json::{is_intact, non_empty, one_or_many};
+use crate::host::model::json::{is_intact, non_empty};
 use crate::host::model::strings::{readable, short_name};
 use crate::host::names::property_stand_in;
 use crate::js::schema_ref::{document_of, resolve};
 use crate::js::{JsString, JsValue, Payload, literal, object, same, text};
+use crate::protocol::block::one_or_many;
 
 /// A schema that lies deeper takes any value.
 const MAX_DEPTH: u32 = 64;

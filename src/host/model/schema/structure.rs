@@ -1,7 +1,7 @@
 //! The keywords that say how a value is built.
 
-use crate::host::model::json::one_or_many;
 use crate::js::Payload;
+use crate::protocol::block::one_or_many;
 
 /// Each is as the schema has it, so it may be absent or invalid.
 pub struct Structure {

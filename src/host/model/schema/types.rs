@@ -3,10 +3,10 @@
 use super::open::is_false;
 use super::patterns::matches_key;
 use super::structure::Structure;
-use crate::host::model::json::one_or_many;
 use crate::host::model::strings::short_name;
 use crate::js::schema_ref::{document_of, resolve};
 use crate::js::{JsString, JsValue, Payload, ToJs, array, object};
+use crate::protocol::block::one_or_many;
 
 /// After so many schemas, or so deep, the answer for the rest is "any type".
 const MAX_SCHEMAS_VISITED: u32 = 1000;
