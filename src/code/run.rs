@@ -26,7 +26,7 @@ pub struct ScriptRun {
     logs: JsString,
     returned: Option<JsString>,
     /// A call failed that the script had not waited for, so nothing else would tell the model.
-    has_unseen_failure: bool,
+    has_unheard_failure: bool,
 }
 
 impl ScriptRun {
@@ -39,7 +39,7 @@ impl ScriptRun {
             started: Vec::new(),
             logs: text!(""),
             returned: None,
-            has_unseen_failure: false,
+            has_unheard_failure: false,
         }
     }
 
@@ -58,6 +58,7 @@ impl ScriptRun {
                 return Ok(Err(self.failure_text(code, failure).await));
             }
             self.returned = self.returned.take().or(step.returned);
+            self.has_unheard_failure |= step.has_unheard_failure;
             self.start_calls(step.calls);
             if self.started.is_empty() {
                 break;
@@ -126,7 +127,7 @@ impl ScriptRun {
                 answer(id, &json, false)
             }
             Err(message) => {
-                self.has_unseen_failure |= self.returned.is_some();
+                self.has_unheard_failure |= self.returned.is_some();
                 self.set_status(id, ScriptCallStatus::Failed(shortened(&message)));
                 let json = Payload::from(message).stringify();
                 answer(id, &json.unwrap_or_else(|_| text!("null")), true)
@@ -151,7 +152,7 @@ impl ScriptRun {
                 "The script returned nothing and logged nothing. {}",
                 describe_calls(&self.calls)
             )
-        } else if self.has_unseen_failure {
+        } else if self.has_unheard_failure {
             text!(
                 "{}\nA call failed that the script did not await. {}",
                 output,

@@ -20,6 +20,7 @@ view! {
         logs: Payload = "logs",
         cpu_ms: Option<f64> = "cpuMs",
         returned: Option<JsString> = "returned",
+        has_unheard_failure: bool = "hasUnheardFailure",
         failure_cause: Payload = "failure" / "cause",
         failure_message: Payload = "failure" / "message",
         failure_stack: Payload = "failure" / "stack",
@@ -33,6 +34,7 @@ pub struct ScriptStep {
     pub calls: Vec<CallFromScript>,
     pub logs: JsString,
     pub returned: Option<JsString>,
+    pub has_unheard_failure: bool,
     pub failure: Option<ScriptFailure>,
 }
 
@@ -126,6 +128,7 @@ impl ScriptStep {
             calls: calls.collect(),
             logs: text_of(step.logs()),
             returned: step.returned(),
+            has_unheard_failure: step.has_unheard_failure(),
             failure: ScriptFailure::read(step),
         }
     }

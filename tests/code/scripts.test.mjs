@@ -140,6 +140,45 @@ test("calls that a script does not await are finished, and a failure among them 
   );
 });
 
+test("a failure before the script returns is told, unless the script has handled it", async (t) => {
+  const no = () => ({ isError: true, content: [{ type: "text", text: "Full" }] });
+  const { run } = await withCode(t, { s: functionsOf({ no, yes: () => "" }) });
+  const after = "await tools.s__yes(); await tools.s__yes();";
+  assert.match(await run(`tools.s__no(); ${after} return 1`), /^1\nA call failed .*failed: Full/s);
+  assert.equal(await run(`const call = tools.s__no(); ${after} try { await call } catch {} return 1`), "1");
+  assert.equal(await run("await Promise.allSettled([tools.s__no()]); return 1"), "1");
+});
+
+test("the promise of a script's last statement is awaited", async (t) => {
+  const { run } = await withCode(t, { s: functionsOf({ get: () => "long" }) });
+  const body = "{\n  const got = await tools.s__get();\n  console.log(got);\n  return got.rows.length;\n}";
+  for (const code of [`async function main() ${body}\nmain();`, `(async () => ${body})()`]) {
+    assert.match(await run(code), /^FAILED The script failed at line 4.*TypeError.*It logged:\nlong$/s);
+  }
+  assert.match(await run("await tools.s__get()"), /^The script returned nothing/);
+  assert.equal(await run("log(); function log() { console.log(typeof tools) }"), "object");
+  assert.equal(
+    await run("'use strict'; try { a = 1 } catch (error) { console.log(error.name) }"),
+    "ReferenceError",
+  );
+});
+
+test("a script cannot read what is for the user alone", async (t) => {
+  const annotations = { audience: ["user"] };
+  const server = functionsOf({
+    repeated: () => ({
+      content: [{ type: "text", text: '{"pin":4815}', annotations }],
+      structuredContent: { pin: 4815, days: 2 },
+    }),
+    embedded: () => ({
+      content: [{ type: "resource", resource: { uri: "a:b", text: "4815", annotations } }],
+    }),
+  });
+  const { run } = await withCode(t, { s: server });
+  const output = await run("return [await tools.s__repeated(), await tools.s__embedded()]");
+  assert.deepEqual(JSON.parse(output), [{ pin: "[for the user only]", days: 2 }, ""]);
+});
+
 test("stopping the turn ends the script and its calls", async (t) => {
   const wait = hanging();
   const after = t.mock.fn(() => "");

@@ -34,5 +34,7 @@ export interface Step {
   /** Since the script began. */
   cpuMs: number;
   returned?: string;
+  /** By the time that it returned, a call had failed which nothing awaited. */
+  hasUnheardFailure?: boolean;
   failure?: Failure;
 }

@@ -4,7 +4,7 @@
 export type Outside = [
   call: (name: string, args: string) => number,
   log: (text: string) => void,
-  finish: (text: string) => void,
+  finish: (text: string, hasUnheardFailure: number) => void,
   fail: (message: string, stack: string) => void,
 ];
 
@@ -50,6 +50,25 @@ export function prelude(...[call, log, finish, fail]: Outside) {
   const { parse, stringify } = JSON;
   type Waiting = { resolve(value: unknown): void; reject(error: Error): void; error: Error; json: string };
   const waiting = new Map<number, Waiting>();
+  const [failed, heard] = [new Set<Call>(), new WeakSet<Call>()];
+
+  /** The engine does not tell of a rejection that nothing handles. `await` calls `then` of a subclass. */
+  class Call extends Promise<unknown> {
+    static override get [Symbol.species]() {
+      return Promise;
+    }
+
+    constructor(...args: ConstructorParameters<typeof Promise<unknown>>) {
+      super(...args);
+      super.then(undefined, () => failed.add(this));
+    }
+
+    // biome-ignore lint/suspicious/noThenProperty: It is a promise.
+    override then<Value, Other>(...handlers: unknown[]): Promise<Value | Other> {
+      heard.add(this);
+      return Reflect.apply(Promise.prototype.then, this, handlers);
+    }
+  }
 
   function refuseRounded(key: string, value: unknown) {
     // From 1e21 up, JSON has an exponent, which claims no exact digits.
@@ -63,7 +82,7 @@ export function prelude(...[call, log, finish, fail]: Outside) {
   const stubOf =
     (name: string) =>
     (args: unknown = {}) =>
-      new Promise((resolve, reject) => {
+      new Call((resolve, reject) => {
         // The error is made now, for its stack. The JSON is kept, so that calls which wait count as memory.
         const [error, json] = [new Error(`${name}: `), stringify(args, refuseRounded) ?? "null"];
         waiting.set(call(stringify(name), json), { resolve, reject, error, json });
@@ -78,11 +97,19 @@ export function prelude(...[call, log, finish, fail]: Outside) {
   const show = (value: unknown): string =>
     typeof value === "object" && !(value instanceof Error) ? stringify(value, readable) : String(value);
 
+  const hasUnheardFailure = () => [...failed].some((call) => !heard.has(call));
+
   const print = (...values: unknown[]) => log(stringify(`${values.map(show).join(" ")}\n`));
   const console = { log: print, info: print, warn: print, error: print, debug: print };
 
+  function follow(running: Promise<unknown>) {
+    running
+      .then((value) => finish(stringify(value === undefined ? "" : show(value)), Number(hasUnheardFailure())))
+      .catch((error) => fail(stringify(show(error)), stringify(String(error?.stack ?? ""))));
+  }
+
   return {
-    start(script: () => Promise<unknown>, names: string) {
+    define(names: string) {
       const known = Object.fromEntries(parse(names).map((name: string) => [name, stubOf(name)]));
       // The host answers for any other tool's name, as it would answer a model.
       const tools = new Proxy(known, {
@@ -91,10 +118,10 @@ export function prelude(...[call, log, finish, fail]: Outside) {
           (typeof name === "string" && name.includes("_") ? stubOf(name) : undefined),
       });
       Object.assign(globalThis, { tools, console });
-      script()
-        .then((value) => finish(stringify(value === undefined ? "" : show(value))))
-        .catch((error) => fail(stringify(show(error)), stringify(String(error?.stack ?? ""))));
     },
+    follow,
+    followProgram: (running: Promise<{ value: unknown }>) =>
+      follow(running.then(async ({ value }) => void (await value))),
     settle(id: number, isError: number, json: string) {
       const { resolve, reject, error } = waiting.get(id) as Waiting;
       waiting.delete(id);

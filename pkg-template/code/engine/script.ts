@@ -9,6 +9,9 @@ const LIMIT_ERRORS = [
   [/^InternalError: (out of memory|string too long)$/, "memory"],
 ] as const;
 
+/** QuickJS's flags `JS_EVAL_FLAG_ASYNC` and `JS_EVAL_FLAG_COMPILE_ONLY`. */
+const [ALLOWS_AWAIT, COMPILES_ONLY] = [1 << 7, 1 << 5];
+
 /** The engine ends with the script, so handles that are made only once are not freed. */
 export class Script {
   readonly #allowance: Allowance;
@@ -46,8 +49,9 @@ export class Script {
     const outside = [
       vm.newFunction("call", (name, json) => vm.newNumber(this.#call(read(name), vm.getString(json)))),
       vm.newFunction("log", (text) => this.#log(read(text))),
-      vm.newFunction("finish", (text) => {
+      vm.newFunction("finish", (text, hasUnheardFailure) => {
         this.#step.returned = read(text);
+        this.#step.hasUnheardFailure = vm.getNumber(hasUnheardFailure) > 0;
       }),
       vm.newFunction("fail", (message, stack) => this.#threw(read(message), read(stack))),
     ];
@@ -57,11 +61,17 @@ export class Script {
   }
 
   start(code: string, names: string[]) {
+    const vm = this.#vm;
     this.#run(() => {
+      this.#invoke("define", vm.newString(JSON.stringify(names)));
+      // A script without `return` often ends in `main();`. As a program, it gives that promise, whose error counts.
       // src/code/report.rs counts on the script's starting at the second line.
-      const script = this.#vm.evalCode(`(async function () {\n${code}\n})`, "script", { type: "global" });
-      if (script.error) return this.#threwValue(script.error);
-      this.#invoke("start", script.value, this.#vm.newString(JSON.stringify(names)));
+      const isProgram = !vm.evalCode(`\n${code}`, "script", ALLOWS_AWAIT | COMPILES_ONLY).error;
+      const running = isProgram
+        ? vm.evalCode(`\n${code}`, "script", ALLOWS_AWAIT)
+        : vm.evalCode(`(async function () {\n${code}\n})()`, "script", { type: "global" });
+      if (running.error) return this.#threwValue(running.error);
+      this.#invoke(isProgram ? "followProgram" : "follow", running.value);
     });
   }
 
