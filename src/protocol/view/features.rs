@@ -57,7 +57,6 @@ view! {
         description: Payload = "description",
         /// Of an embedded resource.
         resource: Payload = "resource",
-        resource_text: Payload = "resource" / "text",
         audience: Payload = "annotations" / "audience",
         /// Of a `tool_use`.
         id: Payload = "id",
