@@ -175,6 +175,7 @@ test("a result that misses its outputSchema reaches the model, with word that th
       { outputSchema },
     );
     assert.match(text, /^made order 4711\n\[The tool ran/);
+    assert.doesNotMatch(text, /outcome is unknown/);
     assert.deepEqual([isError, text.includes('{"tags":null}')], [undefined, Boolean(structuredContent)]);
   }
 });
