@@ -219,7 +219,7 @@ impl HostHandle {
     pub fn guest_at(&self, server: &JsValue) -> JsValue {
         let server = read_name(server).and_then(|name| self.host().server(&name));
         promise(Box::pin(async move {
-            let Visit { seat, scope } = Visit::of(&server?, None).await?;
+            let Visit { seat, scope, .. } = Visit::of(&server?, None).await?;
             let guest = match seat.is_guest() {
                 true => scope.digest()?.unwrap_or_else(|| "unseen".into()),
                 false => String::new(),

@@ -92,8 +92,17 @@ impl Host {
         Ok(gathered)
     }
 
-    /// A server for which the app cannot say who is asking is left out, with a warning.
     async fn visits(&self) -> Result<Vec<Visit>> {
+        let visits = self.visit_all().await?;
+        // Connecting can sign a user in, which makes them another asker.
+        match visits.iter().all(Visit::holds) {
+            true => Ok(visits),
+            false => self.visit_all().await,
+        }
+    }
+
+    /// A server for which the app cannot say who is asking is left out, with a warning.
+    async fn visit_all(&self) -> Result<Vec<Visit>> {
         self.check_open()?;
         self.context.restoring.until_none().await;
         let start = |own: Rc<HostedServer>| {
@@ -118,16 +127,15 @@ impl Host {
         Ok(visits)
     }
 
+    /// A connection is waited for only while it is young, so that a server that hangs does not hold up every turn.
     async fn wake_all(&self, visits: &[Visit], is_wanted: &dyn Fn(&Rc<HostedServer>) -> bool) {
         let seats = visits.iter().map(|visit| &visit.seat);
         let is_coming = |seat: &&Rc<HostedServer>| is_wanted(seat) && lifecycle::wake(seat);
         let coming: Vec<_> = seats.filter(is_coming).collect();
-        let have_come = async {
-            for seat in coming {
-                seat.state_at_rest().await;
-            }
-        };
-        within(self.longest_wait_ms(), have_come).await;
+        for seat in coming {
+            let until = seat.connection().started_at.get() + self.longest_wait_ms();
+            within(until - now(), seat.state_at_rest()).await;
+        }
     }
 
     fn longest_wait_ms(&self) -> f64 {

@@ -155,17 +155,18 @@ impl<T: Clone> Scoped<T> {
         Some(value)
     }
 
-    /// Gives the value that had to make room: the scope's last one, or else the oldest.
-    pub fn insert(&self, scope: &Rc<Scope>, value: T) -> Option<T> {
-        let is_replacing = self.get(scope).is_some();
+    /// Gives the values that made room: the scope's last one, and the oldest of those that `can_go`.
+    pub fn insert(&self, scope: &Rc<Scope>, value: T, can_go: fn(&T) -> bool) -> Vec<T> {
         let mut entries = self.entries.borrow_mut();
-        let displaced = match is_replacing {
-            true => entries.pop_front(),
-            false if entries.len() >= self.capacity => entries.pop_back(),
-            false => None,
-        };
+        let last = entries.iter().position(|(own, _)| **own == **scope);
+        let mut displaced = Vec::from_iter(last.and_then(|last| entries.remove(last)));
+        while entries.len() >= self.capacity
+            && let Some(oldest) = entries.iter().rposition(|(_, value)| can_go(value))
+        {
+            displaced.extend(entries.remove(oldest));
+        }
         entries.push_front((scope.clone(), value));
-        displaced.map(|(_, value)| value)
+        displaced.into_iter().map(|(_, value)| value).collect()
     }
 
     /// The values of one `user`, the latest first.

@@ -4,7 +4,7 @@ import { listen } from "../support/listen.mjs";
 import { said, tool } from "./support.mjs";
 
 /**
- * An account is named by its key, or by the code of its sign-in. `ownerOf` says which accounts are one person's.
+ * An account is named by its key, by the code of its sign-in, or by a service's client id. `ownerOf` says which accounts are one person's.
  * `trespasses` gets each request that came in another owner's session.
  */
 export async function startBank(t, { revision = "2025-11-25", ownerOf = (account) => account } = {}) {
@@ -22,7 +22,8 @@ export async function startBank(t, { revision = "2025-11-25", ownerOf = (account
     ping: {},
   });
 
-  function signInRoute(path, body) {
+  function signInRoute(request, body) {
+    const path = request.url;
     const { origin } = server;
     if (path.includes("oauth-protected-resource"))
       return { resource: bank.url, authorization_servers: [origin] };
@@ -32,9 +33,15 @@ export async function startBank(t, { revision = "2025-11-25", ownerOf = (account
     }
     if (path !== "/token") return undefined;
     const form = new URLSearchParams(body);
-    const account = form.get("code") ?? form.get("refresh_token");
+    const service = atob(request.headers.authorization?.slice("Basic ".length) ?? "").split(":")[0];
+    const account = form.get("code") ?? form.get("refresh_token") ?? service;
     const access_token = `${account}.${crypto.randomUUID()}`;
-    return { access_token, refresh_token: account, token_type: "Bearer", expires_in: bank.lifetime };
+    return {
+      access_token,
+      refresh_token: service ? undefined : account,
+      token_type: "Bearer",
+      expires_in: bank.lifetime,
+    };
   }
 
   const server = await listen(async (request, response) => {
@@ -43,7 +50,7 @@ export async function startBank(t, { revision = "2025-11-25", ownerOf = (account
       response
         .writeHead(status, { "content-type": "application/json", ...headers })
         .end(JSON.stringify(json));
-    const document = signInRoute(request.url, body);
+    const document = signInRoute(request, body);
     if (document) return send(200, document);
     const account = request.headers.authorization?.match(/^Bearer (\w+)/)[1];
     if (!account) return send(401, {}, { "www-authenticate": "Bearer" });

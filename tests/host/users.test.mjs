@@ -134,7 +134,7 @@ test("a user who is no string is a clear error, and a yes does not pass to the n
   };
   const server = fakeServer([tool("pay")]);
   const { host } = await hostOf(t, { bank: server }, { user: () => current, approve });
-  await assert.rejects(pay(host), { kind: "denied", message: /user changed/ });
+  await assert.rejects(pay(host), { kind: "denied", message: /user or their credentials changed/ });
   current = { id: 1 };
   await assert.rejects(pay(host), { kind: "usage", message: /user must be a string/ });
   assert.deepEqual(server.calls, []);

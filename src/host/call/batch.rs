@@ -157,7 +157,7 @@ impl CallBatch {
 
     fn approvals_for(&self, tool: &FoundTool) -> Result<Rc<Approvals>> {
         let (context, server) = (&self.host.context, &tool.live.server);
-        let known = server.shared.approvals_of(context, &tool.scope)?;
+        let known = server.shared.approvals_of(context, &tool.visit.scope)?;
         let known = known.or_else(|| self.unseen_approvals.get(&server.name));
         Ok(known.unwrap_or_else(|| {
             let approvals = Approvals::new(context, &server.name, None);

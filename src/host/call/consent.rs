@@ -11,7 +11,6 @@ use crate::host::reports::{ApprovalQuestion, CallStatus};
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
 use crate::host::server::approvals::Approvals;
-use crate::host::server::visit::is_still_asking;
 use crate::js::{AbortOnDrop, Boxed, Payload, Result, array, error, first};
 use std::rc::Rc;
 
@@ -44,10 +43,11 @@ pub async fn obtain(
         }
         check_known_unchanged(tool)?;
         ask(approver, tool, request, arguments, tracker).await?;
-        if !is_still_asking(&tool.live.server, &tool.scope).await? {
+        let given = tracker.options.headers.as_ref();
+        if !tool.visit.is_still_asking(given).await? {
             return Err(error!(
                 Denied,
-                "The call was not run: the user changed before it could be sent."
+                "The call was not run: the user or their credentials changed before it could be sent."
             ));
         }
         if tracker.decision.get() == ConsentDecision::Always {
@@ -85,7 +85,7 @@ pub fn fingerprint(tool: &FoundTool, request: &CallRequest, arguments: &Payload)
     let server = &tool.live.server;
     exact_digest(&array![
         server.name,
-        tool.scope.server.config_digest()?,
+        tool.visit.scope.server.config_digest()?,
         tool.entry.digest()?,
         request.id,
         arguments
@@ -132,7 +132,7 @@ async fn ask(
 
 async fn remember(tool: &FoundTool, approvals: &Rc<Approvals>) -> Result<()> {
     let server = &tool.live.server;
-    if !tool.scope.asker.is_seen {
+    if !tool.visit.scope.asker.is_seen {
         server.context.warn_of_unseen_user(&server.name);
     }
     approvals.edit(ApprovalEdit::Remember {

@@ -6,7 +6,6 @@ use crate::error::Kind;
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::client::ListKind;
 use crate::host::rules::consent::{CallOrigin, CallStage};
-use crate::host::scope::Scope;
 use crate::host::server::lifecycle;
 use crate::host::server::live::LiveServer;
 use crate::host::server::record::HostedServer;
@@ -24,7 +23,7 @@ const MAX_VISITS: u32 = 4;
 pub struct FoundTool {
     pub live: LiveServer,
     /// Who is asking.
-    pub scope: Rc<Scope>,
+    pub visit: Visit,
     pub entry: Rc<ToolEntry>,
     pub source: ToolSource,
     /// False if the server may have changed its tools, and did not list them.
@@ -57,8 +56,8 @@ pub async fn find_tool(
             "The call was not run: \"{}\" did not start in time.", own.name
         )
     })??;
-    let (server, scope) = (&visit.seat, visit.scope.clone());
-    tracker.scope.get_or_init(|| scope.clone());
+    let server = &visit.seat;
+    tracker.scope.get_or_init(|| visit.scope.clone());
     let live = live.ok_or_else(|| not_connected(server, target))?;
     let timeout_ms = tracker
         .options
@@ -98,7 +97,7 @@ pub async fn find_tool(
     tracker.state.borrow_mut().tool = Some(entry.clone());
     Ok(FoundTool {
         live,
-        scope,
+        visit,
         entry,
         source,
         is_confirmed,

@@ -1,7 +1,7 @@
 //! Handing an approved call to its server's client.
 
 use super::consent::check_unchanged;
-use super::lookup::{FoundTool, ToolSource};
+use super::lookup::{FoundTool, ToolSource, no_longer_available};
 use super::request::CallRequest;
 use super::tracker::CallTracker;
 use super::validation::valid_result;
@@ -42,7 +42,9 @@ pub async fn send(
     turn: &dyn Fn() -> Payload,
 ) -> Result<Payload> {
     let FoundTool { live, entry, .. } = tool;
-    let (listener, approved) = (Rc::downgrade(tracker), tool.clone());
+    // JS keeps the callbacks until it collects them, and they must not keep the call's visit going.
+    let while_sending = Rc::new(tool.clone());
+    let (listener, approved) = (Rc::downgrade(tracker), Rc::downgrade(&while_sending));
     let connection = live.connection.clone();
     let sending = Sending {
         id: tracker.id(),
@@ -65,8 +67,8 @@ pub async fn send(
         }),
         // The client may have to reconnect first, to a server whose tool is no longer the one that was approved.
         before_resend: Rc::new(move || {
-            let approved = approved.clone();
-            Box::pin(async move { check_unchanged(&approved).await })
+            let approved = approved.upgrade().ok_or_else(no_longer_available);
+            Box::pin(async move { check_unchanged(&*approved?).await })
         }),
         turn,
     };

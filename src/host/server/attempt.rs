@@ -66,10 +66,14 @@ impl ConnectAttempt {
             first(connection.calls_in_flight.until_none(), stopped).await;
         }
         let is_borrowed = server.config.address.lent_client().is_some();
-        if let Some(client) = connection.client.take().filter(|_| !is_borrowed)
-            && let Err(error) = self.close(&*client, &owner).await
-        {
-            server.warn(error);
+        match connection.client.take().filter(|_| !is_borrowed) {
+            Some(client) => {
+                if let Err(error) = self.close(&*client, &owner).await {
+                    server.warn(error);
+                }
+            }
+            // The session was taken from the store, and no client came of it.
+            None => drop(self.hand_on(resume).await),
         }
         self.session.release(server.cache());
         connection.set_phase(ConnectionPhase::Closed);
@@ -78,32 +82,32 @@ impl ConnectAttempt {
     /// Never ends.
     async fn keep_session(&self, live: &LiveServer) {
         loop {
-            if let Some((cache, snapshot)) = self.snapshot(&*live.client) {
+            if let Some(cache) = self.session_cache()
+                && let Some(snapshot) = live.client.snapshot()
+            {
                 self.session.keep(&cache, snapshot).await;
             }
             self.connection.has_session_news.take().await;
         }
     }
 
-    /// What there is to store, and where.
-    fn snapshot(&self, client: &dyn ServerClient) -> Option<(Rc<ServerCache>, ClientSnapshot)> {
-        let is_remote = self.server.config.address.is_url();
-        let cache = self.server.cache().filter(|_| is_remote)?;
-        Some((cache, client.snapshot()?))
+    /// Where its session is stored. A former asker's is not, since the server's cache is already the next one's.
+    fn session_cache(&self) -> Option<Rc<ServerCache>> {
+        let is_stored = self.server.config.address.is_url() && !self.connection.is_former();
+        self.server.cache().filter(|_| is_stored)
+    }
+
+    /// Leaves a session to the next host, if this one has closed.
+    async fn hand_on(&self, snapshot: Option<ClientSnapshot>) -> Option<impl Sized + use<>> {
+        let cache = self
+            .session_cache()
+            .filter(|_| self.connection.is_handed_on.get())?;
+        let session = snapshot.filter(|snapshot| snapshot.session_id.is_some())?;
+        self.session.hand_on(&cache, session).await
     }
 
     async fn close(&self, client: &dyn ServerClient, owner: &Scope) -> Result<()> {
-        let handed_on = match self
-            .connection
-            .is_handed_on
-            .get()
-            .then(|| self.snapshot(client))
-        {
-            Some(Some((cache, session))) if session.session_id.is_some() => {
-                self.session.hand_on(&cache, session).await
-            }
-            _ => None,
-        };
+        let handed_on = self.hand_on(client.snapshot()).await;
         let keeps_session = handed_on.is_some() || self.has_lost_credentials(client, owner).await;
         client.close(keeps_session).await
     }

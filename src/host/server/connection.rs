@@ -36,6 +36,7 @@ pub struct ServerConnection {
     phase: Cell<ConnectionPhase>,
     /// Notified when the phase changes. Calls wait on this, so that nothing else wakes them.
     phase_changes: Changes,
+    pub started_at: Cell<f64>,
     pub client: RefCell<Option<Rc<dyn ServerClient>>>,
     /// Replaces the client's `timeout`, where that was raised to let the server start.
     pub call_timeout_ms: Cell<Option<f64>>,

@@ -13,7 +13,7 @@ use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{AskerChange, SignedInAs};
 use crate::host::server_config::ServerAddress;
-use crate::js::{first, sleep_in_background};
+use crate::js::{first, now, sleep_in_background};
 use std::cell::Cell;
 use std::future::pending;
 use std::rc::Rc;
@@ -40,6 +40,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
     let previous = server.connection();
     server.end_connection(ConnectionPhase::Closing);
     let connection = Rc::<ServerConnection>::default();
+    connection.started_at.set(now());
     connection.is_reconnection.set(cause == StartCause::Afresh);
     connection.is_for_next_asker.set(previous.is_former());
     server.connection.replace(connection.clone());

@@ -18,7 +18,7 @@ use crate::js::{AsyncContext, Changes, Error, JsValue, Payload, error, same};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-/// Each holds a connection. The one that was used longest ago is closed, and opened again when its user returns.
+/// Each holds a connection. Beyond so many, the one that has been idle longest is closed until its user returns.
 const MAX_GUESTS: usize = 256;
 
 pub struct HostedServer {
@@ -41,6 +41,8 @@ pub struct HostedServer {
     pub outline: RefCell<ServerOutline>,
     /// Notified when its scope, its status, its connection or one of its lists moves on.
     pub changes: Changes,
+    /// Each visit holds a clone.
+    pub visitors: Rc<()>,
     /// `None` until the server is first started.
     status: Cell<Option<ServerStatus>>,
     error: RefCell<Option<Error>>,
@@ -105,6 +107,7 @@ impl HostedServer {
             connection: RefCell::new(connection),
             outline: RefCell::default(),
             changes: Changes::default(),
+            visitors: Rc::default(),
             status: Cell::new(None),
             error: RefCell::default(),
             state: RefCell::default(),

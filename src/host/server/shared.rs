@@ -57,7 +57,7 @@ impl SharedServer {
             None => None,
         };
         let approvals = Approvals::new(context, &self.identity.name, record);
-        self.approvals.insert(scope, approvals.clone());
+        self.approvals.insert(scope, approvals.clone(), |_| true);
         Ok(Some(approvals))
     }
 

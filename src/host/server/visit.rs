@@ -21,9 +21,19 @@ pub struct Visit {
     /// All askers have the same one where there can be only one connection, as to a process.
     pub seat: Rc<HostedServer>,
     pub scope: Rc<Scope>,
+    /// Keeps a guest from being closed to make room for another.
+    _presence: Rc<()>,
 }
 
 impl Visit {
+    fn new(seat: Rc<HostedServer>, scope: Rc<Scope>) -> Self {
+        Self {
+            _presence: seat.visitors.clone(),
+            seat,
+            scope,
+        }
+    }
+
     /// For whoever is asking in this async context, and sends `given` with their calls.
     pub async fn of(own: &Rc<HostedServer>, given: Option<&Headers>) -> Result<Self> {
         let address = &own.config.address;
@@ -54,7 +64,7 @@ impl Visit {
         if scope.asker.user.is_some() && (is_own || seat.is_guest()) {
             seat.home.replace(Rc::new(AsyncContext::current()));
         }
-        Ok(Self { seat, scope })
+        Ok(Self::new(seat, scope))
     }
 
     /// For a method that cannot wait. It goes by `user` where that answers at once, and `None` is a user who has no
@@ -63,17 +73,15 @@ impl Visit {
         let seat = match user_at_once(own) {
             Some(user) if user != own.scope().asker.user => {
                 if !own.config.address.connects_for_each_user() {
-                    return Some(Self {
-                        seat: own.clone(),
-                        scope: Scope::of_user(&own.shared.identity, user),
-                    });
+                    let scope = Scope::of_user(&own.shared.identity, user);
+                    return Some(Self::new(own.clone(), scope));
                 }
                 own.guests()?.of_user(&user).into_iter().next()?
             }
             _ => own.clone(),
         };
         let scope = seat.scope();
-        Some(Self { seat, scope })
+        Some(Self::new(seat, scope))
     }
 
     /// False once the seat is another asker's, as it can become while it connects.
@@ -81,6 +89,15 @@ impl Visit {
         let is_shared = !self.seat.config.address.connects_for_each_user();
         is_shared
             || (*self.scope == *self.seat.scope() && !lifecycle::is_changing_hands(&self.seat))
+    }
+
+    /// While a question is open the user or their key can change, or another process can sign in. No event tells of it.
+    pub async fn is_still_asking(&self, given: Option<&Headers>) -> Result<bool> {
+        let user = read_user(&self.seat.context).await?;
+        let present = read_scope(&self.seat, self.seat.setup().as_deref(), user, given).await?;
+        let change = self.scope.asker.change_to(&present.asker);
+        Ok(matches!(change, None | Some(AskerChange::SignedIn))
+            || has_lapsed(&self.scope, &present))
     }
 
     /// Whether the lists that the seat keeps are sure to be this asker's.
@@ -109,11 +126,6 @@ impl Visit {
     }
 }
 
-/// An app's `user` can change while a question is open.
-pub async fn is_still_asking(server: &HostedServer, scope: &Scope) -> Result<bool> {
-    Ok(read_user(&server.context).await? == scope.asker.user)
-}
-
 /// `None` if the app's `user` has to be waited for.
 pub(super) fn user_at_once(own: &HostedServer) -> Option<Option<String>> {
     match own.context.options.user.as_ref().map(|read| read()) {
@@ -134,6 +146,7 @@ pub(super) async fn read_caller(
         Some(guests) if user != own.scope().asker.user => guests
             .of_user(&user)
             .first()
+            .filter(|guest| !guest.connection().has_ended())
             .and_then(|guest| guest.setup()),
         _ => own.setup(),
     };
@@ -170,11 +183,14 @@ async fn has_changed_hands(own: &Rc<HostedServer>) -> bool {
 }
 
 /// A provider of the app's own may get its next token only once a request has been refused.
+fn has_lapsed(known: &Scope, present: &Scope) -> bool {
+    matches!(known.asker.account, Some(SignedInAs::Token(_)))
+        && known.asker.change_to(&present.asker) == Some(AskerChange::SignedOut)
+}
+
+/// Tells the server's own asker, whose token has lapsed, from somebody else who has none.
 async fn is_lapsed_token(own: &Rc<HostedServer>, caller: &Scope) -> bool {
-    let known = own.scope();
-    let has_lapsed = matches!(known.asker.account, Some(SignedInAs::Token(_)))
-        && known.asker.change_to(&caller.asker) == Some(AskerChange::SignedOut);
-    if !has_lapsed || has_request_scopes() {
+    if !has_lapsed(&own.scope(), caller) || has_request_scopes() {
         return false;
     }
     let server = own.clone();
@@ -199,11 +215,11 @@ fn guest_for(
     guest.setup.replace(setup);
     lifecycle::start(&guest, StartCause::Afresh);
     guest.connection().ownership.set(Ownership::Current);
-    if let Some(displaced) = own
-        .guests()
-        .and_then(|all| all.insert(scope, guest.clone()))
-    {
-        displaced.retire();
+    if let Some(guests) = own.guests() {
+        let is_idle = |guest: &Rc<HostedServer>| Rc::strong_count(&guest.visitors) == 1;
+        for displaced in guests.insert(scope, guest.clone(), is_idle) {
+            displaced.retire();
+        }
     }
     guest
 }
