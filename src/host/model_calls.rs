@@ -13,7 +13,6 @@ use super::model::search::{CALL_TOOL, SEARCH_TOOL, ToolSearch, inner_call};
 use super::model::stop::StopReason;
 use super::options::BatchOptions;
 use super::servers::Host;
-use crate::error::Kind;
 use crate::js::{Error, Fields, JsValue, Payload, Result, excerpt, run_apart};
 use std::rc::Rc;
 
@@ -148,7 +147,10 @@ impl ModelCalls {
     async fn run(self, (route, request): (Route, CallRequest), page_length: u32) -> Answered {
         let (host, batch) = (&self.host, &self.batch);
         let (ending, recipient) = match route {
-            Route::Server => return self.call(request).await,
+            Route::Server => {
+                let (ending, scope) = batch.clone().run_in_scope(request).await;
+                return self.answered(ending, scope.map(Recipient::AtServer)).await;
+            }
             Route::Read(query) if query.is_for_cut_result() => match host
                 .kept_text(batch, &query.uri)
                 .await
@@ -171,18 +173,6 @@ impl ModelCalls {
         };
         batch.report_unsent(&request, &ending);
         self.answered(ending, recipient).await
-    }
-
-    async fn call(&self, request: CallRequest) -> Answered {
-        let name = request.target.name();
-        let (ending, scope) = self.batch.clone().run_in_scope(request).await;
-        let ending = match ending {
-            Err(error) if error.is(Kind::Usage) => {
-                Err(self.host.with_near_misses(error, &name).await)
-            }
-            ending => ending,
-        };
-        self.answered(ending, scope.map(Recipient::AtServer)).await
     }
 
     async fn answered(&self, ending: Result<Payload>, recipient: Option<Recipient>) -> Answered {

@@ -1,5 +1,6 @@
 //! The tools that a model is offered: all of them, the best for a query, or a way to search them.
 
+use super::call::CallTarget;
 use super::catalogue::ToolEntry;
 use super::model::declaration::ToolDeclaration;
 use super::model::instructions::for_system_prompt;
@@ -11,6 +12,7 @@ use super::model::search::{self, ToolSearch};
 use super::query::{ToolQuery, ranked};
 use super::rules::filter::NameList;
 use super::servers::Host;
+use crate::error::Kind;
 use crate::js::{Error, Fields, JsString, JsValue, Payload, Result, error};
 use crate::protocol::view::ToolView;
 
@@ -91,7 +93,11 @@ impl Host {
     }
 
     /// Adds the names that a model may have meant, if no tool has the one that it wrote.
-    pub(super) async fn with_near_misses(&self, error: Error, written: &str) -> Error {
+    pub(super) async fn with_near_misses(&self, error: Error, target: &CallTarget) -> Error {
+        let written = match target {
+            CallTarget::Model { name } if error.is(Kind::Usage) => name.as_str(),
+            _ => return error,
+        };
         let tools = self.offered_tools().await.unwrap_or_default();
         let names = tools
             .iter()

@@ -163,6 +163,11 @@ test("the promise of a script's last statement is awaited", async (t) => {
   );
 });
 
+test("a near miss of a name gets the right name in its error", async (t) => {
+  const { run } = await withCode(t, { s: functionsOf({ "get-sum": () => "3" }) });
+  assert.match(await run("return tools.s__get_sum()"), /Did you mean "s__get-sum"\?/);
+});
+
 test("a script cannot read what is for the user alone", async (t) => {
   const annotations = { audience: ["user"] };
   const server = functionsOf({

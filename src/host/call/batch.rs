@@ -136,7 +136,10 @@ impl CallBatch {
         if let Some(task_id) = self.task_of(request)? {
             return self.follow_task(task_id, request, tracker).await;
         }
-        let tool = find_tool(&self.host, request, tracker).await?;
+        let tool = match find_tool(&self.host, request, tracker).await {
+            Ok(tool) => tool,
+            Err(error) => return Err(self.host.with_near_misses(error, &request.target).await),
+        };
         let arguments = valid_arguments(&tool, request, tracker).await?;
         let approvals = self.approvals_for(&tool)?;
         consent::obtain(&tool, request, &arguments, tracker, &approvals).await?;
