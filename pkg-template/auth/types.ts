@@ -121,7 +121,7 @@ export interface SignInChange {
   /** The MCP server's URL. */
   server: string;
   signedIn: boolean;
-  /** The `signInId()` of the sign-in that began, or that ended. A tab that runs release 0.1.0 sends none. */
+  /** The `signInId()` of the sign-in that began, or that ended. A tab that runs release 0.2.0 sends none. */
   signInId?: string;
 }
 

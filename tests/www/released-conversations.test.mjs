@@ -5,11 +5,11 @@ import { button, callCard, messageBox, reload, reopen, say, sees, useSite } from
 
 const { chatWith } = await useSite();
 
-test("conversations and drafts that the first release stored open whole", async (t) => {
+test("conversations and drafts that release 0.2.0 stored open whole", async (t) => {
   const turns = ["On its way.", "Four.", "Five.", "Caught up."].map((text) => ({ text }));
   const { page, model, sent } = await chatWith(t, turns, "anthropic");
   // The fixture is as that release's page wrote it. Only the model's port differs from run to run.
-  const fixture = readFileSync(new URL("fixtures/conversations-0.1.0.json", import.meta.url), "utf8");
+  const fixture = readFileSync(new URL("fixtures/conversations-0.2.0.json", import.meta.url), "utf8");
   await page.evaluate(
     async ({ localStorage: drafts, ...stores }) => {
       Object.assign(localStorage, drafts);

@@ -94,7 +94,7 @@ test("when nothing was sent, the page says that, and why", async (t) => {
   await button(page, "Continue").click();
   await sees(page.getByRole("alert"), /Nothing was sent.*online/);
   await page.context().setOffline(false);
-  // As the first release stored a key that was pasted with a zero-width space.
+  // As release 0.2.0 stored a key that was pasted with a zero-width space.
   await page.evaluate(() => {
     localStorage["mcp-chat"] = localStorage["mcp-chat"].replace('"key":"key"', '"key":"k\u200bey"');
   });

@@ -22,7 +22,7 @@ extern "C" {
 pub struct SignInChange {
     pub server: JsString,
     pub signed_in: bool,
-    /// A tab of release 0.1.0 sends none.
+    /// A tab of release 0.2.0 sends none.
     pub sign_in_id: Option<String>,
 }
 

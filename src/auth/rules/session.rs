@@ -25,7 +25,7 @@ pub struct Binding {
 
 #[derive(Default)]
 pub struct Tokens {
-    /// Names the sign-in that began these tokens. Release 0.1.0 stored none.
+    /// Names the sign-in that began these tokens. Release 0.2.0 stored none.
     pub sign_in_id: Option<String>,
     pub access: String,
     pub refresh: Option<String>,

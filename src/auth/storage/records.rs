@@ -153,7 +153,7 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
     })
 }
 
-/// Gives a user's sign-in of release 0.1.0 an id that every process arrives at. The next write makes it last.
+/// Gives a user's sign-in of release 0.2.0 an id that every process arrives at. The next write makes it last.
 pub fn name_old_sign_in(session: &mut StoredSession) {
     if let Some(tokens) = session.tokens.as_mut().and_then(Rc::get_mut)
         && tokens.sign_in_id.is_none()

@@ -38,7 +38,7 @@ export interface UserMessage extends Reductions {
   kind: "user";
   text: string;
   appStates: AppState[];
-  /** Release 0.1.0 stored none. */
+  /** Release 0.2.0 stored none. */
   items?: ServerItem[];
 }
 
