@@ -27,7 +27,7 @@ test("a page goes from a pasted config to results, in both eras", async (t) => {
     const { servers } = await library.parseConfig(text);
     const host = await library.createHost({ servers, approve: () => true });
     await host.settled();
-    const tools = await host.tools("openai-responses", { query: "echo", limit: 2 });
+    const tools = await host.tools("openai-responses", { query: "echo", limit: 2, readResource: false });
     const turn = tools.map(({ name }) => ({
       type: "function_call",
       call_id: name,

@@ -115,6 +115,20 @@ test("the methods that cannot wait go by the user too", async (t) => {
   assert.deepEqual([bank.trespasses, bank.sessions.size], [[], 0]);
 });
 
+test("the methods that cannot wait for an async user give nothing of another's", async (t) => {
+  const bank = await startBank(t);
+  const asking = new AsyncLocalStorage();
+  const options = {
+    user: async () => asking.getStore(),
+    clientOptions: { headers: () => bearer(asking.getStore()) },
+  };
+  const { host } = await asking.run("ann", () => hostOf(t, { bank: { url: bank.url } }, options));
+  await asking.run("bob", async () => {
+    assert.deepEqual([host.catalogue(), host.client("bank")], [[], undefined]);
+    assert.deepEqual(await namesOf(host), ["bank__pay", "bank__of_bob"]);
+  });
+});
+
 test("an async user's withdrawal holds for their very next call, and for nobody else", async (t) => {
   const asking = new AsyncLocalStorage();
   const options = { user: async () => asking.getStore(), approvals: new Map(), approve: always };

@@ -173,7 +173,7 @@ export interface Host extends AsyncDisposable {
 
   /**
    * Every tool known at this moment, hidden and switched-off ones included. This and `client()` cannot wait, so
-   * they go by a `user` that answers at once, or else by whoever added the server.
+   * outside a browser they give nothing of a user's if `user` is async.
    */
   catalogue(options?: ToolQuery): CatalogueEntry[];
   /** Switches a tool on or off by changing its server's filters. */

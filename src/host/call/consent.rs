@@ -47,7 +47,7 @@ pub async fn obtain(
         if !tool.visit.is_still_asking(given).await? {
             return Err(error!(
                 Denied,
-                "The call was not run: the user or their credentials changed before it could be sent."
+                "The call was not run: the user or their credentials changed before it could be sent. An app that renews them itself should give createHost() the option user."
             ));
         }
         if tracker.decision.get() == ConsentDecision::Always {

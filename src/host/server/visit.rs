@@ -12,7 +12,7 @@ use crate::host::options::UserAnswer;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{AskerChange, Scope, SignedInAs};
 use crate::js::http::Headers;
-use crate::js::{AsyncContext, Result, has_request_scopes};
+use crate::js::{AsyncContext, Result, browser_origin, has_request_scopes};
 use std::rc::Rc;
 
 /// A server, as one asker has it.
@@ -67,10 +67,11 @@ impl Visit {
         Ok(Self::new(seat, scope))
     }
 
-    /// For a method that cannot wait. It goes by `user` where that answers at once, and `None` is a user who has no
-    /// connection yet.
+    /// For a method that cannot wait. `None` is a user who has no connection yet.
     pub fn at_once(own: &Rc<HostedServer>) -> Option<Self> {
-        let seat = match user_at_once(own) {
+        // A page has one user at a time. On a backend, a caller who cannot be named at once is nobody.
+        let user = user_at_once(own).or_else(|| browser_origin().is_none().then_some(None));
+        let seat = match user {
             Some(user) if user != own.scope().asker.user => {
                 if !own.config.address.connects_for_each_user() {
                     let scope = Scope::of_user(&own.shared.identity, user);

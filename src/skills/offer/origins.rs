@@ -36,10 +36,20 @@ impl Origins {
             .filter(|origin| origin.identity.is(&identity));
         let has_lost_skills = same.is_none() && self.remove(&name);
         let origin = same.unwrap_or_else(|| Rc::new(Origin::new(name.clone(), identity)));
-        if let Ok(Some(_)) = SkillSource::if_declared(client, &JsValue::UNDEFINED) {
+        let status = state.string("status")?;
+        // The host does not show a client that is another user's.
+        let is_hidden = client.is_undefined()
+            && status.as_deref() == Some("connected")
+            && state.nested("config")?.value("url")?.is_some();
+        if is_hidden
+            || matches!(
+                SkillSource::if_declared(client, &JsValue::UNDEFINED),
+                Ok(Some(_))
+            )
+        {
             origin.may_have_skills.set(true);
         }
-        origin.reach.set(match state.string("status")?.as_deref() {
+        origin.reach.set(match status.as_deref() {
             Some("idle") => OriginReach::Idle,
             Some("needs-auth" | "failed") => OriginReach::Refused,
             _ => OriginReach::Open,
