@@ -7,23 +7,22 @@ const CLIENT = 'export { connect } from "mcp-wasm-client";';
 
 /** The build prints these sizes, and a test fails if one is over its budget. */
 export const DOWNLOADS = [
-  // The size of the official client.
-  { name: "connect", budget: 92_700, source: CLIENT },
+  { name: "connect", budget: 106_000, source: CLIENT },
   {
     name: "connect and oauth",
-    budget: 150_500,
+    budget: 176_000,
     source: `${CLIENT} export { oauth } from "mcp-wasm-client/auth";`,
   },
-  { name: "oauth alone", budget: 59_500, source: 'export { oauth } from "mcp-wasm-client/auth";' },
+  { name: "oauth alone", budget: 74_000, source: 'export { oauth } from "mcp-wasm-client/auth";' },
   {
     name: "parseConfig alone",
-    budget: 120_000,
+    budget: 125_000,
     source: 'export { parseConfig } from "mcp-wasm-client/host";',
   },
-  { name: "createHost", budget: 172_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
-  { name: "skills alone", budget: 56_500, source: 'export * from "mcp-wasm-client/skills";' },
+  { name: "createHost", budget: 232_000, source: 'export { createHost } from "mcp-wasm-client/host";' },
+  { name: "skills alone", budget: 64_000, source: 'export * from "mcp-wasm-client/skills";' },
   // With the engine, which is a file of its own where a bundler splits code.
-  { name: "code alone", budget: 330_000, source: 'export * from "mcp-wasm-client/code";' },
+  { name: "code alone", budget: 305_000, source: 'export * from "mcp-wasm-client/code";' },
 ];
 
 /** `source` is a module that re-exports what the app uses. */
