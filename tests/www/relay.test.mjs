@@ -52,11 +52,14 @@ test("an https server is reached through the relay, but only if the relay trusts
   await addServer(page, "secure", `https://127.0.0.1:${secure.address().port}/mcp`);
   const card = serverCard(page, "secure");
   await sees(card.getByRole("alert"), "(CORS)");
-  // Those so far are the browser's own.
-  plain.methods.length = 0;
+  // The browser goes on trying by itself, and only it says where a request comes from.
+  let relayed = 0;
+  secure.on("request", ({ headers }) => {
+    if (!headers["sec-fetch-site"]) relayed++;
+  });
   await button(card, "Use the relay").click();
   await sees(card.getByRole("alert"), "does not trust its certificate");
-  assert.deepEqual(plain.methods, []);
+  assert.equal(relayed, 0);
 
   const trusted = tls.getCACertificates();
   t.after(() => tls.setDefaultCACertificates(trusted));
@@ -65,6 +68,7 @@ test("an https server is reached through the relay, but only if the relay trusts
   await explore(page, "Tools", "greet");
   await button(page, "Run").click();
   await sees(callCard(page, "greet"), "Hello over TLS");
+  assert.ok(relayed > 0);
 });
 
 test("the relay serves this page alone", async (t) => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { serveModel } from "./support/models.mjs";
 import { says, servePlain } from "./support/plain-server.mjs";
 import {
@@ -101,6 +102,8 @@ test("two tabs follow each other's switches and removals, without reconnecting f
     await sees(each, "3 tools");
     await expand(each);
   }
+  // The second tab shows cached tools before it has connected.
+  while (server.methods.filter((method) => method === "tools/list").length < 2) await sleep(20);
   server.methods.length = 0;
   await toggle(card, "one");
   await toggle(otherCard, "two");
