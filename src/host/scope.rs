@@ -181,8 +181,9 @@ impl<T: Clone> Scoped<T> {
         entries.iter().map(|(_, value)| value.clone()).collect()
     }
 
-    pub fn clear(&self) {
-        self.entries.take();
+    /// Leaves none.
+    pub fn take(&self) -> impl Iterator<Item = T> + use<T> {
+        self.entries.take().into_iter().map(|(_, value)| value)
     }
 }
 

@@ -94,7 +94,8 @@ fn credentials_in(headers: &Headers) -> Result<String> {
 
 /// The scope of a request that the server's own client would make from this async context.
 pub async fn read_own_scope(server: &HostedServer) -> Result<Rc<Scope>> {
-    let given = server.guest_headers().map(|given| given.borrow().clone());
+    let given = server.guest_headers.as_ref();
+    let given = given.map(|given| given.borrow().clone());
     let user = read_user(&server.context).await?;
     read_scope(server, server.setup().as_deref(), user, given.as_ref()).await
 }

@@ -42,7 +42,7 @@ pub async fn dial(
 
 fn added_headers(server: &HostedServer) -> Option<Rc<dyn Fn() -> Headers>> {
     let own = server.config.headers.clone();
-    match server.guest_headers().cloned() {
+    match server.guest_headers.clone() {
         Some(given) => Some(Rc::new(move || own.merged(&given.borrow()))),
         None if own.is_empty() => None,
         None => Some(Rc::new(move || own.clone())),

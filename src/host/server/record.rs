@@ -11,7 +11,7 @@ use crate::host::events::HostEvent;
 use crate::host::reports::ServerState;
 use crate::host::rules::filter::FilteredTool;
 use crate::host::rules::recovery::ServerStatus;
-use crate::host::scope::{Asker, Scope, Scoped};
+use crate::host::scope::{Scope, Scoped};
 use crate::host::server_config::{ReadLent, ServerConfig};
 use crate::js::http::Headers;
 use crate::js::{AsyncContext, Changes, Error, JsValue, Payload, error, same};
@@ -28,7 +28,11 @@ pub struct HostedServer {
     pub prefix: String,
     pub config: Rc<ServerConfig>,
     pub shared: Rc<SharedServer>,
-    role: SeatRole,
+    /// The same server for each asker but the one who added it. A guest is not announced, cached or retried: the
+    /// next request that finds it ended replaces it.
+    pub guests: Scoped<Rc<HostedServer>>,
+    /// Only a guest has these: the last that its asker gave with a call.
+    pub guest_headers: Option<Rc<RefCell<Headers>>>,
     /// Whose its connection, its lists and its cache are.
     pub scope: RefCell<Rc<Scope>>,
     /// An async context of that asker's. Work that no one call asked for runs there.
@@ -51,16 +55,6 @@ pub struct HostedServer {
     catalogue: RefCell<Option<Rc<ToolCatalogue>>>,
 }
 
-enum SeatRole {
-    /// For the async context that added the server. The app sees its status and its events.
-    Own { guests: Scoped<Rc<HostedServer>> },
-    /// For any other asker. It is not announced, cached or retried: the next request that finds it ended replaces it.
-    Guest {
-        /// The last that its asker gave with a call.
-        headers: Rc<RefCell<Headers>>,
-    },
-}
-
 impl HostedServer {
     pub fn new(
         context: &Rc<HostContext>,
@@ -71,17 +65,14 @@ impl HostedServer {
     ) -> Rc<Self> {
         let (config, switches) = ServerConfig::read(&name, written, read_lent);
         let shared = SharedServer::new(config.identity(&name), &Payload::of(written), switches);
-        let guests = Scoped::new(MAX_GUESTS);
-        let role = SeatRole::Own { guests };
-        Self::seat(context, prefix, Rc::new(config), Rc::new(shared), role)
+        Self::seat(context, prefix, Rc::new(config), Rc::new(shared), None)
     }
 
     /// The same server, for whoever is asking in this async context.
     pub fn guest(&self) -> Rc<Self> {
         let (config, shared) = (self.config.clone(), self.shared.clone());
-        let headers = Rc::default();
-        let role = SeatRole::Guest { headers };
-        Self::seat(&self.context, self.prefix.clone(), config, shared, role)
+        let headers = Some(Rc::default());
+        Self::seat(&self.context, self.prefix.clone(), config, shared, headers)
     }
 
     fn seat(
@@ -89,7 +80,7 @@ impl HostedServer {
         prefix: String,
         config: Rc<ServerConfig>,
         shared: Rc<SharedServer>,
-        role: SeatRole,
+        guest_headers: Option<Rc<RefCell<Headers>>>,
     ) -> Rc<Self> {
         let connection = Rc::<ServerConnection>::default();
         connection.set_phase(ConnectionPhase::Closed);
@@ -98,8 +89,9 @@ impl HostedServer {
             name: shared.identity.name.clone(),
             prefix,
             config,
-            role,
-            scope: RefCell::new(Scope::new(&shared.identity, Asker::default())),
+            guests: Scoped::new(MAX_GUESTS),
+            guest_headers,
+            scope: RefCell::new(Scope::of_user(&shared.identity, None)),
             shared,
             home: RefCell::new(Rc::new(AsyncContext::current())),
             setup: RefCell::default(),
@@ -131,30 +123,12 @@ impl HostedServer {
         self.cache.borrow().clone()
     }
 
-    /// `None` for one that is a guest itself.
-    pub fn guests(&self) -> Option<&Scoped<Rc<Self>>> {
-        match &self.role {
-            SeatRole::Own { guests } => Some(guests),
-            SeatRole::Guest { .. } => None,
-        }
-    }
-
     pub fn is_guest(&self) -> bool {
-        self.guests().is_none()
-    }
-
-    pub fn guest_headers(&self) -> Option<&Rc<RefCell<Headers>>> {
-        match &self.role {
-            SeatRole::Own { .. } => None,
-            SeatRole::Guest { headers } => Some(headers),
-        }
+        self.guest_headers.is_some()
     }
 
     pub fn dismiss_guests(&self) {
-        if let Some(guests) = self.guests() {
-            guests.values().iter().for_each(|guest| guest.stop());
-            guests.clear();
-        }
+        self.guests.take().for_each(|guest| guest.stop());
     }
 
     pub fn connection(&self) -> Rc<ServerConnection> {

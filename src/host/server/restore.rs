@@ -5,7 +5,7 @@ use super::cache::CACHE_PATIENCE_MS;
 use super::connection::{ConnectionPhase, Ownership, ServerConnection};
 use super::record::HostedServer;
 use crate::host::rules::recovery::ServerStatus;
-use crate::host::scope::{Asker, Scope};
+use crate::host::scope::Scope;
 use crate::js::{first, within};
 
 /// Past this, the client is left to wait for the app's credentials, and to report on them.
@@ -17,15 +17,10 @@ pub async fn claim_for_asker(server: &HostedServer, connection: &ServerConnectio
         return;
     }
     let find_out = async {
-        if !matches!(
-            within(ASKER_PATIENCE_MS, follow_asker(server)).await,
-            Some(Ok(_))
-        ) {
+        let answer = within(ASKER_PATIENCE_MS, follow_asker(server)).await;
+        if !matches!(answer, Some(Ok(_))) {
             // Nothing is stored for nobody, so no digest can fail.
-            _ = change_scope(
-                server,
-                Scope::new(&server.shared.identity, Asker::default()),
-            );
+            _ = change_scope(server, Scope::of_user(&server.shared.identity, None));
         }
     };
     first(connection.until_ended(), Box::pin(find_out)).await;

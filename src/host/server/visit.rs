@@ -48,7 +48,7 @@ impl Visit {
         }
         let mut is_own = *scope == *own.scope();
         // A user may have no credentials but those that come with their calls.
-        let has_guest = || own.guests().is_some_and(|all| all.get(&scope).is_some());
+        let has_guest = || own.guests.get(&scope).is_some();
         if is_own && scope.asker.user.is_some() && (given.is_some() || has_guest()) {
             own.connection().until_at_rest().await;
             is_own = own.status() != ServerStatus::NeedsAuth || own.connection().is_live();
@@ -57,7 +57,7 @@ impl Visit {
             true => own.clone(),
             false => guest_for(own, &scope, setup),
         };
-        if let Some((kept, given)) = seat.guest_headers().zip(given) {
+        if let Some((kept, given)) = seat.guest_headers.as_ref().zip(given) {
             kept.replace(given.clone());
         }
         // A user's tokens may be in their async context, and those of an earlier request may have run out.
@@ -77,7 +77,7 @@ impl Visit {
                     let scope = Scope::of_user(&own.shared.identity, user);
                     return Some(Self::new(own.clone(), scope));
                 }
-                own.guests()?.of_user(&user).into_iter().next()?
+                own.guests.of_user(&user).into_iter().next()?
             }
             _ => own.clone(),
         };
@@ -119,11 +119,8 @@ impl Visit {
             seat.context.warn_of_unseen_user(&seat.name);
         }
         let listed = live.request_list(ListKind::Tools).await?.items;
-        Ok(Some(Rc::new(ToolCatalogue::new(
-            &seat.name,
-            &seat.prefix,
-            listed,
-        ))))
+        let catalogue = ToolCatalogue::new(&seat.name, &seat.prefix, listed);
+        Ok(Some(Rc::new(catalogue)))
     }
 }
 
@@ -143,13 +140,12 @@ pub(super) async fn read_caller(
 ) -> Result<(Rc<Scope>, Option<Rc<dyn ClientSetup>>)> {
     let user = read_user(&own.context).await?;
     // `clientOptions` may have given the credentials of the user who was asking at the time.
-    let known = match own.guests() {
-        Some(guests) if user != own.scope().asker.user => guests
-            .of_user(&user)
-            .first()
-            .filter(|guest| !guest.connection().has_ended())
-            .and_then(|guest| guest.setup()),
-        _ => own.setup(),
+    let known = if user == own.scope().asker.user {
+        own.setup()
+    } else {
+        let latest = own.guests.of_user(&user).into_iter().next();
+        let connected = latest.filter(|guest| !guest.connection().has_ended());
+        connected.and_then(|guest| guest.setup())
     };
     let setup = match known {
         None if own.config.address.is_url() => Some(own.context.connector.setup(&own.name)?),
@@ -205,10 +201,9 @@ fn guest_for(
     scope: &Rc<Scope>,
     setup: Option<Rc<dyn ClientSetup>>,
 ) -> Rc<HostedServer> {
-    let known = own.guests().and_then(|guests| guests.get(scope));
     let is_usable =
         |guest: &Rc<HostedServer>| !guest.connection().has_ended() && *guest.scope() == **scope;
-    if let Some(guest) = known.filter(is_usable) {
+    if let Some(guest) = own.guests.get(scope).filter(is_usable) {
         return guest;
     }
     let guest = own.guest();
@@ -216,11 +211,9 @@ fn guest_for(
     guest.setup.replace(setup);
     lifecycle::start(&guest, StartCause::Afresh);
     guest.connection().ownership.set(Ownership::Current);
-    if let Some(guests) = own.guests() {
-        let is_idle = |guest: &Rc<HostedServer>| Rc::strong_count(&guest.visitors) == 1;
-        for displaced in guests.insert(scope, guest.clone(), is_idle) {
-            displaced.retire();
-        }
+    let is_idle = |guest: &Rc<HostedServer>| Rc::strong_count(&guest.visitors) == 1;
+    for displaced in own.guests.insert(scope, guest.clone(), is_idle) {
+        displaced.retire();
     }
     guest
 }
