@@ -3,7 +3,7 @@
 use super::host_client::{JsClient, listen_to};
 use crate::error::Kind;
 use crate::host::client::{Listening, SchemaCheck, ServerClient};
-use crate::host::connector::{ClientSetup, Connector, Dial, Sight, SignIns};
+use crate::host::connector::{ClientSetup, Connector, Dial, SignIns};
 use crate::host::interop::async_function::async_function;
 use crate::host::scope::SignedInAs;
 use crate::host::server_config::ServerAddress;
@@ -123,17 +123,12 @@ impl ClientSetup for JsSetup {
         Box::pin(current_headers(self.given.clone()))
     }
 
-    fn sight(&self) -> Sight {
+    fn hides_credentials(&self) -> bool {
         let is_opaque = |fetch: JsValue| Fetch::custom(fetch).via().is_none();
         let has_changing_headers = matches!(self.given.callback("headers"), Ok(Some(_)));
-        let is_hidden = browser_origin().is_none()
+        browser_origin().is_none()
             && !has_changing_headers
-            && self.fetch.clone().is_some_and(is_opaque);
-        if is_hidden {
-            Sight::HiddenByFetch
-        } else {
-            Sight::Full
-        }
+            && self.fetch.clone().is_some_and(is_opaque)
     }
 
     fn sign_ins(&self) -> Option<&dyn SignIns> {

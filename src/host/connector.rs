@@ -24,19 +24,13 @@ pub trait ClientSetup {
     /// The app's headers, as they would be sent from this async context.
     fn headers(&self) -> Boxed<'_, Result<Headers>>;
 
-    fn sight(&self) -> Sight;
+    /// Whether a backend's own `fetch` may add credentials for each caller, while nothing else that the app gave
+    /// depends on the caller.
+    fn hides_credentials(&self) -> bool;
 
     fn sign_ins(&self) -> Option<&dyn SignIns>;
 
     fn connect<'a>(&'a self, dial: Dial<'a>) -> Boxed<'a, Result<Rc<dyn ServerClient>>>;
-}
-
-/// How much the host sees of the credentials that are sent.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sight {
-    Full,
-    /// A backend's own `fetch` may add some for each caller, and nothing else that the app gave depends on the caller.
-    HiddenByFetch,
 }
 
 /// What the host adds to the app's options.

@@ -7,7 +7,7 @@ use crate::api::convert::milliseconds;
 use crate::client;
 use crate::context::ClientContext;
 use crate::host::client::{SchemaCheck, ServerClient};
-use crate::host::connector::{ClientSetup, Connector, Dial, Sight, SignIns};
+use crate::host::connector::{ClientSetup, Connector, Dial, SignIns};
 use crate::host::server_config::ServerAddress;
 use crate::js::http::Headers;
 use crate::js::{Boxed, Payload, Result, error};
@@ -48,8 +48,8 @@ impl ClientSetup for DirectSetup {
         Box::pin(async { current_headers(self.0.header_source()?.as_ref()).await })
     }
 
-    fn sight(&self) -> Sight {
-        Sight::Full
+    fn hides_credentials(&self) -> bool {
+        false
     }
 
     #[cfg(feature = "auth")]

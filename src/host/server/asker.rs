@@ -3,7 +3,7 @@
 use super::cache::ServerCache;
 use super::connection::Ownership;
 use super::record::HostedServer;
-use crate::host::connector::{ClientSetup, Sight};
+use crate::host::connector::ClientSetup;
 use crate::host::context::HostContext;
 use crate::host::options::UserAnswer;
 use crate::host::rules::approvals::ApprovalEdit;
@@ -52,7 +52,7 @@ pub async fn read_scope(
         let template = "The app's headers or auth provider did not answer within {} ms.";
         let answer = within(limit_ms, ask).await;
         answer.ok_or_else(|| error!(Timeout, template, limit_ms))??;
-        is_hidden = setup.sight() == Sight::HiddenByFetch && setup.sign_ins().is_none();
+        is_hidden = setup.hides_credentials() && setup.sign_ins().is_none();
     }
     let is_fleeting = server.shared.has_fleeting_credentials();
     if let Some(SignedInAs::Token(token)) = &mut account
