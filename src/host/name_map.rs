@@ -6,14 +6,14 @@ use std::collections::HashMap;
 
 /// No borrow outlives a method, and one hash table is compiled for all types of value.
 pub struct NameMap<T> {
-    ids: IdsByName,
+    ids: RefCell<HashMap<String, u32>>,
     values: Table<T>,
 }
 
 impl<T> Default for NameMap<T> {
     fn default() -> Self {
         Self {
-            ids: IdsByName::default(),
+            ids: RefCell::default(),
             values: Table::new(),
         }
     }
@@ -25,17 +25,18 @@ impl<T: Clone + 'static> NameMap<T> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.ids.get(name).is_some()
+        self.ids.borrow().contains_key(name)
     }
 
     pub fn get(&self, name: &str) -> Option<T> {
-        self.values.get(self.ids.get(name)?)
+        self.values.get(*self.ids.borrow().get(name)?)
     }
 
     /// Puts the value last, and drops any other of that name.
     pub fn insert(&self, name: &str, value: T) {
         self.remove(name);
-        self.ids.insert(name, self.values.insert(value));
+        let id = self.values.insert(value);
+        self.ids.borrow_mut().insert(name.to_owned(), id);
     }
 
     /// Puts last a value that has no name.
@@ -44,7 +45,8 @@ impl<T: Clone + 'static> NameMap<T> {
     }
 
     pub fn remove(&self, name: &str) {
-        if let Some(id) = self.ids.remove(name) {
+        let id = self.ids.borrow_mut().remove(name);
+        if let Some(id) = id {
             self.values.remove(id);
         }
     }
@@ -56,25 +58,8 @@ impl<T: Clone + 'static> NameMap<T> {
 
     /// Leaves the map empty.
     pub fn take(&self) -> impl Iterator<Item = T> + use<T> {
-        self.ids.0.take();
+        self.ids.take();
         self.values.take()
-    }
-}
-
-#[derive(Default)]
-struct IdsByName(RefCell<HashMap<String, u32>>);
-
-impl IdsByName {
-    fn get(&self, name: &str) -> Option<u32> {
-        self.0.borrow().get(name).copied()
-    }
-
-    fn insert(&self, name: &str, id: u32) {
-        self.0.borrow_mut().insert(name.to_owned(), id);
-    }
-
-    fn remove(&self, name: &str) -> Option<u32> {
-        self.0.borrow_mut().remove(name)
     }
 }
 
