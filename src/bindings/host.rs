@@ -9,7 +9,6 @@ use crate::host::functions::FunctionServer;
 use crate::host::model::arguments::Arguments;
 use crate::host::options::{BatchOptions, HostOptions, read_headers, read_meta};
 use crate::host::query::ToolQuery;
-use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::CallOrigin;
 use crate::host::server::forget::{until_forgotten, withdraw};
 use crate::host::server::record::HostedServer;
@@ -88,20 +87,16 @@ impl HostHandle {
 
     pub fn catalogue(&self, options: &JsValue) -> Result<JsValue> {
         let query = ToolQuery::read(options)?;
-        let mut tools = Vec::new();
-        self.host()
-            .for_each_tool(&mut |visit, entry| tools.push((visit.clone(), entry.clone())));
-        let chosen = query.select(tools, |(_, entry)| entry);
+        let chosen = query.select(self.host().known_tools(), |(_, entry)| entry);
         let views = chosen.iter().map(|(visit, entry)| {
             let server = &visit.seat;
-            let approvals = server.shared.approvals.get(&visit.scope);
             object! {
                 "name" => entry.model_name,
                 "server" => server.name,
                 "tool" => entry.shown(),
                 "enabled" => server.is_tool_enabled(&entry.own_name),
                 "forModel" => entry.visibility.model,
-                "alwaysAllowed" => approvals.is_some_and(|all| all.seem_to_cover(entry)),
+                "alwaysAllowed" => visit.seems_to_allow(entry),
             }
         });
         Ok(views.collect::<Payload>().into())
@@ -114,22 +109,16 @@ impl HostHandle {
         tool: &JsValue,
         enabled: &JsValue,
     ) -> Result<()> {
-        let server = self.host().server(&read_name(server)?)?;
+        let server = self.server(server)?;
         server.set_tool_enabled(&read_name(tool)?, enabled.is_truthy());
         Ok(())
     }
 
     #[wasm_bindgen(js_name = forgetApproval)]
     pub fn forget_approval(&self, server: &JsValue, tool: &JsValue) -> Result<()> {
-        let edit = if tool.is_null_or_undefined() {
-            ApprovalEdit::ForgetAll
-        } else {
-            ApprovalEdit::Forget {
-                tool: read_name(tool)?,
-                only_digest: None,
-            }
-        };
-        withdraw(&self.host().server(&read_name(server)?)?, edit);
+        let tool = Payload::of(tool).present();
+        let tool = tool.map(|tool| read_name(&tool)).transpose()?;
+        withdraw(&self.server(server)?, tool);
         Ok(())
     }
 
@@ -175,7 +164,6 @@ impl HostHandle {
             .and_then(|name| self.host().remove_server(&name));
         promise_of_end(Box::pin(async move {
             if let Some(server) = removed {
-                server.state_at_rest().await;
                 until_forgotten(&server).await;
             }
         }))
@@ -205,7 +193,7 @@ impl HostHandle {
     /// For the package's other modules: the caller's own client, and a digest of whose it is if the host can see that.
     #[wasm_bindgen(js_name = askerAt)]
     pub fn asker_at(&self, server: &JsValue, options: &JsValue) -> JsValue {
-        let server = read_name(server).and_then(|name| self.host().server(&name));
+        let server = self.server(server);
         let headers = Fields::of(options, "options").and_then(|options| read_headers(&options));
         promise(Box::pin(async move {
             let (visit, live) = reach_as_asker(&server?, headers?.as_ref()).await?;
@@ -217,7 +205,7 @@ impl HostHandle {
     /// For the same: empty for whoever added the server, and otherwise a digest of who is asking.
     #[wasm_bindgen(js_name = guestAt)]
     pub fn guest_at(&self, server: &JsValue) -> JsValue {
-        let server = read_name(server).and_then(|name| self.host().server(&name));
+        let server = self.server(server);
         promise(Box::pin(async move {
             let Visit { seat, scope, .. } = Visit::of(&server?, None).await?;
             let guest = match seat.is_guest() {
@@ -236,6 +224,10 @@ impl HostHandle {
 impl HostHandle {
     pub(super) fn host(&self) -> Rc<Host> {
         self.host.borrow().clone()
+    }
+
+    fn server(&self, name: &JsValue) -> Result<Rc<HostedServer>> {
+        self.host().server(&read_name(name)?)
     }
 
     fn gather(&self, kind: ListKind) -> JsValue {

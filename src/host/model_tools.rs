@@ -89,7 +89,12 @@ impl Host {
 
     /// For a system prompt.
     pub(crate) async fn instructions(&self) -> Result<JsString> {
-        for_system_prompt(self.instructions_by_server().await?)
+        let mut said = Vec::new();
+        for server in self.available_servers().await? {
+            let words = server.outline.borrow().instructions.clone();
+            said.extend(words.map(|words| (server.name.clone(), words)));
+        }
+        for_system_prompt(said)
     }
 
     /// Adds the names that a model may have meant, if no tool has the one that it wrote.

@@ -9,7 +9,7 @@ use super::server::live::{LiveServer, refresh_all};
 use super::server::record::HostedServer;
 use super::server::visit::Visit;
 use super::servers::Host;
-use crate::js::{JsString, Payload, Result, now, object, run_apart, within};
+use crate::js::{Payload, Result, now, object, run_apart, within};
 use std::rc::Rc;
 
 /// There is no earlier list to go on with.
@@ -38,13 +38,15 @@ impl Host {
         Ok(offered)
     }
 
-    /// Visits every tool known at this moment, hidden and switched-off ones included.
-    pub(crate) fn for_each_tool(&self, take: &mut dyn FnMut(&Visit, &Rc<ToolEntry>)) {
+    /// Every tool known at this moment, hidden and switched-off ones included.
+    pub(crate) fn known_tools(&self) -> Vec<(Visit, Rc<ToolEntry>)> {
+        let mut known = Vec::new();
         for visit in self.servers().filter_map(|server| Visit::at_once(&server)) {
             if let Some(catalogue) = visit.seat.catalogue() {
-                catalogue.entries().for_each(|entry| take(&visit, &entry));
+                known.extend(catalogue.entries().map(|entry| (visit.clone(), entry)));
             }
         }
+        known
     }
 
     /// The servers that have tools on offer or a connection, idle ones included.
@@ -52,16 +54,6 @@ impl Host {
         let visits = self.visits().await?.into_iter().filter(Visit::holds);
         let seats = visits.map(|visit| visit.seat);
         Ok(seats.filter(|seat| seat.catalogue().is_some()).collect())
-    }
-
-    /// What each server said of its use, by its name.
-    pub(crate) async fn instructions_by_server(&self) -> Result<Vec<(String, JsString)>> {
-        let said = |seat: Rc<HostedServer>| {
-            let instructions = seat.outline.borrow().instructions.clone();
-            Some((seat.name.clone(), instructions?))
-        };
-        let servers = self.available_servers().await?;
-        Ok(servers.into_iter().filter_map(said).collect())
     }
 
     /// The items of one list of all servers, each with the name of its server.
@@ -80,12 +72,8 @@ impl Host {
         let gathered = Payload::array();
         for (visit, items) in visits.iter().zip(listings) {
             let source = object! { "server" => visit.seat.name };
-            for item in items
-                .await
-                .filter(|_| visit.holds())
-                .unwrap_or_default()
-                .items()
-            {
+            let items = items.await.filter(|_| visit.holds());
+            for item in items.unwrap_or_default().items() {
                 gathered.push(&item.merged(&source));
             }
         }

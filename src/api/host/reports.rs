@@ -137,14 +137,13 @@ pub struct CatalogueEntry {
 impl CatalogueEntry {
     pub(super) fn of(visit: &Visit, entry: &ToolEntry) -> js::Result<Self> {
         let server = &visit.seat;
-        let approvals = server.shared.approvals.get(&visit.scope);
         Ok(Self {
             name: entry.model_name.clone(),
             server: server.name.clone(),
             tool: from_payload(&entry.definition)?,
             is_enabled: server.is_tool_enabled(&entry.own_name),
             is_for_model: entry.visibility.model,
-            is_always_allowed: approvals.is_some_and(|all| all.seem_to_cover(entry)),
+            is_always_allowed: visit.seems_to_allow(entry),
         })
     }
 }

@@ -9,7 +9,6 @@ use crate::api::convert::from_payload;
 use crate::api::error::{Error, Result};
 use crate::api::types::{Prompt, Resource, ResourceTemplate};
 use crate::host::client::ListKind;
-use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::server::forget::{until_forgotten, withdraw};
 use crate::host::server::record::HostedServer;
 use crate::js;
@@ -45,7 +44,6 @@ impl Host {
     pub async fn remove_server(&self, name: &str) {
         let remove = async {
             if let Some(server) = self.core().remove_server(name) {
-                server.state_at_rest().await;
                 until_forgotten(&server).await;
             }
         };
@@ -87,10 +85,11 @@ impl Host {
 impl Host {
     /// Every tool known at this moment, hidden and switched-off ones included.
     pub fn catalogue(&self) -> Result<Vec<CatalogueEntry>> {
-        let mut entries = Vec::new();
-        self.core()
-            .for_each_tool(&mut |visit, tool| entries.push(CatalogueEntry::of(visit, tool)));
-        let entries: js::Result<_> = entries.into_iter().collect();
+        let known = self.core().known_tools();
+        let entries = known
+            .iter()
+            .map(|(visit, tool)| CatalogueEntry::of(visit, tool));
+        let entries: js::Result<_> = entries.collect();
         entries.map_err(Error::from_core)
     }
 
@@ -104,14 +103,7 @@ impl Host {
     /// Withdraws [`Always`](crate::Decision::Always) from one tool, or with `None` from all of a server's.
     pub fn forget_approval(&self, server: &str, tool: Option<&str>) -> Result<()> {
         let server = self.core().server(server).map_err(Error::from_core)?;
-        let edit = match tool {
-            Some(tool) => ApprovalEdit::Forget {
-                tool: tool.to_owned(),
-                only_digest: None,
-            },
-            None => ApprovalEdit::ForgetAll,
-        };
-        withdraw(&server, edit);
+        withdraw(&server, tool.map(str::to_owned));
         Ok(())
     }
 

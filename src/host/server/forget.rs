@@ -9,8 +9,13 @@ use crate::host::scope::Scope;
 use crate::js::Result;
 use std::rc::Rc;
 
-/// For the caller. Without `user` that is everyone, since a call's own headers may be all that tells them apart.
-pub fn withdraw(own: &Rc<HostedServer>, edit: ApprovalEdit) {
+/// Withdraws the caller's approval of one tool, or of all. Without `user` that is everyone's, since a call's own
+/// headers may be all that tells them apart.
+pub fn withdraw(own: &Rc<HostedServer>, tool: Option<String>) {
+    let edit = tool.map_or(ApprovalEdit::ForgetAll, |tool| ApprovalEdit::Forget {
+        tool,
+        only_digest: None,
+    });
     let approvals = &own.shared.approvals;
     let edited = user_at_once(own).map(|user| approvals.of_user(&user));
     let edited = edited.unwrap_or_default();
@@ -30,7 +35,7 @@ pub fn forget_server(own: &Rc<HostedServer>) {
     edit_all(&own.shared.approvals.values(), &ApprovalEdit::ForgetAll);
     own.erase_cache();
     if !own.scope().asker.is_seen {
-        withdraw(own, ApprovalEdit::ForgetAll);
+        withdraw(own, None);
         once_caller_is_known(own, |own, scope| {
             own.cache.replace(ServerCache::of(&own.context, scope)?);
             own.erase_cache();
@@ -39,7 +44,9 @@ pub fn forget_server(own: &Rc<HostedServer>) {
     }
 }
 
+/// Waits until a removed server has closed, and the stores are rid of it.
 pub async fn until_forgotten(own: &HostedServer) {
+    own.state_at_rest().await;
     own.shared.withdrawing.until_none().await;
     for approvals in own.shared.approvals.values() {
         approvals.until_stored().await;

@@ -5,7 +5,7 @@ use super::connection::Ownership;
 use super::lifecycle::{self, StartCause};
 use super::live::LiveServer;
 use super::record::HostedServer;
-use crate::host::catalogue::ToolCatalogue;
+use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::client::ListKind;
 use crate::host::connector::ClientSetup;
 use crate::host::options::UserAnswer;
@@ -99,6 +99,12 @@ impl Visit {
         let change = self.scope.asker.change_to(&present.asker);
         Ok(matches!(change, None | Some(AskerChange::SignedIn))
             || has_lapsed(&self.scope, &present))
+    }
+
+    /// Whether the asker has said "always" to this tool. For showing only.
+    pub fn seems_to_allow(&self, tool: &ToolEntry) -> bool {
+        let approvals = self.seat.shared.approvals.get(&self.scope);
+        approvals.is_some_and(|all| all.seem_to_cover(tool))
     }
 
     /// Whether the lists that the seat keeps are sure to be this asker's.
