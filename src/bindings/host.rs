@@ -17,6 +17,7 @@ use crate::host::server_config::ServerAddress;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
 use crate::js::{Boxed, Fields, Payload, Result, ToJs, closure, error, object, same};
+use futures_util::TryFutureExt;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -64,7 +65,7 @@ impl HostHandle {
         let host = self.host();
         let slot = self.host.clone();
         self.states.replace(Payload::array());
-        promise(Box::pin(async move {
+        promise_of(async move {
             host.close().await;
             // The app's callbacks often refer to the host, and no collector sees a cycle through wasm.
             let options = object! { "servers" => object! {}, "approve" => closure(|_| ()) };
@@ -72,7 +73,7 @@ impl HostHandle {
             stand_in.context.is_closed.set(true);
             slot.replace(stand_in);
             Ok(JsValue::UNDEFINED)
-        }))
+        })
     }
 
     #[wasm_bindgen(js_name = callTool)]
@@ -80,9 +81,7 @@ impl HostHandle {
         let request = read_direct_call(call);
         let batch =
             BatchOptions::read(options).and_then(|options| CallBatch::new(&self.host(), options));
-        promise(Box::pin(
-            async move { Ok(batch?.run(request?).await?.into()) },
-        ))
+        promise_of(async move { batch?.run(request?).await })
     }
 
     pub fn catalogue(&self, options: &JsValue) -> Result<JsValue> {
@@ -152,9 +151,8 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = addServer)]
     pub fn add_server(&self, name: &JsValue, config: &JsValue) -> JsValue {
-        promise_of_state(
-            read_name(name).and_then(|name| self.host().add_server(name, config, &read_lent)),
-        )
+        let add = |name| self.host().add_server(name, config, &read_lent);
+        promise_of_state(read_name(name).and_then(add))
     }
 
     #[wasm_bindgen(js_name = removeServer)]
@@ -171,10 +169,8 @@ impl HostHandle {
 
     #[wasm_bindgen(js_name = setServerEnabled)]
     pub fn set_server_enabled(&self, name: &JsValue, enabled: &JsValue) -> JsValue {
-        let name = read_name(name);
-        promise_of_state(
-            name.and_then(|name| self.host().set_server_enabled(&name, enabled.is_truthy())),
-        )
+        let switch = |name: String| self.host().set_server_enabled(&name, enabled.is_truthy());
+        promise_of_state(read_name(name).and_then(switch))
     }
 
     pub fn reconnect(&self, name: &JsValue) -> JsValue {
@@ -195,25 +191,24 @@ impl HostHandle {
     pub fn asker_at(&self, server: &JsValue, options: &JsValue) -> JsValue {
         let server = self.server(server);
         let headers = Fields::of(options, "options").and_then(|options| read_headers(&options));
-        promise(Box::pin(async move {
+        promise_of(async move {
             let (visit, live) = reach_as_asker(&server?, headers?.as_ref()).await?;
             let client = live.and_then(|live| JsClient::object_of(&*live.client));
-            Ok(object! { "scope" => visit.scope.digest()?, "client" => client }.into())
-        }))
+            Ok(object! { "scope" => visit.scope.digest()?, "client" => client })
+        })
     }
 
     /// For the same: empty for whoever added the server, and otherwise a digest of who is asking.
     #[wasm_bindgen(js_name = guestAt)]
     pub fn guest_at(&self, server: &JsValue) -> JsValue {
         let server = self.server(server);
-        promise(Box::pin(async move {
+        promise_of(async move {
             let Visit { seat, scope, .. } = Visit::of(&server?, None).await?;
-            let guest = match seat.is_guest() {
+            Ok(match seat.is_guest() {
                 true => scope.digest()?.unwrap_or_else(|| "unseen".into()),
                 false => String::new(),
-            };
-            Ok(guest.into())
-        }))
+            })
+        })
     }
 
     pub fn on(&self, event: &Payload, listener: JsValue) -> Result<JsValue> {
@@ -232,7 +227,7 @@ impl HostHandle {
 
     fn gather(&self, kind: ListKind) -> JsValue {
         let host = self.host();
-        promise(Box::pin(async move { Ok(host.gather(kind).await?.into()) }))
+        promise_of(async move { host.gather(kind).await })
     }
 }
 
@@ -277,17 +272,21 @@ fn read_lent(config: &Fields) -> Result<Option<ServerAddress>> {
     })
 }
 
+pub(super) fn promise_of<T: Into<JsValue> + 'static>(
+    work: impl Future<Output = Result<T>> + 'static,
+) -> JsValue {
+    promise(Box::pin(work.map_ok(T::into)))
+}
+
 fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {
-    promise(Box::pin(async move {
-        Ok(server?.state_at_rest().await.to_js())
-    }))
+    promise_of(async move { Ok(server?.state_at_rest().await.to_js()) })
 }
 
 fn promise_of_end(work: Boxed<'static, ()>) -> JsValue {
-    promise(Box::pin(async move {
+    promise_of(async move {
         work.await;
         Ok(JsValue::UNDEFINED)
-    }))
+    })
 }
 
 fn read_name(name: &JsValue) -> Result<String> {

@@ -1,6 +1,6 @@
 //! The exports through which a model, or a framework around one, uses the host.
 
-use super::host::HostHandle;
+use super::host::{HostHandle, promise_of};
 use crate::host::model::answers::AnswerOptions;
 use crate::host::model::api::{ModelTurn, WrittenCall};
 use crate::host::model::attached::to_messages;
@@ -12,7 +12,6 @@ use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
-use crate::js::to_promise::promise;
 use crate::js::{Fields, Payload, Result, copy_json};
 use wasm_bindgen::prelude::*;
 
@@ -21,35 +20,27 @@ impl HostHandle {
     pub fn tools(&self, format: &Payload, options: &JsValue) -> JsValue {
         let host = self.host();
         let (format, selection) = (ModelFormat::read(format), ToolSelection::read(options));
-        promise(Box::pin(async move {
+        promise_of(async move {
             let api = format?.api();
-            let tools = host
-                .declare_tools(selection?, api.profile().quirks, &|tool| api.tool(tool))
-                .await?;
-            Ok(api.tools_field(tools).into())
-        }))
+            let (quirks, write) = (api.profile().quirks, |tool: &_| api.tool(tool));
+            let tools = host.declare_tools(selection?, quirks, &write).await?;
+            Ok(api.tools_field(tools))
+        })
     }
 
     pub fn instructions(&self) -> JsValue {
         let host = self.host();
-        promise(Box::pin(
-            async move { Ok(host.instructions().await?.into()) },
-        ))
+        promise_of(async move { host.instructions().await })
     }
 
     #[wasm_bindgen(js_name = runToolCalls)]
     pub fn run_tool_calls(&self, format: &Payload, turn: Payload, options: &JsValue) -> JsValue {
-        let (format, calls) = (
-            ModelFormat::read(format),
-            ModelCalls::new(&self.host(), options),
-        );
-        promise(Box::pin(async move {
-            let format = format?;
-            Ok(calls?
-                .run_turn(format.api(), format.read_turn(&turn)?)
-                .await?
-                .into())
-        }))
+        let format = ModelFormat::read(format);
+        let calls = ModelCalls::new(&self.host(), options);
+        promise_of(async move {
+            let (format, calls) = (format?, calls?);
+            calls.run_turn(format.api(), format.read_turn(&turn)?).await
+        })
     }
 
     #[wasm_bindgen(js_name = pendingApprovals)]
@@ -66,12 +57,8 @@ impl HostHandle {
     /// `{ name, description, parameters }` for each tool.
     pub fn functions(&self, options: &JsValue) -> JsValue {
         let (host, selection) = (self.host(), ToolSelection::read(options));
-        promise(Box::pin(async move {
-            Ok(host
-                .declare_tools(selection?, Quirks::ALL, &ToolDeclaration::to_json)
-                .await?
-                .into())
-        }))
+        let write = &ToolDeclaration::to_json;
+        promise_of(async move { host.declare_tools(selection?, Quirks::ALL, write).await })
     }
 
     /// `call` is `{ id, name, arguments }`. The calls of one turn are given the same array, at first empty.
@@ -80,9 +67,7 @@ impl HostHandle {
         let turn = FrameworkTurn(turn);
         let place = turn.join();
         let (call, calls) = (written_call(call), ModelCalls::new(&self.host(), options));
-        promise(Box::pin(async move {
-            Ok(calls?.run_one(&call, &turn, place).await?.into())
-        }))
+        promise_of(async move { calls?.run_one(&call, &turn, place).await })
     }
 
     /// As `pendingApprovals`, for the one call that `runFunction` would run.
@@ -99,10 +84,10 @@ impl HostHandle {
 impl HostHandle {
     fn promise_of_pending(&self, turn: Result<ModelTurn>, options: &JsValue) -> JsValue {
         let calls = ModelCalls::new(&self.host(), options);
-        promise(Box::pin(async move {
+        promise_of(async move {
             let pending = calls?.pending_approvals(turn?).await?;
-            Ok(pending.iter().collect::<Payload>().into())
-        }))
+            Ok(pending.iter().collect::<Payload>())
+        })
     }
 }
 
