@@ -1,52 +1,39 @@
 //! A prompt or a resource that the user has chosen, as messages for a model.
 
 use super::answers::AnswerOptions;
-use super::api::{EarlierTurn, ModelApi};
+use super::api::ModelApi;
 use super::budget::{TURN_LENGTH, TextBudget};
-use super::content::{
-    Part, has_media, keep_within, push_block, push_resource, replace_text, text_length, text_of,
-};
+use super::content::{has_media, push_block, push_resource, replace_text, text_length, text_of};
 use super::long_text::LongText;
-use super::media::MediaPlace;
-use super::strings::joined;
+use super::message::ModelMessage;
 use crate::js::{JsString, Payload, Result, array, error, text};
 use crate::protocol::block::Block;
 use crate::protocol::view::{
     PromptResultView, ReadResultView, ResourceContentsView, SamplingMessageView,
 };
 
-#[derive(Default)]
-struct AttachedMessage {
-    is_assistant: bool,
-    parts: Vec<Part>,
-}
-
 pub fn to_messages(
     api: &dyn ModelApi,
     result: &Payload,
     options: &AnswerOptions,
 ) -> Result<Payload> {
-    let (mut messages, advice) = match (
-        PromptResultView(result).messages(),
-        ReadResultView(result).contents(),
-    ) {
-        (messages, _) if messages.is_array() => (prompt_messages(&messages), text!("")),
-        (_, contents) if contents.is_array() => (
-            vec![resource_message(&contents)],
-            advice_for(&contents, options),
-        ),
-        _ => {
-            return Err(error!(
-                Usage,
-                "toModelMessages() takes what getPrompt() or readResource() resolved to."
-            ));
-        }
+    let prompt = PromptResultView(result).messages();
+    let contents = ReadResultView(result).contents();
+    let (mut messages, advice) = if prompt.is_array() {
+        (prompt.items().map(prompt_message).collect(), text!(""))
+    } else if contents.is_array() {
+        let advice = advice_for(&contents, options);
+        (vec![resource_message(&contents)], advice)
+    } else {
+        return Err(error!(
+            Usage,
+            "toModelMessages() takes what getPrompt() or readResource() resolved to."
+        ));
     };
-    messages.retain(|message| !message.parts.is_empty());
     if messages.iter().any(|message| has_media(&message.parts)) {
         let mut allowance = options.allowance(api);
-        for message in messages.iter_mut().filter(|it| !it.is_assistant) {
-            keep_within(&mut message.parts, MediaPlace::UserMessage, &mut allowance);
+        for message in &mut messages {
+            message.fit_media(&mut allowance);
         }
     }
     // The user chose it, so it may take as much as a whole turn's results.
@@ -64,38 +51,20 @@ pub fn to_messages(
     Ok(conversation)
 }
 
-impl AttachedMessage {
-    fn write(&self, api: &dyn ModelApi, conversation: &Payload) {
-        if !self.is_assistant {
-            return api.push_user(&self.parts, conversation);
-        }
-        // No API takes a file from the assistant.
-        let turn = EarlierTurn {
-            text: Some(joined(&self.parts.iter().map(Part::text).collect(), "\n")),
-            calls: &[],
-            reasoning: &Payload::default(),
-        };
-        api.push_assistant(&turn, conversation);
-    }
-}
-
-fn prompt_messages(messages: &Payload) -> Vec<AttachedMessage> {
-    let read = |written: Payload| {
-        let written = SamplingMessageView(&written);
-        let mut parts = Vec::new();
-        for block in Block::all_in(written.content()).filter(|block| !block.is_for_user_only()) {
-            push_block(&block, &mut parts);
-        }
-        AttachedMessage {
-            is_assistant: written.is_assistant(),
-            parts,
-        }
+fn prompt_message(written: Payload) -> ModelMessage {
+    let written = SamplingMessageView(&written);
+    let mut message = ModelMessage {
+        is_assistant: written.is_assistant(),
+        ..ModelMessage::default()
     };
-    messages.items().map(read).collect()
+    for block in Block::all_in(written.content()).filter(|block| !block.is_for_user_only()) {
+        push_block(&block, &mut message.parts);
+    }
+    message
 }
 
-fn resource_message(contents: &Payload) -> AttachedMessage {
-    let mut message = AttachedMessage::default();
+fn resource_message(contents: &Payload) -> ModelMessage {
+    let mut message = ModelMessage::default();
     for resource in contents.items() {
         push_resource(ResourceContentsView(&resource), &mut message.parts);
     }

@@ -18,6 +18,7 @@ pub mod instructions;
 mod json;
 pub mod long_text;
 mod media;
+mod message;
 pub mod near_miss;
 pub mod outcome;
 pub mod reader;

@@ -2,11 +2,11 @@
 
 use super::reasoning::{CallMeta, Prefix};
 use super::server_request::SamplingRequest;
-use crate::host::model::api::{CallAnswer, EarlierTurn, ModelApi, WrittenCall};
-use crate::host::model::content::{ContentOptions, Part, keep_within, push_block};
-use crate::host::model::media::{MediaAllowance, MediaPlace};
+use crate::host::model::api::{CallAnswer, ModelApi, WrittenCall};
+use crate::host::model::content::{ContentOptions, push_block};
+use crate::host::model::media::MediaAllowance;
+use crate::host::model::message::ModelMessage;
 use crate::host::model::result::ShownResult;
-use crate::host::model::strings::joined;
 use crate::js::{Payload, Result, array, object};
 use crate::protocol::block::Block;
 use crate::protocol::view::{ContentView, SamplingMessageView};
@@ -25,44 +25,11 @@ pub fn conversation_of(
     let mut allowance = MediaAllowance::new(&api.profile().media, content.senses);
     let conversation = array![];
     for written in request.messages.items() {
-        reader
-            .read(&written)?
-            .write(api, &mut allowance, &conversation);
+        let mut message = reader.read(&written)?;
+        message.fit_media(&mut allowance);
+        message.write(api, &conversation);
     }
     Ok(conversation)
-}
-
-#[derive(Default)]
-struct SamplingMessage {
-    is_assistant: bool,
-    parts: Vec<Part>,
-    calls: Vec<WrittenCall>,
-    reasoning: Payload,
-    answers: Vec<CallAnswer>,
-}
-
-impl SamplingMessage {
-    fn write(mut self, api: &dyn ModelApi, allowance: &mut MediaAllowance, conversation: &Payload) {
-        for answer in &mut self.answers {
-            keep_within(&mut answer.result.parts, MediaPlace::ToolResult, allowance);
-        }
-        if !self.answers.is_empty() {
-            api.push_answers(&self.answers, conversation);
-        }
-        let has_parts = !self.parts.is_empty();
-        if self.is_assistant && (has_parts || !self.calls.is_empty()) {
-            let texts = self.parts.iter().map(Part::text).collect();
-            let turn = EarlierTurn {
-                text: has_parts.then(|| joined(&texts, "\n")),
-                calls: &self.calls,
-                reasoning: &self.reasoning,
-            };
-            api.push_assistant(&turn, conversation);
-        } else if has_parts {
-            keep_within(&mut self.parts, MediaPlace::UserMessage, allowance);
-            api.push_user(&self.parts, conversation);
-        }
-    }
 }
 
 struct MessageReader<'a> {
@@ -75,10 +42,10 @@ struct MessageReader<'a> {
 }
 
 impl MessageReader<'_> {
-    fn read(&mut self, written: &Payload) -> Result<SamplingMessage> {
-        let mut message = SamplingMessage {
+    fn read(&mut self, written: &Payload) -> Result<ModelMessage> {
+        let mut message = ModelMessage {
             is_assistant: SamplingMessageView(written).is_assistant(),
-            ..SamplingMessage::default()
+            ..ModelMessage::default()
         };
         for block in Block::all_in(SamplingMessageView(written).content()) {
             let kind = block.view().kind();
@@ -94,7 +61,7 @@ impl MessageReader<'_> {
         Ok(message)
     }
 
-    fn read_call(&self, block: ContentView, message: &mut SamplingMessage) -> Result<()> {
+    fn read_call(&self, block: ContentView, message: &mut ModelMessage) -> Result<()> {
         let meta = CallMeta::read(&block.meta());
         if self.prefix.is_that_of(&meta)
             && let Some(reasoning) = meta.reasoning
