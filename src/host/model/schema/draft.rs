@@ -24,14 +24,14 @@ pub struct Draft {
 impl Draft {
     /// Writes a tuple of any draft as one of 2020-12. Gives false if this is no tuple.
     pub fn settle_tuple(&self) -> bool {
-        let given = Structure::of(&self.schema);
+        let given = Structure(&self.schema);
         let (prefix, rest) = match &self.old_style_tuple {
-            Some(members) => (members, given.additional_items),
-            None if !given.prefix_items.is_present() => return false,
-            None if self.forbids_more_items => (&given.prefix_items, Payload::of(&false)),
-            None => (&given.prefix_items, given.items),
+            Some(members) => (members.clone(), given.additional_items()),
+            None if !given.prefix_items().is_present() => return false,
+            None if self.forbids_more_items => (given.prefix_items(), Payload::of(&false)),
+            None => (given.prefix_items(), given.items()),
         };
-        open_tuple(&self.schema, prefix, rest);
+        open_tuple(&self.schema, &prefix, rest);
         true
     }
 
@@ -59,13 +59,13 @@ impl Draft {
     /// Takes in the target of a `$ref`, or the one branch of an `allOf`, which is how draft 7 described a `$ref`.
     fn with_wrapped_schema(&self) -> Payload {
         let schema = &self.schema;
-        let branches = schema.get("allOf");
+        let branches = Structure(schema).all_of();
         match &self.referenced {
             Some(target) if self.structural_keywords == 0 => target.merged(schema),
             Some(target) => {
                 schema.set("allOf", &branches.or(array![]).with_item(target));
-                let target = Structure::of(target);
-                if target.types.is("object") && !target.reference.is_present() {
+                let target = Structure(target);
+                if target.types().is("object") && !target.reference().is_present() {
                     into_one_object(schema);
                 }
                 schema.clone()

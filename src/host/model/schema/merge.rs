@@ -28,15 +28,14 @@ pub fn into_one_object(schema: &Payload) {
     {
         return;
     }
-    let given = Structure::of(schema);
-    let shape = ObjectShape::of(&given);
+    let shape = ObjectShape::of(schema);
     if let Some(properties) = non_empty(shape.properties) {
         schema.set("properties", &properties);
     }
     if let Some(required) = non_empty(shape.required) {
         schema.set("required", &required.key_list());
     }
-    if shape.invites_other_keys && !given.additional_properties.is_present() {
+    if shape.invites_other_keys && !Structure(schema).additional_properties().is_present() {
         schema.set("additionalProperties", &true);
     }
     for sentence in &shape.choices {
@@ -76,25 +75,26 @@ impl ObjectShape {
         }
     }
 
-    fn of(schema: &Structure) -> Self {
-        let (others, has_patterns) = (
-            &schema.additional_properties,
-            schema.pattern_properties.is_present(),
-        );
+    fn of(schema: &Payload) -> Self {
+        let schema = Structure(schema);
+        let others = schema.additional_properties();
+        let has_patterns = schema.pattern_properties().is_present();
         let mut shape = Self {
-            properties: schema.properties.shallow_copy(),
-            is_closed: is_false(others) && !has_patterns,
-            invites_other_keys: others.is_truthy() || has_patterns || schema.reference.is_present(),
+            properties: schema.properties().shallow_copy(),
+            is_closed: is_false(&others) && !has_patterns,
+            invites_other_keys: others.is_truthy()
+                || has_patterns
+                || schema.reference().is_present(),
             ..Self::empty()
         };
-        for key in schema.required.items() {
+        for key in schema.required().items() {
             shape.required.set_key(&key, &JsValue::TRUE);
         }
-        for branch in schema.all_of.items() {
-            shape.also(Self::of(&Structure::of(&branch)));
+        for branch in schema.all_of().items() {
+            shape.also(Self::of(&branch));
         }
-        for branches in &schema.alternatives {
-            shape.also(Self::one_of(branches));
+        for branches in [schema.any_of(), schema.one_of()] {
+            shape.also(Self::one_of(&branches));
         }
         shape
     }
@@ -122,10 +122,7 @@ impl ObjectShape {
                 ..Self::empty()
             };
         }
-        let alternatives = branches
-            .items()
-            .map(|branch| Structure::of(&branch))
-            .filter(may_be_object);
+        let alternatives = branches.items().filter(may_be_object);
         let alternatives: Vec<_> = alternatives.map(|branch| Self::of(&branch)).collect();
         let Some(first) = alternatives.first() else {
             return Self::empty();
@@ -155,8 +152,9 @@ impl ObjectShape {
     }
 }
 
-fn may_be_object(schema: &Structure) -> bool {
-    !schema.types.is_present() || schema.names_type("object")
+fn may_be_object(schema: &Payload) -> bool {
+    let schema = Structure(schema);
+    !schema.types().is_present() || schema.names_type("object")
 }
 
 /// An alternative that is silent about a key, and is not closed, allows it any value.

@@ -37,15 +37,13 @@ pub fn push_distinct(variants: &Payload, schema: &Payload) {
 
 /// Adds the `properties` or `items` that the schema's type calls for.
 pub fn fill_in(schema: &Payload) {
-    let given = Structure::of(schema);
-    if given.names_type("object") && !given.properties.is_present() {
+    let given = Structure(schema);
+    if given.names_type("object") && !given.properties().is_present() {
         schema.set("properties", &object! {});
-        schema.set(
-            "additionalProperties",
-            &given.additional_properties.clone().or(true),
-        );
+        let others = given.additional_properties().or(true);
+        schema.set("additionalProperties", &others);
     }
-    if given.names_type("array") && !given.items.is_present() {
+    if given.names_type("array") && !given.items().is_present() {
         schema.set("items", &any_value());
     }
 }

@@ -19,8 +19,8 @@ pub fn portable(schema: &Payload, quirks: Quirks) -> Payload {
 
 /// Whether a model that is shown this schema sees any parameter in it.
 pub fn has_parameters(schema: &Payload) -> bool {
-    let shown = Structure::of(&portable(schema, Quirks::NONE));
-    shown.properties.keys().len() > 0
+    let shown = portable(schema, Quirks::NONE);
+    Structure(&shown).properties().keys().len() > 0
 }
 
 /// An object that leads from each stand-in that [`portable`] may use to the key that it replaced.

@@ -131,23 +131,23 @@ impl TypeSearch {
         }
         self.visits_left -= 1;
         let document = document_of(schema, outer);
-        let structure = Structure::of(schema);
+        let structure = Structure(schema);
         let mut types = match path {
-            [] => declared_types(&structure).and(listed_types(schema)),
+            [] => declared_types(structure).and(listed_types(schema)),
             [step, rest @ ..] => {
                 if let (PathStep::Key(key), []) = (step, rest) {
-                    self.is_named |= structure.properties.get_key(key).is_present();
+                    self.is_named |= structure.properties().get_key(key).is_present();
                 }
-                let member = self.member_schema(&structure, step);
+                let member = self.member_schema(structure, step);
                 self.types(&member, document, rest, depth + 1)
             }
         };
         let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
-        let referenced = resolve(document, &structure.reference);
-        for branch in referenced.into_iter().chain(structure.all_of.items()) {
+        let referenced = resolve(document, &structure.reference());
+        for branch in referenced.into_iter().chain(structure.all_of().items()) {
             types = types.and(search(branch, path));
         }
-        for branches in &structure.alternatives {
+        for branches in [structure.any_of(), structure.one_of()] {
             let each = branches.items().map(|branch| search(branch, path));
             types = types.and(each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY));
         }
@@ -158,18 +158,18 @@ impl TypeSearch {
     }
 
     /// Absent if the schema says nothing of that member, and `false` if there can be none.
-    fn member_schema(&mut self, schema: &Structure, step: &PathStep) -> Payload {
+    fn member_schema(&mut self, schema: Structure, step: &PathStep) -> Payload {
         let declared = declared_types(schema);
         match step {
             PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
-                let named = schema.properties.get_key(key).present();
+                let named = schema.properties().get_key(key).present();
                 named.unwrap_or_else(|| self.unnamed_property_schema(schema, key))
             }
             PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
-                if schema.items.is_array() {
-                    schema.items.at(*index).or(&schema.additional_items)
+                if schema.items().is_array() {
+                    schema.items().at(*index).or(schema.additional_items())
                 } else {
-                    schema.prefix_items.at(*index).or(&schema.items)
+                    schema.prefix_items().at(*index).or(schema.items())
                 }
             }
             _ => Payload::of(&false),
@@ -177,9 +177,9 @@ impl TypeSearch {
     }
 
     /// The first pattern that matches. If none is known to, any that may, or else `additionalProperties`.
-    fn unnamed_property_schema(&mut self, schema: &Structure, key: &JsString) -> Payload {
-        let patterns = &schema.pattern_properties;
-        let possible = array![schema.additional_properties];
+    fn unnamed_property_schema(&mut self, schema: Structure, key: &JsString) -> Payload {
+        let patterns = schema.pattern_properties();
+        let possible = array![schema.additional_properties()];
         for pattern in patterns.keys() {
             if self.patterns_left == 0 {
                 return Payload::default();
@@ -195,9 +195,9 @@ impl TypeSearch {
     }
 }
 
-fn declared_types(schema: &Structure) -> JsonTypes {
+fn declared_types(schema: Structure) -> JsonTypes {
     let named = |name: Payload| JsonTypes::named(&short_name(&name)?);
-    let each = one_or_many(schema.types.clone()).map(|name| named(name).unwrap_or(JsonTypes::ANY));
+    let each = one_or_many(schema.types()).map(|name| named(name).unwrap_or(JsonTypes::ANY));
     each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
 }
 
