@@ -40,12 +40,7 @@ pub fn for_any_api(result: &Payload, options: ContentOptions) -> ShownResult {
 pub fn model_content(result: &Payload, options: ContentOptions, turn: &FrameworkTurn) -> Payload {
     let mut result = for_any_api(result, options);
     result.cut_to(turn.limit(options), options.can_read_on);
-    result
-        .error_mark()
-        .iter()
-        .chain(&result.parts)
-        .map(block)
-        .collect()
+    result.marked_parts(block)
 }
 
 fn block(part: &Part) -> Payload {

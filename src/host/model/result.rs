@@ -83,12 +83,18 @@ impl ShownResult {
     }
 
     /// What to put before the parts, where an API has no field for an error.
-    pub fn error_mark(&self) -> Option<Part> {
+    fn error_mark(&self) -> Option<Part> {
         let is_marked = self
             .parts
             .first()
             .is_some_and(|part| matches(&part.text(), r"^Error\b"));
         (self.is_error && !is_marked).then(|| Part::Text(text!("Error:")))
+    }
+
+    /// An array of what `write` makes of each part, after the mark of an error.
+    pub fn marked_parts(&self, write: fn(&Part) -> Payload) -> Payload {
+        let mark = self.error_mark();
+        mark.iter().chain(&self.parts).map(write).collect()
     }
 
     /// The text alone, after the mark of an error.

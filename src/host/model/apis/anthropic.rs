@@ -10,7 +10,7 @@ use crate::host::model::json::picked;
 use crate::host::model::media::{ImageType, MediaKind, MediaLimits};
 use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
-use crate::host::model::strings::{readable, short_name};
+use crate::host::model::strings::readable;
 use crate::js::{Payload, object};
 use crate::protocol::block::one_or_many;
 use crate::protocol::view::view;
@@ -69,14 +69,20 @@ impl ModelApi for Anthropic {
             text_tokens: None,
         });
         let mut has_late_thinking = false;
-        for block in one_or_many(content.or(given)).filter_map(AssistantBlock::read) {
-            match block {
-                AssistantBlock::Text(text) => turn.texts.push(text),
-                AssistantBlock::Call(call) => turn.calls.push(call),
-                AssistantBlock::Thinking(thinking) => {
-                    has_late_thinking |= !turn.texts.is_empty() || !turn.calls.is_empty();
-                    turn.reasoning.push(thinking);
-                }
+        for written in one_or_many(content.or(given)) {
+            let block = AnthropicBlock(&written);
+            if block.kind().is("text") {
+                turn.texts.push(block.text());
+            } else if block.kind().is("tool_use") {
+                turn.calls.push(WrittenCall {
+                    id: block.id(),
+                    name: block.name(),
+                    arguments: broken_input(block).unwrap_or_else(|| block.input()),
+                    ..WrittenCall::default()
+                });
+            } else if let Some(thinking) = thinking_block(written) {
+                has_late_thinking |= !turn.texts.is_empty() || !turn.calls.is_empty();
+                turn.reasoning.push(thinking);
             }
         }
         // It would go back before the text. The API does without thinking, but refuses any that has moved.
@@ -100,12 +106,7 @@ impl ModelApi for Anthropic {
     }
 
     fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
-        let content = Payload::array();
-        for block in turn.reasoning.items() {
-            if let Some(AssistantBlock::Thinking(thinking)) = AssistantBlock::read(block) {
-                content.push(&thinking);
-            }
-        }
+        let content: Payload = turn.reasoning.items().filter_map(thinking_block).collect();
         if let Some(text) = &turn.text {
             content.push(&text_block(text));
         }
@@ -138,29 +139,12 @@ impl ModelApi for Anthropic {
     }
 }
 
-enum AssistantBlock {
-    Text(Payload),
-    Thinking(Payload),
-    Call(WrittenCall),
-}
-
-impl AssistantBlock {
-    fn read(written: Payload) -> Option<Self> {
-        let block = AnthropicBlock(&written);
-        match short_name(&block.kind())?.as_str() {
-            "text" => Some(Self::Text(block.text())),
-            "thinking" | "redacted_thinking" => {
-                picked(&written, &["type", "thinking", "signature", "data"]).map(Self::Thinking)
-            }
-            "tool_use" => Some(Self::Call(WrittenCall {
-                id: block.id(),
-                name: block.name(),
-                arguments: broken_input(block).unwrap_or_else(|| block.input()),
-                ..WrittenCall::default()
-            })),
-            _ => None,
-        }
+fn thinking_block(block: Payload) -> Option<Payload> {
+    let kind = AnthropicBlock(&block).kind();
+    if !kind.is_any(&["thinking", "redacted_thinking"]) {
+        return None;
     }
+    picked(&block, &["type", "thinking", "signature", "data"])
 }
 
 /// The SDK mends streamed JSON that was cut off, but keeps the text in a hidden field. That tells of the cut

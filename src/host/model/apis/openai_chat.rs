@@ -101,33 +101,20 @@ impl ModelApi for OpenAiChat {
     /// A tool message holds only text, and nothing may come between two of them: media follow in one more.
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
         let attachments = Payload::array();
-        for answer in answers {
-            let mut text = answer.result.marked_text();
-            if has_media(&answer.result.parts) {
-                let (noun, heading) = media_nouns(&answer.result.parts);
-                text = text!(
-                    "{}\n[The {} of this result follow in the next user message.]",
-                    text,
-                    noun
-                )
-                .trim();
-                attachments.push(&text_block(&text!(
-                    "{} returned by tool call {}:",
-                    heading,
-                    answer.call.id
-                )));
-                for part in answer
-                    .result
-                    .parts
-                    .iter()
-                    .filter(|part| part.media().is_some())
-                {
+        for CallAnswer { call, result } in answers {
+            let mut text = result.marked_text();
+            if has_media(&result.parts) {
+                let (noun, heading) = media_nouns(&result.parts);
+                let template = "{}\n[The {} of this result follow in the next user message.]";
+                text = text!(template, text, noun).trim();
+                let heading = text!("{} returned by tool call {}:", heading, call.id);
+                attachments.push(&text_block(&heading));
+                for part in result.parts.iter().filter(|part| part.media().is_some()) {
                     attachments.push(&user_part(part));
                 }
             }
-            conversation.push(
-                &object! { "role" => "tool", "tool_call_id" => answer.call.id, "content" => text },
-            );
+            conversation
+                .push(&object! { "role" => "tool", "tool_call_id" => call.id, "content" => text });
         }
         if attachments.count() > 0 {
             conversation.push(&object! { "role" => "user", "content" => attachments });

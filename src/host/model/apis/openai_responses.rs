@@ -71,11 +71,11 @@ impl ModelApi for OpenAiResponses {
                 text_tokens: text_tokens(reply),
             });
         }
-        for item in one_or_many(output.or(given)) {
-            let item = ResponsesItem(&item);
+        for written in one_or_many(output.or(given)) {
+            let item = ResponsesItem(&written);
             match short_name(&item.kind()).unwrap_or_default().as_str() {
                 "function_call" => read_call(item, &mut turn),
-                "reasoning" => turn.reasoning.extend(reasoning_item(item)),
+                "reasoning" => turn.reasoning.extend(reasoning_item(written)),
                 "message" => {
                     for part in item.content().items() {
                         let part = ResponsesItem(&part);
@@ -90,13 +90,8 @@ impl ModelApi for OpenAiResponses {
 
     fn push_answers(&self, answers: &[CallAnswer], conversation: &Payload) {
         for CallAnswer { call, result } in answers {
-            let output: Payload = if has_media(&result.parts) {
-                result
-                    .error_mark()
-                    .iter()
-                    .chain(&result.parts)
-                    .map(input_part)
-                    .collect()
+            let output = if has_media(&result.parts) {
+                result.marked_parts(input_part)
             } else {
                 result.marked_text().into()
             };
@@ -113,11 +108,7 @@ impl ModelApi for OpenAiResponses {
     }
 
     fn push_assistant(&self, turn: &EarlierTurn, conversation: &Payload) {
-        for item in turn
-            .reasoning
-            .items()
-            .filter_map(|item| reasoning_item(ResponsesItem(&item)))
-        {
+        for item in turn.reasoning.items().filter_map(reasoning_item) {
             conversation.push(&item);
         }
         if let Some(text) = &turn.text {
@@ -163,8 +154,8 @@ fn read_call(item: ResponsesItem, turn: &mut ModelTurn) {
 }
 
 /// It goes without its id, for which the API would want a stored item, and the ids of the items after it.
-fn reasoning_item(item: ResponsesItem) -> Option<Payload> {
-    let content = item.encrypted_content().text()?;
+fn reasoning_item(item: Payload) -> Option<Payload> {
+    let content = ResponsesItem(&item).encrypted_content().text()?;
     Some(object! { "type" => "reasoning", "summary" => array![], "encrypted_content" => content })
 }
 
