@@ -10,6 +10,7 @@ use super::names;
 use super::rank::Document;
 use super::rules::consent::Visibility;
 use crate::js::{Payload, Result, object};
+use crate::protocol::block::one_or_many;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -158,18 +159,9 @@ impl ToolCatalogue {
 }
 
 fn visibility_of(definition: &Payload) -> Visibility {
-    let Some(named) = definition
-        .get("_meta")
-        .get("ui")
-        .get("visibility")
-        .present()
-    else {
-        return Visibility {
-            model: true,
-            app: true,
-        };
-    };
-    let names = |who| named.is(who) || named.items().any(|item| item.is(who));
+    let named = definition.get("_meta").get("ui").get("visibility");
+    // A tool that does not say is for both.
+    let names = |who| !named.is_present() || one_or_many(named.clone()).any(|item| item.is(who));
     Visibility {
         model: names("model"),
         app: names("app"),

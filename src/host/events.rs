@@ -45,18 +45,11 @@ impl Event for HostEvent {
         match self {
             Self::Status(_) => STATUS,
             Self::Removed { .. } => 1,
-            Self::ListChanged {
-                list: ListKind::Tools,
-                ..
-            } => 2,
-            Self::ListChanged {
-                list: ListKind::Resources | ListKind::Templates,
-                ..
-            } => 3,
-            Self::ListChanged {
-                list: ListKind::Prompts,
-                ..
-            } => 4,
+            Self::ListChanged { list, .. } => match list {
+                ListKind::Tools => 2,
+                ListKind::Resources | ListKind::Templates => 3,
+                ListKind::Prompts => 4,
+            },
             Self::Audit(_) => 5,
             Self::Warning { .. } => 6,
         }

@@ -129,10 +129,9 @@ impl ServerConfig {
             ServerAddress::Command(command) => (command.clone(), starting_folder(command)),
             _ => (Payload::default(), None),
         };
-        let headers = self.headers.merged(&Headers::default());
         ServerIdentity {
             name: name.to_owned(),
-            config: object! { "address" => address, "headers" => headers },
+            config: object! { "address" => address, "headers" => self.headers },
             folder,
             config_digest: Default::default(),
         }

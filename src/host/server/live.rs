@@ -67,15 +67,10 @@ impl LiveServer {
 
     /// Tools are listed again at once. The other lists wait until they are wanted.
     pub fn note_change(&self, kind: ListKind) {
-        for affected in ListKind::ALL
-            .into_iter()
-            .filter(|other| other.capability() == kind.capability())
-        {
-            self.connection
-                .list(affected)
-                .freshness
-                .borrow_mut()
-                .outdate();
+        for other in ListKind::ALL {
+            if other.capability() == kind.capability() {
+                self.connection.list(other).freshness.borrow_mut().outdate();
+            }
         }
         if kind == ListKind::Tools {
             self.refresh(kind);
