@@ -17,8 +17,8 @@ use std::rc::Rc;
 /// The symbol under which `functions` has its listing.
 const LISTING: &str = "mcp-wasm-client.listing";
 
+#[derive(Default)]
 pub struct FunctionServer {
-    tools: Payload,
     by_name: NameMap<HostFunction>,
     /// The package's own functions may have `tools()`, `asker()` and `listen()` here, for definitions that change.
     listing: Option<Fields>,
@@ -29,64 +29,46 @@ pub type Execute = Rc<dyn Fn(Payload, &Sending) -> Boxed<'static, Result<Payload
 
 #[derive(Clone)]
 struct HostFunction {
+    tool: Payload,
     execute: Execute,
     /// One of the package's own. The turn's `timeout` is for each request that it makes, and not for the whole.
     waits_for_user: bool,
 }
 
 impl FunctionServer {
-    /// Each function comes with its definition as a tool.
-    #[cfg(feature = "api")]
-    pub fn new(functions: Vec<(String, Payload, Execute)>) -> Self {
-        let (tools, by_name) = (Payload::array(), NameMap::default());
-        for (name, tool, execute) in functions {
-            tools.push(&tool);
-            let function = HostFunction {
-                execute,
-                waits_for_user: false,
-            };
-            by_name.insert(&name, function);
-        }
-        Self {
-            tools,
-            by_name,
-            listing: None,
-        }
+    /// `tool` is the function's definition. It replaces any function of the same name.
+    pub fn add(&self, name: &str, tool: Payload, execute: Execute, waits_for_user: bool) {
+        let function = HostFunction {
+            tool,
+            execute,
+            waits_for_user,
+        };
+        self.by_name.insert(name, function);
     }
 
     pub fn read(functions: &Fields) -> Result<Self> {
-        let (tools, by_name) = (Payload::array(), NameMap::default());
+        let mut server = Self::default();
         for (name, function) in functions.entries()? {
             let function = Fields::of(&function, "A function")?;
             let no_execute = || error!(Usage, "The function {} needs execute().", name);
             let execute = function.callback("execute")?.ok_or_else(no_execute)?;
             let any_object = || object! { "type" => "object" };
-            tools.push(&object! {
+            let tool = object! {
                 "name" => name,
                 "title" => function.text("title")?,
                 "description" => function.text("description")?,
                 "inputSchema" => function.json("inputSchema")?.unwrap_or_else(any_object),
                 "outputSchema" => function.json("outputSchema")?,
                 "annotations" => function.json("annotations")?,
-            });
+            };
             let waits_for_user = function.flag("waitsForUser")?.unwrap_or(false);
-            by_name.insert(
-                &String::from(name),
-                HostFunction {
-                    execute: with_context(execute),
-                    waits_for_user,
-                },
-            );
+            let name = String::from(name);
+            server.add(&name, tool, with_context(execute), waits_for_user);
         }
-        let listing = functions.own_value(&js_sys::Symbol::for_(LISTING), "functions")?;
-        let listing = listing
-            .map(|listing| Fields::of(&listing, "A listing"))
-            .transpose()?;
-        Ok(Self {
-            tools,
-            by_name,
-            listing,
-        })
+        if let Some(listing) = functions.own_value(&js_sys::Symbol::for_(LISTING), "functions")? {
+            server.listing = Some(Fields::of(&listing, "A listing")?);
+        }
+        Ok(server)
     }
 
     /// A listing may be made of what other servers show, so it says who is asking there.
@@ -164,7 +146,7 @@ impl ServerClient for FunctionServer {
         Box::pin(async {
             let items = match &self.listing {
                 Some(listing) => Payload::of(&js::wait(listing.invoke("tools", array![])).await?),
-                None => self.tools.clone(),
+                None => self.by_name.values().map(|it| it.tool).collect(),
             };
             Ok(ServerListing {
                 items,

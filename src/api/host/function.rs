@@ -78,7 +78,8 @@ fn misfit(cause: serde_json::Error) -> js::Error {
 }
 
 pub fn function_server(functions: Vec<Function>) -> js::Result<Rc<FunctionServer>> {
-    let define = |function: Function| {
+    let server = FunctionServer::default();
+    for function in functions {
         let tool = object! {
             "name" => function.name,
             "description" => function.description,
@@ -86,8 +87,29 @@ pub fn function_server(functions: Vec<Function>) -> js::Result<Rc<FunctionServer
             "outputSchema" => to_payload(&function.output_schema)?.present(),
             "annotations" => to_payload(&function.annotations)?.present(),
         };
-        Ok((function.name, tool, function.execute))
-    };
-    let functions: js::Result<_> = functions.into_iter().map(define).collect();
-    Ok(Rc::new(FunctionServer::new(functions?)))
+        server.add(&function.name, tool, function.execute, false);
+    }
+    Ok(Rc::new(server))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Decision, ErrorKind, Host, Server};
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    #[wasm_bindgen_test]
+    async fn a_function_is_not_trusted_for_the_hint_of_one_that_it_replaces() {
+        let read_only = ToolAnnotations {
+            read_only_hint: Some(true),
+            ..ToolAnnotations::default()
+        };
+        let reader = Function::new("notes", async |_: Value| Ok("read")).annotations(read_only);
+        let writer = Function::new("notes", async |_: Value| Ok("written"));
+        let server = Server::functions([reader, writer]).trusted(true);
+        let builder = Host::builder().server("app", server);
+        let host = builder.approve(async |_| Decision::Deny).build().await;
+        let outcome = host.unwrap().call_tool("app", "notes", ()).await;
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Denied);
+    }
 }
