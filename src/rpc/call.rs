@@ -38,7 +38,7 @@ impl CallState {
 pub enum CallRole {
     Request,
     /// It stays open for notifications.
-    Stream(Subscription),
+    Stream(Rc<Subscription>),
     /// Nobody waits for it. It gets a moment to finish when the client closes, as a cancellation needs.
     Cleanup,
 }

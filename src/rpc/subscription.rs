@@ -1,14 +1,13 @@
 //! One notification stream, as routing sees it.
 
 use crate::js::{Payload, Slot};
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use std::task::Context;
 
 pub struct Subscription {
     /// What the server agreed to send, once the stream is open. A GET stream has no such list.
-    agreed: OnceCell<Payload>,
-    opened: Slot<()>,
+    agreed: Slot<Payload>,
     /// The request id of the newest open stream among those that replace each other.
     newest: Rc<Cell<u32>>,
 }
@@ -16,24 +15,22 @@ pub struct Subscription {
 impl Subscription {
     pub fn new(newest: Rc<Cell<u32>>) -> Self {
         Self {
-            agreed: OnceCell::new(),
-            opened: Slot::default(),
+            agreed: Slot::default(),
             newest,
         }
     }
 
     pub fn open(&self, request_id: u32, agreed: Payload) {
-        self.agreed.get_or_init(|| agreed);
         self.newest.set(self.newest.get().max(request_id));
-        self.opened.fill(());
+        self.agreed.fill(agreed);
     }
 
-    pub fn agreed(&self) -> Option<&Payload> {
-        self.agreed.get()
+    pub fn agreed(&self) -> Option<Payload> {
+        self.agreed.peek()
     }
 
     pub fn wake_on_open(&self, context: &Context) {
-        self.opened.wake_on_fill(context);
+        self.agreed.wake_on_fill(context);
     }
 
     /// Whether a newer stream brings the same notifications.

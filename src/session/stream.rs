@@ -6,9 +6,8 @@ use super::state::Session;
 use crate::js::{self, Boxed, JsString, Payload, error, object};
 use crate::protocol::{Request, method};
 use crate::rpc::{Call, CallRole, Link, Subscription};
-use crate::transport::{Delivery, Failure, SignIn, StreamPosition};
+use crate::transport::{Delivery, Failure, GetStream, SignIn, StreamPosition};
 use std::rc::Rc;
-use std::task::Context;
 
 pub struct Stream<'a> {
     /// Its filter as JSON.
@@ -16,7 +15,7 @@ pub struct Stream<'a> {
     pub since: f64,
     /// Reads it. Gives why it ended, and how far it had come.
     pub until_ended: Boxed<'a, (Failure, StreamPosition)>,
-    call: Rc<Call>,
+    pub subscription: Rc<Subscription>,
 }
 
 impl<'a> Stream<'a> {
@@ -26,13 +25,12 @@ impl<'a> Stream<'a> {
         filter: Payload,
         key: JsString,
         mut position: StreamPosition,
-        subscription: Subscription,
+        subscription: Rc<Subscription>,
     ) -> Self {
         let mut call = Call::own(&session.context, "", f64::INFINITY);
-        call.role = CallRole::Stream(subscription);
+        call.role = CallRole::Stream(subscription.clone());
         call.sign_in.set(SignIn::Silently);
         let call = Rc::new(call);
-        let shared = call.clone();
         let until_ended = Box::pin(async move {
             // Over HTTP a stream can die unnoticed while requests work.
             let patience_ms = match link.wiring.is_connectionless() {
@@ -52,18 +50,7 @@ impl<'a> Stream<'a> {
             key,
             since: js::now(),
             until_ended,
-            call: shared,
-        }
-    }
-
-    /// What the server has agreed to send, once the stream is open.
-    pub fn agreed(&self) -> Option<&Payload> {
-        self.call.subscription()?.agreed()
-    }
-
-    pub fn wake_on_open(&self, context: &Context) {
-        if let Some(subscription) = self.call.subscription() {
-            subscription.wake_on_open(context);
+            subscription,
         }
     }
 }
@@ -84,8 +71,10 @@ async fn read(
             subscription.open(0, Payload::default());
         }
     };
-    let listening = link
-        .transport
-        .listen(position, &call.deadline, &link.inbox, &on_open);
-    listening.await.err()
+    let reader = GetStream {
+        inbox: &link.inbox,
+        deadline: &call.deadline,
+        on_open: &on_open,
+    };
+    link.transport.listen(position, reader).await.err()
 }

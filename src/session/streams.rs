@@ -122,10 +122,10 @@ impl<'a> Keeper<'a> {
             Some(stream) if js::same(&stream.key, &key) => stream,
             outdated => {
                 self.previous = outdated
-                    .filter(|stream| stream.agreed().is_some())
+                    .filter(|stream| stream.subscription.agreed().is_some())
                     .or(self.previous.take());
                 let position = std::mem::take(&mut self.position);
-                let subscription = Subscription::new(self.newest_open.clone());
+                let subscription = Rc::new(Subscription::new(self.newest_open.clone()));
                 Stream::open(
                     self.session,
                     self.link,
@@ -175,18 +175,18 @@ impl<'a> Keeper<'a> {
                     .take_if(|previous| previous.until_ended.as_mut().poll(context).is_ready());
                 if let Poll::Ready(ended) = stream.until_ended.as_mut().poll(context) {
                     return Poll::Ready(Some(ended));
-                } else if is_open != stream.agreed().is_some() {
+                } else if is_open != stream.subscription.agreed().is_some() {
                     return Poll::Ready(None);
                 }
-                stream.wake_on_open(context);
+                stream.subscription.wake_on_open(context);
                 changed.as_mut().poll(context).map(|()| None)
             })
             .await;
-            if let Some(agreed) = stream.agreed().filter(|_| !is_open) {
+            if let Some(agreed) = stream.subscription.agreed().filter(|_| !is_open) {
                 is_open = true;
-                self.opened(interest, agreed);
-                if is_empty_json(agreed) {
-                    self.refused = Some((stream.key.clone(), Ok(agreed.clone())));
+                self.opened(interest, &agreed);
+                if is_empty_json(&agreed) {
+                    self.refused = Some((stream.key, Ok(agreed)));
                     return None;
                 }
             }
@@ -206,14 +206,11 @@ impl<'a> Keeper<'a> {
         self.reopenings.has_opened = true;
         watch.is_open.set(true);
         // A subscription that is being made hears of a refusal itself.
-        if !watch.has_subscribers() {
-            let dropped = watch
-                .uris()
-                .items()
-                .find_map(|uri| check_agreed(agreed, &uri).err());
-            dropped
-                .into_iter()
-                .for_each(|error| session.context.warn(error));
+        let refusal = |uri| check_agreed(agreed, &uri).err();
+        if !watch.has_subscribers()
+            && let Some(error) = watch.uris().items().find_map(refusal)
+        {
+            session.context.warn(error);
         }
         watch.settle(interest, Ok(agreed.clone()));
         if std::mem::take(&mut self.has_gap) {

@@ -73,7 +73,17 @@ pub struct Sender<'a> {
     pub provided: Option<&'a Cell<Option<Rc<ProvidedCredentials>>>>,
 }
 
-impl Sender<'_> {
+impl<'a> Sender<'a> {
+    /// For what the transport sends on behalf of no call.
+    pub(super) fn without_call(deadline: &'a Deadline, sign_in: SignIn) -> Self {
+        Self {
+            deadline,
+            headers: None,
+            sign_in,
+            provided: None,
+        }
+    }
+
     pub fn has_own_token(self) -> bool {
         self.headers.is_some_and(|own| own.has("authorization"))
     }
@@ -110,6 +120,13 @@ pub enum ConnectionUse {
 /// The right to use one of the browser's connections, until it is dropped.
 pub type Reservation = Box<dyn Any>;
 
+/// The reader of the stream on which a server with sessions speaks unasked.
+pub struct GetStream<'a> {
+    pub inbox: &'a Inbox,
+    pub deadline: &'a Deadline,
+    pub on_open: &'a dyn Fn(),
+}
+
 /// Dropping any of these futures gives up that piece of work.
 pub trait Transport {
     fn wiring(&self) -> Wiring;
@@ -135,13 +152,7 @@ pub trait Transport {
     }
 
     /// Reads the stream on which a server with sessions speaks unasked, until it ends.
-    fn listen<'a>(
-        &'a self,
-        _position: &'a mut StreamPosition,
-        _deadline: &'a Deadline,
-        _inbox: &'a Inbox,
-        _on_open: &'a dyn Fn(),
-    ) -> Boxed<'a, Outcome<()>> {
+    fn listen<'a>(&'a self, _: &'a mut StreamPosition, _: GetStream<'a>) -> Boxed<'a, Outcome<()>> {
         Box::pin(std::future::pending())
     }
 }

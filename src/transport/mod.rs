@@ -17,7 +17,7 @@ pub use framer::{Frame, Framer, too_large};
 pub use inbox::{Inbox, Receiver};
 pub use injected::Injected;
 pub use interface::{
-    Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
+    Closing, ConnectionUse, GetStream, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
 };
 pub use renewal::renew_credentials;
 pub use source::Source;

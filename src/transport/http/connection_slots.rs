@@ -91,29 +91,25 @@ pub fn reserve(
 }
 
 /// `None` if all are taken. `spare` is how many may be used beyond `maxStreamsPerOrigin`.
-pub fn for_stream(remote: &Remote, spare: f64) -> Boxed<'_, Option<Reservation>> {
-    Box::pin(async move {
-        if !streams_are_rationed(remote) {
-            return Some(Box::new(()) as Reservation);
+pub async fn for_stream(remote: &Remote, spare: f64) -> Option<Reservation> {
+    if !streams_are_rationed(remote) {
+        return Some(Box::new(()) as Reservation);
+    }
+    let slots = OriginSlots::of(remote);
+    for number in 0..(remote.context.options.limits.streams_per_origin + spare) as u32 {
+        if slots.held.find(&|held| *held == Some(number)).is_some() {
+            continue;
         }
-        let slots = OriginSlots::of(remote);
-        for number in 0..(remote.context.options.limits.streams_per_origin + spare) as u32 {
-            if slots.held.find(&|held| *held == Some(number)).is_some() {
-                continue;
-            }
-            let held = slots.hold(Some(number));
-            // Other tabs share the six connections, and see this Web Lock.
-            let lock =
-                js::try_lock(&text!("mcp-wasm-client stream {} {}", number, slots.origin)).await;
-            if lock.is_some() {
-                // It does not wait for its turn, which may be behind thousands of calls.
-                let connection =
-                    (number < HELD_PER_ORIGIN as u32).then(|| slots.connections.join());
-                return Some(Box::new((held, lock, connection)));
-            }
+        let held = slots.hold(Some(number));
+        // Other tabs share the six connections, and see this Web Lock.
+        let lock = js::try_lock(&text!("mcp-wasm-client stream {} {}", number, slots.origin)).await;
+        if lock.is_some() {
+            // It does not wait for its turn, which may be behind thousands of calls.
+            let connection = (number < HELD_PER_ORIGIN as u32).then(|| slots.connections.join());
+            return Some(Box::new((held, lock, connection)));
         }
-        None
-    })
+    }
+    None
 }
 
 /// Waits for a call's turn.

@@ -3,16 +3,14 @@
 use super::remote::Remote;
 use crate::auth_provider::{AuthRequest, ProvidedCredentials};
 use crate::js::http::{Headers, Response, Verb};
-use crate::js::{Boxed, JsString, literal};
+use crate::js::{JsString, literal};
 use crate::options::HeaderSource;
 use crate::transport::failure::Outcome;
-use crate::transport::interface::Sender;
-use crate::transport::renewal::{provider_failed, renew_credentials};
+use crate::transport::renewal::provider_failed;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// Those of one request.
-#[derive(Default)]
 pub struct Credentials {
     /// The client's headers and the provider's.
     pub headers: Headers,
@@ -22,41 +20,39 @@ pub struct Credentials {
 
 impl Credentials {
     /// A call that has an `Authorization` header of its own does without the provider.
-    pub fn gather<'a>(
-        remote: &'a Remote,
+    pub async fn gather(
+        remote: &Remote,
         verb: Verb,
-        url: &'a JsString,
+        url: &JsString,
         has_own_token: bool,
-    ) -> Boxed<'a, Outcome<Self>> {
-        Box::pin(async move {
-            let hooks = remote.context.hooks();
-            let headers = match &hooks.headers {
-                None => Headers::default(),
-                Some(HeaderSource::Fixed(headers)) => headers.clone(),
-                Some(HeaderSource::Changing(ask)) => ask().await?,
-            };
-            let Some(auth) = hooks.auth.as_ref().filter(|_| !has_own_token) else {
-                return Ok(Self {
-                    headers,
-                    ..Self::default()
-                });
-            };
-            let auth_request = AuthRequest {
-                server: remote.url.href(),
-                url: url.clone(),
-                method: literal(verb.name()).clone(),
-                fetch: hooks.fetch.clone(),
-                headers: headers.clone(),
-                memo: OnceCell::new(),
-            };
-            let from_provider = auth.headers(&auth_request).await.map_err(provider_failed)?;
-            Ok(Self {
-                headers: headers.merged(&from_provider),
-                provided: Some(Rc::new(ProvidedCredentials {
-                    request: auth_request,
-                    headers: from_provider,
-                })),
-            })
+    ) -> Outcome<Self> {
+        let hooks = remote.context.hooks();
+        let headers = match &hooks.headers {
+            None => Headers::default(),
+            Some(HeaderSource::Fixed(headers)) => headers.clone(),
+            Some(HeaderSource::Changing(ask)) => ask().await?,
+        };
+        let Some(auth) = hooks.auth.as_ref().filter(|_| !has_own_token) else {
+            return Ok(Self {
+                headers,
+                provided: None,
+            });
+        };
+        let auth_request = AuthRequest {
+            server: remote.url.href(),
+            url: url.clone(),
+            method: literal(verb.name()).clone(),
+            fetch: hooks.fetch.clone(),
+            headers: headers.clone(),
+            memo: OnceCell::new(),
+        };
+        let from_provider = auth.headers(&auth_request).await.map_err(provider_failed)?;
+        Ok(Self {
+            headers: headers.merged(&from_provider),
+            provided: Some(Rc::new(ProvidedCredentials {
+                request: auth_request,
+                headers: from_provider,
+            })),
         })
     }
 
@@ -66,22 +62,6 @@ impl Credentials {
             && let Err(thrown) = auth.on_response(&provided.request, response)
         {
             remote.context.warn(thrown.blaming("onResponse"));
-        }
-    }
-
-    /// After these were refused: whether the provider has new ones to try.
-    pub async fn renew(
-        &self,
-        remote: &Remote,
-        sender: Sender<'_>,
-        response: &Response,
-        attempt: u32,
-    ) -> Outcome<bool> {
-        match &self.provided {
-            Some(provided) => {
-                renew_credentials(&remote.context, provided, sender, response, attempt).await
-            }
-            None => Ok(false),
         }
     }
 }

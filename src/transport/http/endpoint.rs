@@ -11,6 +11,7 @@ use crate::js::http::{Headers, Redirects, RequestInit, Response, Verb};
 use crate::js::{self, Boxed, JsString, Result, error};
 use crate::transport::failure::{Delivery, Outcome};
 use crate::transport::interface::{Outgoing, Sender};
+use crate::transport::renewal::renew_credentials;
 use crate::version::Version;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -46,7 +47,27 @@ pub(super) struct HttpRequest<'a> {
     pub has_left: Option<&'a Cell<bool>>,
 }
 
-impl HttpRequest<'_> {
+impl<'a> HttpRequest<'a> {
+    /// To the server's own URL, with no body.
+    pub fn new(verb: Verb, headers: Headers, sender: Sender<'a>) -> Self {
+        Self {
+            verb,
+            url: None,
+            headers,
+            body: None,
+            sender,
+            has_left: None,
+        }
+    }
+
+    pub fn post(headers: Headers, json: JsString, sender: Sender<'a>) -> Self {
+        let headers = headers.with("content-type", &"application/json");
+        Self {
+            body: Some(json),
+            ..Self::new(Verb::Post, headers, sender)
+        }
+    }
+
     /// Whether running it twice could do harm.
     fn has_effects(&self) -> bool {
         self.has_left.is_some()
@@ -107,14 +128,9 @@ impl Endpoint {
         headers: Headers,
         outgoing: &Outgoing<'_>,
     ) -> Outcome<Response> {
-        let mut post = HttpRequest {
-            verb: Verb::Post,
-            url,
-            headers: headers.with("content-type", &"application/json"),
-            body: Some(outgoing.text()?),
-            sender: outgoing.sender,
-            has_left: outgoing.has_left,
-        };
+        let mut post = HttpRequest::post(headers, outgoing.text()?, outgoing.sender);
+        post.url = url;
+        post.has_left = outgoing.has_left;
         if let Some((request, _)) = outgoing.request {
             post.headers = post.headers.merged(&request.headers);
         }
@@ -235,16 +251,18 @@ impl Endpoint {
             challenges += 1;
             let is_challenge = refusal.error.is(Kind::Auth) || response.status == 403;
             request.set_left(!is_challenge || is_done.get());
-            if !is_challenge
-                || challenges > MOST_CHALLENGES
-                || !js::out_of_line(credentials.renew(
-                    remote,
-                    request.sender,
-                    &response,
-                    challenges,
-                ))
-                .await?
-            {
+            let may_renew = is_challenge && challenges <= MOST_CHALLENGES;
+            let Some(provided) = credentials.provided.as_ref().filter(|_| may_renew) else {
+                return Err(refusal);
+            };
+            let renewal = renew_credentials(
+                &remote.context,
+                provided,
+                request.sender,
+                &response,
+                challenges,
+            );
+            if !js::out_of_line(renewal).await? {
                 return Err(refusal);
             }
         }

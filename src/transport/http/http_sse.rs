@@ -74,12 +74,7 @@ impl HttpSse {
                             serve it over HTTP/2 and raise limits.maxStreamsPerOrigin.";
             return Err(error!(Limit, template, remote.label()).into());
         };
-        let sender = Sender {
-            deadline: &self.opening,
-            headers: None,
-            sign_in: SignIn::WithUser,
-            provided: None,
-        };
+        let sender = Sender::without_call(&self.opening, SignIn::WithUser);
         let position = &mut StreamPosition::default();
         events::follow(&self.endpoint, Headers::default(), position, sender, self).await
     }

@@ -15,7 +15,7 @@ use crate::transport::failure::{Delivery, Failure, Outcome};
 use crate::transport::framer::Frame;
 use crate::transport::inbox::Inbox;
 use crate::transport::interface::{
-    Closing, ConnectionUse, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
+    Closing, ConnectionUse, GetStream, Outgoing, Reservation, Sender, SignIn, Transport, Wiring,
 };
 use crate::transport::stream_position::StreamPosition;
 use crate::version::Version;
@@ -75,24 +75,14 @@ impl Streamable {
     }
 
     /// A ping has no errors of its own, so it shows whether a refusal was about the session.
-    fn ping<'a>(&'a self, sender: Sender<'a>) -> Boxed<'a, Delivery> {
-        Box::pin(async move {
-            let ping = HttpRequest {
-                verb: Verb::Post,
-                url: None,
-                headers: self
-                    .post_headers()
-                    .with("content-type", &"application/json"),
-                body: Some(js::literal(HARMLESS_BODY).clone()),
-                sender,
-                has_left: None,
-            };
-            let refusal = self.endpoint.request(&ping).await.err();
-            match refusal.map_or(Delivery::Answered, |refusal| self.judge(refusal).delivery) {
-                Delivery::ServerMayHaveChanged => Delivery::SessionGone,
-                delivery => delivery,
-            }
-        })
+    async fn ping(&self, sender: Sender<'_>) -> Delivery {
+        let body = js::literal(HARMLESS_BODY).clone();
+        let ping = HttpRequest::post(self.post_headers(), body, sender);
+        let refusal = self.endpoint.request(&ping).await.err();
+        match refusal.map_or(Delivery::Answered, |refusal| self.judge(refusal).delivery) {
+            Delivery::ServerMayHaveChanged => Delivery::SessionGone,
+            delivery => delivery,
+        }
     }
 
     /// Recognises a refusal that is about the session rather than the request.
@@ -166,14 +156,8 @@ impl Transport for Streamable {
                 return;
             }
             let deadline = &Deadline::new(DELETE_PATIENCE_MS);
-            let delete = HttpRequest {
-                verb: Verb::Delete,
-                url: None,
-                headers: self.session_headers(),
-                body: None,
-                sender: unattended(deadline),
-                has_left: None,
-            };
+            let sender = Sender::without_call(deadline, SignIn::Silently);
+            let delete = HttpRequest::new(Verb::Delete, self.session_headers(), sender);
             js::within(DELETE_PATIENCE_MS, self.endpoint.request(&delete)).await;
         })
     }
@@ -194,18 +178,11 @@ impl Transport for Streamable {
     fn listen<'a>(
         &'a self,
         position: &'a mut StreamPosition,
-        deadline: &'a Deadline,
-        inbox: &'a Inbox,
-        on_open: &'a dyn Fn(),
+        sink: GetStream<'a>,
     ) -> Boxed<'a, Outcome<()>> {
         Box::pin(async move {
-            let sink = GetStream {
-                inbox,
-                deadline,
-                on_open,
-            };
             let headers = self.session_headers();
-            let sender = unattended(deadline);
+            let sender = Sender::without_call(sink.deadline, SignIn::Silently);
             let ended = events::follow(&self.endpoint, headers, position, sender, &sink).await;
             let Err(mut failure) = ended.map_err(|failure| self.judge(failure)) else {
                 return Ok(());
@@ -220,22 +197,6 @@ impl Transport for Streamable {
             Err(failure)
         })
     }
-}
-
-fn unattended(deadline: &Deadline) -> Sender<'_> {
-    Sender {
-        deadline,
-        headers: None,
-        sign_in: SignIn::Silently,
-        provided: None,
-    }
-}
-
-/// Where a server with sessions speaks unasked.
-struct GetStream<'a> {
-    inbox: &'a Inbox,
-    deadline: &'a Deadline,
-    on_open: &'a dyn Fn(),
 }
 
 impl EventSink for GetStream<'_> {
