@@ -2,6 +2,7 @@
 
 use super::subschema::Subschema;
 use crate::js::{Error, Payload, ToJs};
+use crate::protocol::is_empty_json;
 use crate::schema::fault::{malformed, too_large};
 use crate::schema::format::Formats;
 use crate::schema::limit::MAX_DEPTH;
@@ -98,5 +99,5 @@ impl Compiler {
 
 /// PHP writes an empty object as `[]`, Go as `null`, and Lua an empty list as `{}`.
 pub fn is_empty(json: &Payload) -> bool {
-    json.is_null() || json.is_object() && json.key_list().count() == 0
+    json.is_null() || is_empty_json(json)
 }
