@@ -5,32 +5,16 @@ use crate::js::{self, Payload, Result, error};
 use crate::protocol::view::{ElicitResultView, ElicitationView, SchemaKeywordsView};
 use crate::schema::{Formats, Schema, mismatch};
 
-/// What an elicitation callback returned. It must be the client's own copy.
-pub struct Answer(pub Payload);
-
-impl Answer {
-    fn action(&self) -> Payload {
-        ElicitResultView(&self.0).action()
+/// What a user typed before declining must not be sent.
+pub fn without_content(answer: &Payload) -> Result<Payload> {
+    let action = ElicitResultView(answer).action();
+    if !action.is_any(&["accept", "decline", "cancel"]) {
+        return Err(error!(
+            Usage,
+            "An elicitation callback must return an action: accept, decline or cancel."
+        ));
     }
-
-    fn content(&self) -> Result<Payload> {
-        let content = ElicitResultView(&self.0)
-            .content()
-            .or(Payload::object())
-            .record();
-        content.ok_or_else(|| error!(Usage, "The content of a form's answer must be an object."))
-    }
-
-    /// What a user typed before declining must not be sent.
-    pub fn without_content(&self) -> Result<Payload> {
-        if !self.action().is_any(&["accept", "decline", "cancel"]) {
-            return Err(error!(
-                Usage,
-                "An elicitation callback must return an action: accept, decline or cancel."
-            ));
-        }
-        Ok(self.0.without("content").without("cleared"))
-    }
+    Ok(answer.without("content").without("cleared"))
 }
 
 pub struct Form {
@@ -60,13 +44,17 @@ impl Form {
         Ok(Self { defaults, schema })
     }
 
-    pub fn checked_answer(self, answer: &Answer) -> Result<Payload> {
-        let checked = answer.without_content()?;
-        if !answer.action().is("accept") {
+    /// `answer` must be the client's own copy.
+    pub fn checked_answer(self, answer: &Payload) -> Result<Payload> {
+        let checked = without_content(answer)?;
+        let answer = ElicitResultView(answer);
+        if !answer.is_accepted() {
             return Ok(checked);
         }
-        let content = answer.content()?;
-        for name in ElicitResultView(&answer.0).cleared().items() {
+        let content = answer.content().or(Payload::object()).record();
+        let not_object = || error!(Usage, "The content of a form's answer must be an object.");
+        let content = content.ok_or_else(not_object)?;
+        for name in answer.cleared().items() {
             self.defaults.remove_key(&name);
         }
         if self.complete(&content).is_err() {

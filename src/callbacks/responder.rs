@@ -1,12 +1,12 @@
 //! Declaring capabilities, and passing each request to its handler.
 
-use super::form::{Answer, Form};
+use super::form::{Form, without_content};
 use super::link_offer::LinkOffers;
 use super::refusal::{malformed, undeclared};
 use super::sampling;
 use crate::context::ClientContext;
-use crate::js::{self, Boxed, Error, Payload, Result, error, object, text};
-use crate::options::{Handler, HandlerContext, Hooks, checked_roots};
+use crate::js::{self, Error, Payload, Result, error, object, text};
+use crate::options::{HandlerContext, checked_roots};
 use crate::protocol::code;
 use crate::protocol::view::{CapabilitiesView, ElicitationView};
 use crate::version::Version;
@@ -26,14 +26,6 @@ pub struct Responder {
     context: Rc<ClientContext>,
     roots: RefCell<Option<Payload>>,
     pub link_offers: LinkOffers,
-}
-
-/// What is done to a handler's answer before it is sent.
-enum AnswerCheck {
-    Sampling,
-    Form(Form),
-    Link,
-    Nothing,
 }
 
 impl Responder {
@@ -103,54 +95,35 @@ impl Responder {
     }
 
     /// Dropping the future tells the handler that its answer is no longer wanted.
-    pub fn answer<'a>(
-        &'a self,
-        method: Payload,
-        mut params: Payload,
-        asker: &'a HandlerContext,
-    ) -> Boxed<'a, Result<Payload>> {
-        Box::pin(async move {
-            if method.is("roots/list")
-                && let Some(roots) = self.roots.borrow().clone()
-            {
-                return Ok(object! { "roots" => Payload::copy_of(&roots)? });
-            }
-            let hooks = self.context.hooks();
-            let (handler, check) = self.route(&hooks, &method, &mut params)?;
-            let answer = handler(params, asker).await?;
-            match check {
-                AnswerCheck::Sampling => sampling::checked_answer(answer),
-                AnswerCheck::Form(form) => form.checked_answer(&Answer(answer)),
-                AnswerCheck::Link => Answer(answer).without_content(),
-                AnswerCheck::Nothing => Ok(answer),
-            }
-        })
-    }
-
-    /// Finds the handler, and makes the params fit to show to it.
-    fn route<'a>(
+    pub async fn answer(
         &self,
-        hooks: &'a Hooks,
-        method: &Payload,
-        params: &mut Payload,
-    ) -> Result<(&'a Handler, AnswerCheck)> {
+        method: Payload,
+        params: Payload,
+        asker: &HandlerContext,
+    ) -> Result<Payload> {
+        if method.is("roots/list")
+            && let Some(roots) = self.roots()
+        {
+            return Ok(object! { "roots" => Payload::copy_of(&roots)? });
+        }
+        let hooks = self.context.hooks();
         if method.is("sampling/createMessage")
             && let Some(handler) = &hooks.on_sampling
         {
-            sampling::check_request(params, self.context.options.sampling_tools)?;
-            return Ok((handler, AnswerCheck::Sampling));
+            sampling::check_request(&params, self.context.options.sampling_tools)?;
+            return sampling::checked_answer(handler(params, asker).await?);
         }
         if method.is("elicitation/create") && hooks.can_elicit() {
-            let mode = ElicitationView(params).mode().or("form");
+            let mode = ElicitationView(&params).mode().or("form");
             return match (&hooks.on_elicit_form, &hooks.on_elicit_url) {
                 (Some(handler), _) if mode.is("form") => {
-                    Ok((handler, AnswerCheck::Form(Form::read(params)?)))
+                    let form = Form::read(&params)?;
+                    form.checked_answer(&handler(params, asker).await?)
                 }
                 (_, Some(handler)) if mode.is("url") => {
-                    let admitted = self.link_offers.admit(params);
-                    *params = admitted
-                        .ok_or_else(|| malformed("a URL that is not https, or http on loopback"))?;
-                    Ok((handler, AnswerCheck::Link))
+                    let unsafe_url = || malformed("a URL that is not https, or http on loopback");
+                    let offer = self.link_offers.admit(&params).ok_or_else(unsafe_url)?;
+                    without_content(&handler(offer, asker).await?)
                 }
                 _ => Err(undeclared(
                     &text!("{} elicitation", mode),
@@ -158,13 +131,10 @@ impl Responder {
                 )),
             };
         }
-        match hooks
-            .handlers
-            .iter()
-            .find(|(name, _)| js::same(name, method))
-        {
-            Some((_, handler)) => Ok((handler, AnswerCheck::Nothing)),
-            None => Err(undeclared(method, code::METHOD_NOT_FOUND)),
+        let mut handlers = hooks.handlers.iter();
+        match handlers.find(|(name, _)| js::same(name, &method)) {
+            Some((_, handler)) => handler(params, asker).await,
+            None => Err(undeclared(&method, code::METHOD_NOT_FOUND)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::js::{JsString, JsValue, Payload, Table};
 use js_sys::Map;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// Each entry has a small part in wasm memory.
@@ -66,7 +66,7 @@ pub struct CachedResult {
 pub struct Cache {
     entries: Table<Rc<CachedResult>>,
     /// From each key to its id among the entries.
-    ids: OnceCell<Map>,
+    ids: Map,
     /// No entry is as old as this.
     last_evicted: Cell<u32>,
     bytes: Cell<f64>,
@@ -96,24 +96,20 @@ impl Cache {
             self.remove_id(self.last_evicted.get());
         }
         self.bytes.set(self.bytes.get() + entry.bytes);
-        self.ids()
+        self.ids
             .set(&entry.key, &JsValue::from(self.entries.next_id()));
         self.entries.insert(Rc::new(entry));
     }
 
-    fn ids(&self) -> &Map {
-        self.ids.get_or_init(Map::new)
-    }
-
     /// 0 is no entry's.
     fn id_of(&self, key: &JsString) -> u32 {
-        self.ids().get(key).unchecked_into_f64() as u32
+        self.ids.get(key).unchecked_into_f64() as u32
     }
 
     fn remove_id(&self, id: u32) {
         if let Some(entry) = self.entries.get(id) {
             self.entries.remove(id);
-            self.ids().delete(&entry.key);
+            self.ids.delete(&entry.key);
             self.bytes.set(self.bytes.get() - entry.bytes);
         }
     }

@@ -3,7 +3,7 @@
 use super::cache::{CachedResult, Provenance, Stamp};
 use super::state::Core;
 use crate::js::http::Verb;
-use crate::js::{self, Boxed, JsString, Payload, Result, array};
+use crate::js::{self, JsString, Payload, Result, array};
 use crate::protocol::view::{ParamsView, ResultView};
 use crate::protocol::{Request, Topic};
 use crate::rpc::Call;
@@ -13,54 +13,44 @@ use std::rc::Rc;
 /// What an entry costs beyond its key and result.
 const ENTRY_BYTES: f64 = 100.0;
 
-pub fn request<'a>(
-    core: &'a Core,
-    call: &'a Rc<Call>,
-    request: Request,
-) -> Boxed<'a, Result<Payload>> {
+pub async fn request(core: &Core, call: &Rc<Call>, request: Request) -> Result<Payload> {
     let session = &core.session;
-    let Some(topic) = request
-        .method
-        .topic
-        .filter(|_| call.options.headers.is_none())
-    else {
-        return rounds::request(session, call, request);
+    let (Some(topic), None) = (request.method.topic, &call.options.headers) else {
+        return rounds::request(session, call, request).await;
     };
-    Box::pin(async move {
-        if !core.cache.is_empty() {
-            // The app's token may have changed since the last request.
-            if let Some(endpoint) = session.source.endpoint() {
-                endpoint.current_headers(Verb::Post).await?;
-            }
-            let key = key_of(&request)?;
-            match core.cache.get(&key) {
-                Some(entry) if entry.freshness.holds(stamp(core, topic), js::now()) => {
-                    return Ok(Payload::copy_of(&entry.result)?);
-                }
-                _ => core.cache.remove(&key),
-            }
+    if !core.cache.is_empty() {
+        // The app's token may have changed since the last request.
+        if let Some(endpoint) = session.source.endpoint() {
+            endpoint.current_headers(Verb::Post).await?;
         }
-        let stamp_when_sent = stamp(core, topic);
-        let rounds_before = call.rounds();
-        let result = rounds::request(session, call, request.clone()).await?;
-        if let Some(ttl_ms) = ResultView(&result).ttl_ms() {
-            let params = ParamsView(&request.params);
-            let came_with_input = params
-                .input_responses()
-                .or(params.request_state())
-                .is_present();
-            let provenance = Provenance {
-                ttl_ms,
-                is_public: ResultView(&result).cache_scope().is("public"),
-                has_unseen_user: has_unseen_user(core),
-                took_input: came_with_input || call.rounds() != rounds_before,
-                stamp_when_sent,
-                stamp: stamp(core, topic),
-            };
-            remember(core, &request, &result, provenance)?;
+        let key = key_of(&request)?;
+        match core.cache.get(&key) {
+            Some(entry) if entry.freshness.holds(stamp(core, topic), js::now()) => {
+                return Ok(Payload::copy_of(&entry.result)?);
+            }
+            _ => core.cache.remove(&key),
         }
-        Ok(result)
-    })
+    }
+    let stamp_when_sent = stamp(core, topic);
+    let rounds_before = call.rounds();
+    let result = rounds::request(session, call, request.clone()).await?;
+    if let Some(ttl_ms) = ResultView(&result).ttl_ms() {
+        let params = ParamsView(&request.params);
+        let came_with_input = params
+            .input_responses()
+            .or(params.request_state())
+            .is_present();
+        let provenance = Provenance {
+            ttl_ms,
+            is_public: ResultView(&result).cache_scope().is("public"),
+            has_unseen_user: has_unseen_user(core),
+            took_input: came_with_input || call.rounds() != rounds_before,
+            stamp_when_sent,
+            stamp: stamp(core, topic),
+        };
+        remember(core, &request, &result, provenance)?;
+    }
+    Ok(result)
 }
 
 fn stamp(core: &Core, topic: Topic) -> Stamp {

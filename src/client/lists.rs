@@ -1,10 +1,9 @@
 //! Paginated lists.
 
-use super::cached;
 use super::state::Core;
-use crate::context::ClientContext;
+use super::{cached, param_headers};
 use crate::error::Kind;
-use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
+use crate::js::{self, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::method::List;
 use crate::protocol::view::{ParamsView, ResultView};
 use crate::protocol::{Request, Topic, code, ensure_list, excerpt_of_json, method};
@@ -16,62 +15,43 @@ use std::rc::Rc;
 const MESSAGES_PER_LIST: f64 = 4.0;
 
 /// One page if the app gave a cursor, else all of them as one.
-pub fn list<'a>(
-    core: &'a Core,
-    call: &'a Rc<Call>,
-    request: Request,
-) -> Boxed<'a, Result<Payload>> {
-    Box::pin(async move {
-        let session = &core.session;
-        let shape = request.method.list.unwrap_or_default();
-        let topic = request.method.topic.unwrap_or(Topic::Tools);
-        let is_whole = !ParamsView(&request.params).cursor().is_present();
-        if is_whole {
-            request.params.remove("cursor");
-        }
-        let mut has_restarted = false;
-        loop {
-            let generation = session.notices.generation(topic);
-            let result = match page(core, call, request.clone()).await {
-                Err(error) if is_whole && lacks_list(core, &request, &error) => Payload::object(),
-                result => result?,
+pub async fn list(core: &Core, call: &Rc<Call>, request: Request) -> Result<Payload> {
+    let session = &core.session;
+    let shape = request.method.list.unwrap_or_default();
+    let topic = request.method.topic.unwrap_or(Topic::Tools);
+    let is_whole = !ParamsView(&request.params).cursor().is_present();
+    if is_whole {
+        request.params.remove("cursor");
+    }
+    let mut has_restarted = false;
+    loop {
+        let generation = session.notices.generation(topic);
+        let result = match page(core, call, request.clone()).await {
+            Err(error) if is_whole && lacks_list(core, &request, &error) => Payload::object(),
+            result => result?,
+        };
+        let mut items = result.get(shape.items);
+        if is_whole && ResultView(&result).next_cursor().is_present() {
+            items = match js::out_of_line(later_pages(core, call, &request, &result)).await {
+                Ok(items) => items,
+                Err(error) => {
+                    // The cursor may have expired, above all if it came from a cached page.
+                    session.notices.outdate(topic);
+                    if error.is(Kind::Rpc) && !std::mem::replace(&mut has_restarted, true) {
+                        continue;
+                    }
+                    return Err(error);
+                }
             };
-            let mut items = result.get(shape.items);
-            if is_whole && ResultView(&result).next_cursor().is_present() {
-                items = match js::out_of_line(later_pages(core, call, &request, &result)).await {
-                    Ok(items) => items,
-                    Err(error) => {
-                        // The cursor may have expired, above all if it came from a cached page.
-                        session.notices.outdate(topic);
-                        if error.is(Kind::Rpc) && !std::mem::replace(&mut has_restarted, true) {
-                            continue;
-                        }
-                        return Err(error);
-                    }
-                };
-                result.remove("nextCursor");
-            }
-            let usable = Payload::array();
-            if request.method.is(&method::LIST_TOOLS) {
-                let indexing = core.tools.begin(
-                    &items,
-                    is_whole.then_some(generation),
-                    session.mirrors_params(),
-                );
-                keep_named(&session.context, &items, shape, &mut |tool, name| {
-                    if indexing.add(&session.context, tool, name) {
-                        usable.push(tool);
-                    }
-                });
-            } else {
-                keep_named(&session.context, &items, shape, &mut |item, _| {
-                    usable.push(item)
-                });
-            }
-            result.set(shape.items, &usable);
-            return Ok(result);
+            result.remove("nextCursor");
         }
-    })
+        let is_tools = request.method.is(&method::LIST_TOOLS);
+        if is_tools && is_whole {
+            core.tools.start_afresh(generation);
+        }
+        result.set(shape.items, &usable_items(core, &items, shape, is_tools));
+        return Ok(result);
+    }
 }
 
 /// Whether the error says that the server has no such list, which it never claimed to have.
@@ -88,22 +68,20 @@ fn lacks_list(core: &Core, request: &Request, error: &Error) -> bool {
     is_refusal && (!is_declared || lacks_templates)
 }
 
-fn page<'a>(core: &'a Core, call: &'a Rc<Call>, request: Request) -> Boxed<'a, Result<Payload>> {
-    Box::pin(async move {
-        let field = request.method.list.unwrap_or_default().items;
-        let page = cached::request(core, call, request).await?;
-        if ResultView(&page).next_cursor().is_null() {
-            page.remove("nextCursor");
-        }
-        ensure_list(&page, field);
-        if !page.get(field).is_array() {
-            return Err(error!(
-                Protocol,
-                "The server's list of {} is not an array.", field
-            ));
-        }
-        Ok(page)
-    })
+async fn page(core: &Core, call: &Rc<Call>, request: Request) -> Result<Payload> {
+    let field = request.method.list.unwrap_or_default().items;
+    let page = cached::request(core, call, request).await?;
+    if ResultView(&page).next_cursor().is_null() {
+        page.remove("nextCursor");
+    }
+    ensure_list(&page, field);
+    if !page.get(field).is_array() {
+        return Err(error!(
+            Protocol,
+            "The server's list of {} is not an array.", field
+        ));
+    }
+    Ok(page)
 }
 
 /// The items of the first page and all that follow.
@@ -156,47 +134,46 @@ async fn later_pages(
     }
 }
 
-/// Gives `keep` each item that has its identifying field, and that field.
-fn keep_named(
-    context: &ClientContext,
-    items: &Payload,
-    shape: List,
-    keep: &mut dyn FnMut(&Payload, &Payload),
-) {
+/// Those that have their identifying field. Tools must be sound too, and are noted in the index.
+fn usable_items(core: &Core, items: &Payload, shape: List, is_tools: bool) -> Payload {
+    let context = &core.session.context;
+    let has_headers =
+        is_tools && core.session.mirrors_params() && param_headers::may_have_any(items);
+    let usable = Payload::array();
     for item in items.items() {
         let name = item.get(shape.key);
-        if name.is_string() {
-            keep(&item, &name);
-        } else {
+        if !name.is_string() {
             let text = excerpt_of_json(&item);
             let template = "One of the server's {} has no {} and was left out: {}";
             context.warn(error!(Protocol, template, shape.items, shape.key, text));
+        } else if !is_tools {
+            usable.push(&item);
+        } else if let Err(fault) = core.tools.add(context, &item, &name, has_headers) {
+            let template = "The tool {} was left out, because {}.";
+            context.warn(error!(Protocol, template, js::excerpt(&name), fault));
+        } else {
+            usable.push(&item);
         }
     }
+    usable
 }
 
 /// Lists the tools for the client's own use, unless that has happened since `listings`. Calls that need
 /// it at the same time share one listing.
-pub fn relist_tools<'a>(
-    core: &'a Core,
-    call: &'a Rc<Call>,
-    listings: u32,
-) -> Boxed<'a, Result<()>> {
-    Box::pin(async move {
-        let index = &core.tools;
-        let notices = &core.session.notices;
-        index.listing_ended.until(|| !index.is_listing.get()).await;
-        if index.listings() == listings {
-            index.is_listing.set(true);
-            let _done = on_drop(|| {
-                index.is_listing.set(false);
-                index.listing_ended.notify();
-            });
-            if core.are_tools_known() {
-                notices.outdate(Topic::Tools);
-            }
-            list(core, call, Request::new(&method::LIST_TOOLS, object! {})).await?;
+pub async fn relist_tools(core: &Core, call: &Rc<Call>, listings: u32) -> Result<()> {
+    let index = &core.tools;
+    let notices = &core.session.notices;
+    index.listing_ended.until(|| !index.is_listing.get()).await;
+    if index.listings() == listings {
+        index.is_listing.set(true);
+        let _done = on_drop(|| {
+            index.is_listing.set(false);
+            index.listing_ended.notify();
+        });
+        if core.are_tools_known() {
+            notices.outdate(Topic::Tools);
         }
-        Ok(())
-    })
+        list(core, call, Request::new(&method::LIST_TOOLS, object! {})).await?;
+    }
+    Ok(())
 }

@@ -6,7 +6,6 @@ mod lists;
 mod param_headers;
 mod snapshot;
 mod state;
-mod task_account;
 mod task_status;
 mod tasks;
 mod tool_index;

@@ -24,7 +24,7 @@ const SCHEMA_MAPS: [&str; 6] = [
 const DATA: [&str; 4] = ["default", "const", "enum", "examples"];
 
 /// The error says what makes the tool invalid.
-type Valid<T> = Result<T, &'static str>;
+pub type Valid<T> = Result<T, &'static str>;
 
 pub fn may_have_any(json: &Payload) -> bool {
     json.mentions(KEYWORD).unwrap_or(true)

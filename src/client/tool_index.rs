@@ -1,18 +1,15 @@
 //! What calling a tool needs from its definition, noted when tools are listed.
 
-use super::param_headers;
+use super::param_headers::{self, Valid};
 use crate::context::ClientContext;
-use crate::js::{self, Changes, JsValue, Payload, Result, error, object};
+use crate::js::{self, Changes, JsValue, Payload, Result, Table, error, object};
 use crate::protocol::is_empty_json;
 use crate::protocol::view::{SchemaKeywordsView, ToolView, view};
 use crate::schema::{Formats, Schema};
 use js_sys::{Array, Map};
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-
-/// The position of a tool that needs no note.
-const PLAIN: f64 = -1.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TaskSupport {
@@ -79,22 +76,18 @@ impl ToolNote {
         let compiled = self
             .compiled
             .get_or_init(|| Schema::compile(&self.output_schema, Formats::Annotate));
-        compiled
-            .as_ref()
-            .inspect_err(|error| {
-                if is_first_use {
-                    on_unusable(error)
-                }
-            })
-            .ok()
+        if is_first_use && let Err(error) = compiled {
+            on_unusable(error);
+        }
+        compiled.as_ref().ok()
     }
 }
 
 #[derive(Default)]
 pub struct ToolIndex {
-    /// From each tool's name to its position among the notes.
-    positions: RefCell<Map>,
-    notes: RefCell<Vec<Rc<ToolNote>>>,
+    /// From each tool's name to the id of its note, or to 0 if it needs none.
+    ids: Map,
+    notes: Table<Rc<ToolNote>>,
     /// The generation of the tools at the last whole listing.
     pub listed_at: Cell<Option<u32>>,
     listings: Cell<u32>,
@@ -104,32 +97,23 @@ pub struct ToolIndex {
 
 impl ToolIndex {
     pub fn has(&self, name: &JsValue) -> bool {
-        self.positions.borrow().has(name)
+        self.ids.has(name)
     }
 
     pub fn note(&self, name: &JsValue) -> Option<Rc<ToolNote>> {
-        self.notes.borrow().get(self.position(name)?).cloned()
+        self.notes.get(self.id_of(name))
     }
 
-    fn position(&self, name: &JsValue) -> Option<usize> {
-        let position = self.positions.borrow().get(name).unchecked_into_f64();
-        (position >= 0.0).then_some(position as usize)
+    fn id_of(&self, name: &JsValue) -> u32 {
+        self.ids.get(name).unchecked_into_f64() as u32
     }
 
     pub fn set(&self, name: &JsValue, note: Option<ToolNote>) {
-        let mut position = PLAIN;
-        if let Some(note) = note.map(Rc::new) {
-            let mut notes = self.notes.borrow_mut();
-            let index = self.position(name).unwrap_or(notes.len());
-            match notes.get_mut(index) {
-                Some(earlier) => *earlier = note,
-                None => notes.push(note),
-            }
-            position = index as f64;
-        }
-        self.positions
-            .borrow()
-            .set(name, &JsValue::from_f64(position));
+        let id = note.map_or(0, |note| {
+            self.notes.remove(self.id_of(name));
+            self.notes.insert(Rc::new(note))
+        });
+        self.ids.set(name, &id.into());
     }
 
     /// Counts whole listings, so that a call can tell whether one has happened since it began.
@@ -137,30 +121,39 @@ impl ToolIndex {
         self.listings.get()
     }
 
-    /// `whole_at` is the generation at which a listing of every page began.
-    pub fn begin(
+    /// Makes way for a listing of every page, which began at this generation.
+    pub fn start_afresh(&self, generation: u32) {
+        self.ids.clear();
+        drop(self.notes.take());
+        self.listed_at.set(Some(generation));
+        self.listings.set(self.listings() + 1);
+    }
+
+    /// `has_headers` says whether to look for arguments that are mirrored in headers.
+    pub fn add(
         &self,
-        tools: &Payload,
-        whole_at: Option<u32>,
-        mirrors_params: bool,
-    ) -> Indexing<'_> {
-        if whole_at.is_some() {
-            self.positions.take();
-            self.notes.take();
-            self.listed_at.set(whole_at);
-            self.listings.set(self.listings() + 1);
-        }
-        let has_headers = mirrors_params && param_headers::may_have_any(tools);
-        Indexing {
-            index: self,
-            has_headers,
-        }
+        context: &ClientContext,
+        tool: &Payload,
+        name: &Payload,
+        has_headers: bool,
+    ) -> Valid<()> {
+        let schema = input_schema(context, tool, name)?;
+        let paths = match has_headers {
+            true => param_headers::find(&schema)?,
+            false => None,
+        };
+        let needs_note = paths.is_some()
+            || ToolView(tool).output_schema().is_present()
+            || ToolView(tool).task_support().is_present();
+        let note = needs_note.then(|| ToolNote::read(tool, paths.unwrap_or_default()));
+        self.set(name, note);
+        Ok(())
     }
 
     /// For a snapshot: each tool's note by name, or `true` for a tool that needs none.
     pub fn to_json(&self) -> Payload {
         let json = Payload::object();
-        let names: Payload = Array::from(&self.positions.borrow().keys()).unchecked_into();
+        let names: Payload = Array::from(&self.ids.keys()).unchecked_into();
         for name in names.items() {
             let note = self.note(&name).map(|note| note.to_json());
             json.set_key(&name, &note.unwrap_or_else(|| Payload::of(&true)));
@@ -180,48 +173,8 @@ impl ToolIndex {
     }
 }
 
-/// One listing, being added to the index.
-pub struct Indexing<'a> {
-    index: &'a ToolIndex,
-    has_headers: bool,
-}
-
-impl Indexing<'_> {
-    /// Whether the tool can be used.
-    pub fn add(&self, context: &ClientContext, tool: &Payload, name: &Payload) -> bool {
-        let header_paths =
-            input_schema(context, tool, name).and_then(|schema| match self.has_headers {
-                true => param_headers::find(&schema),
-                false => Ok(None),
-            });
-        match header_paths {
-            Ok(paths) => {
-                let needs_note = paths.is_some()
-                    || ToolView(tool).output_schema().is_present()
-                    || ToolView(tool).task_support().is_present();
-                let note = needs_note.then(|| ToolNote::read(tool, paths.unwrap_or_default()));
-                self.index.set(name, note);
-                true
-            }
-            Err(fault) => {
-                context.warn(error!(
-                    Protocol,
-                    "The tool {} was left out, because {}.",
-                    js::excerpt(name),
-                    fault
-                ));
-                false
-            }
-        }
-    }
-}
-
 /// The tool's input schema, mended where its meaning is plain.
-fn input_schema(
-    context: &ClientContext,
-    tool: &Payload,
-    name: &Payload,
-) -> std::result::Result<Payload, &'static str> {
+fn input_schema(context: &ClientContext, tool: &Payload, name: &Payload) -> Valid<Payload> {
     let schema = ToolView(tool).input_schema();
     if schema.is_record() {
         let properties = SchemaKeywordsView(&schema).properties();

@@ -37,7 +37,7 @@ pub async fn call_tool(core: &Core, call: &Rc<Call>, request: Request) -> Result
     };
     call.task.take();
     if let Some(task) = task {
-        result = tasks::follow(session, call, task).await?;
+        result = js::out_of_line(tasks::follow(session, call, task)).await?;
     }
     check_result(core, call, call.tool.as_ref(), result, listings).await
 }
@@ -132,14 +132,8 @@ pub async fn resume_task(core: &Core, call: &Rc<Call>, params: Payload) -> Resul
     call.effects.settled.set(Effect::Unknown);
     let state = send::send(&core.session, call, &request).await?;
     let result = tasks::follow(&core.session, call, state).await?;
-    check_result(
-        core,
-        call,
-        ParamsView(&params).name().text().as_ref(),
-        result,
-        listings,
-    )
-    .await
+    let name = ParamsView(&params).name().text();
+    check_result(core, call, name.as_ref(), result, listings).await
 }
 
 /// The tool has run by now, so an error carries the result in its data.
@@ -177,12 +171,13 @@ async fn check_with_new_schema(
         let data = object! { "issues" => ErrorDataView(error.data()).issues(), "result" => result };
         return Err(error.with_data(data));
     }
-    match listed.unwrap_or_else(|| {
+    let too_late = || {
         Err(error!(
             Timeout,
             "The server did not list its tools in time."
         ))
-    }) {
+    };
+    match listed.unwrap_or_else(too_late) {
         // The server runs a tool that it does not list. Noting it spares listing at every call.
         Ok(()) if !core.tools.has(name) => core.tools.set(name, None),
         Ok(()) => {}

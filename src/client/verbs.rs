@@ -125,8 +125,8 @@ fn perform<'a>(
         Handling::Raw if method.is(&method::CALL_TOOL) => {
             Box::pin(tools::send_tool_call(core, call, request, TaskStyle::Never))
         }
-        Handling::Full if method.list.is_some() => lists::list(core, call, request),
-        Handling::Full if method.topic.is_some() => cached::request(core, call, request),
+        Handling::Full if method.list.is_some() => Box::pin(lists::list(core, call, request)),
+        Handling::Full if method.topic.is_some() => Box::pin(cached::request(core, call, request)),
         Handling::Full if method.is(&method::GET_TASK) => {
             Box::pin(tools::resume_task(core, call, request.params))
         }

@@ -4,6 +4,7 @@ use super::call::{Call, CallRole, CallState, CallTask};
 use crate::callbacks::Responder;
 use crate::context::ClientContext;
 use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error, on_drop};
+use crate::transport::Outcome;
 use js_sys::Map;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -86,10 +87,10 @@ impl Calls {
     }
 
     /// Tells the server something in the background, with nobody to hear if that fails.
-    pub fn clean_up(
+    pub fn clean_up<T>(
         self: &Rc<Self>,
         on_behalf_of: &Call,
-        work: &dyn Fn(Rc<Call>) -> Boxed<'static, Result<Payload>>,
+        work: impl AsyncFnOnce(&Rc<Call>) -> Outcome<T> + 'static,
     ) {
         let mut call = Call::own(
             &self.context,
@@ -99,7 +100,12 @@ impl Calls {
         call.role = CallRole::Cleanup;
         call.options.headers = on_behalf_of.options.headers.clone();
         let call = self.admit(call);
-        let run = self.run(&call, work(call.clone()));
+        let shared = call.clone();
+        let work = Box::pin(async move {
+            work(&shared).await?;
+            Ok(Payload::default())
+        });
+        let run = self.run(&call, work);
         js::spawn(Box::pin(async { drop(run.await) }));
     }
 

@@ -180,17 +180,12 @@ impl Link {
         if !pending.may_cancel.take() || self.lost().is_some() {
             return;
         }
-        self.calls.clean_up(&pending.call, &|call| {
-            let link = self.clone();
-            Box::pin(async move {
-                let params = object! { "requestId" => id };
-                link.post(
-                    &call,
-                    &object! { "method" => "notifications/cancelled", "params" => params },
-                )
-                .await?;
-                Ok(Payload::default())
-            })
+        let link = self.clone();
+        self.calls.clean_up(&pending.call, async move |call| {
+            let params = object! { "requestId" => id };
+            let notification =
+                object! { "method" => "notifications/cancelled", "params" => params };
+            link.post(call, &notification).await
         });
     }
 }

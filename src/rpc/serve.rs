@@ -207,11 +207,8 @@ impl Question {
             Err(error!(Closed, "The call was cancelled."))
         });
         let asker = owner.handler_context(self.link.server_info());
-        js::first(
-            abandoned,
-            calls.responder.answer(self.method.clone(), params, &asker),
-        )
-        .await
+        let answer = calls.responder.answer(self.method.clone(), params, &asker);
+        js::first(abandoned, Box::pin(answer)).await
     }
 
     async fn send_answer(&self, answer: Result<Payload>, related_task: Payload) {

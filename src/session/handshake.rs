@@ -5,7 +5,7 @@ use super::rules::negotiation::{
 };
 use super::state::Session;
 use crate::callbacks::Declaration;
-use crate::js::{self, Boxed, Error, Payload, error, object};
+use crate::js::{self, Error, Payload, error, object};
 use crate::protocol::view::{ErrorDataView, HandshakeView, ImplementationView};
 use crate::protocol::{Request, ServerFacts, best_version, code, method, version_named};
 use crate::rpc::resend::Purpose;
@@ -33,55 +33,47 @@ struct Handshake<'a> {
 }
 
 /// Gives a link that is ready for requests. It stays the candidate until the caller takes it.
-pub fn negotiate<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outcome<Rc<Link>>> {
-    Box::pin(async move {
-        let mut handshake = Handshake {
-            session,
-            call,
-            link: open(session, call, false).await?,
-            offered: Payload::default(),
-            has_probed: false,
-            probe_failure: None,
-            first_refusal: None,
+pub async fn negotiate(session: &Session, call: &Rc<Call>) -> Outcome<Rc<Link>> {
+    let mut handshake = Handshake {
+        session,
+        call,
+        link: open(session, call, false).await?,
+        offered: Payload::default(),
+        has_probed: false,
+        probe_failure: None,
+        first_refusal: None,
+    };
+    let (mut negotiation, mut step) = Negotiation::new(Circumstances {
+        pinned: session.context.options.pinned,
+        prefers_sessions: session.prefers_sessions.get(),
+        can_reopen: session.source.can_reopen(),
+        can_try_http_sse: session.source.is_http(),
+    });
+    let mut failure = None;
+    loop {
+        let outcome = match step {
+            Step::Connected => return Ok(handshake.link),
+            Step::Fail(blame) => return Err(handshake.explain(blame, failure)),
+            Step::Probe { is_expected } => handshake.probe(is_expected).await,
+            Step::Initialize(greeting) => js::out_of_line(handshake.initialize(greeting)).await,
+            Step::Reopen | Step::OpenHttpSse => {
+                let opened = open(session, call, step == Step::OpenHttpSse).await;
+                opened.map(|link| handshake.link = link)
+            }
         };
-        let (mut negotiation, mut step) = Negotiation::new(Circumstances {
-            pinned: session.context.options.pinned,
-            prefers_sessions: session.prefers_sessions.get(),
-            can_reopen: session.source.can_reopen(),
-            can_try_http_sse: session.source.is_http(),
-        });
-        let mut failure = None;
-        loop {
-            let outcome = match step {
-                Step::Connected => return Ok(handshake.link),
-                Step::Fail(blame) => return Err(handshake.explain(blame, failure)),
-                Step::Probe { is_expected } => handshake.probe(is_expected).await,
-                Step::Initialize(greeting) => js::out_of_line(handshake.initialize(greeting)).await,
-                Step::Reopen | Step::OpenHttpSse => {
-                    let opened = open(session, call, step == Step::OpenHttpSse).await;
-                    opened.map(|link| handshake.link = link)
-                }
-            };
-            failure = outcome.err();
-            step = negotiation.next(step, handshake.report(step, failure.as_ref()));
-        }
-    })
+        failure = outcome.err();
+        step = negotiation.next(step, handshake.report(step, failure.as_ref()));
+    }
 }
 
-fn open<'a>(
-    session: &'a Session,
-    call: &'a Call,
-    as_http_sse: bool,
-) -> Boxed<'a, Outcome<Rc<Link>>> {
-    Box::pin(async move {
-        session.drop_candidate();
-        let link = session.propose(session.source.make_transport(as_http_sse).await?);
-        link.transport
-            .clone()
-            .start(link.inbox.clone(), &call.deadline)
-            .await?;
-        Ok(link)
-    })
+async fn open(session: &Session, call: &Call, as_http_sse: bool) -> Outcome<Rc<Link>> {
+    session.drop_candidate();
+    let link = session.propose(session.source.make_transport(as_http_sse).await?);
+    link.transport
+        .clone()
+        .start(link.inbox.clone(), &call.deadline)
+        .await?;
+    Ok(link)
 }
 
 impl Handshake<'_> {

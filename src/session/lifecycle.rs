@@ -94,24 +94,22 @@ pub async fn connect(
     Ok(())
 }
 
-fn establish<'a>(session: &'a Session, call: &'a Rc<Call>) -> Boxed<'a, Outcome<()>> {
-    Box::pin(async move {
-        let delivery = Cell::new(Delivery::Answered);
-        let work = Box::pin(async {
-            let _abandon = on_drop(|| session.drop_candidate());
-            let negotiated = handshake::negotiate(session, call).await;
-            let link = negotiated.inspect_err(|failure| delivery.set(failure.delivery))?;
-            if !link.is_stateless() && session.link().is_some() {
-                js::out_of_line(settings::restore(session, &link, call)).await?;
-            }
-            take_candidate(session, link);
-            Ok(Payload::default())
-        });
-        let outcome = session.calls.run(call, work).await;
-        outcome
-            .map(drop)
-            .map_err(|error| delivery.get().with(error))
-    })
+async fn establish(session: &Session, call: &Rc<Call>) -> Outcome<()> {
+    let delivery = Cell::new(Delivery::Answered);
+    let work = Box::pin(async {
+        let _abandon = on_drop(|| session.drop_candidate());
+        let negotiated = handshake::negotiate(session, call).await;
+        let link = negotiated.inspect_err(|failure| delivery.set(failure.delivery))?;
+        if !link.is_stateless() && session.link().is_some() {
+            js::out_of_line(settings::restore(session, &link, call)).await?;
+        }
+        take_candidate(session, link);
+        Ok(Payload::default())
+    });
+    let outcome = session.calls.run(call, work).await;
+    outcome
+        .map(drop)
+        .map_err(|error| delivery.get().with(error))
 }
 
 fn take_candidate(session: &Session, link: Rc<Link>) {

@@ -34,7 +34,7 @@ pub fn request<'a>(
                     if failure.error.has_code(code::URL_ELICITATION_REQUIRED)
                         && call.is_running() =>
                 {
-                    visits.after_refusal(session, call, failure.error).await?;
+                    js::out_of_line(visits.after_refusal(session, call, failure.error)).await?;
                     continue;
                 }
                 Err(failure) => return Err(failure.error),
@@ -177,34 +177,32 @@ async fn next_params(
 }
 
 /// One round: puts the requests under these keys to the app together, and gives the answers by key.
-pub fn answer_all<'a>(
-    session: &'a Session,
-    call: &'a Call,
-    requests: &'a Payload,
-    keys: &'a Payload,
-) -> Boxed<'a, Result<Payload>> {
-    Box::pin(async move {
-        let responder = &session.calls.responder;
-        call.count_round()?;
-        if f64::from(keys.count()) > session.context.options.limits.server_requests {
-            return Err(responder.too_many_requests());
-        }
-        let _paused = call.deadline.paused();
-        let asker = session.handler_context(call);
-        let answers = &Payload::object();
-        let mut asking: Vec<Boxed<Result<()>>> = Vec::new();
-        for key in keys.items() {
-            let request = requests.get_key(&key);
-            let params = MessageView(&request)
-                .params()
-                .record()
-                .unwrap_or_else(Payload::object);
-            let answer = responder.answer(MessageView(&request).method(), params, &asker);
-            asking.push(Box::pin(async move {
-                answer.await.map(|answer| answers.set_key(&key, &answer))
-            }));
-        }
-        js::all(asking).await?;
-        Ok(answers.clone())
-    })
+pub async fn answer_all(
+    session: &Session,
+    call: &Call,
+    requests: &Payload,
+    keys: &Payload,
+) -> Result<Payload> {
+    let responder = &session.calls.responder;
+    call.count_round()?;
+    if f64::from(keys.count()) > session.context.options.limits.server_requests {
+        return Err(responder.too_many_requests());
+    }
+    let _paused = call.deadline.paused();
+    let asker = session.handler_context(call);
+    let answers = &Payload::object();
+    let mut asking: Vec<Boxed<Result<()>>> = Vec::new();
+    for key in keys.items() {
+        let request = requests.get_key(&key);
+        let params = MessageView(&request)
+            .params()
+            .record()
+            .unwrap_or_else(Payload::object);
+        let answer = responder.answer(MessageView(&request).method(), params, &asker);
+        asking.push(Box::pin(async move {
+            answer.await.map(|answer| answers.set_key(&key, &answer))
+        }));
+    }
+    js::all(asking).await?;
+    Ok(answers.clone())
 }

@@ -162,16 +162,14 @@ pub(super) fn send_once<'a>(
 }
 
 /// Sends a request in the background, once, even if the client is about to close.
-pub fn send_cleanup(session: &Rc<Session>, on_behalf_of: &Call, request: &Request) {
-    session.calls.clean_up(on_behalf_of, &|call| {
-        let session = session.clone();
-        let request = request.clone();
-        Box::pin(async move {
-            let link = match session.live_link() {
-                Some(link) => link,
-                None => session.wait_for_link().await?,
-            };
-            Ok::<Payload, _>(send_once(&session, &link, &call, &request).await?)
-        })
+pub fn send_cleanup(session: &Rc<Session>, on_behalf_of: &Call, request: Request) {
+    let calls = &session.calls;
+    let session = session.clone();
+    calls.clean_up(on_behalf_of, async move |call| {
+        let link = match session.live_link() {
+            Some(link) => link,
+            None => session.wait_for_link().await?,
+        };
+        send_once(&session, &link, call, &request).await
     });
 }

@@ -2,13 +2,14 @@
 
 use super::send::send;
 use super::state::Session;
-use crate::js::{self, Boxed, Error, Payload, Result, error, object, on_drop};
+use crate::js::{self, Error, Payload, Result, error, object, on_drop};
 use crate::protocol::view::ParamsView;
 use crate::protocol::{Request, code, method};
 use crate::rpc::resend::Purpose;
 use crate::rpc::{Call, Link};
 use crate::transport::{Delivery, Outcome};
-use std::cell::{Cell, RefCell};
+use futures_util::{TryStreamExt, stream};
+use std::cell::Cell;
 use std::rc::Rc;
 
 const LOG_LEVELS: [&str; 8] = [
@@ -124,26 +125,21 @@ pub(super) async fn restore(session: &Session, link: &Rc<Link>, call: &Rc<Call>)
             requests.push(Request::new(&method::SUBSCRIBE, object! { "uri" => uri }));
         }
     }
-    let requests = RefCell::new(requests.into_iter());
-    let next = || requests.borrow_mut().next();
-    let mut senders: Vec<Boxed<Result<()>>> = Vec::new();
-    for _ in 0..RESTORED_AT_ONCE {
-        senders.push(Box::pin(async {
-            while let Some(request) = next() {
-                match link.request_here(call, request, Purpose::Read).await {
-                    Err(failure)
-                        if failure.delivery == Delivery::SessionGone || link.lost().is_some() =>
-                    {
-                        return Err(failure.error);
-                    }
-                    outcome => tolerate_unknown_method(outcome)
-                        .map_or_else(|error| session.context.warn(error), drop),
-                }
+    let send = async |request| match link.request_here(call, request, Purpose::Read).await {
+        Err(failure) if failure.delivery == Delivery::SessionGone || link.lost().is_some() => {
+            Err(failure.error)
+        }
+        outcome => {
+            if let Err(error) = tolerate_unknown_method(outcome) {
+                session.context.warn(error);
             }
             Ok(())
-        }));
-    }
-    js::all(senders).await
+        }
+    };
+    let requests = stream::iter(requests.into_iter().map(Ok));
+    requests
+        .try_for_each_concurrent(RESTORED_AT_ONCE, |request| js::out_of_line(send(request)))
+        .await
 }
 
 /// A server that says it has no ping has answered, and one without logging has nothing to log.

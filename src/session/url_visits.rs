@@ -18,34 +18,30 @@ pub struct Visits {
 
 impl Visits {
     /// 2025-11-25's error -32042. Resolves when the request is worth sending again.
-    pub fn after_refusal<'a>(
-        &'a mut self,
-        session: &'a Session,
-        call: &'a Call,
+    pub async fn after_refusal(
+        &mut self,
+        session: &Session,
+        call: &Call,
         error: Error,
-    ) -> Boxed<'a, Result<()>> {
-        Box::pin(async move {
-            let _paused = call.deadline.paused();
-            // Until the wait is over, asking again would only show the user the same link.
-            if self.accepted.is_none()
-                || self.waited_ms >= session.context.options.limits.url_wait_ms
-            {
-                *self = Self {
-                    accepted: Some(ask_user(session, call, error).await?),
-                    waited_ms: 0.0,
-                };
-            }
-            let offers = self.accepted.take().unwrap_or_default();
-            let wait_ms = self.waited_ms.clamp(FIRST_WAIT_MS, LONGEST_WAIT_MS);
-            self.waited_ms += wait_ms;
-            if js::within(wait_ms, until_complete(session, &offers))
-                .await
-                .is_none()
-            {
-                self.accepted = Some(offers);
-            }
-            Ok(())
-        })
+    ) -> Result<()> {
+        let _paused = call.deadline.paused();
+        // Until the wait is over, asking again would only show the user the same link.
+        if self.accepted.is_none() || self.waited_ms >= session.context.options.limits.url_wait_ms {
+            *self = Self {
+                accepted: Some(ask_user(session, call, error).await?),
+                waited_ms: 0.0,
+            };
+        }
+        let offers = self.accepted.take().unwrap_or_default();
+        let wait_ms = self.waited_ms.clamp(FIRST_WAIT_MS, LONGEST_WAIT_MS);
+        self.waited_ms += wait_ms;
+        if js::within(wait_ms, until_complete(session, &offers))
+            .await
+            .is_none()
+        {
+            self.accepted = Some(offers);
+        }
+        Ok(())
     }
 }
 
@@ -76,7 +72,7 @@ async fn ask_user(session: &Session, call: &Call, error: Error) -> Result<Payloa
             Ok(object! { "action" => "accept" })
         });
         let answer = responder.answer(Payload::of(&"elicitation/create"), params, &asker);
-        if !ElicitResultView(&js::first(done, answer).await?).is_accepted() {
+        if !ElicitResultView(&js::first(done, Box::pin(answer)).await?).is_accepted() {
             return Err(error);
         }
     }
