@@ -1,6 +1,6 @@
 //! Whether a host could use an address.
 
-use super::output::{Checked, ServerLocation, Unusable};
+use super::output::{Checked, ServerLocation};
 use super::platform::Platform;
 
 pub fn check(endpoint: &ServerLocation, platform: &Platform) -> Checked {
@@ -42,8 +42,8 @@ fn check_header(name: &str, value: &str) -> Checked {
         .all(|character| matches!(character, '\t' | ' '..='~' | '\u{A0}'..='\u{FF}'))
     {
         true => Ok(()),
-        false => Err(Unusable(format!(
+        false => Err(format!(
             "the header \"{name}\" has a character that HTTP does not allow."
-        ))),
+        )),
     }
 }

@@ -1,6 +1,7 @@
 //! What `parseConfig()` gives. The names are those of `pkg-template/host/types/config.ts`.
 
 use super::glob;
+use super::json::Members;
 use serde::{Serialize, Serializer};
 
 #[derive(Debug, Default, PartialEq)]
@@ -10,32 +11,13 @@ pub struct ParsedConfig {
     pub problems: Vec<Problem>,
 }
 
-/// Why an entry is left out, as the end of a sentence. It quotes no value, since any may be a secret.
-#[derive(Debug, PartialEq)]
-pub struct Unusable(pub String);
-
-impl From<&str> for Unusable {
-    fn from(cause: &str) -> Self {
-        Self(cause.into())
-    }
-}
-
-pub type Checked<T = ()> = Result<T, Unusable>;
+/// The error is why an entry is left out, as the end of a sentence. It quotes no value, since any may be a secret.
+pub type Checked<T = ()> = Result<T, String>;
 
 /// Names and values, in the order in which they were set.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pairs(pub Vec<(String, String)>);
+pub type Pairs = Members<String>;
 
 impl Pairs {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn get(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.0.iter().find(|(other, _)| other == name)?;
-        Some(value)
-    }
-
     pub fn set(&mut self, name: &str, value: String) {
         self.0.retain(|(other, _)| other != name);
         self.0.push((name.into(), value));

@@ -4,7 +4,7 @@ use super::entry::{self, Entry, Outline, Unit};
 use super::findings::Findings;
 use super::json::{Json, JsonObject};
 use super::locations::EntryGroup;
-use super::output::{Checked, Problem, Server, ServerLocation, Unusable};
+use super::output::{Checked, Problem, Server, ServerLocation};
 use super::platform::Platform;
 use super::policy::Policy;
 use super::variables::{Input, Variables};
@@ -44,7 +44,7 @@ impl Reader<'_> {
             }
             match entry.and_then(|entry| self.policy.apply(own_name, group, entry)) {
                 Ok(entry) => findings.keep(name, entry),
-                Err(Unusable(cause)) => {
+                Err(cause) => {
                     findings.report(Problem::of_server(&name, &format!("was left out: {cause}")));
                 }
             }

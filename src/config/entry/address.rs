@@ -1,6 +1,6 @@
 //! How a server is reached: a URL with headers, or a program.
 
-use crate::config::json::{Json, Members, Mismatch, Section};
+use crate::config::json::{Json, Mismatch, Section};
 use crate::config::output::{Checked, Pairs, ServerLocation};
 use crate::config::shell;
 use crate::config::variables::{OwnEnv, Variables};
@@ -62,10 +62,10 @@ impl<'a> Outline<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct RemoteFields<'a> {
-    headers: Members<String>,
-    http_headers: Members<String>,
+    headers: Pairs,
+    http_headers: Pairs,
     /// Codex: the name of a variable for each header.
-    env_http_headers: Members<String>,
+    env_http_headers: Pairs,
     bearer_token_env_var: String,
     #[serde(alias = "authorization_token")]
     bearer_token: String,
@@ -79,7 +79,7 @@ pub struct RemoteFields<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct RequestOptions {
-    headers: Members<String>,
+    headers: Pairs,
 }
 
 impl RemoteFields<'_> {
@@ -145,10 +145,10 @@ fn checked_name<'a>(name: &'a str, key: &'static str) -> Checked<&'a str> {
 pub struct LocalFields<'a> {
     #[serde(borrow)]
     args: Option<Json<'a>>,
-    env: Option<Members<String>>,
+    env: Option<Pairs>,
     /// opencode, and Goose. People often write `env` beside it.
     #[serde(alias = "envs")]
-    environment: Option<Members<String>>,
+    environment: Option<Pairs>,
     /// Codex forwards these from its own environment, if it has them.
     env_vars: Vec<Json<'a>>,
     /// Goose takes these from its keyring, and needs them.

@@ -2,7 +2,7 @@
 
 use super::sign_in;
 use crate::config::json::{Json, JsonObject, Section};
-use crate::config::output::{Checked, Note, Unusable};
+use crate::config::output::{Checked, Note};
 use serde::Deserialize;
 
 const KEYS_THAT_NAME_A_SOURCE: [&str; 4] = [
@@ -66,9 +66,9 @@ pub fn check(entry: &JsonObject, notes: &mut Vec<Note>) -> Checked {
         ),
     ];
     if let Some((key, _, demand)) = confinements.iter().find(|(_, applies, _)| *applies) {
-        return Err(Unusable(format!(
+        return Err(format!(
             "\"{key}\" says to {demand}, which this host cannot do."
-        )));
+        ));
     }
 
     let mut for_sign_in = Vec::new();

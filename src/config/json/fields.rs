@@ -11,9 +11,14 @@ use std::marker::PhantomData;
 pub struct Section<T>(pub T);
 
 /// An object with any names, in the file's order.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Members<T>(pub Vec<(String, T)>);
 
 impl<T> Members<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn get(&self, name: &str) -> Option<&T> {
         let (_, value) = self.0.iter().find(|(other, _)| other == name)?;
         Some(value)

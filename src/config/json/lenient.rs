@@ -3,14 +3,19 @@
 
 use super::mismatch::Mismatch;
 use super::split::{Json, JsonObject};
-use serde::de::value::StrDeserializer;
-use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
+use serde::de::{DeserializeSeed, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
-use std::fmt;
 
 /// For the arguments, the variables and the headers of a server, and for any list of rules.
 const MAX_ITEMS: usize = 1000;
-const TOO_MANY: Mismatch = Mismatch::new("has over 1000 items");
+
+fn at_most_max<T>(children: Vec<T>) -> Result<impl Iterator<Item = T>, Mismatch> {
+    match children.len() > MAX_ITEMS {
+        true => Err(Mismatch::new("has over 1000 items")),
+        false => Ok(children.into_iter()),
+    }
+}
 
 impl<'a> Json<'a> {
     pub fn read<T: Deserialize<'a>>(self) -> Result<T, Mismatch> {
@@ -45,25 +50,19 @@ impl<'a> JsonObject<'a> {
 /// A field of this type keeps its value as text, to be read later or not at all.
 impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SourceVisitor)
+        <&str>::deserialize(deserializer).map(Json)
     }
 }
 
-struct SourceVisitor;
+impl<'a> IntoDeserializer<'a, Mismatch> for Json<'a> {
+    type Deserializer = Self;
 
-impl<'a> Visitor<'a> for SourceVisitor {
-    type Value = Json<'a>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("JSON")
-    }
-
-    fn visit_borrowed_str<E>(self, source: &'a str) -> Result<Json<'a>, E> {
-        Ok(Json(source))
+    fn into_deserializer(self) -> Self {
+        self
     }
 }
 
-/// A type that asks for anything, as `Json` does, gets the source.
+/// A type that asks for anything else, as `Json` does for a `&str`, gets the source.
 impl<'a> Deserializer<'a> for Json<'a> {
     type Error = Mismatch;
 
@@ -89,13 +88,13 @@ impl<'a> Deserializer<'a> for Json<'a> {
         } else {
             vec![self]
         };
-        visitor.visit_seq(Unread::new(items)?)
+        visitor.visit_seq(SeqDeserializer::new(at_most_max(items)?))
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let mut members = self.object()?.members;
         members.retain(|(_, value)| !value.is_null());
-        visitor.visit_map(Unread::new(members)?)
+        visitor.visit_map(MapDeserializer::new(at_most_max(members)?))
     }
 
     /// `Section` is the only newtype.
@@ -179,46 +178,5 @@ impl<'a> MapAccess<'a> for KnownFields<'a> {
         let (key, value) = self.0.pop().ok_or(Mismatch::NOT_OBJECT)?;
         seed.deserialize(value)
             .map_err(|mismatch| mismatch.under(key))
-    }
-}
-
-/// The items or members that have not been read yet, from last to first.
-struct Unread<T>(Vec<T>);
-
-impl<T> Unread<T> {
-    fn new(mut children: Vec<T>) -> Result<Self, Mismatch> {
-        if children.len() > MAX_ITEMS {
-            return Err(TOO_MANY);
-        }
-        children.reverse();
-        Ok(Self(children))
-    }
-}
-
-impl<'a> SeqAccess<'a> for Unread<Json<'a>> {
-    type Error = Mismatch;
-
-    fn next_element_seed<T: DeserializeSeed<'a>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, Mismatch> {
-        self.0.pop().map(|item| seed.deserialize(item)).transpose()
-    }
-}
-
-impl<'a> MapAccess<'a> for Unread<(String, Json<'a>)> {
-    type Error = Mismatch;
-
-    fn next_key_seed<K: DeserializeSeed<'a>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, Mismatch> {
-        let key = self.0.last().map(|(key, _)| StrDeserializer::new(key));
-        key.map(|key| seed.deserialize(key)).transpose()
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Mismatch> {
-        let (_, value) = self.0.pop().ok_or(Mismatch::NOT_OBJECT)?;
-        seed.deserialize(value)
     }
 }

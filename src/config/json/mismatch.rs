@@ -1,6 +1,5 @@
 //! The error of reading a value into a type.
 
-use crate::config::output::Unusable;
 use serde::de;
 use std::fmt;
 
@@ -54,8 +53,8 @@ impl de::Error for Mismatch {
     }
 }
 
-impl From<Mismatch> for Unusable {
+impl From<Mismatch> for String {
     fn from(mismatch: Mismatch) -> Self {
-        Self(mismatch.to_string())
+        mismatch.to_string()
     }
 }

@@ -46,7 +46,7 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Vec<PastedEntry> {
                 entries.extend(found);
                 continue;
             }
-            Err(cause) => cause.0,
+            Err(cause) => cause,
         };
         let message = format!("Line {number} was left out: {cause}");
         problems.push(Problem {

@@ -3,7 +3,7 @@
 use super::package::Package;
 use super::value::{RegistryValue, fill};
 use crate::config::json::{Json, JsonObject, Members};
-use crate::config::output::{Checked, Pairs, ServerLocation, Unusable};
+use crate::config::output::{Checked, Pairs, ServerLocation};
 use crate::config::variables::Variables;
 use serde::Deserialize;
 
@@ -82,8 +82,7 @@ pub fn read(object: &JsonObject, variables: &mut Variables) -> Checked<ServerLoc
         .unwrap_or_default();
     let runnable = packages.iter().find(|package| package.runner().is_ok());
     let package = runnable.or(packages.first());
-    let package =
-        package.ok_or_else(|| Unusable::from("it lists no \"remotes\" and no \"packages\"."))?;
+    let package = package.ok_or("it lists no \"remotes\" and no \"packages\".")?;
     package.endpoint(package.runner()?, variables)
 }
 

@@ -41,7 +41,7 @@ impl RegistryValue<'_> {
         let undeclared = self
             .value
             .as_deref()
-            .filter(|_| self.variables.0.is_empty())
+            .filter(|_| self.variables.is_empty())
             .and_then(|template| {
                 let (before, rest) = template.split_once('{')?;
                 let (name, after) = rest.split_once('}')?;

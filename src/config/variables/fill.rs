@@ -4,7 +4,7 @@ use super::bare::{self, Reading};
 use super::inputs::Input;
 use super::placeholder::{Placeholder, PlaceholderForm};
 use crate::config::app::App;
-use crate::config::output::{Checked, NeededInput, Pairs, Problem, Unusable};
+use crate::config::output::{Checked, NeededInput, Pairs, Problem};
 
 const MAX_INSERTED_BYTES: usize = 1024 * 1024;
 const MAX_MISSING: usize = 100;
@@ -211,8 +211,8 @@ impl<'a> Variables<'a> {
     }
 }
 
-fn unclear(key: &str) -> Unusable {
-    Unusable(format!(
+fn unclear(key: &str) -> String {
+    format!(
         "\"{key}\" has a $ that may begin a variable or a password. Write ${{NAME}} there, and supply the value."
-    ))
+    )
 }
