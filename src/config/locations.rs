@@ -2,19 +2,22 @@
 
 use super::app::App;
 use super::entry::Outline;
-use super::json::{Json, JsonObject, Mismatch, Section};
+use super::json::{Json, JsonObject, Mismatch};
 use super::recognition::{
-    has_opencode_type, is_broken_server, is_goose_server, is_opencode_server, is_remark,
-    is_setting, looks_like_server, outline_of,
+    Likeness, has_opencode_type, is_goose_server, is_opencode_server, is_remark, is_setting,
+    kind_of, likeness, outline_of,
 };
 use super::syntax::Syntax;
 use serde::Deserialize;
+use std::collections::BTreeSet;
+
+/// An entry of a list has no key.
+type KeyedEntries<'a> = Vec<(Option<String>, Json<'a>)>;
 
 /// Entries that stand together in a file.
 pub struct EntryGroup<'a> {
     pub app: App,
-    /// An entry of a list has no key.
-    pub entries: Vec<(Option<String>, Json<'a>)>,
+    pub entries: KeyedEntries<'a>,
     /// Whether they belong to one project of Claude Code.
     pub is_of_project: bool,
     /// The names that Claude Code has switched off beside them.
@@ -22,7 +25,7 @@ pub struct EntryGroup<'a> {
 }
 
 impl<'a> EntryGroup<'a> {
-    pub fn new(app: App, entries: Vec<(Option<String>, Json<'a>)>) -> Self {
+    pub fn new(app: App, entries: KeyedEntries<'a>) -> Self {
         Self {
             app,
             entries,
@@ -35,8 +38,8 @@ impl<'a> EntryGroup<'a> {
 #[derive(Default)]
 pub struct Locations<'a> {
     pub groups: Vec<EntryGroup<'a>>,
-    /// Names that a project switches off without having such a server of its own, in order.
-    pub off_in_a_project: Vec<String>,
+    /// Names that a project switches off without having such a server of its own.
+    pub off_in_a_project: BTreeSet<String>,
     /// VS Code's lists of `inputs`.
     pub inputs: Vec<Json<'a>>,
     pub repeated_names: Vec<Json<'a>>,
@@ -48,124 +51,79 @@ pub struct Locations<'a> {
 const MAX_ENTRIES: usize = 10_000;
 const MAX_REPEATS: usize = 20;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Root<'a> {
-    #[serde(borrow, rename = "mcp_servers")]
-    codex: Option<Json<'a>>,
-    #[serde(rename = "context_servers")]
-    zed: Option<Json<'a>>,
-    #[serde(rename = "extensions")]
-    goose: Option<Json<'a>>,
-    #[serde(rename = "mcp")]
-    opencode: Option<Json<'a>>,
-    #[serde(rename = "projects")]
-    claude_code: Option<Json<'a>>,
-    experimental: Section<OlderContinue<'a>>,
-    /// A workspace of VS Code.
-    settings: Section<VsCodeSettings<'a>>,
-    /// A dev container.
-    customizations: Section<Customizations<'a>>,
-    /// These documents have `servers` with a `url`, for another purpose.
-    #[serde(alias = "asyncapi", alias = "openrpc")]
+/// These documents have `servers` with a `url`, for another purpose.
+#[derive(Deserialize)]
+struct ApiDescription<'a> {
+    #[serde(borrow, alias = "asyncapi", alias = "openrpc")]
     openapi: Option<Json<'a>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct OlderContinue<'a> {
-    #[serde(borrow, rename = "modelContextProtocolServers")]
-    servers: Option<Json<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Customizations<'a> {
-    #[serde(borrow)]
-    vscode: Section<VsCodeSettings<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct VsCodeSettings<'a> {
-    #[serde(borrow)]
-    mcp: Section<VsCodeFile<'a>>,
-    #[serde(rename = "mcp.servers")]
-    servers: Option<Json<'a>>,
-    #[serde(rename = "mcp.inputs")]
-    inputs: Option<Json<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct VsCodeFile<'a> {
-    #[serde(borrow)]
-    servers: Option<Json<'a>>,
-    inputs: Option<Json<'a>>,
-}
-
-/// The top of a file, or one of Claude Code's projects.
+/// At the top of a file, or in one of Claude Code's projects.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct ConfigLevel<'a> {
-    #[serde(borrow)]
-    mcp_servers: Option<Json<'a>>,
+struct SwitchedOff {
     disabled_mcp_servers: Vec<String>,
     disabled_mcpjson_servers: Vec<String>,
 }
 
-impl ConfigLevel<'_> {
-    fn switched_off(self) -> Vec<String> {
-        [self.disabled_mcp_servers, self.disabled_mcpjson_servers].concat()
-    }
+fn switched_off_in(holder: &JsonObject) -> Result<Vec<String>, Mismatch> {
+    let lists: SwitchedOff = holder.read()?;
+    Ok([lists.disabled_mcp_servers, lists.disabled_mcpjson_servers].concat())
 }
 
 impl<'a> Locations<'a> {
-    /// `object` has the members of `document`, and is empty if that is a list.
+    /// `root` has the members of `document`, and is empty if that is a list.
     pub fn find(
         document: Json<'a>,
-        object: &JsonObject<'a>,
+        root: &JsonObject<'a>,
         syntax: Syntax,
     ) -> Result<Self, Mismatch> {
-        let mut found = Self::default();
-        found.note_repeats(object);
-        let root: Root = object.read()?;
-        let scope: ConfigLevel = object.read()?;
+        let api: ApiDescription = root.read()?;
+        let older_continue = root.section("experimental")?;
+        let vs_code_workspace = root.section("settings")?;
+        let dev_container = root.section("customizations")?.section("vscode")?;
+        let switched_off = switched_off_in(root)?;
+        let servers = root.get("mcpServers");
         let app = match syntax {
             Syntax::Toml => App::Codex,
-            Syntax::Yaml if document.is_list() || scope.mcp_servers.is_some_and(Json::is_list) => {
+            Syntax::Yaml if document.is_list() || servers.is_some_and(Json::is_list) => {
                 App::Continue
             }
-            Syntax::Yaml if scope.mcp_servers.is_some() => App::LibreChat,
+            Syntax::Yaml if servers.is_some() => App::LibreChat,
             _ => App::Unknown,
         };
-        found.add("mcpServers", scope.mcp_servers, app);
-        if let Some(group) = found.groups.first_mut() {
-            group.switched_off = scope.switched_off();
+
+        let mut found = Self::default();
+        found.note_repeats(root);
+        if let Some(group) = found.add(root, "mcpServers", app) {
+            group.switched_off = switched_off;
         }
-        found.add("mcp_servers", root.codex, app);
-        found.add("context_servers", root.zed, App::Zed);
+        found.add(root, "mcp_servers", app);
+        found.add(root, "context_servers", App::Zed);
         found.add(
+            &older_continue,
             "modelContextProtocolServers",
-            root.experimental.0.servers,
             App::Continue,
         );
-        if root.openapi.is_none() {
-            found.add_vs_code_file(object.read()?);
+        if api.openapi.is_none() {
+            found.add_vs_code_file(root);
         }
-        for settings in [
-            object.read()?,
-            root.settings.0,
-            root.customizations.0.vscode.0,
-        ] {
-            found.add("mcp.servers", settings.servers, App::VsCode);
-            found.inputs.extend(settings.inputs);
-            found.add_mcp_section(settings.mcp.0);
+        for settings in [root, &vs_code_workspace, &dev_container] {
+            found.add(settings, "mcp.servers", App::VsCode);
+            found.inputs.extend(settings.get("mcp.inputs"));
+            if let Some(group) = found.add_vs_code_file(&settings.section("mcp")?)
+                && group
+                    .entries
+                    .iter()
+                    .any(|(_, entry)| has_opencode_type(*entry))
+            {
+                group.app = App::Opencode;
+            }
         }
-        found.add_matching("mcp", root.opencode, App::Opencode, is_opencode_server);
-        found.add_matching("extensions", root.goose, App::Goose, is_goose_server);
-        if let Some(projects) = root.claude_code.filter(|projects| projects.is_object()) {
-            found.add_projects(projects)?;
+        found.add_matching(root, "mcp", App::Opencode, is_opencode_server);
+        found.add_matching(root, "extensions", App::Goose, is_goose_server);
+        for (_, project) in root.section("projects")?.members {
+            found.add_project(&project.section()?)?;
         }
         if found.groups.is_empty() && found.faults.is_empty() {
             found.add_rootless(document, app);
@@ -183,39 +141,46 @@ impl<'a> Locations<'a> {
             .extend(object.repeated_names.iter().take(room));
     }
 
-    fn add(&mut self, key: &'static str, entries: Option<Json<'a>>, app: App) {
-        let Some(entries) = entries else { return };
-        match self.entries_of(entries) {
-            Ok(entries) => self.push(app, entries),
-            Err(mismatch) => self.faults.push(mismatch.under(key)),
-        }
+    /// Returns the new group, if there is one under `key`.
+    fn add(
+        &mut self,
+        holder: &JsonObject<'a>,
+        key: &'static str,
+        app: App,
+    ) -> Option<&mut EntryGroup<'a>> {
+        let entries = self.entries_or_fault(holder.get(key)?, key)?;
+        self.push(app, entries);
+        self.groups.last_mut()
     }
 
     /// For a key under which other things stand beside servers, or instead of them.
     fn add_matching(
         &mut self,
+        holder: &JsonObject<'a>,
         key: &'static str,
-        value: Option<Json<'a>>,
         app: App,
         is_server: fn(&Outline) -> bool,
     ) {
-        let Some(value) = value.filter(|value| value.is_object() || value.is_list()) else {
+        let is_group = |value: &Json| value.is_object() || value.is_list();
+        let Some(group) = holder.get(key).filter(is_group) else {
             return;
         };
-        match self.entries_of(value) {
-            Ok(mut entries) => {
-                entries.retain(|(_, entry)| {
-                    outline_of(*entry).is_some_and(|outline| is_server(&outline))
-                });
-                if !entries.is_empty() {
-                    self.push(app, entries);
-                }
-            }
-            Err(mismatch) => self.faults.push(mismatch.under(key)),
+        let mut entries = self.entries_or_fault(group, key).unwrap_or_default();
+        entries.retain(|(_, entry)| outline_of(*entry).is_some_and(|outline| is_server(&outline)));
+        if !entries.is_empty() {
+            self.push(app, entries);
         }
     }
 
-    fn push(&mut self, app: App, mut entries: Vec<(Option<String>, Json<'a>)>) {
+    fn entries_or_fault(&mut self, group: Json<'a>, key: &'static str) -> Option<KeyedEntries<'a>> {
+        let entries = self.entries_of(group);
+        if let Err(mismatch) = &entries {
+            self.faults.push(mismatch.under(key));
+        }
+        entries.ok()
+    }
+
+    fn push(&mut self, app: App, mut entries: KeyedEntries<'a>) {
         let room = MAX_ENTRIES.saturating_sub(self.entry_count);
         self.entry_count += entries.len();
         entries.truncate(room);
@@ -226,13 +191,10 @@ impl<'a> Locations<'a> {
         self.groups.push(EntryGroup::new(app, entries));
     }
 
-    fn entries_of(&mut self, group: Json<'a>) -> Result<Vec<(Option<String>, Json<'a>)>, Mismatch> {
+    fn entries_of(&mut self, group: Json<'a>) -> Result<KeyedEntries<'a>, Mismatch> {
         if group.is_list() {
-            return Ok(group
-                .items()?
-                .into_iter()
-                .map(|item| (None, item))
-                .collect());
+            let items = group.items()?.into_iter();
+            return Ok(items.map(|item| (None, item)).collect());
         }
         let object = group.object()?;
         self.note_repeats(&object);
@@ -243,59 +205,27 @@ impl<'a> Locations<'a> {
         Ok(entries.map(|(key, value)| (Some(key), value)).collect())
     }
 
-    fn add_vs_code_file(&mut self, file: VsCodeFile<'a>) {
-        self.inputs.extend(file.inputs);
+    fn add_vs_code_file(&mut self, file: &JsonObject<'a>) -> Option<&mut EntryGroup<'a>> {
+        self.inputs.extend(file.get("inputs"));
         // In opencode's `mcp`, it would be a server that is called "servers".
-        let is_one_server =
-            |servers: &Json| outline_of(*servers).is_some_and(|outline| outline.kind().is_some());
-        self.add(
-            "servers",
-            file.servers.filter(|servers| !is_one_server(servers)),
-            App::VsCode,
-        );
-    }
-
-    fn add_mcp_section(&mut self, section: VsCodeFile<'a>) {
-        let groups_before = self.groups.len();
-        self.add_vs_code_file(section);
-        if let Some(group) = self.groups.get_mut(groups_before)
-            && group
-                .entries
-                .iter()
-                .any(|(_, entry)| has_opencode_type(*entry))
-        {
-            group.app = App::Opencode;
+        if kind_of(file.get("servers")?).is_some() {
+            return None;
         }
+        self.add(file, "servers", App::VsCode)
     }
 
-    fn add_projects(&mut self, projects: Json<'a>) -> Result<(), Mismatch> {
-        let projects = projects
-            .object()
-            .map_err(|mismatch| mismatch.under("projects"))?;
-        for (_, project) in projects.members {
-            let Section::<ConfigLevel>(project) = project.read()?;
-            let groups_before = self.groups.len();
-            self.add("mcpServers", project.mcp_servers, App::Unknown);
-            let own = self.groups.get_mut(groups_before);
-            let mut others = project.switched_off();
-            if let Some(group) = own {
-                let is_own = |name: &String| {
-                    group
-                        .entries
-                        .iter()
-                        .any(|(key, _)| key.as_ref() == Some(name))
-                };
-                (group.switched_off, others) = others.into_iter().partition(is_own);
-                group.is_of_project = true;
-            }
-            for name in others {
-                if let Err(place) = self.off_in_a_project.binary_search(&name) {
-                    self.off_in_a_project.insert(place, name);
-                }
-            }
-            if self.off_in_a_project.len() > MAX_ENTRIES {
-                return Err(Mismatch::new("names over 10,000 servers").under("projects"));
-            }
+    /// One of Claude Code's.
+    fn add_project(&mut self, project: &JsonObject<'a>) -> Result<(), Mismatch> {
+        let mut others = switched_off_in(project)?;
+        if let Some(group) = self.add(project, "mcpServers", App::Unknown) {
+            let keys = || group.entries.iter().flat_map(|(key, _)| key);
+            let is_own = |name: &String| keys().any(|key| key == name);
+            (group.switched_off, others) = others.into_iter().partition(is_own);
+            group.is_of_project = true;
+        }
+        self.off_in_a_project.extend(others);
+        if self.off_in_a_project.len() > MAX_ENTRIES {
+            return Err(Mismatch::new("names over 10,000 servers").under("projects"));
         }
         Ok(())
     }
@@ -304,7 +234,7 @@ impl<'a> Locations<'a> {
     fn add_rootless(&mut self, document: Json<'a>, app: App) {
         // They will be noted again.
         self.repeated_names.clear();
-        if looks_like_server(document) {
+        if likeness(document) == Likeness::Server {
             return self.push(app, vec![(None, document)]);
         }
         // No app has servers in top-level tables of TOML, and many tools have a `command` in one.
@@ -316,10 +246,10 @@ impl<'a> Locations<'a> {
         };
         let belongs = |(key, entry): &(Option<String>, Json)| {
             let is_setting = key.as_ref().is_some_and(|key| is_setting(key, *entry));
-            !is_setting && (looks_like_server(*entry) || is_broken_server(*entry))
+            !is_setting && likeness(*entry) != Likeness::Other
         };
-        let has_server = entries.iter().any(|(_, entry)| looks_like_server(*entry));
-        if has_server && entries.iter().all(belongs) {
+        let is_server = |(_, entry): &(_, Json)| likeness(*entry) == Likeness::Server;
+        if entries.iter().any(is_server) && entries.iter().all(belongs) {
             self.push(app, entries);
         }
     }

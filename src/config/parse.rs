@@ -2,7 +2,7 @@
 
 use super::entry::{self, Unit};
 use super::findings::Findings;
-use super::json::{Json, JsonObject, Mismatch};
+use super::json::{Json, Mismatch};
 use super::locations::{EntryGroup, Locations};
 use super::output::{ParsedConfig, Problem};
 use super::pasted::{self, PastedEntry};
@@ -74,11 +74,7 @@ fn parse_file(document: &ConfigDocument, platform: &Platform) -> Result<ParsedCo
     // A rule that cannot be read might have switched any server off.
     let refuse = |mismatch: Mismatch| Problem::of_file(&format!("No server was read: {mismatch}"));
     let json = document.root();
-    let root = if json.is_object() {
-        json.object().map_err(refuse)?
-    } else {
-        JsonObject::default()
-    };
+    let root = json.section().map_err(refuse)?;
     let locations = Locations::find(json, &root, document.syntax).map_err(refuse)?;
     if locations.groups.is_empty() && locations.faults.is_empty() {
         return Err(no_servers());

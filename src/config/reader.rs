@@ -1,5 +1,6 @@
 //! Reads entries one by one, names them, and applies the file's rules to them.
 
+use super::endpoint;
 use super::entry::{self, Entry, Outline, Unit};
 use super::findings::Findings;
 use super::json::{Json, JsonObject};
@@ -7,8 +8,8 @@ use super::locations::EntryGroup;
 use super::output::{Checked, Problem, Server, ServerLocation};
 use super::platform::Platform;
 use super::policy::Policy;
+use super::registry::Listing;
 use super::variables::{Input, Variables};
-use super::{endpoint, registry};
 
 const MAX_ENTRY_BYTES: usize = 1024 * 1024;
 const MAX_NAME_BYTES: usize = 256;
@@ -58,8 +59,8 @@ impl Reader<'_> {
         unit: Option<Unit>,
     ) -> Checked<Entry> {
         let object = members_of(json)?;
-        let entry = if registry::is_listing(&object) {
-            Server::new(registry::read(&object, variables)?).into()
+        let entry = if let Some(listing) = Listing::of(&object) {
+            Server::new(listing.endpoint(variables)?).into()
         } else {
             let unit = entry::unit_shown_by(&object, variables.app).or(unit);
             entry::read(&object, variables, unit)?
@@ -78,7 +79,8 @@ impl Reader<'_> {
             ServerLocation::Remote { url, .. } => host_of(url),
             ServerLocation::Local { .. } => None,
         };
-        registry::name(&object)
+        Listing::of(&object)
+            .and_then(Listing::short_name)
             .or_else(|| outline.name())
             .or_else(written_host)
             .or_else(host_behind_proxy)

@@ -2,10 +2,14 @@
 
 use super::entry::{self, Outline};
 use super::json::Json;
-use super::registry;
+use super::registry::Listing;
 
 pub fn outline_of(entry: Json) -> Option<Outline> {
     entry::flatten(entry).ok()?.read().ok()
+}
+
+pub fn kind_of(entry: Json) -> Option<String> {
+    outline_of(entry)?.kind()
 }
 
 /// `$schema` and `//` are not servers.
@@ -24,8 +28,7 @@ pub fn is_opencode_server(outline: &Outline) -> bool {
 
 /// opencode 2 keeps its servers under `mcp.servers`, as VS Code does, which has other names for the types.
 pub fn has_opencode_type(entry: Json) -> bool {
-    let kind = outline_of(entry).and_then(|outline| outline.kind());
-    matches!(kind.as_deref(), Some("local" | "remote"))
+    matches!(kind_of(entry).as_deref(), Some("local" | "remote"))
 }
 
 /// Goose's other extensions are built into it.
@@ -55,8 +58,7 @@ fn is_transport(kind: &str) -> bool {
 
 /// A server may have a setting's name, if its `type` says that it is one.
 pub fn is_setting(key: &str, entry: Json) -> bool {
-    let kind = outline_of(entry).and_then(|outline| outline.kind());
-    is_name_of_setting(key) && !kind.is_some_and(|kind| is_transport(&kind))
+    is_name_of_setting(key) && !kind_of(entry).is_some_and(|kind| is_transport(&kind))
 }
 
 /// Settings that hold a command or a URL, in the files that also hold servers.
@@ -120,35 +122,28 @@ const KEYS_OF_ANYTHING: [&str; 17] = [
     "url",
 ];
 
-pub fn looks_like_server(entry: Json) -> bool {
-    let Ok(object) = entry::flatten(entry) else {
-        return false;
-    };
-    let outline: Outline = object.read().unwrap_or_default();
-    let keys = || object.members.iter().map(|(key, _)| key.as_str());
-    let has_fitting_keys = match outline.kind() {
-        Some(kind) => is_transport(&kind),
-        None if keys().any(|key| KEYS_OF_OTHER_PROGRAMS.contains(&key)) => false,
-        None => {
-            keys().any(|key| KEYS_OF_SERVERS.contains(&key))
-                || keys().all(|key| KEYS_OF_ANYTHING.contains(&key))
-        }
-    };
-    outline.has_address() && has_fitting_keys || registry::is_listing(&object)
+#[derive(PartialEq)]
+pub enum Likeness {
+    Server,
+    /// One with a misspelt `command` is reported, and does not cost its neighbours.
+    BrokenServer,
+    Other,
 }
 
-/// One with a misspelt `command` is reported, and does not cost its neighbours.
-pub fn is_broken_server(entry: Json) -> bool {
-    let Ok(object) = entry::flatten(entry) else {
-        return false;
-    };
+pub fn likeness(entry: Json) -> Likeness {
+    let object = entry::flatten(entry).unwrap_or_default();
     let outline: Outline = object.read().unwrap_or_default();
-    let has_server_key = object
-        .members
-        .iter()
-        .any(|(key, _)| KEYS_OF_SERVERS.contains(&key.as_str()));
-    !outline.has_address()
-        && outline
-            .kind()
-            .map_or(has_server_key, |kind| is_transport(&kind))
+    let has_server_key = object.has_any(&KEYS_OF_SERVERS);
+    let has_fitting_keys = match outline.kind() {
+        Some(kind) => is_transport(&kind),
+        None if !outline.has_address() => has_server_key,
+        None if object.has_any(&KEYS_OF_OTHER_PROGRAMS) => false,
+        None => has_server_key || object.keys().all(|key| KEYS_OF_ANYTHING.contains(&key)),
+    };
+    match has_fitting_keys {
+        _ if Listing::of(&object).is_some() => Likeness::Server,
+        true if outline.has_address() => Likeness::Server,
+        true => Likeness::BrokenServer,
+        false => Likeness::Other,
+    }
 }

@@ -156,18 +156,11 @@ pub struct LocalFields<'a> {
     cwd: String,
 }
 
-#[derive(Deserialize)]
-struct ForwardedVariable {
-    name: String,
-}
-
 impl LocalFields<'_> {
     pub fn env(&self, variables: &mut Variables) -> Checked<Pairs> {
         let mut env = Pairs::default();
         for item in &self.env_vars {
-            let name = item
-                .text()
-                .or_else(|| Some(item.read::<ForwardedVariable>().ok()?.name));
+            let name = item.text_or_member("name");
             let name = name.ok_or(Mismatch::NOT_TEXT.under("env_vars"))?;
             if let Some(value) = variables.optional(&name) {
                 env.set(&name, value);
@@ -187,9 +180,7 @@ impl LocalFields<'_> {
 
     /// The command, then its arguments, as they are written.
     pub fn command_line(&self, command: Json) -> Checked<Vec<String>> {
-        let mut words: Vec<String> = command
-            .read()
-            .map_err(|mismatch| mismatch.under("command"))?;
+        let mut words: Vec<String> = command.read_under("command")?;
         if let [line] = words.as_slice()
             && !command.is_list()
         {
@@ -199,8 +190,7 @@ impl LocalFields<'_> {
             if !args.is_list() {
                 return Err(Mismatch::NOT_LIST.under("args").into());
             }
-            let args: Vec<String> = args.read().map_err(|mismatch| mismatch.under("args"))?;
-            words.extend(args);
+            words.extend(args.read_under::<Vec<String>>("args")?);
         }
         Ok(words)
     }

@@ -2,7 +2,7 @@
 
 use super::address::{LocalFields, Outline, RemoteFields};
 use super::settings::EntrySettings;
-use super::timeouts::{Timeouts, Unit};
+use super::timeouts::{self, Unit};
 use super::{home, mcp_remote, unsupported};
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
@@ -95,17 +95,13 @@ pub fn read(entry: &JsonObject, variables: &mut Variables, unit: Option<Unit>) -
         _ => return Err("it needs a \"url\" or a \"command\".".into()),
     };
     entry.read::<EntrySettings>()?.apply(&mut result.server)?;
-    entry
-        .read::<Timeouts>()?
-        .apply(&mut result.server, unit, &mut result.notes);
+    timeouts::apply(entry, unit, &mut result.server, &mut result.notes);
     result.notes.append(&mut notes);
     Ok(result)
 }
 
 fn remote(entry: &JsonObject, url: Json, variables: &mut Variables) -> Checked<Entry> {
-    let url = url
-        .intact_text()
-        .map_err(|mismatch| mismatch.under("url"))?;
+    let url: String = url.read_under("url")?;
     // Goose fills in the URL and the headers from the entry's own variables.
     let env = match variables.app {
         App::Goose => entry.read::<LocalFields>()?.env(variables)?,

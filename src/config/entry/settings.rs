@@ -57,7 +57,7 @@ impl EntrySettings<'_> {
         let mut listed = None;
         match self.tools {
             Some(table) if table.is_object() => exclude_switched_off(table, server)?,
-            Some(list) => listed = Some(list.read().map_err(|mismatch| mismatch.under("tools"))?),
+            Some(list) => listed = Some(list.read_under("tools")?),
             None => {}
         }
         let available = (!self.available_tools.is_empty()).then_some(self.available_tools);
@@ -88,7 +88,7 @@ impl EntrySettings<'_> {
 }
 
 fn exclude_switched_off(table: Json, server: &mut Server) -> Checked {
-    let tools: Members<Json> = table.read().map_err(|mismatch| mismatch.under("tools"))?;
+    let tools: Members<Json> = table.read_under("tools")?;
     for (name, setting) in tools.0 {
         let Section(Switch { enabled, .. }) = setting.read()?;
         if enabled.or(setting.flag()) == Some(false) {

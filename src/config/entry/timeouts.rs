@@ -4,7 +4,6 @@ use super::address::Outline;
 use crate::config::app::App;
 use crate::config::json::{Json, JsonObject, Members};
 use crate::config::output::{Note, Server};
-use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
@@ -15,70 +14,35 @@ pub enum Unit {
 /// An hour, the longest that Cline offers. Anything higher is surely in milliseconds.
 const MOST_SECONDS: f64 = 3600.0;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Timeouts<'a> {
-    #[serde(borrow)]
-    timeout: Option<Json<'a>>,
-    tool_timeout_sec: Option<Json<'a>>,
-    startup_timeout_sec: Option<Json<'a>>,
-    startup_timeout_ms: Option<Json<'a>>,
-    #[serde(rename = "initTimeout")]
-    init_timeout: Option<Json<'a>>,
-    #[serde(rename = "connectionTimeout")]
-    connection_timeout: Option<Json<'a>>,
+/// A key, its value, and its unit if that is known.
+type WrittenTimeout<'a> = (&'static str, Json<'a>, Option<Unit>);
+
+/// `unit` is that of `timeout`, if the file shows it.
+pub fn apply(entry: &JsonObject, unit: Option<Unit>, server: &mut Server, notes: &mut Vec<Note>) {
+    let (in_seconds, in_milliseconds) = (Some(Unit::Seconds), Some(Unit::Milliseconds));
+    let of_entry = |key, unit| Some((key, entry.get(key)?, unit));
+    // opencode 2 has a timeout for each phase.
+    let phases = entry.get("timeout").and_then(|value| value.read().ok());
+    let phases: Members<Json> = phases.unwrap_or_default();
+    let of_phase = |phase| Some((phase, *phases.get(phase)?, in_milliseconds));
+    let for_calls = [
+        of_entry("tool_timeout_sec", in_seconds),
+        of_entry("timeout", unit).filter(|_| phases.is_empty()),
+        of_phase("execution"),
+    ];
+    let for_starting = [
+        of_phase("startup"),
+        of_entry("startup_timeout_sec", in_seconds),
+        of_entry("startup_timeout_ms", in_milliseconds),
+        of_entry("initTimeout", in_milliseconds),
+        of_entry("connectionTimeout", in_milliseconds),
+    ];
+    server.timeout = first_given(&for_calls, notes);
+    server.startup_timeout = first_given(&for_starting, notes);
 }
 
-impl Timeouts<'_> {
-    /// `unit` is that of `timeout`, if the file shows it.
-    pub fn apply(self, server: &mut Server, unit: Option<Unit>, notes: &mut Vec<Note>) {
-        // opencode 2 has a timeout for each phase.
-        let phases: Members<Json> = self
-            .timeout
-            .and_then(|timeout| timeout.read().ok())
-            .unwrap_or_default();
-        let of_phase = |phase| (phase, phases.get(phase).copied(), Some(Unit::Milliseconds));
-        let for_calls = [
-            (
-                "tool_timeout_sec",
-                self.tool_timeout_sec,
-                Some(Unit::Seconds),
-            ),
-            (
-                "timeout",
-                self.timeout.filter(|_| phases.0.is_empty()),
-                unit,
-            ),
-            of_phase("execution"),
-        ];
-        let for_starting = [
-            of_phase("startup"),
-            (
-                "startup_timeout_sec",
-                self.startup_timeout_sec,
-                Some(Unit::Seconds),
-            ),
-            (
-                "startup_timeout_ms",
-                self.startup_timeout_ms,
-                Some(Unit::Milliseconds),
-            ),
-            ("initTimeout", self.init_timeout, Some(Unit::Milliseconds)),
-            (
-                "connectionTimeout",
-                self.connection_timeout,
-                Some(Unit::Milliseconds),
-            ),
-        ];
-        server.timeout = first_given(&for_calls, notes);
-        server.startup_timeout = first_given(&for_starting, notes);
-    }
-}
-
-fn first_given(keys: &[(&str, Option<Json>, Option<Unit>)], notes: &mut Vec<Note>) -> Option<u32> {
-    let (key, written, unit) = keys
-        .iter()
-        .find_map(|&(key, value, unit)| Some((key, value?, unit)))?;
+fn first_given(timeouts: &[Option<WrittenTimeout>], notes: &mut Vec<Note>) -> Option<u32> {
+    let &(key, written, unit) = timeouts.iter().flatten().next()?;
     let Some(number) = positive_number(written) else {
         notes.push(Note::new(format!(
             "has a \"{key}\" that is not a positive number. The default is used."
@@ -118,12 +82,7 @@ pub fn milliseconds(written: Json, unit: Unit) -> Option<u32> {
 pub fn unit_shown_by(entry: &JsonObject, app: App) -> Option<Unit> {
     let kind = entry.read::<Outline>().ok()?.kind();
     let kind = kind.as_deref();
-    let has = |keys: &[&str]| {
-        entry
-            .members
-            .iter()
-            .any(|(key, _)| keys.contains(&key.as_str()))
-    };
+    let has = |keys| entry.has_any(keys);
     match app {
         App::Goose | App::Zed => Some(Unit::Seconds),
         App::LibreChat | App::Opencode => Some(Unit::Milliseconds),

@@ -22,6 +22,17 @@ impl<'a> Json<'a> {
         T::deserialize(self)
     }
 
+    /// As `read`, for the value of `key`.
+    pub fn read_under<T: Deserialize<'a>>(self, key: &'static str) -> Result<T, Mismatch> {
+        T::deserialize(self).map_err(|mismatch| mismatch.under(key))
+    }
+
+    /// Text that stands alone, or under `key` in an object.
+    pub fn text_or_member(self, key: &str) -> Option<String> {
+        let member = || self.object().ok()?.get(key)?.intact_text().ok();
+        self.text().or_else(member)
+    }
+
     /// Text that will be used, and not only shown.
     pub fn intact_text(self) -> Result<String, Mismatch> {
         let text = self.text().ok_or(Mismatch::NOT_TEXT)?;

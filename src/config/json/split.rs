@@ -102,6 +102,14 @@ impl<'a> Json<'a> {
         Ok(object)
     }
 
+    /// As `object`, but anything else reads as an empty one.
+    pub fn section(self) -> Result<JsonObject<'a>, Mismatch> {
+        match self.is_object() {
+            true => self.object(),
+            false => Ok(JsonObject::default()),
+        }
+    }
+
     /// An object's children are its names and values in turn.
     fn children(self) -> Result<Vec<Self>, Mismatch> {
         let mut reader = Deserializer::from_str(self.0);
@@ -110,6 +118,28 @@ impl<'a> Json<'a> {
             false => reader.deserialize_seq(Children),
         };
         children.map_err(|_| Mismatch::new("has over 50,000 items"))
+    }
+}
+
+impl<'a> JsonObject<'a> {
+    /// `null` is the same as nothing.
+    pub fn get(&self, key: &str) -> Option<Json<'a>> {
+        let (_, value) = self.members.iter().find(|(name, _)| name == key)?;
+        (!value.is_null()).then_some(*value)
+    }
+
+    /// The object under `key`, or else an empty one.
+    pub fn section(&self, key: &'static str) -> Result<Self, Mismatch> {
+        let value = self.get(key).unwrap_or(Json("null"));
+        value.section().map_err(|mismatch| mismatch.under(key))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().map(|(key, _)| key.as_str())
+    }
+
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        self.keys().any(|key| keys.contains(&key))
     }
 }
 

@@ -119,9 +119,7 @@ impl OpencodeSettings<'_> {
         }
         match self.permission {
             Some(table) if table.is_object() => {
-                let actions: Members<Json> = table
-                    .read()
-                    .map_err(|mismatch| mismatch.under("permission"))?;
+                let actions: Members<Json> = table.read_under("permission")?;
                 for (pattern, action) in &actions.0 {
                     rules.push(Rule::new(pattern, !denies(*action)));
                 }

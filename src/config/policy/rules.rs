@@ -14,6 +14,7 @@ use crate::config::output::{Checked, Note, Server, ServerLocation};
 use crate::config::platform::Platform;
 use crate::config::variables::Variables;
 use serde::Deserialize;
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Policy<'a> {
@@ -24,7 +25,7 @@ pub struct Policy<'a> {
     others: OtherApps,
     /// LibreChat's. An empty list allows all.
     allowed_domains: Vec<UrlParts>,
-    off_in_a_project: Vec<String>,
+    off_in_a_project: BTreeSet<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,8 +82,7 @@ impl<'a> Policy<'a> {
         self.claude_code.apply(name, &mut entry);
         let Entry { server, notes, .. } = &mut entry;
         server.disabled |= group.switched_off.iter().any(|other| other == name);
-        let is_off_in_a_project = self.off_in_a_project.binary_search(&name.into()).is_ok();
-        if is_off_in_a_project && !group.is_of_project && !server.disabled {
+        if self.off_in_a_project.contains(name) && !group.is_of_project && !server.disabled {
             server.disabled = true;
             notes.push(Note::new(
                 "is switched off, as it is in one of the file's projects.",

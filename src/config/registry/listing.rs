@@ -7,15 +7,11 @@ use crate::config::output::{Checked, Pairs, ServerLocation};
 use crate::config::variables::Variables;
 use serde::Deserialize;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Listing<'a> {
-    #[serde(borrow)]
-    name: Option<Json<'a>>,
+pub struct Listing<'a> {
+    /// With its namespace.
+    name: String,
     remotes: Option<Json<'a>>,
     packages: Option<Json<'a>>,
-    /// The registry's API puts the listing here.
-    server: Option<Json<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,60 +26,41 @@ struct ListedRemote<'a> {
 }
 
 impl<'a> Listing<'a> {
-    fn of(object: &JsonObject<'a>) -> Option<Self> {
-        let outer: Self = object.read().ok()?;
-        let listing = match outer.server {
-            Some(inner) => inner.read().ok()?,
-            None => outer,
+    /// `None` if the entry is not one.
+    pub fn of(entry: &JsonObject<'a>) -> Option<Self> {
+        // The registry's API puts the listing here.
+        let inner = entry.get("server").map(Json::object).transpose().ok()?;
+        let object = inner.as_ref().unwrap_or(entry);
+        let listing = Self {
+            name: object.get("name")?.text()?,
+            remotes: object.get("remotes"),
+            packages: object.get("packages"),
         };
-        let has_ways = [listing.remotes, listing.packages]
-            .into_iter()
-            .flatten()
-            .any(Json::is_list);
-        (has_ways && listing.name?.text()?.contains('/')).then_some(listing)
+        let mut ways = listing.remotes.into_iter().chain(listing.packages);
+        (ways.any(Json::is_list) && listing.name.contains('/')).then_some(listing)
     }
-}
 
-pub fn is_listing(object: &JsonObject) -> bool {
-    Listing::of(object).is_some()
-}
-
-/// A model sees it before each tool's name, so `io.github.ada/weather` is `weather`, and `com.acme/mcp` is `acme`.
-pub fn name(object: &JsonObject) -> Option<String> {
-    let whole = Listing::of(object)?.name?.text()?;
-    let (namespace, name) = whole.split_once('/')?;
-    let says_nothing = ["", "mcp", "mcp-server", "server"].contains(&name);
-    let name = if says_nothing {
-        namespace.rsplit('.').next()?
-    } else {
-        name
-    };
-    Some(name.into())
-}
-
-pub fn read(object: &JsonObject, variables: &mut Variables) -> Checked<ServerLocation> {
-    let listing = Listing::of(object).unwrap_or_default();
-    let remotes: Vec<ListedRemote> = listing
-        .remotes
-        .map(Json::read)
-        .transpose()?
-        .unwrap_or_default();
-    if let Some(remote) = remotes
-        .iter()
-        .find(|remote| remote.kind != "sse")
-        .or(remotes.first())
-    {
-        return remote.endpoint(variables);
+    /// A model sees it before each tool's name, so `io.github.ada/weather` is `weather`, and `com.acme/mcp` is `acme`.
+    pub fn short_name(self) -> Option<String> {
+        let name = match self.name.split_once('/')? {
+            (namespace, "" | "mcp" | "mcp-server" | "server") => namespace.rsplit('.').next()?,
+            (_, name) => name,
+        };
+        Some(name.into())
     }
-    let packages: Vec<Package> = listing
-        .packages
-        .map(Json::read)
-        .transpose()?
-        .unwrap_or_default();
-    let runnable = packages.iter().find(|package| package.runner().is_ok());
-    let package = runnable.or(packages.first());
-    let package = package.ok_or("it lists no \"remotes\" and no \"packages\".")?;
-    package.endpoint(package.runner()?, variables)
+
+    pub fn endpoint(&self, variables: &mut Variables) -> Checked<ServerLocation> {
+        let remotes: Vec<ListedRemote> = self.remotes.map_or(Ok(Vec::new()), Json::read)?;
+        let streamable = remotes.iter().find(|remote| remote.kind != "sse");
+        if let Some(remote) = streamable.or(remotes.first()) {
+            return remote.endpoint(variables);
+        }
+        let packages: Vec<Package> = self.packages.map_or(Ok(Vec::new()), Json::read)?;
+        let runnable = packages.iter().find(|package| package.runner().is_ok());
+        let package = runnable.or(packages.first());
+        let package = package.ok_or("it lists no \"remotes\" and no \"packages\".")?;
+        package.endpoint(package.runner()?, variables)
+    }
 }
 
 impl ListedRemote<'_> {

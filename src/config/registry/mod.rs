@@ -4,4 +4,4 @@ mod listing;
 mod package;
 mod value;
 
-pub use listing::{is_listing, name, read};
+pub use listing::Listing;

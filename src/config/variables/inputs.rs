@@ -39,22 +39,13 @@ struct VsCodeInput<'a> {
     options: Vec<Json<'a>>,
 }
 
-#[derive(Deserialize)]
-struct LabelledOption {
-    value: String,
-}
-
 /// An input that cannot be read is still asked for, without its description.
 pub fn read_vs_code_inputs(list: Json) -> Vec<Input> {
     let items: Vec<Json> = list.read().unwrap_or_default();
     let written = items
         .into_iter()
         .filter_map(|item| item.read::<VsCodeInput>().ok());
-    let value_of = |option: Json| {
-        option
-            .text()
-            .or_else(|| Some(option.read::<LabelledOption>().ok()?.value))
-    };
+    let value_of = |option: Json| option.text_or_member("value");
     let inputs = written.map(|written| {
         let mut input = Input::new(&written.id, written.description, written.password);
         input.needed.choices = written.options.into_iter().filter_map(value_of).collect();
