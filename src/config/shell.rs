@@ -72,6 +72,11 @@ pub fn program_name(path: &str) -> &str {
     file.trim_end_matches(".cmd").trim_end_matches(".exe")
 }
 
+/// Whether it can be part of the name of a variable.
+pub fn is_in_identifier(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
 /// Splits `--flag=value`.
 pub fn flag_and_value(word: &str) -> (&str, Option<&str>) {
     match word.split_once('=') {

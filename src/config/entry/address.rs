@@ -125,19 +125,14 @@ fn set_bearer(headers: &mut Pairs, token: &str) {
 
 /// People put the key itself where the name of its variable belongs, and a missing variable is named in a message.
 fn checked_name<'a>(name: &'a str, key: &'static str) -> Checked<&'a str> {
-    let is_identifier = name
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_identifier = name.chars().all(shell::is_in_identifier);
     let has = |test: fn(&u8) -> bool| name.as_bytes().iter().any(test);
     let looks_random = name.len() >= 16 && has(u8::is_ascii_lowercase) && has(u8::is_ascii_digit);
-    match is_identifier && !looks_random {
-        true => Ok(name),
-        false => Err(
-            Mismatch::new("must hold the name of a variable, not its value")
-                .under(key)
-                .into(),
-        ),
+    if !is_identifier || looks_random {
+        let mismatch = Mismatch::new("must hold the name of a variable, not its value");
+        return Err(mismatch.under(key).into());
     }
+    Ok(name)
 }
 
 #[derive(Default, Deserialize)]

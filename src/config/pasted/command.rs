@@ -2,7 +2,7 @@
 
 use super::pasted_entry::PastedFields;
 use crate::config::output::{Checked, Pairs};
-use crate::config::shell::program_name;
+use crate::config::shell::{is_in_identifier, program_name};
 
 /// The words before the program that set its variables, and the rest.
 pub fn split_env(mut words: &[String]) -> (Pairs, &[String]) {
@@ -18,12 +18,7 @@ pub fn split_env(mut words: &[String]) -> (Pairs, &[String]) {
 }
 
 pub fn assignment(word: &str) -> Option<(&str, &str)> {
-    let is_name = |name: &str| {
-        !name.is_empty()
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    };
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(is_in_identifier);
     word.split_once('=').filter(|(name, _)| is_name(name))
 }
 

@@ -17,10 +17,8 @@ struct Rules {
     server_policies: Vec<Rule>,
 }
 
-struct Rule {
-    pattern: String,
-    is_allowed: bool,
-}
+/// A pattern, and whether what it matches is allowed.
+type Rule = (String, bool);
 
 /// Version 1 writes `tools`, `permission` and `agent`. Version 2 writes `permissions`, `policies` and `agents`.
 #[derive(Default, Deserialize)]
@@ -68,17 +66,8 @@ impl Opencode {
             Filter::of(name, &rules.permissions).apply(server);
             Filter::of(name, &rules.tool_policies).apply(server);
             let mut policies = rules.server_policies.iter();
-            let deciding = policies.rfind(|rule| matches_server(&rule.pattern, name));
-            server.disabled |= deciding.is_some_and(|rule| !rule.is_allowed);
-        }
-    }
-}
-
-impl Rule {
-    fn new(pattern: &str, is_allowed: bool) -> Self {
-        Self {
-            pattern: pattern.into(),
-            is_allowed,
+            let deciding = policies.rfind(|(pattern, _)| matches_server(pattern, name));
+            server.disabled |= deciding.is_some_and(|(_, is_allowed)| !is_allowed);
         }
     }
 }
@@ -89,20 +78,15 @@ impl Rules {
             permissions: settings.permissions()?,
             ..Self::default()
         };
-        for Statement {
-            action,
-            resource,
-            effect,
-        } in &settings.policies
-        {
-            let is_allowed = effect != "deny";
+        for statement in &settings.policies {
+            let (resource, is_allowed) = (&statement.resource, statement.effect != "deny");
             let (tool, target) = resource.split_once(':').unwrap_or((resource, "*"));
-            match action.as_str() {
+            match statement.action.as_str() {
                 "mcp.use" => rules
                     .server_policies
-                    .push(Rule::new(&format!("{resource} "), is_allowed)),
+                    .push((format!("{resource} "), is_allowed)),
                 "tool.use" | "permission" if covers_calls(target) => {
-                    rules.tool_policies.push(Rule::new(tool, is_allowed));
+                    rules.tool_policies.push((tool.into(), is_allowed));
                 }
                 _ => {}
             }
@@ -113,23 +97,21 @@ impl Rules {
 
 impl OpencodeSettings<'_> {
     fn permissions(&self) -> Result<Vec<Rule>, Mismatch> {
-        let mut rules = Vec::new();
-        for (pattern, is_on) in &self.tools.0.0 {
-            rules.push(Rule::new(pattern, *is_on));
-        }
+        let Section(Members(tools)) = &self.tools;
+        let mut rules = tools.clone();
         match self.permission {
             Some(table) if table.is_object() => {
                 let actions: Members<Json> = table.read_under("permission")?;
-                for (pattern, action) in &actions.0 {
-                    rules.push(Rule::new(pattern, !denies(*action)));
+                for (pattern, action) in actions.0 {
+                    rules.push((pattern, !denies(action)));
                 }
             }
-            Some(action) if denies(action) => rules.push(Rule::new("*", false)),
+            Some(action) if denies(action) => rules.push(("*".into(), false)),
             _ => {}
         }
         for statement in &self.permissions {
             if covers_calls(&statement.resource) {
-                rules.push(Rule::new(&statement.action, statement.effect != "deny"));
+                rules.push((statement.action.clone(), statement.effect != "deny"));
             }
         }
         Ok(rules)
@@ -163,11 +145,7 @@ impl Filter {
     fn of(server: &str, rules: &[Rule]) -> Self {
         let mut filter = Self::default();
         let prefix = format!("{}_", glob::name_in_tools(server));
-        for Rule {
-            pattern,
-            is_allowed,
-        } in rules
-        {
+        for (pattern, is_allowed) in rules {
             // Its manual also switches a whole server by its bare name.
             let pattern = if pattern == server { "*" } else { pattern };
             for tail in glob::after_prefix(pattern, &prefix) {
@@ -188,12 +166,9 @@ impl Filter {
 
     fn add(&mut self, pattern: &str, is_allowed: bool) {
         match (pattern, is_allowed) {
-            ("*", true) => *self = Self::default(),
-            ("*", false) => {
-                *self = Self {
-                    only: Some(Vec::new()),
-                    except: Vec::new(),
-                }
+            ("*", _) => {
+                self.only = (!is_allowed).then(Vec::new);
+                self.except.clear();
             }
             (_, true) => {
                 self.except.retain(|other| !glob::matches(pattern, other));

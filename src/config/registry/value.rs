@@ -2,6 +2,7 @@
 
 use crate::config::json::{Json, Members};
 use crate::config::output::Checked;
+use crate::config::shell::is_in_identifier;
 use crate::config::variables::{Input, Variables};
 use serde::Deserialize;
 
@@ -38,22 +39,8 @@ impl RegistryValue<'_> {
 
     /// As `resolve`. Listings often leave out the declaration for `Bearer {key}`, which must not be sent as it is.
     pub fn resolve_credential(&self, variables: &mut Variables) -> Checked<Option<String>> {
-        let undeclared = self
-            .value
-            .as_deref()
-            .filter(|_| self.variables.is_empty())
-            .and_then(|template| {
-                let (before, rest) = template.split_once('{')?;
-                let (name, after) = rest.split_once('}')?;
-                let is_name =
-                    |character: char| character.is_ascii_alphanumeric() || "_-".contains(character);
-                (!name.is_empty() && name.chars().all(is_name)).then_some((
-                    before.trim_end_matches('$'),
-                    name,
-                    after,
-                ))
-            });
-        let Some((before, name, after)) = undeclared else {
+        let template = self.value.as_deref().filter(|_| self.variables.is_empty());
+        let Some((before, name, after)) = template.and_then(split_at_variable) else {
             return self.resolve(variables);
         };
         let value = self.given(name, self.is_required || self.is_secret, variables);
@@ -108,6 +95,15 @@ impl RegistryValue<'_> {
         }
         value
     }
+}
+
+/// The text before the first `{name}` or `${name}`, that name, and the text after it.
+fn split_at_variable(template: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = template.split_once('{')?;
+    let (name, after) = rest.split_once('}')?;
+    let is_in_name = |character| is_in_identifier(character) || character == '-';
+    let is_name = !name.is_empty() && name.chars().all(is_in_name);
+    is_name.then_some((before.trim_end_matches('$'), name, after))
 }
 
 /// Replaces each `{name}` that is declared. `None` if one of them has no value.

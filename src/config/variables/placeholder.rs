@@ -1,6 +1,7 @@
 //! The ways to write a placeholder.
 
 use crate::config::app::App;
+use crate::config::shell::is_in_identifier;
 
 const MAX_NAME_BYTES: usize = 256;
 
@@ -82,25 +83,17 @@ impl<'a> Placeholder<'a> {
 
     fn bare(text: &'a str) -> Option<Self> {
         let (sign, rest) = text.split_at_checked(1)?;
-        let after = rest.trim_start_matches(|character: char| {
-            character.is_ascii_alphanumeric() || character == '_'
-        });
+        let after = rest.trim_start_matches(is_in_identifier);
         let name = rest.strip_suffix(after)?;
-        let length = match (sign, after) {
-            ("$", _) => name.len() + 1,
-            // In a URL, `%` starts an escape.
-            ("%", "%") => name.len() + 2,
-            ("%", _) if ["%\\", "%/", "%;"].iter().any(|end| after.starts_with(end)) => {
-                name.len() + 2
-            }
+        // In a URL, `%` starts an escape.
+        let is_closed = matches!(after.as_bytes(), [b'%'] | [b'%', b'\\' | b'/' | b';', ..]);
+        let (form, length) = match sign {
+            "$" => (PlaceholderForm::Dollar, name.len() + 1),
+            "%" if is_closed => (PlaceholderForm::Percent, name.len() + 2),
             _ => return None,
         };
         is_identifier(name).then_some(Self {
-            form: if sign == "%" {
-                PlaceholderForm::Percent
-            } else {
-                PlaceholderForm::Dollar
-            },
+            form,
             ..Self::plain(length, name)
         })
     }
@@ -148,11 +141,7 @@ fn is_name(name: &str) -> bool {
 
 fn is_identifier(name: &str) -> bool {
     let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
-    starts_well
-        && is_name(name)
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    starts_well && is_name(name) && name.chars().all(is_in_identifier)
 }
 
 pub fn is_in_capitals(name: &str) -> bool {
