@@ -71,20 +71,13 @@ fn without_tags_before_commas(text: &str) -> Option<String> {
 }
 
 fn build(text: &str) -> Result<Rc<Yaml>, YamlError> {
-    let (mut parser, mut builder) = (Parser::new(), Builder::default());
-    parser.set_input(text.as_bytes());
-    for step in parser {
-        let event = step.map_err(|error| {
-            let mark = error
-                .problem_mark()
-                .unwrap_or_else(|| first_control_character(text));
-            YamlError::at(mark, error.problem())
-        })?;
-        let outcome = builder.add(event.data);
-        outcome.map_err(|cause| YamlError::at(event.start_mark, cause))?;
-    }
-    let empty = || Rc::new(Yaml::Plain(String::new()));
-    Ok(builder.document.unwrap_or_else(empty))
+    let mut builder = Builder {
+        text,
+        ..Builder::default()
+    };
+    builder.parser.set_input(text.as_bytes());
+    let document = builder.document();
+    document.map_err(|cause| YamlError::at(builder.mark, cause))
 }
 
 /// The parser does not say where it met one.
@@ -112,30 +105,52 @@ struct Measured {
     depth: usize,
 }
 
-/// A list or a map whose end has not come yet. A map's children are its keys and values in turn.
-struct Collection {
-    is_map: bool,
-    anchor: Option<String>,
-    children: Vec<Rc<Yaml>>,
-    keys: Places,
-    bytes_before: usize,
-    depth: usize,
-}
-
 #[derive(Default)]
-struct Builder {
-    open: Vec<Collection>,
+struct Builder<'a> {
+    text: &'a str,
+    parser: Parser<&'a [u8]>,
+    /// Where the last event began, or the parser failed.
+    mark: Mark,
     anchors: Places,
     anchored: Vec<Measured>,
     bytes: usize,
-    document: Option<Rc<Yaml>>,
 }
 
 const TOO_DEEP: &str = "it nests past a depth of 64";
 
-impl Builder {
-    fn add(&mut self, event: EventData) -> Built {
-        match event {
+impl Builder<'_> {
+    fn document(&mut self) -> Built<Rc<Yaml>> {
+        let mut document = None;
+        while let Some(Measured { value, .. }) = self.node(0)? {
+            if !value.is_null() && document.replace(value).is_some() {
+                return Err("it has more than one document");
+            }
+        }
+        Ok(document.unwrap_or_else(|| Rc::new(Yaml::Plain(String::new()))))
+    }
+
+    /// Passes over those that only frame a document.
+    fn event(&mut self) -> Built<EventData> {
+        loop {
+            let event = self.parser.parse().map_err(|error| {
+                let mark = error.problem_mark();
+                self.mark = mark.unwrap_or_else(|| first_control_character(self.text));
+                error.problem()
+            })?;
+            self.mark = event.start_mark;
+            match event.data {
+                EventData::StreamStart { .. }
+                | EventData::DocumentStart { .. }
+                | EventData::DocumentEnd { .. } => {}
+                other => return Ok(other),
+            }
+        }
+    }
+
+    /// The next value, which stands within `level` lists and maps. `None` at the end of the innermost, or of the text.
+    fn node(&mut self, level: usize) -> Built<Option<Measured>> {
+        let bytes_before = self.bytes;
+        let ((value, depth), anchor) = match self.event()? {
             EventData::Scalar {
                 value,
                 style,
@@ -148,20 +163,12 @@ impl Builder {
                 if anchor.is_some() && !is_text && value.is_empty() {
                     return Err("a value that starts with & needs quotes");
                 }
-                let bytes = value.len() + 1;
-                self.count(bytes)?;
+                self.count(value.len() + 1)?;
                 let value = Rc::new(match is_text {
                     true => Yaml::Text(value),
                     false => Yaml::Plain(value),
                 });
-                self.place(
-                    Measured {
-                        value,
-                        bytes,
-                        depth: 0,
-                    },
-                    anchor,
-                )
+                ((value, 0), anchor)
             }
             EventData::Alias { anchor } => {
                 let place = self.anchors.get(&anchor);
@@ -169,13 +176,49 @@ impl Builder {
                     .and_then(|place| self.anchored.get(*place).cloned())
                     .ok_or("a value that starts with * needs quotes, unless it is an alias")?;
                 self.count(repeated.bytes)?;
-                self.place(repeated, None)
+                ((repeated.value, repeated.depth), None)
             }
-            EventData::SequenceStart { anchor, .. } => self.begin(false, anchor),
-            EventData::MappingStart { anchor, .. } => self.begin(true, anchor),
-            EventData::SequenceEnd | EventData::MappingEnd => self.end(),
-            _ => Ok(()),
+            EventData::SequenceStart { anchor, .. } => (self.collection(false, level)?, anchor),
+            EventData::MappingStart { anchor, .. } => (self.collection(true, level)?, anchor),
+            _ => return Ok(None),
+        };
+        if level + depth > MAX_DEPTH {
+            return Err(TOO_DEEP);
         }
+        let node = Measured {
+            value,
+            bytes: self.bytes - bytes_before,
+            depth,
+        };
+        if let Some(name) = anchor {
+            self.anchors.insert(name, self.anchored.len());
+            self.anchored.push(node.clone());
+        }
+        Ok(Some(node))
+    }
+
+    /// A list or a map, and its depth. A map's children are its keys and values in turn.
+    fn collection(&mut self, is_map: bool, level: usize) -> Built<(Rc<Yaml>, usize)> {
+        // This also bounds the recursion.
+        if level == MAX_DEPTH {
+            return Err(TOO_DEEP);
+        }
+        self.count(2)?;
+        let (mut children, mut keys, mut depth) = (Vec::new(), Places::new(), 1);
+        while let Some(child) = self.node(level + 1)? {
+            let place = children.len();
+            let is_key = is_map && place % 2 == 0;
+            if is_key && keys.insert(key_text(&child.value)?.into(), place).is_some() {
+                return Err("duplicate key");
+            }
+            depth = depth.max(child.depth + 1);
+            children.push(child.value);
+        }
+        let value = match is_map {
+            true => Yaml::Map(members(&children, keys)?),
+            false => Yaml::List(children),
+        };
+        Ok((Rc::new(value), depth))
     }
 
     fn count(&mut self, bytes: usize) -> Built {
@@ -183,75 +226,6 @@ impl Builder {
         match self.bytes > MAX_EXPANDED_BYTES {
             true => Err("its aliases expand to over 2 MB"),
             false => Ok(()),
-        }
-    }
-
-    fn begin(&mut self, is_map: bool, anchor: Option<String>) -> Built {
-        if self.open.len() == MAX_DEPTH {
-            return Err(TOO_DEEP);
-        }
-        self.open.push(Collection {
-            is_map,
-            anchor,
-            children: Vec::new(),
-            keys: Places::new(),
-            bytes_before: self.bytes,
-            depth: 1,
-        });
-        self.count(2)
-    }
-
-    fn end(&mut self) -> Built {
-        let collection = self.open.pop().ok_or("a list or map ends twice")?;
-        let value = Rc::new(match collection.is_map {
-            true => Yaml::Map(members(&collection.children, collection.keys)?),
-            false => Yaml::List(collection.children),
-        });
-        let bytes = self.bytes - collection.bytes_before;
-        let depth = collection.depth;
-        self.place(
-            Measured {
-                value,
-                bytes,
-                depth,
-            },
-            collection.anchor,
-        )
-    }
-
-    fn place(&mut self, node: Measured, anchor: Option<String>) -> Built {
-        if self.open.len() + node.depth > MAX_DEPTH {
-            return Err(TOO_DEEP);
-        }
-        if let Some(name) = anchor {
-            self.anchors.insert(name, self.anchored.len());
-            self.anchored.push(node.clone());
-        }
-        let Some(parent) = self.open.last_mut() else {
-            return self.finish(node.value);
-        };
-        let place = parent.children.len();
-        let is_key = parent.is_map && place % 2 == 0;
-        if is_key
-            && parent
-                .keys
-                .insert(key_text(&node.value)?.into(), place)
-                .is_some()
-        {
-            return Err("duplicate key");
-        }
-        parent.depth = parent.depth.max(node.depth + 1);
-        parent.children.push(node.value);
-        Ok(())
-    }
-
-    fn finish(&mut self, document: Rc<Yaml>) -> Built {
-        if document.is_null() {
-            return Ok(());
-        }
-        match self.document.replace(document) {
-            Some(_) => Err("it has more than one document"),
-            None => Ok(()),
         }
     }
 }
