@@ -62,12 +62,7 @@ fn expand_part(part: &str, lookup: FindVariable, uri: &mut String) -> Result<(),
             false => encode(part, true, uri),
         };
     };
-    let (operator, variables) = Operator::at_start_of(expression);
-    let mut writer = Writer {
-        operator,
-        uri,
-        is_first: true,
-    };
+    let (mut writer, variables) = Writer::for_expression(expression, uri);
     for written in variables.split(',') {
         let variable = Variable::parse(written).ok_or(Fault::Malformed)?;
         if let Some(value) = lookup(variable.name)? {
@@ -75,42 +70,6 @@ fn expand_part(part: &str, lookup: FindVariable, uri: &mut String) -> Result<(),
         }
     }
     Ok(())
-}
-
-/// A column of the table in the RFC's appendix A.
-struct Operator {
-    first: &'static str,
-    separator: &'static str,
-    /// What follows the name of an empty value, if values go with their names.
-    named: Option<&'static str>,
-    keeps_reserved: bool,
-}
-
-impl Operator {
-    /// Also gives the rest of the expression.
-    fn at_start_of(expression: &str) -> (Self, &str) {
-        let (symbol, rest) = expression.split_at_checked(1).unwrap_or_default();
-        let (first, separator, named, rest) = match symbol {
-            "+" => ("", ",", None, rest),
-            "#" => ("#", ",", None, rest),
-            "." => (".", ".", None, rest),
-            "/" => ("/", "/", None, rest),
-            ";" => (";", ";", Some(""), rest),
-            "?" => ("?", "&", Some("="), rest),
-            "&" => ("&", "&", Some("="), rest),
-            _ => ("", ",", None, expression),
-        };
-        let keeps_reserved = matches!(symbol, "+" | "#");
-        (
-            Self {
-                first,
-                separator,
-                named,
-                keeps_reserved,
-            },
-            rest,
-        )
-    }
 }
 
 struct Variable<'a> {
@@ -123,15 +82,7 @@ struct Variable<'a> {
 impl<'a> Variable<'a> {
     fn parse(written: &'a str) -> Option<Self> {
         let (name, prefix, explodes) = match (written.split_once(':'), written.strip_suffix('*')) {
-            (Some((name, length)), _) => {
-                let is_length =
-                    length.len() <= 4 && length.starts_with(|first| matches!(first, '1'..='9'));
-                (
-                    name,
-                    Some(length.parse().ok().filter(|_| is_length)?),
-                    false,
-                )
-            }
+            (Some((name, length)), _) => (name, Some(prefix_length(length)?), false),
             (None, Some(name)) => (name, None, true),
             (None, None) => (written, None, false),
         };
@@ -141,6 +92,11 @@ impl<'a> Variable<'a> {
             explodes,
         })
     }
+}
+
+fn prefix_length(digits: &str) -> Option<usize> {
+    let is_length = digits.len() <= 4 && digits.starts_with(|first| matches!(first, '1'..='9'));
+    digits.parse().ok().filter(|_| is_length)
 }
 
 fn is_word(word: &str) -> bool {
@@ -154,16 +110,43 @@ fn is_escape_at(text: &str, at: usize) -> bool {
     matches!(text.as_bytes().get(at..at + 3), Some([b'%', high, low]) if high.is_ascii_hexdigit() && low.is_ascii_hexdigit())
 }
 
-/// Writes the variables of one expression.
+/// Writes the variables of one expression, by its operator's column of the table in the RFC's appendix A.
 struct Writer<'a> {
-    operator: Operator,
     uri: &'a mut String,
-    is_first: bool,
+    /// What goes before the next item. After the first, that is the separator.
+    lead: &'static str,
+    separator: &'static str,
+    /// What follows the name of an empty value, if values go with their names.
+    named: Option<&'static str>,
+    keeps_reserved: bool,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Also gives the expression without its operator.
+    fn for_expression<'e>(expression: &'e str, uri: &'a mut String) -> (Self, &'e str) {
+        let (operator, rest) = expression.split_at_checked(1).unwrap_or_default();
+        let (lead, separator, named, rest) = match operator {
+            "+" => ("", ",", None, rest),
+            "#" => ("#", ",", None, rest),
+            "." => (".", ".", None, rest),
+            "/" => ("/", "/", None, rest),
+            ";" => (";", ";", Some(""), rest),
+            "?" => ("?", "&", Some("="), rest),
+            "&" => ("&", "&", Some("="), rest),
+            _ => ("", ",", None, expression),
+        };
+        let writer = Self {
+            uri,
+            lead,
+            separator,
+            named,
+            keeps_reserved: matches!(operator, "+" | "#"),
+        };
+        (writer, rest)
+    }
+
     fn write(&mut self, variable: &Variable, value: VariableValue) -> Result<(), Fault> {
-        let name = self.operator.named.map(|_| variable.name);
+        let name = self.named.map(|_| variable.name);
         match value {
             VariableValue::Text(text) => {
                 let end = variable
@@ -182,7 +165,7 @@ impl Writer<'_> {
             VariableValue::Pairs(pairs) if variable.explodes => {
                 pairs.iter().try_for_each(|(key, value)| {
                     let mut name = String::new();
-                    encode(key, self.operator.keeps_reserved, &mut name)?;
+                    encode(key, self.keeps_reserved, &mut name)?;
                     self.write_item(Some(&name), &[value])
                 })
             }
@@ -198,25 +181,17 @@ impl Writer<'_> {
         if members.is_empty() {
             return Ok(());
         }
-        let is_first = std::mem::take(&mut self.is_first);
-        self.uri.push_str(if is_first {
-            self.operator.first
-        } else {
-            self.operator.separator
-        });
+        self.uri.push_str(self.lead);
+        self.lead = self.separator;
         if let Some(name) = name {
-            let sign = self
-                .operator
-                .named
-                .filter(|_| members == [""])
-                .unwrap_or("=");
+            let sign = self.named.filter(|_| members == [""]).unwrap_or("=");
             self.uri.extend([name, sign]);
         }
         for (position, member) in members.iter().enumerate() {
             if position > 0 {
                 self.uri.push(',');
             }
-            encode(member, self.operator.keeps_reserved, self.uri)?;
+            encode(member, self.keeps_reserved, self.uri)?;
         }
         Ok(())
     }
