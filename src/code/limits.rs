@@ -25,31 +25,19 @@ impl Default for ScriptLimits {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ScriptLimit {
-    Cpu,
-    Memory,
-    Stack,
-    Calls,
-    Logs,
-}
-
 impl ScriptLimits {
-    /// What the model is told of a script that went past `limit`.
-    pub fn explain(&self, limit: ScriptLimit) -> String {
-        match limit {
-            ScriptLimit::Cpu => format!("It passed its limit of {} ms of CPU time.", self.cpu_ms),
-            ScriptLimit::Memory => format!(
-                "It passed its limit of {} bytes of memory.",
-                self.memory_bytes
-            ),
-            ScriptLimit::Stack => {
+    /// What the model is told of a script that went past a limit. `None` if the worker's `cause` is not one.
+    pub fn explain(&self, cause: &str) -> Option<String> {
+        let passed = |amount, unit| format!("It passed its limit of {amount} {unit}.");
+        Some(match cause {
+            "cpu" => passed(self.cpu_ms, "ms of CPU time"),
+            "memory" => passed(self.memory_bytes, "bytes of memory"),
+            "calls" => passed(self.calls, "tool calls"),
+            "logs" => passed(MAX_LOG_LENGTH, "characters of logged output"),
+            "stack" => {
                 "Stack overflow: its recursion passed the limit of several hundred levels.".into()
             }
-            ScriptLimit::Calls => format!("It passed its limit of {} tool calls.", self.calls),
-            ScriptLimit::Logs => {
-                format!("It passed its limit of {MAX_LOG_LENGTH} characters of logged output.")
-            }
-        }
+            _ => return None,
+        })
     }
 }

@@ -1,9 +1,9 @@
 //! Drives one script: passes its calls to the host, and their results back.
 
-use super::limits::{MAX_CALLS_AT_ONCE, ScriptLimit, ScriptLimits};
+use super::limits::{MAX_CALLS_AT_ONCE, ScriptLimits};
 use super::report::{ScriptCall, ScriptCallStatus, describe_calls, describe_failure};
 use super::result::value_of;
-use super::sandbox::{CallFromScript, FailureCause, ScriptFailure, ScriptSandbox, answer};
+use super::sandbox::{ScriptSandbox, StepCallView, StepView, answer, failed_step, text_of};
 use crate::js::{
     self, Callback, JsString, JsValue, Payload, Result, Settlement, array, object, text,
 };
@@ -14,6 +14,7 @@ use std::pin::Pin;
 use std::task::Poll;
 
 const MAX_REPORTED_LENGTH: u32 = 200;
+const MAX_MESSAGE_LENGTH: u32 = 4_000;
 
 pub struct ScriptRun {
     limits: ScriptLimits,
@@ -21,7 +22,8 @@ pub struct ScriptRun {
     call_tool: Callback,
     /// By their numbers.
     calls: Vec<ScriptCall>,
-    queued: VecDeque<(usize, CallFromScript)>,
+    /// Each as `call_tool` takes it.
+    queued: VecDeque<(usize, Payload)>,
     started: Vec<(usize, Settlement)>,
     logs: JsString,
     returned: Option<JsString>,
@@ -51,47 +53,45 @@ impl ScriptRun {
         code: &JsString,
         names: &Payload,
     ) -> Result<std::result::Result<JsString, JsString>> {
-        let mut step = sandbox.start(code, names).await?;
+        let mut reply = sandbox.start(code, names).await?;
         loop {
-            self.logs = self.logs.concat(&step.logs);
-            if let Some(failure) = step.failure {
-                return Ok(Err(self.failure_text(code, failure).await));
+            let step = StepView(&reply);
+            self.logs = self.logs.concat(&text_of(step.logs()));
+            if step.failure_cause().is_some() {
+                return Ok(Err(self.failure_text(code, step).await));
             }
-            self.returned = self.returned.take().or(step.returned);
-            self.has_unheard_failure |= step.has_unheard_failure;
-            self.start_calls(step.calls);
-            if self.started.is_empty() {
-                break;
-            }
-            let answers = self.next_answers().await;
-            step = sandbox.resume(answers).await?;
+            self.returned = self.returned.take().or(step.returned());
+            self.has_unheard_failure |= step.has_unheard_failure();
+            self.start_calls(&step.calls());
+            reply = if !self.started.is_empty() {
+                sandbox.resume(self.next_answers().await).await?
+            } else if let Some(returned) = &self.returned {
+                return Ok(Ok(self.success_text(returned)));
+            } else {
+                failed_step(
+                    "threw",
+                    "It awaits a promise that nothing is left to settle.",
+                )
+            };
         }
-        let Some(returned) = self.returned.take() else {
-            let cause =
-                FailureCause::Error("It awaits a promise that nothing is left to settle.".into());
-            let stack = String::new();
-            return Ok(Err(self
-                .failure_text(code, ScriptFailure { cause, stack })
-                .await));
-        };
-        Ok(Ok(self.success_text(&returned)))
     }
 
-    fn start_calls(&mut self, new_calls: Vec<CallFromScript>) {
-        for call in new_calls {
-            let report = ScriptCall {
-                name: shortened(&call.name),
-                arguments: shortened(&call.arguments),
-                status: ScriptCallStatus::Queued,
-            };
+    fn start_calls(&mut self, new_calls: &Payload) {
+        for call in new_calls.items() {
+            let name = text_of(StepCallView(&call).name());
+            let arguments = text_of(StepCallView(&call).json());
+            let call = object! { "modelName" => name, "arguments" => arguments };
             self.queued.push_back((self.calls.len(), call));
-            self.calls.push(report);
+            self.calls.push(ScriptCall {
+                name: shortened(&name),
+                arguments: shortened(&arguments),
+                status: ScriptCallStatus::Queued,
+            });
         }
         while self.started.len() < MAX_CALLS_AT_ONCE
-            && let Some((id, CallFromScript { name, arguments })) = self.queued.pop_front()
+            && let Some((id, call)) = self.queued.pop_front()
         {
             self.set_status(id, ScriptCallStatus::Started);
-            let call = object! { "modelName" => name, "arguments" => arguments };
             self.started.push((id, self.call_tool.run(array![call])));
         }
     }
@@ -163,18 +163,22 @@ impl ScriptRun {
         }
     }
 
-    async fn failure_text(&mut self, code: &JsString, failure: ScriptFailure) -> JsString {
+    async fn failure_text(&mut self, code: &JsString, step: StepView<'_>) -> JsString {
         // Calls may have ended while the script was computing.
         poll_fn(|context| Poll::Ready(self.take_answers(context))).await;
-        let logs = match failure.cause {
-            FailureCause::Limit(ScriptLimit::Logs) => shortened(&self.logs).into(),
+        let cause = step.failure_cause().map(String::from).unwrap_or_default();
+        let logs = match cause.as_str() {
+            "logs" => shortened(&self.logs).into(),
             _ => self.logs.trim_end(),
         };
-        let cause = match failure.cause {
-            FailureCause::Limit(limit) => self.limits.explain(limit),
-            FailureCause::Error(message) => message,
+        let message = String::from(text_of(step.failure_message()).slice(0, MAX_MESSAGE_LENGTH));
+        let explanation = match self.limits.explain(&cause) {
+            Some(limit) => limit,
+            None if cause == "threw" => message,
+            None => format!("The engine stopped: {message}"),
         };
-        let failure = describe_failure(&String::from(code), &failure.stack, &cause);
+        let stack = String::from(js::excerpt(&step.failure_stack()));
+        let failure = describe_failure(&String::from(code), &stack, &explanation);
         let heading = if logs.length() > 0 {
             "\nIt logged:\n"
         } else {

@@ -1,13 +1,13 @@
 //! The worker that runs one script. `pkg-template/code/engine/messages.ts` has what passes between the two.
 
-use super::limits::{MAX_LOG_LENGTH, ScriptLimit, ScriptLimits};
+use super::limits::{MAX_LOG_LENGTH, ScriptLimits};
 use crate::js::{self, Fields, JsString, JsValue, Payload, Result, array, object, text};
 use crate::protocol::view::view;
 
 /// The engine looks at the clock only now and then, so it is given this long to notice its limit by itself.
 const GRACE_MS: f64 = 250.0;
 
-/// Dropping it ends the worker.
+/// Each of its steps is for a [`StepView`]. Dropping it ends the worker.
 pub struct ScriptSandbox {
     worker: Fields,
     cpu_ms_left: f64,
@@ -15,43 +15,19 @@ pub struct ScriptSandbox {
 }
 
 view! {
+    /// What a script did before it had to wait.
     StepView {
         calls: Payload = "calls",
         logs: Payload = "logs",
         cpu_ms: Option<f64> = "cpuMs",
         returned: Option<JsString> = "returned",
         has_unheard_failure: bool = "hasUnheardFailure",
-        failure_cause: Payload = "failure" / "cause",
+        failure_cause: Option<JsString> = "failure" / "cause",
         failure_message: Payload = "failure" / "message",
         failure_stack: Payload = "failure" / "stack",
     }
 
     StepCallView { name: Payload = "name", json: Payload = "json" }
-}
-
-/// What a script did before it had to wait.
-pub struct ScriptStep {
-    pub calls: Vec<CallFromScript>,
-    pub logs: JsString,
-    pub returned: Option<JsString>,
-    pub has_unheard_failure: bool,
-    pub failure: Option<ScriptFailure>,
-}
-
-pub struct CallFromScript {
-    pub name: JsString,
-    /// JSON.
-    pub arguments: JsString,
-}
-
-pub struct ScriptFailure {
-    pub cause: FailureCause,
-    pub stack: String,
-}
-
-pub enum FailureCause {
-    Limit(ScriptLimit),
-    Error(String),
 }
 
 impl ScriptSandbox {
@@ -64,7 +40,7 @@ impl ScriptSandbox {
     }
 
     /// Starts the engine, and then the script. `names` are the keys of its `tools`.
-    pub async fn start(&mut self, code: &JsString, names: &Payload) -> Result<ScriptStep> {
+    pub async fn start(&mut self, code: &JsString, names: &Payload) -> Result<Payload> {
         let allowance = object! {
             "cpuMs" => self.limits.cpu_ms,
             "memoryBytes" => self.limits.memory_bytes,
@@ -72,8 +48,8 @@ impl ScriptSandbox {
             "logLength" => MAX_LOG_LENGTH,
         };
         let opened = js::wait(self.worker.invoke("open", array![allowance])).await?;
-        let opened = ScriptStep::read(StepView(&Payload::of(&opened)));
-        if opened.failure.is_some() {
+        let opened = Payload::of(&opened);
+        if StepView(&opened).failure_cause().is_some() {
             return Ok(opened);
         }
         self.step(object! { "code" => code, "names" => names })
@@ -81,11 +57,11 @@ impl ScriptSandbox {
     }
 
     /// Each of `answers` is from [`answer`].
-    pub async fn resume(&mut self, answers: Payload) -> Result<ScriptStep> {
+    pub async fn resume(&mut self, answers: Payload) -> Result<Payload> {
         self.step(object! { "answers" => answers }).await
     }
 
-    async fn step(&mut self, input: Payload) -> Result<ScriptStep> {
+    async fn step(&mut self, input: Payload) -> Result<Payload> {
         let mut reply = js::wait(self.worker.invoke("step", array![input]));
         // If the app held up this thread, the reply may be queued behind the first timer.
         for ms in [self.cpu_ms_left.max(0.0) + GRACE_MS, GRACE_MS] {
@@ -93,11 +69,10 @@ impl ScriptSandbox {
                 let step = Payload::of(&step?);
                 let used_ms = StepView(&step).cpu_ms().unwrap_or_default();
                 self.cpu_ms_left = f64::from(self.limits.cpu_ms) - used_ms;
-                return Ok(ScriptStep::read(StepView(&step)));
+                return Ok(step);
             }
         }
-        let overdue = object! { "failure" => object! { "cause" => "cpu" } };
-        Ok(ScriptStep::read(StepView(&overdue)))
+        Ok(failed_step("cpu", ""))
     }
 }
 
@@ -108,45 +83,17 @@ impl Drop for ScriptSandbox {
     }
 }
 
+/// For a failure that the worker cannot see for itself.
+pub fn failed_step(cause: &'static str, message: &'static str) -> Payload {
+    object! { "failure" => object! { "cause" => cause, "message" => message } }
+}
+
 /// How the call with this number ended: in JSON, its value or the message of its error.
 pub fn answer(id: usize, json: &JsString, is_error: bool) -> Payload {
     object! { "id" => id, "json" => json, "isError" => is_error }
 }
 
 /// A script can change its built-ins, and so what the prelude reports.
-fn text_of(value: Payload) -> JsString {
+pub fn text_of(value: Payload) -> JsString {
     value.text().unwrap_or_else(|| text!(""))
-}
-
-impl ScriptStep {
-    fn read(step: StepView) -> Self {
-        let calls = step.calls().items().map(|call| CallFromScript {
-            name: text_of(StepCallView(&call).name()),
-            arguments: text_of(StepCallView(&call).json()),
-        });
-        Self {
-            calls: calls.collect(),
-            logs: text_of(step.logs()),
-            returned: step.returned(),
-            has_unheard_failure: step.has_unheard_failure(),
-            failure: ScriptFailure::read(step),
-        }
-    }
-}
-
-impl ScriptFailure {
-    fn read(step: StepView) -> Option<Self> {
-        let message = || String::from(text_of(step.failure_message()).slice(0, 4_000));
-        let cause = match step.failure_cause().as_string()?.as_str() {
-            "cpu" => FailureCause::Limit(ScriptLimit::Cpu),
-            "memory" => FailureCause::Limit(ScriptLimit::Memory),
-            "stack" => FailureCause::Limit(ScriptLimit::Stack),
-            "calls" => FailureCause::Limit(ScriptLimit::Calls),
-            "logs" => FailureCause::Limit(ScriptLimit::Logs),
-            "threw" => FailureCause::Error(message()),
-            _ => FailureCause::Error(format!("The engine stopped: {}", message())),
-        };
-        let stack = js::excerpt(&step.failure_stack()).into();
-        Some(Self { cause, stack })
-    }
 }
