@@ -111,16 +111,11 @@ pub fn key(json: &str) -> String {
 
 /// A name for a type. Its capital keeps it from being a keyword, and it has no `_`, which is left for numbering.
 pub fn type_name(hint: &str) -> String {
-    let words = hint.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let capitalised = words.flat_map(|word| {
-        let mut letters = word.chars();
-        letters
-            .next()
-            .map(|first| first.to_ascii_uppercase())
-            .into_iter()
-            .chain(letters)
-    });
-    let name: String = capitalised.collect();
+    let mut name = String::new();
+    for word in hint.split(|letter: char| !letter.is_ascii_alphanumeric()) {
+        let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+        name.extend([&first.to_ascii_uppercase(), rest]);
+    }
     if name.starts_with(|first: char| first.is_ascii_alphabetic()) {
         name
     } else {

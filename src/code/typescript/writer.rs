@@ -3,7 +3,7 @@
 use super::schema::TypedSchema;
 use super::syntax::{Layout, TsType, comment, key, literal, type_name};
 use crate::js::JsValue;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 /// Anything deeper is `unknown`.
 const MAX_DEPTH: u32 = 32;
@@ -53,7 +53,6 @@ pub struct TypeWriter {
     aliases: Vec<TypeAlias>,
     /// From a schema to its place in `aliases`.
     places: js_sys::Map,
-    unwritten: VecDeque<usize>,
     uses_of_name: BTreeMap<String, u32>,
 }
 
@@ -63,7 +62,6 @@ impl TypeWriter {
             layout,
             aliases: Vec::new(),
             places: js_sys::Map::new(),
-            unwritten: VecDeque::new(),
             uses_of_name: ["Tools", "Promise"]
                 .into_iter()
                 .map(|name| (name.into(), 1))
@@ -74,15 +72,11 @@ impl TypeWriter {
     /// Arguments are an object, whatever their schema says.
     pub fn arguments(&mut self, schema: &TypedSchema) -> String {
         let mut parts = self.applicators(schema, TypePosition::TOP);
-        let own = self.object(schema, TypePosition::TOP, !parts.is_empty());
-        parts.insert(
-            0,
-            if own == TsType::Unknown {
-                TsType::named("object")
-            } else {
-                own
-            },
-        );
+        let own = match self.object(schema, TypePosition::TOP, !parts.is_empty()) {
+            TsType::Unknown => TsType::named("object"),
+            own => own,
+        };
+        parts.insert(0, own);
         TsType::intersection(parts).text()
     }
 
@@ -92,17 +86,20 @@ impl TypeWriter {
 
     /// The declarations of the aliases that were used.
     pub fn aliases(mut self) -> String {
-        while let Some(place) = self.unwritten.pop_front() {
-            self.write_alias(place, TypePosition::TOP);
+        let (mut declarations, mut place) = (String::new(), 0);
+        // Writing one may add others.
+        while let Some(alias) = self.write_alias(place, TypePosition::TOP) {
+            if let AliasBody::Written(declaration) = &alias.body {
+                declarations.push_str(declaration);
+            }
+            place += 1;
         }
-        let written = self
-            .aliases
-            .into_iter()
-            .filter_map(|alias| match alias.body {
-                AliasBody::Written(declaration) => Some(declaration),
-                _ => None,
-            });
-        written.collect()
+        declarations
+    }
+
+    fn write_each(&mut self, schemas: &[TypedSchema], position: TypePosition) -> Vec<TsType> {
+        let types = schemas.iter().map(|schema| self.write(schema, position));
+        types.collect()
     }
 
     fn write(&mut self, schema: &TypedSchema, position: TypePosition) -> TsType {
@@ -112,12 +109,10 @@ impl TypeWriter {
             return TsType::Unknown;
         }
         let written = match schema.literals() {
-            Some(values) => TsType::union(
-                values
-                    .iter()
-                    .map(|json| TsType::Plain(literal(json)))
-                    .collect(),
-            ),
+            Some(values) => {
+                let literals = values.iter().map(|json| TsType::Plain(literal(json)));
+                TsType::union(literals.collect())
+            }
             None => {
                 let mut parts = self.applicators(schema, position);
                 let names = schema.type_names();
@@ -142,24 +137,12 @@ impl TypeWriter {
     fn applicators(&mut self, schema: &TypedSchema, position: TypePosition) -> Vec<TsType> {
         let position = position.branch();
         let mut parts = Vec::new();
-        parts.extend(
-            schema
-                .reference()
-                .map(|(target, hint)| self.alias(target, &hint, position)),
-        );
-        parts.extend(
-            schema
-                .all_of()
-                .iter()
-                .map(|part| self.write(part, position)),
-        );
+        if let Some((target, hint)) = schema.reference() {
+            parts.push(self.alias(target, &hint, position));
+        }
+        parts.extend(self.write_each(&schema.all_of(), position));
         for branches in schema.choices() {
-            parts.push(TsType::union(
-                branches
-                    .iter()
-                    .map(|branch| self.write(branch, position))
-                    .collect(),
-            ));
+            parts.push(TsType::union(self.write_each(&branches, position)));
         }
         parts.retain(|part| *part != TsType::Unknown);
         parts
@@ -196,13 +179,8 @@ impl TypeWriter {
         }
         let others = schema.other_properties();
         if members.is_empty() && !others.is_empty() {
-            let values = others
-                .iter()
-                .map(|other| self.write(other, position.member()));
-            members.push(format!(
-                "[key: string]: {}",
-                TsType::union(values.collect()).text()
-            ));
+            let values = TsType::union(self.write_each(&others, position.member()));
+            members.push(format!("[key: string]: {}", values.text()));
         } else if members.is_empty() && is_refined {
             return TsType::Unknown;
         } else if !others.is_empty() || !schema.lists_properties() {
@@ -230,16 +208,13 @@ impl TypeWriter {
     /// An alias that is no member is written at once, which shows whether it leads back to itself.
     fn alias(&mut self, target: TypedSchema, hint: &str, position: TypePosition) -> TsType {
         let place = self.place_of(target, hint);
-        if !position.is_member {
-            self.write_alias(place, position);
-        }
-        match self.aliases.get(place) {
-            Some(TypeAlias {
-                body: AliasBody::BeingWritten,
-                ..
-            }) if !position.is_member => TsType::Unknown,
-            alias => alias.map_or(TsType::Unknown, |alias| TsType::named(&alias.name)),
-        }
+        let alias = match position.is_member {
+            true => self.aliases.get(place),
+            false => self
+                .write_alias(place, position)
+                .filter(|alias| !matches!(alias.body, AliasBody::BeingWritten)),
+        };
+        alias.map_or(TsType::Unknown, |alias| TsType::named(&alias.name))
     }
 
     fn place_of(&mut self, target: TypedSchema, hint: &str) -> usize {
@@ -262,23 +237,19 @@ impl TypeWriter {
             name,
             body: AliasBody::Unwritten(target),
         });
-        self.unwritten.push_back(place);
         place
     }
 
-    fn write_alias(&mut self, place: usize, position: TypePosition) {
-        let Some(TypeAlias { name, body }) = self.aliases.get_mut(place) else {
-            return;
-        };
-        let AliasBody::Unwritten(schema) = body else {
-            return;
-        };
-        let (name, schema) = (name.clone(), schema.clone());
-        *body = AliasBody::BeingWritten;
-        let declaration = format!("type {name} = {};\n", self.write(&schema, position).text());
-        if let Some(alias) = self.aliases.get_mut(place) {
-            alias.body =
-                AliasBody::Written(self.layout.commented(comment(&schema.notes()), declaration));
+    /// Writes it, unless that has begun already.
+    fn write_alias(&mut self, place: usize, position: TypePosition) -> Option<&TypeAlias> {
+        let TypeAlias { name, body } = self.aliases.get_mut(place)?;
+        if let AliasBody::Unwritten(schema) = body {
+            let (name, schema) = (name.clone(), schema.clone());
+            *body = AliasBody::BeingWritten;
+            let declaration = format!("type {name} = {};\n", self.write(&schema, position).text());
+            let declaration = self.layout.commented(comment(&schema.notes()), declaration);
+            self.aliases.get_mut(place)?.body = AliasBody::Written(declaration);
         }
+        self.aliases.get(place)
     }
 }
