@@ -16,12 +16,13 @@ fn text(value: JsValue, name: &'static str) -> Result<JsString> {
 pub fn list_skills(client: JsValue, options: JsValue) -> JsValue {
     promise(Box::pin(async move {
         let (skills, problems) = (Payload::array(), Payload::array());
-        let mut take = |listed: Result<ListedSkill>| match listed {
-            Ok(listed) => skills.push(&listed.entry),
-            Err(error) => problems.push(&error.to_js()),
-        };
         if let Some(source) = SkillSource::if_declared(&client, &options)? {
-            source.list(&mut take).await?;
+            for listed in source.list().await? {
+                match listed {
+                    Ok(listed) => skills.push(&listed.entry),
+                    Err(error) => problems.push(&error.to_js()),
+                }
+            }
         }
         Ok(object! { "skills" => skills, "problems" => problems }.into())
     }))

@@ -60,15 +60,10 @@ impl SkillSource {
             .ok_or_else(|| error!(Unsupported, "The server does not declare {}.", EXTENSION))
     }
 
-    /// Gives each entry of every page to `take`, or the reason why it cannot be used.
-    pub async fn list(&self, take: &mut dyn FnMut(Result<ListedSkill>)) -> Result<()> {
-        let entries = self
-            .all_pages("skills/list", object! {}, |page| page.skills())
-            .await?;
-        entries
-            .items()
-            .for_each(|entry| take(ListedSkill::read(entry)));
-        Ok(())
+    /// Each entry of every page, or the reason why it cannot be used.
+    pub async fn list(&self) -> Result<impl Iterator<Item = Result<ListedSkill>>> {
+        let entries = self.all_pages("skills/list", object! {}, |page| page.skills());
+        Ok(entries.await?.items().map(ListedSkill::read))
     }
 
     pub async fn get(&self, uri: &JsString) -> Result<ListedSkill> {

@@ -60,20 +60,21 @@ impl SkillAccess {
         let version = origin.version();
         let consent = scope.and_then(|scope| origin.known_consent(scope));
         let (mut summaries, mut faults, mut bytes) = (Vec::new(), Vec::new(), 0);
-        let mut take = |listed: Result<ListedSkill>| match listed {
-            Ok(ListedSkill { skill, .. }) => {
-                if let Some(consent) = &consent {
-                    consent.borrow_mut().observe(&skill);
+        for listed in self.source.list().await? {
+            match listed {
+                Ok(ListedSkill { skill, .. }) => {
+                    if let Some(consent) = &consent {
+                        consent.borrow_mut().observe(&skill);
+                    }
+                    bytes += skill.uri.len() + skill.description.len();
+                    if bytes <= MAX_CATALOGUE_BYTES {
+                        summaries.push(Summary::from(&skill));
+                    }
                 }
-                bytes += skill.uri.len() + skill.description.len();
-                if bytes <= MAX_CATALOGUE_BYTES {
-                    summaries.push(Summary::from(&skill));
-                }
+                Err(error) if faults.len() < MAX_FAULTS => faults.push(error),
+                Err(_) => {}
             }
-            Err(error) if faults.len() < MAX_FAULTS => faults.push(error),
-            Err(_) => {}
-        };
-        self.source.list(&mut take).await?;
+        }
         if bytes > MAX_CATALOGUE_BYTES {
             faults.push(error!(
                 Limit,

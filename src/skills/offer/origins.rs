@@ -3,7 +3,7 @@
 use super::access::SkillAccess;
 use super::identity::Identity;
 use super::origin::{Origin, OriginReach};
-use super::tools::OfferedServer;
+use super::tools::OfferedServers;
 use crate::js::{self, Boxed, Callback, Error, Fields, JsValue, Payload, Result, array, object};
 use crate::skills::source::SkillSource;
 use std::cell::RefCell;
@@ -41,12 +41,8 @@ impl Origins {
         let is_hidden = client.is_undefined()
             && status.as_deref() == Some("connected")
             && state.nested("config")?.value("url")?.is_some();
-        if is_hidden
-            || matches!(
-                SkillSource::if_declared(client, &JsValue::UNDEFINED),
-                Ok(Some(_))
-            )
-        {
+        let declared = || SkillSource::if_declared(client, &JsValue::UNDEFINED);
+        if is_hidden || matches!(declared(), Ok(Some(_))) {
             origin.may_have_skills.set(true);
         }
         origin.reach.set(match status.as_deref() {
@@ -88,7 +84,7 @@ impl Origins {
     }
 
     /// The servers that have skills for whoever is asking. One that fails costs no other.
-    pub async fn offered(&self, context: &Fields, options: &Payload) -> Vec<OfferedServer> {
+    pub async fn offered(&self, context: &Fields, options: &Payload) -> OfferedServers {
         let options = &object! { "timeout" => LIST_TIMEOUT_MS }.merged(options);
         let origins = self.worth_listing();
         let offered = &RefCell::new(BTreeMap::new());
@@ -106,10 +102,7 @@ impl Origins {
             })
         });
         _ = js::all(listings.collect()).await;
-        let offered = offered.take().into_iter();
-        offered
-            .map(|(name, catalogue)| OfferedServer { name, catalogue })
-            .collect()
+        offered.take()
     }
 
     pub fn warn(&self, server: &String, error: &Error) {

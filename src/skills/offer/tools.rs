@@ -4,34 +4,32 @@ use super::request::{FIND, LOAD, READ};
 use crate::js::{JsString, Payload, ToJs, array, object, text};
 use crate::skills::content::FileContent;
 use crate::skills::rules::{Catalogue, Skill};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// About 4,000 tokens.
 const MAX_LISTING_BYTES: usize = 16 * 1024;
 
-/// A server that has skills for whoever is asking.
-pub struct OfferedServer {
-    pub name: String,
-    pub catalogue: Rc<Catalogue>,
-}
+/// The servers that have skills for whoever is asking, by name.
+pub type OfferedServers = BTreeMap<String, Rc<Catalogue>>;
 
 /// The lines of the skills that have the words of `query`, and whether all of them fitted.
-fn listing(servers: &[OfferedServer], query: &str) -> (String, bool) {
+fn listing(servers: &OfferedServers, query: &str) -> (String, bool) {
     let quote = |text: &str| quoted(JsString::from(text)).into();
     let lines = servers
         .iter()
-        .map(|server| server.catalogue.lines(&server.name, query, quote));
+        .map(|(server, catalogue)| catalogue.lines(server, query, quote));
     Catalogue::share(lines.collect(), MAX_LISTING_BYTES)
 }
 
-pub fn definitions(servers: &[OfferedServer]) -> Payload {
+pub fn definitions(servers: &OfferedServers) -> Payload {
     let tools = Payload::array();
     if servers.is_empty() {
         return tools;
     }
     let (lines, is_whole) = listing(servers, "");
     // A server may list none of its skills, and is then named nowhere else.
-    let names: Payload = servers.iter().map(|server| &server.name).collect();
+    let names: Payload = servers.keys().collect();
     let server = parameter(text!(
         "The server that has the skill: one of {}.",
         quoted(names)
@@ -127,7 +125,7 @@ pub fn file_result(server: &String, skill: &Skill, file: &FileContent) -> Payloa
     object! { "content" => array![text_block(note), body] }
 }
 
-pub fn search_result(servers: &[OfferedServer], query: &str) -> Payload {
+pub fn search_result(servers: &OfferedServers, query: &str) -> Payload {
     let (lines, is_whole) = listing(servers, query);
     let heading = match (lines.is_empty(), is_whole) {
         (true, _) => "No skill has all those words.",

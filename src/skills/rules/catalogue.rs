@@ -27,31 +27,27 @@ impl From<&Skill> for Summary {
     }
 }
 
-/// By what the model calls each skill: its name, or its URI if two have that name.
+/// Each `name` in it is what the model calls the skill, which is its URI if two have that name.
 #[derive(Default)]
-pub struct Catalogue(Vec<(String, Summary)>);
+pub struct Catalogue(Vec<Summary>);
 
 impl Catalogue {
-    pub fn new(skills: Vec<Summary>) -> Self {
+    pub fn new(mut skills: Vec<Summary>) -> Self {
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for skill in &skills {
             *counts.entry(skill.name.clone()).or_default() += 1;
         }
-        let label = |skill: &Summary| match counts.get(&skill.name) {
-            Some(1) => skill.name.clone(),
-            _ => skill.uri.clone(),
-        };
-        Self(
-            skills
-                .into_iter()
-                .map(|skill| (label(&skill), skill))
-                .collect(),
-        )
+        for skill in &mut skills {
+            if counts.get(&skill.name) != Some(&1) {
+                skill.name.clone_from(&skill.uri);
+            }
+        }
+        Self(skills)
     }
 
     pub fn uri_of(&self, label: &str) -> Option<&str> {
-        let listed = self.0.iter().find(|(other, _)| other == label);
-        listed.map(|(_, skill)| skill.uri.as_str())
+        let skill = self.0.iter().find(|skill| skill.name == label)?;
+        Some(&skill.uri)
     }
 
     /// A line for each skill that has all the words of `query`. It is JSON, whose strings `quote` writes, so that no
@@ -63,8 +59,8 @@ impl Catalogue {
         quote: fn(&str) -> String,
     ) -> impl Iterator<Item = String> + use<'a> {
         let server = quote(server);
-        let lines = self.0.iter().map(move |(label, skill)| {
-            let (label, description) = (quote(label), quote(&skill.description));
+        let lines = self.0.iter().map(move |skill| {
+            let (label, description) = (quote(&skill.name), quote(&skill.description));
             [
                 r#"{"server":"#,
                 &server,

@@ -68,15 +68,9 @@ pub struct Expected<'a> {
 
 impl Skill {
     pub fn new(written: WrittenSkill) -> Result<Self, Invalid> {
-        let WrittenSkill {
-            uri,
-            name,
-            description,
-            frontmatter_json,
-            resources,
-        } = written;
+        let WrittenSkill { uri, name, .. } = written;
         let broken = |cause| Err(Invalid::Broken(cause));
-        if name.is_empty() || description.trim().is_empty() {
+        if name.is_empty() || written.description.trim().is_empty() {
             return broken("its frontmatter needs a name and a description");
         }
         if !is_skill_name(&name) {
@@ -86,7 +80,7 @@ impl Skill {
         if folder.rsplit(['/', ':']).next().map(paths::decode).as_ref() != Some(&name) {
             return broken("its uri must end in its name and /SKILL.md");
         }
-        let files = match resources {
+        let files = match written.resources {
             WrittenResources::Files(files) => Some(read_files(files, folder)?),
             WrittenResources::Dynamic => None,
             WrittenResources::Other => {
@@ -96,8 +90,8 @@ impl Skill {
         Ok(Self {
             uri,
             name,
-            description,
-            frontmatter_json,
+            description: written.description,
+            frontmatter_json: written.frontmatter_json,
             files,
         })
     }
@@ -191,11 +185,7 @@ impl Expected<'_> {
 
 impl ListedFile {
     fn new(written: WrittenFile, folder: &str) -> Result<Self, Invalid> {
-        let WrittenFile {
-            uri,
-            mut digest,
-            size,
-        } = written;
+        let WrittenFile { uri, digest, size } = written;
         if uri.is_empty() || !is_digest(&digest) {
             return Err(Invalid::Broken(
                 "each of its files needs a uri and a SHA-256 digest",
@@ -204,12 +194,11 @@ impl ListedFile {
         if size.is_some_and(|size| size != (size as u64) as f64) {
             return Err(Invalid::Broken("the size of a file must be a whole number"));
         }
-        digest.make_ascii_lowercase();
         let path = paths::path_in(folder, &uri)
             .ok_or(Invalid::Broken("it lists a file outside its folder"))?;
         Ok(Self {
             uri,
-            digest,
+            digest: digest.to_ascii_lowercase(),
             size: size.map(|size| size as u64),
             path,
         })
