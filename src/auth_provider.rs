@@ -1,7 +1,7 @@
 //! The seam between a client and whatever signs its requests in.
 
 use crate::js::http::{Fetch, Headers, Response};
-use crate::js::{Boxed, JsString, JsValue, Result};
+use crate::js::{Boxed, JsString, JsValue, Result, object, text};
 use std::cell::OnceCell;
 
 /// Gives credentials for each HTTP request. Dropping one of its futures says that the answer is no longer wanted.
@@ -18,6 +18,17 @@ pub trait AuthProvider {
         request: &'a AuthRequest,
         refusal: AuthRefusal<'a>,
     ) -> Boxed<'a, Result<bool>>;
+}
+
+/// The headers for what a provider's `token()` gives: nothing, a bearer token, or the headers themselves.
+pub fn token_headers(token: JsValue) -> Result<Headers> {
+    if token.is_falsy() {
+        Ok(Headers::default())
+    } else if token.is_string() {
+        Headers::read(&object! { "authorization" => text!("Bearer {}", token) })
+    } else {
+        Headers::read(&token)
+    }
 }
 
 /// One HTTP request to an MCP server.

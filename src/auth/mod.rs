@@ -26,6 +26,6 @@ mod storage;
 
 pub use grants::callback_page::complete_sign_in;
 pub use platform::page::{Popup, address as page_address};
-pub use provider::{Authorization, Provider};
+pub use provider::Provider;
 pub use server_response::ServerRefusal;
 pub use state::settings::{Factory, Settings};

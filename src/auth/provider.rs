@@ -13,39 +13,14 @@ use super::state::settings::{Settings, Venue};
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::auth_provider::AuthRequest;
 use crate::js::http::Headers;
-use crate::js::{Boxed, Fields, JsString, Payload, Result, Table, error, object, text};
+use crate::js::{
+    Boxed, Fields, JsString, JsValue, Payload, Result, Table, ToJs, error, object, text,
+};
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
 use web_sys::AbortSignal;
 
 /// Beyond this many, the oldest account that nothing is using is dropped. Its session is in the store.
 const MAX_ACCOUNTS: usize = 1000;
-
-/// What a request to the MCP server carries.
-pub enum Authorization {
-    None,
-    Bearer(JsString),
-    Dpop { token: JsString, proof: JsString },
-}
-
-impl Authorization {
-    fn bearer(session: &StoredSession) -> Self {
-        session
-            .access_token()
-            .map_or(Self::None, |token| Self::Bearer(token.into()))
-    }
-
-    pub fn to_headers(&self) -> Result<Headers> {
-        let headers = match self {
-            Self::None => return Ok(Headers::default()),
-            Self::Bearer(token) => object! { "authorization" => text!("Bearer {}", token) },
-            Self::Dpop { token, proof } => {
-                object! { "authorization" => text!("DPoP {}", token), "dpop" => proof }
-            }
-        };
-        Headers::read(&headers)
-    }
-}
 
 pub struct Provider {
     settings: Rc<Settings>,
@@ -66,7 +41,7 @@ impl Provider {
         self.accounts.get(self.accounts.find(&is_it)?)
     }
 
-    fn account(&self, server: &Payload, owner: Option<&str>) -> Result<Rc<Account>> {
+    fn account(&self, server: &JsValue, owner: Option<&str>) -> Result<Rc<Account>> {
         // A client spells its URL as an account does, which saves parsing it for each request.
         if let Some(account) = self.find_account(&server.as_string().unwrap_or_default(), owner) {
             return Ok(account);
@@ -92,7 +67,7 @@ impl Provider {
     /// A user who has nothing stored cannot be told from another, so one who `may_sign_in` is given an owner first.
     fn open<'a>(
         &'a self,
-        server: &'a Payload,
+        server: &'a JsValue,
         request: Option<&'a AuthRequest>,
         may_sign_in: bool,
     ) -> Boxed<'a, Result<(Caller, Rc<StoredSession>)>> {
@@ -115,8 +90,8 @@ impl Provider {
     }
 
     /// A bearer token that is in memory and in date, which spares the request a wait.
-    pub fn ready_credentials(&self, request: &AuthRequest) -> Result<Option<Authorization>> {
-        let account = self.account(request.server.unchecked_ref(), None)?;
+    pub fn ready_credentials(&self, request: &AuthRequest) -> Result<Option<JsValue>> {
+        let account = self.account(&request.server, None)?;
         let is_ready = |session: &Rc<StoredSession>| {
             session.key().is_none()
                 && session.fresh_until.is_none()
@@ -126,21 +101,15 @@ impl Provider {
             return Ok(None);
         };
         account.note_client(request);
-        Ok(Some(Authorization::bearer(&session)))
+        Ok(Some(bearer_token(&session)))
     }
 
-    /// Also gives whose they are, if the store may serve many, for [`on_response`](Self::on_response).
-    pub async fn credentials(
-        &self,
-        request: &AuthRequest,
-    ) -> Result<(Authorization, Option<String>)> {
-        let account = self.account(request.server.unchecked_ref(), None)?;
+    /// What `token()` gives, and whose it is if the store may serve many, for [`on_response`](Self::on_response).
+    pub async fn credentials(&self, request: &AuthRequest) -> Result<(JsValue, Option<String>)> {
+        let account = self.account(&request.server, None)?;
         let (caller, session) = match account.cached_session() {
             Some(session) => (caller(&account, Some(request)), session),
-            None => {
-                self.open(request.server.unchecked_ref(), Some(request), false)
-                    .await?
-            }
+            None => self.open(&request.server, Some(request), false).await?,
         };
         let account = &*caller.account;
         let owner = account.owner.clone();
@@ -154,12 +123,14 @@ impl Provider {
         {
             let nonce = account.memory.server_nonce.borrow().clone();
             let (method, url) = (String::from(&request.method), String::from(&request.url));
-            let proving = key.prove(&method, &url, Some(&tokens.access), nonce);
-            let proof = proving.await?;
-            let token = tokens.access.as_str().into();
-            return Ok((Authorization::Dpop { token, proof }, owner));
+            let proof = key
+                .prove(&method, &url, Some(&tokens.access), nonce)
+                .await?;
+            let headers =
+                object! { "authorization" => text!("DPoP {}", tokens.access), "dpop" => proof };
+            return Ok((Headers::read(&headers)?.to_js(), owner));
         }
-        Ok((Authorization::bearer(&session), owner))
+        Ok((bearer_token(&session), owner))
     }
 
     pub fn on_response(
@@ -168,7 +139,7 @@ impl Provider {
         owner: Option<&str>,
         response: &Fields,
     ) -> Result<()> {
-        let memory = &self.account(request.server.unchecked_ref(), owner)?.memory;
+        let memory = &self.account(&request.server, owner)?.memory;
         if is_success(response)? {
             memory.effort.set(Effort::None);
             memory.fresh_until.set(0.0);
@@ -191,9 +162,7 @@ impl Provider {
         if !rejection.is_about_credentials() {
             return Ok(false);
         }
-        let (caller, session) = self
-            .open(request.server.unchecked_ref(), Some(request), true)
-            .await?;
+        let (caller, session) = self.open(&request.server, Some(request), true).await?;
         if nonce.is_some() {
             caller.account.memory.server_nonce.replace(nonce);
         }
@@ -262,6 +231,11 @@ impl Provider {
     pub fn on_change(&self, listener: ChangeListener) -> impl Sized + use<> {
         changes::subscribe(self.settings.clone(), listener)
     }
+}
+
+/// `undefined` while signed out.
+fn bearer_token(session: &StoredSession) -> JsValue {
+    session.access_token().map(JsString::from).to_js()
 }
 
 /// `request` is that of the client that is calling, if one is.

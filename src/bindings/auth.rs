@@ -1,8 +1,6 @@
 //! The exports of the sign-in module.
 
-use crate::auth::{
-    Authorization, Factory, Popup, Provider, ServerRefusal, Settings, complete_sign_in,
-};
+use crate::auth::{Factory, Popup, Provider, ServerRefusal, Settings, complete_sign_in};
 use crate::auth_provider::AuthRequest;
 use crate::js::http::{Fetch, Headers};
 use crate::js::to_promise::promise;
@@ -41,15 +39,6 @@ fn read_request(request: &Fields) -> Result<AuthRequest> {
     })
 }
 
-/// What `token()` gives.
-fn token_of(authorization: Authorization) -> Result<JsValue> {
-    Ok(match authorization {
-        Authorization::None => JsValue::UNDEFINED,
-        Authorization::Bearer(token) => token.into(),
-        Authorization::Dpop { .. } => authorization.to_headers()?.to_js(),
-    })
-}
-
 #[wasm_bindgen]
 pub struct AuthCore(Rc<Provider>);
 
@@ -69,16 +58,16 @@ impl AuthCore {
     /// Credentials that are ready are given at once; others are promised.
     pub fn token(&self, given: JsValue) -> Result<JsValue> {
         let request = read_request(&Fields::of(&given, "request")?)?;
-        if let Some(authorization) = self.0.ready_credentials(&request)? {
-            return token_of(authorization);
+        if let Some(token) = self.0.ready_credentials(&request)? {
+            return Ok(token);
         }
         let provider = self.0.clone();
         Ok(promise(Box::pin(async move {
-            let (authorization, owner) = provider.credentials(&request).await?;
+            let (token, owner) = provider.credentials(&request).await?;
             if owner.is_some() {
                 OWNERS.with(|owners| owners.set(given.unchecked_ref(), &owner.to_js()));
             }
-            token_of(authorization)
+            Ok(token)
         })))
     }
 

@@ -1,10 +1,9 @@
 //! The `auth` option of `connect()`: a JS object, as the client's [`AuthProvider`].
 
-use crate::auth_provider::{AuthProvider, AuthRefusal, AuthRequest};
+use crate::auth_provider::{AuthProvider, AuthRefusal, AuthRequest, token_headers};
 use crate::js::http::{Headers, Response};
 use crate::js::{
     self, AbortOnDrop, Boxed, Callback, Fields, JsValue, Payload, Result, array, error, object,
-    text,
 };
 use std::rc::Rc;
 
@@ -80,14 +79,4 @@ fn view_of(request: &AuthRequest) -> &JsValue {
         };
         view.into()
     })
-}
-
-fn token_headers(token: JsValue) -> Result<Headers> {
-    if token.is_falsy() {
-        Ok(Headers::default())
-    } else if token.is_string() {
-        Headers::read(&object! { "authorization" => text!("Bearer {}", token) })
-    } else {
-        Headers::read(&token)
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::api::task::{run_to_end, run_until_dropped};
 use crate::auth::{Provider, ServerRefusal};
-use crate::auth_provider::{AuthProvider, AuthRefusal, AuthRequest};
+use crate::auth_provider::{AuthProvider, AuthRefusal, AuthRequest, token_headers};
 use crate::js::http::{Headers, Response};
 use crate::js::{Boxed, Fields, JsValue, Result, ToJs};
 use std::rc::Rc;
@@ -14,13 +14,13 @@ impl AuthProvider for DirectProvider {
     fn headers<'a>(&'a self, request: &'a AuthRequest) -> Boxed<'a, Result<Headers>> {
         Box::pin(async move {
             if let Some(ready) = self.0.ready_credentials(request)? {
-                return ready.to_headers();
+                return token_headers(ready);
             }
             let (provider, own) = (self.0.clone(), request.clone());
             let gather = run_to_end(async move { provider.credentials(&own).await });
-            let (authorization, owner) = gather.await?;
+            let (token, owner) = gather.await?;
             _ = request.memo.set(owner.to_js());
-            authorization.to_headers()
+            token_headers(token)
         })
     }
 
