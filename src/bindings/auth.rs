@@ -42,6 +42,13 @@ fn read_request(request: &Fields) -> Result<AuthRequest> {
 #[wasm_bindgen]
 pub struct AuthCore(Rc<Provider>);
 
+impl AuthCore {
+    fn run<T: ToJs>(&self, work: impl AsyncFnOnce(&Provider) -> Result<T> + 'static) -> JsValue {
+        let provider = self.0.clone();
+        promise(Box::pin(async move { Ok(work(&provider).await?.to_js()) }))
+    }
+}
+
 #[wasm_bindgen]
 impl AuthCore {
     /// `factory` is the name of the function that the app called.
@@ -61,14 +68,13 @@ impl AuthCore {
         if let Some(token) = self.0.ready_credentials(&request)? {
             return Ok(token);
         }
-        let provider = self.0.clone();
-        Ok(promise(Box::pin(async move {
+        Ok(self.run(async move |provider| {
             let (token, owner) = provider.credentials(&request).await?;
             if owner.is_some() {
                 OWNERS.with(|owners| owners.set(given.unchecked_ref(), &owner.to_js()));
             }
             Ok(token)
-        })))
+        }))
     }
 
     #[wasm_bindgen(js_name = onResponse)]
@@ -83,8 +89,7 @@ impl AuthCore {
 
     #[wasm_bindgen(js_name = onUnauthorized)]
     pub fn on_unauthorized(&self, challenge: JsValue) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
+        self.run(async move |provider| {
             let challenge = Fields::of(&challenge, "request")?;
             let refusal = ServerRefusal::read(
                 &challenge.nested("response")?,
@@ -93,61 +98,46 @@ impl AuthCore {
                 challenge.flag("interactive")?.unwrap_or_default(),
             )?;
             let (request, signal) = (read_request(&challenge)?, challenge.signal()?);
-            Ok(provider
-                .on_unauthorized(&request, refusal, signal)
-                .await?
-                .into())
-        }))
+            provider.on_unauthorized(&request, refusal, signal).await
+        })
     }
 
     #[wasm_bindgen(js_name = signIn)]
     pub fn sign_in(&self, server: Payload, popup: Option<Popup>, options: JsValue) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
+        self.run(async move |provider| {
             let signal = Fields::of(&options, "options")?.signal()?;
             provider.sign_in(&server, popup, signal).await?;
             Ok(JsValue::UNDEFINED)
-        }))
+        })
     }
 
     #[wasm_bindgen(js_name = signOut)]
     pub fn sign_out(&self, server: Payload) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
+        self.run(async move |provider| {
             provider.sign_out(&server).await?;
             Ok(JsValue::UNDEFINED)
-        }))
+        })
     }
 
     #[wasm_bindgen(js_name = isSignedIn)]
     pub fn is_signed_in(&self, server: Payload) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
-            Ok(provider.is_signed_in(&server).await?.into())
-        }))
+        self.run(async move |provider| provider.is_signed_in(&server).await)
     }
 
     #[wasm_bindgen(js_name = signInId)]
     pub fn sign_in_id(&self, server: Payload) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
-            Ok(provider.sign_in_id(&server).await?.to_js())
-        }))
+        self.run(async move |provider| provider.sign_in_id(&server).await)
     }
 
     pub fn start(&self, server: Payload) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
-            Ok(provider.start(&server).await?.into())
-        }))
+        self.run(async move |provider| provider.start(&server).await)
     }
 
     pub fn finish(&self, callback: Payload) -> JsValue {
-        let provider = self.0.clone();
-        promise(Box::pin(async move {
+        self.run(async move |provider| {
             let server = provider.finish(&text!("{}", callback)).await?;
-            Ok(object! { "server" => server }.into())
-        }))
+            Ok(object! { "server" => server })
+        })
     }
 
     /// Returns the function that removes the listener, which deals with its own failures.
