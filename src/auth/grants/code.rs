@@ -67,7 +67,7 @@ fn is_google(page: &Url) -> bool {
 /// What the app has decided for itself is no extra.
 fn possible_extras(account: &Account, binding: &Binding, page: &Url) -> Vec<Extra> {
     let settings = &*account.settings;
-    let is_left_open = |name| settings.parameters.authorize.get(name).is_undefined();
+    let is_left_open = |name| settings.parameters().authorize().get(name).is_undefined();
     let is_chosen = settings
         .scopes
         .as_ref()
@@ -92,7 +92,7 @@ fn add_parameters(page: &Url, account: &Account, flow: &Flow) {
         "prompt" => flow.extras.contains(&Extra::ConsentPrompt).then_some("consent"),
         "access_type" => is_google(page).then_some("offline"),
     });
-    query.apply(&account.settings.parameters.authorize);
+    query.apply(&account.settings.parameters().authorize());
     query.apply(&object! {
         "response_type" => "code",
         "client_id" => binding.client.id,

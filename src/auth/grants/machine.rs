@@ -7,9 +7,9 @@ use crate::auth::requests::terms::{self, Terms};
 use crate::auth::requests::token_endpoint::request_tokens;
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::{Account, Caller};
-use crate::auth::state::settings::{AssertionSource, Grant, IdentityProvider, Settings};
+use crate::auth::state::settings::{Grant, IdentityProvider, Settings};
 use crate::error::Kind;
-use crate::js::{JsString, Payload, Result, array, error, object, text};
+use crate::js::{Callback, JsString, Payload, Result, array, error, object, text};
 
 const JWT_BEARER: &str = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 
@@ -57,7 +57,7 @@ fn identity_digest(settings: &Settings, assertion: Option<JsString>) -> Result<S
         settings.issuer,
         settings.client_id,
         settings.scopes,
-        settings.parameters.token,
+        settings.parameters().token(),
         Payload::of(&subject).or(assertion)
     ];
     Ok(digest(&String::from(identity.stringify()?)))
@@ -95,9 +95,9 @@ async fn obtain(
         Grant::Enterprise(provider) => &provider.id_token,
         Grant::User(_) | Grant::ClientCredentials => return Ok(None),
     };
-    let text = match source {
-        AssertionSource::Fixed(text) => Some(text.clone()),
-        AssertionSource::Supplied(supply) => {
+    let text = match Callback::new(source.clone().into()) {
+        None => source.clone().text(),
+        Some(supply) => {
             let audience = object! { "issuer" => issuer, "resource" => resource };
             let value = supply.run(array![audience]).await;
             let value = value.map_err(|error| {

@@ -47,7 +47,7 @@ pub fn establish<'a>(
 ) -> Boxed<'a, std::result::Result<(), TokenFailure>> {
     let account = &*caller.account;
     let vault = &account.settings.vault;
-    let fields = form(binding, &account.settings.parameters.token, &grant);
+    let fields = form(binding, &account.settings.parameters().token(), &grant);
     let uses_basic = binding.client.method.get() == AuthMethod::SecretBasic;
     let amendment = uses_basic.then_some(Amendment::SecretInForm);
     Box::pin(async move {
@@ -172,7 +172,8 @@ async fn request_refresh(caller: &Caller, binding: &Binding, old: &Tokens) -> To
         None => None,
     };
     let grant = object! { "grant_type" => "refresh_token", "refresh_token" => old.refresh };
-    let fields = form(binding, &caller.account.settings.parameters.refresh, &grant);
+    let changes = caller.account.settings.parameters().refresh();
+    let fields = form(binding, &changes, &grant);
     let may_add_scope = !binding.asked.is_empty() && fields.get("scope").is_undefined();
     let amendment = may_add_scope.then_some(Amendment::AddScope);
     request_tokens(caller, binding, key.as_deref(), fields, amendment).await

@@ -10,94 +10,69 @@ extern "C" {
     fn warn(message: &JsString);
 }
 
-#[derive(Clone, Copy)]
-pub enum OptionType {
-    /// Whoever reads it checks it.
-    Anything,
-    Text,
-    Texts,
-    Flag,
-    Object,
-    Function,
-    Store,
-    Mode,
-    Duration,
-    DocumentUrl,
-}
+/// What an option must be, in words and as a test.
+type OptionType = (&'static str, fn(&Payload) -> bool);
+
+/// Whoever reads it checks it.
+const ANYTHING: OptionType = ("anything", |_| true);
+const TEXT: OptionType = ("a string that is not empty", |value| {
+    value.is_string() && !value.is("")
+});
+const TEXTS: OptionType = ("an array of strings", |value| {
+    value.is_array() && value.items().all(|item| item.is_string())
+});
+const FLAG: OptionType = ("true or false", |value| value.as_bool().is_some());
+const OBJECT: OptionType = ("an object", Payload::is_record);
+const FUNCTION: OptionType = ("a function", |value| value.is_function());
+const STORE: OptionType = ("an object with get, set and delete", |value| {
+    JsStore::read(value).is_some()
+});
+const MODE: OptionType = (r#""manual", "popup" or "redirect""#, |value| {
+    value.is_any(&["manual", "popup", "redirect"])
+});
+const DURATION: OptionType = ("a positive number of milliseconds", |value| {
+    value.number().is_some_and(|ms| ms > 0.0)
+});
+const DOCUMENT_URL: OptionType = ("an https URL with a path", |value| {
+    matches(value, "^https://[^/]+/.")
+});
 
 pub const SIGN_IN: &[(&str, OptionType)] = &[
-    ("algorithm", OptionType::Text),
-    ("assertion", OptionType::Anything),
-    ("authorize", OptionType::Function),
-    ("clientId", OptionType::Text),
-    ("clientMetadata", OptionType::Object),
-    ("clientMetadataUrl", OptionType::DocumentUrl),
-    ("clientName", OptionType::Text),
-    ("clientSecret", OptionType::Text),
-    ("dpop", OptionType::Flag),
-    ("fetch", OptionType::Function),
-    ("idToken", OptionType::Anything),
-    ("idTokenType", OptionType::Text),
-    ("identityProvider", OptionType::Object),
-    ("issuer", OptionType::Text),
-    ("keyId", OptionType::Text),
-    ("mode", OptionType::Mode),
-    ("parameters", OptionType::Object),
-    ("privateKey", OptionType::Anything),
-    ("redirectUri", OptionType::Text),
-    ("scopes", OptionType::Texts),
-    ("store", OptionType::Store),
-    ("timeout", OptionType::Duration),
+    ("algorithm", TEXT),
+    ("assertion", ANYTHING),
+    ("authorize", FUNCTION),
+    ("clientId", TEXT),
+    ("clientMetadata", OBJECT),
+    ("clientMetadataUrl", DOCUMENT_URL),
+    ("clientName", TEXT),
+    ("clientSecret", TEXT),
+    ("dpop", FLAG),
+    ("fetch", FUNCTION),
+    ("idToken", ANYTHING),
+    ("idTokenType", TEXT),
+    ("identityProvider", OBJECT),
+    ("issuer", TEXT),
+    ("keyId", TEXT),
+    ("mode", MODE),
+    ("parameters", OBJECT),
+    ("privateKey", ANYTHING),
+    ("redirectUri", TEXT),
+    ("scopes", TEXTS),
+    ("store", STORE),
+    ("timeout", DURATION),
 ];
 
 pub const PARAMETERS: &[(&str, OptionType)] = &[
-    ("authorize", OptionType::Object),
-    ("refresh", OptionType::Object),
-    ("token", OptionType::Object),
+    ("authorize", OBJECT),
+    ("refresh", OBJECT),
+    ("token", OBJECT),
 ];
 
 pub const IDENTITY_PROVIDER: &[(&str, OptionType)] = &[
-    ("clientId", OptionType::Text),
-    ("clientSecret", OptionType::Text),
-    ("tokenEndpoint", OptionType::Text),
+    ("clientId", TEXT),
+    ("clientSecret", TEXT),
+    ("tokenEndpoint", TEXT),
 ];
-
-impl OptionType {
-    /// What `value` should have been, if it is not.
-    fn objection(self, value: &Payload) -> Option<&'static str> {
-        let (fits, wanted) = match self {
-            Self::Anything => return None,
-            Self::Text => (
-                value.is_string() && !value.is(""),
-                "a string that is not empty",
-            ),
-            Self::Texts => (
-                value.is_array() && value.items().all(|item| item.is_string()),
-                "an array of strings",
-            ),
-            Self::Flag => (value.as_bool().is_some(), "true or false"),
-            Self::Object => (value.is_record(), "an object"),
-            Self::Function => (value.is_function(), "a function"),
-            Self::Store => (
-                JsStore::read(value).is_some(),
-                "an object with get, set and delete",
-            ),
-            Self::Mode => (
-                value.is_any(&["manual", "popup", "redirect"]),
-                r#""manual", "popup" or "redirect""#,
-            ),
-            Self::Duration => (
-                value.number().is_some_and(|ms| ms > 0.0),
-                "a positive number of milliseconds",
-            ),
-            Self::DocumentUrl => (
-                matches(value, "^https://[^/]+/."),
-                "an https URL with a path",
-            ),
-        };
-        (!fits).then_some(wanted)
-    }
-}
 
 /// A plain copy of the `known` fields that `factory` was given, each of which is as expected. Others get a warning.
 pub fn checked(
@@ -107,11 +82,11 @@ pub fn checked(
 ) -> Result<Payload> {
     let fields = Fields::of(given, "The sign-in options")?;
     let copy = Payload::object();
-    for (name, expected) in known {
+    for (name, (wanted, fits)) in known {
         let Some(value) = fields.value(name)? else {
             continue;
         };
-        if let Some(wanted) = expected.objection(value.unchecked_ref()) {
+        if !fits(value.unchecked_ref()) {
             return Err(error!(
                 Usage,
                 "The sign-in option {} must be {}.",

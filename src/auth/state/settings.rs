@@ -49,7 +49,8 @@ pub enum Grant {
     /// A user signs in, with an authorization code.
     User(Box<UserSettings>),
     ClientCredentials,
-    JwtBearer(AssertionSource),
+    /// With the app's JWT, or its function that gives one.
+    JwtBearer(Payload),
     Enterprise(Box<IdentityProvider>),
 }
 
@@ -76,23 +77,12 @@ pub enum Venue {
     App(Callback),
 }
 
-pub enum AssertionSource {
-    Fixed(JsString),
-    Supplied(Callback),
-}
-
 pub struct IdentityProvider {
     /// Its token endpoint, and who the app is there.
     pub binding: Binding,
-    pub id_token: AssertionSource,
+    /// A JWT, or a function that gives one.
+    pub id_token: Payload,
     pub id_token_type: Option<String>,
-}
-
-/// The app's changes to the parameters of each request.
-pub struct ParameterChanges {
-    pub authorize: Payload,
-    pub token: Payload,
-    pub refresh: Payload,
 }
 
 pub struct Settings {
@@ -106,7 +96,7 @@ pub struct Settings {
     pub private_key: Option<PrivateKey>,
     pub scopes: Option<Scopes>,
     pub dpop: Option<bool>,
-    pub parameters: ParameterChanges,
+    parameters: Payload,
     pub fetch: Fetch,
     pub vault: Vault,
 }
@@ -122,7 +112,6 @@ impl Settings {
         let options = SignInOptions(&options);
         let parameters =
             options::checked(factory.name(), &options.parameters(), options::PARAMETERS)?;
-        let parameters = ParameterOptions(&parameters);
         if let Some(lack) = first_lack(factory, options) {
             return Err(error!(Usage, "{}() needs {}.", factory.name(), lack));
         }
@@ -130,17 +119,11 @@ impl Settings {
         let grant = match factory {
             Factory::OAuth => Grant::User(UserSettings::read(options, given, store.is_some())?),
             Factory::ClientCredentials => Grant::ClientCredentials,
-            Factory::JwtBearer => Grant::JwtBearer(AssertionSource::read(options.assertion())),
+            Factory::JwtBearer => Grant::JwtBearer(options.assertion()),
             Factory::EnterpriseManaged => Grant::Enterprise(IdentityProvider::read(options)?),
         };
-        let private_key = match options.private_key().present() {
-            Some(key) => Some(PrivateKey::read(
-                key,
-                options.algorithm(),
-                options.key_id(),
-            )?),
-            None => None,
-        };
+        let read_key = |key| PrivateKey::read(key, options.algorithm(), options.key_id());
+        let private_key = options.private_key().present().map(read_key).transpose()?;
         Ok(Rc::new(Self {
             grant,
             issuer: options.issuer(),
@@ -150,14 +133,15 @@ impl Settings {
             private_key,
             scopes: options.scopes().present().map(Scopes::from_field),
             dpop: options.dpop().as_bool(),
-            parameters: ParameterChanges {
-                authorize: parameters.authorize(),
-                token: parameters.token(),
-                refresh: parameters.refresh(),
-            },
+            parameters,
             fetch: Fetch::custom(options.fetch().into()),
             vault: Vault::new(store, factory == Factory::OAuth),
         }))
+    }
+
+    /// The app's changes to the parameters of each request.
+    pub fn parameters(&self) -> ParameterOptions<'_> {
+        ParameterOptions(&self.parameters)
     }
 
     pub fn user(&self) -> Option<&UserSettings> {
@@ -231,15 +215,6 @@ fn is_identity_provider(provider: &Payload) -> bool {
     provider.client_id().is_some() && endpoint.is_some_and(|endpoint| endpoint.is_secure)
 }
 
-impl AssertionSource {
-    fn read(source: Payload) -> Self {
-        match Callback::new(source.clone().into()) {
-            Some(function) => Self::Supplied(function),
-            None => Self::Fixed(text!("{}", source)),
-        }
-    }
-}
-
 impl IdentityProvider {
     fn read(options: SignInOptions) -> Result<Box<Self>> {
         let factory = Factory::EnterpriseManaged.name();
@@ -266,7 +241,7 @@ impl IdentityProvider {
                 client: Box::new(client),
                 ..Binding::default()
             },
-            id_token: AssertionSource::read(options.id_token()),
+            id_token: options.id_token(),
             id_token_type: options.id_token_type(),
         }))
     }
