@@ -175,18 +175,7 @@ fn verify(
             quote(&metadata.issuer)
         ).into());
     }
-    for (role, endpoint) in [
-        (
-            "authorization_endpoint",
-            metadata.authorization_endpoint.as_ref(),
-        ),
-        ("token_endpoint", Some(&metadata.token_endpoint)),
-        (
-            "registration_endpoint",
-            metadata.registration_endpoint.as_ref(),
-        ),
-        ("revocation_endpoint", metadata.revocation_endpoint.as_ref()),
-    ] {
+    for (role, endpoint) in metadata.endpoints() {
         if let Some(endpoint) = endpoint {
             check_address(account, endpoint, role, is_named(account, issuer))?;
         }

@@ -93,13 +93,12 @@ async fn attempt(
 ) -> TokenOutcome {
     let (account, endpoint) = (&*caller.account, &binding.token_endpoint);
     let asked_at = wall_clock();
-    let mut headers = Headers::default();
-    if let Some(key) = key {
-        let proof = key.prove("POST", endpoint, None, account.memory.token_nonce(endpoint));
-        headers = headers.with("dpop", &proof.await?);
-    }
-    let secrets = array![];
-    let reply = post(caller, binding, endpoint, headers, fields, &secrets).await?;
+    let nonce = account.memory.token_nonce(endpoint);
+    let proof = match key {
+        Some(key) => Some(key.prove("POST", endpoint, None, nonce).await?),
+        None => None,
+    };
+    let (reply, secrets) = post(caller, binding, endpoint, proof, fields).await?;
     let verdict = reply.verdict();
     match reply.response.header("dpop-nonce")? {
         Some(nonce) => account.memory.set_token_nonce(endpoint, nonce),
@@ -150,22 +149,15 @@ pub fn revoke<'a>(caller: &'a Caller, binding: &'a Binding, tokens: &'a Tokens) 
         let Some(endpoint) = &binding.revocation_endpoint else {
             return;
         };
-        let forms = array![];
-        if let Some(refresh) = &tokens.refresh {
-            forms.push(&object! { "token" => refresh, "token_type_hint" => "refresh_token" });
-        }
-        forms.push(&object! { "token" => tokens.access, "token_type_hint" => "access_token" });
-        for fields in forms.items() {
-            if post(
-                caller,
-                binding,
-                endpoint,
-                Headers::default(),
-                &fields,
-                &array![],
-            )
-            .await
-            .is_err()
+        let forms = [
+            (tokens.refresh.as_ref(), "refresh_token"),
+            (Some(&tokens.access), "access_token"),
+        ];
+        for (token, hint) in forms.into_iter().filter(|(token, _)| token.is_some()) {
+            let fields = object! { "token" => token, "token_type_hint" => hint };
+            if post(caller, binding, endpoint, None, &fields)
+                .await
+                .is_err()
             {
                 return;
             }
@@ -173,18 +165,19 @@ pub fn revoke<'a>(caller: &'a Caller, binding: &'a Binding, tokens: &'a Tokens) 
     })
 }
 
-/// Sends `fields` with the client's credentials. What no error may quote is added to `secrets`.
+/// Sends `fields` with the client's credentials, and any DPoP `proof`. Also gives what no error may quote.
 fn post<'a>(
     caller: &'a Caller,
     binding: &'a Binding,
     endpoint: &'a str,
-    mut headers: Headers,
+    proof: Option<JsString>,
     fields: &'a Payload,
-    secrets: &'a Payload,
-) -> Boxed<'a, Result<Box<Reply>>> {
+) -> Boxed<'a, Result<(Box<Reply>, Payload)>> {
     Box::pin(async move {
         let (settings, client) = (&*caller.account.settings, &binding.client);
         let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
+        let mut headers = Headers::default().with("dpop", &proof);
+        let secrets = array![];
         let identity = match (client.method.get(), &settings.private_key) {
             (AuthMethod::SecretBasic, _) => {
                 let credentials = basic_credentials(client.id.as_ref(), secret);
@@ -215,7 +208,8 @@ fn post<'a>(
             secrets.push(&form.get(name));
         }
         let headers = headers.with("content-type", &"application/x-www-form-urlencoded");
-        caller.http.post(endpoint, headers, form.encode()).await
+        let reply = caller.http.post(endpoint, headers, form.encode()).await?;
+        Ok((reply, secrets))
     })
 }
 

@@ -99,13 +99,8 @@ pub enum Kinship {
 }
 
 pub fn kinship(listed: &IssuerMetadata, named: &str, server: &Address) -> Kinship {
-    let urls = [
-        Some(&listed.issuer),
-        Some(&listed.token_endpoint),
-        listed.authorization_endpoint.as_ref(),
-        listed.registration_endpoint.as_ref(),
-        listed.revocation_endpoint.as_ref(),
-    ];
+    let mut urls = vec![Some(&listed.issuer)];
+    urls.extend(listed.endpoints().map(|(_, url)| url));
     if stands_for(&listed.issuer, named) {
         Kinship::StandIn
     } else if keeps_to_named_origin(&urls, named, server) {

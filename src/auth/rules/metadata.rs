@@ -85,6 +85,18 @@ impl IssuerMetadata {
         }
     }
 
+    /// By their names in the document.
+    pub fn endpoints(&self) -> [(&'static str, Option<&String>); 4] {
+        let authorization = self.authorization_endpoint.as_ref();
+        let registration = self.registration_endpoint.as_ref();
+        [
+            ("authorization_endpoint", authorization),
+            ("token_endpoint", Some(&self.token_endpoint)),
+            ("registration_endpoint", registration),
+            ("revocation_endpoint", self.revocation_endpoint.as_ref()),
+        ]
+    }
+
     /// Entra and Cognito do S256 and do not list it. An app that has set itself up there vouches for them.
     pub fn obstacle_for_users(&self, app_knows_issuer: bool) -> Option<Obstacle> {
         match self.pkce {
