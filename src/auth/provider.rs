@@ -6,7 +6,7 @@ use super::platform::page::Popup;
 use super::recovery;
 use super::rules::recovery::Effort;
 use super::rules::session::StoredSession;
-use super::server_response::{ServerRefusal, dpop_nonce, is_success};
+use super::server_response::{ServerRefusal, dpop_nonce};
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
 use super::state::settings::{Settings, Venue};
@@ -140,7 +140,7 @@ impl Provider {
         response: &Fields,
     ) -> Result<()> {
         let memory = &self.account(&request.server, owner)?.memory;
-        if is_success(response)? {
+        if response.flag("ok")? == Some(true) {
             memory.effort.set(Effort::None);
             memory.fresh_until.set(0.0);
         }

@@ -34,10 +34,6 @@ impl ServerRefusal {
     }
 }
 
-pub fn is_success(response: &Fields) -> Result<bool> {
-    Ok(response.flag("ok")? == Some(true))
-}
-
 pub fn dpop_nonce(response: &Fields) -> Result<Option<JsString>> {
     http::header(response, "dpop-nonce")
 }

@@ -1,6 +1,6 @@
 //! Signing in through a popup. The callback page hands its URL to the tab that holds the flow.
 
-use crate::auth::platform::channel::{self, TabMessage};
+use crate::auth::platform::channel::{self, PopupStep, TabMessage};
 use crate::auth::platform::page::Popup;
 use crate::auth::requests::registration;
 use crate::auth::rules::callback::Flow;
@@ -31,15 +31,10 @@ pub async fn visit(account: &Account, work: &SharedWork, flow: &Flow) -> Result<
         work.settle(Err(closed_error(account)));
         std::future::pending().await
     };
-    let callback = first(
-        receive(flow.state.as_str().into(), callback_url),
-        Box::pin(watch),
-    )
-    .await;
-    channel::post(TabMessage::Receipt {
-        state: flow.state.as_str().into(),
-        server: flow.server.as_str().into(),
-    });
+    let callback = receive(flow.state.as_str().into(), PopupStep::Callback);
+    let callback = first(callback, Box::pin(watch)).await;
+    let (state, server) = (flow.state.as_str().into(), flow.server.as_str().into());
+    channel::post(TabMessage::Popup(PopupStep::Receipt, state, server));
     // The callback page closes itself, once it has the receipt.
     work.popup.take();
     Ok(callback)
@@ -86,8 +81,8 @@ fn closed_error(account: &Account) -> Error {
 
 /// On the callback page: hands its URL over, and gives the server that it was for.
 pub async fn hand_over(url: JsString, state: JsString) -> Result<JsString> {
-    let receipt = receive(state.clone(), receipt_server);
-    channel::post(TabMessage::Callback { state, url });
+    let receipt = receive(state.clone(), PopupStep::Receipt);
+    channel::post(TabMessage::Popup(PopupStep::Callback, state, url));
     let Some(server) = within(RECEIPT_TIMEOUT_MS, receipt).await else {
         return Err(error!(
             Auth,
@@ -98,29 +93,15 @@ pub async fn hand_over(url: JsString, state: JsString) -> Result<JsString> {
     Ok(server)
 }
 
-/// Gives the `state` of one kind of message, and what that carries.
-type Unpack = fn(&TabMessage) -> Option<(&JsString, &JsString)>;
-
-fn callback_url(message: &TabMessage) -> Option<(&JsString, &JsString)> {
-    match message {
-        TabMessage::Callback { state, url } => Some((state, url)),
-        _ => None,
-    }
-}
-
-fn receipt_server(message: &TabMessage) -> Option<(&JsString, &JsString)> {
-    match message {
-        TabMessage::Receipt { state, server } => Some((state, server)),
-        _ => None,
-    }
-}
-
-/// What the first such message for `state`, from now on, carries.
-fn receive(state: JsString, unpack: Unpack) -> Boxed<'static, JsString> {
+/// What the first message of this `step` for `state`, from now on, carries.
+fn receive(state: JsString, step: PopupStep) -> Boxed<'static, JsString> {
     let slot = Rc::new(Slot::default());
     let inbox = slot.clone();
     let listening = channel::listen(Rc::new(move |message| {
-        if let Some((_, content)) = unpack(message).filter(|(own, _)| same(own, &state)) {
+        if let TabMessage::Popup(its_step, its_state, content) = message
+            && *its_step == step
+            && same(its_state, &state)
+        {
             inbox.fill(content.clone());
         }
     }));

@@ -12,7 +12,7 @@ use crate::auth::rules::session::{Binding, StoredSession, Tokens};
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::changes;
 use crate::auth::storage::unsaved;
-use crate::js::{Boxed, Payload, Result, error, object, sleep};
+use crate::js::{Boxed, Payload, Result, object, sleep};
 use std::rc::Rc;
 
 /// The waits before a store that failed is asked again to take the tokens of a refresh.
@@ -63,8 +63,7 @@ pub fn establish<'a>(
         tokens.sign_in_id = Some(match &principal {
             Principal::User { state, .. } if !old.has_started(state) => {
                 revoke(caller, binding, &tokens).await;
-                let cancelled = error!(Denied, "Signing in was cancelled.");
-                return Err(account.needing_sign_in(cancelled).into());
+                return Err(account.cancellation().into());
             }
             Principal::User { .. } => sign_in_id_after(&old, binding, &tokens)?,
             Principal::Service { sign_in_id } => sign_in_id.clone(),

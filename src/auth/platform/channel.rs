@@ -41,10 +41,16 @@ pub enum TabMessage {
         session: JsString,
         change: SignInChange,
     },
-    /// From the callback page to the tab that holds the flow.
-    Callback { state: JsString, url: JsString },
-    /// That tab's answer.
-    Receipt { state: JsString, server: JsString },
+    /// With the flow's `state`, and what that step carries.
+    Popup(PopupStep, JsString, JsString),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PopupStep {
+    /// From the callback page to the tab that holds the flow, with its URL.
+    Callback,
+    /// That tab's answer, with the server.
+    Receipt,
 }
 
 /// A tab that was opened before the app was updated sends and reads the same fields.
@@ -52,15 +58,9 @@ impl TabMessage {
     fn read(message: &Payload) -> Option<Self> {
         let text = |key| message.get(key).text();
         Some(if let Some(state) = text("state") {
-            Self::Callback {
-                state,
-                url: text("callback")?,
-            }
+            Self::Popup(PopupStep::Callback, state, text("callback")?)
         } else if let Some(state) = text("received") {
-            Self::Receipt {
-                state,
-                server: text("server")?,
-            }
+            Self::Popup(PopupStep::Receipt, state, text("server")?)
         } else if let Some(session) = text("session") {
             let change = SignInChange {
                 server: text("server")?,
@@ -79,8 +79,12 @@ impl TabMessage {
             Self::SessionChanged { session, change } => {
                 change.to_payload().with_field("session", session)
             }
-            Self::Callback { state, url } => object! { "state" => state, "callback" => url },
-            Self::Receipt { state, server } => object! { "received" => state, "server" => server },
+            Self::Popup(PopupStep::Callback, state, url) => {
+                object! { "state" => state, "callback" => url }
+            }
+            Self::Popup(PopupStep::Receipt, state, server) => {
+                object! { "received" => state, "server" => server }
+            }
         }
     }
 }

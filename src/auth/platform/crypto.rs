@@ -45,17 +45,14 @@ pub fn has_subtle() -> bool {
 
 /// Calls a method of `crypto.subtle`.
 pub fn subtle(method: &'static str, args: Payload) -> Boxed<'static, Result<Payload>> {
-    let call = start_subtle(method, args);
-    Box::pin(async { Ok(call?.await?.unchecked_into()) })
-}
-
-fn start_subtle(method: &'static str, args: Payload) -> Result<JsFuture> {
-    if !has_subtle() {
-        return Err(error!(
-            Unsupported,
-            "DPoP and private keys need WebCrypto, which a page has only over https."
-        ));
-    }
-    let promise: Promise = subtle_crypto()?.invoke(method, args)?.unchecked_into();
-    Ok(promise.into())
+    Box::pin(async move {
+        if !has_subtle() {
+            return Err(error!(
+                Unsupported,
+                "DPoP and private keys need WebCrypto, which a page has only over https."
+            ));
+        }
+        let promise: Promise = subtle_crypto()?.invoke(method, args)?.unchecked_into();
+        Ok(JsFuture::from(promise).await?.unchecked_into())
+    })
 }

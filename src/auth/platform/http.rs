@@ -126,7 +126,7 @@ impl HttpClient {
                     place,
                     origin
                 );
-                SignInObstacle::Cors.mark(error, &self.server)
+                SignInObstacle::CORS.mark(error, &self.server)
             }
             _ => error!(
                 Network,
@@ -169,10 +169,9 @@ pub fn location(response: &Response, target: &str) -> Result<Option<String>> {
 
 /// Where a redirect leads, if it only adds or drops a final slash, as many web frameworks do.
 fn respelling(response: &Response, target: &str) -> Result<Option<String>> {
-    let is_same_endpoint = |location: &String| match (url::address(location), url::address(target))
-    {
-        (Some(location), Some(target)) => location.is_same_endpoint(&target),
-        _ => false,
+    let is_same_endpoint = |location: &String| {
+        let both = url::address(location).zip(url::address(target));
+        both.is_some_and(|(location, target)| location.is_same_endpoint(&target))
     };
     let keeps_body = matches!(response.status, 307 | 308);
     Ok(location(response, target)?.filter(|location| keeps_body && is_same_endpoint(location)))
@@ -215,7 +214,7 @@ impl Reply {
         let code = code.unwrap_or_else(|| text!("HTTP {}, and no {}", status, field));
         let mut reason = explain(code, self.description());
         for secret in secrets.items().filter_map(Payload::text) {
-            reason = hide(&reason, &secret);
+            reason = reason.replace_all(&String::from(secret), "[hidden]");
         }
         let reason = excerpt(&reason);
         let error = if self.verdict() == Verdict::Outage {
@@ -242,10 +241,6 @@ pub fn advise(error: Error, verdict: Verdict) -> Error {
         "(If it takes no resource parameter, set that to null in each of the parameters option's authorize, token \
          and refresh.)",
     ))
-}
-
-fn hide(text: &JsString, secret: &JsString) -> JsString {
-    text.replace_all(&String::from(secret), "[hidden]")
 }
 
 /// An OAuth error code with its description, if there is one.

@@ -45,7 +45,7 @@ pub fn discover<'a>(
                         let error = flaw.unwrap_or(error);
                         let is_absent = error.is(Kind::Auth) && account.settings.issuer.is_none();
                         return Err(match is_absent {
-                            true => SignInObstacle::NoOAuth.mark(error, &account.href),
+                            true => SignInObstacle::NO_OAUTH.mark(error, &account.href),
                             false => error,
                         });
                     }

@@ -69,7 +69,7 @@ pub async fn client(
             "{} does not let clients register themselves. Register the app there, and pass its clientId.",
             metadata.issuer
         );
-        return Err(SignInObstacle::NoRegistration.mark(error, &account.href));
+        return Err(SignInObstacle::NO_REGISTRATION.mark(error, &account.href));
     };
     let request = describe_app(user, metadata.auth_methods, wanted);
     let reply = match register(caller, endpoint, request, &user.client_metadata).await {
@@ -144,7 +144,7 @@ fn refused(account: &Account, metadata: &IssuerMetadata, reply: &Reply) -> Error
         let advice = text!(
             "(If it takes only apps that it knows, register yours there, and pass its clientId.)"
         );
-        SignInObstacle::NoRegistration.mark(error.noting(&advice), &account.href)
+        SignInObstacle::NO_REGISTRATION.mark(error.noting(&advice), &account.href)
     }
 }
 
@@ -163,7 +163,7 @@ fn no_oauth(account: &Account, cause: &Error) -> Error {
         account.place,
         proviso
     );
-    SignInObstacle::NoOAuth.mark(error.with_status(401).with_cause(cause), &account.href)
+    SignInObstacle::NO_OAUTH.mark(error.with_status(401).with_cause(cause), &account.href)
 }
 
 fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient> {

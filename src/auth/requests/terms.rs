@@ -138,5 +138,7 @@ pub async fn lack_of_oauth(caller: &Caller, old: &StoredSession) -> Option<Error
         Ok(found) if found.issuer.is_guessed => settle(caller, old).await.err()?,
         found => found.err()?,
     };
-    SignInObstacle::NoOAuth.is_cause_of(&error).then_some(error)
+    SignInObstacle::NO_OAUTH
+        .is_cause_of(&error)
+        .then_some(error)
 }

@@ -42,25 +42,23 @@ impl AuthMethod {
 
     /// What to register for. Some servers list Basic, and yet find a client only by the form's `client_id`.
     pub fn to_register(offered: AuthMethods) -> Self {
-        match offered {
-            AuthMethods {
-                is_listed: false, ..
-            }
-            | AuthMethods { none: true, .. } => Self::None,
-            AuthMethods { post: true, .. } => Self::SecretPost,
-            _ => Self::SecretBasic,
+        if offered.none || !offered.is_listed {
+            Self::None
+        } else if offered.post {
+            Self::SecretPost
+        } else {
+            Self::SecretBasic
         }
     }
 
     /// A secret that a registration gives without naming a method is meant to be used, if the server takes any.
     pub fn for_unexplained_secret(offered: AuthMethods) -> Self {
-        match offered {
-            AuthMethods { post: true, .. } => Self::SecretPost,
-            AuthMethods {
-                is_listed: false, ..
-            }
-            | AuthMethods { basic: true, .. } => Self::SecretBasic,
-            _ => Self::None,
+        if offered.post {
+            Self::SecretPost
+        } else if offered.basic || !offered.is_listed {
+            Self::SecretBasic
+        } else {
+            Self::None
         }
     }
 }

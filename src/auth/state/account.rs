@@ -302,6 +302,10 @@ impl Account {
         error.with_data(object! { "signInNeeded" => true, "server" => self.href })
     }
 
+    pub fn cancellation(&self) -> Error {
+        self.needing_sign_in(error!(Denied, "Signing in was cancelled."))
+    }
+
     pub fn sign_in_needed(&self, why: &'static str) -> Error {
         let advice = match self.settings.user().and_then(|user| user.venue.as_ref()) {
             None => {

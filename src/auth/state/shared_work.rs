@@ -4,8 +4,8 @@
 use super::account::Account;
 use crate::auth::platform::page::Popup;
 use crate::js::{
-    Boxed, Changes, Error, JsString, Result, Table, aborted, error, first, has_request_scopes,
-    on_drop, same, spawn,
+    Boxed, Changes, Error, JsString, Result, Table, aborted, first, has_request_scopes, on_drop,
+    same, spawn,
 };
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -88,19 +88,14 @@ impl SharedWork {
     pub fn cancel(&self) {
         if self.outcome.get().is_none() {
             self.is_cancelled.set(true);
-            self.settle(Err(self.cancellation()));
+            self.settle(Err(self.account.cancellation()));
         }
     }
 
     /// Resolves once nobody wants the work any more.
     pub async fn cancelled(&self) -> Error {
         self.changes.until(|| self.is_cancelled.get()).await;
-        self.cancellation()
-    }
-
-    fn cancellation(&self) -> Error {
-        self.account
-            .needing_sign_in(error!(Denied, "Signing in was cancelled."))
+        self.account.cancellation()
     }
 
     /// Waits for the outcome. The last waiter to abort its `signal` cancels the work.
