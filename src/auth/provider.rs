@@ -227,8 +227,8 @@ impl Provider {
         Ok(server)
     }
 
-    /// Listens until the guard is dropped.
-    pub fn on_change(&self, listener: ChangeListener) -> impl Sized + use<> {
+    /// Gives the function that removes the listener.
+    pub fn on_change(&self, listener: ChangeListener) -> impl Fn() + use<> {
         changes::subscribe(self.settings.clone(), listener)
     }
 }

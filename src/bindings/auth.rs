@@ -8,7 +8,7 @@ use crate::js::{
     Callback, Fields, JsString, Payload, Result, ToJs, array, closure, error, literal, object, text,
 };
 use js_sys::{Function, WeakMap};
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -144,14 +144,12 @@ impl AuthCore {
     #[wasm_bindgen(js_name = onChange)]
     pub fn on_change(&self, listener: JsValue) -> Function {
         let listener = Callback::new(listener);
-        let subscription = self.0.on_change(Box::new(move |change| {
+        let unsubscribe = self.0.on_change(Box::new(move |change| {
             _ = listener
                 .as_ref()
                 .map(|listener| listener.call(array![change.to_payload()]));
         }));
-        // An app that never removes its listener lets go of this function, which must not end the subscription.
-        let subscription = Cell::new(Some(std::mem::ManuallyDrop::new(subscription)));
-        closure(move |_| drop(subscription.take().map(std::mem::ManuallyDrop::into_inner)))
+        closure(move |_| unsubscribe())
     }
 }
 

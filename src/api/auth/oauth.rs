@@ -9,7 +9,6 @@ use crate::auth_provider::AuthProvider;
 use crate::js::{self, Payload};
 use send_wrapper::SendWrapper;
 use std::fmt;
-use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -78,15 +77,12 @@ impl OAuth {
         let Ok(provider) = self.provider() else {
             return Listener::NONE;
         };
-        let subscription = provider.on_change(Box::new(move |change| {
+        Listener::new(provider.on_change(Box::new(move |change| {
             listener(SignInChange {
                 server: (&change.server).into(),
                 is_signed_in: change.signed_in,
             })
-        }));
-        // A detached listener drops this closure, which must not end the subscription.
-        let subscription = ManuallyDrop::new(subscription);
-        Listener::new(move || drop(ManuallyDrop::into_inner(subscription)))
+        })))
     }
 
     pub(crate) fn provider(&self) -> Result<Rc<Provider>> {

@@ -6,7 +6,7 @@ use crate::auth::platform::channel::{self, SignInChange, TabMessage};
 use crate::auth::rules::session::StoredSession;
 use crate::auth::storage::records;
 use crate::auth::storage::vault::StoreKind;
-use crate::js::{Table, on_drop, same, sleep, spawn};
+use crate::js::{JsString, Table, same, sleep, spawn};
 use std::rc::Rc;
 
 /// A write to `localStorage` can reach this tab later than the message about it.
@@ -21,21 +21,17 @@ struct ChangeSubscription {
 }
 
 thread_local! {
-    static SUBSCRIPTIONS: Table<Rc<ChangeSubscription>> = const { Table::new() };
+    static SUBSCRIPTIONS: Table<Rc<ChangeSubscription>> = {
+        std::mem::forget(channel::listen(Rc::new(hear_other_tab)));
+        Table::new()
+    };
 }
 
-/// Listens until the guard is dropped.
-#[must_use]
-pub fn subscribe(settings: Rc<Settings>, listener: ChangeListener) -> impl Sized {
+/// Gives the function that ends the subscription. Dropping that does not.
+pub fn subscribe(settings: Rc<Settings>, listener: ChangeListener) -> impl Fn() {
     let subscription = Rc::new(ChangeSubscription { settings, listener });
-    let id = SUBSCRIPTIONS.with(|all| all.insert(subscription.clone()));
-    let other_tabs = channel::listen(Rc::new(move |message| {
-        hear_other_tab(&subscription, message)
-    }));
-    (
-        other_tabs,
-        on_drop(move || _ = SUBSCRIPTIONS.with(|all| all.remove(id))),
-    )
+    let id = SUBSCRIPTIONS.with(|all| all.insert(subscription));
+    move || _ = SUBSCRIPTIONS.with(|all| all.remove(id))
 }
 
 /// Tells each provider that shares the account's session of the sign-in that began or ended.
@@ -60,32 +56,34 @@ pub fn announce(account: &Account, signed_in: bool, sign_in_id: Option<String>) 
     }
 }
 
-/// The other tab may have a store of its own, so the change is passed on only if this one agrees.
-fn hear_other_tab(subscription: &Rc<ChangeSubscription>, message: &TabMessage) {
+fn hear_other_tab(message: &TabMessage) {
     let TabMessage::SessionChanged { session, change } = message else {
         return;
     };
-    let settings = subscription.settings.clone();
-    let name = settings.session_name(&change.server);
-    if settings.vault.kind == StoreKind::Memory || !same(&name, session) {
-        return;
-    }
-    let change = change.clone();
-    let subscription = Rc::downgrade(subscription);
-    spawn(Box::pin(async move {
-        for _ in 0..CHECKS {
-            // A store that fails is reported to the next call that needs it.
-            if let Ok(record) = settings.vault.read(&name).await
-                && agrees(&records::read_session(&record), &change)
-            {
-                if let Some(subscription) = subscription.upgrade() {
-                    (subscription.listener)(&change);
-                }
-                return;
-            }
-            sleep(CHECK_MS).await;
+    for subscription in SUBSCRIPTIONS.with(Table::values) {
+        let settings = &subscription.settings;
+        let name = settings.session_name(&change.server);
+        if settings.vault.kind != StoreKind::Memory && same(&name, session) {
+            spawn(Box::pin(pass_on(subscription, name, change.clone())));
         }
-    }));
+    }
+}
+
+/// The other tab may have a store of its own, so the change is passed on only if this one agrees.
+async fn pass_on(subscription: Rc<ChangeSubscription>, name: JsString, change: SignInChange) {
+    for _ in 0..CHECKS {
+        // A store that fails is reported to the next call that needs it.
+        if let Ok(record) = subscription.settings.vault.read(&name).await
+            && agrees(&records::read_session(&record), &change)
+        {
+            let is_it = |other: &Rc<_>| Rc::ptr_eq(other, &subscription);
+            if SUBSCRIPTIONS.with(|all| all.find(&is_it)).is_some() {
+                (subscription.listener)(&change);
+            }
+            return;
+        }
+        sleep(CHECK_MS).await;
+    }
 }
 
 fn agrees(session: &StoredSession, change: &SignInChange) -> bool {
