@@ -1,5 +1,6 @@
 import { McpError } from "../../src/js/error.js";
 import { readableJson } from "./exact-json.js";
+import { STYLES } from "./styles.js";
 
 /** Strings become text nodes, so nothing that a server sends can become markup. */
 export type Child = Node | string | false | undefined;
@@ -42,15 +43,13 @@ export function create<Element extends HTMLElement>(
   return document.createElement(tag) as Element;
 }
 
-const sheets = /* @__PURE__ */ new Map<string, CSSStyleSheet>();
+let sheet: CSSStyleSheet | undefined;
 
 /** A shadow root styled by a constructed sheet, which a strict CSP allows where it would refuse `<style>`. */
-export function styledShadow(host: HTMLElement, css: string): ShadowRoot {
-  let sheet = sheets.get(css);
+export function styledShadow(host: HTMLElement): ShadowRoot {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
-    sheets.set(css, sheet);
+    sheet.replaceSync(STYLES);
   }
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [sheet];

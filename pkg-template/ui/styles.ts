@@ -155,7 +155,6 @@ button[part~=small] {
   font-size: 0.78rem;
 }
 button[aria-pressed=true] { border-color: var(--_accent); color: var(--_accent) }
-button:disabled { opacity: 0.55; cursor: default }
 [part=hosts] { padding: 0.3rem 0.85rem }
 iframe { display: block; width: 100%; height: 12rem; border: 0; color: light-dark(#000, #fff) }
 

@@ -3,6 +3,7 @@ import { McpError } from "../../../src/js/error.js";
 import type { Host } from "../../host/types/host.js";
 import type { Client } from "../../types/client.js";
 import type { CallToolRequestParams, CallToolResult, Tool } from "../../types/protocol.js";
+import { decode } from "../../wasm/unpack.js";
 import type { AppViewOptions } from "./options.js";
 
 export const APP_MIME_TYPE = "text/html;profile=mcp-app";
@@ -42,10 +43,7 @@ export async function readApp(options: AppViewOptions, signal: AbortSignal): Pro
   const { contents } = await client.readResource({ uri }, { signal });
   const page = contents.find(({ mimeType }) => mimeType?.replaceAll(" ", "") === APP_MIME_TYPE);
   if (!page) throw new McpError("protocol", `${uri} is not of the type ${APP_MIME_TYPE}.`);
-  const html =
-    "text" in page
-      ? page.text
-      : new TextDecoder().decode(Uint8Array.from(atob(page.blob), (byte) => byte.charCodeAt(0)));
+  const html = "text" in page ? page.text : new TextDecoder().decode(decode(page.blob));
   // The settings may stand on the listed resource instead, though a server need not list it.
   const listed = () =>
     client.listResources({}, { signal }).then(

@@ -1,6 +1,5 @@
 import type { Tool } from "../../types/protocol.js";
 import { asText, create, h, messageOf, styledShadow } from "../dom.js";
-import { STYLES } from "../styles.js";
 import type { AppViewOptions } from "./options.js";
 import { type RunningApp, runApp } from "./protocol.js";
 import { APP_MIME_TYPE, type AppPage, appUri, readApp } from "./server.js";
@@ -30,7 +29,7 @@ type Mover = { moveBefore?(node: Node, before: null): void };
 const appClass = () =>
   class extends HTMLElement implements AppView {
     options?: AppViewOptions;
-    #root = styledShadow(this, STYLES);
+    #root = styledShadow(this);
     #showing?: Showing;
     #closing?: Promise<void>;
 

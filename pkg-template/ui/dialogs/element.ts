@@ -1,12 +1,10 @@
 import { type Child, create, h, isRepeatedClick, revealed, styledShadow } from "../dom.js";
-import { STYLES } from "../styles.js";
 import { focusedTextField, holdsUnsentText, typesCharacter } from "../typing.js";
 
 export interface Action {
   label: string;
   /** The primary action is also what Enter does in a field. */
   look?: "primary" | "quiet";
-  disabled?: boolean;
   run(): unknown;
 }
 
@@ -45,7 +43,7 @@ const dialogClass = () =>
       this.#title.addEventListener("keydown", (event) => {
         if (this.#field && typesCharacter(event)) this.#stepAside();
       });
-      styledShadow(this, STYLES).append(this.#dialog);
+      styledShadow(this).append(this.#dialog);
       document.body.append(this);
       this.#field = focusedTextField();
       if (this.#field && holdsUnsentText(this.#field)) this.#stepAside();
@@ -101,9 +99,9 @@ const dialogClass = () =>
     }
   };
 
-function button({ label, look, disabled, run }: Action) {
+function button({ label, look, run }: Action) {
   const type = look === "primary" ? "submit" : "button";
-  const element = h("button", { type, disabled, part: `button ${look ?? ""}` }, label);
+  const element = h("button", { type, part: `button ${look ?? ""}` }, label);
   element.addEventListener("click", (event) => {
     if (isRepeatedClick(event)) event.preventDefault();
     else if (type === "button") run();

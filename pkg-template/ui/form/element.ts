@@ -1,5 +1,4 @@
 import { create, h, isRepeatedClick, styledShadow } from "../dom.js";
-import { STYLES } from "../styles.js";
 import { finishTyping } from "../typing.js";
 import { buildFields } from "./fields.js";
 import type { Complete } from "./suggestions.js";
@@ -49,6 +48,6 @@ export function createForm({ schema, submitLabel = "Submit", onSubmit, complete 
     finishTyping(form);
     onSubmit(values);
   });
-  styledShadow(element, STYLES).append(form);
+  styledShadow(element).append(form);
   return element;
 }
