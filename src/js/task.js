@@ -70,6 +70,11 @@ let uncheckedEntries = 0;
 const ENTRIES_PER_CHECK = 16;
 /** As arguments these take 128 kB. An engine wants 40 kB just to compile a function. */
 const SPARE_SLOTS = 16_384;
+/**
+ * Kept, because making it costs ten times as much as the check.
+ * @type {undefined[] | undefined}
+ */
+let spareArguments;
 
 /**
  * The glue calls this before each call into wasm. A stack that overflowed in there would leave shared state half
@@ -78,7 +83,8 @@ const SPARE_SLOTS = 16_384;
  */
 export function entering(exports) {
   if (++uncheckedEntries > ENTRIES_PER_CHECK) {
-    Reflect.apply(() => {}, undefined, new Array(SPARE_SLOTS));
+    spareArguments ??= new Array(SPARE_SLOTS);
+    Reflect.apply(() => {}, undefined, spareArguments);
     uncheckedEntries = 0;
   }
   return exports;
