@@ -98,11 +98,18 @@ pub fn hold_lock(lock: &Callback, name: &JsString) -> Boxed<'static, Result<Stor
     let hold = new_hold();
     let refused = rejection(lock.call(array![name, hold.get("work")]));
     let granted = wait(Ok(hold.get("granted").into()));
-    let release = Callback::new(hold.get("release").into());
-    // It only resolves a promise.
-    let guard = on_drop(move || _ = release.as_ref().map(|release| release.call(array![])));
+    let guard = call_on_drop(hold.get("release").into());
     Box::pin(async {
         first(Box::pin(granted), Box::pin(refused)).await?;
-        Ok(Box::new(guard) as StoreLock)
+        Ok(guard)
     })
+}
+
+/// Calls a JS function that lets go of something, such as a lock or a listener, when the guard is dropped.
+/// If it throws, there is nobody left to tell.
+pub fn call_on_drop(release: JsValue) -> Box<dyn Any> {
+    let release = Callback::new(release);
+    Box::new(on_drop(move || {
+        _ = release.as_ref().map(|release| release.call(array![]));
+    }))
 }

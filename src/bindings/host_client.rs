@@ -6,9 +6,9 @@ use crate::host::client::{
 };
 use crate::host::interop::async_function::async_function;
 use crate::js::{
-    self, AbortOnDrop, Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, object,
-    on_drop, wait,
+    self, AbortOnDrop, Boxed, Fields, JsString, JsValue, Payload, Result, array, object, wait,
 };
+use crate::store::call_on_drop;
 use std::any::Any;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -141,9 +141,6 @@ pub fn listen_to(
     event: &'static str,
     listener: impl Fn(JsValue) + 'static,
 ) -> Result<Listening> {
-    let remove = Callback::new(source.invoke("on", array![event, js::closure(listener)])?);
-    // A listener that cannot be removed stays, and finds that nobody waits for it.
-    Ok(Box::new(on_drop(move || {
-        _ = remove.as_ref().map(|remove| remove.call(array![]));
-    })))
+    let remove = source.invoke("on", array![event, js::closure(listener)])?;
+    Ok(call_on_drop(remove))
 }

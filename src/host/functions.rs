@@ -11,6 +11,7 @@ use crate::js::{
     object, within,
 };
 use crate::protocol::view::ParamsView;
+use crate::store::call_on_drop;
 use std::future::ready;
 use std::rc::Rc;
 
@@ -181,10 +182,7 @@ impl ServerClient for FunctionServer {
             return Ok(Box::new(()));
         };
         let on_change = js::closure(move |_| listener(ClientNews::ListChanged(ListKind::Tools)));
-        let remove = Callback::new(listing.invoke("listen", array![on_change])?);
-        Ok(Box::new(js::on_drop(move || {
-            _ = remove.as_ref().map(|remove| remove.call(array![]));
-        })))
+        Ok(call_on_drop(listing.invoke("listen", array![on_change])?))
     }
 
     fn snapshot(&self) -> Option<ClientSnapshot> {
