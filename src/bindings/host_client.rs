@@ -1,8 +1,8 @@
 //! A client of the npm package, which is another wasm module. The host uses it as any app does.
 
 use crate::host::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListCapability, ListKind, Listening,
-    Sending, ServerClient, ServerListing,
+    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
+    ServerClient,
 };
 use crate::host::interop::async_function::async_function;
 use crate::js::{
@@ -49,8 +49,8 @@ impl JsClient {
 }
 
 impl ServerClient for JsClient {
-    fn declared(&self, kind: ListKind) -> Option<ListCapability> {
-        ListCapability::read(&self.property("capabilities"), kind)
+    fn capabilities(&self) -> Payload {
+        self.property("capabilities")
     }
 
     fn instructions(&self) -> Option<JsString> {
@@ -65,17 +65,14 @@ impl ServerClient for JsClient {
         }
     }
 
-    fn list(&self, kind: ListKind) -> Boxed<'_, Result<ServerListing>> {
+    fn list(&self, kind: ListKind) -> Boxed<'_, Result<Payload>> {
         let method = match kind {
             ListKind::Tools => "listTools",
             ListKind::Resources => "listResources",
             ListKind::Templates => "listResourceTemplates",
             ListKind::Prompts => "listPrompts",
         };
-        Box::pin(async move {
-            let result = self.request(method, Payload::default(), object! {}).await?;
-            Ok(ServerListing::read(&result, kind))
-        })
+        Box::pin(self.request(method, Payload::default(), object! {}))
     }
 
     fn send<'a>(

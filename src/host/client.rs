@@ -6,14 +6,20 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub trait ServerClient: Any {
-    /// `None` for a list that the server has not declared.
-    fn declared(&self, kind: ListKind) -> Option<ListCapability>;
+    /// As the server gave them.
+    fn capabilities(&self) -> Payload;
+
+    /// The capability behind a list. `None` if the server has not declared it.
+    fn declared(&self, kind: ListKind) -> Option<Payload> {
+        self.capabilities().get(kind.capability()).present()
+    }
 
     fn instructions(&self) -> Option<JsString>;
 
     fn status(&self) -> ClientStatus;
 
-    fn list(&self, kind: ListKind) -> Boxed<'_, Result<ServerListing>>;
+    /// A result with all pages of the list.
+    fn list(&self, kind: ListKind) -> Boxed<'_, Result<Payload>>;
 
     fn send<'a>(&'a self, request: HostRequest, sending: Sending<'a>)
     -> Boxed<'a, Result<Payload>>;
@@ -90,20 +96,6 @@ impl ListKind {
             Self::Templates => "resourceTemplates",
             _ => self.capability(),
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct ListCapability {
-    pub announces_changes: bool,
-}
-
-impl ListCapability {
-    pub fn read(capabilities: &Payload, kind: ListKind) -> Option<Self> {
-        let capability = capabilities.get(kind.capability()).present()?;
-        Some(Self {
-            announces_changes: capability.get("listChanged").is_true(),
-        })
     }
 }
 

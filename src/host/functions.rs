@@ -1,8 +1,8 @@
 //! The app's own functions, as a server.
 
 use super::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListCapability, ListKind, Listening,
-    Sending, ServerClient, ServerListing,
+    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
+    ServerClient,
 };
 use super::model::outcome::{error_result, text_result};
 use super::name_map::NameMap;
@@ -128,11 +128,9 @@ fn with_context(execute: Callback) -> Execute {
 }
 
 impl ServerClient for FunctionServer {
-    fn declared(&self, kind: ListKind) -> Option<ListCapability> {
-        (kind == ListKind::Tools).then_some(ListCapability {
-            // What a listing depends on can change for one user without its hearing.
-            announces_changes: self.listing.is_none(),
-        })
+    fn capabilities(&self) -> Payload {
+        // What a listing depends on can change for one user without its hearing.
+        object! { "tools" => object! { "listChanged" => self.listing.is_none() } }
     }
 
     fn instructions(&self) -> Option<JsString> {
@@ -143,17 +141,14 @@ impl ServerClient for FunctionServer {
         ClientStatus::Connected
     }
 
-    fn list(&self, _: ListKind) -> Boxed<'_, Result<ServerListing>> {
+    fn list(&self, _: ListKind) -> Boxed<'_, Result<Payload>> {
         Box::pin(async {
-            let items = match &self.listing {
-                Some(listing) => Payload::of(&js::wait(listing.invoke("tools", array![])).await?),
-                None => self.by_name.values().map(|it| it.tool).collect(),
+            let Some(listing) = &self.listing else {
+                let tools: Payload = self.by_name.values().map(|it| it.tool).collect();
+                return Ok(object! { "tools" => tools });
             };
-            Ok(ServerListing {
-                items,
-                is_private: self.listing.is_some(),
-                ..ServerListing::default()
-            })
+            let tools = js::wait(listing.invoke("tools", array![])).await?;
+            Ok(object! { "tools" => tools, "cacheScope" => "private" })
         })
     }
 

@@ -5,8 +5,8 @@ use crate::api::listener::Listener;
 use crate::client::{self, Handling};
 use crate::events::{ClientEvent, EventKind, Status};
 use crate::host::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListCapability, ListKind, Listening,
-    Sending, ServerClient, ServerListing,
+    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
+    ServerClient,
 };
 use crate::js::{Boxed, JsString, Payload, Result, object};
 use crate::options::CallOptions;
@@ -35,8 +35,8 @@ impl DirectClient {
 }
 
 impl ServerClient for DirectClient {
-    fn declared(&self, kind: ListKind) -> Option<ListCapability> {
-        ListCapability::read(&self.0.facts()?.capabilities, kind)
+    fn capabilities(&self) -> Payload {
+        Payload::of(&self.0.facts().map(|facts| facts.capabilities))
     }
 
     fn instructions(&self) -> Option<JsString> {
@@ -51,17 +51,14 @@ impl ServerClient for DirectClient {
         }
     }
 
-    fn list(&self, kind: ListKind) -> Boxed<'_, Result<ServerListing>> {
+    fn list(&self, kind: ListKind) -> Boxed<'_, Result<Payload>> {
         let method = match kind {
             ListKind::Tools => "tools/list",
             ListKind::Resources => "resources/list",
             ListKind::Templates => "resources/templates/list",
             ListKind::Prompts => "prompts/list",
         };
-        Box::pin(async move {
-            let result = self.call(method, object! {}, CallOptions::default());
-            Ok(ServerListing::read(&result.await?, kind))
-        })
+        self.call(method, object! {}, CallOptions::default())
     }
 
     fn send<'a>(

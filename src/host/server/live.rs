@@ -151,7 +151,7 @@ impl LiveServer {
         list.is_private.set(listing.is_private);
         let lifetime = ListLifetime {
             ttl_ms: listing.ttl_ms,
-            announces_changes: declared.is_some_and(|list| list.announces_changes),
+            announces_changes: declared.is_some_and(|list| list.get("listChanged").is_true()),
         };
         list.freshness.borrow_mut().succeed(now(), lifetime);
         let items = listing.items.or(Payload::array());
@@ -169,7 +169,7 @@ impl LiveServer {
             Err(error) if error.has_code(METHOD_NOT_FOUND) || error.is(Kind::Unsupported) => {
                 Ok(ServerListing::default())
             }
-            outcome => outcome,
+            result => Ok(ServerListing::read(&result?, kind)),
         }
     }
 
