@@ -5,7 +5,7 @@ use super::rules::consent::ConsentDecision;
 use super::storage::AppStore;
 use crate::js::http::Headers;
 use crate::js::{
-    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, error, object, wait,
+    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, error, object,
 };
 use crate::store::JsStore;
 use std::rc::Rc;
@@ -17,17 +17,14 @@ pub const PATIENCE_WHILE_NONE_READY: f64 = 4.0;
 
 pub struct HostOptions {
     pub approve: Approver,
-    pub user: Option<Rc<dyn Fn() -> UserAnswer>>,
+    pub user: Option<AskUser>,
     pub patience_ms: f64,
     pub cache: Option<AppStore>,
     pub approvals: Option<AppStore>,
 }
 
-/// Who is asking in this async context. `None` outside any user's request.
-pub enum UserAnswer {
-    Now(Result<Option<String>>),
-    Later(Boxed<'static, Result<Option<String>>>),
-}
+/// Gives who is asking in this async context, or a promise of that, for [`user_named`] to read.
+pub type AskUser = Rc<dyn Fn() -> Result<JsValue>>;
 
 /// The app's way to ask the user about a call.
 #[derive(Clone)]
@@ -88,23 +85,16 @@ impl HostOptions {
     }
 }
 
-fn read_user(given: JsValue) -> Result<Rc<dyn Fn() -> UserAnswer>> {
-    let Some(ask) = Callback::new(given.clone()) else {
-        let user = user_named(given)?;
-        return Ok(Rc::new(move || UserAnswer::Now(Ok(user.clone()))));
-    };
-    let named =
-        |answer: Result<JsValue>| user_named(answer.map_err(|error| error.blaming("user"))?);
-    Ok(Rc::new(move || match ask.call(array![]) {
-        Ok(promise) if promise.is_object() => {
-            let answer = wait(Ok(promise));
-            UserAnswer::Later(Box::pin(async move { named(answer.await) }))
-        }
-        answer => UserAnswer::Now(named(answer)),
-    }))
+fn read_user(given: JsValue) -> Result<AskUser> {
+    if let Some(ask) = Callback::new(given.clone()) {
+        return Ok(Rc::new(move || ask.call(array![])));
+    }
+    user_named(given.clone())?;
+    Ok(Rc::new(move || Ok(given.clone())))
 }
 
-fn user_named(name: JsValue) -> Result<Option<String>> {
+/// `None` outside any user's request.
+pub fn user_named(name: JsValue) -> Result<Option<String>> {
     match name.as_string() {
         None if !name.is_null_or_undefined() => Err(error!(
             Usage,

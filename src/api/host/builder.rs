@@ -11,7 +11,7 @@ use crate::api::convert::milliseconds;
 use crate::api::error::{Error, Result};
 use crate::api::store::{MakeStore, Store, adapt};
 use crate::api::task::require_wasm;
-use crate::host::options::{DEFAULT_PATIENCE_MS, HostOptions, UserAnswer};
+use crate::host::options::{AskUser, DEFAULT_PATIENCE_MS, HostOptions};
 use crate::host::servers;
 use crate::host::storage::AppStore;
 use crate::js::{self, JsValue, Payload, error};
@@ -43,7 +43,7 @@ pub struct HostBuilder {
     #[cfg(feature = "auth")]
     auth: Option<OAuth>,
     client_options: Option<ClientOptions>,
-    user: Option<Rc<dyn Fn() -> UserAnswer>>,
+    user: Option<AskUser>,
     patience: Option<Duration>,
     cache: Option<MakeStore>,
     approvals: Option<MakeStore>,
@@ -89,8 +89,7 @@ impl HostBuilder {
 
     /// Is asked for the [`user`](Self::user) at each call, for an app whose user can change. `None` is nobody.
     pub fn user_with(mut self, current: impl Fn() -> Option<String> + 'static) -> Self {
-        let named = move || current().filter(|id| !id.is_empty());
-        self.user = Some(Rc::new(move || UserAnswer::Now(Ok(named()))));
+        self.user = Some(Rc::new(move || Ok(current().into())));
         self
     }
 

@@ -5,13 +5,13 @@ use super::connection::Ownership;
 use super::record::HostedServer;
 use crate::host::connector::ClientSetup;
 use crate::host::context::HostContext;
-use crate::host::options::UserAnswer;
+use crate::host::options::user_named;
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{Asker, AskerChange, Scope, SignedInAs};
 use crate::host::server_config::ServerAddress;
 use crate::js::http::Headers;
-use crate::js::{Result, array, error, matches, object, within};
+use crate::js::{Result, array, error, matches, object, wait, within};
 use std::rc::Rc;
 
 pub const CLIENT_TIMEOUT_MS: f64 = 60_000.0;
@@ -20,13 +20,16 @@ pub const CLIENT_TIMEOUT_MS: f64 = 60_000.0;
 const NO_CREDENTIAL: &str =
     "trace|^baggage$|^(x-)?b3|^x-datadog-|(request|correlation)-?id$|idempotency-key$|^dpop$";
 
-/// The app's `user`, in this async context.
+/// The app's `user`, in this async context. It is ready at once, unless the app gives a promise.
 pub async fn read_user(context: &HostContext) -> Result<Option<String>> {
-    match context.options.user.as_ref().map(|read| read()) {
-        None => Ok(None),
-        Some(UserAnswer::Now(user)) => user,
-        Some(UserAnswer::Later(user)) => user.await,
-    }
+    let Some(ask) = &context.options.user else {
+        return Ok(None);
+    };
+    let answer = match ask() {
+        Ok(promise) if promise.is_object() => wait(Ok(promise)).await,
+        answer => answer,
+    };
+    user_named(answer.map_err(|error| error.blaming("user"))?)
 }
 
 /// The scope of a request that is made from this async context, with `given` added to its headers.

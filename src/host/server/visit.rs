@@ -8,11 +8,11 @@ use super::record::HostedServer;
 use crate::host::catalogue::{ToolCatalogue, ToolEntry};
 use crate::host::client::ListKind;
 use crate::host::connector::ClientSetup;
-use crate::host::options::UserAnswer;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{AskerChange, Scope, SignedInAs};
 use crate::js::http::Headers;
 use crate::js::{AsyncContext, Result, browser_origin, has_request_scopes};
+use futures_util::FutureExt;
 use std::rc::Rc;
 
 /// A server, as one asker has it.
@@ -132,11 +132,7 @@ impl Visit {
 
 /// `None` if the app's `user` has to be waited for.
 pub(super) fn user_at_once(own: &HostedServer) -> Option<Option<String>> {
-    match own.context.options.user.as_ref().map(|read| read()) {
-        None => Some(None),
-        Some(UserAnswer::Now(user)) => Some(user.unwrap_or_default()),
-        Some(UserAnswer::Later(_)) => None,
-    }
+    Some(read_user(&own.context).now_or_never()?.unwrap_or_default())
 }
 
 /// The caller's scope, and the app's options that it was read with.
