@@ -10,7 +10,6 @@ use std::rc::Rc;
 pub struct Scope {
     pub server: Rc<ServerIdentity>,
     pub asker: Asker,
-    digest: OnceCell<Result<String>>,
 }
 
 impl Scope {
@@ -18,7 +17,6 @@ impl Scope {
         Rc::new(Self {
             server: server.clone(),
             asker,
-            digest: OnceCell::new(),
         })
     }
 
@@ -39,16 +37,14 @@ impl Scope {
             return Ok(None);
         }
         let account = asker.account.as_ref().map(SignedInAs::text);
-        let whole = || {
-            digest(&array![
-                server.config,
-                server.folder,
-                asker.user,
-                account,
-                asker.credentials
-            ])
-        };
-        self.digest.get_or_init(whole).clone().map(Some)
+        let whole = array![
+            server.config,
+            server.folder,
+            asker.user,
+            account,
+            asker.credentials
+        ];
+        digest(&whole).map(Some)
     }
 }
 

@@ -49,7 +49,7 @@ impl AppStore {
             key: key(place)?,
             owner,
             unowned_key: key(Payload::of(&scope.server.name))?,
-            config_digest: digest(&scope.server.config)?,
+            config_digest: scope.server.config_digest()?,
         }))
     }
 
