@@ -9,7 +9,6 @@ use super::restore::{claim_for_asker, restore};
 use super::sessions::SessionHold;
 use super::sign_in::SignInWatch;
 use crate::host::client::ClientSnapshot;
-use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::ServerStatus;
 use crate::host::scope::{AskerChange, SignedInAs};
 use crate::host::server_config::ServerAddress;
@@ -98,7 +97,7 @@ async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<Server
         None => server.context.connector.setup(&server.name),
     };
     server.setup.replace(setup.clone().ok());
-    let watch = (setup.as_ref().ok()).and_then(|setup| watch_sign_in(server, &**setup));
+    let watch = SignInWatch::of(server);
     let life = async {
         if cause == StartCause::Added {
             restore(server, &attempt.connection).await;
@@ -152,16 +151,6 @@ async fn connect_for_next_asker(attempt: &ConnectAttempt) {
     pending().await
 }
 
-fn watch_sign_in(server: &HostedServer, setup: &dyn ClientSetup) -> Option<SignInWatch> {
-    let ServerAddress::Url(url) = &server.config.address else {
-        return None;
-    };
-    let watch = SignInWatch::new(setup, url);
-    watch
-        .map_err(|error| server.warn(error.blaming("auth provider")))
-        .ok()?
-}
-
 /// Never ends. The provider is asked from this task, so in the async context of the server's own asker.
 async fn follow_sign_ins(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) {
     let server = &attempt.server;
@@ -179,7 +168,7 @@ async fn follow_sign_ins(attempt: &ConnectAttempt, watch: Option<&SignInWatch>) 
             }
         };
         let is_renewed = match &server.scope().asker.account {
-            Some(SignedInAs::SignIn(id)) => announced.iter().flatten().any(|other| other == id),
+            Some(SignedInAs::SignIn(id)) => announced.contains(id),
             Some(SignedInAs::Token(_)) => true,
             None => false,
         };
