@@ -102,17 +102,12 @@ impl ServerCache {
             "hasPrompts" => outline.has_prompts,
             "instructions" => outline.instructions,
         };
-        let record = self.catalogue.clone();
-        self.write(
-            &self.catalogue,
-            Box::pin(async move { record.set(json).await }),
-        );
+        self.write(&self.catalogue, async |record| record.set(json).await);
     }
 
     pub fn erase(self: &Rc<Self>) {
         for record in [&self.catalogue, &self.snapshots] {
-            let doomed = record.clone();
-            self.write(record, Box::pin(async move { doomed.delete().await }));
+            self.write(record, async |record| record.delete().await);
         }
     }
 
@@ -128,11 +123,15 @@ impl ServerCache {
     }
 
     /// Makes a change to the record, after those that were started earlier.
-    pub fn write(self: &Rc<Self>, record: &StoredRecord, change: Boxed<'static, Result<()>>) {
+    pub fn write(
+        self: &Rc<Self>,
+        record: &StoredRecord,
+        change: impl AsyncFnOnce(StoredRecord) -> Result<()> + 'static,
+    ) {
         let turn = record.take_turn();
         // A process may end right after `close()`, so that waits. A write that takes longer still keeps its turn.
         self.context.spawn(self.clone().until_written());
-        let this = self.clone();
+        let (this, change) = (self.clone(), change(record.clone()));
         spawn(Box::pin(async move {
             turn.until_served().await;
             this.tolerate(change.await);

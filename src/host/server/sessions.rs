@@ -119,12 +119,10 @@ async fn first_free(
 }
 
 fn replace(cache: &Rc<ServerCache>, old_id: Option<String>, new: Option<ClientSnapshot>) {
-    let record = cache.snapshots.clone();
-    let change = async move {
+    cache.write(&cache.snapshots, async move |record| {
         let _lock = record.lock().await?;
         write(&record, read(&record).await?, &old_id, new).await
-    };
-    cache.write(&cache.snapshots, Box::pin(change));
+    });
 }
 
 /// The latest first. Version 1 had one.
