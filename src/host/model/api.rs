@@ -31,13 +31,8 @@ pub struct ModelTurn {
     /// What the API wants back with the calls, in its own shape.
     pub reasoning: Vec<Payload>,
     pub stop: StopReason,
-    /// `None` if the turn was given without the response around it.
-    pub response: Option<ResponseFacts>,
-}
-
-/// What a response says beside the turn.
-#[derive(Default)]
-pub struct ResponseFacts {
+    /// False if the turn was given without the response around it, which has the two fields below.
+    pub is_response: bool,
     pub model: Payload,
     /// How many tokens the text took, where an API may not have kept to the limit.
     pub text_tokens: Option<f64>,

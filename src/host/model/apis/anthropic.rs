@@ -1,8 +1,8 @@
 //! Anthropic's Messages API.
 
 use crate::host::model::api::{
-    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, ResponseFacts,
-    SamplingSettings, ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, SamplingSettings,
+    ToolChoice, WrittenCall,
 };
 use crate::host::model::content::{Part, text_block};
 use crate::host::model::declaration::ToolDeclaration;
@@ -64,10 +64,8 @@ impl ModelApi for Anthropic {
         let mut turn = ModelTurn::default();
         let reply = AnthropicReply(given);
         let content = reply.content();
-        turn.response = content.is_array().then(|| ResponseFacts {
-            model: reply.model(),
-            text_tokens: None,
-        });
+        turn.is_response = content.is_array();
+        turn.model = reply.model();
         let mut has_late_thinking = false;
         for written in one_or_many(content.or(given)) {
             let block = AnthropicBlock(&written);

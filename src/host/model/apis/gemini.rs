@@ -1,8 +1,8 @@
 //! Google's Gemini API, in the shapes of `@google/genai`.
 
 use crate::host::model::api::{
-    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, ResponseFacts,
-    SamplingSettings, ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, NativeHints, SamplingSettings,
+    ToolChoice, WrittenCall,
 };
 use crate::host::model::attachment::Media;
 use crate::host::model::content::{Part, text_of};
@@ -91,11 +91,8 @@ impl ModelApi for Gemini {
         let reply = GeminiReply(given);
         let candidate = reply.candidates().at(0);
         let block_reason = reply.block_reason();
-        let is_response = candidate.is_record() || block_reason.is_present();
-        turn.response = is_response.then(|| ResponseFacts {
-            model: reply.model(),
-            text_tokens: None,
-        });
+        turn.is_response = candidate.is_record() || block_reason.is_present();
+        turn.model = reply.model();
         let candidate = candidate.or(given);
         let content = GeminiReply(&candidate).content().or(given);
         let mut has_unfinished_call = false;

@@ -2,8 +2,8 @@
 
 use super::openai::{self, image_detail, pdf_fields, user_message};
 use crate::host::model::api::{
-    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, ResponseFacts, SamplingSettings,
-    ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, SamplingSettings, ToolChoice,
+    WrittenCall,
 };
 use crate::host::model::content::{Part, has_media, text_block};
 use crate::host::model::declaration::ToolDeclaration;
@@ -80,7 +80,7 @@ impl ModelApi for OpenAiChat {
         let first_choice = reply.choices().at(0).record();
         let choice = first_choice.as_ref().map_or(reply, ChatReply);
         let message = choice.message();
-        let is_response = first_choice.is_some() && message.is_record();
+        turn.is_response = first_choice.is_some() && message.is_record();
         for message in one_or_many(message.or(given)) {
             let message = ChatMessage(&message);
             let items = one_or_many(message.tool_calls().or(message.0));
@@ -91,10 +91,8 @@ impl ModelApi for OpenAiChat {
             turn.reasoning.extend(picked(message.0, &REASONING_FIELDS));
         }
         turn.stop = StopReason::read(&choice.finish_reason());
-        turn.response = is_response.then(|| ResponseFacts {
-            model: reply.model(),
-            text_tokens: text_tokens(reply, !turn.reasoning.is_empty()),
-        });
+        turn.model = reply.model();
+        turn.text_tokens = text_tokens(reply, !turn.reasoning.is_empty());
         turn
     }
 

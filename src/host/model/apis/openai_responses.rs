@@ -2,8 +2,8 @@
 
 use super::openai::{self, image_detail, pdf_fields, user_message};
 use crate::host::model::api::{
-    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, ResponseFacts, SamplingSettings,
-    ToolChoice, WrittenCall,
+    ApiProfile, CallAnswer, EarlierTurn, ModelApi, ModelTurn, SamplingSettings, ToolChoice,
+    WrittenCall,
 };
 use crate::host::model::content::{Part, has_media};
 use crate::host::model::declaration::ToolDeclaration;
@@ -66,10 +66,9 @@ impl ModelApi for OpenAiResponses {
         if output.is_array() {
             let reason = reply.incomplete_reason();
             turn.stop = StopReason::read(&reason.or(reply.status()).or("completed"));
-            turn.response = (!given.has("error")).then(|| ResponseFacts {
-                model: reply.model(),
-                text_tokens: text_tokens(reply),
-            });
+            turn.is_response = !given.has("error");
+            turn.model = reply.model();
+            turn.text_tokens = text_tokens(reply);
         }
         for written in one_or_many(output.or(given)) {
             let item = ResponsesItem(&written);

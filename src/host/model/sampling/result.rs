@@ -20,12 +20,12 @@ extern "C" {
 }
 
 pub fn to_result(api: &dyn ModelApi, response: &Payload, request: &Payload) -> Result<Payload> {
-    let mut turn = api.read_turn(response);
-    let Some(facts) = turn.response.take() else {
+    let turn = api.read_turn(response);
+    if !turn.is_response {
         let cause = response.get("error").get("message");
         let cause = cause.or("pass the whole response of the model's API");
         return Err(error!(Usage, "fromModelReply() found no reply: {}.", cause));
-    };
+    }
     let request = SamplingRequest::read(request);
     let tool_uses = tool_uses(api, &turn, &request)?;
     let has_calls = !tool_uses.is_empty();
@@ -33,10 +33,8 @@ pub fn to_result(api: &dyn ModelApi, response: &Payload, request: &Payload) -> R
     let (text, stop) = match turn.stop {
         _ if has_calls => (text, StopReason::ToolUse),
         // The model called a tool that it had no leave to.
-        StopReason::ToolUse => {
-            within_limits(text, facts.text_tokens, StopReason::EndTurn, &request)
-        }
-        stop => within_limits(text, facts.text_tokens, stop, &request),
+        StopReason::ToolUse => within_limits(text, turn.text_tokens, StopReason::EndTurn, &request),
+        stop => within_limits(text, turn.text_tokens, stop, &request),
     };
 
     let said = readable(&text).map(|text| text_block(&text));
@@ -50,7 +48,7 @@ pub fn to_result(api: &dyn ModelApi, response: &Payload, request: &Payload) -> R
     Ok(object! {
         "role" => "assistant",
         "content" => if is_list { blocks } else { blocks.at(0).or(text_block(&text)) },
-        "model" => facts.model.or("unknown"),
+        "model" => turn.model.or("unknown"),
         "stopReason" => stop.name().map(str::to_owned),
     })
 }
