@@ -6,6 +6,8 @@
 use crate::js::schema_ref::name_in;
 use crate::js::{JsString, Payload, text};
 use js_sys::Map;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 /// How many bytes the second and later copies of targets may add to one schema.
 const MAX_REPEATED_BYTES: f64 = 16_384.0;
@@ -42,8 +44,7 @@ impl<'a> SchemaPlace<'a> {
 }
 
 pub enum Treatment {
-    /// Write it out, between [`References::enter`] and [`References::leave`].
-    WriteOut(usize),
+    WriteOut,
     /// Refer to this name in the new `$defs`.
     Refer(JsString),
     /// It leads back to itself without describing any member, so it says nothing.
@@ -51,27 +52,28 @@ pub enum Treatment {
 }
 
 /// A target that belongs in the new `$defs`.
-#[derive(Clone)]
 pub struct Definition {
-    pub index: usize,
     pub name: JsString,
-    pub schema: Payload,
+    pub target: Rc<RefTarget>,
     pub document: Payload,
 }
 
+/// A schema that a `$ref` may lead to.
 #[derive(Default)]
-struct TargetState {
+pub struct RefTarget {
+    pub schema: Payload,
     /// The `value_depth` at which it is being written out.
-    open_at: Option<u32>,
-    was_written: bool,
-    bytes: Option<f64>,
-    name: Option<JsString>,
+    pub open_at: Cell<Option<u32>>,
+    pub was_written: Cell<bool>,
+    index: usize,
+    bytes: OnceCell<f64>,
+    name: OnceCell<JsString>,
 }
 
 pub struct References {
-    /// From a target to its place in `targets`.
+    /// From a target's schema to its place in `targets`.
     indices: Map,
-    targets: Vec<TargetState>,
+    targets: Vec<Rc<RefTarget>>,
     unwritten: Vec<Definition>,
     bytes_left: f64,
 }
@@ -86,63 +88,54 @@ impl References {
         }
     }
 
-    pub fn index_of(&mut self, target: &Payload) -> usize {
-        if let Some(index) = self.indices.get(target).as_f64() {
-            return index as usize;
+    /// The same target for the same object.
+    pub fn target(&mut self, schema: Payload) -> Rc<RefTarget> {
+        if let Some(index) = self.indices.get(&schema).as_f64()
+            && let Some(known) = self.targets.get(index as usize)
+        {
+            return known.clone();
         }
-        self.indices
-            .set(target, &(self.targets.len() as f64).into());
-        self.targets.push(TargetState::default());
-        self.targets.len() - 1
+        let index = self.targets.len();
+        self.indices.set(&schema, &(index as f64).into());
+        let target = Rc::new(RefTarget {
+            schema,
+            index,
+            ..RefTarget::default()
+        });
+        self.targets.push(target.clone());
+        target
     }
 
     pub fn treatment(
         &mut self,
         reference: &Payload,
-        target: &Payload,
+        target: &Rc<RefTarget>,
         place: SchemaPlace,
     ) -> Treatment {
-        let index = self.index_of(target);
-        let Some(state) = self.targets.get_mut(index) else {
-            return Treatment::Omit;
-        };
-        if state.open_at == Some(place.value_depth) {
+        let open_at = target.open_at.get();
+        if open_at == Some(place.value_depth) {
             return Treatment::Omit;
         }
-        let weigh = || Payload::weigh(target, MAX_WEIGHED_DEPTH).unwrap_or(f64::INFINITY);
-        let cost = if state.was_written {
-            *state.bytes.get_or_insert_with(weigh)
+        let weigh = || Payload::weigh(&target.schema, MAX_WEIGHED_DEPTH).unwrap_or(f64::INFINITY);
+        let cost = if target.was_written.get() {
+            *target.bytes.get_or_init(weigh)
         } else {
             0.0
         };
-        if state.open_at.is_none() && place.depth < MAX_WRITTEN_DEPTH && cost <= self.bytes_left {
+        if open_at.is_none() && place.depth < MAX_WRITTEN_DEPTH && cost <= self.bytes_left {
             self.bytes_left -= cost;
-            return Treatment::WriteOut(index);
+            return Treatment::WriteOut;
         }
-        let name = state.name.get_or_insert_with(|| {
-            let name = text!("{}_{}", name_in(reference), index);
+        let name = target.name.get_or_init(|| {
+            let name = text!("{}_{}", name_in(reference), target.index);
             self.unwritten.push(Definition {
-                index,
                 name: name.clone(),
-                schema: target.clone(),
+                target: target.clone(),
                 document: place.document.clone(),
             });
             name
         });
         Treatment::Refer(name.clone())
-    }
-
-    pub fn enter(&mut self, index: usize, place: SchemaPlace) {
-        if let Some(state) = self.targets.get_mut(index) {
-            state.open_at = Some(place.value_depth);
-            state.was_written = true;
-        }
-    }
-
-    pub fn leave(&mut self, index: usize) {
-        if let Some(state) = self.targets.get_mut(index) {
-            state.open_at = None;
-        }
     }
 
     pub fn next_unwritten(&mut self) -> Option<Definition> {

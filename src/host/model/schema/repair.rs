@@ -5,7 +5,7 @@ use super::keywords::Keyword;
 use super::merge::into_one_object;
 use super::open::{any_value, fill_in, is_false};
 use super::patterns::{is_fancy, is_fit_for_grammar, is_valid_pattern};
-use super::references::{References, SchemaPlace, Treatment};
+use super::references::{RefTarget, References, SchemaPlace, Treatment};
 use super::types::JsonTypes;
 use crate::host::model::json::{is_intact, non_empty};
 use crate::host::model::strings::{readable, short_name};
@@ -63,12 +63,12 @@ impl Repairer {
     }
 
     pub fn document(&mut self, document: &Payload) -> Payload {
-        let index = self.references.index_of(document);
-        let repaired = self.target(index, document, SchemaPlace::top(document));
+        let whole = self.references.target(document.clone());
+        let repaired = self.target(&whole, SchemaPlace::top(document));
         let definitions = object! {};
         while let Some(definition) = self.references.next_unwritten() {
             let place = SchemaPlace::top(&definition.document);
-            let schema = self.target(definition.index, &definition.schema, place);
+            let schema = self.target(&definition.target, place);
             definitions.set_key(&definition.name, &or_any_value(schema));
         }
         into_one_object(&repaired);
@@ -76,10 +76,11 @@ impl Repairer {
         repaired.with_field("$defs", &non_empty(definitions))
     }
 
-    fn target(&mut self, index: usize, schema: &Payload, place: SchemaPlace) -> Payload {
-        self.references.enter(index, place);
-        let repaired = self.schema(schema, place);
-        self.references.leave(index);
+    fn target(&mut self, target: &RefTarget, place: SchemaPlace) -> Payload {
+        target.open_at.set(Some(place.value_depth));
+        target.was_written.set(true);
+        let repaired = self.schema(&target.schema, place);
+        target.open_at.set(None);
         repaired
     }
 
@@ -155,6 +156,7 @@ impl Repairer {
             Keyword::Pattern => self.pattern(value, draft),
             Keyword::Reference => {
                 draft.referenced = self.referenced(&value, place);
+                self.loosenings += u32::from(draft.referenced.is_none());
                 return None;
             }
             Keyword::Consequence => Some(self.subschema(&value, place)),
@@ -209,22 +211,17 @@ impl Repairer {
     }
 
     fn referenced(&mut self, reference: &Payload, place: SchemaPlace) -> Option<Payload> {
-        let target = resolve(place.document, reference);
-        let treatment = target
-            .as_ref()
-            .map(|target| self.references.treatment(reference, target, place));
-        let target = target.unwrap_or_default();
-        if let Some(Treatment::WriteOut(index)) = treatment {
-            return Some(self.target(index, &target, place));
+        let target = self.references.target(resolve(place.document, reference)?);
+        match self.references.treatment(reference, &target, place) {
+            Treatment::WriteOut => Some(self.target(&target, place)),
+            Treatment::Refer(name) => {
+                // A definition is repaired later, so it has to count as loosened now.
+                self.loosenings += 1;
+                let types = valid_type(target.schema.get("type"));
+                Some(object! { "$ref" => text!("#/$defs/{}", name), "type" => types })
+            }
+            Treatment::Omit => None,
         }
-        // A definition is repaired later, so it has to count as loosened now.
-        self.loosenings += 1;
-        let Some(Treatment::Refer(name)) = treatment else {
-            return None;
-        };
-        Some(
-            object! { "$ref" => text!("#/$defs/{}", name), "type" => valid_type(target.get("type")) },
-        )
     }
 
     fn pattern(&self, pattern: Payload, draft: &mut Draft) -> Option<Payload> {
