@@ -55,7 +55,7 @@ impl ConnectAttempt {
                     self.go_live(&live);
                     first(connection.until_ended(), Box::pin(self.keep_session(&live))).await;
                 }
-                Err(error) => self.fail(error, server.config.address.can_reopen()),
+                Err(error) => self.fail(error, true),
             }
         }
         connection.until_ended().await;
@@ -185,7 +185,7 @@ impl ConnectAttempt {
                     Timeout,
                     "\"{}\" did not start within its startupTimeout of {} ms.", name, limit_ms
                 );
-                self.fail(error, self.server.config.address.can_reopen());
+                self.fail(error, true);
             }
         }
     }
@@ -241,14 +241,11 @@ impl ConnectAttempt {
     async fn fail_as_closed(self: Rc<Self>, client: Rc<dyn ServerClient>) {
         // A call on a closed client fails with the reason why it closed.
         let reason = client.ping().await.err();
-        let can_reopen = !self.connection.is_live() && self.server.config.address.can_reopen();
-        self.fail(
-            reason.unwrap_or_else(|| error!(Closed, "The connection closed.")),
-            can_reopen,
-        );
+        let reason = reason.unwrap_or_else(|| error!(Closed, "The connection closed."));
+        self.fail(reason, !self.connection.is_live());
     }
 
-    fn fail(&self, error: Error, can_reopen: bool) {
+    fn fail(&self, error: Error, may_retry: bool) {
         if self.connection.has_ended() {
             return;
         }
@@ -256,7 +253,7 @@ impl ConnectAttempt {
         let setback = Setback {
             kind: error.kind(),
             needs_sign_in: needs_sign_in(&error),
-            can_reopen,
+            can_reopen: may_retry && self.server.config.address.can_reopen(),
             is_from_app: self.server.config.address.is_url() && error.cause().is_some(),
             earlier_failures: self.earlier_failures,
         };
