@@ -50,7 +50,7 @@ impl MessageReader<'_> {
         for block in Block::all_in(SamplingMessageView(written).content()) {
             let kind = block.view().kind();
             if kind.is("tool_use") {
-                self.read_call(block.view(), &mut message)?;
+                self.read_call(block.view(), &mut message);
             } else if kind.is("tool_result") {
                 message.answers.push(self.answer(block.view()));
             } else {
@@ -61,7 +61,7 @@ impl MessageReader<'_> {
         Ok(message)
     }
 
-    fn read_call(&self, block: ContentView, message: &mut ModelMessage) -> Result<()> {
+    fn read_call(&self, block: ContentView, message: &mut ModelMessage) {
         let meta = CallMeta::read(&block.meta());
         if self.prefix.is_that_of(&meta)
             && let Some(reasoning) = meta.reasoning
@@ -76,14 +76,13 @@ impl MessageReader<'_> {
         };
         self.names_by_id.set_key(&call.id, &call.name);
         message.calls.push(call);
-        Ok(())
     }
 
     fn answer(&self, block: ContentView) -> CallAnswer {
         let id = block.tool_use_id();
         let mut result = ShownResult::of(block.0);
         // The tools are the server's own, so there is no `read_resource` among them.
-        result.cut_to(self.content.budget().least_among(1), false);
+        result.cut_to(self.content.budget().per_text, false);
         CallAnswer {
             call: WrittenCall {
                 name: self.names_by_id.get_key(&id),

@@ -56,14 +56,14 @@ pub fn pick_model(models: &Payload, preferences: &Payload) -> Result<Payload> {
     }
     let preferences = ModelPreferencesView(preferences);
     let hints = preferences.hints().items();
-    let mut hints = hints.filter_map(|hint| in_lower_case(&ModelHintView(&hint).name()));
+    let hints = hints.filter_map(|hint| in_lower_case(&ModelHintView(&hint).name()));
     let priority = |given: Option<f64>| given.map_or(0.0, |value| value.clamp(0.0, 1.0));
     let priorities = Qualities {
         intelligence: priority(preferences.intelligence()),
         speed: priority(preferences.speed()),
         cost: priority(preferences.cost()),
     };
-    match best(&candidates, &mut hints, priorities) {
+    match best(&candidates, hints, priorities) {
         Some(index) => Ok(models.at(index as u32)),
         None => Err(error!(
             Usage,
@@ -79,11 +79,10 @@ fn in_lower_case(name: &Payload) -> Option<String> {
 /// The first hint that matches any model narrows the choice, and the priorities decide within it.
 fn best(
     candidates: &[Candidate],
-    hints: &mut dyn Iterator<Item = String>,
+    mut hints: impl Iterator<Item = String>,
     priorities: Qualities,
 ) -> Option<usize> {
-    let mut hints = hints.filter(|hint| candidates.iter().any(|model| model.matches(hint)));
-    let hint = hints.next();
+    let hint = hints.find(|hint| candidates.iter().any(|model| model.matches(hint)));
     let fits = |model: &Candidate| hint.as_ref().is_none_or(|hint| model.matches(hint));
     let fitting = candidates
         .iter()
@@ -108,11 +107,8 @@ mod tests {
                     cost: size,
                 },
             });
-        best(
-            &models,
-            &mut hints.iter().map(|hint| (*hint).to_owned()),
-            priorities,
-        )
+        let hints = hints.iter().map(|hint| (*hint).to_owned());
+        best(&models, hints, priorities)
     }
 
     #[test]
