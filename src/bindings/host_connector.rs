@@ -12,6 +12,7 @@ use crate::js::{
     Boxed, Callback, Fields, JsString, JsValue, Payload, Result, ToJs, array, browser_origin,
     error, object, wait,
 };
+use futures_util::TryFutureExt;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
@@ -120,7 +121,19 @@ impl ClientSetup for JsSetup {
     }
 
     fn headers(&self) -> Boxed<'_, Result<Headers>> {
-        Box::pin(current_headers(self.given.clone()))
+        Box::pin(async {
+            let headers = match self.given.callback("headers") {
+                Ok(Some(provide)) => {
+                    let provided = provide.run(array![]).await;
+                    provided.map_err(|thrown| thrown.blaming("headers"))?
+                }
+                _ => self.given.value("headers")?.unwrap_or_default(),
+            };
+            if headers.is_null_or_undefined() {
+                return Ok(Headers::default());
+            }
+            Headers::read(&headers)
+        })
     }
 
     fn hides_credentials(&self) -> bool {
@@ -146,13 +159,9 @@ impl ClientSetup for JsSetup {
             if let Some(timeout_ms) = dial.timeout_ms {
                 options.set("timeout", &timeout_ms);
             }
-            if let Some(own) = dial.headers {
-                let given = self.given.clone();
-                let both = async_function(move |_| {
-                    let (shared, own) = (current_headers(given.clone()), own());
-                    Box::pin(async move { Ok(shared.await?.merged(&own).to_js()) })
-                });
-                options.set("headers", &both);
+            if let Some(make) = dial.headers {
+                let provide = async_function(move |_| Box::pin(make().map_ok(|all| all.to_js())));
+                options.set("headers", &provide);
             }
             let args = array![self.target(dial.address)?, options];
             let client = wait(self.connector.library.invoke("connect", args)).await?;
@@ -196,19 +205,4 @@ impl SignIns for JsSetup {
             }
         })
     }
-}
-
-/// The `headers` option, in any of its forms.
-async fn current_headers(given: Fields) -> Result<Headers> {
-    let headers = match given.callback("headers") {
-        Ok(Some(provide)) => provide
-            .run(array![])
-            .await
-            .map_err(|thrown| thrown.blaming("headers"))?,
-        _ => given.value("headers")?.unwrap_or_default(),
-    };
-    if headers.is_null_or_undefined() {
-        return Ok(Headers::default());
-    }
-    Headers::read(&headers)
 }

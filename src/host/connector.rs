@@ -33,11 +33,13 @@ pub trait ClientSetup {
     fn connect<'a>(&'a self, dial: Dial<'a>) -> Boxed<'a, Result<Rc<dyn ServerClient>>>;
 }
 
+pub type MakeHeaders = Box<dyn Fn() -> Boxed<'static, Result<Headers>>>;
+
 /// What the host adds to the app's options.
 pub struct Dial<'a> {
     pub address: &'a ServerAddress,
-    /// Sent over the app's, and asked for every request.
-    pub headers: Option<Rc<dyn Fn() -> Headers>>,
+    /// In place of the app's, and asked for every request.
+    pub headers: Option<MakeHeaders>,
     pub timeout_ms: Option<f64>,
     pub resume: Option<&'a ClientSnapshot>,
     pub signal: Option<AbortSignal>,

@@ -45,7 +45,13 @@ impl ClientSetup for DirectSetup {
     }
 
     fn headers(&self) -> Boxed<'_, Result<Headers>> {
-        Box::pin(async { current_headers(self.0.header_source()?.as_ref()).await })
+        Box::pin(async {
+            match self.0.header_source()? {
+                None => Ok(Headers::default()),
+                Some(HeaderSource::Fixed(headers)) => Ok(headers),
+                Some(HeaderSource::Changing(make)) => make().await,
+            }
+        })
     }
 
     fn hides_credentials(&self) -> bool {
@@ -69,9 +75,7 @@ impl ClientSetup for DirectSetup {
             };
             let (mut options, mut hooks) = (self.0.options()?, self.0.hooks()?);
             options.timeout_ms = dial.timeout_ms.unwrap_or(options.timeout_ms);
-            if let Some(own) = dial.headers {
-                hooks.headers = Some(with_own(hooks.headers.take(), own));
-            }
+            hooks.headers = dial.headers.map(HeaderSource::Changing).or(hooks.headers);
             let context = ClientContext::new(options, hooks);
             let source = Source::url(&context, url)?;
             let resume = dial.resume.map(|snapshot| snapshot.json.clone());
@@ -79,20 +83,4 @@ impl ClientSetup for DirectSetup {
             Ok(Rc::new(DirectClient(Client::new(core.await?))) as _)
         })
     }
-}
-
-async fn current_headers(source: Option<&HeaderSource>) -> Result<Headers> {
-    match source {
-        None => Ok(Headers::default()),
-        Some(HeaderSource::Fixed(headers)) => Ok(headers.clone()),
-        Some(HeaderSource::Changing(make)) => make().await,
-    }
-}
-
-fn with_own(shared: Option<HeaderSource>, own: Rc<dyn Fn() -> Headers>) -> HeaderSource {
-    let shared = shared.map(Rc::new);
-    HeaderSource::Changing(Box::new(move || {
-        let (shared, own) = (shared.clone(), own());
-        Box::pin(async move { Ok(current_headers(shared.as_deref()).await?.merged(&own)) })
-    }))
 }

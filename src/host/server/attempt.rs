@@ -152,7 +152,7 @@ impl ConnectAttempt {
             pending().await
         });
         let open = async {
-            let client = dial(server, connection, &*setup, resume, signal).await?;
+            let client = dial(server, connection, &setup, resume, signal).await?;
             connection.client.replace(Some(client.clone()));
             let live = LiveServer {
                 server: server.clone(),

@@ -4,10 +4,9 @@ use super::asker::CLIENT_TIMEOUT_MS;
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::host::client::{ClientSnapshot, ServerClient};
-use crate::host::connector::{ClientSetup, Dial};
+use crate::host::connector::{ClientSetup, Dial, MakeHeaders};
 use crate::host::server_config::ServerAddress;
 use crate::js::Result;
-use crate::js::http::Headers;
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -15,7 +14,7 @@ use web_sys::AbortSignal;
 pub async fn dial(
     server: &HostedServer,
     connection: &ServerConnection,
-    setup: &dyn ClientSetup,
+    setup: &Rc<dyn ClientSetup>,
     resume: Option<&ClientSnapshot>,
     signal: Option<AbortSignal>,
 ) -> Result<Rc<dyn ServerClient>> {
@@ -32,7 +31,7 @@ pub async fn dial(
     connection.call_timeout_ms.set(longer_ms.map(|_| usual_ms));
     let dial = Dial {
         address: &config.address,
-        headers: added_headers(server),
+        headers: all_headers(server, setup.clone()),
         timeout_ms: longer_ms,
         resume,
         signal,
@@ -40,11 +39,15 @@ pub async fn dial(
     setup.connect(dial).await
 }
 
-fn added_headers(server: &HostedServer) -> Option<Rc<dyn Fn() -> Headers>> {
+/// The app's headers, then the config's, then a guest's. `None` if there are only the app's.
+fn all_headers(server: &HostedServer, setup: Rc<dyn ClientSetup>) -> Option<MakeHeaders> {
     let own = server.config.headers.clone();
-    match server.guest_headers.clone() {
-        Some(given) => Some(Rc::new(move || own.merged(&given.borrow()))),
-        None if own.is_empty() => None,
-        None => Some(Rc::new(move || own.clone())),
+    if own.is_empty() && !server.is_guest() {
+        return None;
     }
+    let given = server.guest_headers.clone().unwrap_or_default();
+    Some(Box::new(move || {
+        let (setup, added) = (setup.clone(), own.merged(&given.borrow()));
+        Box::pin(async move { Ok(setup.headers().await?.merged(&added)) })
+    }))
 }
