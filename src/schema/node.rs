@@ -1,7 +1,7 @@
 //! A compiled schema: a node for each subschema.
 
 use super::format::Format;
-use super::kind::Kinds;
+use super::kind::{ANY, Kinds};
 use super::pattern::Patterns;
 use super::walk::{Choices, PropertyNames, Tags};
 use crate::js::{JsString, Payload};
@@ -38,15 +38,21 @@ pub struct Node {
 }
 
 impl Node {
+    /// The node of the schema `true`.
+    pub const ACCEPTING: Self = Self::of_kinds(ANY);
     /// The node of the schema `false`.
-    pub const REFUSING: Self = Self {
-        kinds: 0,
-        settled: 0,
-        wrapped_kinds: 0,
-        resource: 0,
-        assertions: Vec::new(),
-        applicators: Vec::new(),
-    };
+    pub const REFUSING: Self = Self::of_kinds(0);
+
+    const fn of_kinds(kinds: Kinds) -> Self {
+        Self {
+            kinds,
+            settled: kinds,
+            wrapped_kinds: 0,
+            resource: 0,
+            assertions: Vec::new(),
+            applicators: Vec::new(),
+        }
+    }
 
     /// An id that the compiler never gave passes no value.
     #[inline(always)]

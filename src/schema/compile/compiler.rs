@@ -1,7 +1,7 @@
 //! What is known of a schema while it is being compiled.
 
 use super::subschema::Subschema;
-use crate::js::{Error, Payload, ToJs};
+use crate::js::{JsString, Payload, Result, ToJs};
 use crate::protocol::is_empty_json;
 use crate::schema::fault::{malformed, too_large};
 use crate::schema::format::Formats;
@@ -19,6 +19,7 @@ pub const MAX_NODES: usize = 100_000;
 pub struct Reference {
     pub from: NodeId,
     pub uri: Payload,
+    pub base: JsString,
     pub dynamic: bool,
 }
 
@@ -36,8 +37,6 @@ pub struct Compiler {
     pub dynamic_anchors: Payload,
     pub references: Vec<Reference>,
     pub patterns: Patterns,
-    /// The first fault. It is kept here because an early return from each keyword costs a kilobyte.
-    pub fault: Option<Error>,
 }
 
 impl Compiler {
@@ -45,15 +44,14 @@ impl Compiler {
         Self {
             formats,
             bytes: 0.0,
-            nodes: Vec::new(),
             // These stand for `true` and `false`.
+            nodes: vec![Node::ACCEPTING, Node::REFUSING],
             sources: vec![outside.clone(), outside.clone()],
             ids: Map::new(),
             named: Payload::object(),
             dynamic_anchors: Payload::object(),
             references: Vec::new(),
             patterns: Patterns::new(),
-            fault: None,
         }
     }
 
@@ -63,37 +61,33 @@ impl Compiler {
         parent: &Subschema,
         keyword: &'static str,
         json: &Payload,
-    ) -> NodeId {
-        let id = self.sources.len();
+    ) -> Result<NodeId> {
         if !json.is_record() {
-            if json.as_bool().is_none() && !is_empty(json) {
-                self.fail(malformed(keyword, json));
-            }
-            return if json.as_bool() == Some(false) {
-                NOTHING
-            } else {
-                ANYTHING
+            return match json.as_bool() {
+                Some(false) => Ok(NOTHING),
+                None if !is_empty(json) => Err(malformed(keyword, json)),
+                _ => Ok(ANYTHING),
             };
-        } else if self.fault.is_some() {
-            return ANYTHING;
-        } else if let Some(known) = self.ids.get(json).unchecked_ref::<Payload>().number() {
-            return known as NodeId;
-        } else if id > MAX_NODES {
-            self.fail(too_large());
+        }
+        if let Some(known) = self.ids.get(json).unchecked_ref::<Payload>().number() {
+            return Ok(known as NodeId);
+        }
+        let id = self.sources.len();
+        if id > MAX_NODES {
+            return Err(too_large());
         }
         self.ids.set(json, &id.to_js());
         self.sources.push(parent.child(json));
-        id
+        Ok(id)
     }
 
-    pub fn fail(&mut self, fault: Error) {
-        self.fault.get_or_insert(fault);
-    }
-
-    /// Whether the schema is still within its limit.
-    pub fn add_bytes(&mut self, json: &Payload) -> bool {
+    /// Fails once the schema is over its limit.
+    pub fn add_bytes(&mut self, json: &Payload) -> Result<()> {
         self.bytes += Payload::weigh(json, MAX_DEPTH).unwrap_or(f64::INFINITY);
-        self.bytes <= MAX_BYTES
+        match self.bytes <= MAX_BYTES {
+            true => Ok(()),
+            false => Err(too_large()),
+        }
     }
 }
 

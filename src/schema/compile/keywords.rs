@@ -2,10 +2,11 @@
 
 use super::compiler::Reference;
 use super::reader::KeywordReader;
-use crate::js::{Payload, array, object};
+use crate::js::{Payload, Result, array, object};
+use crate::schema::fault::malformed;
 use crate::schema::format::{Format, Formats};
 use crate::schema::kind::{ANY, ARRAY, BOOLEAN, Kinds, NULL, NUMBER, OBJECT, STRING, TYPES};
-use crate::schema::node::{ANYTHING, Application, Condition, OUTERMOST, Sides};
+use crate::schema::node::{ANYTHING, Application, Condition, Node, OUTERMOST, Sides};
 use crate::schema::walk::new_names;
 use std::cell::OnceCell;
 use wasm_bindgen::JsCast;
@@ -64,49 +65,49 @@ const BOUNDS: [(&str, Kinds, Sides, &str); 10] = [
 ];
 
 impl KeywordReader<'_> {
-    pub fn read_all(&mut self) {
-        self.references();
+    pub fn read_all(mut self) -> Result<Node> {
+        self.references()?;
         // In draft-07 a `$ref` stands alone.
         if !(self.source.draft7 && self.has("$ref")) {
-            self.types();
-            self.bounds();
-            self.assertions();
-            self.properties();
-            self.dependencies();
-            self.items();
-            self.combinations();
+            self.types()?;
+            self.bounds()?;
+            self.assertions()?;
+            self.properties()?;
+            self.dependencies()?;
+            self.items()?;
+            self.combinations()?;
         }
         // OpenAPI's way to allow null, whatever the other keywords say.
-        if self
-            .source
-            .get("nullable")
-            .is_some_and(|flag| flag.is_true())
-        {
+        let nullable = self.source.get("nullable");
+        if nullable.is_some_and(|flag| flag.is_true()) {
             self.node.kinds |= NULL;
             self.node.settled |= NULL;
-            self.source.is_nullable = true;
         }
+        Ok(self.node)
     }
 
-    fn references(&mut self) {
-        self.schemas("$defs", OBJECT);
-        self.schemas("definitions", OBJECT);
-        for &(keyword, dynamic) in &[("$ref", false), ("$dynamicRef", true)] {
+    fn references(&mut self) -> Result<()> {
+        self.schemas("$defs", OBJECT)?;
+        self.schemas("definitions", OBJECT)?;
+        for (keyword, dynamic) in [("$ref", false), ("$dynamicRef", true)] {
             if !(dynamic && self.source.draft7)
-                && let Some(uri) = self.read(keyword, STRING)
+                && let Some(uri) = self.read(keyword, STRING)?
             {
+                self.node.settled = 0;
                 self.compiler.references.push(Reference {
                     from: self.compiler.nodes.len(),
                     uri,
+                    base: self.source.base.clone(),
                     dynamic,
                 });
             }
         }
+        Ok(())
     }
 
-    fn types(&mut self) {
-        let Some(names) = self.read("type", STRING | ARRAY) else {
-            return;
+    fn types(&mut self) -> Result<()> {
+        let Some(names) = self.read("type", STRING | ARRAY)? else {
+            return Ok(());
         };
         let kinds = if names.is_string() {
             kinds_named(&names)
@@ -114,22 +115,21 @@ impl KeywordReader<'_> {
             let add = |kinds, name| Some(kinds | kinds_named(&name)?);
             names.items().try_fold(0, add)
         };
-        match kinds {
-            Some(kinds) => (self.node.kinds, self.node.settled) = (kinds, kinds),
-            None => self.refuse("type"),
-        }
+        self.node.kinds = kinds.ok_or_else(|| malformed("type", &names))?;
+        self.node.settled &= self.node.kinds;
+        Ok(())
     }
 
-    fn bounds(&mut self) {
+    fn bounds(&mut self) -> Result<()> {
         for &(keyword, kinds, allowed, message) in &BOUNDS {
             let least = if kinds == NUMBER { f64::MIN } else { 0.0 };
-            let Some(keyword) = self.holder_of_bound(keyword, allowed) else {
-                continue;
-            };
-            if let Some(limit) = self.number(keyword, least) {
+            if let Some(keyword) = self.holder_of_bound(keyword, allowed)
+                && let Some(limit) = self.number(keyword, least)?
+            {
                 self.assert(keyword, kinds, Condition::Bound { limit, allowed }, message);
             }
         }
+        Ok(())
     }
 
     /// In draft-04 and OpenAPI 3.0, an exclusive bound is a flag beside the inclusive one.
@@ -141,179 +141,140 @@ impl KeywordReader<'_> {
         }
     }
 
-    fn assertions(&mut self) {
-        if let Some(divisor) = self.number("multipleOf", f64::MIN_POSITIVE) {
-            self.assert(
-                "multipleOf",
-                NUMBER,
-                Condition::MultipleOf(divisor),
-                "must be a multiple of {}",
-            );
+    fn assertions(&mut self) -> Result<()> {
+        if let Some(divisor) = self.number("multipleOf", f64::MIN_POSITIVE)? {
+            let condition = Condition::MultipleOf(divisor);
+            self.assert("multipleOf", NUMBER, condition, "must be a multiple of {}");
         }
         if let Some(constant) = self.source.get_even_null("const") {
-            self.choice("const", &array![constant], "must be {}");
+            let condition = self.choices(&array![constant])?;
+            self.assert("const", ANY, condition, "must be {}");
         }
-        if let Some(values) = self.read("enum", ARRAY) {
-            self.choice("enum", &values, "must be one of {}");
+        if let Some(values) = self.read("enum", ARRAY)? {
+            let condition = self.choices(&values)?;
+            self.assert("enum", ANY, condition, "must be one of {}");
         }
         // Draft-03 put `required: true` inside a property's schema, where it says nothing of that value's members.
         let is_inner = self.compiler.nodes.len() > OUTERMOST;
         let spellings = if is_inner { ARRAY | BOOLEAN } else { ARRAY };
-        if let Some(names) = self.read("required", spellings) {
+        if let Some(names) = self.read("required", spellings)? {
             if names.items().any(|name| !name.is_string()) {
-                self.refuse("required");
+                return Err(malformed("required", &names));
             }
-            let condition = Condition::Required {
-                count: names.count(),
-            };
-            self.assert(
-                "required",
-                OBJECT,
-                condition,
-                "must have the required property {}",
-            );
+            let (count, message) = (names.count(), "must have the required property {}");
+            self.assert("required", OBJECT, Condition::Required { count }, message);
         }
-        if self
-            .read("uniqueItems", BOOLEAN)
-            .is_some_and(|unique| unique.is_true())
-        {
-            self.assert(
-                "uniqueItems",
-                ARRAY,
-                Condition::Unique,
-                "must not have duplicate items",
-            );
+        let unique = self.read("uniqueItems", BOOLEAN)?;
+        if unique.is_some_and(|unique| unique.is_true()) {
+            let message = "must not have duplicate items";
+            self.assert("uniqueItems", ARRAY, Condition::Unique, message);
         }
-        if let Some(source) = self.read("pattern", STRING) {
-            let condition = Condition::Pattern(self.pattern(&source));
+        if let Some(source) = self.read("pattern", STRING)? {
+            let condition = Condition::Pattern(self.compiler.patterns.add(&source)?);
             self.assert("pattern", STRING, condition, "must match the pattern {}");
         }
         if self.compiler.formats == Formats::Assert
             && let Some(name) = self.source.get("format")
-            && let Some(format) = Format::named(&name)
+            && let Some(condition) = Format::named(&name).map(Condition::Format)
         {
-            self.assert(
-                "format",
-                STRING,
-                Condition::Format(format),
-                "must have the format {}",
-            );
+            self.assert("format", STRING, condition, "must have the format {}");
         }
+        Ok(())
     }
 
-    fn properties(&mut self) {
+    fn properties(&mut self) -> Result<()> {
         let mut patterns = Vec::new();
-        if let Some(sources) = self.read("patternProperties", OBJECT) {
+        let keyword = "patternProperties";
+        if let Some(sources) = self.read(keyword, OBJECT)? {
             for source in sources.keys() {
-                let pattern = self.pattern(source.unchecked_ref());
+                let pattern = self.compiler.patterns.add(source.unchecked_ref())?;
                 patterns.push(pattern);
-                let schema = self.compiler.subschema(
-                    self.source,
-                    "patternProperties",
-                    &sources.get_key(&source),
-                );
-                self.apply_one(OBJECT, Application::PatternProperties(pattern), schema);
+                let json = sources.get_key(&source);
+                let schemas = vec![self.compiler.subschema(self.source, keyword, &json)?];
+                self.apply(OBJECT, Application::PatternProperties(pattern), schemas);
             }
         }
-        let (schemas, rest) = (
-            self.schemas("properties", OBJECT),
-            self.schema("additionalProperties"),
-        );
+        let schemas = self.schemas("properties", OBJECT)?;
+        let rest = self.schema("additionalProperties")?;
         if !schemas.is_empty() || rest.is_some() {
-            let names = new_names(&self.source.json.get("properties"));
-            self.apply(
-                OBJECT,
-                Application::Properties {
-                    names,
-                    patterns,
-                    rest,
-                },
-                schemas,
-            );
+            let application = Application::Properties {
+                names: new_names(&self.source.json.get("properties")),
+                patterns,
+                rest,
+            };
+            self.apply(OBJECT, application, schemas);
         }
-        self.apply_schema("propertyNames", OBJECT, Application::PropertyNames);
+        self.apply_schema("propertyNames", OBJECT, Application::PropertyNames)
     }
 
-    fn dependencies(&mut self) {
+    fn dependencies(&mut self) -> Result<()> {
         let keywords = &["dependencies", "dependentRequired", "dependentSchemas"];
         for keyword in keywords.iter().take(if self.source.draft7 { 1 } else { 3 }) {
-            let Some(holder) = self.read(keyword, OBJECT) else {
+            let Some(holder) = self.read(keyword, OBJECT)? else {
                 continue;
             };
             for name in holder.keys() {
-                let json = holder.get_key(&name);
-                let json = if json.is_array() {
-                    object! { "required" => json }
-                } else {
-                    json
-                };
-                let schema = self.compiler.subschema(self.source, keyword, &json);
-                self.apply_one(OBJECT, Application::Dependent(array![name]), schema);
+                let mut json = holder.get_key(&name);
+                if json.is_array() {
+                    json = object! { "required" => json };
+                }
+                let schemas = vec![self.compiler.subschema(self.source, keyword, &json)?];
+                self.apply(OBJECT, Application::Dependent(array![name]), schemas);
             }
         }
+        Ok(())
     }
 
-    fn items(&mut self) {
+    fn items(&mut self) -> Result<()> {
         let draft7 = self.source.draft7;
         // An array in `items` has only draft-07's meaning, and servers send it without naming that dialect.
-        let is_tuple = self
-            .source
-            .get("items")
-            .is_some_and(|items| items.is_array());
-        let (first, rest) = if is_tuple {
-            ("items", "additionalItems")
-        } else {
-            ("prefixItems", "items")
+        let (schemas, rest) = match self.source.get("items") {
+            Some(items) if items.is_array() => (self.schemas("items", ARRAY)?, "additionalItems"),
+            _ if draft7 => (Vec::new(), "items"),
+            _ => (self.schemas("prefixItems", ARRAY)?, "items"),
         };
-        let schemas = if is_tuple || !draft7 {
-            self.schemas(first, ARRAY)
-        } else {
-            Vec::new()
-        };
-        let rest = self.schema(rest);
+        let rest = self.schema(rest)?;
         if !schemas.is_empty() || rest.is_some() {
             self.apply(ARRAY, Application::Items { rest }, schemas);
         }
         let (mut min, mut max) = (1, u32::MAX);
         if !draft7 {
             min = self
-                .number("minContains", 0.0)
+                .number("minContains", 0.0)?
                 .map_or(min, |min| min as u32);
             max = self
-                .number("maxContains", 0.0)
+                .number("maxContains", 0.0)?
                 .map_or(max, |max| max as u32);
         }
-        self.apply_schema("contains", ARRAY, Application::Contains { min, max });
+        self.apply_schema("contains", ARRAY, Application::Contains { min, max })
     }
 
-    fn combinations(&mut self) {
-        if self.has("allOf") {
-            self.apply_list("allOf", Application::All);
-        }
-        for &(keyword, exclusive) in &[("anyOf", false), ("oneOf", true)] {
+    fn combinations(&mut self) -> Result<()> {
+        let union = |exclusive| Application::Union {
+            exclusive,
+            tags: OnceCell::new(),
+        };
+        for (keyword, application) in [
+            ("allOf", Application::All),
+            ("anyOf", union(false)),
+            ("oneOf", union(true)),
+        ] {
             if self.has(keyword) {
-                let tags = OnceCell::new();
-                self.apply_list(keyword, Application::Union { exclusive, tags });
+                let schemas = self.schemas(keyword, ARRAY)?;
+                self.apply(ANY, application, schemas);
             }
         }
-        self.apply_schema("not", ANY, Application::Not);
-        let (then, otherwise) = (self.schema("then"), self.schema("else"));
-        if let Some(condition) = self.schema("if") {
-            self.apply(
-                ANY,
-                Application::If,
-                [
-                    condition,
-                    then.unwrap_or(ANYTHING),
-                    otherwise.unwrap_or(ANYTHING),
-                ]
-                .to_vec(),
-            );
+        self.apply_schema("not", ANY, Application::Not)?;
+        let then = self.schema("then")?.unwrap_or(ANYTHING);
+        let otherwise = self.schema("else")?.unwrap_or(ANYTHING);
+        if let Some(condition) = self.schema("if")? {
+            self.apply(ANY, Application::If, vec![condition, then, otherwise]);
         }
         if !self.source.draft7 {
-            self.apply_schema("unevaluatedProperties", OBJECT, Application::Unevaluated);
-            self.apply_schema("unevaluatedItems", ARRAY, Application::Unevaluated);
+            self.apply_schema("unevaluatedProperties", OBJECT, Application::Unevaluated)?;
+            self.apply_schema("unevaluatedItems", ARRAY, Application::Unevaluated)?;
         }
+        Ok(())
     }
 }
 

@@ -9,7 +9,7 @@ mod subschema;
 use super::fault::too_large;
 use super::format::Formats;
 use super::kind::{self, Kinds};
-use super::node::{Application, Applicator, Graph, NOTHING, Node, OUTERMOST};
+use super::node::{Application, Applicator, Graph, Node, OUTERMOST};
 use super::walk::add_settled;
 use crate::js::{Payload, Result};
 use compiler::Compiler;
@@ -19,20 +19,16 @@ use subschema::Subschema;
 pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
     let outside = Subschema::outside();
     let mut compiler = Compiler::new(formats, &outside);
-    if !compiler.add_bytes(schema) {
-        return Err(too_large());
-    }
+    compiler.add_bytes(schema)?;
     // In a copy nothing is shared, throws when read, or changes later.
     let json = Payload::copy_of(schema).map_err(|_| too_large())?;
-    let outermost = compiler.subschema(&outside, "root", &json);
+    let outermost = compiler.subschema(&outside, "root", &json)?;
     // References wait until every `$id` is known. One may lead to a place that no keyword did.
     loop {
-        if let Some(fault) = compiler.fault {
-            return Err(fault);
-        } else if let Some(source) = compiler.sources.get(compiler.nodes.len()).cloned() {
-            compile_next(&mut compiler, source);
+        if let Some(source) = compiler.sources.get(compiler.nodes.len()).cloned() {
+            compile_next(&mut compiler, source)?;
         } else if let Some(reference) = compiler.references.pop() {
-            compiler.link(&reference);
+            compiler.link(&reference)?;
         } else {
             break;
         }
@@ -42,7 +38,7 @@ pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
     let entry = Applicator {
         kinds: kind::ANY,
         application: Application::All,
-        schemas: [outermost].to_vec(),
+        schemas: vec![outermost],
     };
     Ok(Graph {
         nodes: compiler.nodes,
@@ -51,29 +47,15 @@ pub fn compile(schema: &Payload, formats: Formats) -> Result<Graph> {
     })
 }
 
-fn compile_next(compiler: &mut Compiler, mut source: Subschema) {
+fn compile_next(compiler: &mut Compiler, mut source: Subschema) -> Result<()> {
     let id = compiler.nodes.len();
-    let kinds = if id == NOTHING { 0 } else { kind::ANY };
-    let mut node = Node {
-        kinds,
-        settled: kinds,
-        ..Node::REFUSING
-    };
-    if id > NOTHING {
-        source.note_keys();
-        compiler.identify(id, &mut source);
-        node.resource = source.resource;
-        KeywordReader {
-            compiler,
-            source: &mut source,
-            node: &mut node,
-        }
-        .read_all();
-        if let Some(stored) = compiler.sources.get_mut(id) {
-            *stored = source;
-        }
-    }
+    compiler.identify(id, &mut source)?;
+    let node = KeywordReader::new(compiler, &source).read_all()?;
     compiler.nodes.push(node);
+    if let Some(stored) = compiler.sources.get_mut(id) {
+        *stored = source;
+    }
+    Ok(())
 }
 
 /// Tells each list of property names which kinds need no trial. That is known only once references are linked.

@@ -2,75 +2,71 @@
 
 use super::compiler::{Compiler, MAX_NODES, is_empty};
 use super::subschema::Subschema;
-use crate::js::Payload;
+use crate::js::{Payload, Result};
 use crate::schema::fault::{malformed, too_large};
-use crate::schema::kind::{ANY, ARRAY, BOOLEAN, Kinds, NESTED, NUMBER, OBJECT};
+use crate::schema::kind::{BOOLEAN, Kinds, NESTED, NUMBER, OBJECT};
 use crate::schema::node::{Application, Applicator, Assertion, Condition, Node, NodeId};
 use crate::schema::walk::{kind_of, new_choices};
 use std::cell::OnceCell;
 
 pub struct KeywordReader<'a> {
     pub compiler: &'a mut Compiler,
-    pub source: &'a mut Subschema,
-    pub node: &'a mut Node,
+    pub source: &'a Subschema,
+    pub node: Node,
 }
 
-impl KeywordReader<'_> {
+impl<'a> KeywordReader<'a> {
+    pub fn new(compiler: &'a mut Compiler, source: &'a Subschema) -> Self {
+        let mut node = Node::ACCEPTING;
+        node.resource = source.resource;
+        Self {
+            compiler,
+            source,
+            node,
+        }
+    }
+
     pub fn has(&self, keyword: &'static str) -> bool {
         self.source.get(keyword).is_some()
     }
 
-    pub fn refuse(&mut self, keyword: &'static str) {
-        self.compiler
-            .fail(malformed(keyword, &self.source.json.get(keyword)));
-    }
-
     /// The keyword's value, which must be of one of `kinds`. An empty array and an empty object stand for each other.
-    pub fn read(&mut self, keyword: &'static str, kinds: Kinds) -> Option<Payload> {
-        let value = self.source.get(keyword)?;
-        let fits = kind_of(&value) & kinds != 0 || kinds & NESTED != 0 && is_empty(&value);
-        if !fits {
-            self.refuse(keyword);
-            return None;
+    pub fn read(&self, keyword: &'static str, kinds: Kinds) -> Result<Option<Payload>> {
+        let fits =
+            |value: &Payload| kind_of(value) & kinds != 0 || kinds & NESTED != 0 && is_empty(value);
+        match self.source.get(keyword) {
+            Some(value) if !fits(&value) => Err(malformed(keyword, &value)),
+            value => Ok(value),
         }
-        Some(value)
     }
 
-    pub fn number(&mut self, keyword: &'static str, least: f64) -> Option<f64> {
-        let number = self.read(keyword, NUMBER)?.number()?;
-        if number < least {
-            self.refuse(keyword);
-        }
-        Some(number)
-    }
-
-    pub fn pattern(&mut self, source: &Payload) -> usize {
-        if self.compiler.fault.is_none() {
-            match self.compiler.patterns.add(source) {
-                Ok(pattern) => return pattern,
-                Err(fault) => self.compiler.fail(fault),
+    pub fn number(&self, keyword: &'static str, least: f64) -> Result<Option<f64>> {
+        match self.read(keyword, NUMBER)?.and_then(|value| value.number()) {
+            Some(number) if number < least => {
+                Err(malformed(keyword, &self.source.json.get(keyword)))
             }
+            number => Ok(number),
         }
-        0
     }
 
-    pub fn schema(&mut self, keyword: &'static str) -> Option<NodeId> {
+    pub fn schema(&mut self, keyword: &'static str) -> Result<Option<NodeId>> {
         let json = self.read(keyword, OBJECT | BOOLEAN)?;
-        Some(self.compiler.subschema(self.source, keyword, &json))
+        json.map(|json| self.compiler.subschema(self.source, keyword, &json))
+            .transpose()
     }
 
     /// The subschemas in an array or an object, in the order of its keys.
-    pub fn schemas(&mut self, keyword: &'static str, kinds: Kinds) -> Vec<NodeId> {
+    pub fn schemas(&mut self, keyword: &'static str, kinds: Kinds) -> Result<Vec<NodeId>> {
         let mut ids = Vec::new();
-        if let Some(holder) = self.read(keyword, kinds) {
+        if let Some(holder) = self.read(keyword, kinds)? {
             for json in holder.values() {
-                ids.push(self.compiler.subschema(self.source, keyword, &json));
+                ids.push(self.compiler.subschema(self.source, keyword, &json)?);
             }
         }
         if ids.len() > MAX_NODES {
-            self.compiler.fail(too_large());
+            return Err(too_large());
         }
-        ids
+        Ok(ids)
     }
 
     pub fn assert(
@@ -91,11 +87,10 @@ impl KeywordReader<'_> {
         });
     }
 
-    pub fn choice(&mut self, keyword: &'static str, values: &Payload, message: &'static str) {
-        match self.compiler.add_bytes(values).then(|| new_choices(values)) {
-            Some(Ok(choices)) => self.assert(keyword, ANY, Condition::Choice(choices), message),
-            _ => self.compiler.fail(too_large()),
-        }
+    pub fn choices(&mut self, values: &Payload) -> Result<Condition> {
+        self.compiler.add_bytes(values)?;
+        let choices = new_choices(values).map_err(|_| too_large())?;
+        Ok(Condition::Choice(choices))
     }
 
     pub fn apply(&mut self, kinds: Kinds, application: Application, schemas: Vec<NodeId>) {
@@ -107,18 +102,15 @@ impl KeywordReader<'_> {
         });
     }
 
-    pub fn apply_one(&mut self, kinds: Kinds, application: Application, schema: NodeId) {
-        self.apply(kinds, application, [schema].to_vec());
-    }
-
-    pub fn apply_schema(&mut self, keyword: &'static str, kinds: Kinds, application: Application) {
-        if let Some(schema) = self.schema(keyword) {
-            self.apply_one(kinds, application, schema);
+    pub fn apply_schema(
+        &mut self,
+        keyword: &'static str,
+        kinds: Kinds,
+        application: Application,
+    ) -> Result<()> {
+        if let Some(schema) = self.schema(keyword)? {
+            self.apply(kinds, application, vec![schema]);
         }
-    }
-
-    pub fn apply_list(&mut self, keyword: &'static str, application: Application) {
-        let schemas = self.schemas(keyword, ARRAY);
-        self.apply(ANY, application, schemas);
+        Ok(())
     }
 }

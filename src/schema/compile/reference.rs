@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, Reference};
 use super::subschema::Subschema;
 use crate::js::schema_ref::split_reference;
-use crate::js::{self, JsString, JsValue, Payload, ToJs, Url, same, text};
+use crate::js::{self, Error, JsString, JsValue, Payload, Result, ToJs, Url, same, text};
 use crate::schema::fault::{dangling_reference, malformed, too_large, unknown_dialect};
 use crate::schema::kind;
 use crate::schema::node::{Application, Applicator, NodeId};
@@ -24,24 +24,21 @@ struct ReferenceTarget {
 
 impl Compiler {
     /// Reads the dialect and the names of a subschema.
-    pub fn identify(&mut self, id: NodeId, source: &mut Subschema) {
+    pub fn identify(&mut self, id: NodeId, source: &mut Subschema) -> Result<()> {
         let uri = source.get("$id");
         if (id == source.resource || uri.is_some())
             && let Some(dialect) = source.get("$schema")
         {
-            match js::captures(&dialect, DIALECTS) {
-                Some(groups) => source.draft7 = groups.at(1).is_present(),
-                None => self.fail(unknown_dialect(&dialect)),
-            }
+            let groups =
+                js::captures(&dialect, DIALECTS).ok_or_else(|| unknown_dialect(&dialect))?;
+            source.draft7 = groups.at(1).is_present();
         }
         if let Some(uri) = uri
             && !(source.draft7 && source.get("$ref").is_some())
         {
-            let Some(address) = self.resolve(&uri, &source.base) else {
-                return self.fail(malformed("$id", &uri));
-            };
+            let address = resolve(&uri, &source.base, || malformed("$id", &uri))?;
             if !same(&address.document, &source.base) {
-                (source.base, source.resource) = (address.document.into(), id);
+                (source.base, source.resource) = (address.document, id);
             }
             if !address.fragment.is("") {
                 self.name(source, &address.fragment, id);
@@ -59,34 +56,19 @@ impl Compiler {
             offers.set_key(&source.resource.to_js(), &id.to_js());
             self.dynamic_anchors.set_key(&anchor, &offers);
         }
+        Ok(())
     }
 
     fn name(&self, source: &Subschema, anchor: &JsValue, id: NodeId) {
-        let uri = text!("{}#{}", *source.base, *anchor);
+        let uri = text!("{}#{}", source.base, *anchor);
         self.named.set_key(&uri, &id.to_js());
     }
 
     /// Adds a reference to the node that makes it.
-    pub fn link(&mut self, reference: &Reference) {
-        if self.follow(reference).is_none() {
-            self.fail(dangling_reference(&reference.uri));
-        }
-    }
-
-    fn follow(&mut self, reference: &Reference) -> Option<()> {
-        let from = self.sources.get(reference.from)?.clone();
-        let address = self.resolve(&reference.uri, &from.base)?;
-        let mut tokens = address.tokens.items();
-        let name = text!("{}#{}", address.document, tokens.next()?);
-        let start = self.named.get_key(&name).number()?;
-        let start = self.sources.get(start as NodeId)?.clone();
-        let mut target = start.json.clone();
-        for token in tokens {
-            target = target.get_key(&token);
-        }
-        if target.is_undefined() {
-            return None;
-        }
+    pub fn link(&mut self, reference: &Reference) -> Result<()> {
+        let dangling = || dangling_reference(&reference.uri);
+        let address = resolve(&reference.uri, &reference.base, dangling)?;
+        let (start, target) = self.find(&address).ok_or_else(dangling)?;
         let is_dynamic =
             reference.dynamic && same(&target.get("$dynamicAnchor"), &address.fragment);
         let application = if is_dynamic {
@@ -94,35 +76,46 @@ impl Compiler {
         } else {
             Application::All
         };
-        let schemas = [self.subschema(&start, "$ref", &target)].to_vec();
-        let node = self.nodes.get_mut(reference.from)?;
-        node.settled = if from.is_nullable { kind::NULL } else { 0 };
-        node.applicators.insert(
-            0,
-            Applicator {
-                kinds: kind::ANY,
-                application,
-                schemas,
-            },
-        );
-        Some(())
+        let applicator = Applicator {
+            kinds: kind::ANY,
+            application,
+            schemas: vec![self.subschema(&start, "$ref", &target)?],
+        };
+        let node = self.nodes.get_mut(reference.from).ok_or_else(dangling)?;
+        node.applicators.insert(0, applicator);
+        Ok(())
     }
 
-    fn resolve(&mut self, uri: &Payload, base: &JsString) -> Option<ReferenceTarget> {
-        let parts = uri.is_string().then(|| split_reference(uri))?;
-        let path = parts.at(0);
-        let document = if path.is("") {
-            base.clone()
-        } else {
-            Url::parse(path.unchecked_ref(), Some(base))?.href()
-        };
-        if document.length() > MAX_URI_LENGTH {
-            self.fail(too_large());
-        }
-        Some(ReferenceTarget {
-            document,
-            fragment: parts.at(1),
-            tokens: parts.at(2),
-        })
+    /// The named subschema at which an address starts, and the JSON that it leads to from there.
+    fn find(&self, address: &ReferenceTarget) -> Option<(Subschema, Payload)> {
+        let mut tokens = address.tokens.items();
+        let name = text!("{}#{}", address.document, tokens.next()?);
+        let start = self.named.get_key(&name).number()?;
+        let start = self.sources.get(start as NodeId)?.clone();
+        let target = tokens.fold(start.json.clone(), |json, token| json.get_key(&token));
+        (!target.is_undefined()).then_some((start, target))
     }
+}
+
+/// `invalid` gives the error for what is not a URI reference.
+fn resolve(uri: &Payload, base: &JsString, invalid: impl Fn() -> Error) -> Result<ReferenceTarget> {
+    if !uri.is_string() {
+        return Err(invalid());
+    }
+    let parts = split_reference(uri);
+    let path = parts.at(0);
+    let document = if path.is("") {
+        base.clone()
+    } else {
+        let url = Url::parse(path.unchecked_ref(), Some(base));
+        url.ok_or_else(invalid)?.href()
+    };
+    if document.length() > MAX_URI_LENGTH {
+        return Err(too_large());
+    }
+    Ok(ReferenceTarget {
+        document,
+        fragment: parts.at(1),
+        tokens: parts.at(2),
+    })
 }

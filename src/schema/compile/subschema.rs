@@ -2,7 +2,6 @@
 
 use crate::js::{self, JsString, Payload};
 use crate::schema::node::{NodeId, OUTERMOST};
-use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/schema/compile/subschema.js")]
@@ -15,10 +14,9 @@ extern "C" {
 pub struct Subschema {
     pub json: Payload,
     /// The URI that its references are relative to.
-    pub base: Rc<JsString>,
+    pub base: JsString,
     pub resource: NodeId,
     pub draft7: bool,
-    pub is_nullable: bool,
     key_bits: i32,
 }
 
@@ -27,10 +25,9 @@ impl Subschema {
     pub fn outside() -> Self {
         Self {
             json: Payload::default(),
-            base: Rc::new(js::literal("https://schema.invalid/root").clone()),
+            base: js::literal("https://schema.invalid/root").clone(),
             resource: OUTERMOST,
             draft7: false,
-            is_nullable: false,
             key_bits: 0,
         }
     }
@@ -39,14 +36,9 @@ impl Subschema {
         Self {
             json: json.clone(),
             base: self.base.clone(),
-            is_nullable: false,
+            key_bits: key_bits(json),
             ..*self
         }
-    }
-
-    /// Must come before [`Self::get`].
-    pub fn note_keys(&mut self) {
-        self.key_bits = key_bits(&self.json);
     }
 
     /// A keyword that is `null` counts as absent.
