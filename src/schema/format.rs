@@ -1,6 +1,6 @@
 //! The four formats of elicitation forms. The expressions are ours, and take linear time.
 
-use super::calendar::{Day, TimeOfDay};
+use super::calendar::{day_exists, second_exists};
 use crate::js::{self, Payload, Url, text};
 
 /// RFC 5321's `Mailbox`. The group is an IPv6 address.
@@ -78,16 +78,8 @@ fn is_ipv6(address: &Payload) -> bool {
 /// Takes the groups of [`DATE`]. Those that are absent count as 0.
 fn is_on_calendar(groups: &Payload) -> bool {
     let field = |index| groups.at(index).unchecked_into_f64() as i32;
-    let day = Day {
-        year: field(1),
-        month: field(2),
-        day: field(3),
-    };
     let sign = if groups.at(7).is("-") { -1 } else { 1 };
-    let time = TimeOfDay {
-        minutes: field(4) * 60 + field(5),
-        second: field(6),
-        offset_minutes: (field(8) * 60 + field(9)) * sign,
-    };
-    day.exists() && time.exists()
+    let minutes = field(4) * 60 + field(5);
+    let offset_minutes = (field(8) * 60 + field(9)) * sign;
+    day_exists(field(1), field(2), field(3)) && second_exists(minutes, field(6), offset_minutes)
 }

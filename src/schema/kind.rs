@@ -24,26 +24,21 @@ pub const TYPES: [(&str, Kinds); 7] = [
     ("null", NULL),
 ];
 
-/// Visits the fewest type names that cover a set.
-#[inline(always)]
-pub fn for_each_name(mut kinds: Kinds, mut visit: impl FnMut(&'static str)) {
+/// The fewest type names that cover a set.
+pub fn names(mut kinds: Kinds) -> Vec<&'static str> {
+    let mut names = Vec::new();
     for &(name, bits) in &TYPES {
         if kinds & bits == bits {
             kinds &= !bits;
-            visit(name);
+            names.push(name);
         }
     }
+    names
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn names(kinds: Kinds) -> Vec<&'static str> {
-        let mut names = Vec::new();
-        for_each_name(kinds, |name| names.push(name));
-        names
-    }
 
     #[test]
     fn a_number_is_not_also_called_an_integer() {

@@ -14,15 +14,11 @@ impl SchemaFrame<'_> {
         check: &mut Check,
         applicator: &Applicator,
     ) -> Bounded<TurnOutcome> {
-        let Applicator {
-            application,
-            schemas,
-            ..
-        } = applicator;
+        let schemas = &applicator.schemas;
         let (value, turn) = (self.value, self.turn);
         let mut purpose = FramePurpose::Demand;
         let mut slot = value.member_slot(turn);
-        match application {
+        match &applicator.application {
             Application::Properties {
                 names,
                 patterns,
@@ -151,15 +147,11 @@ impl SchemaFrame<'_> {
         check: &mut Check,
         applicator: &Applicator,
     ) -> Bounded<TurnOutcome> {
-        let Applicator {
-            application,
-            schemas,
-            ..
-        } = applicator;
+        let schemas = &applicator.schemas;
         let (value, turn, passed) = (self.value, self.turn, self.passed);
         let mut schema = schemas.get(turn as usize).copied();
         let mut purpose = FramePurpose::Demand;
-        match application {
+        match &applicator.application {
             Application::Union { exclusive, tags } => {
                 return self.next_alternative(check, schemas, *exclusive, tags);
             }

@@ -70,11 +70,7 @@ impl<'a> Check<'a> {
         if kinds == 0 {
             return self.report(slot, "is not allowed", &JsValue::UNDEFINED);
         }
-        let (mut names, mut separator) = (text!(""), "");
-        kind::for_each_name(kinds, |name| {
-            names = text!("{}{}{}", names, separator, name);
-            separator = " or ";
-        });
+        let names = JsValue::from_str(&kind::names(kinds).join(" or "));
         self.report(slot, "must be of type {}", &names)
     }
 
