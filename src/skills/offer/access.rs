@@ -1,7 +1,7 @@
 //! A server's skills as one user reaches them.
 
 use super::origin::{Origin, SkillScope};
-use crate::js::{self, Error, Fields, Payload, Result, array, error};
+use crate::js::{self, Fields, Payload, Result, array, error};
 use crate::skills::listed::ListedSkill;
 use crate::skills::rules::{Catalogue, Consent, Summary};
 use crate::skills::source::SkillSource;
@@ -51,8 +51,8 @@ impl SkillAccess {
         }
     }
 
-    /// Lists the skills if they may have changed. `warn` hears what was wrong with those that are left out.
-    pub async fn catalogue(&self, warn: &dyn Fn(&Error)) -> Result<Rc<Catalogue>> {
+    /// Lists the skills if they may have changed, and warns of those that are left out.
+    pub async fn catalogue(&self) -> Result<Rc<Catalogue>> {
         let (origin, scope) = (&self.origin, self.scope.as_ref());
         if let Some(catalogue) = scope.and_then(|scope| origin.fresh_catalogue(scope)) {
             return Ok(catalogue);
@@ -81,7 +81,7 @@ impl SkillAccess {
                 "The server's skills have over 4 MiB of descriptions. The rest are not listed."
             ));
         }
-        faults.iter().for_each(warn);
+        faults.iter().for_each(|fault| origin.warn(fault));
         let catalogue = Rc::new(Catalogue::new(summaries));
         if let Some(scope) = scope {
             origin.keep_catalogue(scope, &catalogue, version);

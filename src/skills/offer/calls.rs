@@ -111,7 +111,7 @@ impl Offer {
     /// The entry is fetched afresh, so that the user is asked about what will be read.
     async fn load(&self, call: &SkillCall) -> Result<Payload> {
         let SkillAccess { origin, source, .. } = &call.access;
-        let ListedSkill { entry, skill } = source.get(&self.uri_of(call).await?).await?;
+        let ListedSkill { entry, skill } = source.get(&call.skill_uri().await?).await?;
         let skill = Rc::new(skill);
 
         let standing = call.consent.borrow_mut().observe(&skill);
@@ -137,23 +137,6 @@ impl Offer {
         }
         consent.count_read(&skill, file.size());
         Ok(tools::file_result(&origin.name, &skill, &file))
-    }
-
-    /// A server need not list every skill, so any URI will do.
-    async fn uri_of(&self, call: &SkillCall) -> Result<JsString> {
-        if call.label.ends_with("/SKILL.md") {
-            return Ok(call.label.as_str().into());
-        }
-        let warn = |error: &Error| self.origins.warn(&call.access.origin.name, error);
-        let catalogue = call.access.catalogue(&warn).await?;
-        let uri = catalogue.uri_of(&call.label).map(JsString::from);
-        uri.ok_or_else(|| {
-            error!(
-                Usage,
-                "That server lists no skill {}. Name it as it is listed.",
-                quoted(&call.label)
-            )
-        })
     }
 
     async fn ask(
@@ -200,6 +183,22 @@ impl Offer {
 }
 
 impl SkillCall {
+    /// A server need not list every skill, so any URI will do.
+    async fn skill_uri(&self) -> Result<JsString> {
+        if self.label.ends_with("/SKILL.md") {
+            return Ok(self.label.as_str().into());
+        }
+        let catalogue = self.access.catalogue().await?;
+        let uri = catalogue.uri_of(&self.label).map(JsString::from);
+        uri.ok_or_else(|| {
+            error!(
+                Usage,
+                "That server lists no skill {}. Name it as it is listed.",
+                quoted(&self.label)
+            )
+        })
+    }
+
     /// Reads by the entry that the user approved, whatever the server lists now.
     async fn read(&self, path: &str) -> Result<Payload> {
         let (server, skill) = (&self.access.origin.name, self.loaded_skill()?);

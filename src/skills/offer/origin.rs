@@ -1,7 +1,7 @@
 //! One of the host's servers, with its skills and what each user has allowed of them.
 
 use super::identity::Identity;
-use crate::js;
+use crate::js::{self, Callback, Error, array, object};
 use crate::skills::rules::{Catalogue, Consent};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -18,6 +18,7 @@ pub type SkillScope = String;
 pub struct Origin {
     pub name: String,
     pub identity: Identity,
+    on_warning: Option<Callback>,
     /// It has declared the extension to someone.
     pub may_have_skills: Cell<bool>,
     pub reach: Cell<OriginReach>,
@@ -45,15 +46,23 @@ struct SkillListing {
 }
 
 impl Origin {
-    pub fn new(name: String, identity: Identity) -> Self {
+    pub fn new(name: String, identity: Identity, on_warning: Option<Callback>) -> Self {
         Self {
             name,
             identity,
+            on_warning,
             may_have_skills: Cell::default(),
             reach: Cell::new(OriginReach::Open),
             consents: RefCell::default(),
             last_listing: RefCell::default(),
             version: Cell::default(),
+        }
+    }
+
+    pub fn warn(&self, error: &Error) {
+        if let Some(on_warning) = &self.on_warning {
+            // There is nobody else to tell if it throws.
+            _ = on_warning.call(array![object! { "server" => self.name, "error" => error }]);
         }
     }
 

@@ -4,8 +4,9 @@ use super::access::SkillAccess;
 use super::identity::Identity;
 use super::origin::{Origin, OriginReach};
 use super::tools::OfferedServers;
-use crate::js::{self, Boxed, Callback, Error, Fields, JsValue, Payload, Result, array, object};
+use crate::js::{Callback, Fields, JsValue, Payload, Result, object};
 use crate::skills::source::SkillSource;
+use futures_util::future::join_all;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -35,7 +36,8 @@ impl Origins {
             .named(&name)
             .filter(|origin| origin.identity.is(&identity));
         let has_lost_skills = same.is_none() && self.remove(&name);
-        let origin = same.unwrap_or_else(|| Rc::new(Origin::new(name.clone(), identity)));
+        let new = || Rc::new(Origin::new(name.clone(), identity, self.on_warning.clone()));
+        let origin = same.unwrap_or_else(new);
         let status = state.string("status")?;
         // The host does not show a client that is another user's.
         let is_hidden = client.is_undefined()
@@ -87,28 +89,12 @@ impl Origins {
     pub async fn offered(&self, context: &Fields, options: &Payload) -> OfferedServers {
         let options = &object! { "timeout" => LIST_TIMEOUT_MS }.merged(options);
         let origins = self.worth_listing();
-        let offered = &RefCell::new(BTreeMap::new());
-        let listings = origins.iter().map(|origin| -> Boxed<Result<()>> {
-            Box::pin(async move {
-                let Ok(Some(access)) = SkillAccess::open(origin, context, options).await else {
-                    return Ok(());
-                };
-                let warn = |error: &Error| self.warn(&origin.name, error);
-                let catalogue = access.catalogue(&warn).await.inspect_err(warn);
-                offered
-                    .borrow_mut()
-                    .insert(origin.name.clone(), catalogue.unwrap_or_default());
-                Ok(())
-            })
+        let listings = origins.iter().map(|origin| async move {
+            let access = SkillAccess::open(origin, context, options).await.ok()??;
+            let catalogue = access.catalogue().await;
+            let catalogue = catalogue.inspect_err(|error| origin.warn(error));
+            Some((origin.name.clone(), catalogue.unwrap_or_default()))
         });
-        _ = js::all(listings.collect()).await;
-        offered.take()
-    }
-
-    pub fn warn(&self, server: &String, error: &Error) {
-        if let Some(on_warning) = &self.on_warning {
-            // There is nobody else to tell if it throws.
-            _ = on_warning.call(array![object! { "server" => server, "error" => error }]);
-        }
+        join_all(listings).await.into_iter().flatten().collect()
     }
 }

@@ -4,14 +4,13 @@ use super::request::{FIND, LOAD, READ};
 use crate::js::{JsString, Payload, ToJs, array, object, text};
 use crate::skills::content::FileContent;
 use crate::skills::rules::{Catalogue, Skill};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// About 4,000 tokens.
 const MAX_LISTING_BYTES: usize = 16 * 1024;
 
-/// The servers that have skills for whoever is asking, by name.
-pub type OfferedServers = BTreeMap<String, Rc<Catalogue>>;
+/// The servers that have skills for whoever is asking, in the order of their names.
+pub type OfferedServers = Vec<(String, Rc<Catalogue>)>;
 
 /// The lines of the skills that have the words of `query`, and whether all of them fitted.
 fn listing(servers: &OfferedServers, query: &str) -> (String, bool) {
@@ -29,7 +28,7 @@ pub fn definitions(servers: &OfferedServers) -> Payload {
     }
     let (lines, is_whole) = listing(servers, "");
     // A server may list none of its skills, and is then named nowhere else.
-    let names: Payload = servers.keys().collect();
+    let names: Payload = servers.iter().map(|(name, _)| name).collect();
     let server = parameter(text!(
         "The server that has the skill: one of {}.",
         quoted(names)

@@ -61,16 +61,7 @@ impl Catalogue {
         let server = quote(server);
         let lines = self.0.iter().map(move |skill| {
             let (label, description) = (quote(&skill.name), quote(&skill.description));
-            [
-                r#"{"server":"#,
-                &server,
-                r#","skill":"#,
-                &label,
-                r#","description":"#,
-                &description,
-                "}",
-            ]
-            .concat()
+            format!(r#"{{"server":{server},"skill":{label},"description":{description}}}"#)
         });
         let query = query.to_ascii_lowercase();
         lines.filter(move |line| {

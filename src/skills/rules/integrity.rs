@@ -28,13 +28,8 @@ impl Measure {
 
     /// As the extension writes it: `sha256:` and 64 hexadecimal digits.
     pub fn digest(self) -> String {
-        let nibbles = self
-            .0
-            .finalize()
-            .into_iter()
-            .flat_map(|byte| [byte >> 4, byte & 15]);
-        let digits = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16));
-        "sha256:".chars().chain(digits).collect()
+        let digits = self.0.finalize().map(|byte| format!("{byte:02x}"));
+        format!("sha256:{}", digits.join(""))
     }
 }
 
