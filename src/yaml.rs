@@ -4,7 +4,7 @@
 //! `[list]` or a quoted text stand at any indentation.
 
 use libyaml_safer::{EventData, Mark, Parser, ScalarStyle};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// The tree takes up to 100 bytes for each byte of text.
@@ -95,9 +95,6 @@ fn first_control_character(text: &str) -> Mark {
 
 type Built<T = ()> = Result<T, &'static str>;
 
-/// Where each name is in a list.
-type Places = BTreeMap<String, usize>;
-
 #[derive(Clone)]
 struct Measured {
     value: Rc<Yaml>,
@@ -111,8 +108,7 @@ struct Builder<'a> {
     parser: Parser<&'a [u8]>,
     /// Where the last event began, or the parser failed.
     mark: Mark,
-    anchors: Places,
-    anchored: Vec<Measured>,
+    anchors: BTreeMap<String, Measured>,
     bytes: usize,
 }
 
@@ -171,9 +167,8 @@ impl Builder<'_> {
                 ((value, 0), anchor)
             }
             EventData::Alias { anchor } => {
-                let place = self.anchors.get(&anchor);
-                let repeated = place
-                    .and_then(|place| self.anchored.get(*place).cloned())
+                let repeated = self.anchors.get(&anchor).cloned();
+                let repeated = repeated
                     .ok_or("a value that starts with * needs quotes, unless it is an alias")?;
                 self.count(repeated.bytes)?;
                 ((repeated.value, repeated.depth), None)
@@ -191,8 +186,7 @@ impl Builder<'_> {
             depth,
         };
         if let Some(name) = anchor {
-            self.anchors.insert(name, self.anchored.len());
-            self.anchored.push(node.clone());
+            self.anchors.insert(name, node.clone());
         }
         Ok(Some(node))
     }
@@ -204,11 +198,10 @@ impl Builder<'_> {
             return Err(TOO_DEEP);
         }
         self.count(2)?;
-        let (mut children, mut keys, mut depth) = (Vec::new(), Places::new(), 1);
+        let (mut children, mut keys, mut depth) = (Vec::new(), BTreeSet::new(), 1);
         while let Some(child) = self.node(level + 1)? {
-            let place = children.len();
-            let is_key = is_map && place % 2 == 0;
-            if is_key && keys.insert(key_text(&child.value)?.into(), place).is_some() {
+            let is_key = is_map && children.len() % 2 == 0;
+            if is_key && !keys.insert(key_text(&child.value)?.into()) {
                 return Err("duplicate key");
             }
             depth = depth.max(child.depth + 1);
@@ -247,7 +240,7 @@ fn key_text(key: &Yaml) -> Built<&str> {
 }
 
 /// Pairs the children up. `<<` brings in the members of other maps, except those that `keys` has.
-fn members(children: &[Rc<Yaml>], mut keys: Places) -> Built<Vec<(String, Rc<Yaml>)>> {
+fn members(children: &[Rc<Yaml>], mut keys: BTreeSet<String>) -> Built<Vec<(String, Rc<Yaml>)>> {
     let mut members = Vec::new();
     for [key, value] in children.as_chunks::<2>().0 {
         if !matches!(&**key, Yaml::Plain(text) if text == "<<") {
@@ -263,7 +256,7 @@ fn members(children: &[Rc<Yaml>], mut keys: Places) -> Built<Vec<(String, Rc<Yam
                 return Err("<< must be followed by a map");
             };
             for member in inherited {
-                if keys.insert(member.0.clone(), members.len()).is_none() {
+                if keys.insert(member.0.clone()) {
                     members.push(member.clone());
                 }
             }

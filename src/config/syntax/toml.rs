@@ -3,7 +3,6 @@
 use super::position::syntax_error;
 use crate::config::output::Problem;
 use serde::{Serialize, Serializer};
-use std::collections::BinaryHeap;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
@@ -74,15 +73,11 @@ impl Serialize for TomlAsJson<'_> {
             }
             DeValue::Table(table) => {
                 // The parser sorts keys by name, and users expect the file's order.
-                let members: Vec<_> = table.iter().collect();
-                let starts = members.iter().map(|(key, _)| key.span().start);
-                let order: BinaryHeap<(usize, usize)> = starts.zip(0..).collect();
-                let in_order = order
-                    .into_sorted_vec()
-                    .into_iter()
-                    .filter_map(|(_, index)| members.get(index));
+                let mut members: Vec<_> = table.iter().collect();
+                members.sort_unstable_by_key(|(key, _)| key.span().start);
+                let members = members.into_iter();
                 serializer.collect_map(
-                    in_order.map(|(key, value)| (key.get_ref(), TomlAsJson(value.get_ref()))),
+                    members.map(|(key, value)| (key.get_ref(), TomlAsJson(value.get_ref()))),
                 )
             }
             // No setting is a date or a hexadecimal number: whichever holds one is reported as not being text.
