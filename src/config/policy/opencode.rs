@@ -63,8 +63,8 @@ impl Opencode {
 
     pub fn apply(&self, name: &str, server: &mut Server) {
         for rules in &self.0 {
-            Filter::of(name, &rules.permissions).apply(server);
-            Filter::of(name, &rules.tool_policies).apply(server);
+            filter_tools(&rules.permissions, name, server);
+            filter_tools(&rules.tool_policies, name, server);
             let mut policies = rules.server_policies.iter();
             let deciding = policies.rfind(|(pattern, _)| matches_server(pattern, name));
             server.disabled |= deciding.is_some_and(|(_, is_allowed)| !is_allowed);
@@ -135,48 +135,29 @@ fn denies(action: Json) -> bool {
 }
 
 /// Where two lists cannot say the same as the rules, they allow less.
-#[derive(Default)]
-struct Filter {
-    only: Option<Vec<String>>,
-    except: Vec<String>,
-}
-
-impl Filter {
-    fn of(server: &str, rules: &[Rule]) -> Self {
-        let mut filter = Self::default();
-        let prefix = format!("{}_", glob::name_in_tools(server));
-        for (pattern, is_allowed) in rules {
-            // Its manual also switches a whole server by its bare name.
-            let pattern = if pattern == server { "*" } else { pattern };
-            for tail in glob::after_prefix(pattern, &prefix) {
-                filter.add(tail, *is_allowed);
+fn filter_tools(rules: &[Rule], name: &str, server: &mut Server) {
+    let mut only: Option<Vec<String>> = None;
+    let mut except: Vec<String> = Vec::new();
+    let prefix = format!("{}_", glob::name_in_tools(name));
+    for (pattern, is_allowed) in rules {
+        // Its manual also switches a whole server by its bare name.
+        let pattern = if pattern == name { "*" } else { pattern };
+        for tail in glob::after_prefix(pattern, &prefix) {
+            if tail == "*" {
+                only = (!is_allowed).then(Vec::new);
+                except.clear();
+            } else if *is_allowed {
+                except.retain(|other| !glob::matches(tail, other));
+                only.iter_mut().for_each(|only| only.push(tail.into()));
+            } else {
+                except.push(tail.replace('?', "*"));
             }
-        }
-        filter
-    }
-
-    fn apply(self, server: &mut Server) {
-        if let Some(only) = self.only {
-            server.limit_tools_to(only);
-        }
-        for pattern in &self.except {
-            server.exclude_tool(pattern);
         }
     }
-
-    fn add(&mut self, pattern: &str, is_allowed: bool) {
-        match (pattern, is_allowed) {
-            ("*", _) => {
-                self.only = (!is_allowed).then(Vec::new);
-                self.except.clear();
-            }
-            (_, true) => {
-                self.except.retain(|other| !glob::matches(pattern, other));
-                self.only
-                    .iter_mut()
-                    .for_each(|only| only.push(pattern.into()));
-            }
-            (_, false) => self.except.push(pattern.replace('?', "*")),
-        }
+    if let Some(only) = only {
+        server.limit_tools_to(only);
+    }
+    for pattern in &except {
+        server.exclude_tool(pattern);
     }
 }

@@ -22,7 +22,7 @@ pub struct Policy<'a> {
     gemini: GeminiPolicy,
     opencode: Opencode,
     zed: Zed<'a>,
-    others: OtherApps,
+    vs_code_bars_servers: bool,
     /// LibreChat's. An empty list allows all.
     allowed_domains: Vec<UrlParts>,
     off_in_a_project: BTreeSet<String>,
@@ -70,7 +70,8 @@ impl<'a> Policy<'a> {
             opencode,
             zed,
             allowed_domains: domains.map(|domain| UrlParts::of(domain)).collect(),
-            others,
+            vs_code_bars_servers: others.vs_code_enabled == Some(false)
+                || matches!(others.vs_code_access.as_str(), "none" | "registry"),
             off_in_a_project: locations.off_in_a_project.clone(),
         })
     }
@@ -92,7 +93,7 @@ impl<'a> Policy<'a> {
             App::Unknown => self.gemini.apply(name, server)?,
             App::Opencode => self.opencode.apply(name, server),
             App::Zed => self.zed.apply(name, server),
-            App::VsCode => server.disabled |= self.others.vs_code_bars_servers(),
+            App::VsCode => server.disabled |= self.vs_code_bars_servers,
             App::LibreChat => check_domain(&self.allowed_domains, &server.endpoint)?,
             App::Codex | App::Continue | App::Goose => {}
         }
@@ -103,13 +104,6 @@ impl<'a> Policy<'a> {
         }
         glob::drop_repeats(&mut server.exclude_tools);
         Ok(entry)
-    }
-}
-
-impl OtherApps {
-    fn vs_code_bars_servers(&self) -> bool {
-        self.vs_code_enabled == Some(false)
-            || matches!(self.vs_code_access.as_str(), "none" | "registry")
     }
 }
 
