@@ -50,6 +50,7 @@ fn is_ip_address(host: &str) -> bool {
     host.parse::<Ipv4Addr>().is_ok()
 }
 
+/// Wider than `Url::is_loopback`, which says where a credential may go: a server prints `0.0.0.0` as its address.
 fn is_this_machine(host: &str) -> bool {
     let is_loopback = host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_loopback());
     is_loopback || ["localhost", "[::1]", "0.0.0.0"].contains(&host) || host.ends_with(".localhost")

@@ -8,6 +8,7 @@ fn a_url_is_understood_however_it_was_copied() {
         ("127.0.0.1:8080", "http://127.0.0.1:8080"),
         ("Localhost:3000", "http://Localhost:3000"),
         ("[::1]:3000/mcp", "http://[::1]:3000/mcp"),
+        ("0.0.0.0:8000/mcp", "http://0.0.0.0:8000/mcp"),
         ("gateway:8443/mcp", "https://gateway:8443/mcp"),
         ("\u{200B}https://a.example/mcp\u{200B}", URL),
         ("A.example/mcp", "https://A.example/mcp"),
