@@ -13,9 +13,7 @@ use super::state::settings::{Settings, Venue};
 use super::state::shared_work::{SharedWork, WorkPurpose};
 use crate::auth_provider::AuthRequest;
 use crate::js::http::Headers;
-use crate::js::{
-    Boxed, Fields, JsString, JsValue, Payload, Result, Table, ToJs, error, object, text,
-};
+use crate::js::{Fields, JsString, JsValue, Payload, Result, Table, ToJs, error, object, text};
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -65,28 +63,26 @@ impl Provider {
     /// Finds whose call this is, by reading the store in the call's own async context.
     ///
     /// A user who has nothing stored cannot be told from another, so one who `may_sign_in` is given an owner first.
-    fn open<'a>(
-        &'a self,
-        server: &'a JsValue,
-        request: Option<&'a AuthRequest>,
+    async fn open(
+        &self,
+        server: &JsValue,
+        request: Option<&AuthRequest>,
         may_sign_in: bool,
-    ) -> Boxed<'a, Result<(Caller, Rc<StoredSession>)>> {
-        Box::pin(async move {
-            let mut account = self.account(server, None)?;
-            // An app that is its own callback page must not start a second sign-in while the first is finishing.
-            _ = callback_page::completed().await;
-            if self.settings.signs_in_by_redirect() {
-                redirect::resume(caller(&account, request)).await?;
+    ) -> Result<(Caller, Rc<StoredSession>)> {
+        let mut account = self.account(server, None)?;
+        // An app that is its own callback page must not start a second sign-in while the first is finishing.
+        _ = callback_page::completed().await;
+        if self.settings.signs_in_by_redirect() {
+            redirect::resume(caller(&account, request)).await?;
+        }
+        let mut session = account.load().await?;
+        if self.settings.may_serve_many_users() {
+            if session.owner.is_none() && may_sign_in {
+                session = assign_owner(&account).await?;
             }
-            let mut session = account.load().await?;
-            if self.settings.may_serve_many_users() {
-                if session.owner.is_none() && may_sign_in {
-                    session = assign_owner(&account).await?;
-                }
-                account = self.account(server, session.owner.as_deref())?;
-            }
-            Ok((caller(&account, request), session))
-        })
+            account = self.account(server, session.owner.as_deref())?;
+        }
+        Ok((caller(&account, request), session))
     }
 
     /// A bearer token that is in memory and in date, which spares the request a wait.

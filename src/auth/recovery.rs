@@ -12,7 +12,7 @@ use super::rules::scopes::Scopes;
 use super::rules::session::StoredSession;
 use super::state::account::{Account, Caller, needs_sign_in};
 use super::state::shared_work::{SharedWork, WorkPurpose};
-use crate::js::{Boxed, Error, Result, error, on_drop};
+use crate::js::{Error, Result, error, on_drop};
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -168,43 +168,39 @@ fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
 }
 
 /// The session, renewed first if its token is about to expire.
-pub fn renew_if_due(
+pub async fn renew_if_due(
     caller: &Caller,
     session: Rc<StoredSession>,
-) -> Boxed<'_, Result<Rc<StoredSession>>> {
-    Box::pin(async move {
-        let account = &*caller.account;
-        if session.spent_token.is_some() {
-            // The refresh has reported the store's failure, and the tokens are good meanwhile.
-            _ = account.update(&|_| ()).await;
-        }
-        if !account.should_renew(&session) {
-            return Ok(session);
-        }
-        let renew = if session.refresh_token().is_some() {
-            refresh
-        } else {
-            sign_in
-        };
-        // The old token may still do. If it does not, the 401 brings another try, whose error is reported.
-        if renew(caller, &session).join(None).await.is_err() {
-            account.pause_renewal();
-        }
-        account.load().await
-    })
+) -> Result<Rc<StoredSession>> {
+    let account = &*caller.account;
+    if session.spent_token.is_some() {
+        // The refresh has reported the store's failure, and the tokens are good meanwhile.
+        _ = account.update(&|_| ()).await;
+    }
+    if !account.should_renew(&session) {
+        return Ok(session);
+    }
+    let renew = if session.refresh_token().is_some() {
+        refresh
+    } else {
+        sign_in
+    };
+    // The old token may still do. If it does not, the 401 brings another try, whose error is reported.
+    if renew(caller, &session).join(None).await.is_err() {
+        account.pause_renewal();
+    }
+    account.load().await
 }
 
 /// Makes sure that the account has the server's challenge, for a sign-in that no refusal has led to.
-pub fn learn_challenge(caller: &Caller) -> Boxed<'_, ()> {
-    Box::pin(async move {
-        let known = &caller.account.memory.challenge;
-        // Without one, discovery tries the well-known addresses, and reports what it cannot reach.
-        if known.borrow().is_none()
-            && let Ok(challenge) = provoke_challenge(caller).await
-        {
-            known.replace(Some(challenge));
-        }
-    })
+pub async fn learn_challenge(caller: &Caller) {
+    let known = &caller.account.memory.challenge;
+    // Without one, discovery tries the well-known addresses, and reports what it cannot reach.
+    if known.borrow().is_none()
+        && let Ok(challenge) = provoke_challenge(caller).await
+    {
+        known.replace(Some(challenge));
+    }
 }
 
 /// `signIn()`. `window` is the blank popup that the click opened, if it did.

@@ -15,49 +15,47 @@ use crate::auth::rules::scopes::OFFLINE_ACCESS;
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::settings::UserSettings;
-use crate::js::{Boxed, Error, JsString, Result, Url, error, literal, object, same, text};
+use crate::js::{Error, JsString, Result, Url, error, literal, object, same, text};
 use std::rc::Rc;
 
 /// It has no `offline_access`. It gives a refresh token for `access_type=offline`, and only when it asks for consent.
 const GOOGLE: &str = "https://accounts.google.com";
 
 /// Gives a new flow, and the page that the user must visit for it.
-pub fn begin<'a>(
-    caller: &'a Caller,
-    user: &'a UserSettings,
-    old: &'a StoredSession,
-) -> Boxed<'a, Result<(Rc<Flow>, JsString)>> {
-    Box::pin(async move {
-        let account = &*caller.account;
-        let Terms {
-            binding,
-            uses_dpop,
-            metadata,
-        } = terms::settle(caller, old).await?;
-        // A server that has dropped a registration says so only to the user. So one counts as lost until a
-        // callback shows otherwise, and the next attempt after an unanswered one registers again.
-        registration::forget(account, &binding).await?;
-        let endpoint = metadata
-            .authorization_endpoint
-            .as_deref()
-            .and_then(|endpoint| url::parse(endpoint, None));
-        let page = endpoint
-            .ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
-        let mut extras = possible_extras(account, &binding, &page);
-        extras.retain(|extra| !old.refused_extras.contains(extra));
-        let flow = Flow {
-            server: account.href.clone(),
-            binding,
-            uses_dpop,
-            redirect_uri: Some(user.redirect_uri.clone()),
-            state: random()?,
-            verifier: random()?,
-            expects_iss: metadata.sends_iss,
-            extras,
-        };
-        add_parameters(&page, account, &flow);
-        Ok((Rc::new(flow), page.href()))
-    })
+pub async fn begin(
+    caller: &Caller,
+    user: &UserSettings,
+    old: &StoredSession,
+) -> Result<(Rc<Flow>, JsString)> {
+    let account = &*caller.account;
+    let Terms {
+        binding,
+        uses_dpop,
+        metadata,
+    } = terms::settle(caller, old).await?;
+    // A server that has dropped a registration says so only to the user. So one counts as lost until a
+    // callback shows otherwise, and the next attempt after an unanswered one registers again.
+    registration::forget(account, &binding).await?;
+    let endpoint = metadata
+        .authorization_endpoint
+        .as_deref()
+        .and_then(|endpoint| url::parse(endpoint, None));
+    let page =
+        endpoint.ok_or_else(|| error!(Internal, "The authorization endpoint was not checked."))?;
+    let mut extras = possible_extras(account, &binding, &page);
+    extras.retain(|extra| !old.refused_extras.contains(extra));
+    let flow = Flow {
+        server: account.href.clone(),
+        binding,
+        uses_dpop,
+        redirect_uri: Some(user.redirect_uri.clone()),
+        state: random()?,
+        verifier: random()?,
+        expects_iss: metadata.sends_iss,
+        extras,
+    };
+    add_parameters(&page, account, &flow);
+    Ok((Rc::new(flow), page.href()))
 }
 
 fn is_google(page: &Url) -> bool {

@@ -12,7 +12,7 @@ use crate::auth::rules::session::{Binding, StoredSession, Tokens};
 use crate::auth::state::account::{Account, Caller};
 use crate::auth::state::changes;
 use crate::auth::storage::unsaved;
-use crate::js::{Boxed, Payload, Result, object, sleep};
+use crate::js::{Payload, Result, object, sleep};
 use std::rc::Rc;
 
 /// The waits before a store that failed is asked again to take the tokens of a refresh.
@@ -38,55 +38,53 @@ pub enum Principal<'a> {
 }
 
 /// Trades a grant for tokens, and stores them.
-pub fn establish<'a>(
-    caller: &'a Caller,
-    binding: &'a Rc<Binding>,
+pub async fn establish(
+    caller: &Caller,
+    binding: &Rc<Binding>,
     uses_dpop: bool,
     grant: Payload,
-    principal: Principal<'a>,
-) -> Boxed<'a, std::result::Result<(), TokenFailure>> {
+    principal: Principal<'_>,
+) -> std::result::Result<(), TokenFailure> {
     let account = &*caller.account;
     let vault = &account.settings.vault;
     let fields = form(binding, &account.settings.parameters().token(), &grant);
     let uses_basic = binding.client.method.get() == AuthMethod::SecretBasic;
     let amendment = uses_basic.then_some(Amendment::SecretInForm);
-    Box::pin(async move {
-        let (key, stored_key) = match uses_dpop {
-            true => Some(DpopKey::generate(!vault.keeps_keys()).await?).unzip(),
-            false => (None, None),
-        };
-        let mut tokens = request_tokens(caller, binding, key.as_deref(), fields, amendment).await?;
-        tokens.key = stored_key;
+    let (key, stored_key) = match uses_dpop {
+        true => Some(DpopKey::generate(!vault.keeps_keys()).await?).unzip(),
+        false => (None, None),
+    };
+    let mut tokens = request_tokens(caller, binding, key.as_deref(), fields, amendment).await?;
+    tokens.key = stored_key;
 
-        let _lock = vault.lock(&account.lock_name).await?;
-        let old = account.read_record().await?;
-        tokens.sign_in_id = Some(match &principal {
-            Principal::User { state, .. } if !old.has_started(state) => {
-                revoke(caller, binding, &tokens).await;
-                return Err(account.cancellation().into());
-            }
-            Principal::User { .. } => sign_in_id_after(&old, binding, &tokens)?,
-            Principal::Service { sign_in_id } => sign_in_id.clone(),
-        });
-        if let (Some(key), Some(stored)) = (&key, &tokens.key) {
-            vault.write_key(&stored.id, key).await?;
+    let _lock = vault.lock(&account.lock_name).await?;
+    let old = account.read_record().await?;
+    tokens.sign_in_id = Some(match &principal {
+        Principal::User { state, .. } if !old.has_started(state) => {
+            revoke(caller, binding, &tokens).await;
+            return Err(account.cancellation().into());
         }
-        let tokens = Rc::new(*tokens);
-        let sign_in = |session: &mut StoredSession| {
-            session.binding = Some(binding.clone());
-            session.tokens = Some(tokens.clone());
-            session.missing = Scopes::default();
-            if let Principal::User { state, fresh_until } = principal {
-                session.note_ended(state);
-                session.fresh_until = fresh_until;
-            }
-        };
-        account.save(&old, &sign_in).await?;
-        account.memory.effort.set(Effort::SignedIn);
-        account.memory.refresh_refusal.take();
-        changes::announce(account, true, tokens.sign_in_id.clone());
-        Ok(())
-    })
+        Principal::User { .. } => sign_in_id_after(&old, binding, &tokens)?,
+        Principal::Service { sign_in_id } => sign_in_id.clone(),
+    });
+    if let (Some(key), Some(stored)) = (&key, &tokens.key) {
+        vault.write_key(&stored.id, key).await?;
+    }
+    let tokens = Rc::new(*tokens);
+    let sign_in = |session: &mut StoredSession| {
+        session.binding = Some(binding.clone());
+        session.tokens = Some(tokens.clone());
+        session.missing = Scopes::default();
+        if let Principal::User { state, fresh_until } = principal {
+            session.note_ended(state);
+            session.fresh_until = fresh_until;
+        }
+    };
+    account.save(&old, &sign_in).await?;
+    account.memory.effort.set(Effort::SignedIn);
+    account.memory.refresh_refusal.take();
+    changes::announce(account, true, tokens.sign_in_id.clone());
+    Ok(())
 }
 
 /// A user may choose another account on any visit to the authorization server, even for a step-up.

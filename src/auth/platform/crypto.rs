@@ -1,6 +1,6 @@
 //! Hashes, randomness and base64, none of which needs a secure context; and WebCrypto, which does.
 
-use crate::js::{Boxed, Fields, JsValue, Payload, Result, error, global};
+use crate::js::{Fields, JsValue, Payload, Result, error, global};
 use base64ct::{Base64UrlUnpadded, Encoding};
 use js_sys::Promise;
 use sha2::{Digest, Sha256};
@@ -44,15 +44,13 @@ pub fn has_subtle() -> bool {
 }
 
 /// Calls a method of `crypto.subtle`.
-pub fn subtle(method: &'static str, args: Payload) -> Boxed<'static, Result<Payload>> {
-    Box::pin(async move {
-        if !has_subtle() {
-            return Err(error!(
-                Unsupported,
-                "DPoP and private keys need WebCrypto, which a page has only over https."
-            ));
-        }
-        let promise: Promise = subtle_crypto()?.invoke(method, args)?.unchecked_into();
-        Ok(JsFuture::from(promise).await?.unchecked_into())
-    })
+pub async fn subtle(method: &'static str, args: Payload) -> Result<Payload> {
+    if !has_subtle() {
+        return Err(error!(
+            Unsupported,
+            "DPoP and private keys need WebCrypto, which a page has only over https."
+        ));
+    }
+    let promise: Promise = subtle_crypto()?.invoke(method, args)?.unchecked_into();
+    Ok(JsFuture::from(promise).await?.unchecked_into())
 }

@@ -3,7 +3,7 @@
 use super::crypto::{digest, subtle};
 use super::{jwt, url};
 use crate::auth::rules::session::StoredKey;
-use crate::js::{Boxed, JsString, Payload, Result, array, object};
+use crate::js::{JsString, Payload, Result, array, object};
 use std::rc::Rc;
 
 pub const ALGORITHM: &str = "ES256";
@@ -49,13 +49,13 @@ impl DpopKey {
         Some(Self::new(private, &jwk))
     }
 
-    pub fn prove(
+    pub async fn prove(
         &self,
         method: &str,
         target: &str,
         token: Option<&str>,
         nonce: Option<JsString>,
-    ) -> Boxed<'_, Result<JsString>> {
+    ) -> Result<JsString> {
         let header = object! { "typ" => "dpop+jwt", "jwk" => self.public_jwk };
         let claims = object! {
             "htm" => JsString::from(method),
@@ -63,6 +63,6 @@ impl DpopKey {
             "nonce" => nonce,
             "ath" => token.map(digest),
         };
-        jwt::sign(&self.private, ALGORITHM, header, claims)
+        jwt::sign(&self.private, ALGORITHM, header, claims).await
     }
 }

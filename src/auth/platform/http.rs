@@ -7,8 +7,8 @@ use crate::auth::rules::challenge::Challenge;
 use crate::auth::rules::refusal::{Verdict, judge};
 use crate::js::http::{Cookies, Fetch, Headers, Redirects, RequestInit, Response, Verb};
 use crate::js::{
-    Boxed, Error, Fields, JsString, Payload, Result, array, browser_origin, error, excerpt,
-    literal, matches, text, within,
+    Error, Fields, JsString, Payload, Result, array, browser_origin, error, excerpt, literal,
+    matches, text, within,
 };
 use std::rc::Rc;
 
@@ -41,25 +41,16 @@ impl HttpClient {
         !self.fetch.is_custom() && self.headers.is_empty()
     }
 
-    pub fn get<'a>(
-        &'a self,
-        target: &'a str,
-        redirects: Redirects,
-    ) -> Boxed<'a, Result<Box<Reply>>> {
+    pub async fn get(&self, target: &str, redirects: Redirects) -> Result<Box<Reply>> {
         let init = RequestInit {
             redirects,
             ..RequestInit::default()
         };
-        self.send(target, init)
+        self.send(target, init).await
     }
 
     /// A redirect to another endpoint is not followed: it would carry the secrets in the body there.
-    pub fn post<'a>(
-        &'a self,
-        target: &'a str,
-        headers: Headers,
-        body: JsString,
-    ) -> Boxed<'a, Result<Box<Reply>>> {
+    pub async fn post(&self, target: &str, headers: Headers, body: JsString) -> Result<Box<Reply>> {
         let init = RequestInit {
             verb: Verb::Post,
             headers,
@@ -67,35 +58,33 @@ impl HttpClient {
             cookies: None,
             redirects: Redirects::Manual,
         };
-        self.send(target, init)
+        self.send(target, init).await
     }
 
-    fn send<'a>(&'a self, target: &'a str, mut init: RequestInit) -> Boxed<'a, Result<Box<Reply>>> {
+    async fn send(&self, target: &str, mut init: RequestInit) -> Result<Box<Reply>> {
         init.cookies = Some(Cookies::Omit);
         init.headers = Headers::default()
             .with("accept", &"application/json")
             .merged(&init.headers);
-        Box::pin(async move {
-            let place =
-                url::parse(target, None).map_or_else(|| literal("").clone(), |url| url.describe());
-            let diagnosed = async {
-                if let Some(init) = self.with_client_headers(target, &init) {
-                    match exchange(&self.fetch, target, &init, &place).await {
-                        // CORS may allow them at the MCP endpoint only, and the rest may not need them.
-                        Err(cause) if !cause.is_ours() && browser_origin().is_some() => {}
-                        outcome => return self.diagnose(outcome, &place).await,
-                    }
+        let place =
+            url::parse(target, None).map_or_else(|| literal("").clone(), |url| url.describe());
+        let diagnosed = async {
+            if let Some(init) = self.with_client_headers(target, &init) {
+                match exchange(&self.fetch, target, &init, &place).await {
+                    // CORS may allow them at the MCP endpoint only, and the rest may not need them.
+                    Err(cause) if !cause.is_ours() && browser_origin().is_some() => {}
+                    outcome => return self.diagnose(outcome, &place).await,
                 }
-                let outcome = exchange(&self.fetch, target, &init, &place).await;
-                self.diagnose(outcome, &place).await
-            };
-            let outcome = within(TIMEOUT_MS, diagnosed).await;
-            outcome.unwrap_or_else(|| {
-                Err(error!(
-                    Timeout,
-                    "{} did not answer within 30 seconds.", place
-                ))
-            })
+            }
+            let outcome = exchange(&self.fetch, target, &init, &place).await;
+            self.diagnose(outcome, &place).await
+        };
+        let outcome = within(TIMEOUT_MS, diagnosed).await;
+        outcome.unwrap_or_else(|| {
+            Err(error!(
+                Timeout,
+                "{} did not answer within 30 seconds.", place
+            ))
         })
     }
 

@@ -3,7 +3,7 @@
 use super::crypto::{base64url, random, subtle, wall_clock};
 use crate::error::Kind;
 use crate::js::{
-    Boxed, Fields, JsString, JsValue, Payload, Result, array, error, object, regexp, same, text,
+    Fields, JsString, JsValue, Payload, Result, array, error, object, regexp, same, text,
 };
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -40,28 +40,26 @@ pub fn parameters(algorithm: &'static str) -> Payload {
 }
 
 /// Adds `alg` to the header, and `jti` and `iat` to the claims.
-pub fn sign<'a>(
-    key: &'a Payload,
+pub async fn sign(
+    key: &Payload,
     algorithm: &'static str,
     header: Payload,
     claims: Payload,
-) -> Boxed<'a, Result<JsString>> {
-    Box::pin(async move {
-        let header = header.with_field("alg", &algorithm);
-        let claims = claims
-            .with_field("jti", &random()?)
-            .with_field("iat", &seconds_now());
-        let input = [&*encode(&header)?, ".", &encode(&claims)?].concat();
-        let bytes = JsValue::from(Uint8Array::new_from_slice(input.as_bytes()));
-        let signature = subtle("sign", array![parameters(algorithm), key, bytes]).await;
-        let signature = signature
-            .map_err(|error| error.or_wrap(Kind::Usage, "The private key could not sign: {}"))?;
-        Ok(text!(
-            "{}.{}",
-            input,
-            base64url(&Uint8Array::new(&signature).to_vec())
-        ))
-    })
+) -> Result<JsString> {
+    let header = header.with_field("alg", &algorithm);
+    let claims = claims
+        .with_field("jti", &random()?)
+        .with_field("iat", &seconds_now());
+    let input = [&*encode(&header)?, ".", &encode(&claims)?].concat();
+    let bytes = JsValue::from(Uint8Array::new_from_slice(input.as_bytes()));
+    let signature = subtle("sign", array![parameters(algorithm), key, bytes]).await;
+    let signature = signature
+        .map_err(|error| error.or_wrap(Kind::Usage, "The private key could not sign: {}"))?;
+    Ok(text!(
+        "{}.{}",
+        input,
+        base64url(&Uint8Array::new(&signature).to_vec())
+    ))
 }
 
 fn encode(part: &Payload) -> Result<String> {
@@ -72,15 +70,16 @@ fn seconds_now() -> f64 {
     (wall_clock() / 1000.0).floor()
 }
 
-pub fn import(
+pub async fn import(
     format: &'static str,
     data: &JsValue,
     algorithm: &'static str,
-) -> Boxed<'static, Result<Payload>> {
+) -> Result<Payload> {
     subtle(
         "importKey",
         array![format, data, parameters(algorithm), false, array!["sign"]],
     )
+    .await
 }
 
 /// The app's `privateKey`, with its `algorithm` and `keyId`.
@@ -155,17 +154,17 @@ impl PrivateKey {
 
     /// `None` if the key is of another kind.
     async fn for_algorithm(&self, algorithm: &'static str) -> Option<Payload> {
-        let importing = match &self.material {
+        let imported = match &self.material {
             Material::CryptoKey(key, own) => {
                 return fits(own, &parameters(algorithm)).then(|| key.clone());
             }
-            Material::Jwk(jwk) => import("jwk", jwk, algorithm),
+            Material::Jwk(jwk) => import("jwk", jwk, algorithm).await,
             Material::Pem(pem) => {
                 let base64 = pem.replace_by_pattern(&regexp(PEM_WRAPPING, "g"), "");
-                import("pkcs8", &from_base64(&base64).ok()?, algorithm)
+                import("pkcs8", &from_base64(&base64).ok()?, algorithm).await
             }
         };
-        importing.await.ok()
+        imported.ok()
     }
 }
 

@@ -15,7 +15,7 @@ use crate::auth::rules::metadata::{IssuerMetadata, ResourceMetadata};
 use crate::auth::state::account::{Account, Caller};
 use crate::error::Kind;
 use crate::js::http::Headers;
-use crate::js::{Boxed, Error, Fields, Result, ToJs, error, literal};
+use crate::js::{Error, Fields, Result, ToJs, error, literal};
 use std::rc::Rc;
 
 pub struct Discovered {
@@ -24,42 +24,40 @@ pub struct Discovered {
 }
 
 /// `preferred` is the issuer to take if the server lists several.
-pub fn discover<'a>(
-    caller: &'a Caller,
-    challenge: &'a Challenge,
-    preferred: Option<&'a str>,
-) -> Boxed<'a, Result<Discovered>> {
-    Box::pin(async move {
-        let account = &*caller.account;
-        let (resource, flaw) = resource_metadata(caller, challenge).await?;
+pub async fn discover(
+    caller: &Caller,
+    challenge: &Challenge,
+    preferred: Option<&str>,
+) -> Result<Discovered> {
+    let account = &*caller.account;
+    let (resource, flaw) = resource_metadata(caller, challenge).await?;
 
-        // For want of a list: the issuer that the app named, or as in 2025-03-26 the server's own origin.
-        let origin = &account.server.origin;
-        let implied = account.settings.issuer.as_ref().unwrap_or(origin);
-        let mut failure = None;
-        for listed in issuers_to_try(&resource.issuers, preferred, implied) {
-            let issuer = match issuer_metadata(caller, listed).await {
-                Ok(issuer) => issuer,
-                Err(Miss::Absent(error)) if resource.issuers.is_empty() => {
-                    if flaw.is_some() || !same_issuer(implied, origin) {
-                        let error = flaw.unwrap_or(error);
-                        let is_absent = error.is(Kind::Auth) && account.settings.issuer.is_none();
-                        return Err(match is_absent {
-                            true => SignInObstacle::NO_OAUTH.mark(error, &account.href),
-                            false => error,
-                        });
-                    }
-                    Box::new(IssuerMetadata::guessed(origin))
+    // For want of a list: the issuer that the app named, or as in 2025-03-26 the server's own origin.
+    let origin = &account.server.origin;
+    let implied = account.settings.issuer.as_ref().unwrap_or(origin);
+    let mut failure = None;
+    for listed in issuers_to_try(&resource.issuers, preferred, implied) {
+        let issuer = match issuer_metadata(caller, listed).await {
+            Ok(issuer) => issuer,
+            Err(Miss::Absent(error)) if resource.issuers.is_empty() => {
+                if flaw.is_some() || !same_issuer(implied, origin) {
+                    let error = flaw.unwrap_or(error);
+                    let is_absent = error.is(Kind::Auth) && account.settings.issuer.is_none();
+                    return Err(match is_absent {
+                        true => SignInObstacle::NO_OAUTH.mark(error, &account.href),
+                        false => error,
+                    });
                 }
-                Err(miss) => {
-                    failure.get_or_insert(miss.into());
-                    continue;
-                }
-            };
-            return Ok(Discovered { resource, issuer });
-        }
-        Err(failure.unwrap_or_else(|| lists_no_issuer(account)))
-    })
+                Box::new(IssuerMetadata::guessed(origin))
+            }
+            Err(miss) => {
+                failure.get_or_insert(miss.into());
+                continue;
+            }
+        };
+        return Ok(Discovered { resource, issuer });
+    }
+    Err(failure.unwrap_or_else(|| lists_no_issuer(account)))
 }
 
 /// Also gives what is wrong with it, to be reported if no authorization server is found in spite of that.
@@ -146,18 +144,13 @@ fn is_named(account: &Account, issuer: &str) -> bool {
         .is_some_and(|named| same_issuer(named, issuer))
 }
 
-fn fetch_metadata<'a>(
-    caller: &'a Caller,
-    issuer: &'a str,
-) -> Boxed<'a, Lookup<Box<IssuerMetadata>>> {
-    Box::pin(async move {
-        let address = check_address(&caller.account, issuer, "authorization server", false)?;
-        let [oauth, openid, appended] = &issuer_metadata_urls(&address);
-        let urls = [&**oauth, openid, appended];
-        let is_named = is_named(&caller.account, issuer);
-        let document = first_document(caller, &urls, &["token_endpoint"], is_named).await?;
-        Ok(Box::new(read_issuer_metadata(&document)))
-    })
+async fn fetch_metadata(caller: &Caller, issuer: &str) -> Lookup<Box<IssuerMetadata>> {
+    let address = check_address(&caller.account, issuer, "authorization server", false)?;
+    let [oauth, openid, appended] = &issuer_metadata_urls(&address);
+    let urls = [&**oauth, openid, appended];
+    let is_named = is_named(&caller.account, issuer);
+    let document = first_document(caller, &urls, &["token_endpoint"], is_named).await?;
+    Ok(Box::new(read_issuer_metadata(&document)))
 }
 
 /// RFC 8414, section 3.3, and the endpoints' addresses.

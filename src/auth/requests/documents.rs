@@ -12,7 +12,7 @@ use crate::auth::rules::scopes::OFFLINE_ACCESS;
 use crate::auth::state::account::{Account, Caller};
 use crate::error::Kind;
 use crate::js::http::Redirects;
-use crate::js::{Boxed, Error, Payload, Result, array, browser_origin, error, excerpt, text};
+use crate::js::{Error, Payload, Result, array, browser_origin, error, excerpt, text};
 
 const MAX_REDIRECTS: usize = 5;
 
@@ -69,46 +69,44 @@ pub fn check_address(
 }
 
 /// The first JSON object that has one of `fields`. An outage is reported, not taken for absence.
-pub fn first_document<'a>(
-    caller: &'a Caller,
-    urls: &'a [&'a str],
+pub async fn first_document(
+    caller: &Caller,
+    urls: &[&str],
     fields: &'static [&'static str],
     from_named_issuer: bool,
-) -> Boxed<'a, Lookup<Payload>> {
-    Box::pin(async move {
-        let is_document = |reply: &Reply| fields.iter().any(|field| reply.json.has(field));
-        let tried = array![];
-        let (mut outage, mut unreachable) = (None, None);
-        for (index, target) in urls.iter().enumerate() {
-            if urls.iter().take(index).any(|earlier| earlier == target) {
-                continue;
-            }
-            match follow(caller, target, from_named_issuer).await {
-                Ok(reply) if reply.response.is_ok() && is_document(&reply) => {
-                    return Ok(reply.json);
-                }
-                Ok(reply) if reply.verdict() == Verdict::Outage => {
-                    outage = Some(reply.refusal("the request for metadata", "metadata", &array![]));
-                }
-                Ok(reply) => tried.push(&text!(" {}", reply.place)),
-                Err(error) if error.is(Kind::Network) || error.is(Kind::Cors) => {
-                    unreachable.get_or_insert(error);
-                }
-                Err(error) => return Err(error.into()),
-            }
+) -> Lookup<Payload> {
+    let is_document = |reply: &Reply| fields.iter().any(|field| reply.json.has(field));
+    let tried = array![];
+    let (mut outage, mut unreachable) = (None, None);
+    for (index, target) in urls.iter().enumerate() {
+        if urls.iter().take(index).any(|earlier| earlier == target) {
+            continue;
         }
-        Err(match (outage, unreachable) {
-            (Some(error), _) => Miss::Failed(error),
-            // In a page, a 404 without CORS headers looks like this.
-            (_, Some(error)) if browser_origin().is_some() => Miss::Absent(error),
-            (_, Some(error)) => Miss::Failed(error),
-            _ => Miss::Absent(error!(
-                Auth,
-                "There is no sign-in metadata at{}. If the server's address and any issuer option are right, its \
+        match follow(caller, target, from_named_issuer).await {
+            Ok(reply) if reply.response.is_ok() && is_document(&reply) => {
+                return Ok(reply.json);
+            }
+            Ok(reply) if reply.verdict() == Verdict::Outage => {
+                outage = Some(reply.refusal("the request for metadata", "metadata", &array![]));
+            }
+            Ok(reply) => tried.push(&text!(" {}", reply.place)),
+            Err(error) if error.is(Kind::Network) || error.is(Kind::Cors) => {
+                unreachable.get_or_insert(error);
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Err(match (outage, unreachable) {
+        (Some(error), _) => Miss::Failed(error),
+        // In a page, a 404 without CORS headers looks like this.
+        (_, Some(error)) if browser_origin().is_some() => Miss::Absent(error),
+        (_, Some(error)) => Miss::Failed(error),
+        _ => Miss::Absent(error!(
+            Auth,
+            "There is no sign-in metadata at{}. If the server's address and any issuer option are right, its \
                  operator must publish that.",
-                excerpt(&tried)
-            )),
-        })
+            excerpt(&tried)
+        )),
     })
 }
 

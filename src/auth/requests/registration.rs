@@ -16,9 +16,7 @@ use crate::auth::state::settings::UserSettings;
 use crate::auth::storage::records;
 use crate::error::Kind;
 use crate::js::http::Headers;
-use crate::js::{
-    Boxed, Error, JsString, Payload, Result, Url, array, error, matches, object, text,
-};
+use crate::js::{Error, JsString, Payload, Result, Url, array, error, matches, object, text};
 
 /// What a registration can do without, and how a refusal that is about it reads. Some servers allow a client only
 /// the scopes that it registered; others refuse a resource's scopes here, in any words.
@@ -192,27 +190,25 @@ fn record_name(issuer: &String, user: &UserSettings) -> JsString {
 }
 
 /// Has the next sign-in register anew, if the binding's client registered itself. Sessions keep their own copy.
-pub fn forget<'a>(account: &'a Account, binding: &'a Binding) -> Boxed<'a, Result<()>> {
-    keep(account, binding, Payload::default())
+pub async fn forget(account: &Account, binding: &Binding) -> Result<()> {
+    keep(account, binding, Payload::default()).await
 }
 
 /// Undoes [`forget`].
-pub fn remember<'a>(account: &'a Account, binding: &'a Binding) -> Boxed<'a, Result<()>> {
-    keep(account, binding, records::write_client(&binding.client))
+pub async fn remember(account: &Account, binding: &Binding) -> Result<()> {
+    keep(account, binding, records::write_client(&binding.client)).await
 }
 
-fn keep<'a>(account: &'a Account, binding: &'a Binding, record: Payload) -> Boxed<'a, Result<()>> {
-    Box::pin(async move {
-        if let Some(user) = account
-            .settings
-            .user()
-            .filter(|_| binding.client.is_dynamic)
-        {
-            let (vault, name) = (&account.settings.vault, record_name(&binding.issuer, user));
-            // Reading fails on a record from a newer release, which must stay.
-            vault.read(&name).await?;
-            vault.write(&name, record).await?;
-        }
-        Ok(())
-    })
+async fn keep(account: &Account, binding: &Binding, record: Payload) -> Result<()> {
+    if let Some(user) = account
+        .settings
+        .user()
+        .filter(|_| binding.client.is_dynamic)
+    {
+        let (vault, name) = (&account.settings.vault, record_name(&binding.issuer, user));
+        // Reading fails on a record from a newer release, which must stay.
+        vault.read(&name).await?;
+        vault.write(&name, record).await?;
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::auth::rules::metadata::{IssuerMetadata, Obstacle, both_take_dpop};
 use crate::auth::rules::scopes::{self, OfflineAccess, ScopeSources, Scopes};
 use crate::auth::rules::session::{Binding, StoredSession};
 use crate::auth::state::account::{Account, Caller};
-use crate::js::{Boxed, Error, Result, error};
+use crate::js::{Error, Result, error};
 use std::rc::Rc;
 
 pub struct Terms {
@@ -21,41 +21,39 @@ pub struct Terms {
 }
 
 /// `old` is the session so far.
-pub fn settle<'a>(caller: &'a Caller, old: &'a StoredSession) -> Boxed<'a, Result<Terms>> {
-    Box::pin(async move {
-        let account = &*caller.account;
-        let (settings, challenge) = (&*account.settings, account.challenge());
-        let known = settings
-            .issuer
-            .as_ref()
-            .or(settings.first_issuer.get())
-            .map(String::as_str)
-            .or(old.issuer());
-        let found = discover(caller, &challenge, known).await?;
-        check_issuer(account, &found.issuer, known)?;
+pub async fn settle(caller: &Caller, old: &StoredSession) -> Result<Terms> {
+    let account = &*caller.account;
+    let (settings, challenge) = (&*account.settings, account.challenge());
+    let known = settings
+        .issuer
+        .as_ref()
+        .or(settings.first_issuer.get())
+        .map(String::as_str)
+        .or(old.issuer());
+    let found = discover(caller, &challenge, known).await?;
+    check_issuer(account, &found.issuer, known)?;
 
-        let (asked, stepped_up) = choose_scopes(account, &found, &challenge, old);
-        let client = registration::client(caller, &found.issuer, &asked).await?;
-        let is_offered =
-            both_take_dpop(&found.resource, &found.issuer, challenge.offers_dpop) && has_subtle();
-        let uses_dpop = settings
-            .dpop
-            .unwrap_or(found.resource.requires_dpop || is_offered);
-        let metadata = found.issuer;
-        let binding = Binding {
-            issuer: metadata.issuer.clone(),
-            resource: found.resource.resource.clone(),
-            token_endpoint: metadata.token_endpoint.clone(),
-            revocation_endpoint: metadata.revocation_endpoint.clone(),
-            client,
-            asked,
-            stepped_up,
-        };
-        Ok(Terms {
-            binding: Rc::new(binding),
-            uses_dpop,
-            metadata,
-        })
+    let (asked, stepped_up) = choose_scopes(account, &found, &challenge, old);
+    let client = registration::client(caller, &found.issuer, &asked).await?;
+    let is_offered =
+        both_take_dpop(&found.resource, &found.issuer, challenge.offers_dpop) && has_subtle();
+    let uses_dpop = settings
+        .dpop
+        .unwrap_or(found.resource.requires_dpop || is_offered);
+    let metadata = found.issuer;
+    let binding = Binding {
+        issuer: metadata.issuer.clone(),
+        resource: found.resource.resource.clone(),
+        token_endpoint: metadata.token_endpoint.clone(),
+        revocation_endpoint: metadata.revocation_endpoint.clone(),
+        client,
+        asked,
+        stepped_up,
+    };
+    Ok(Terms {
+        binding: Rc::new(binding),
+        uses_dpop,
+        metadata,
     })
 }
 

@@ -11,7 +11,7 @@ use crate::auth::rules::refusal::{Amendment, Verdict};
 use crate::auth::rules::session::{Binding, Tokens, is_sendable};
 use crate::auth::state::account::Caller;
 use crate::js::http::Headers;
-use crate::js::{Boxed, Error, JsString, Payload, Result, array, error, matches, object, text};
+use crate::js::{Error, JsString, Payload, Result, array, error, matches, object, text};
 use js_sys::{Number, encode_uri_component};
 use wasm_bindgen::prelude::*;
 
@@ -54,35 +54,33 @@ impl From<TokenFailure> for Error {
 pub type TokenOutcome = std::result::Result<Box<Tokens>, TokenFailure>;
 
 /// Trades the fields of a form for tokens, which do not name their key yet.
-pub fn request_tokens<'a>(
-    caller: &'a Caller,
-    binding: &'a Binding,
-    key: Option<&'a DpopKey>,
+pub async fn request_tokens(
+    caller: &Caller,
+    binding: &Binding,
+    key: Option<&DpopKey>,
     fields: Payload,
     mut amendment: Option<Amendment>,
-) -> Boxed<'a, TokenOutcome> {
-    Box::pin(async move {
-        let mut has_sent_nonce = false;
-        loop {
-            let failure = match attempt(caller, binding, key, &fields).await {
-                Ok(tokens) => return Ok(tokens),
-                Err(failure) => failure,
-            };
-            let verdict = failure.verdict;
-            match amendment.take_if(|amendment| amendment.may_mend(verdict)) {
-                Some(Amendment::SecretInForm) => binding.client.method.set(AuthMethod::SecretPost),
-                Some(Amendment::AddScope) => fields.set("scope", &binding.asked),
-                None if verdict == Verdict::NeedsNonce && !has_sent_nonce => {}
-                None => {
-                    if failure.error.status().is_some() && !verdict.knows_client() {
-                        registration::forget(&caller.account, binding).await?;
-                    }
-                    return Err(failure);
+) -> TokenOutcome {
+    let mut has_sent_nonce = false;
+    loop {
+        let failure = match attempt(caller, binding, key, &fields).await {
+            Ok(tokens) => return Ok(tokens),
+            Err(failure) => failure,
+        };
+        let verdict = failure.verdict;
+        match amendment.take_if(|amendment| amendment.may_mend(verdict)) {
+            Some(Amendment::SecretInForm) => binding.client.method.set(AuthMethod::SecretPost),
+            Some(Amendment::AddScope) => fields.set("scope", &binding.asked),
+            None if verdict == Verdict::NeedsNonce && !has_sent_nonce => {}
+            None => {
+                if failure.error.status().is_some() && !verdict.knows_client() {
+                    registration::forget(&caller.account, binding).await?;
                 }
+                return Err(failure);
             }
-            has_sent_nonce = verdict == Verdict::NeedsNonce;
         }
-    })
+        has_sent_nonce = verdict == Verdict::NeedsNonce;
+    }
 }
 
 async fn attempt(
@@ -144,73 +142,69 @@ fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens
 }
 
 /// RFC 7009. The tokens are gone from the store already, so a failure leaves nothing to do.
-pub fn revoke<'a>(caller: &'a Caller, binding: &'a Binding, tokens: &'a Tokens) -> Boxed<'a, ()> {
-    Box::pin(async move {
-        let Some(endpoint) = &binding.revocation_endpoint else {
+pub async fn revoke(caller: &Caller, binding: &Binding, tokens: &Tokens) {
+    let Some(endpoint) = &binding.revocation_endpoint else {
+        return;
+    };
+    let forms = [
+        (tokens.refresh.as_ref(), "refresh_token"),
+        (Some(&tokens.access), "access_token"),
+    ];
+    for (token, hint) in forms.into_iter().filter(|(token, _)| token.is_some()) {
+        let fields = object! { "token" => token, "token_type_hint" => hint };
+        if post(caller, binding, endpoint, None, &fields)
+            .await
+            .is_err()
+        {
             return;
-        };
-        let forms = [
-            (tokens.refresh.as_ref(), "refresh_token"),
-            (Some(&tokens.access), "access_token"),
-        ];
-        for (token, hint) in forms.into_iter().filter(|(token, _)| token.is_some()) {
-            let fields = object! { "token" => token, "token_type_hint" => hint };
-            if post(caller, binding, endpoint, None, &fields)
-                .await
-                .is_err()
-            {
-                return;
-            }
         }
-    })
+    }
 }
 
 /// Sends `fields` with the client's credentials, and any DPoP `proof`. Also gives what no error may quote.
-fn post<'a>(
-    caller: &'a Caller,
-    binding: &'a Binding,
-    endpoint: &'a str,
+async fn post(
+    caller: &Caller,
+    binding: &Binding,
+    endpoint: &str,
     proof: Option<JsString>,
-    fields: &'a Payload,
-) -> Boxed<'a, Result<(Box<Reply>, Payload)>> {
-    Box::pin(async move {
-        let (settings, client) = (&*caller.account.settings, &binding.client);
-        let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
-        let mut headers = Headers::default().with("dpop", &proof);
-        let secrets = array![];
-        let identity = match (client.method.get(), &settings.private_key) {
-            (AuthMethod::SecretBasic, _) => {
-                let credentials = basic_credentials(client.id.as_ref(), secret);
-                secrets.push(&credentials);
-                headers = headers.with("authorization", &text!("Basic {}", credentials));
-                object! {}
-            }
-            (AuthMethod::SecretPost, _) => {
-                object! { "client_id" => client.id, "client_secret" => secret }
-            }
-            (AuthMethod::PrivateKeyJwt, Some(key)) => object! {
-                "client_id" => client.id,
-                "client_assertion_type" => "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-                "client_assertion" => key.assert(&client.id, &binding.issuer).await?,
-            },
-            (AuthMethod::PrivateKeyJwt, None) => {
-                return Err(error!(
-                    Usage,
-                    "The stored sign-in was made with a privateKey, which this provider lacks."
-                ));
-            }
-            (AuthMethod::None, _) => object! { "client_id" => client.id },
-        };
-        let form = Parameters::new();
-        form.apply(&fields.merged(&identity));
-        secrets.push(&Payload::of(&secret));
-        for name in SECRET_FIELDS {
-            secrets.push(&form.get(name));
+    fields: &Payload,
+) -> Result<(Box<Reply>, Payload)> {
+    let (settings, client) = (&*caller.account.settings, &binding.client);
+    let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
+    let mut headers = Headers::default().with("dpop", &proof);
+    let secrets = array![];
+    let identity = match (client.method.get(), &settings.private_key) {
+        (AuthMethod::SecretBasic, _) => {
+            let credentials = basic_credentials(client.id.as_ref(), secret);
+            secrets.push(&credentials);
+            headers = headers.with("authorization", &text!("Basic {}", credentials));
+            object! {}
         }
-        let headers = headers.with("content-type", &"application/x-www-form-urlencoded");
-        let reply = caller.http.post(endpoint, headers, form.encode()).await?;
-        Ok((reply, secrets))
-    })
+        (AuthMethod::SecretPost, _) => {
+            object! { "client_id" => client.id, "client_secret" => secret }
+        }
+        (AuthMethod::PrivateKeyJwt, Some(key)) => object! {
+            "client_id" => client.id,
+            "client_assertion_type" => "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+            "client_assertion" => key.assert(&client.id, &binding.issuer).await?,
+        },
+        (AuthMethod::PrivateKeyJwt, None) => {
+            return Err(error!(
+                Usage,
+                "The stored sign-in was made with a privateKey, which this provider lacks."
+            ));
+        }
+        (AuthMethod::None, _) => object! { "client_id" => client.id },
+    };
+    let form = Parameters::new();
+    form.apply(&fields.merged(&identity));
+    secrets.push(&Payload::of(&secret));
+    for name in SECRET_FIELDS {
+        secrets.push(&form.get(name));
+    }
+    let headers = headers.with("content-type", &"application/x-www-form-urlencoded");
+    let reply = caller.http.post(endpoint, headers, form.encode()).await?;
+    Ok((reply, secrets))
 }
 
 /// RFC 6749, section 2.3.1.

@@ -14,7 +14,7 @@ use crate::auth::storage::records::{self, StartedFlow};
 use crate::auth::storage::{unsaved, vault};
 use crate::auth_provider::AuthRequest;
 use crate::js::http::{Fetch, Headers};
-use crate::js::{Boxed, Error, JsString, JsValue, Payload, Result, error, object, text};
+use crate::js::{Error, JsString, JsValue, Payload, Result, error, object, text};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -162,95 +162,84 @@ impl Account {
     }
 
     /// The session, without the tokens that this provider cannot use.
-    pub fn load(&self) -> Boxed<'_, Result<Rc<StoredSession>>> {
-        Box::pin(async move {
-            let revision = vault::revision();
-            let mut session = self.read_record().await?;
-            if session
-                .binding
-                .take_if(|binding| !self.may_use(binding))
-                .is_some()
-            {
-                session.tokens = None;
-            }
-            let must_be_bound = self.settings.dpop == Some(true);
-            session
-                .tokens
-                .take_if(|tokens| must_be_bound && !tokens.is_bound);
-            if let Some(key) = session.key().filter(|key| key.jwk.is_none())
-                && self.key(key).await?.is_none()
-            {
-                session.tokens = None;
-            }
-            let session = Rc::new(*session);
-            let may_cache = !self.settings.may_serve_many_users() && session.spent_token.is_none();
-            let cached = may_cache.then(|| (revision, session.clone()));
-            self.memory.session.replace(cached);
-            Ok(session)
-        })
+    pub async fn load(&self) -> Result<Rc<StoredSession>> {
+        let revision = vault::revision();
+        let mut session = self.read_record().await?;
+        if session
+            .binding
+            .take_if(|binding| !self.may_use(binding))
+            .is_some()
+        {
+            session.tokens = None;
+        }
+        let must_be_bound = self.settings.dpop == Some(true);
+        session
+            .tokens
+            .take_if(|tokens| must_be_bound && !tokens.is_bound);
+        if let Some(key) = session.key().filter(|key| key.jwk.is_none())
+            && self.key(key).await?.is_none()
+        {
+            session.tokens = None;
+        }
+        let session = Rc::new(*session);
+        let may_cache = !self.settings.may_serve_many_users() && session.spent_token.is_none();
+        let cached = may_cache.then(|| (revision, session.clone()));
+        self.memory.session.replace(cached);
+        Ok(session)
     }
 
     /// The session as it is stored.
-    pub fn read_record(&self) -> Boxed<'_, Result<Box<StoredSession>>> {
-        Box::pin(async move {
-            let mut session = records::read_session(&self.settings.vault.read(&self.name).await?);
-            if session.owner.is_none() && self.settings.may_serve_many_users() {
-                // Release 0.1.0 wrote no owner. The next write makes this one last.
-                session.owner = session.access_token().map(digest);
-            }
-            if self.settings.user().is_some() {
-                records::name_old_sign_in(&mut session);
-            }
-            unsaved::apply(&self.name, &mut session);
-            Ok(session)
-        })
+    pub async fn read_record(&self) -> Result<Box<StoredSession>> {
+        let mut session = records::read_session(&self.settings.vault.read(&self.name).await?);
+        if session.owner.is_none() && self.settings.may_serve_many_users() {
+            // Release 0.1.0 wrote no owner. The next write makes this one last.
+            session.owner = session.access_token().map(digest);
+        }
+        if self.settings.user().is_some() {
+            records::name_old_sign_in(&mut session);
+        }
+        unsaved::apply(&self.name, &mut session);
+        Ok(session)
     }
 
     /// Stores `old` with a change, and deletes the flows and the key that it no longer names. The caller has held
     /// the lock since reading it.
-    pub fn save<'a>(
-        &'a self,
-        old: &'a StoredSession,
+    pub async fn save(
+        &self,
+        old: &StoredSession,
         change: &dyn Fn(&mut StoredSession),
-    ) -> Boxed<'a, Result<()>> {
+    ) -> Result<()> {
         let mut new = Box::new(old.clone());
         if new.owner.is_none() {
             new.owner = self.owner.clone();
         }
         change(&mut new);
-        Box::pin(async move {
-            let vault = &self.settings.vault;
-            vault
-                .write(&self.name, records::write_session(&new))
-                .await?;
-            if let Some(spent) = &old.spent_token {
-                unsaved::forget(&self.name, spent);
+        let vault = &self.settings.vault;
+        vault
+            .write(&self.name, records::write_session(&new))
+            .await?;
+        if let Some(spent) = &old.spent_token {
+            unsaved::forget(&self.name, spent);
+        }
+        for state in &old.started {
+            if !new.started.contains(state) {
+                vault
+                    .write(&StartedFlow::record_name(state), Payload::default())
+                    .await?;
             }
-            for state in &old.started {
-                if !new.started.contains(state) {
-                    vault
-                        .write(&StartedFlow::record_name(state), Payload::default())
-                        .await?;
-                }
-            }
-            if let Some(id) = old.key_id().filter(|id| new.key_id() != Some(id)) {
-                vault.delete_key(id).await?;
-            }
-            Ok(())
-        })
+        }
+        if let Some(id) = old.key_id().filter(|id| new.key_id() != Some(id)) {
+            vault.delete_key(id).await?;
+        }
+        Ok(())
     }
 
     /// Changes the stored session under its lock, and gives it as it was.
-    pub fn update<'a>(
-        &'a self,
-        change: &'a dyn Fn(&mut StoredSession),
-    ) -> Boxed<'a, Result<Box<StoredSession>>> {
-        Box::pin(async move {
-            let _lock = self.settings.vault.lock(&self.lock_name).await?;
-            let old = self.read_record().await?;
-            self.save(&old, change).await?;
-            Ok(old)
-        })
+    pub async fn update(&self, change: &dyn Fn(&mut StoredSession)) -> Result<Box<StoredSession>> {
+        let _lock = self.settings.vault.lock(&self.lock_name).await?;
+        let old = self.read_record().await?;
+        self.save(&old, change).await?;
+        Ok(old)
     }
 
     /// Whether the `issuer` option allows the app's credentials to go where a stored binding would send them.
@@ -267,22 +256,20 @@ impl Account {
     }
 
     /// `None` if the key is lost.
-    pub fn key<'a>(&'a self, stored: &'a StoredKey) -> Boxed<'a, Result<Option<Rc<DpopKey>>>> {
-        Box::pin(async move {
-            if let Some((id, key)) = &*self.memory.key.borrow()
-                && *id == stored.id
-            {
-                return Ok(Some(key.clone()));
-            }
-            let key = match &stored.jwk {
-                Some(jwk) => DpopKey::import(jwk).await,
-                None => self.settings.vault.read_key(&stored.id).await?,
-            };
-            self.memory
-                .key
-                .replace(key.clone().map(|key| (stored.id.clone(), key)));
-            Ok(key)
-        })
+    pub async fn key(&self, stored: &StoredKey) -> Result<Option<Rc<DpopKey>>> {
+        if let Some((id, key)) = &*self.memory.key.borrow()
+            && *id == stored.id
+        {
+            return Ok(Some(key.clone()));
+        }
+        let key = match &stored.jwk {
+            Some(jwk) => DpopKey::import(jwk).await,
+            None => self.settings.vault.read_key(&stored.id).await?,
+        };
+        self.memory
+            .key
+            .replace(key.clone().map(|key| (stored.id.clone(), key)));
+        Ok(key)
     }
 
     pub fn should_renew(&self, session: &StoredSession) -> bool {

@@ -141,21 +141,19 @@ impl Vault {
     }
 
     /// Waits until no tab or process holds `name`, and holds it until the guard is dropped.
-    pub fn lock<'a>(&'a self, name: &'a JsString) -> Boxed<'a, Result<StoreLock>> {
-        Box::pin(async move {
-            if let Some(own) = self.store.lock(name) {
-                return explained(own).await;
-            }
-            let turn = if self.kind == StoreKind::Memory {
-                Turn::take(self.store.identity(), name)
-            } else if let Some(held) = web_lock(name).await {
-                return Ok(held);
-            } else {
-                ANY_STORE.with(|store| Turn::take(store, name))
-            };
-            turn.until_served().await;
-            Ok(Box::new(turn) as StoreLock)
-        })
+    pub async fn lock(&self, name: &JsString) -> Result<StoreLock> {
+        if let Some(own) = self.store.lock(name) {
+            return explained(own).await;
+        }
+        let turn = if self.kind == StoreKind::Memory {
+            Turn::take(self.store.identity(), name)
+        } else if let Some(held) = web_lock(name).await {
+            return Ok(held);
+        } else {
+            ANY_STORE.with(|store| Turn::take(store, name))
+        };
+        turn.until_served().await;
+        Ok(Box::new(turn) as StoreLock)
     }
 }
 
