@@ -70,7 +70,7 @@ pub async fn establish(
     if let (Some(key), Some(stored)) = (&key, &tokens.key) {
         vault.write_key(&stored.id, key).await?;
     }
-    let tokens = Rc::new(*tokens);
+    let tokens = Rc::new(tokens);
     let sign_in = |session: &mut StoredSession| {
         session.binding = Some(binding.clone());
         session.tokens = Some(tokens.clone());
@@ -114,7 +114,7 @@ pub async fn refresh(caller: &Caller, seen: Option<&str>) -> Result<()> {
     };
     new.follow(old);
     let spent = session.spent_token.as_ref().unwrap_or(&old.access);
-    unsaved::keep(&account.name, spent, Rc::new(*new));
+    unsaved::keep(&account.name, spent, Rc::new(new));
     let memory = &account.memory;
     memory
         .effort

@@ -18,7 +18,6 @@ pub fn wall_clock() -> f64 {
     js_sys::Date::now()
 }
 
-#[inline(never)]
 pub fn base64url(bytes: &[u8]) -> String {
     Base64UrlUnpadded::encode_string(bytes)
 }

@@ -41,7 +41,7 @@ impl HttpClient {
         !self.fetch.is_custom() && self.headers.is_empty()
     }
 
-    pub async fn get(&self, target: &str, redirects: Redirects) -> Result<Box<Reply>> {
+    pub async fn get(&self, target: &str, redirects: Redirects) -> Result<Reply> {
         let init = RequestInit {
             redirects,
             ..RequestInit::default()
@@ -50,7 +50,7 @@ impl HttpClient {
     }
 
     /// A redirect to another endpoint is not followed: it would carry the secrets in the body there.
-    pub async fn post(&self, target: &str, headers: Headers, body: JsString) -> Result<Box<Reply>> {
+    pub async fn post(&self, target: &str, headers: Headers, body: JsString) -> Result<Reply> {
         let init = RequestInit {
             verb: Verb::Post,
             headers,
@@ -61,7 +61,7 @@ impl HttpClient {
         self.send(target, init).await
     }
 
-    async fn send(&self, target: &str, mut init: RequestInit) -> Result<Box<Reply>> {
+    async fn send(&self, target: &str, mut init: RequestInit) -> Result<Reply> {
         init.cookies = Some(Cookies::Omit);
         init.headers = Headers::default()
             .with("accept", &"application/json")
@@ -102,7 +102,7 @@ impl HttpClient {
     }
 
     /// Explains what `fetch` threw.
-    async fn diagnose(&self, outcome: Result<Box<Reply>>, place: &JsString) -> Result<Box<Reply>> {
+    async fn diagnose(&self, outcome: Result<Reply>, place: &JsString) -> Result<Reply> {
         let cause = match outcome {
             Err(cause) if !cause.is_ours() => cause,
             outcome => return outcome,
@@ -131,7 +131,7 @@ async fn exchange(
     target: &str,
     init: &RequestInit,
     place: &JsString,
-) -> Result<Box<Reply>> {
+) -> Result<Reply> {
     let mut response = fetch.send(&target.into(), init).await?;
     if let Some(respelt) = respelling(&response, target)?.filter(|_| init.verb == Verb::Post) {
         response = fetch.send(&respelt.into(), init).await?;
@@ -142,12 +142,12 @@ async fn exchange(
             "The reply from {} is larger than 1 MiB.", place
         ));
     };
-    Ok(Box::new(Reply {
+    Ok(Reply {
         response,
         json: Payload::parse(&text).unwrap_or_default(),
         text,
         place: place.clone(),
-    }))
+    })
 }
 
 /// The `Location` of the reply to a request for `target`, as an absolute URL.

@@ -50,7 +50,6 @@ impl Parameters {
 }
 
 /// `None` unless it is a URL, absolute or relative to `base`.
-#[inline(never)]
 pub fn parse(url: &str, base: Option<&JsString>) -> Option<Url> {
     Url::parse(&url.into(), base)
 }
@@ -63,18 +62,18 @@ pub fn resolve(target: &str, base: &str) -> String {
     }
 }
 
-pub fn address_of(url: &Url) -> Box<Address> {
-    Box::new(Address {
+pub fn address_of(url: &Url) -> Address {
+    Address {
         origin: url.origin().into(),
         host: url.hostname().into(),
         path: url.pathname().into(),
         query: url.search().into(),
         is_secure: url.is_secure(),
-    })
+    }
 }
 
 /// `None` unless it is an absolute URL.
-pub fn address(url: &str) -> Option<Box<Address>> {
+pub fn address(url: &str) -> Option<Address> {
     Some(address_of(&parse(url, None)?))
 }
 

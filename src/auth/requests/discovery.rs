@@ -19,8 +19,8 @@ use crate::js::{Error, Fields, Result, ToJs, error, literal};
 use std::rc::Rc;
 
 pub struct Discovered {
-    pub resource: Box<ResourceMetadata>,
-    pub issuer: Box<IssuerMetadata>,
+    pub resource: ResourceMetadata,
+    pub issuer: IssuerMetadata,
 }
 
 /// `preferred` is the issuer to take if the server lists several.
@@ -48,7 +48,7 @@ pub async fn discover(
                         false => error,
                     });
                 }
-                Box::new(IssuerMetadata::guessed(origin))
+                IssuerMetadata::guessed(origin)
             }
             Err(miss) => {
                 failure.get_or_insert(miss.into());
@@ -64,7 +64,7 @@ pub async fn discover(
 async fn resource_metadata(
     caller: &Caller,
     challenge: &Challenge,
-) -> Result<(Box<ResourceMetadata>, Option<Error>)> {
+) -> Result<(ResourceMetadata, Option<Error>)> {
     let account = &*caller.account;
     check_address(account, &account.href, "MCP server", false)?;
     let named = named_metadata_url(account, challenge);
@@ -80,7 +80,7 @@ async fn resource_metadata(
             Ok((resource, flaw))
         }
         Err(Miss::Absent(error)) => {
-            let resource = Box::new(ResourceMetadata::implied(&account.server));
+            let resource = ResourceMetadata::implied(&account.server);
             Ok((resource, named.is_some().then_some(error)))
         }
         Err(Miss::Failed(error)) => Err(error),
@@ -90,7 +90,7 @@ async fn resource_metadata(
 fn named_metadata_url(account: &Account, challenge: &Challenge) -> Option<String> {
     let named = url::resolve(challenge.resource_metadata.as_ref()?, &account.href);
     // Behind a proxy that ends TLS, a server takes its own address for http. The well-known ones may still do.
-    let is_downgraded = |named: Box<Address>| named.host == account.server.host && !named.is_secure;
+    let is_downgraded = |named: Address| named.host == account.server.host && !named.is_secure;
     (!url::address(&named).is_some_and(is_downgraded)).then_some(named)
 }
 
@@ -102,7 +102,7 @@ fn lists_no_issuer(account: &Account) -> Error {
 }
 
 /// The metadata to use for an authorization server that the MCP server lists.
-async fn issuer_metadata(caller: &Caller, listed: &str) -> Lookup<Box<IssuerMetadata>> {
+async fn issuer_metadata(caller: &Caller, listed: &str) -> Lookup<IssuerMetadata> {
     let account = &*caller.account;
     let claimed = fetch_metadata(caller, listed).await;
     let named = account.settings.issuer.as_deref().unwrap_or(listed);
@@ -144,21 +144,17 @@ fn is_named(account: &Account, issuer: &str) -> bool {
         .is_some_and(|named| same_issuer(named, issuer))
 }
 
-async fn fetch_metadata(caller: &Caller, issuer: &str) -> Lookup<Box<IssuerMetadata>> {
+async fn fetch_metadata(caller: &Caller, issuer: &str) -> Lookup<IssuerMetadata> {
     let address = check_address(&caller.account, issuer, "authorization server", false)?;
     let [oauth, openid, appended] = &issuer_metadata_urls(&address);
     let urls = [&**oauth, openid, appended];
     let is_named = is_named(&caller.account, issuer);
     let document = first_document(caller, &urls, &["token_endpoint"], is_named).await?;
-    Ok(Box::new(read_issuer_metadata(&document)))
+    Ok(read_issuer_metadata(&document))
 }
 
 /// RFC 8414, section 3.3, and the endpoints' addresses.
-fn verify(
-    account: &Account,
-    metadata: Box<IssuerMetadata>,
-    issuer: &str,
-) -> Lookup<Box<IssuerMetadata>> {
+fn verify(account: &Account, metadata: IssuerMetadata, issuer: &str) -> Lookup<IssuerMetadata> {
     if !same_issuer(&metadata.issuer, issuer) {
         return Err(error!(
             Auth,

@@ -43,7 +43,7 @@ pub fn check_address(
     target: &str,
     role: &'static str,
     from_named_issuer: bool,
-) -> Result<Box<Address>> {
+) -> Result<Address> {
     let insecure = |shown: &str| {
         error!(
             Auth,
@@ -111,7 +111,7 @@ pub async fn first_document(
 }
 
 /// Follows redirects by hand, so that each target is checked before it is requested.
-async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Result<Box<Reply>> {
+async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Result<Reply> {
     let check =
         |target: &str| check_address(&caller.account, target, "metadata", from_named_issuer);
     let mut target = String::from(target);
@@ -139,10 +139,7 @@ async fn follow(caller: &Caller, target: &str, from_named_issuer: bool) -> Resul
 }
 
 /// Fails unless the document is about the account's server.
-pub fn read_resource_metadata(
-    account: &Account,
-    document: &Payload,
-) -> Result<Box<ResourceMetadata>> {
+pub fn read_resource_metadata(account: &Account, document: &Payload) -> Result<ResourceMetadata> {
     let document = ResourceDocument(document);
     // Some releases of GitLab give a list.
     let resources = document.resource();
@@ -157,7 +154,7 @@ pub fn read_resource_metadata(
             quote(&resources.join(","))
         ));
     };
-    Ok(Box::new(ResourceMetadata {
+    Ok(ResourceMetadata {
         resource: resource.clone(),
         issuers: document.authorization_servers(),
         scopes: document.scopes_supported(),
@@ -166,7 +163,7 @@ pub fn read_resource_metadata(
             dpop::ALGORITHM,
         ),
         requires_dpop: document.dpop_bound_access_tokens_required(),
-    }))
+    })
 }
 
 pub fn read_issuer_metadata(document: &Payload) -> IssuerMetadata {

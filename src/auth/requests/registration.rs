@@ -31,7 +31,7 @@ pub async fn client(
     caller: &Caller,
     metadata: &IssuerMetadata,
     wanted: &Scopes,
-) -> Result<Box<OAuthClient>> {
+) -> Result<OAuthClient> {
     let account = &*caller.account;
     let settings = &*account.settings;
     let document = settings
@@ -49,11 +49,11 @@ pub async fn client(
         } else {
             AuthMethod::None
         };
-        return Ok(Box::new(OAuthClient {
+        return Ok(OAuthClient {
             id: id.cloned(),
             method: method.into(),
             ..OAuthClient::default()
-        }));
+        });
     };
 
     let name = record_name(&metadata.issuer, user);
@@ -112,7 +112,7 @@ async fn register(
     endpoint: &str,
     mut request: Payload,
     from_app: &Payload,
-) -> Result<Box<Reply>> {
+) -> Result<Reply> {
     loop {
         let headers = Headers::default().with("content-type", &"application/json");
         let reply = caller
@@ -164,7 +164,7 @@ fn no_oauth(account: &Account, cause: &Error) -> Error {
     SignInObstacle::NO_OAUTH.mark(error.with_status(401).with_cause(cause), &account.href)
 }
 
-fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient> {
+fn read_registration(answer: &Payload, methods: AuthMethods) -> OAuthClient {
     let answer = RegistrationReply(answer);
     let secret = answer.client_secret();
     let method = match answer.token_endpoint_auth_method() {
@@ -175,14 +175,14 @@ fn read_registration(answer: &Payload, methods: AuthMethods) -> Box<OAuthClient>
     let expiry = answer
         .client_secret_expires_at()
         .filter(|seconds| *seconds > 0.0 && secret.is_some());
-    Box::new(OAuthClient {
+    OAuthClient {
         id: answer.client_id(),
         method: method.into(),
         is_dynamic: true,
         secret,
         expires_at: expiry.map(|seconds| seconds * 1000.0),
         scopes: answer.scope(),
-    })
+    }
 }
 
 fn record_name(issuer: &String, user: &UserSettings) -> JsString {

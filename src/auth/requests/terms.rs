@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub struct Terms {
     pub binding: Rc<Binding>,
     pub uses_dpop: bool,
-    pub metadata: Box<IssuerMetadata>,
+    pub metadata: IssuerMetadata,
 }
 
 /// `old` is the session so far.

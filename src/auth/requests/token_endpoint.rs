@@ -51,7 +51,7 @@ impl From<TokenFailure> for Error {
     }
 }
 
-pub type TokenOutcome = std::result::Result<Box<Tokens>, TokenFailure>;
+pub type TokenOutcome = std::result::Result<Tokens, TokenFailure>;
 
 /// Trades the fields of a form for tokens, which do not name their key yet.
 pub async fn request_tokens(
@@ -119,7 +119,7 @@ async fn attempt(
     Ok(tokens)
 }
 
-fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens>> {
+fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Tokens> {
     // Slack puts a user's token there.
     let nested = TokenReply(&reply.json).authed_user();
     let body = [&reply.json, &nested]
@@ -138,7 +138,7 @@ fn read_tokens(reply: &Reply, asked_at: f64, has_key: bool) -> Option<Box<Tokens
     // Some servers send the number as a string.
     let seconds = Number::parse_float(&String::from(text!("{}", body.expires_in())));
     tokens.set_lifetime(asked_at, seconds);
-    Some(Box::new(tokens))
+    Some(tokens)
 }
 
 /// RFC 7009. The tokens are gone from the store already, so a failure leaves nothing to do.
@@ -168,7 +168,7 @@ async fn post(
     endpoint: &str,
     proof: Option<JsString>,
     fields: &Payload,
-) -> Result<(Box<Reply>, Payload)> {
+) -> Result<(Reply, Payload)> {
     let (settings, client) = (&*caller.account.settings, &binding.client);
     let secret = client.secret.as_ref().or(settings.client_secret.as_ref());
     let mut headers = Headers::default().with("dpop", &proof);

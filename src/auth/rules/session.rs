@@ -17,7 +17,7 @@ pub struct Binding {
     pub resource: String,
     pub token_endpoint: String,
     pub revocation_endpoint: Option<String>,
-    pub client: Box<OAuthClient>,
+    pub client: OAuthClient,
     pub asked: Scopes,
     /// The part of `asked` that was asked for because a request was refused without it.
     pub stepped_up: Scopes,

@@ -23,7 +23,7 @@ const RENEWAL_PAUSE_MS: f64 = 10_000.0;
 
 pub struct Account {
     pub settings: Rc<Settings>,
-    pub server: Box<Address>,
+    pub server: Address,
     /// The server's URL, which names it to the app.
     pub href: String,
     /// The server, fit for a message.
@@ -92,15 +92,13 @@ pub fn needs_sign_in(error: &Error) -> bool {
     error.data().get("signInNeeded").is_true()
 }
 
-pub fn parse_server(server: &JsValue) -> Result<Box<Address>> {
+pub fn parse_server(server: &JsValue) -> Result<Address> {
     let url = server
         .as_string()
         .and_then(|server| url::parse(&server, page::address().as_ref()));
     let is_web =
         |address: &Address| address.origin.starts_with("http") || address.origin.starts_with("ws");
-    let address = url
-        .map(|url| url::address_of(&url))
-        .filter(|address| is_web(address));
+    let address = url.map(|url| url::address_of(&url)).filter(is_web);
     address.ok_or_else(|| {
         error!(
             Usage,
@@ -110,7 +108,7 @@ pub fn parse_server(server: &JsValue) -> Result<Box<Address>> {
 }
 
 impl Account {
-    pub fn new(settings: Rc<Settings>, server: Box<Address>, owner: Option<String>) -> Rc<Self> {
+    pub fn new(settings: Rc<Settings>, server: Address, owner: Option<String>) -> Rc<Self> {
         let href = server.href();
         let name = settings.session_name(&href.as_str().into());
         Rc::new(Self {
@@ -181,7 +179,7 @@ impl Account {
         {
             session.tokens = None;
         }
-        let session = Rc::new(*session);
+        let session = Rc::new(session);
         let may_cache = !self.settings.may_serve_many_users() && session.spent_token.is_none();
         let cached = may_cache.then(|| (revision, session.clone()));
         self.memory.session.replace(cached);
@@ -189,7 +187,7 @@ impl Account {
     }
 
     /// The session as it is stored.
-    pub async fn read_record(&self) -> Result<Box<StoredSession>> {
+    pub async fn read_record(&self) -> Result<StoredSession> {
         let mut session = records::read_session(&self.settings.vault.read(&self.name).await?);
         if session.owner.is_none() && self.settings.may_serve_many_users() {
             // Release 0.1.0 wrote no owner. The next write makes this one last.
@@ -209,7 +207,7 @@ impl Account {
         old: &StoredSession,
         change: &dyn Fn(&mut StoredSession),
     ) -> Result<()> {
-        let mut new = Box::new(old.clone());
+        let mut new = old.clone();
         if new.owner.is_none() {
             new.owner = self.owner.clone();
         }
@@ -235,7 +233,7 @@ impl Account {
     }
 
     /// Changes the stored session under its lock, and gives it as it was.
-    pub async fn update(&self, change: &dyn Fn(&mut StoredSession)) -> Result<Box<StoredSession>> {
+    pub async fn update(&self, change: &dyn Fn(&mut StoredSession)) -> Result<StoredSession> {
         let _lock = self.settings.vault.lock(&self.lock_name).await?;
         let old = self.read_record().await?;
         self.save(&old, change).await?;

@@ -47,11 +47,11 @@ impl Factory {
 /// How tokens are obtained.
 pub enum Grant {
     /// A user signs in, with an authorization code.
-    User(Box<UserSettings>),
+    User(UserSettings),
     ClientCredentials,
     /// With the app's JWT, or its function that gives one.
     JwtBearer(Payload),
-    Enterprise(Box<IdentityProvider>),
+    Enterprise(IdentityProvider),
 }
 
 pub struct UserSettings {
@@ -216,7 +216,7 @@ fn is_identity_provider(provider: &Payload) -> bool {
 }
 
 impl IdentityProvider {
-    fn read(options: SignInOptions) -> Result<Box<Self>> {
+    fn read(options: SignInOptions) -> Result<Self> {
         let factory = Factory::EnterpriseManaged.name();
         let provider = options::checked(
             factory,
@@ -235,21 +235,21 @@ impl IdentityProvider {
             secret: client_secret,
             ..OAuthClient::default()
         };
-        Ok(Box::new(Self {
+        Ok(Self {
             binding: Binding {
                 token_endpoint: provider.token_endpoint(),
-                client: Box::new(client),
+                client,
                 ..Binding::default()
             },
             id_token: options.id_token(),
             id_token_type: options.id_token_type(),
-        }))
+        })
     }
 }
 
 impl UserSettings {
     /// `authorize` is called as a method of `given`, the app's own object.
-    fn read(options: SignInOptions, given: &JsValue, has_store: bool) -> Result<Box<Self>> {
+    fn read(options: SignInOptions, given: &JsValue, has_store: bool) -> Result<Self> {
         let mode = options.mode();
         let venue = match Callback::method(options.authorize().into(), given.clone()) {
             Some(authorize) => Some(Venue::App(authorize)),
@@ -262,7 +262,7 @@ impl UserSettings {
         };
         let returns_to_page = matches!(venue, Some(Venue::Popup | Venue::Redirect(_)));
         let redirect_uri = redirect_uri(options.redirect_uri(), returns_to_page)?;
-        Ok(Box::new(Self {
+        Ok(Self {
             redirect_uri,
             is_manual: mode.is("manual") || venue.is_none(),
             venue,
@@ -270,7 +270,7 @@ impl UserSettings {
             client_name: options.client_name(),
             client_metadata_url: options.client_metadata_url(),
             client_metadata: options.client_metadata().shallow_copy(),
-        }))
+        })
     }
 }
 

@@ -45,16 +45,16 @@ impl ToJs for Scopes {
     }
 }
 
-pub fn read_client(record: &Payload) -> Box<OAuthClient> {
+pub fn read_client(record: &Payload) -> OAuthClient {
     let record = ClientRecord(record);
-    Box::new(OAuthClient {
+    OAuthClient {
         id: record.id(),
         method: AuthMethod::from_name(&record.method()).into(),
         is_dynamic: record.dynamic(),
         secret: record.secret(),
         expires_at: record.expires_at(),
         scopes: record.scope(),
-    })
+    }
 }
 
 pub fn write_client(client: &OAuthClient) -> Payload {
@@ -138,10 +138,10 @@ fn write_extras(extras: &[Extra]) -> Option<Payload> {
     (!extras.is_empty()).then(|| extras.iter().map(|extra| extra.name()).collect())
 }
 
-pub fn read_session(record: &Payload) -> Box<StoredSession> {
+pub fn read_session(record: &Payload) -> StoredSession {
     let record = SessionRecord(record);
     let binding = read_binding(record.0);
-    Box::new(StoredSession {
+    StoredSession {
         owner: record.owner(),
         tokens: binding.as_ref().and_then(|_| read_tokens(record.0)),
         binding,
@@ -150,7 +150,7 @@ pub fn read_session(record: &Payload) -> Box<StoredSession> {
         fresh_until: record.fresh_until(),
         refused_extras: read_extras(&record.refused_extras()),
         spent_token: None,
-    })
+    }
 }
 
 /// Gives a user's sign-in of release 0.2.0 an id that every process arrives at. The next write makes it last.

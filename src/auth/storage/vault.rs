@@ -5,12 +5,11 @@ use crate::auth::platform::channel::{self, TabMessage};
 use crate::auth::platform::dpop::DpopKey;
 use crate::error::Kind;
 use crate::js::{
-    Boxed, Fields, JsString, Payload, Result, Turn, array, global, object, same, text,
+    Error, Fields, JsString, Payload, Result, Turn, array, global, object, same, text,
 };
 use crate::store::{JsStore, Store, StoreLock, hold_lock};
 use js_sys::Map;
 use std::cell::Cell;
-use std::future::ready;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -85,27 +84,23 @@ impl Vault {
     }
 
     /// Absent if there is no such record.
-    pub fn read(&self, name: &JsString) -> Boxed<'static, Result<Payload>> {
-        let text = explained(self.store.get(name));
-        Box::pin(async { records::decode(Payload::of(&text.await?)) })
+    pub async fn read(&self, name: &JsString) -> Result<Payload> {
+        let text = self.store.get(name).await.map_err(blame_store)?;
+        records::decode(Payload::of(&text))
     }
 
     /// An absent record is deleted.
-    pub fn write(&self, name: &JsString, record: Payload) -> Boxed<'static, Result<()>> {
-        let written = match record.present().map(|record| records::encode(&record)) {
-            Some(Ok(text)) => self.store.set(name, &text),
-            Some(Err(thrown)) => Box::pin(ready(Err(thrown.into()))),
+    pub async fn write(&self, name: &JsString, record: Payload) -> Result<()> {
+        let writing = match record.present() {
+            Some(record) => self.store.set(name, &records::encode(&record)?),
             None => self.store.delete(name),
         };
-        let is_shared = self.kind != StoreKind::Memory;
-        Box::pin(async move {
-            explained(written).await?;
-            if is_shared {
-                channel::post(TabMessage::StoreChanged);
-            }
-            count_write();
-            Ok(())
-        })
+        writing.await.map_err(blame_store)?;
+        if self.kind != StoreKind::Memory {
+            channel::post(TabMessage::StoreChanged);
+        }
+        count_write();
+        Ok(())
     }
 
     /// Whether a key that cannot be exported can be kept.
@@ -118,32 +113,33 @@ impl Vault {
         Ok(key.map(|key| DpopKey::new(key.get("privateKey"), &key.get("jwk"))))
     }
 
-    pub fn write_key(&self, id: &str, key: &DpopKey) -> Boxed<'static, Result<Payload>> {
+    pub async fn write_key(&self, id: &str, key: &DpopKey) -> Result<Payload> {
         let record = object! { "privateKey" => key.private, "jwk" => key.public_jwk };
-        self.on_keys("set", id, Some(record))
+        self.on_keys("set", id, Some(record)).await
     }
 
-    pub fn delete_key(&self, id: &str) -> Boxed<'static, Result<Payload>> {
-        self.on_keys("delete", id, None)
+    pub async fn delete_key(&self, id: &str) -> Result<Payload> {
+        self.on_keys("delete", id, None).await
     }
 
     /// Does nothing where no keys are kept.
-    fn on_keys(
+    async fn on_keys(
         &self,
         method: &'static str,
         id: &str,
         record: Option<Payload>,
-    ) -> Boxed<'static, Result<Payload>> {
-        match &self.keys {
-            Some(keys) => explained(keys.run(method, array![JsString::from(id), record])),
-            None => Box::pin(ready(Ok(Payload::default()))),
-        }
+    ) -> Result<Payload> {
+        let Some(keys) = &self.keys else {
+            return Ok(Payload::default());
+        };
+        let answer = keys.run(method, array![JsString::from(id), record]).await;
+        answer.map_err(blame_store)
     }
 
     /// Waits until no tab or process holds `name`, and holds it until the guard is dropped.
     pub async fn lock(&self, name: &JsString) -> Result<StoreLock> {
         if let Some(own) = self.store.lock(name) {
-            return explained(own).await;
+            return own.await.map_err(blame_store);
         }
         let turn = if self.kind == StoreKind::Memory {
             Turn::take(self.store.identity(), name)
@@ -153,7 +149,7 @@ impl Vault {
             ANY_STORE.with(|store| Turn::take(store, name))
         };
         turn.until_served().await;
-        Ok(Box::new(turn) as StoreLock)
+        Ok(Box::new(turn))
     }
 }
 
@@ -174,9 +170,6 @@ async fn web_lock(name: &JsString) -> Option<StoreLock> {
         .ok()
 }
 
-fn explained<T: 'static>(answer: Boxed<'static, Result<T>>) -> Boxed<'static, Result<T>> {
-    Box::pin(async {
-        let answer = answer.await;
-        answer.map_err(|error| error.or_wrap(Kind::Usage, "The credential store failed: {}"))
-    })
+fn blame_store(error: Error) -> Error {
+    error.or_wrap(Kind::Usage, "The credential store failed: {}")
 }
