@@ -27,5 +27,5 @@ mod storage;
 pub use grants::callback_page::complete_sign_in;
 pub use platform::page::{Popup, address as page_address};
 pub use provider::Provider;
-pub use server_response::ServerRefusal;
+pub use rules::recovery::Rejection;
 pub use state::settings::{Factory, Settings};

@@ -4,9 +4,9 @@ use super::grants::{backend, callback_page, machine, redirect, tokens};
 use super::platform::crypto::{random, wall_clock};
 use super::platform::page::Popup;
 use super::recovery;
-use super::rules::recovery::Effort;
+use super::rules::recovery::{Effort, Rejection};
 use super::rules::session::StoredSession;
-use super::server_response::{ServerRefusal, dpop_nonce};
+use super::server_response::dpop_nonce;
 use super::state::account::{Account, Caller, parse_server};
 use super::state::changes::{self, ChangeListener};
 use super::state::settings::{Settings, Venue};
@@ -152,15 +152,15 @@ impl Provider {
     pub async fn on_unauthorized(
         &self,
         request: &AuthRequest,
-        ServerRefusal { rejection, nonce }: ServerRefusal,
+        rejection: Rejection,
         signal: Option<AbortSignal>,
     ) -> Result<bool> {
         if !rejection.is_about_credentials() {
             return Ok(false);
         }
         let (caller, session) = self.open(&request.server, Some(request), true).await?;
-        if nonce.is_some() {
-            caller.account.memory.server_nonce.replace(nonce);
+        if let Some(nonce) = rejection.nonce.clone() {
+            caller.account.memory.server_nonce.replace(Some(nonce));
         }
         recovery::recover(&caller, session, rejection, signal.as_ref()).await
     }

@@ -43,7 +43,7 @@ pub async fn recover(
         next = decide(account, &session, &rejection, true);
     }
     match next {
-        Remedy::RepeatWithNonce if !rejection.has_nonce => {
+        Remedy::RepeatWithNonce if rejection.nonce.is_none() => {
             return Err(hidden_nonce(&account.place));
         }
         Remedy::Repeat | Remedy::RepeatWithNonce => return Ok(true),

@@ -1,6 +1,6 @@
 //! The exports of the sign-in module.
 
-use crate::auth::{Factory, Popup, Provider, ServerRefusal, Settings, complete_sign_in};
+use crate::auth::{Factory, Popup, Provider, Rejection, Settings, complete_sign_in};
 use crate::auth_provider::AuthRequest;
 use crate::js::http::{Fetch, Headers};
 use crate::js::to_promise::promise;
@@ -91,7 +91,7 @@ impl AuthCore {
     pub fn on_unauthorized(&self, challenge: JsValue) -> JsValue {
         self.run(async move |provider| {
             let challenge = Fields::of(&challenge, "request")?;
-            let refusal = ServerRefusal::read(
+            let refusal = Rejection::read(
                 &challenge.nested("response")?,
                 &challenge.nested("sent")?,
                 challenge.number("attempt")?.unwrap_or(1.0) as u32,

@@ -1,7 +1,7 @@
 //! Sign-in as a client's provider, where both are in one wasm module.
 
 use crate::api::task::{run_to_end, run_until_dropped};
-use crate::auth::{Provider, ServerRefusal};
+use crate::auth::{Provider, Rejection};
 use crate::auth_provider::{AuthProvider, AuthRefusal, AuthRequest, token_headers};
 use crate::js::http::{Headers, Response};
 use crate::js::{Boxed, Fields, JsValue, Result, ToJs};
@@ -36,7 +36,7 @@ impl AuthProvider for DirectProvider {
         refusal: AuthRefusal<'a>,
     ) -> Boxed<'a, Result<bool>> {
         Box::pin(async move {
-            let refusal = ServerRefusal::read(
+            let refusal = Rejection::read(
                 &Fields::of(&refusal.response.to_js(), "response")?,
                 &Fields::of(&refusal.sent.to_js(), "sent")?,
                 refusal.attempt,

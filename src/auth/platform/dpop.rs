@@ -54,7 +54,7 @@ impl DpopKey {
         method: &str,
         target: &str,
         token: Option<&str>,
-        nonce: Option<JsString>,
+        nonce: Option<String>,
     ) -> Result<JsString> {
         let header = object! { "typ" => "dpop+jwt", "jwk" => self.public_jwk };
         let claims = object! {

@@ -99,7 +99,7 @@ async fn attempt(
     let (reply, secrets) = post(caller, binding, endpoint, proof, fields).await?;
     let verdict = reply.verdict();
     match reply.response.header("dpop-nonce")? {
-        Some(nonce) => account.memory.set_token_nonce(endpoint, nonce),
+        Some(nonce) => account.memory.set_token_nonce(endpoint, nonce.into()),
         None if verdict == Verdict::NeedsNonce => {
             return Err(http::hidden_nonce(&reply.place).into());
         }

@@ -18,7 +18,8 @@ pub struct Rejection {
     pub is_interactive: bool,
     pub sent_token: Option<String>,
     pub sent_proof: bool,
-    pub has_nonce: bool,
+    /// The DPoP nonce that came with it.
+    pub nonce: Option<String>,
 }
 
 /// What has been done for a token since the server last accepted a request.
@@ -63,7 +64,7 @@ impl Rejection {
 
     fn wants_nonce(&self) -> bool {
         // Where CORS hides the challenge, a nonce is the only sign of what is wrong.
-        let hints = self.has_nonce && self.attempt < MAX_ATTEMPTS;
+        let hints = self.nonce.is_some() && self.attempt < MAX_ATTEMPTS;
         let is_named = |error| error == ChallengeError::UseDpopNonce;
         self.sent_proof && self.challenge.error.map_or(hints, is_named)
     }
@@ -176,7 +177,7 @@ mod tests {
             is_interactive: case.is_interactive,
             sent_token: case.sent.map(Into::into),
             sent_proof: case.proof_and_nonce,
-            has_nonce: case.proof_and_nonce,
+            nonce: case.proof_and_nonce.then(|| "nonce".into()),
         };
         let situation = Situation {
             session: &session,

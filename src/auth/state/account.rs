@@ -47,7 +47,7 @@ pub struct AccountMemory {
     /// Why the last refresh was refused, to be told with the sign-in that this calls for.
     pub refresh_refusal: RefCell<Option<Error>>,
     /// The MCP server's DPoP nonce.
-    pub server_nonce: RefCell<Option<JsString>>,
+    pub server_nonce: RefCell<Option<String>>,
     pub effort: Cell<Effort>,
     /// Taken over from the session, and kept until the server accepts a request.
     pub fresh_until: Cell<f64>,
@@ -59,7 +59,7 @@ pub struct AccountMemory {
     /// With its id.
     key: RefCell<Option<(String, Rc<DpopKey>)>>,
     /// A token endpoint, and its DPoP nonce.
-    token_nonce: RefCell<Option<(String, JsString)>>,
+    token_nonce: RefCell<Option<(String, String)>>,
     renewal_paused_until: Cell<f64>,
 }
 
@@ -69,13 +69,13 @@ impl AccountMemory {
         self.key.borrow().is_some()
     }
 
-    pub fn token_nonce(&self, endpoint: &str) -> Option<JsString> {
+    pub fn token_nonce(&self, endpoint: &str) -> Option<String> {
         let known = self.token_nonce.borrow();
         let (source, nonce) = known.as_ref()?;
         (source == endpoint).then(|| nonce.clone())
     }
 
-    pub fn set_token_nonce(&self, endpoint: &str, nonce: JsString) {
+    pub fn set_token_nonce(&self, endpoint: &str, nonce: String) {
         self.token_nonce.replace(Some((endpoint.into(), nonce)));
     }
 }
