@@ -144,26 +144,24 @@ async fn has_moved(caller: &Caller, rejection: &Rejection, session: &StoredSessi
 
 /// Replaces the access token of `seen`, or joins whoever is doing so.
 fn refresh(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
-    SharedWork::find_or_start(&caller.account, WorkPurpose::Refresh, &|_| {
-        let (caller, seen) = (caller.clone(), seen.clone());
-        Box::pin(async move { tokens::refresh(&caller, seen.access_token()).await })
+    let seen = seen.clone();
+    SharedWork::find_or_start(caller, WorkPurpose::Refresh, async move |caller, _| {
+        tokens::refresh(caller, seen.access_token()).await
     })
 }
 
 /// Signs in to replace the access token of `seen`, or joins whoever is doing so.
 fn sign_in(caller: &Caller, seen: &Rc<StoredSession>) -> Rc<SharedWork> {
-    SharedWork::find_or_start(&caller.account, WorkPurpose::SignIn, &|work| {
-        let (caller, seen) = (caller.clone(), seen.clone());
-        Box::pin(async move {
-            let _close_popup = on_drop(|| popup::close(&work));
-            learn_challenge(&caller).await;
-            let old = caller.account.load().await?;
-            match caller.account.settings.user() {
-                _ if old.has_moved_on(seen.access_token()) => Ok(()),
-                Some(settings) => user::sign_in(&caller, settings, &work, old).await,
-                None => machine::sign_in(&caller, &old).await,
-            }
-        })
+    let seen = seen.clone();
+    SharedWork::find_or_start(caller, WorkPurpose::SignIn, async move |caller, work| {
+        let _close_popup = on_drop(|| popup::close(work));
+        learn_challenge(caller).await;
+        let old = caller.account.load().await?;
+        match caller.account.settings.user() {
+            _ if old.has_moved_on(seen.access_token()) => Ok(()),
+            Some(settings) => user::sign_in(caller, settings, work, old).await,
+            None => machine::sign_in(caller, &old).await,
+        }
     })
 }
 

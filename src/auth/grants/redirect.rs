@@ -92,14 +92,17 @@ pub async fn resume(caller: Caller) -> Result<()> {
     match Arrival::take(&account.name)? {
         Some(Arrival::Finished(outcome)) => note_outcome(account, outcome),
         Some(Arrival::Unfinished(flow, callback)) => {
-            SharedWork::find_or_start(account, WorkPurpose::FinishRedirect, &|_| {
-                let (caller, flow, callback) = (caller.clone(), flow.clone(), callback.clone());
-                Box::pin(async move {
-                    let outcome = code::finish(&caller, &flow, &callback).await;
-                    note_outcome(&caller.account, outcome);
+            SharedWork::find_or_start(
+                &caller,
+                WorkPurpose::FinishRedirect,
+                async move |caller, _| {
+                    note_outcome(
+                        &caller.account,
+                        code::finish(caller, &flow, &callback).await,
+                    );
                     Ok(())
-                })
-            });
+                },
+            );
         }
         None => {}
     }

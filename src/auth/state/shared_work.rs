@@ -1,11 +1,11 @@
 //! Work that all of one user's calls share. It runs as a task of its own: a caller that gives up must not
 //! cut off a token request whose answer is the only copy of a rotated token.
 
-use super::account::Account;
+use super::account::{Account, Caller};
 use crate::auth::platform::page::Popup;
 use crate::js::{
-    Boxed, Changes, Error, JsString, Result, Table, aborted, first, has_request_scopes, on_drop,
-    same, spawn,
+    Changes, Error, JsString, Result, Table, aborted, first, has_request_scopes, on_drop, same,
+    spawn,
 };
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -52,10 +52,11 @@ impl SharedWork {
 
     /// That work, started now in the caller's async context if there is none.
     pub fn find_or_start(
-        account: &Rc<Account>,
+        caller: &Caller,
         purpose: WorkPurpose,
-        run: &dyn Fn(Rc<Self>) -> Boxed<'static, Result<()>>,
+        run: impl AsyncFnOnce(&Caller, &Self) -> Result<()> + 'static,
     ) -> Rc<Self> {
+        let account = &caller.account;
         // In workerd a task ends with the request that started it, and whoever had joined it would wait for ever.
         if let Some(work) = Self::find(account, purpose).filter(|_| !has_request_scopes()) {
             return work;
@@ -72,8 +73,10 @@ impl SharedWork {
             popup: RefCell::new(None),
         });
         UNFINISHED.with(|all| all.insert(work.clone()));
-        let (running, own) = (run(work.clone()), work.clone());
-        spawn(Box::pin(async move { own.settle(running.await) }));
+        let (caller, own) = (caller.clone(), work.clone());
+        spawn(Box::pin(
+            async move { own.settle(run(&caller, &own).await) },
+        ));
         work
     }
 
@@ -99,21 +102,19 @@ impl SharedWork {
     }
 
     /// Waits for the outcome. The last waiter to abort its `signal` cancels the work.
-    pub fn join(self: Rc<Self>, signal: Option<&AbortSignal>) -> Boxed<'static, Result<()>> {
+    pub async fn join(&self, signal: Option<&AbortSignal>) -> Result<()> {
         let abort = aborted(signal);
-        Box::pin(async move {
-            self.waiters.set(self.waiters.get() + 1);
-            let _leave = on_drop(|| {
-                self.waiters.set(self.waiters.get() - 1);
-                if self.waiters.get() == 0 {
-                    self.cancel();
-                }
-            });
-            let finish = async {
-                self.changes.until(|| self.outcome.get().is_some()).await;
-                self.outcome.get().cloned().unwrap_or(Ok(()))
-            };
-            first(Box::pin(finish), Box::pin(async { Err(abort.await) })).await
-        })
+        self.waiters.set(self.waiters.get() + 1);
+        let _leave = on_drop(|| {
+            self.waiters.set(self.waiters.get() - 1);
+            if self.waiters.get() == 0 {
+                self.cancel();
+            }
+        });
+        let finish = async {
+            self.changes.until(|| self.outcome.get().is_some()).await;
+            self.outcome.get().cloned().unwrap_or(Ok(()))
+        };
+        first(Box::pin(finish), Box::pin(async { Err(abort.await) })).await
     }
 }
