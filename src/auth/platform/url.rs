@@ -2,7 +2,7 @@
 
 use crate::auth::rules::address::Address;
 use crate::auth::rules::callback::CallbackParameters;
-use crate::js::{JsString, Payload, ToJs, Url, literal, text};
+use crate::js::{JsString, Payload, Url, text};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -12,10 +12,12 @@ extern "C" {
     pub type Parameters;
     #[wasm_bindgen(constructor, js_class = "URLSearchParams")]
     pub fn new() -> Parameters;
-    #[wasm_bindgen(method, js_name = get)]
-    fn get_by_name(this: &Parameters, name: &JsString) -> Payload;
-    #[wasm_bindgen(method, js_name = set)]
-    fn set_by_name(this: &Parameters, name: &JsString, value: &JsValue);
+    #[wasm_bindgen(method)]
+    pub fn get(this: &Parameters, name: &str) -> Payload;
+    #[wasm_bindgen(method, js_name = toString)]
+    pub fn encode(this: &Parameters) -> JsString;
+    #[wasm_bindgen(method)]
+    fn set(this: &Parameters, name: &JsString, value: &JsValue);
     #[wasm_bindgen(method)]
     fn delete(this: &Parameters, name: &JsString);
 
@@ -30,22 +32,14 @@ impl Parameters {
         url.unchecked_ref::<UrlWithQuery>().search_params()
     }
 
-    pub fn get(&self, name: &'static str) -> Payload {
-        self.get_by_name(literal(name))
-    }
-
     /// Sets each field, and removes those that are `null`.
     pub fn apply(&self, fields: &Payload) {
         for name in fields.keys() {
             match fields.get_key(&name).present() {
-                Some(value) => self.set_by_name(&name, &text!("{}", value)),
+                Some(value) => self.set(&name, &text!("{}", value)),
                 None => self.delete(&name),
             }
         }
-    }
-
-    pub fn encode(&self) -> JsString {
-        text!("{}", self.unchecked_ref::<JsValue>().to_js())
     }
 }
 

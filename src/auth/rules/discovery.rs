@@ -49,20 +49,18 @@ pub fn issuers_to_try<'a>(
 pub fn resource_contains(resource: &Address, server: &Address) -> bool {
     let below = server.folder().strip_prefix(resource.folder());
     let is_within = below.is_some_and(|rest| rest.is_empty() || rest.starts_with("/"));
-    let is_shared = |pair: &[u8]| pair.is_empty() || parameters(server).any(|own| own == pair);
+    let is_shared = |pair: &str| pair.is_empty() || parameters(server).any(|own| own == pair);
     resource.origin == server.origin && is_within && parameters(resource).all(is_shared)
 }
 
-fn parameters(address: &Address) -> impl Iterator<Item = &[u8]> {
-    let query = address.query.as_bytes().get(1..).unwrap_or_default();
-    query.split(|byte| *byte == b'&')
+fn parameters(address: &Address) -> impl Iterator<Item = &str> {
+    address.query.get(1..).unwrap_or_default().split('&')
 }
 
 /// Identical, but for the slash that URL libraries add to a bare origin.
 pub fn same_issuer(left: &str, right: &str) -> bool {
     let adds_slash = |bare: &str, other: &str| {
-        let slashes = bare.bytes().filter(|byte| *byte == b'/').count();
-        slashes == 2 && other.strip_suffix("/") == Some(bare)
+        bare.matches('/').count() == 2 && other.strip_suffix("/") == Some(bare)
     };
     left == right || adds_slash(left, right) || adds_slash(right, left)
 }
@@ -70,11 +68,11 @@ pub fn same_issuer(left: &str, right: &str) -> bool {
 /// Whether metadata that gives `claimed` as its issuer leads to the one that the app named: it is a gateway's
 /// copy of that one's, or Entra's for all tenants.
 fn stands_for(claimed: &str, named: &str) -> bool {
-    let mut own = named.as_bytes().split(|byte| *byte == b'/');
-    let mut pattern = claimed.as_bytes().split(|byte| *byte == b'/');
+    let mut own = named.split('/');
+    let mut pattern = claimed.split('/');
     let fits = pattern.all(|part| {
         own.next()
-            .is_some_and(|own| part == own || part == b"{tenantid}")
+            .is_some_and(|own| part == own || part == "{tenantid}")
     });
     same_issuer(claimed, named) || fits && own.next().is_none()
 }
