@@ -24,6 +24,12 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 /** The second half of a double click, which was aimed at whatever was there before the first. */
 export const isRepeatedClick = (event: MouseEvent): boolean => event.detail > 1;
 
+/** Tells the fields around it, as typing would. */
+export const announceChange = (element: HTMLElement) =>
+  element.dispatchEvent(new Event("input", { bubbles: true }));
+
+export const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** A button within a form, which does not submit it. */
 export function smallButton(label: string, onClick: () => unknown): HTMLButtonElement {
   const element = h("button", { type: "button", part: "button small" }, label);

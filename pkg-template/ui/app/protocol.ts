@@ -1,7 +1,7 @@
 // The host's side of the MCP Apps protocol, from the handshake to the teardown.
 import { McpError } from "../../../src/js/error.js";
 import { replaceExactNumbers } from "../../../src/js/exact_numbers.js";
-import { messageOf } from "../dom.js";
+import { messageOf, pause } from "../dom.js";
 import { withPlainNumbers } from "../exact-json.js";
 import type * as Library from "./bridge.js";
 import { asLibraryExpects } from "./leniency.js";
@@ -9,6 +9,7 @@ import type { AppViewOptions } from "./options.js";
 import { answerRequests, type Wire } from "./requests.js";
 import type { AppPage } from "./server.js";
 
+const HOST_INFO = { name: "mcp-wasm-client/ui", version: "1" };
 const MAX_HEIGHT = 1200;
 const SANDBOX_TIMEOUT_MS = 20_000;
 /** How long an app has to answer the teardown, once it has no tool call under way. */
@@ -34,14 +35,9 @@ export function runApp(
 ): RunningApp {
   const hostContext = () => ({ ...appearance(frame), ...fixedContext(options) });
   // Given a client, the bridge would forward tool calls itself, without approval.
-  const bridge = new library.AppBridge(
-    null,
-    { name: "mcp-wasm-client/ui", version: "1" },
-    capabilities(options, page),
-    {
-      hostContext: hostContext(),
-    },
-  );
+  const bridge = new library.AppBridge(null, HOST_INFO, capabilities(options, page), {
+    hostContext: hostContext(),
+  });
   const leaving = new AbortController();
   const { callsSettled } = answerRequests(bridge, options, signal, leaving.signal);
   signal.addEventListener("abort", () => bridge.close());
@@ -77,8 +73,6 @@ export function runApp(
 
   return { loaded: load(library, bridge, frame, page), isInitialized, tearDown };
 }
-
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function load(
   library: typeof Library,

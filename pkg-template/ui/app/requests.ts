@@ -2,6 +2,7 @@
 import { McpError } from "../../../src/js/error.js";
 import type { ContentBlock } from "../../types/protocol.js";
 import { confirmUrl } from "../dialogs/url.js";
+import { pause } from "../dom.js";
 import type { AppBridge } from "./bridge.js";
 import type { AppViewOptions } from "./options.js";
 import { limitRefusals } from "./refusals.js";
@@ -54,7 +55,7 @@ export function answerRequests(
 
   async function callsSettled() {
     // A request that arrived just now reaches its handler a few microtasks later.
-    await new Promise((resolve) => setTimeout(resolve));
+    await pause();
     while (calls.size > 0) await Promise.allSettled(calls);
   }
   return { callsSettled };

@@ -1,5 +1,5 @@
 // A blank control may stand for nothing at all, for an empty text, list or object, or for null. The user sees which.
-import { h, smallButton } from "../dom.js";
+import { announceChange, h, smallButton } from "../dom.js";
 import { stringifyExactJson } from "../exact-json.js";
 import type { Control } from "./parts.js";
 
@@ -18,7 +18,7 @@ export function blankChooser(control: Control, values: unknown[], initial: unkno
     smallButton(LABELS[stringifyExactJson(value)] ?? "Not set", () => {
       control.clear?.();
       chosen = chosen === value ? undefined : value;
-      element.dispatchEvent(new Event("input", { bubbles: true }));
+      announceChange(element);
     }),
   );
   const element = h("div", { class: "blanks" }, ...buttons);

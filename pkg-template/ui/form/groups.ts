@@ -1,5 +1,5 @@
 // The controls that have fields of their own: objects, tuples, lists and maps.
-import { asText, h, smallButton } from "../dom.js";
+import { announceChange, asText, h, smallButton } from "../dom.js";
 import type { Builder, Control, Fault, Field, Slot } from "./parts.js";
 import { entrySchemaOf, isSchema, listOf, positionsOf, type Shape } from "./schema.js";
 
@@ -9,9 +9,6 @@ const MAX_OPEN_FIELDS = 500;
 
 const readAll = async (fields: Field[], faults: Fault[]) =>
   Promise.all(fields.map((field) => field.read(faults)));
-
-/** Tells the fields around it, as typing would. */
-const announceChange = (element: HTMLElement) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
 export const focusInside = (element: Element) =>
   element.querySelector<HTMLElement>(":is(input, select, textarea, button):not([hidden])")?.focus();

@@ -1,5 +1,5 @@
 // Completions under a text field.
-import { asText, h } from "../dom.js";
+import { announceChange, asText, h, pause } from "../dom.js";
 import type { Field } from "./parts.js";
 
 /**
@@ -59,7 +59,7 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
       const option = h("div", { id: `${id}-${index}`, role: "option" }, value);
       option.addEventListener("click", () => {
         box.value = value;
-        box.dispatchEvent(new Event("input", { bubbles: true }));
+        announceChange(box);
       });
       return option;
     });
@@ -73,7 +73,7 @@ function suggestUnder(box: HTMLTextAreaElement, ask: (signal: AbortSignal) => Pr
     asking = new AbortController();
     const { signal } = asking;
     activate(-1);
-    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    await pause(TYPING_PAUSE_MS);
     if (signal.aborted) return;
     const values = await ask(signal).catch(() => []);
     if (!signal.aborted) show(values.map(asText).filter((value) => value !== box.value));
