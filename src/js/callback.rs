@@ -6,20 +6,10 @@ use super::promise::{Settlement, wait};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/src/js/runtime.js")]
-extern "C" {
-    #[wasm_bindgen(catch)]
-    fn apply(
-        callee: &JsValue,
-        receiver: &JsValue,
-        args: &Payload,
-    ) -> std::result::Result<JsValue, JsValue>;
-}
-
 /// A function of the app's, with the object that it is a method of.
 #[derive(Clone)]
 pub struct Callback {
-    function: JsValue,
+    function: Function,
     receiver: JsValue,
 }
 
@@ -30,9 +20,8 @@ impl Callback {
     }
 
     pub fn method(function: JsValue, receiver: JsValue) -> Option<Self> {
-        function
-            .is_function()
-            .then_some(Self { function, receiver })
+        let function = function.dyn_into().ok()?;
+        Some(Self { function, receiver })
     }
 
     pub fn function(&self) -> &JsValue {
@@ -41,7 +30,7 @@ impl Callback {
 
     /// `args` is an [`array!`](super::array).
     pub fn call(&self, args: Payload) -> Result<JsValue> {
-        Ok(apply(&self.function, &self.receiver, &args)?)
+        Ok(self.function.apply(&self.receiver, args.unchecked_ref())?)
     }
 
     /// Calls it now, and awaits what it gives.

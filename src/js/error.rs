@@ -64,6 +64,14 @@ impl Error {
         }))
     }
 
+    fn foreign(thrown: &JsValue, message: &JsValue) -> Self {
+        let mut error = Self::with_message(Kind::Internal, text!("{}", message));
+        let details = error.edit();
+        details.kind = None;
+        details.thrown = Some(thrown.clone());
+        error
+    }
+
     /// Other holders of the error keep it as it was.
     #[inline(never)]
     fn edit(&mut self) -> &mut ErrorParts {
@@ -202,11 +210,9 @@ impl Error {
 impl From<JsValue> for Error {
     fn from(thrown: JsValue) -> Self {
         let fields: &Payload = thrown.unchecked_ref();
-        let message = text!("{}", fields.get("message").or(fields));
-        let mut error = Self::with_message(Kind::Internal, message);
-        let details = error.edit();
-        details.kind = None;
+        let mut error = Self::foreign(fields, &fields.get("message").or(fields));
         if is_mcp_error(&thrown) {
+            let details = error.edit();
             let kind = fields.get("kind");
             let known = Kind::ALL.into_iter().find(|known| kind.is(known.name()));
             details.kind = known.or(Some(Kind::Internal));
@@ -214,25 +220,15 @@ impl From<JsValue> for Error {
             details.status = fields.get("status").number().map(|status| status as u16);
             details.may_have_run = fields.get("mayHaveRun").is_true();
             details.data = fields.get("data");
-            details.cause = fields.get("cause").present().map(Self::opaque);
+            // The cause is only carried along. Reading it too could follow a chain that has no end.
+            let cause = fields.get("cause").present();
+            details.cause = cause.map(|cause| Self::foreign(&cause, &cause));
             details.site = CallSite {
                 method: fields.get("method").text(),
                 tool: fields.get("tool").text(),
                 server: fields.get("server").text(),
             };
         }
-        details.thrown = Some(thrown);
-        error
-    }
-}
-
-impl Error {
-    /// A cause that is only carried along. Reading it too could follow a chain that has no end.
-    fn opaque(cause: Payload) -> Self {
-        let mut error = Self::with_message(Kind::Internal, text!("{}", cause));
-        let details = error.edit();
-        details.kind = None;
-        details.thrown = Some(cause.into());
         error
     }
 }

@@ -20,6 +20,9 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(catch)]
     fn parse(text: &JsString) -> Result<Payload, JsValue>;
+    /// As [`Payload::parse`], for text that is to be sent on: any number beyond 2^53 keeps its digits.
+    #[wasm_bindgen(catch, js_name = parseExactly)]
+    pub fn parse_exactly(text: &JsString) -> Result<Payload, JsValue>;
     #[wasm_bindgen(catch)]
     fn stringify(value: &Payload) -> Result<Payload, JsValue>;
 }
@@ -147,16 +150,14 @@ impl Payload {
     }
 
     /// The members of an object or an array; none for anything else.
-    pub fn values(&self) -> Items {
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Self> + use<> {
         values(self).items()
     }
 
     /// The items of an array; none for anything else.
-    pub fn items(&self) -> Items {
-        Items {
-            list: self.clone(),
-            indices: 0..self.count(),
-        }
+    pub fn items(&self) -> impl ExactSizeIterator<Item = Self> + use<> {
+        let list = self.clone();
+        (0..self.count()).map(move |index| list.at(index))
     }
 
     /// The length of an array; 0 for anything else.
@@ -291,25 +292,6 @@ impl<T: ToJs> FromIterator<T> for Payload {
         items.into_iter().fold(Self::array(), add)
     }
 }
-
-pub struct Items {
-    list: Payload,
-    indices: std::ops::Range<u32>,
-}
-
-impl Iterator for Items {
-    type Item = Payload;
-
-    fn next(&mut self) -> Option<Payload> {
-        self.indices.next().map(|index| self.list.at(index))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.indices.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Items {}
 
 /// `object! { "name" => name, "count" => 2 }`. The values are borrowed, and absent ones are left out.
 macro_rules! payload_object {

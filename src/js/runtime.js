@@ -1,9 +1,6 @@
 /** @type {(name: string) => unknown} */
 export const global = (name) => /** @type {Record<string, unknown>} */ (globalThis)[name];
 
-/** @type {(callee: (...args: unknown[]) => unknown, receiver: unknown, args: unknown[]) => unknown} */
-export const apply = (callee, receiver, args) => callee.apply(receiver, args);
-
 /** @type {(holder: Record<string, unknown>, key: string) => unknown} */
 export const read = (holder, key) => holder[key];
 

@@ -1,7 +1,7 @@
 //! A content block of MCP, as far as a model is shown it.
 
 use super::view::{ContentView, ResourceContentsView};
-use crate::js::{self, JsString, Payload, captures, regexp};
+use crate::js::{JsString, Payload, captures, regexp};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -93,7 +93,7 @@ impl Block {
 }
 
 /// The items of an array. Anything else that is present counts as one item.
-pub fn one_or_many(value: Payload) -> js::Items {
+pub fn one_or_many(value: Payload) -> impl Iterator<Item = Payload> {
     if value.is_array() {
         return value.items();
     }
