@@ -11,7 +11,7 @@ use crate::protocol::view::ParamsView;
 use crate::protocol::{Method, Request, Topic, ensure_list, method};
 use crate::rpc::{Call, CallState};
 use crate::session::{Session, TaskStyle, lifecycle, rounds, settings};
-use crate::transport::Source;
+use crate::transport::{Outcome, Source};
 use std::rc::Rc;
 use web_sys::AbortSignal;
 
@@ -97,11 +97,12 @@ pub fn set_roots(core: &Core, roots: Payload) -> Result<Boxed<'static, Result<Pa
 fn run(
     session: &Session,
     call: Rc<Call>,
-    work: Boxed<'static, Result<Payload>>,
+    work: Boxed<'static, Outcome>,
 ) -> Boxed<'static, Result<Payload>> {
     let mut running = session.calls.prepare(&call, work);
     Box::pin(async move {
-        let outcome = running.drive().await.map_err(|error| call.locate(error));
+        let outcome = running.drive().await;
+        let outcome = outcome.map_err(|failure| call.locate(failure.error));
         if call.expects_task() && call.state() == CallState::Aborted {
             // A task can be cancelled only by its id, which is still on its way.
             running.linger();

@@ -6,7 +6,7 @@ use crate::context::ClientContext;
 use crate::deadline::Deadline;
 use crate::js::{self, Aborted, Boxed, Error, JsString, Payload, Result, Slot, error};
 use crate::options::{CallOptions, HandlerContext};
-use crate::transport::{Effects, Sender, SignIn};
+use crate::transport::{Effects, Outcome, Sender, SignIn};
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::pin::pin;
@@ -252,7 +252,7 @@ impl Call {
     }
 
     /// Polls `work` until it is done, is interrupted or runs out of time.
-    pub(super) async fn drive(&self, work: &mut Boxed<'_, Result<Payload>>) -> Result<Payload> {
+    pub(super) async fn drive<T>(&self, work: &mut Boxed<'_, Outcome<T>>) -> Outcome<T> {
         let total_ms = self.context.options.limits.total_time_ms;
         let mut expiry = pin!(self.deadline.expiry(self.deadline.silence_ms, total_ms));
         poll_fn(|context| {
@@ -277,16 +277,14 @@ impl Call {
             } else if polled.is_ready() && self.expects_task() {
                 self.task.take();
             }
-            self.interruption.poll(context).map(Err)
+            self.interruption
+                .poll(context)
+                .map(|error| Err(error.into()))
         })
         .await
     }
 
-    fn poll_work(
-        &self,
-        work: &mut Boxed<'_, Result<Payload>>,
-        context: &mut Context,
-    ) -> Poll<Result<Payload>> {
+    fn poll_work<T>(&self, work: &mut Boxed<'_, T>, context: &mut Context) -> Poll<T> {
         if let Some(aborted) = &self.aborted {
             _ = aborted.poll_reason(context);
         }

@@ -3,7 +3,7 @@
 use super::call::{Call, CallRole, CallState, CallTask};
 use crate::callbacks::Responder;
 use crate::context::ClientContext;
-use crate::js::{self, Boxed, Error, JsString, Payload, Result, Table, error, on_drop};
+use crate::js::{self, Boxed, Error, JsString, Payload, Table, error, on_drop};
 use crate::transport::Outcome;
 use js_sys::Map;
 use std::cell::{Cell, OnceCell};
@@ -65,20 +65,19 @@ impl Calls {
     }
 
     /// Runs `work` as the call. Dropping the future aborts it.
-    pub fn run<'a>(
+    pub async fn run<T>(
         self: &Rc<Self>,
         call: &Rc<Call>,
-        work: Boxed<'a, Result<Payload>>,
-    ) -> Boxed<'a, Result<Payload>> {
-        let mut running = self.prepare(call, work);
-        Box::pin(async move { running.drive().await })
+        work: Boxed<'_, Outcome<T>>,
+    ) -> Outcome<T> {
+        self.prepare(call, work).drive().await
     }
 
-    pub fn prepare<'a>(
+    pub fn prepare<'a, T>(
         self: &Rc<Self>,
         call: &Rc<Call>,
-        work: Boxed<'a, Result<Payload>>,
-    ) -> Running<'a> {
+        work: Boxed<'a, Outcome<T>>,
+    ) -> Running<'a, T> {
         let admission = Admission {
             calls: self.clone(),
             call: call.clone(),
@@ -100,13 +99,10 @@ impl Calls {
         call.role = CallRole::Cleanup;
         call.options.headers = on_behalf_of.options.headers.clone();
         let call = self.admit(call);
-        let shared = call.clone();
-        let work = Box::pin(async move {
-            work(&shared).await?;
-            Ok(Payload::default())
-        });
-        let run = self.run(&call, work);
-        js::spawn(Box::pin(async { drop(run.await) }));
+        let calls = self.clone();
+        js::spawn(Box::pin(async move {
+            _ = calls.run(&call, Box::pin(work(&call))).await;
+        }));
     }
 
     /// Until the guard is dropped, a request of the server's that names the task belongs to the call.
@@ -150,18 +146,18 @@ impl Calls {
 
 /// The work is dropped first. Its guards read the call's state, and start their cleanups while the call
 /// still holds up `close()`.
-pub struct Running<'a> {
-    work: Boxed<'a, Result<Payload>>,
+pub struct Running<'a, T> {
+    work: Boxed<'a, Outcome<T>>,
     admission: Admission,
 }
 
-impl Running<'_> {
-    pub fn drive(&mut self) -> impl Future<Output = Result<Payload>> {
+impl<T> Running<'_, T> {
+    pub fn drive(&mut self) -> impl Future<Output = Outcome<T>> {
         self.admission.call.drive(&mut self.work)
     }
 }
 
-impl Running<'static> {
+impl Running<'static, Payload> {
     /// Lets an aborted call's work go on for a while in the background.
     pub fn linger(mut self) {
         let context = self.admission.calls.context.clone();
@@ -173,7 +169,7 @@ impl Running<'static> {
     }
 }
 
-impl Drop for Running<'_> {
+impl<T> Drop for Running<'_, T> {
     fn drop(&mut self) {
         self.admission.call.end_as(CallState::Aborted);
     }

@@ -154,10 +154,8 @@ impl Question {
             self.caller().map(|caller| caller.deadline.paused()),
             is_shared.then(|| link.pauses.clone().pause()),
         );
-        let answer = link
-            .calls
-            .run(call, Box::pin(self.ask_app(call, params)))
-            .await;
+        let asking = Box::pin(async { Ok(self.ask_app(call, params).await?) });
+        let answer = link.calls.run(call, asking).await.map_err(Error::from);
         let has_left_for_link = ElicitationView(&asked).is_link()
             && answer
                 .as_ref()
@@ -245,14 +243,10 @@ impl Question {
             .caller()
             .and_then(|caller| caller.options.headers.clone());
         let call = calls.admit(call);
-        let post = Box::pin(async {
-            self.link.post(&call, &fields).await.map_err(Error::from)?;
-            Ok(Payload::default())
-        });
-        if let Err(error) = calls.run(&call, post).await
+        if let Err(failure) = calls.run(&call, self.link.post(&call, &fields)).await
             && !context.is_closed()
         {
-            context.warn(error);
+            context.warn(failure.error);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::options::CallOptions;
 use crate::protocol::ServerFacts;
 use crate::protocol::view::ImplementationView;
 use crate::rpc::{Call, CallState, Link};
-use crate::transport::{Closing, Delivery, Outcome};
+use crate::transport::{Closing, Outcome};
 use crate::wire::backoff_ms;
 use js_sys::Math;
 use std::cell::Cell;
@@ -95,21 +95,16 @@ pub async fn connect(
 }
 
 async fn establish(session: &Session, call: &Rc<Call>) -> Outcome<()> {
-    let delivery = Cell::new(Delivery::Answered);
     let work = Box::pin(async {
         let _abandon = on_drop(|| session.drop_candidate());
-        let negotiated = handshake::negotiate(session, call).await;
-        let link = negotiated.inspect_err(|failure| delivery.set(failure.delivery))?;
+        let link = handshake::negotiate(session, call).await?;
         if !link.is_stateless() && session.link().is_some() {
             js::out_of_line(settings::restore(session, &link, call)).await?;
         }
         take_candidate(session, link);
-        Ok(Payload::default())
+        Ok(())
     });
-    let outcome = session.calls.run(call, work).await;
-    outcome
-        .map(drop)
-        .map_err(|error| delivery.get().with(error))
+    session.calls.run(call, work).await
 }
 
 fn take_candidate(session: &Session, link: Rc<Link>) {

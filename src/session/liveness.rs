@@ -6,13 +6,12 @@ use super::settings::ping_request;
 use super::state::Session;
 use crate::error::Kind;
 use crate::events::Status;
-use crate::js::{self, Boxed, Payload, error, object};
+use crate::js::{self, Boxed, error, object};
 use crate::protocol::view::CapabilitiesView;
 use crate::protocol::{Request, method};
 use crate::rpc::{Call, Contact, Link};
 use crate::transport::{Closing, SignIn};
 use js_sys::Math;
-use std::cell::Cell;
 use std::rc::Rc;
 
 /// Whether the link holds anything open that could die unnoticed. A reply that a timeout will end does not count.
@@ -123,9 +122,8 @@ async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
     };
     let call = session.calls.admit_own("ping", probes.timeout_ms);
     call.sign_in.set(SignIn::Never);
-    let echo = Cell::new(Echo::Silence);
     let ask = Box::pin(async {
-        echo.set(match send_once(session, link, &call, &request).await {
+        Ok(match send_once(session, link, &call, &request).await {
             Err(failure) if session.renew_if_ended(link, &failure) => Echo::Heard,
             // A server that asks the client to wait is there.
             Err(failure)
@@ -136,9 +134,7 @@ async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
             Err(failure) if failure.symptoms().may_be_outage() => Echo::ErrorPage,
             Err(failure) if failure.error.is(Kind::Closed) => Echo::Unreachable,
             _ => Echo::Heard,
-        });
-        Ok(Payload::default())
+        })
     });
-    _ = session.calls.run(&call, ask).await;
-    echo.get()
+    session.calls.run(&call, ask).await.unwrap_or(Echo::Silence)
 }

@@ -2,7 +2,7 @@
 
 use super::handshake;
 use super::state::Session;
-use crate::js::{self, Payload, error, on_drop};
+use crate::js::{self, error, on_drop};
 use crate::rpc::Link;
 use crate::transport::SignIn;
 
@@ -44,8 +44,7 @@ async fn has_changed(session: &Session, link: &Link) -> bool {
         let _discard = on_drop(|| session.drop_candidate());
         let fresh = handshake::negotiate(session, &call).await?;
         let is_same = fresh.meets_same_server_as(link) && fresh.transport.session_id().is_none();
-        Ok(Payload::of(&!is_same))
+        Ok(!is_same)
     });
-    let outcome = session.calls.run(&call, compare).await;
-    outcome.is_ok_and(|has_changed| has_changed.is_true())
+    session.calls.run(&call, compare).await.unwrap_or(false)
 }

@@ -58,14 +58,14 @@ pub async fn set_log_level(
     Ok(Payload::default())
 }
 
-pub async fn announce_roots(session: &Session, call: &Call) -> Result<Payload> {
+pub async fn announce_roots(session: &Session, call: &Call) -> Outcome {
     let notification = object! { "method" => "notifications/roots/list_changed" };
     // A stateless server asks whenever it needs them, and so does a new session.
     if let Some(link) = session.live_link().filter(|link| !link.is_stateless())
         && let Err(failure) = link.post(call, &notification).await
         && !session.renew_if_ended(&link, &failure)
     {
-        return Err(failure.error);
+        return Err(failure);
     }
     Ok(Payload::default())
 }
