@@ -113,8 +113,8 @@ impl Deadline {
     }
 
     /// Resolves after this much silence.
-    pub fn silence(&self, ms: f64) -> Boxed<'_, ()> {
-        Box::pin(async move { _ = self.expiry(ms, f64::INFINITY).await })
+    pub fn silence(&self, ms: f64) -> impl Future {
+        self.expiry(ms, f64::INFINITY)
     }
 
     /// Resolves after `silence_ms` of silence, or once `total_ms` have passed in all.

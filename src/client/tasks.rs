@@ -84,8 +84,7 @@ impl Task<'_> {
                 .collect();
             if fresh.count() > 0 {
                 let asking = rounds::answer_all(self.session, self.call, requests, &fresh);
-                let answers = js::first(Box::pin(asking), Box::pin(self.until_over())).await?;
-                if answers.is_present() {
+                if let Some(answers) = js::unless(self.until_over(), asking).await.transpose()? {
                     let update = self.request(&method::UPDATE_TASK);
                     update.params.set("inputResponses", &answers);
                     self.send_through_outage(update).await?;
@@ -103,7 +102,7 @@ impl Task<'_> {
             self.poll().await?;
         }
         let cancellation = Box::pin(async {
-            self.until_over().await?;
+            self.until_over().await;
             match self.status() {
                 TaskStatus::Cancelled => Err(self.ended_without_result()),
                 _ => pending().await,
@@ -134,13 +133,12 @@ impl Task<'_> {
     }
 
     /// Polls beside other work, which a failure to poll is left to meet for itself.
-    async fn until_over(&self) -> Result<Payload> {
+    async fn until_over(&self) {
         while !self.status().is_over() {
             if self.poll().await.is_err() {
                 return pending().await;
             }
         }
-        Ok(Payload::default())
     }
 
     async fn poll(&self) -> Result<()> {

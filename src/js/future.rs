@@ -22,6 +22,19 @@ pub fn first<'a, T: 'a>(left: Boxed<'a, T>, right: Boxed<'a, T>) -> impl Future<
     select(left, right).map(|either| either.factor_first().0)
 }
 
+/// The work's output, or `None` if `stop` resolves first. The work wins a tie.
+pub fn unless<T>(
+    stop: impl Future,
+    work: impl Future<Output = T>,
+) -> impl Future<Output = Option<T>> {
+    let mut work = Box::pin(work);
+    let mut stop = Box::pin(stop);
+    poll_fn(move |context| match work.as_mut().poll(context) {
+        Poll::Ready(output) => Poll::Ready(Some(output)),
+        Poll::Pending => stop.as_mut().poll(context).map(|_| None),
+    })
+}
+
 /// Runs the futures side by side. The first error drops the rest.
 pub fn all(futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<()>> {
     FuturesUnordered::from_iter(futures).try_collect()

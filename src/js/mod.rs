@@ -35,7 +35,7 @@ pub use callback::{Callback, closure};
 pub use emitter::{Emitter, Event};
 pub use error::{CallSite, Error, Result};
 pub use fields::{Fields, copy_json};
-pub use future::{Changes, Slot, all, first, on_drop, out_of_line, run_apart};
+pub use future::{Changes, Slot, all, first, on_drop, out_of_line, run_apart, unless};
 pub use js_sys::JsString;
 pub use line::{PlaceInLine, WaitingLine};
 pub use literal::literal;

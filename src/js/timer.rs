@@ -1,9 +1,8 @@
 //! Waiting for time to pass. Only `setTimeout` says when it has, so a test runner's fake timers are followed.
 
-use super::future::on_drop;
+use super::future::{on_drop, unless};
 use super::promise::{Settlement, reporter};
 use std::future::pending;
-use std::task::Poll;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -46,10 +45,5 @@ async fn until_alarm(ms: f64, keeps_alive: bool) {
 
 /// The future's output, or `None` if `ms` pass first.
 pub fn within<T>(ms: f64, future: impl Future<Output = T>) -> impl Future<Output = Option<T>> {
-    let mut future = Box::pin(future);
-    let mut timeout = Box::pin(sleep(ms));
-    std::future::poll_fn(move |context| match future.as_mut().poll(context) {
-        Poll::Ready(output) => Poll::Ready(Some(output)),
-        Poll::Pending => timeout.as_mut().poll(context).map(|()| None),
-    })
+    unless(sleep(ms), future)
 }

@@ -163,8 +163,8 @@ impl Running<'static, Payload> {
         let context = self.admission.calls.context.clone();
         js::spawn(Box::pin(async move {
             let running = &mut self;
-            let finished = Box::pin(async { drop(running.work.as_mut().await) });
-            js::within(CLEANUP_MS, js::first(finished, context.until_closed())).await;
+            let work = js::unless(context.until_closed(), &mut running.work);
+            js::within(CLEANUP_MS, work).await;
         }));
     }
 }

@@ -172,8 +172,7 @@ impl Question {
             // The server says nothing while the user is away, and that is no reason to time out.
             let context = &link.calls.context;
             let is_back = || link.calls.responder.link_offers.is_complete(&asked);
-            let ended = Box::pin(async { _ = self.until_callers_end().await });
-            let back = js::first(context.changes.until(is_back), ended);
+            let back = js::unless(self.until_callers_end(), context.changes.until(is_back));
             js::within(context.options.limits.url_wait_ms, back).await;
         }
     }

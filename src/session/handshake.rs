@@ -94,18 +94,11 @@ impl Handshake<'_> {
         } else {
             usual.min(call.deadline.silence_ms / 2.0)
         };
-        let silence = Box::pin(async {
-            call.deadline.silence(patience).await;
-            Ok(Payload::default())
-        });
         let request = session.meta.discover(&session.calls, link)?;
-        let outcome = js::first(
-            link.request_here(call, request, Purpose::Handshake),
-            silence,
-        )
-        .await;
+        let asking = link.request_here(call, request, Purpose::Handshake);
+        let outcome = js::unless(call.deadline.silence(patience), asking).await;
         call.deadline.restart();
-        let result = outcome?;
+        let result = outcome.transpose()?.unwrap_or_default();
         self.offered = HandshakeView(&result).supported_versions();
         if best_version(&self.offered) == Some(NEWEST) {
             self.link.adopt(ServerFacts::read(NEWEST, &result))?;

@@ -37,14 +37,10 @@ impl<'a> Stream<'a> {
                 true => session.context.options.keep_alive_ms * PATIENT_PERIODS,
                 false => f64::INFINITY,
             };
-            let too_silent = Box::pin(async {
-                call.deadline.silence(patience_ms).await;
-                None
-            });
-            let read = Box::pin(read(session, link, &call, filter, &mut position));
-            let failure = js::first(read, too_silent).await;
+            let read = read(session, link, &call, filter, &mut position);
+            let failure = js::unless(call.deadline.silence(patience_ms), read).await;
             let ended = || Delivery::Unknown.with(error!(Closed, "The server ended the stream."));
-            (failure.unwrap_or_else(ended), position)
+            (failure.flatten().unwrap_or_else(ended), position)
         });
         Self {
             key,

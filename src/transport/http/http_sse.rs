@@ -130,7 +130,7 @@ impl Transport for HttpSse {
         Box::pin(async move {
             let _paused = deadline.paused();
             let too_slow = self.opening.silence(deadline.silence_ms);
-            js::first(self.until(|this| this.is_open.get()), too_slow).await;
+            js::unless(too_slow, self.until(|this| this.is_open.get())).await;
             if self.is_open.get() {
                 let patience = ENDPOINT_PATIENCE_MS.min(deadline.silence_ms);
                 js::within(patience, self.until(|this| this.post_url.get().is_some())).await;
