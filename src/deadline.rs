@@ -1,6 +1,6 @@
 //! Measuring a server's silence.
 
-use crate::js::{self, Boxed, on_drop};
+use crate::js::{self, on_drop};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -105,11 +105,9 @@ impl Deadline {
     }
 
     /// Sleeps, which is no silence of the server's.
-    pub fn sleep(&self, ms: f64) -> Boxed<'_, ()> {
-        Box::pin(async move {
-            let _paused = self.paused();
-            js::sleep(ms).await;
-        })
+    pub async fn sleep(&self, ms: f64) {
+        let _paused = self.paused();
+        js::sleep(ms).await;
     }
 
     /// Resolves after this much silence.

@@ -1,7 +1,7 @@
 //! Seeing a task through: 2025-11-25's, or the tasks extension's.
 
 use super::task_status::{PollStep, TaskStatus, poll_interval_ms, poll_step};
-use crate::js::{self, Boxed, Error, JsString, Payload, Result, error, object, on_drop};
+use crate::js::{self, Error, JsString, Payload, Result, error, object, on_drop};
 use crate::protocol::view::{TaskView, ToolResultView};
 use crate::protocol::{Method, Request, method, rpc_error};
 use crate::rpc::resend::asks_after_task_again;
@@ -169,11 +169,11 @@ impl Task<'_> {
         }
     }
 
-    fn wait_to_poll(&self) -> Boxed<'_, ()> {
+    async fn wait_to_poll(&self) {
         let account = self.account();
         let task = TaskView(&account);
         let asked_ms = task.poll_interval_ms().or(task.poll_interval());
-        self.call.deadline.sleep(poll_interval_ms(asked_ms))
+        self.call.deadline.sleep(poll_interval_ms(asked_ms)).await;
     }
 
     fn update(&self, account: &Payload) {

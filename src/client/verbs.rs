@@ -141,7 +141,7 @@ fn perform<'a>(
         Handling::Full if method.is(&method::UNSUBSCRIBE) => {
             Box::pin(settings::unsubscribe(session, call, request))
         }
-        _ => rounds::request(session, call, request),
+        _ => Box::pin(rounds::request(session, call, request)),
     }
 }
 

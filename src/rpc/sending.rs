@@ -8,6 +8,7 @@ use crate::events::EventKind;
 use crate::js::{self, Boxed, Payload, Slot, object, on_drop};
 use crate::protocol::{Request, method};
 use crate::transport::{Delivery, Outcome, Outgoing};
+use futures_util::future::{FusedFuture, FutureExt};
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -17,112 +18,98 @@ const DELIVERY_PATIENCE_MS: f64 = 5000.0;
 
 impl Link {
     /// Sends a request once. Dropping the future cancels it.
-    pub fn request<'a>(
-        self: &'a Rc<Self>,
-        call: &'a Rc<Call>,
-        request: Request,
-    ) -> Boxed<'a, Outcome> {
-        Box::pin(async move {
-            if let Some(reason) = self.lost().filter(|_| self.is_closed()) {
-                return Err(Delivery::NeverSent.with(reason));
+    pub async fn request(self: &Rc<Self>, call: &Rc<Call>, request: Request) -> Outcome {
+        if let Some(reason) = self.lost().filter(|_| self.is_closed()) {
+            return Err(Delivery::NeverSent.with(reason));
+        }
+        // A task of 2025-11-25 is cancelled by its id alone, and over stateless HTTP hanging up cancels.
+        let is_task = call.expects_task() && !self.is_stateless();
+        let pending = Rc::new(Pending {
+            call: call.clone(),
+            method: request.method,
+            response: Slot::default(),
+            may_cancel: Cell::new(
+                request.method.cancellable && !is_task && !self.is_stateless_http(),
+            ),
+        });
+        let id = self.pending.insert(pending.clone());
+        if request.method.interactive {
+            call.deadline.join(&self.pauses);
+        }
+        if call.is_endless() && !self.had_endless_call.replace(true) {
+            self.calls.context.changes.notify();
+        }
+        if call.is_answered.replace(false) {
+            call.deadline.restart();
+        }
+        let _give_up = on_drop(|| self.give_up(id, &pending));
+        let message = request.envelope(id);
+        let mut sending = self.send(call, message, Some((&request, id))).fuse();
+        let mut outcome = poll_fn(|context| {
+            let sent = sending.poll_unpin(context);
+            if call.state().is_abandoned() && self.pending.has(id) {
+                self.cancel(id, &pending);
             }
-            // A task of 2025-11-25 is cancelled by its id alone, and over stateless HTTP hanging up cancels.
-            let is_task = call.expects_task() && !self.is_stateless();
-            let pending = Rc::new(Pending {
-                call: call.clone(),
-                method: request.method,
-                response: Slot::default(),
-                may_cancel: Cell::new(
-                    request.method.cancellable && !is_task && !self.is_stateless_http(),
-                ),
-            });
-            let id = self.pending.insert(pending.clone());
-            if request.method.interactive {
-                call.deadline.join(&self.pauses);
+            match (pending.response.poll(context), sent) {
+                (Poll::Pending, Poll::Ready(Err(failure))) => Poll::Ready(Err(failure)),
+                (response, _) => response,
             }
-            if call.is_endless() && !self.had_endless_call.replace(true) {
-                self.calls.context.changes.notify();
-            }
-            if call.is_answered.replace(false) {
-                call.deadline.restart();
-            }
-            let _give_up = on_drop(|| self.give_up(id, &pending));
-            let mut sending = Some(self.send(call, request.envelope(id), Some((&request, id))));
-            let mut outcome = poll_fn(|context| {
-                let mut failure = None;
-                if let Some(Poll::Ready(sent)) = sending
-                    .as_mut()
-                    .map(|sending| sending.as_mut().poll(context))
-                {
-                    sending = None;
-                    failure = sent.err();
-                }
-                if call.state().is_abandoned() && self.pending.has(id) {
-                    self.cancel(id, &pending);
-                }
-                match (pending.response.poll(context), failure) {
-                    (Poll::Pending, Some(failure)) => Poll::Ready(Err(failure)),
-                    (response, _) => response,
-                }
-            })
-            .await;
-            // The POST's own answer may yet show that the request never ran.
-            if outcome.is_err()
-                && self.is_closed()
-                && self.wiring.confirms_delivery()
-                && let Some(sending) = sending
-                && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
-            {
-                outcome = Err(failure);
-            }
-            // A reply that was refused as too large may still be in the making.
-            if !outcome
-                .as_ref()
-                .is_err_and(|failure| failure.error.is(Kind::Limit))
-            {
-                self.pending.remove(id);
-            }
-            outcome
         })
+        .await;
+        // The POST's own answer may yet show that the request never ran.
+        if outcome.is_err()
+            && self.is_closed()
+            && self.wiring.confirms_delivery()
+            && !sending.is_terminated()
+            && let Some(Err(failure)) = js::within(DELIVERY_PATIENCE_MS, sending).await
+        {
+            outcome = Err(failure);
+        }
+        // A reply that was refused as too large may still be in the making.
+        if !outcome
+            .as_ref()
+            .is_err_and(|failure| failure.error.is(Kind::Limit))
+        {
+            self.pending.remove(id);
+        }
+        outcome
     }
 
     /// Sends a request that must stay on this link.
-    pub fn request_here<'a>(
-        self: &'a Rc<Self>,
-        call: &'a Rc<Call>,
+    pub async fn request_here(
+        self: &Rc<Self>,
+        call: &Rc<Call>,
         request: Request,
         purpose: Purpose,
-    ) -> Boxed<'a, Outcome> {
-        self.retry(call, purpose, move || self.request(call, request.clone()))
+    ) -> Outcome {
+        let attempt = || self.request(call, request.clone());
+        self.retry(call, purpose, attempt).await
     }
 
     /// Sends a notification or a response.
-    pub fn post<'a>(&'a self, call: &'a Call, fields: &Payload) -> Boxed<'a, Outcome<()>> {
+    pub async fn post(&self, call: &Call, fields: &Payload) -> Outcome<()> {
         let message = object! { "jsonrpc" => "2.0" }.merged(fields);
-        self.retry(call, Purpose::Notice, move || {
-            self.send(call, message.clone(), None)
-        })
+        let attempt = || self.send(call, message.clone(), None);
+        self.retry(call, Purpose::Notice, attempt).await
     }
 
-    fn retry<'a, T: 'a>(
-        &'a self,
-        call: &'a Call,
+    async fn retry<T>(
+        &self,
+        call: &Call,
         purpose: Purpose,
-        attempt: impl Fn() -> Boxed<'a, Outcome<T>> + 'a,
-    ) -> Boxed<'a, Outcome<T>> {
-        Box::pin(async move {
-            let mut tries = Tries::new(purpose, call.deadline.silence_ms);
-            loop {
-                let failure = match attempt().await {
-                    Err(failure) if self.lost().is_none() => failure,
-                    outcome => return outcome,
-                };
-                match tries.on_same_link(failure.symptoms(), js_sys::Math::random()) {
-                    Next::Resend { wait_ms } => call.deadline.sleep(wait_ms).await,
-                    _ => return Err(failure),
-                }
+        attempt: impl AsyncFn() -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut tries = Tries::new(purpose, call.deadline.silence_ms);
+        loop {
+            let failure = match attempt().await {
+                Err(failure) if self.lost().is_none() => failure,
+                outcome => return outcome,
+            };
+            match tries.on_same_link(failure.symptoms(), js_sys::Math::random()) {
+                Next::Resend { wait_ms } => call.deadline.sleep(wait_ms).await,
+                _ => return Err(failure),
             }
-        })
+        }
     }
 
     fn send<'a>(

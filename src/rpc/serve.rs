@@ -242,7 +242,8 @@ impl Question {
             .caller()
             .and_then(|caller| caller.options.headers.clone());
         let call = calls.admit(call);
-        if let Err(failure) = calls.run(&call, self.link.post(&call, &fields)).await
+        let post = Box::pin(self.link.post(&call, &fields));
+        if let Err(failure) = calls.run(&call, post).await
             && !context.is_closed()
         {
             context.warn(failure.error);

@@ -16,48 +16,39 @@ const FIRST_VISIT_POLL_MS: f64 = 100.0;
 const LONGEST_VISIT_POLL_MS: f64 = 2000.0;
 
 /// Gives the request's complete result, or the task that it became.
-pub fn request<'a>(
-    session: &'a Session,
-    call: &'a Rc<Call>,
-    mut request: Request,
-) -> Boxed<'a, Result<Payload>> {
-    Box::pin(async move {
-        let mut visits = Visits::default();
-        let mut accepted = AcceptedLinks::default();
-        loop {
-            let result = match accepted
-                .wait_for(session, call, send(session, call, &request))
-                .await
+pub async fn request(session: &Session, call: &Rc<Call>, mut request: Request) -> Result<Payload> {
+    let mut visits = Visits::default();
+    let mut accepted = AcceptedLinks::default();
+    loop {
+        let answer = Box::pin(send(session, call, &request));
+        let result = match accepted.wait_for(session, call, answer).await {
+            Ok(result) => result,
+            Err(failure)
+                if failure.error.has_code(code::URL_ELICITATION_REQUIRED) && call.is_running() =>
             {
-                Ok(result) => result,
-                Err(failure)
-                    if failure.error.has_code(code::URL_ELICITATION_REQUIRED)
-                        && call.is_running() =>
-                {
-                    js::out_of_line(visits.after_refusal(session, call, failure.error)).await?;
-                    continue;
-                }
-                Err(failure) => return Err(failure.error),
-            };
-            if !session.is_stateless() {
-                return Ok(result);
+                js::out_of_line(visits.after_refusal(session, call, failure.error)).await?;
+                continue;
             }
-            let kind = ResultView(&result).result_type();
-            if kind.is("complete") || !kind.is_present() {
-                return Ok(result);
-            } else if kind.is("input_required") && call.is_running() {
-                let params = next_params(session, call, &request.params, &result, &mut accepted);
-                request.params = js::out_of_line(params).await?;
-            } else if request.method.is(&method::UNKNOWN)
-                || kind.is("task") && request.method.is(&method::CALL_TOOL)
-            {
-                return Ok(result);
-            } else {
-                let template = "The server answered {} with the unknown resultType {}.";
-                return Err(error!(Protocol, template, request.name, js::excerpt(&kind)));
-            }
+            Err(failure) => return Err(failure.error),
+        };
+        if !session.is_stateless() {
+            return Ok(result);
         }
-    })
+        let kind = ResultView(&result).result_type();
+        if kind.is("complete") || !kind.is_present() {
+            return Ok(result);
+        } else if kind.is("input_required") && call.is_running() {
+            let params = next_params(session, call, &request.params, &result, &mut accepted);
+            request.params = js::out_of_line(params).await?;
+        } else if request.method.is(&method::UNKNOWN)
+            || kind.is("task") && request.method.is(&method::CALL_TOOL)
+        {
+            return Ok(result);
+        } else {
+            let template = "The server answered {} with the unknown resultType {}.";
+            return Err(error!(Protocol, template, request.name, js::excerpt(&kind)));
+        }
+    }
 }
 
 /// Links that the user has gone to. The server goes on asking, for nothing or for the same links, until they are done.
@@ -71,26 +62,24 @@ struct AcceptedLinks {
 
 impl AcceptedLinks {
     /// A server may hold its answer until the user is back, which is no reason to time out.
-    fn wait_for<'a>(
-        &'a mut self,
+    async fn wait_for(
+        &mut self,
         session: &Session,
-        call: &'a Call,
-        answer: Boxed<'a, Outcome>,
-    ) -> Boxed<'a, Outcome> {
+        call: &Call,
+        answer: Boxed<'_, Outcome>,
+    ) -> Outcome {
         if self.answers.is_none() {
-            return answer;
+            return answer.await;
         }
         let left_ms = session.context.options.limits.url_wait_ms - self.waited_ms;
-        Box::pin(async move {
-            let since = js::now();
-            let pause = Box::pin(async {
-                call.deadline.sleep(left_ms).await;
-                std::future::pending().await
-            });
-            let outcome = js::first(answer, pause).await;
-            self.waited_ms += js::now() - since;
-            outcome
-        })
+        let since = js::now();
+        let pause = Box::pin(async {
+            call.deadline.sleep(left_ms).await;
+            std::future::pending().await
+        });
+        let outcome = js::first(answer, pause).await;
+        self.waited_ms += js::now() - since;
+        outcome
     }
 
     /// The answers to a round that asks for nothing new.

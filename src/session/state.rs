@@ -5,7 +5,7 @@ use super::request_meta::RequestMeta;
 use super::watches::Watches;
 use crate::context::ClientContext;
 use crate::events::{ClientEvent, Status};
-use crate::js::{Boxed, Changes, Error, error, on_drop};
+use crate::js::{Changes, Error, error, on_drop};
 use crate::options::HandlerContext;
 use crate::protocol::ServerFacts;
 use crate::rpc::resend::{self, LinkOptions};
@@ -170,37 +170,35 @@ impl Session {
         is_ended
     }
 
-    pub(super) fn wait_for_link(&self) -> Boxed<'_, Outcome<Rc<Link>>> {
-        Box::pin(async move {
-            let Attempts {
-                waiting_calls,
-                failures,
-                last_error,
-                ended,
-            } = &self.attempts;
-            let give_up_at = failures.get() + ATTEMPTS_PER_CALL;
-            waiting_calls.set(waiting_calls.get() + 1);
-            let _leave = on_drop(|| waiting_calls.set(waiting_calls.get() - 1));
-            if waiting_calls.get() == 1 {
-                self.context.changes.notify();
+    pub(super) async fn wait_for_link(&self) -> Outcome<Rc<Link>> {
+        let Attempts {
+            waiting_calls,
+            failures,
+            last_error,
+            ended,
+        } = &self.attempts;
+        let give_up_at = failures.get() + ATTEMPTS_PER_CALL;
+        waiting_calls.set(waiting_calls.get() + 1);
+        let _leave = on_drop(|| waiting_calls.set(waiting_calls.get() - 1));
+        if waiting_calls.get() == 1 {
+            self.context.changes.notify();
+        }
+        loop {
+            ended
+                .until(|| self.live_link().is_some() || failures.get() >= give_up_at)
+                .await;
+            if let Some(error) = last_error
+                .borrow()
+                .clone()
+                .filter(|_| self.live_link().is_none())
+            {
+                return Err(Delivery::NeverSent.with(error));
             }
-            loop {
-                ended
-                    .until(|| self.live_link().is_some() || failures.get() >= give_up_at)
-                    .await;
-                if let Some(error) = last_error
-                    .borrow()
-                    .clone()
-                    .filter(|_| self.live_link().is_none())
-                {
-                    return Err(Delivery::NeverSent.with(error));
-                }
-                self.watches.main.let_stream_open().await;
-                if let Some(link) = self.live_link() {
-                    return Ok(link);
-                }
+            self.watches.main.let_stream_open().await;
+            if let Some(link) = self.live_link() {
+                return Ok(link);
             }
-        })
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::notices::LISTS;
 use crate::context::ClientContext;
 use crate::events::EventKind;
-use crate::js::{self, Boxed, Changes, JsValue, Payload, Result, Table, error, on_drop};
+use crate::js::{self, Changes, JsValue, Payload, Result, Table, error, on_drop};
 use crate::protocol::view::SubscriptionFilterView;
 use crate::rpc::Link;
 use js_sys::{Array, Set};
@@ -160,11 +160,9 @@ impl Watch {
         [self.answered.get(), self.waived.get()].contains(&self.interest())
     }
 
-    pub fn let_stream_open(&self) -> Boxed<'_, ()> {
-        Box::pin(async {
-            js::within(CALL_PATIENCE_MS, self.changes().until(|| self.is_settled())).await;
-            self.waived.set(self.interest());
-        })
+    pub async fn let_stream_open(&self) {
+        js::within(CALL_PATIENCE_MS, self.changes().until(|| self.is_settled())).await;
+        self.waived.set(self.interest());
     }
 
     pub fn has_subscribers(&self) -> bool {

@@ -3,7 +3,7 @@
 
 use super::remote::Remote;
 use crate::js::http::{Cookies, Headers, NetworkError, unused_proxy_advice};
-use crate::js::{self, Boxed, Error, JsString, error, text};
+use crate::js::{self, Error, JsString, error, text};
 use crate::transport::failure::{Delivery, Failure};
 use std::cell::RefCell;
 
@@ -81,11 +81,9 @@ impl FailedFetch<'_> {
         failure
     }
 
-    fn gets_through(&self, headers: &Headers) -> Boxed<'static, bool> {
-        let response = self
-            .remote
-            .fetch(self.url, &self.remote.harmless_post(headers));
-        Box::pin(async { response.await.is_ok() })
+    async fn gets_through(&self, headers: &Headers) -> bool {
+        let probe = self.remote.harmless_post(headers);
+        self.remote.fetch(self.url, &probe).await.is_ok()
     }
 
     fn without_cors(&self, page: &JsString) -> Error {
