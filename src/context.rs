@@ -12,7 +12,7 @@ pub struct ClientContext {
     hooks: RefCell<Rc<Hooks>>,
     pub events: Rc<Emitter<ClientEvent>>,
     /// Notified when anything that a background task of this client waits for has changed.
-    pub changes: Changes,
+    pub changes: Rc<Changes>,
     /// That of `connect()`, for work that belongs to no one call.
     pub async_context: AsyncContext,
     /// For errors: the URL without its query, or else the server's own name.
@@ -23,23 +23,17 @@ pub struct ClientContext {
 
 impl ClientContext {
     pub fn new(options: ClientOptions, hooks: Hooks) -> Rc<Self> {
-        Rc::new_cyclic(|this: &Weak<Self>| {
-            let this = this.clone();
-            let on_listeners_changed = move || {
-                if let Some(this) = this.upgrade() {
-                    this.changes.notify();
-                }
-            };
-            Self {
-                options,
-                hooks: RefCell::new(Rc::new(hooks)),
-                events: Emitter::new(on_listeners_changed),
-                changes: Changes::default(),
-                async_context: AsyncContext::current(),
-                server_label: RefCell::default(),
-                is_closed: Cell::new(false),
-                kept: RefCell::default(),
-            }
+        let changes = Rc::<Changes>::default();
+        let shared = changes.clone();
+        Rc::new(Self {
+            options,
+            hooks: RefCell::new(Rc::new(hooks)),
+            events: Emitter::new(move || shared.notify()),
+            changes,
+            async_context: AsyncContext::current(),
+            server_label: RefCell::default(),
+            is_closed: Cell::new(false),
+            kept: RefCell::default(),
         })
     }
 

@@ -33,20 +33,16 @@ impl ServerFacts {
                 capabilities.set_key(&name, &Payload::object());
             }
         }
-        let has_tasks = match version.is_stateless() {
-            true => CapabilitiesView(&capabilities)
-                .tasks_extension()
-                .is_present(),
-            false => CapabilitiesView(&capabilities)
-                .tool_call_tasks()
-                .is_present(),
+        let tasks = match version.is_stateless() {
+            true => CapabilitiesView(&capabilities).tasks_extension(),
+            false => CapabilitiesView(&capabilities).tool_call_tasks(),
         };
         Self {
             version,
             info: info.unwrap_or_default(),
             capabilities,
             instructions: result.instructions(),
-            has_tasks,
+            has_tasks: tasks.is_present(),
         }
     }
 

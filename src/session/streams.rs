@@ -91,7 +91,7 @@ async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
         };
         js::within(
             wait_ms,
-            watch.changes().until(|| watch.interest() != interest),
+            watch.changes.until(|| watch.interest() != interest),
         )
         .await;
     }
@@ -169,7 +169,7 @@ impl<'a> Keeper<'a> {
         let watch = self.watch;
         let mut is_open = false;
         loop {
-            let mut changed = watch.changes().until(|| watch.interest() != interest);
+            let mut changed = watch.changes.until(|| watch.interest() != interest);
             let ended = poll_fn(|context| {
                 self.previous
                     .take_if(|previous| previous.until_ended.as_mut().poll(context).is_ready());

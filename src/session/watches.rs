@@ -39,8 +39,8 @@ pub struct Interest {
 /// What one stream is for.
 pub struct Watch {
     context: Rc<ClientContext>,
-    /// `None` for the main watch, which also follows the app's listeners and so the client's changes.
-    own_changes: Option<Changes>,
+    /// The main watch also follows the app's listeners, and so shares the client's.
+    pub changes: Rc<Changes>,
     uris: Set,
     revision: Cell<u32>,
     /// Tasks whose progress is wanted. Before 2026-07-28 it may come on the stream.
@@ -56,10 +56,10 @@ pub struct Watch {
 }
 
 impl Watch {
-    fn new(context: &Rc<ClientContext>, own_changes: Option<Changes>) -> Rc<Self> {
+    fn new(context: &Rc<ClientContext>, changes: Rc<Changes>) -> Rc<Self> {
         Rc::new(Self {
             context: context.clone(),
-            own_changes,
+            changes,
             uris: Set::default(),
             revision: Cell::new(0),
             followed_tasks: Cell::new(0),
@@ -72,11 +72,7 @@ impl Watch {
     }
 
     fn is_main(&self) -> bool {
-        self.own_changes.is_none()
-    }
-
-    pub fn changes(&self) -> &Changes {
-        self.own_changes.as_ref().unwrap_or(&self.context.changes)
+        Rc::ptr_eq(&self.changes, &self.context.changes)
     }
 
     pub fn interest(&self) -> Interest {
@@ -92,7 +88,7 @@ impl Watch {
 
     pub fn revise(&self) {
         self.revision.set(self.revision.get().wrapping_add(1));
-        self.changes().notify();
+        self.changes.notify();
     }
 
     pub fn uris(&self) -> Payload {
@@ -153,7 +149,7 @@ impl Watch {
     pub fn settle(&self, interest: Interest, answer: Result<Payload>) {
         self.answered.set(interest);
         *self.answer.borrow_mut() = answer;
-        self.changes().notify();
+        self.changes.notify();
     }
 
     pub fn is_settled(&self) -> bool {
@@ -161,7 +157,7 @@ impl Watch {
     }
 
     pub async fn let_stream_open(&self) {
-        js::within(CALL_PATIENCE_MS, self.changes().until(|| self.is_settled())).await;
+        js::within(CALL_PATIENCE_MS, self.changes.until(|| self.is_settled())).await;
         self.waived.set(self.interest());
     }
 
@@ -174,7 +170,7 @@ impl Watch {
         self.subscribers.set(self.subscribers.get() + 1);
         let _leave = on_drop(|| self.subscribers.set(self.subscribers.get() - 1));
         let answered = self
-            .changes()
+            .changes
             .until(|| self.answered.get() == self.interest());
         if js::within(SUBSCRIBE_PATIENCE_MS, answered).await.is_none() {
             return Ok(());
@@ -205,7 +201,7 @@ pub struct Watches {
 
 impl Watches {
     pub fn new(context: &Rc<ClientContext>) -> Self {
-        let main = Watch::new(context, None);
+        let main = Watch::new(context, context.changes.clone());
         let all = Table::new();
         all.insert(main.clone());
         Self { main, all }
@@ -220,7 +216,7 @@ impl Watches {
             .or_else(|| self.all.find(&has_room));
         id.and_then(|id| self.all.get(id)).unwrap_or_else(|| {
             let context = &self.main.context;
-            let watch = Watch::new(context, Some(Changes::default()));
+            let watch = Watch::new(context, Rc::default());
             self.all.insert(watch.clone());
             context.changes.notify();
             watch

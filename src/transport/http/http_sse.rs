@@ -182,9 +182,7 @@ impl Transport for HttpSse {
     }
 
     /// No POST stays open here, so only the number of calls is rationed.
-    fn reserve(&self, purpose: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
-        let is_call = purpose != ConnectionUse::Stream;
+    fn reserve(&self, _: ConnectionUse) -> Option<Boxed<'_, Result<Reservation>>> {
         connection_slots::reserve(&self.endpoint.remote, ConnectionUse::BriefPost)
-            .filter(|_| is_call)
     }
 }
