@@ -1,6 +1,6 @@
 //! What goes to `fetch`, which is replaced here by one that shows each request to the client.
 
-use mcp_wasm_client::{Client, Error, ErrorKind};
+use mcp_wasm_client::{Client, Decision, Error, ErrorKind, Host, Server};
 use serde_json::{Value, json};
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
@@ -43,6 +43,21 @@ async fn the_calls_headers_win_over_the_closures_and_those_over_fixed_ones() {
     let headers = ["x-a", "x-b", "x-c"].map(|name| &sent["headers"][name]);
     assert_eq!(json!(headers), json!(["fixed", "2", "call"]));
     assert_eq!(sent["credentials"], "include");
+}
+
+#[wasm_bindgen_test]
+async fn a_hosted_servers_own_headers_win_over_the_apps() {
+    mirror_requests();
+    let host = Host::builder()
+        .server("mirror", Server::url(URL).header("x-b", "server"))
+        .client_options(|_| Client::builder().header("X-A", "app").header("X-B", "app"))
+        .approve(async |_| Decision::Once);
+    let host = host.build().await.unwrap();
+    host.settled().await;
+    let client = host.client("mirror").unwrap();
+    let sent: Value = client.request("acme/mirror", ()).await.unwrap();
+    let headers = ["x-a", "x-b"].map(|name| &sent["headers"][name]);
+    assert_eq!(json!(headers), json!(["app", "server"]));
 }
 
 #[wasm_bindgen_test]
