@@ -6,7 +6,7 @@ use super::settings::ping_request;
 use super::state::Session;
 use crate::error::Kind;
 use crate::events::Status;
-use crate::js::{self, Boxed, error, object};
+use crate::js::{self, error, object};
 use crate::protocol::view::CapabilitiesView;
 use crate::protocol::{Request, method};
 use crate::rpc::{Call, Contact, Link};
@@ -46,9 +46,14 @@ async fn examine(session: &Session, link: &Rc<Link>) {
     let can_reopen = session.source.can_reopen();
     let mut probes = Probes::new(options.timeout_ms, options.keep_alive_ms, can_reopen);
     let first_probe = session.calls.running.next_id();
+    let until_heard = || session.context.changes.until(|| !link.is_suspect());
     link.contact.set(Contact::Suspect);
     loop {
-        let echo = unless_heard(session, link, Box::pin(probe(session, link, &probes))).await;
+        let heard = Box::pin(async {
+            until_heard().await;
+            Echo::Heard
+        });
+        let echo = js::first(heard, Box::pin(probe(session, link, &probes))).await;
         let earlier = earlier_calls(session, link, first_probe);
         match probes.after(echo, earlier, Math::random()) {
             Health::Alive => break,
@@ -56,11 +61,7 @@ async fn examine(session: &Session, link: &Rc<Link>) {
             Health::Dead => return give_up(link),
             Health::Down { wait_ms } => {
                 session.set_status(Status::Reconnecting);
-                let backoff = Box::pin(async {
-                    js::sleep_in_background(wait_ms).await;
-                    Echo::Silence
-                });
-                unless_heard(session, link, backoff).await;
+                js::unless(js::sleep_in_background(wait_ms), until_heard()).await;
             }
         }
     }
@@ -97,18 +98,6 @@ fn give_up(link: &Link) {
         link.close(&reason.noting(js::literal(advice)), Closing::EndSession);
     }
     link.retire(&reason);
-}
-
-fn unless_heard<'a>(
-    session: &'a Session,
-    link: &'a Link,
-    work: Boxed<'a, Echo>,
-) -> impl Future<Output = Echo> {
-    let heard = Box::pin(async {
-        session.context.changes.until(|| !link.is_suspect()).await;
-        Echo::Heard
-    });
-    js::first(heard, work)
 }
 
 async fn probe(session: &Session, link: &Rc<Link>, probes: &Probes) -> Echo {
