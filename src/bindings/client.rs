@@ -6,7 +6,7 @@ use super::listeners::{JsEvent, listen};
 use crate::client::{self, Core, Handling};
 use crate::events::ClientEvent;
 use crate::js::to_promise::promise;
-use crate::js::{self, Boxed, Error, Fields, Payload, Result, ToJs, copy_json, object};
+use crate::js::{self, Boxed, Error, Fields, Payload, Result, ToJs, copy_json};
 use crate::session::lifecycle;
 use crate::transport::Closing;
 use js_sys::Function;
@@ -37,15 +37,7 @@ pub fn connect(server: JsValue, options: JsValue) -> JsValue {
 #[wasm_bindgen]
 impl Connection {
     pub fn server(&self) -> JsValue {
-        let facts = self.0.session.facts().map(|facts| {
-            object! {
-                "protocolVersion" => facts.version.name(),
-                "serverInfo" => facts.info,
-                "capabilities" => facts.capabilities,
-                "instructions" => facts.instructions,
-            }
-        });
-        facts.to_js()
+        self.0.session.facts().map(|facts| facts.to_json()).to_js()
     }
 
     pub fn status(&self) -> JsValue {

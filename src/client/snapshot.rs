@@ -30,19 +30,15 @@ pub fn take(core: &Core) -> Result<Payload> {
     };
     // A channel has no status by which to tell a changed server's refusal from a tool's own error.
     let is_resumable = link.wiring.is_connectionless();
-    let snapshot = object! {
-        "version" => FORMAT_VERSION,
-        "server" => address_digest(session),
-        "protocolVersion" => facts.version.name(),
-        "serverInfo" => facts.info,
-        "capabilities" => facts.capabilities,
-        "instructions" => facts.instructions,
+    let origin = object! { "version" => FORMAT_VERSION, "server" => address_digest(session) };
+    let state = object! {
         "resumable" => is_resumable,
         "sessionId" => link.transport.session_id(),
         "declared" => session.calls.responder.capabilities(Declaration::Session),
         "roots" => roots_digest(session),
         "tools" => core.are_tools_known().then(|| core.tools.to_json()),
     };
+    let snapshot = origin.merged(&facts.to_json()).merged(&state);
     Ok(Payload::copy_of(&snapshot)?)
 }
 

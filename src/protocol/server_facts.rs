@@ -2,7 +2,7 @@
 
 use super::incoming::is_empty_json;
 use super::view::{CapabilitiesView, HandshakeView};
-use crate::js::{JsString, Payload};
+use crate::js::{JsString, Payload, object};
 use crate::version::Version;
 
 #[derive(Clone)]
@@ -43,6 +43,16 @@ impl ServerFacts {
             capabilities,
             instructions: result.instructions(),
             has_tasks: tasks.is_present(),
+        }
+    }
+
+    /// As the result of `initialize` has them.
+    pub fn to_json(&self) -> Payload {
+        object! {
+            "protocolVersion" => self.version.name(),
+            "serverInfo" => self.info,
+            "capabilities" => self.capabilities,
+            "instructions" => self.instructions,
         }
     }
 
