@@ -41,6 +41,15 @@ impl ClientContext {
         self.hooks.borrow().clone()
     }
 
+    /// Whether the server may ask for anything.
+    pub fn answers_anything(&self) -> bool {
+        let hooks = self.hooks();
+        hooks.on_sampling.is_some()
+            || hooks.can_elicit()
+            || !hooks.handlers.is_empty()
+            || self.options.roots.is_some()
+    }
+
     pub fn is_heard(&self, kind: EventKind) -> bool {
         self.events.is_heard(kind as usize)
     }

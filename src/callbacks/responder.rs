@@ -65,15 +65,6 @@ impl Responder {
             .with_field("extensions", &options.extensions)
     }
 
-    /// Whether the server may ask for anything.
-    pub fn answers_anything(&self) -> bool {
-        let hooks = self.context.hooks();
-        hooks.on_sampling.is_some()
-            || hooks.can_elicit()
-            || !hooks.handlers.is_empty()
-            || self.context.options.roots.is_some()
-    }
-
     pub fn roots(&self) -> Option<Payload> {
         self.roots.borrow().clone()
     }

@@ -121,10 +121,9 @@ fn take_candidate(session: &Session, link: Rc<Link>) {
             .server_label
             .replace(name.map(|name| js::excerpt(&name)));
     }
-    let has_callbacks = session.calls.responder.answers_anything();
     for watch in session.watches.all.values() {
         // Calls wait for the streams that the new link needs.
-        if watch.filter(&link, has_callbacks).is_some() {
+        if watch.filter(&link).is_some() {
             watch.revise();
         }
     }

@@ -126,9 +126,8 @@ async fn confirm_tools(session: &Session, call: &Call) -> Result<()> {
 /// In a browser, the POST that answers the server needs a connection of its own. A call that a callback
 /// makes cannot wait for its turn, since the calls before it wait for that callback.
 fn connection_use(session: &Session, link: &Link, request: &Request) -> Option<ConnectionUse> {
-    let may_ask_back = request.method.interactive
-        && !link.is_stateless()
-        && session.calls.responder.answers_anything();
+    let may_ask_back =
+        request.method.interactive && !link.is_stateless() && session.context.answers_anything();
     let purpose = if may_ask_back {
         ConnectionUse::CallWithCallbacks
     } else {

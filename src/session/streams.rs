@@ -80,7 +80,7 @@ async fn keep(session: &Session, link: &Rc<Link>, watch: &Watch) {
     };
     loop {
         let interest = watch.interest();
-        let wait_ms = match watch.filter(link, session.calls.responder.answers_anything()) {
+        let wait_ms = match watch.filter(link) {
             // Boxed, so that an idle client holds none of it.
             Some(filter) => js::out_of_line(keeper.serve(interest, filter)).await,
             None => {

@@ -122,13 +122,13 @@ impl Watch {
     }
 
     /// What to ask a stream for; `None` if no stream is needed.
-    pub fn filter(&self, link: &Link, has_callbacks: bool) -> Option<Payload> {
+    pub fn filter(&self, link: &Link) -> Option<Payload> {
         let filter = Payload::object();
         let has_uris = self.uris.size() > 0;
         if !link.is_stateless() {
             let is_wanted = self.interest().events != 0
                 || has_uris
-                || has_callbacks
+                || self.context.answers_anything()
                 || self.followed_tasks.get() > 0;
             return (is_wanted && self.is_main() && link.wiring.is_connectionless())
                 .then_some(filter);
