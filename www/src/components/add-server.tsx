@@ -5,7 +5,7 @@ import { maskUrl } from "../secrets.js";
 import { addPasted, isBareUrl, NOTHING_PASTED, readPasted } from "../state/pasted-config.js";
 import { setups } from "../state/setups.js";
 import { count } from "../text.js";
-import { Check, closeModal, Modal, Problem, set } from "./parts.js";
+import { boundTo, Check, closeModal, Modal, Problem, set } from "./parts.js";
 
 const PLACEHOLDER = 'https://example.com/mcp\n\nor\n\n{ "mcpServers": { … } }';
 
@@ -31,6 +31,7 @@ export function AddServer() {
 
   const { servers, problems, variables } = pasted.value;
   const changes = servers.filter(({ effect }) => effect !== "known");
+  const submitLabel = changes.length > 1 ? `Add ${count(changes.length, "server")}` : "Add";
 
   async function add() {
     if (adding.value) return;
@@ -49,7 +50,7 @@ export function AddServer() {
   }
 
   return (
-    <Modal title="Add a server" onSubmit={add}>
+    <Modal title="Add a server" submitLabel={submitLabel} onSubmit={add}>
       <label class="field">
         URL or config
         <textarea
@@ -58,7 +59,7 @@ export function AddServer() {
           spellcheck={false}
           autocomplete="off"
           placeholder={PLACEHOLDER}
-          onInput={(event) => set(text, event.currentTarget.value)()}
+          {...boundTo(text)}
           onKeyDown={addOnEnter}
         />
         <small>Paste a config as it is, from Claude, Cursor, VS Code, Codex, Gemini CLI and others.</small>
@@ -96,11 +97,6 @@ export function AddServer() {
         </Problem>
       )}
       {changes.some(({ asksToStore }) => asksToStore) && <Check on={storeSecrets}>{STORE_SECRETS}</Check>}
-      <footer>
-        <button type="submit" class="button primary">
-          {changes.length > 1 ? `Add ${count(changes.length, "server")}` : "Add"}
-        </button>
-      </footer>
     </Modal>
   );
 }

@@ -9,7 +9,7 @@ import { offeredTools } from "../state/servers.js";
 import { exploring, goToMessageBox, messageBoxRequests, openDialog, view } from "../state/view.js";
 import { count } from "../text.js";
 import { AttachmentView, nameOf } from "./attachment.js";
-import { firstClick, set } from "./parts.js";
+import { boundTo, firstClick, set } from "./parts.js";
 
 /** Its keyboard has no Shift+Enter, and comes up over what the user wants to read. */
 const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
@@ -68,8 +68,7 @@ export function Composer() {
           aria-label="Message"
           dir="auto"
           placeholder={model.value ? "Ask anything" : "Choose a model, then ask anything"}
-          value={draft.value}
-          onInput={(event) => set(draft, event.currentTarget.value)()}
+          {...boundTo(draft)}
           onKeyDown={(event) => sendsMessage(event) && submit(event)}
         />
         <button

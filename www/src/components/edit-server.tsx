@@ -9,7 +9,7 @@ import { readSetups, type ServerSetup, storesSecret, withAccess } from "../state
 import { REDIRECT_URI } from "../state/sign-in.js";
 import { site } from "../state/site.js";
 import { STORE_SECRETS } from "./add-server.js";
-import { AddressInput, Check, closeModal, Modal, Problem, set } from "./parts.js";
+import { AddressInput, boundTo, Check, closeModal, Modal, Problem, set } from "./parts.js";
 
 const STORE_KEYS = "Store keys on this device. Otherwise they last until you reload.";
 
@@ -80,15 +80,10 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
   }
 
   return (
-    <Modal title="Edit the server" onSubmit={save}>
+    <Modal title="Edit the server" submitLabel="Save" onSubmit={save}>
       <label class="field">
         Name
-        <input
-          required
-          pattern=".*\S.*"
-          value={name.value}
-          onInput={(event) => set(name, event.currentTarget.value)()}
-        />
+        <input required pattern=".*\S.*" {...boundTo(name)} />
       </label>
       <AddressInput
         value={url.value}
@@ -98,24 +93,11 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
       <Headers headers={headers} />
       <label class="field">
         Seconds to wait for a silent tool
-        <input
-          type="number"
-          min="0.1"
-          max="86400"
-          step="any"
-          placeholder="60"
-          value={seconds.value}
-          onInput={(event) => set(seconds, event.currentTarget.value)()}
-        />
+        <input type="number" min="0.1" max="86400" step="any" placeholder="60" {...boundTo(seconds)} />
       </label>
       <label class="field">
         Client id
-        <input
-          autocomplete="off"
-          spellcheck={false}
-          value={clientId.value}
-          onInput={(event) => set(clientId, event.currentTarget.value)()}
-        />
+        <input autocomplete="off" spellcheck={false} {...boundTo(clientId)} />
         <small>
           Only if its sign-in asks for one. Register an app without a secret, which redirects to{" "}
           <code>{REDIRECT_URI}</code>
@@ -125,11 +107,6 @@ function Editor({ oldName, old }: { oldName: string; old: ServerSetup }) {
       {asksToStore && <Check on={storeSecrets}>{old.stored ? STORE_KEYS : STORE_SECRETS}</Check>}
       {endsCall && <Problem>A call to this server is running. Saving a new name ends it.</Problem>}
       {problem.value && <Problem>{problem.value}</Problem>}
-      <footer>
-        <button type="submit" class="button primary">
-          Save
-        </button>
-      </footer>
     </Modal>
   );
 }

@@ -6,7 +6,7 @@ import { exploredOn } from "../state/explored.js";
 import { exploring, type Kind } from "../state/view.js";
 import { asText, titleOf } from "../text.js";
 import { type Listed, useListing } from "./explorer-listing.js";
-import { Contained, Problem, set } from "./parts.js";
+import { boundTo, Contained, Problem, set } from "./parts.js";
 
 const KINDS = { tools: "Tools", resources: "Resources", prompts: "Prompts" };
 const MAX_SHOWN = 300;
@@ -51,12 +51,7 @@ export function Explorer({ hidden }: { hidden: boolean }) {
             </button>
           ))}
         </div>
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="Search"
-          onInput={(event) => set(search, event.currentTarget.value)()}
-        />
+        <input type="search" aria-label="Search" placeholder="Search" {...boundTo(search)} />
         <div class="entries">
           {!hidden &&
             failures.map(({ message, retry }) => (

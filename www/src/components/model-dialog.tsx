@@ -62,9 +62,16 @@ export function ModelDialog() {
     closeModal();
   }
 
+  const forget = (
+    <button type="button" class="button quiet" onClick={() => finish(undefined)}>
+      Forget model and key
+    </button>
+  );
   return (
     <Modal
       title="Choose a model"
+      submitLabel="Save"
+      otherButton={model.value && forget}
       onSubmit={() => finish({ provider, baseUrl, name: name.trim(), key, rememberKey })}
     >
       {lacksKey.value && <p class="note">The key was not stored on this device. Enter it again to go on.</p>}
@@ -129,16 +136,6 @@ export function ModelDialog() {
         <small role="status">{listing.value.status}</small>
       </div>
       {listing.value.failure && <Problem>{listing.value.failure}</Problem>}
-      <footer>
-        {model.value && (
-          <button type="button" class="button quiet" onClick={() => finish(undefined)}>
-            Forget model and key
-          </button>
-        )}
-        <button type="submit" class="button primary">
-          Save
-        </button>
-      </footer>
     </Modal>
   );
 }

@@ -73,21 +73,33 @@ export function AddressInput(props: { value: string; hidden: boolean; onChange(u
 
 export const closeModal = () => document.querySelector<HTMLDialogElement>("dialog.modal")?.close();
 
-export function Modal(props: { title: string; onSubmit(): void; children: ComponentChildren }) {
+interface ModalProps {
+  title: string;
+  submitLabel: string;
+  onSubmit(): void;
+  /** It stands before the one that submits. */
+  otherButton?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Modal(props: ModalProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const closed = () => {
-    openDialog.value = undefined;
-  };
   function submit(event: Event) {
     event.preventDefault();
     props.onSubmit();
   }
   return (
-    <dialog ref={dialog} class="modal" aria-labelledby="modal-title" onClose={closed}>
+    <dialog ref={dialog} class="modal" aria-labelledby="modal-title" onClose={set(openDialog, undefined)}>
       <form onSubmit={submit}>
         <h2 id="modal-title">{props.title}</h2>
         {props.children}
+        <footer>
+          {props.otherButton}
+          <button type="submit" class="button primary">
+            {props.submitLabel}
+          </button>
+        </footer>
         <button type="button" class="icon-button close" aria-label="Close" onClick={closeModal}>
           <X />
         </button>
@@ -102,6 +114,14 @@ export const set =
   () => {
     target.value = value;
   };
+
+/** The props of a field whose text is a signal. */
+export const boundTo = (text: Signal<string>) => ({
+  value: text.value,
+  onInput(event: { currentTarget: { value: string } }) {
+    text.value = event.currentTarget.value;
+  },
+});
 
 /** A click handler that ignores the second click of a double click, which may land on a new button. */
 export const firstClick = (run: () => unknown) => (event: MouseEvent) => {
