@@ -87,9 +87,7 @@ function LinkedResource({ link, server = "" }: { link: ResourceLink; server?: st
 
 /** `isNamed` puts its name above it, where nothing else says which file it is. */
 function ResourceContents({ contents, isNamed }: { contents: Contents; isNamed?: boolean }) {
-  const [type, kind] = ("blob" in contents && MEDIA_TYPE.exec(typeOf(contents))) || [
-    "application/octet-stream",
-  ];
+  const [type, kind] = ("blob" in contents && MEDIA_TYPE.exec(typeOf(contents))) || [];
   const text = useMemo(() => (kind ? undefined : textOf(contents)), [contents]);
   const unshowable = useSignal<Contents | undefined>(undefined);
   const onError = set(unshowable, contents);

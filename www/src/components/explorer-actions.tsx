@@ -5,10 +5,8 @@ import {
   expandUriTemplate,
   type Prompt,
   type PromptMessage,
-  type Resource,
-  type ResourceTemplate,
 } from "mcp-wasm-client";
-import type { CatalogueEntry, FromServer } from "mcp-wasm-client/host";
+import type { CatalogueEntry } from "mcp-wasm-client/host";
 import { type Complete, createForm, type FormOptions } from "mcp-wasm-client/ui";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { suggest } from "../state/drafts.js";
@@ -73,10 +71,9 @@ export function ToolRunner({ entry }: { entry: CatalogueEntry }) {
   );
 }
 
-export function ResourceReader({ resource }: { resource: FromServer<Resource> }) {
-  const [outcome, request] = useRequest(resource.server, ["resource", resource.uri]);
-  const read = () =>
-    request((client, options) => readContents(client, resource.server, resource.uri, options));
+export function ResourceReader({ server, uri }: { server: string; uri: string }) {
+  const [outcome, request] = useRequest(server, ["resource", uri]);
+  const read = () => request((client, options) => readContents(client, server, uri, options));
   useEffect(() => void (outcome || read()), []);
   return (
     <>
@@ -117,11 +114,7 @@ const variablesIn = (uriTemplate: string) =>
     })),
   );
 
-export function TemplateReader({
-  template: { server, uriTemplate },
-}: {
-  template: FromServer<ResourceTemplate>;
-}) {
+export function TemplateReader({ server, uriTemplate }: { server: string; uriTemplate: string }) {
   const item = ["template", uriTemplate];
   const [outcome, request] = useRequest(server, item);
   const variables = variablesIn(uriTemplate);
@@ -149,8 +142,8 @@ export function TemplateReader({
   );
 }
 
-export function PromptRunner({ prompt }: { prompt: FromServer<Prompt> }) {
-  const { server, name } = prompt;
+export function PromptRunner({ server, prompt }: { server: string; prompt: Prompt }) {
+  const { name } = prompt;
   const item = ["prompt", name];
   const [outcome, request] = useRequest(server, item);
   const submit = (values: object) =>

@@ -34,7 +34,7 @@ const signalOf = (server: string) => getOrAdd(byServer, server, () => signal(not
 /** A new object once anything was forgotten. */
 export const exploredOn = (server: string): Explored => signalOf(server).value;
 
-function reset(server: string, kept?: Partial<Explored>) {
+export function forgetExplored(server: string, kept?: Partial<Explored>) {
   const explored = signalOf(server);
   const calls = [...explored.peek().runs.values()].flatMap((runs) => runs.peek());
   explored.value = { ...nothingExplored(), ...kept };
@@ -43,10 +43,9 @@ function reset(server: string, kept?: Partial<Explored>) {
   forgetMessages(server);
 }
 
-export const forgetExplored = (server: string) => reset(server);
-
 /** Another key may be another account's. The forms stay, since a wrong key is put right to run one again. */
-export const forgetResults = (server: string) => reset(server, { forms: signalOf(server).peek().forms });
+export const forgetResults = (server: string) =>
+  forgetExplored(server, { forms: signalOf(server).peek().forms });
 
 /** Newest first. */
 export const runsOf = (server: string, tool: string) =>
