@@ -57,7 +57,7 @@ export function createProvider(
         max_tokens: MAX_TOKENS,
         system: instructions,
         messages: messages as Anthropic.MessageParam[],
-        tools: tools.length > 0 ? (tools as Anthropic.Tool[]) : undefined,
+        tools: tools as Anthropic.Tool[] | undefined,
         cache_control: { type: "ephemeral" } as const,
       };
       const blocks = new Map<number, Block>();

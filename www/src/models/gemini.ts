@@ -26,7 +26,7 @@ export function createProvider(
       const config = {
         abortSignal,
         systemInstruction: instructions,
-        tools: tools.length > 0 ? (tools as Tool[]) : undefined,
+        tools: tools as Tool[] | undefined,
       };
       const contents = messages as Content[];
       // Parts go back as they came, because they carry signatures that the model checks.

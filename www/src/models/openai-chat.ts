@@ -52,7 +52,7 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
       const body = {
         model,
         messages: alternating([...system, ...messages] as Message[]),
-        tools: tools.length > 0 ? (tools as OpenAI.ChatCompletionTool[]) : undefined,
+        tools: tools as OpenAI.ChatCompletionTool[] | undefined,
       };
       const pieces: CallPiece[] = [];
       let content = "";

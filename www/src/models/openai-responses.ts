@@ -19,7 +19,7 @@ export function createProvider(endpoint: Endpoint, fetch: typeof globalThis.fetc
         model,
         instructions,
         input: messages as OpenAI.Responses.ResponseInput,
-        tools: tools.length > 0 ? (tools as OpenAI.Responses.Tool[]) : undefined,
+        tools: tools as OpenAI.Responses.Tool[] | undefined,
         store: false,
         prompt_cache_key: cacheKey,
       };

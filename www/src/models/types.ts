@@ -10,7 +10,8 @@ export interface Endpoint {
 }
 
 export interface ReplyOptions {
-  tools: unknown[];
+  /** Never an empty list, which some APIs refuse. */
+  tools?: unknown[];
   /** The system prompt. */
   instructions?: string;
   /** The same for every request of a conversation. */

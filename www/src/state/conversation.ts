@@ -34,6 +34,8 @@ interface Reductions {
   withoutMedia?: boolean;
 }
 
+export const isRetold = ({ shortened, withoutMedia }: Reductions) => shortened || withoutMedia;
+
 export interface UserMessage extends Reductions {
   kind: "user";
   text: string;

@@ -9,6 +9,7 @@ import {
   blocksOf,
   type Ending,
   type Entry,
+  isRetold,
   type Reply,
   type ServerItem,
   type UserMessage,
@@ -56,8 +57,6 @@ export async function historyFor(entries: Entry[], provider: Provider, api: stri
   add([]);
   return history;
 }
-
-const isRetold = ({ shortened, withoutMedia }: Reply | UserMessage) => shortened || withoutMedia;
 
 const itemMessages = (
   format: ModelFormat,

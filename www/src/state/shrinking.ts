@@ -1,5 +1,5 @@
 // Making the model's history smaller, for an API that refuses it. The record keeps everything, so it can be undone.
-import { type Conversation, note } from "./conversation.js";
+import { type Conversation, isRetold, note } from "./conversation.js";
 
 const reducibleIn = ({ entries }: Conversation) =>
   entries.value.flatMap((entry) =>
@@ -28,8 +28,7 @@ export function shrink(conversation: Conversation) {
 }
 
 export const isShrunk = (conversation: Conversation) =>
-  reducibleIn(conversation).some(({ shortened, withoutMedia }) => shortened || withoutMedia) ||
-  conversation.firstTold > 0;
+  reducibleIn(conversation).some(isRetold) || conversation.firstTold > 0;
 
 export function unshrink(conversation: Conversation) {
   conversation.revision++;

@@ -49,7 +49,7 @@ interface Round extends TurnContext {
   provider: Provider;
   /** The format and the service, which together decide whose messages can be sent back as they came. */
   api: string;
-  tools: unknown[];
+  tools?: unknown[];
   instructions?: string;
 }
 
@@ -78,13 +78,13 @@ export async function converse(context: TurnContext) {
     try {
       const hasCalled = await runRound(await prepare(context, settings));
       if (!hasCalled) return;
+      signal.throwIfAborted();
     } catch (error) {
       if (signal.aborted) return note(conversation, "Stopped.");
       const message = describeFailure(error, settings);
       conversation.failure.value = { message, refused: mayBeAboutContent(error) };
       return;
     }
-    if (signal.aborted) return note(conversation, "Stopped.");
   }
   note(conversation, `Paused after ${MAX_ROUNDS} rounds of tool calls.`);
 }
@@ -144,7 +144,7 @@ async function prepare(context: TurnContext, settings: ModelSettings): Promise<R
     ...context,
     provider,
     api: `${provider.format} ${originOf(settings.baseUrl)}`,
-    tools,
+    tools: tools.length > 0 ? tools : undefined,
     instructions,
   };
 }
@@ -172,7 +172,7 @@ async function stream(round: Round, reply: Reply): Promise<ModelReply | undefine
   append(conversation, reply);
   try {
     const options = { tools, instructions, cacheKey: conversation.id.value, signal, onText, onThinking };
-    const answer = await ask(round, reply, options);
+    const answer = await ask(round, reply, options, () => text !== "");
     signal.throwIfAborted();
     // The page sets no stop sequence, so one is the service's own mark for the end of a turn.
     reply.ending.value = answer.ending === "stop-sequence" ? "complete" : answer.ending;
@@ -189,19 +189,15 @@ async function stream(round: Round, reply: Reply): Promise<ModelReply | undefine
 }
 
 /** An API that says it refuses an image is asked again without the images. */
-async function ask({ conversation, provider, api }: Round, reply: Reply, options: ReplyOptions) {
+async function ask(round: Round, reply: Reply, options: ReplyOptions, hasBegun: () => boolean) {
+  const { conversation, provider, api } = round;
   const { revision } = conversation;
   const earlier = conversation.entries.value.filter((entry) => entry !== reply);
   const entries = earlier.slice(conversation.firstTold);
-  let hasBegun = false;
-  function onText(delta: string, block?: unknown) {
-    hasBegun ||= delta !== "";
-    options.onText(delta, block);
-  }
   try {
-    return await provider.reply(await historyFor(entries, provider, api, revision), { ...options, onText });
+    return await provider.reply(await historyFor(entries, provider, api, revision), options);
   } catch (error) {
-    if (hasBegun || !isAboutMedia(error) || !entries.some(sendsMedia)) throw error;
+    if (hasBegun() || !isAboutMedia(error) || !entries.some(sendsMedia)) throw error;
   }
   const retold = entries.map((entry) => (sendsMedia(entry) ? { ...entry, withoutMedia: true } : entry));
   const answer = await provider.reply(await historyFor(retold, provider, api, revision + 1), options);
