@@ -53,7 +53,7 @@ export function Messages() {
           {traffic.value
             .filter(({ server }) => !only || server === only)
             .map((entry) => (
-              <Message key={entry.key} entry={entry} />
+              <Message key={entry} entry={entry} />
             ))}
         </div>
       </div>

@@ -2,7 +2,7 @@
 import { type ClientOptions, McpError } from "mcp-wasm-client";
 import type { HostCallTag } from "mcp-wasm-client/host";
 import { relayFetch } from "mcp-wasm-client/relay";
-import { APPS_EXTENSION, confirmUrl, type Generate, reviewSampling, showForm } from "mcp-wasm-client/ui";
+import { APPS_EXTENSION, dialogs, type Generate, reviewSampling } from "mcp-wasm-client/ui";
 import { describeFailure } from "../models/failures.js";
 import { loadProvider, type ModelSettings } from "../models/providers.js";
 import { findRunning, markDeclined } from "./calls.js";
@@ -29,8 +29,7 @@ export function clientOptions(name: string, setup: ServerSetup): ClientOptions {
     on: { message: messageRecorder(name) },
     intercept: failureRecorder(name),
     extensions: APPS_EXTENSION,
-    onElicitForm: (request, context) => showForm(request, { ...context, name }),
-    onElicitUrl: (request, context) => confirmUrl(request, { ...context, name }),
+    ...dialogs({ name }),
     onSampling(request, context) {
       const generate = readyModel.value && sampleWith(readyModel.value);
       return reviewSampling(request, { ...context, name, generate }).catch((error) => {

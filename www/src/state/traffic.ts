@@ -13,7 +13,6 @@ const MAX_STRING = 2000;
 const MAX_TEXT = 50_000;
 
 export interface TrafficEntry {
-  key: number;
   time: Date;
   server: string;
   kind: "in" | "out" | "warning" | "failure" | "probe" | "status";
@@ -31,10 +30,8 @@ export interface TrafficEntry {
 /** Newest first. */
 export const traffic = signal<TrafficEntry[]>([]);
 
-let nextKey = 0;
-
-function record(entry: Omit<TrafficEntry, "key" | "time">) {
-  const recorded = { ...entry, label: shorten(entry.label, MAX_LABEL), key: nextKey++, time: new Date() };
+function record(entry: Omit<TrafficEntry, "time">) {
+  const recorded = { ...entry, label: shorten(entry.label, MAX_LABEL), time: new Date() };
   traffic.value = [recorded, ...traffic.peek().slice(0, MAX_ENTRIES - 1)];
   return recorded;
 }
