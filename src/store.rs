@@ -100,7 +100,7 @@ pub fn hold_lock(lock: &Callback, name: &JsString) -> Boxed<'static, Result<Stor
     let granted = wait(Ok(hold.get("granted").into()));
     let guard = call_on_drop(hold.get("release").into());
     Box::pin(async {
-        first(Box::pin(granted), Box::pin(refused)).await?;
+        first(granted, refused).await?;
         Ok(guard)
     })
 }

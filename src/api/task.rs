@@ -10,7 +10,7 @@ use web_sys::AbortSignal;
 pub fn run_to_end<T: 'static>(work: impl Future<Output = T> + 'static) -> Boxed<'static, T> {
     let outcome = Rc::new(Slot::default());
     let report = outcome.clone();
-    js::spawn(Box::pin(async move { report.fill(work.await) }));
+    js::spawn(async move { report.fill(work.await) });
     Box::pin(async move { outcome.take().await })
 }
 

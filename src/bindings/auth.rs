@@ -45,7 +45,7 @@ pub struct AuthCore(Rc<Provider>);
 impl AuthCore {
     fn run<T: ToJs>(&self, work: impl AsyncFnOnce(&Provider) -> Result<T> + 'static) -> JsValue {
         let provider = self.0.clone();
-        promise(Box::pin(async move { Ok(work(&provider).await?.to_js()) }))
+        promise(async move { Ok(work(&provider).await?.to_js()) })
     }
 }
 
@@ -156,8 +156,8 @@ impl AuthCore {
 #[wasm_bindgen(js_name = completeSignIn)]
 pub fn complete(address: Option<JsString>) -> JsValue {
     let completion = complete_sign_in(address);
-    promise(Box::pin(async move {
+    promise(async move {
         let server = completion.await?;
         Ok(server.map(|server| object! { "server" => server }).to_js())
-    }))
+    })
 }

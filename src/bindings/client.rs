@@ -19,7 +19,7 @@ pub struct Connection(Rc<Core>);
 /// Resolves to a [`Connection`].
 #[wasm_bindgen]
 pub fn connect(server: JsValue, options: JsValue) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let given = Fields::of(&options, "options")?;
         let context = read_context(&given)?;
         for (event, listener) in given.nested("on")?.entries()? {
@@ -30,8 +30,8 @@ pub fn connect(server: JsValue, options: JsValue) -> JsValue {
         let resume = given.json("resume").ok().flatten().unwrap_or_default();
         let core = client::connect(context, source, given.signal()?, resume).await;
         let core = core.map_err(|error| noting_unknown_option(error, &given))?;
-        Ok(Connection(core).into())
-    }))
+        Ok(Connection(core))
+    })
 }
 
 #[wasm_bindgen]
@@ -86,16 +86,16 @@ impl Connection {
             Closing::EndSession
         };
         let closed = lifecycle::close(&self.0.session, closing);
-        promise(Box::pin(async {
+        promise(async {
             closed.await;
             Ok(JsValue::UNDEFINED)
-        }))
+        })
     }
 }
 
 /// A call that is refused at the start rejects like any other.
 fn promise_of(call: Result<Boxed<'static, Result<Payload>>>) -> JsValue {
-    promise(Box::pin(async { Ok(call?.await?.into()) }))
+    promise(async { call?.await })
 }
 
 impl ToJs for ClientEvent {

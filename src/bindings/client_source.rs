@@ -38,7 +38,7 @@ fn make_transport(
 ) -> impl Future<Output = Result<Rc<dyn Transport>>> {
     let wanted = Rc::new(Slot::default());
     let waiting = Rc::downgrade(&wanted);
-    js::spawn(Box::pin(async move {
+    js::spawn(async move {
         let transport = checked_transport(made.await, max_bytes);
         match (waiting.upgrade(), transport) {
             (Some(wanted), transport) => wanted.fill(transport),
@@ -46,7 +46,7 @@ fn make_transport(
             (None, Ok(transport)) => transport.close(Closing::EndSession).await,
             (None, Err(_)) => {}
         }
-    }));
+    });
     async move { wanted.take().await }
 }
 

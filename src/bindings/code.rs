@@ -38,12 +38,10 @@ pub fn run_script(
     arguments: JsValue,
     context: JsValue,
 ) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let (tools, limits) = (HostTools::of(&host)?, code::read_limits(&options)?);
-        Ok(code::run(&tools, limits, &sandbox, &arguments, &context)
-            .await?
-            .into())
-    }))
+        code::run(&tools, limits, &sandbox, &arguments, &context).await
+    })
 }
 
 #[wasm_bindgen(js_name = scriptTypes)]

@@ -16,8 +16,7 @@ use crate::host::server::visit::Visit;
 use crate::host::server_config::ServerAddress;
 use crate::host::servers::Host;
 use crate::js::to_promise::promise;
-use crate::js::{Boxed, Fields, Payload, Result, ToJs, closure, error, object, same};
-use futures_util::TryFutureExt;
+use crate::js::{Fields, Payload, Result, ToJs, closure, error, object, same};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -53,19 +52,19 @@ impl HostHandle {
 
     pub fn started(&self) -> JsValue {
         let host = self.host();
-        promise_of_end(Box::pin(async move { host.started().await }))
+        promise_of_end(async move { host.started().await })
     }
 
     pub fn settled(&self) -> JsValue {
         let host = self.host();
-        promise_of_end(Box::pin(async move { host.settled().await }))
+        promise_of_end(async move { host.settled().await })
     }
 
     pub fn close(&self) -> JsValue {
         let host = self.host();
         let slot = self.host.clone();
         self.states.replace(Payload::array());
-        promise_of(async move {
+        promise(async move {
             host.close().await;
             // The app's callbacks often refer to the host, and no collector sees a cycle through wasm.
             let options = object! { "servers" => object! {}, "approve" => closure(|_| ()) };
@@ -81,7 +80,7 @@ impl HostHandle {
         let request = read_direct_call(call);
         let batch =
             BatchOptions::read(options).and_then(|options| CallBatch::new(&self.host(), options));
-        promise_of(async move { batch?.run(request?).await })
+        promise(async move { batch?.run(request?).await })
     }
 
     pub fn catalogue(&self, options: &JsValue) -> Result<JsValue> {
@@ -160,11 +159,11 @@ impl HostHandle {
         let removed = name
             .as_string()
             .and_then(|name| self.host().remove_server(&name));
-        promise_of_end(Box::pin(async move {
+        promise_of_end(async move {
             if let Some(server) = removed {
                 until_forgotten(&server).await;
             }
-        }))
+        })
     }
 
     #[wasm_bindgen(js_name = setServerEnabled)]
@@ -191,7 +190,7 @@ impl HostHandle {
     pub fn asker_at(&self, server: &JsValue, options: &JsValue) -> JsValue {
         let server = self.server(server);
         let headers = Fields::of(options, "options").and_then(|options| read_headers(&options));
-        promise_of(async move {
+        promise(async move {
             let (visit, live) = reach_as_asker(&server?, headers?.as_ref()).await?;
             let client = live.and_then(|live| JsClient::object_of(&*live.client));
             Ok(object! { "scope" => visit.scope.digest()?, "client" => client })
@@ -202,7 +201,7 @@ impl HostHandle {
     #[wasm_bindgen(js_name = guestAt)]
     pub fn guest_at(&self, server: &JsValue) -> JsValue {
         let server = self.server(server);
-        promise_of(async move {
+        promise(async move {
             let Visit { seat, scope, .. } = Visit::of(&server?, None).await?;
             Ok(match seat.is_guest() {
                 true => scope.digest()?.unwrap_or_else(|| "unseen".into()),
@@ -227,7 +226,7 @@ impl HostHandle {
 
     fn gather(&self, kind: ListKind) -> JsValue {
         let host = self.host();
-        promise_of(async move { host.gather(kind).await })
+        promise(async move { host.gather(kind).await })
     }
 }
 
@@ -272,18 +271,12 @@ fn read_lent(config: &Fields) -> Result<Option<ServerAddress>> {
     })
 }
 
-pub(super) fn promise_of<T: Into<JsValue> + 'static>(
-    work: impl Future<Output = Result<T>> + 'static,
-) -> JsValue {
-    promise(Box::pin(work.map_ok(T::into)))
-}
-
 fn promise_of_state(server: Result<Rc<HostedServer>>) -> JsValue {
-    promise_of(async move { Ok(server?.state_at_rest().await.to_js()) })
+    promise(async move { Ok(server?.state_at_rest().await.to_js()) })
 }
 
-fn promise_of_end(work: Boxed<'static, ()>) -> JsValue {
-    promise_of(async move {
+fn promise_of_end(work: impl Future<Output = ()> + 'static) -> JsValue {
+    promise(async move {
         work.await;
         Ok(JsValue::UNDEFINED)
     })

@@ -1,6 +1,6 @@
 //! The exports through which a model, or a framework around one, uses the host.
 
-use super::host::{HostHandle, promise_of};
+use super::host::HostHandle;
 use crate::host::model::answers::AnswerOptions;
 use crate::host::model::api::{ModelTurn, WrittenCall};
 use crate::host::model::attached::to_messages;
@@ -12,6 +12,7 @@ use crate::host::model::schema::Quirks;
 use crate::host::model::stop::StopReason;
 use crate::host::model_calls::ModelCalls;
 use crate::host::model_tools::ToolSelection;
+use crate::js::to_promise::promise;
 use crate::js::{Fields, Payload, Result, copy_json};
 use wasm_bindgen::prelude::*;
 
@@ -20,7 +21,7 @@ impl HostHandle {
     pub fn tools(&self, format: &Payload, options: &JsValue) -> JsValue {
         let host = self.host();
         let (format, selection) = (ModelFormat::read(format), ToolSelection::read(options));
-        promise_of(async move {
+        promise(async move {
             let api = format?.api();
             let (quirks, write) = (api.profile().quirks, |tool: &_| api.tool(tool));
             let tools = host.declare_tools(selection?, quirks, &write).await?;
@@ -30,14 +31,14 @@ impl HostHandle {
 
     pub fn instructions(&self) -> JsValue {
         let host = self.host();
-        promise_of(async move { host.instructions().await })
+        promise(async move { host.instructions().await })
     }
 
     #[wasm_bindgen(js_name = runToolCalls)]
     pub fn run_tool_calls(&self, format: &Payload, turn: Payload, options: &JsValue) -> JsValue {
         let format = ModelFormat::read(format);
         let calls = ModelCalls::new(&self.host(), options);
-        promise_of(async move {
+        promise(async move {
             let (format, calls) = (format?, calls?);
             calls.run_turn(format.api(), format.read_turn(&turn)?).await
         })
@@ -58,7 +59,7 @@ impl HostHandle {
     pub fn functions(&self, options: &JsValue) -> JsValue {
         let (host, selection) = (self.host(), ToolSelection::read(options));
         let write = &ToolDeclaration::to_json;
-        promise_of(async move { host.declare_tools(selection?, Quirks::ALL, write).await })
+        promise(async move { host.declare_tools(selection?, Quirks::ALL, write).await })
     }
 
     /// `call` is `{ id, name, arguments }`. The calls of one turn are given the same array, at first empty.
@@ -67,7 +68,7 @@ impl HostHandle {
         let turn = FrameworkTurn(turn);
         let place = turn.join();
         let (call, calls) = (written_call(call), ModelCalls::new(&self.host(), options));
-        promise_of(async move { calls?.run_one(&call, &turn, place).await })
+        promise(async move { calls?.run_one(&call, &turn, place).await })
     }
 
     /// As `pendingApprovals`, for the one call that `runFunction` would run.
@@ -84,7 +85,7 @@ impl HostHandle {
 impl HostHandle {
     fn promise_of_pending(&self, turn: Result<ModelTurn>, options: &JsValue) -> JsValue {
         let calls = ModelCalls::new(&self.host(), options);
-        promise_of(async move {
+        promise(async move {
             let pending = calls?.pending_approvals(turn?).await?;
             Ok(pending.iter().collect::<Payload>())
         })

@@ -14,7 +14,7 @@ fn text(value: JsValue, name: &'static str) -> Result<JsString> {
 
 #[wasm_bindgen(js_name = listSkills, unchecked_return_type = "Promise<any>")]
 pub fn list_skills(client: JsValue, options: JsValue) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let (skills, problems) = (Payload::array(), Payload::array());
         if let Some(source) = SkillSource::if_declared(&client, &options)? {
             for listed in source.list().await? {
@@ -24,16 +24,16 @@ pub fn list_skills(client: JsValue, options: JsValue) -> JsValue {
                 }
             }
         }
-        Ok(object! { "skills" => skills, "problems" => problems }.into())
-    }))
+        Ok(object! { "skills" => skills, "problems" => problems })
+    })
 }
 
 #[wasm_bindgen(js_name = getSkill, unchecked_return_type = "Promise<any>")]
 pub fn get_skill(client: JsValue, uri: JsValue, options: JsValue) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let source = SkillSource::of(&client, &options)?;
-        Ok(source.get(&text(uri, "uri")?).await?.entry.into())
-    }))
+        Ok(source.get(&text(uri, "uri")?).await?.entry)
+    })
 }
 
 #[wasm_bindgen(js_name = readSkillFile, unchecked_return_type = "Promise<any>")]
@@ -43,7 +43,7 @@ pub fn read_skill_file(
     path: JsValue,
     options: JsValue,
 ) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let source = SkillSource::of(&client, &options)?;
         let entry = copy_json(&skill, "skill")?.record();
         let entry = entry.ok_or_else(|| {
@@ -57,15 +57,15 @@ pub fn read_skill_file(
             .read(&ListedSkill::read(entry)?.skill, &path)
             .await?
             .to_js())
-    }))
+    })
 }
 
 #[wasm_bindgen(js_name = readSkillDirectory, unchecked_return_type = "Promise<any>")]
 pub fn read_skill_directory(client: JsValue, uri: JsValue, options: JsValue) -> JsValue {
-    promise(Box::pin(async move {
+    promise(async move {
         let source = SkillSource::of(&client, &options)?;
-        Ok(source.read_directory(&text(uri, "uri")?).await?.into())
-    }))
+        source.read_directory(&text(uri, "uri")?).await
+    })
 }
 
 #[wasm_bindgen]
@@ -115,24 +115,18 @@ impl OfferHandle {
     #[wasm_bindgen(js_name = listTools, unchecked_return_type = "Promise<any>")]
     pub fn list_tools(&self, context: JsValue) -> JsValue {
         let offer = self.0.clone();
-        promise(Box::pin(async move {
-            Ok(offer
-                .list_tools(&Fields::of(&context, "context")?)
-                .await
-                .into())
-        }))
+        promise(async move { Ok(offer.list_tools(&Fields::of(&context, "context")?).await) })
     }
 
     #[wasm_bindgen(js_name = callTool, unchecked_return_type = "Promise<any>")]
     pub fn call_tool(&self, tool: String, arguments: JsValue, context: JsValue) -> JsValue {
         let offer = self.0.clone();
-        promise(Box::pin(async move {
+        promise(async move {
             let request = SkillRequest::read(&tool, &arguments)?;
-            Ok(offer
+            offer
                 .call_tool(request, &Fields::of(&context, "context")?)
-                .await?
-                .into())
-        }))
+                .await
+        })
     }
 }
 

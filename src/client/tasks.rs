@@ -101,15 +101,15 @@ impl Task<'_> {
         while self.status() == TaskStatus::Working {
             self.poll().await?;
         }
-        let cancellation = Box::pin(async {
+        let cancellation = async {
             self.until_over().await;
             match self.status() {
                 TaskStatus::Cancelled => Err(self.ended_without_result()),
                 _ => pending().await,
             }
-        });
+        };
         let collection = self.send_through_outage(self.request(&method::TASK_RESULT));
-        let result = match js::first(cancellation, Box::pin(collection)).await {
+        let result = match js::first(cancellation, collection).await {
             // Some servers keep the reason only in the task's status.
             Err(error) if error.code().is_some() => {
                 if let Ok(account) =

@@ -48,7 +48,7 @@ pub async fn run(
         &code,
         &names,
     );
-    let outcome = js::first(Box::pin(async { Err(aborted.await) }), Box::pin(script)).await?;
+    let outcome = js::first(async { Err(aborted.await) }, script).await?;
     let (Ok(text) | Err(text)) = &outcome;
     Ok(object! {
         "content" => array![object! { "type" => "text", "text" => text }],

@@ -4,7 +4,7 @@ use super::client::ListKind;
 use super::connector::Connector;
 use super::events::HostEvents;
 use super::options::HostOptions;
-use crate::js::{Boxed, Changes, Slot, error, spawn};
+use crate::js::{Boxed, Changes, Slot, error, out_of_line, spawn};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -43,14 +43,17 @@ impl HostContext {
     }
 
     /// Starts work that `close()` waits for.
-    pub fn spawn(self: &Rc<Self>, task: Boxed<'static, ()>) {
+    pub fn spawn(self: &Rc<Self>, task: impl Future<Output = ()> + 'static) {
         spawn(self.counted(task));
     }
 
     /// Makes `close()` wait for a task that the caller is about to start.
-    pub fn counted(self: &Rc<Self>, task: Boxed<'static, ()>) -> Boxed<'static, ()> {
+    pub fn counted(
+        self: &Rc<Self>,
+        task: impl Future<Output = ()> + 'static,
+    ) -> Boxed<'static, ()> {
         self.tasks.begin();
-        let this = self.clone();
+        let (this, task) = (self.clone(), out_of_line(task));
         Box::pin(async move {
             task.await;
             this.tasks.end();

@@ -80,7 +80,7 @@ impl HostEvents {
             error,
         };
         let emitter = self.emitter.clone();
-        spawn(Box::pin(async move { emitter.emit_or_keep(warning) }));
+        spawn(async move { emitter.emit_or_keep(warning) });
     }
 
     pub fn announce(self: &Rc<Self>, event: HostEvent) {
@@ -119,7 +119,7 @@ impl HostEvents {
 
     fn start_delivering(self: &Rc<Self>) {
         if !self.is_delivering.replace(true) {
-            spawn(Box::pin(self.clone().deliver()));
+            spawn(self.clone().deliver());
         }
     }
 

@@ -70,11 +70,7 @@ impl ModelCalls {
     /// What must be appended to the conversation.
     pub async fn run_turn(&self, api: &dyn ModelApi, turn: ModelTurn) -> Result<Payload> {
         let page_length = self.answers.content.budget().least_among(turn.calls.len());
-        let start = |call| {
-            run_apart(Box::pin(
-                self.clone().run(self.routed(call, &turn.stop), page_length),
-            ))
-        };
+        let start = |call| run_apart(self.clone().run(self.routed(call, &turn.stop), page_length));
         let running: Vec<_> = turn.calls.iter().map(start).collect();
         let (mut answers, mut recipients) = (Vec::new(), Vec::new());
         for (call, answered) in turn.calls.into_iter().zip(running) {
@@ -116,11 +112,7 @@ impl ModelCalls {
 
     /// The calls that `approve` would be asked about.
     pub async fn pending_approvals(&self, turn: ModelTurn) -> Result<Vec<PendingApproval>> {
-        let start = |call| {
-            run_apart(Box::pin(
-                self.clone().preview(self.routed(call, &turn.stop)),
-            ))
-        };
+        let start = |call| run_apart(self.clone().preview(self.routed(call, &turn.stop)));
         let previews: Vec<_> = turn.calls.iter().map(start).collect();
         let mut pending = Vec::new();
         for preview in previews {

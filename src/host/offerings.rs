@@ -26,7 +26,7 @@ impl Host {
             }
         }
         refresh_all(&live_servers(&visits), ListKind::Tools).await;
-        let start = |visit: &Visit| run_apart(Box::pin(tools_of(visit.clone())));
+        let start = |visit: &Visit| run_apart(tools_of(visit.clone()));
         let listings: Vec<_> = visits.iter().map(start).collect();
         let mut offered = Vec::new();
         for (visit, tools) in visits.iter().zip(listings) {
@@ -64,7 +64,7 @@ impl Host {
         self.wake_all(&visits, &has_list).await;
         let (own, shared): (Vec<_>, Vec<_>) = visits.iter().cloned().partition(Visit::owns_lists);
         refresh_all(&live_servers(&own), kind).await;
-        let start = |visit: &Visit| run_apart(Box::pin(items_of(visit.clone(), kind)));
+        let start = |visit: &Visit| run_apart(items_of(visit.clone(), kind));
         let listings: Vec<_> = visits.iter().map(start).collect();
         if let Some(unseen) = shared.iter().find(|visit| !visit.scope.asker.is_seen) {
             self.context.warn_of_unseen_user(&unseen.seat.name);
@@ -94,10 +94,10 @@ impl Host {
         self.check_open()?;
         self.context.restoring.until_none().await;
         let start = |own: Rc<HostedServer>| {
-            run_apart(Box::pin(async move {
+            run_apart(async move {
                 let visit = Visit::of(&own, None).await;
                 visit.map_err(|error| own.warn(error)).ok()
-            }))
+            })
         };
         let enabled = self.servers().filter(|server| !server.is_disabled());
         let started: Vec<_> = enabled.map(start).collect();

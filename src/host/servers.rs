@@ -51,11 +51,7 @@ impl Host {
         };
         let is_awaited =
             |server: &HostedServer| is_connecting(server) && server.catalogue().is_none();
-        first(
-            Box::pin(self.until_none(is_awaited)),
-            Box::pin(lose_patience),
-        )
-        .await;
+        first(self.until_none(is_awaited), lose_patience).await;
     }
 
     pub(crate) async fn settled(&self) {

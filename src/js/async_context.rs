@@ -20,7 +20,7 @@ impl AsyncContext {
     pub fn current() -> Self {
         let queue = Rc::<Queue>::default();
         let served = queue.clone();
-        spawn(Box::pin(async move {
+        spawn(async move {
             loop {
                 served.futures.take().into_iter().for_each(spawn);
                 if Rc::strong_count(&served) == 1 {
@@ -28,21 +28,24 @@ impl AsyncContext {
                 }
                 served.signal.take().await;
             }
-        }));
+        });
         Self(queue)
     }
 
     /// Starts a future in this context. Dropping what this returns drops that future too.
-    pub fn run<T: 'static>(&self, future: Boxed<'static, T>) -> impl Future<Output = T> + use<T> {
-        run_through(&|task| self.spawn(task), future)
+    pub fn run<T: 'static, F: Future<Output = T> + 'static>(
+        &self,
+        future: F,
+    ) -> impl Future<Output = T> + use<T, F> {
+        run_through(&|task| self.spawn(task), Box::pin(future))
     }
 
-    pub fn spawn(&self, future: Boxed<'static, ()>) {
+    pub fn spawn(&self, future: impl Future<Output = ()> + 'static) {
         if has_request_scopes() {
             // The request that made this may have ended, and nothing can run in it then.
             return spawn(future);
         }
-        self.0.futures.borrow_mut().push(future);
+        self.0.futures.borrow_mut().push(Box::pin(future));
         self.0.signal.fill(());
     }
 }

@@ -48,9 +48,9 @@ impl<E: Event> Emitter<E> {
         if listeners.len() == 1 {
             (self.on_change)();
             let this = self.clone();
-            spawn(Box::pin(async move {
+            spawn(async move {
                 this.kept.take().for_each(|event| this.emit_or_keep(event));
-            }));
+            });
         }
         ListenerId { kind, id }
     }

@@ -18,8 +18,11 @@ pub fn out_of_line<'a, T>(future: impl Future<Output = T> + 'a) -> Boxed<'a, T> 
 }
 
 /// The output of whichever is ready first; `left` wins a tie. The other is dropped.
-pub fn first<'a, T: 'a>(left: Boxed<'a, T>, right: Boxed<'a, T>) -> impl Future<Output = T> + 'a {
-    select(left, right).map(|either| either.factor_first().0)
+pub fn first<'a, T: 'a>(
+    left: impl Future<Output = T> + 'a,
+    right: impl Future<Output = T> + 'a,
+) -> impl Future<Output = T> + 'a {
+    select(out_of_line(left), out_of_line(right)).map(|either| either.factor_first().0)
 }
 
 /// The work's output, or `None` if `stop` resolves first. The work wins a tie.
@@ -41,8 +44,8 @@ pub fn all(futures: Vec<Boxed<'_, Result<()>>>) -> impl Future<Output = Result<(
 }
 
 /// Starts a future now, as a task of its own. Dropping what this returns drops that future too.
-pub fn run_apart<T: 'static>(future: Boxed<'static, T>) -> impl Future<Output = T> {
-    run_through(&spawn, future)
+pub fn run_apart<T: 'static>(future: impl Future<Output = T> + 'static) -> impl Future<Output = T> {
+    run_through(&spawn, Box::pin(future))
 }
 
 pub(super) fn run_through<T: 'static>(
@@ -53,11 +56,7 @@ pub(super) fn run_through<T: 'static>(
     let shared = slots.clone();
     spawn(Box::pin(async move {
         let (output, unwanted) = &*shared;
-        first(
-            Box::pin(unwanted.take()),
-            Box::pin(async { output.fill(future.await) }),
-        )
-        .await;
+        first(unwanted.take(), async { output.fill(future.await) }).await;
     }));
     let shared = slots.clone();
     let stop = on_drop(move || shared.1.fill(()));

@@ -62,8 +62,8 @@ fn executor() -> &'static Executor {
 }
 
 /// Runs a future in the background, from the next microtask.
-pub fn spawn(future: Boxed<'static, ()>) {
-    spawn_guarded(future, None);
+pub fn spawn(future: impl Future<Output = ()> + 'static) {
+    spawn_guarded(Box::pin(future), None);
 }
 
 #[inline(never)]

@@ -3,6 +3,7 @@
 use super::error::{Error, Result, error};
 use super::task::{Boxed, spawn_guarded};
 use super::to_js::ToJs;
+use futures_util::TryFutureExt;
 use js_sys::Map;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -25,7 +26,13 @@ thread_local! {
 }
 
 /// Runs a future behind a JS promise, in the caller's async context.
-pub fn promise(future: Boxed<'static, Result<JsValue>>) -> JsValue {
+pub fn promise<T: Into<JsValue> + 'static>(
+    future: impl Future<Output = Result<T>> + 'static,
+) -> JsValue {
+    promise_of_boxed(Box::pin(future.map_ok(T::into)))
+}
+
+fn promise_of_boxed(future: Boxed<'static, Result<JsValue>>) -> JsValue {
     let id = LAST_ID.replace(LAST_ID.get().wrapping_add(1));
     let promise = OPEN.with(|open| new_promise(open, id));
     if PANICKED.get() {

@@ -100,9 +100,9 @@ impl Calls {
         call.options.headers = on_behalf_of.options.headers.clone();
         let call = self.admit(call);
         let calls = self.clone();
-        js::spawn(Box::pin(async move {
+        js::spawn(async move {
             _ = calls.run(&call, Box::pin(work(&call))).await;
-        }));
+        });
     }
 
     /// Until the guard is dropped, a request of the server's that names the task belongs to the call.
@@ -161,11 +161,11 @@ impl Running<'static, Payload> {
     /// Lets an aborted call's work go on for a while in the background.
     pub fn linger(mut self) {
         let context = self.admission.calls.context.clone();
-        js::spawn(Box::pin(async move {
+        js::spawn(async move {
             let running = &mut self;
             let work = js::unless(context.until_closed(), &mut running.work);
             js::within(CLEANUP_MS, work).await;
-        }));
+        });
     }
 }
 

@@ -204,10 +204,10 @@ impl Link {
         }
         let calls = self.calls.clone();
         let transport = self.transport.clone();
-        js::spawn(Box::pin(async move {
+        js::spawn(async move {
             js::within(CLOSE_PATIENCE_MS, transport.close(closing)).await;
             calls.closing.set(calls.closing.get() - 1);
             calls.context.changes.notify();
-        }));
+        });
     }
 }

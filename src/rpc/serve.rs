@@ -193,7 +193,7 @@ impl Question {
         let _answered = on_drop(|| open.set(open.get() - 1));
 
         let calls = &self.link.calls;
-        let abandoned = Box::pin(async {
+        let abandoned = async {
             if !self
                 .until_callers_end()
                 .await
@@ -202,10 +202,10 @@ impl Question {
                 std::future::pending::<()>().await;
             }
             Err(error!(Closed, "The call was cancelled."))
-        });
+        };
         let asker = owner.handler_context(self.link.server_info());
         let answer = calls.responder.answer(self.method.clone(), params, &asker);
-        js::first(abandoned, Box::pin(answer)).await
+        js::first(abandoned, answer).await
     }
 
     async fn send_answer(&self, answer: Result<Payload>, related_task: Payload) {

@@ -84,13 +84,9 @@ pub async fn connect(
     }
     is_connected.set(true);
     let session = session.clone();
-    js::spawn(Box::pin(async move {
-        js::first(
-            session.context.until_closed(),
-            Box::pin(supervise(&session)),
-        )
-        .await;
-    }));
+    js::spawn(async move {
+        js::first(session.context.until_closed(), supervise(&session)).await;
+    });
     Ok(())
 }
 
@@ -177,11 +173,11 @@ async fn maintain(session: &Rc<Session>, link: &Rc<Link>) {
     };
     changes.until(|| is_lost() || has_work()).await;
     let checks = js::first(
-        Box::pin(liveness::monitor(session, link)),
-        Box::pin(revalidation::monitor(session, link)),
+        liveness::monitor(session, link),
+        revalidation::monitor(session, link),
     );
-    let work = js::first(Box::pin(streams::keep_all(session, link)), Box::pin(checks));
-    js::first(changes.until(is_lost), Box::pin(work)).await;
+    let work = js::first(streams::keep_all(session, link), checks);
+    js::first(changes.until(is_lost), work).await;
 }
 
 async fn reconnect(session: &Session, failed_attempts: &mut u32) {
@@ -244,7 +240,7 @@ fn begin_closing(session: &Rc<Session>, reason: &Error, closing: Closing) {
     session.drop_candidate();
     session.set_status(Status::Closed);
     let session = session.clone();
-    js::spawn(Box::pin(async move {
+    js::spawn(async move {
         session.calls.finish_cleanups().await;
         if let Some(link) = session.link() {
             link.close(&error!(Closed, "The client is closed."), closing);
@@ -253,5 +249,5 @@ fn begin_closing(session: &Rc<Session>, reason: &Error, closing: Closing) {
         session.context.release();
         // Its cause may be a value of the app's, which may name the client.
         session.attempts.last_error.take();
-    }));
+    });
 }

@@ -28,10 +28,10 @@ pub async fn monitor(session: &Session, link: &Rc<Link>) {
         if link.contact.get() == Contact::Heard {
             link.contact.set(Contact::Quiet);
         }
-        let period = Box::pin(async {
+        let period = async {
             changes.until(|| is_standing(session, link)).await;
             js::sleep_in_background(session.context.options.keep_alive_ms).await;
-        });
+        };
         js::first(changes.until(|| link.is_suspect()), period).await;
         link.had_endless_call.set(link.has_call(&Call::is_endless));
         if link.is_suspect() || link.contact.get() != Contact::Heard && is_standing(session, link) {
@@ -49,11 +49,11 @@ async fn examine(session: &Session, link: &Rc<Link>) {
     let until_heard = || session.context.changes.until(|| !link.is_suspect());
     link.contact.set(Contact::Suspect);
     loop {
-        let heard = Box::pin(async {
+        let heard = async {
             until_heard().await;
             Echo::Heard
-        });
-        let echo = js::first(heard, Box::pin(probe(session, link, &probes))).await;
+        };
+        let echo = js::first(heard, probe(session, link, &probes)).await;
         let earlier = earlier_calls(session, link, first_probe);
         match probes.after(echo, earlier, Math::random()) {
             Health::Alive => break,

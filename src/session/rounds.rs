@@ -73,10 +73,10 @@ impl AcceptedLinks {
         }
         let left_ms = session.context.options.limits.url_wait_ms - self.waited_ms;
         let since = js::now();
-        let pause = Box::pin(async {
+        let pause = async {
             call.deadline.sleep(left_ms).await;
             std::future::pending().await
-        });
+        };
         let outcome = js::first(answer, pause).await;
         self.waited_ms += js::now() - since;
         outcome

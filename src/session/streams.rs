@@ -53,14 +53,14 @@ pub async fn keep_all(session: &Rc<Session>, link: &Rc<Link>) {
         };
         let session = session.clone();
         let link = link.clone();
-        js::spawn(Box::pin(async move {
+        js::spawn(async move {
             let context = &session.context;
             let ended = context
                 .changes
                 .until(|| link.lost().is_some() || context.is_closed());
-            js::first(ended, Box::pin(keep(&session, &link, &watch))).await;
+            js::first(ended, keep(&session, &link, &watch)).await;
             watch.is_open.set(false);
-        }));
+        });
     }
 }
 

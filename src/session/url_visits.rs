@@ -67,12 +67,12 @@ async fn ask_user(session: &Session, call: &Call, error: Error) -> Result<Payloa
     for params in safe.items() {
         call.count_round()?;
         let alone = array![params];
-        let done = Box::pin(async {
+        let done = async {
             until_complete(session, &alone).await;
             Ok(object! { "action" => "accept" })
-        });
+        };
         let answer = responder.answer(Payload::of(&"elicitation/create"), params, &asker);
-        if !ElicitResultView(&js::first(done, Box::pin(answer)).await?).is_accepted() {
+        if !ElicitResultView(&js::first(done, answer).await?).is_accepted() {
             return Err(error);
         }
     }

@@ -25,10 +25,10 @@ pub fn complete_sign_in(address: Option<JsString>) -> Boxed<'static, Completed> 
     let start = || {
         let completion = Rc::<Completion>::default();
         let own = completion.clone();
-        spawn(Box::pin(async move {
+        spawn(async move {
             _ = own.outcome.set(complete(address).await);
             own.ended.notify();
-        }));
+        });
         completion
     };
     COMPLETION.with(|completion| _ = completion.get_or_init(start));

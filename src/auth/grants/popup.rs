@@ -32,7 +32,7 @@ pub async fn visit(account: &Account, work: &SharedWork, flow: &Flow) -> Result<
         std::future::pending().await
     };
     let callback = receive(flow.state.as_str().into(), PopupStep::Callback);
-    let callback = first(callback, Box::pin(watch)).await;
+    let callback = first(callback, watch).await;
     let (state, server) = (flow.state.as_str().into(), flow.server.as_str().into());
     channel::post(TabMessage::Popup(PopupStep::Receipt, state, server));
     // The callback page closes itself, once it has the receipt.

@@ -51,7 +51,7 @@ async fn attempt(
         }
         Venue::Popup => Box::pin(popup::visit(account, work, &flow)),
     };
-    let cancelled = Box::pin(async { Err(work.cancelled().await) });
+    let cancelled = async { Err(work.cancelled().await) };
     let Some(callback) = within(user.timeout_ms, first(cancelled, visit)).await else {
         return Err(account.sign_in_needed(", but that was not finished in time"));
     };

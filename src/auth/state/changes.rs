@@ -64,7 +64,7 @@ fn hear_other_tab(message: &TabMessage) {
         let settings = &subscription.settings;
         let name = settings.session_name(&change.server);
         if settings.vault.kind != StoreKind::Memory && same(&name, session) {
-            spawn(Box::pin(pass_on(subscription, name, change.clone())));
+            spawn(pass_on(subscription, name, change.clone()));
         }
     }
 }

@@ -74,9 +74,7 @@ impl SharedWork {
         });
         UNFINISHED.with(|all| all.insert(work.clone()));
         let (caller, own) = (caller.clone(), work.clone());
-        spawn(Box::pin(
-            async move { own.settle(run(&caller, &own).await) },
-        ));
+        spawn(async move { own.settle(run(&caller, &own).await) });
         work
     }
 
@@ -115,6 +113,6 @@ impl SharedWork {
             self.changes.until(|| self.outcome.get().is_some()).await;
             self.outcome.get().cloned().unwrap_or(Ok(()))
         };
-        first(Box::pin(finish), Box::pin(async { Err(abort.await) })).await
+        first(finish, async { Err(abort.await) }).await
     }
 }

@@ -17,7 +17,7 @@ use crate::host::scope::Scope;
 use crate::host::server::approvals::Approvals;
 use crate::host::server::visit::Visit;
 use crate::host::servers::Host;
-use crate::js::{Boxed, Error, JsString, Payload, Result, aborted, error, first, object, text};
+use crate::js::{Error, JsString, Payload, Result, aborted, error, first, object, text};
 use std::rc::Rc;
 
 pub struct CallBatch {
@@ -75,9 +75,8 @@ impl CallBatch {
         request: CallRequest,
     ) -> (Result<Payload>, Option<Rc<Scope>>) {
         let tracker = CallTracker::new(&self.host, &self.options, &request);
-        let stopped: Boxed<Ending> =
-            Box::pin(async { Ending::Cancelled(self.until_stopped(&tracker).await) });
-        let finished = Box::pin(async { Ending::Finished(self.attempt(&request, &tracker).await) });
+        let stopped = async { Ending::Cancelled(self.until_stopped(&tracker).await) };
+        let finished = async { Ending::Finished(self.attempt(&request, &tracker).await) };
         let ending = match first(stopped, finished).await {
             Ending::Finished(ending) => {
                 tracker.end_as(tracker.note_ending(&ending));
@@ -94,10 +93,10 @@ impl CallBatch {
     /// What `approve` would be asked, if anything. Nothing is run, reported or audited.
     pub async fn preview(self: Rc<Self>, request: CallRequest) -> Option<PendingApproval> {
         let tracker = CallTracker::new(&self.host, &self.options, &request);
-        let stopped: Boxed<Option<PendingApproval>> = Box::pin(async {
+        let stopped = async {
             self.until_stopped(&tracker).await;
             None
-        });
+        };
         let previewed = async {
             if self.task_of(&request).ok()?.is_some() {
                 return None;
@@ -118,7 +117,7 @@ impl CallBatch {
                 arguments,
             })
         };
-        first(stopped, Box::pin(previewed)).await
+        first(stopped, previewed).await
     }
 
     /// A call that reaches no server has no steps, and nothing to audit. `onCall` hears of its end.
@@ -209,11 +208,7 @@ impl CallBatch {
 
     async fn until_stopped(&self, tracker: &CallTracker) -> Error {
         let cancelled = async {
-            first(
-                Box::pin(tracker.cancelled.take()),
-                tracker.until_parent_ended(),
-            )
-            .await;
+            first(tracker.cancelled.take(), tracker.until_parent_ended()).await;
             match tracker.stage.get() {
                 CallStage::Sending => error!(
                     Denied,
@@ -223,10 +218,6 @@ impl CallBatch {
                 _ => error!(Denied, "The user stopped this call. It did not run."),
             }
         };
-        first(
-            Box::pin(aborted(self.options.signal.as_ref())),
-            Box::pin(cancelled),
-        )
-        .await
+        first(aborted(self.options.signal.as_ref()), cancelled).await
     }
 }

@@ -11,7 +11,7 @@ use crate::host::reports::{ApprovalQuestion, CallStatus};
 use crate::host::rules::approvals::ApprovalEdit;
 use crate::host::rules::consent::{CallStage, ConsentDecision, Grounds, standing_decision};
 use crate::host::server::approvals::Approvals;
-use crate::js::{AbortOnDrop, Boxed, Payload, Result, array, error, first};
+use crate::js::{AbortOnDrop, Payload, Result, array, error, first};
 use std::rc::Rc;
 
 /// Returns once the call may be sent. `approvals` are those of the asker.
@@ -23,10 +23,10 @@ pub async fn obtain(
     approvals: &Rc<Approvals>,
 ) -> Result<()> {
     tracker.stage.set(CallStage::Approving);
-    let gone: Boxed<Result<()>> = Box::pin(async {
+    let gone = async {
         tool.live.connection.until_ended().await;
         Err(no_longer_available())
-    });
+    };
     let decide = async {
         if accept_standing(tool, approvals, tracker).await {
             return check_unchanged(tool).await;
@@ -57,7 +57,7 @@ pub async fn obtain(
         drop(place);
         check_unchanged(tool).await
     };
-    first(gone, Box::pin(decide)).await
+    first(gone, decide).await
 }
 
 /// The decision that holds without asking, if there is one.

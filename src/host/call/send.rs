@@ -124,7 +124,7 @@ async fn finish_function(
         );
         Err(error.with_may_have_run(true))
     };
-    let ending = first(running, Box::pin(closed)).await;
+    let ending = first(running, closed).await;
     if ending.as_ref().is_err_and(|error| error.is(Kind::Denied)) {
         tracker.decision.set(ConsentDecision::Denied);
     }

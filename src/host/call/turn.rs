@@ -19,7 +19,7 @@ pub fn methods(parent: &CallTracker, run: RunCall) -> Payload {
     let parent = parent.as_parent();
     let call_tool = async_function(move |call| {
         let (request, run) = (read_call(&call, &parent), run.clone());
-        let ending = context.run(Box::pin(async move { run(request?).await }));
+        let ending = context.run(async move { run(request?).await });
         Box::pin(async move { Ok(ending.await?.into()) })
     });
     object! { "options" => options, "parent" => grandparent, "callTool" => call_tool }

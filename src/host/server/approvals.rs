@@ -153,7 +153,7 @@ impl Approvals {
             .update(|count| count.wrapping_add(is_withdrawal.into()));
         let turn = record.take_turn();
         let (this, edits) = (self.clone(), self.edits.get());
-        self.context.spawn(Box::pin(async move {
+        self.context.spawn(async move {
             turn.until_served().await;
             if let Err(error) = this.write(&record, &edit).await {
                 this.is_store_behind
@@ -165,7 +165,7 @@ impl Approvals {
             if !is_withdrawal && edits == this.edits.get() {
                 this.reload().await;
             }
-        }));
+        });
     }
 
     async fn write(&self, record: &StoredRecord, edit: &ApprovalEdit) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::host::client::{
 use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
 use crate::host::scope::Scope;
-use crate::js::{AbortOnDrop, Aborted, Boxed, Error, Result, aborted, error, first, spawn, within};
+use crate::js::{AbortOnDrop, Aborted, Error, Result, aborted, error, first, spawn, within};
 use std::cell::Cell;
 use std::future::pending;
 use std::rc::Rc;
@@ -53,7 +53,7 @@ impl ConnectAttempt {
                 Ok(_) if connection.is_former() => server.stop(),
                 Ok(live) => {
                     self.go_live(&live);
-                    first(connection.until_ended(), Box::pin(self.keep_session(&live))).await;
+                    first(connection.until_ended(), self.keep_session(&live)).await;
                 }
                 Err(error) => self.fail(error, true),
             }
@@ -142,15 +142,15 @@ impl ConnectAttempt {
         let signal = abort.signal();
         let mut abort = Some(abort);
         // Once aborted, `connect()` is still awaited: it ends its process, or has a client to be closed.
-        let supervise: Boxed<Result<LiveServer>> = Box::pin(async {
+        let supervise = async {
             first(
                 connection.until_ended(),
-                Box::pin(self.fail_when_overdue(limit_ms, aborted(app_signal.as_ref()))),
+                self.fail_when_overdue(limit_ms, aborted(app_signal.as_ref())),
             )
             .await;
             abort.take();
             pending().await
-        });
+        };
         let open = async {
             let client = dial(server, connection, &setup, resume, signal).await?;
             connection.client.replace(Some(client.clone()));
@@ -162,14 +162,14 @@ impl ConnectAttempt {
             let (this, heard) = (self.clone(), live.clone());
             let listener = Rc::new(move |event| this.hear(&heard, event));
             *listening = Some(live.client.listen(listener)?);
-            let ended: Boxed<Result<()>> = Box::pin(async {
+            let ended = async {
                 connection.until_ended().await;
                 Ok(())
-            });
-            first(ended, Box::pin(live.fetch_list(ListKind::Tools))).await?;
+            };
+            first(ended, live.fetch_list(ListKind::Tools)).await?;
             Ok(live)
         };
-        let outcome = first(supervise, Box::pin(open)).await;
+        let outcome = first(supervise, open).await;
         if let Some(abort) = &mut abort {
             abort.finish();
         }
@@ -232,7 +232,7 @@ impl ConnectAttempt {
             // Whatever answers next may be another version of the server.
             ClientStatus::Reconnecting => self.connection.outdate_lists(),
             ClientStatus::Closed => {
-                return spawn(Box::pin(self.clone().fail_as_closed(live.client.clone())));
+                return spawn(self.clone().fail_as_closed(live.client.clone()));
             }
         }
         live.update_status();

@@ -132,10 +132,10 @@ impl ServerCache {
         // A process may end right after `close()`, so that waits. A write that takes longer still keeps its turn.
         self.context.spawn(self.clone().until_written());
         let (this, change) = (self.clone(), change(record.clone()));
-        spawn(Box::pin(async move {
+        spawn(async move {
             turn.until_served().await;
             this.tolerate(change.await);
-        }));
+        });
     }
 
     pub fn tolerate<T>(&self, outcome: Result<T>) -> Option<T> {

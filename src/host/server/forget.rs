@@ -68,11 +68,11 @@ fn once_caller_is_known(
 ) {
     own.shared.withdrawing.begin();
     let server = own.clone();
-    own.context.spawn(Box::pin(async move {
+    own.context.spawn(async move {
         let caller = read_caller(&server, None).await;
         if let Err(error) = caller.and_then(|(scope, _)| act(&server, &scope)) {
             server.warn(error);
         }
         server.shared.withdrawing.end();
-    }));
+    });
 }

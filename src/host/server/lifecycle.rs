@@ -60,7 +60,7 @@ pub fn start(server: &Rc<HostedServer>, cause: StartCause) {
         retry_ms: Cell::new(None),
         session: SessionHold::default(),
     };
-    let task = Box::pin(run(Rc::new(attempt), cause, previous));
+    let task = run(Rc::new(attempt), cause, previous);
     server.home().spawn(server.context.counted(task));
 }
 
@@ -110,14 +110,14 @@ async fn run(attempt: Rc<ConnectAttempt>, cause: StartCause, previous: Rc<Server
         attempt.serve(setup, resume, &previous).await;
         if !server.is_guest() {
             let replaced = server.changes.until(|| attempt.is_replaced());
-            first(replaced, Box::pin(retry_when_due(&attempt))).await;
+            first(replaced, retry_when_due(&attempt)).await;
         }
     };
     let follow = first(
-        Box::pin(follow_sign_ins(&attempt, watch.as_ref())),
-        Box::pin(connect_for_next_asker(&attempt)),
+        follow_sign_ins(&attempt, watch.as_ref()),
+        connect_for_next_asker(&attempt),
     );
-    first(Box::pin(follow), Box::pin(life)).await;
+    first(follow, life).await;
 }
 
 /// Spares the handshake of a server whose cached tools are on offer.

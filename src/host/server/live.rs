@@ -86,16 +86,12 @@ impl LiveServer {
         if is_due && self.connection.is_live() && list.loading_since.get().is_none() {
             list.loading_since.set(Some(now()));
             let this = self.clone();
-            self.server.home().spawn(Box::pin(async move {
-                first(
-                    this.connection.until_ended(),
-                    Box::pin(this.list_while_due(kind)),
-                )
-                .await;
+            self.server.home().spawn(async move {
+                first(this.connection.until_ended(), this.list_while_due(kind)).await;
                 this.connection.list(kind).loading_since.set(None);
                 this.server.changes.notify();
                 this.server.context.listings.notify();
-            }));
+            });
         }
     }
 

@@ -23,7 +23,7 @@ pub async fn claim_for_asker(server: &HostedServer, connection: &ServerConnectio
             _ = change_scope(server, Scope::of_user(&server.shared.identity, None));
         }
     };
-    first(connection.until_ended(), Box::pin(find_out)).await;
+    first(connection.until_ended(), find_out).await;
     connection.ownership.set(Ownership::Current);
     server.changes.notify();
 }

@@ -176,7 +176,7 @@ async fn has_changed_hands(own: &Rc<HostedServer>) -> bool {
     let (before, server) = (own.scope(), own.clone());
     // If the app cannot say there, the caller is taken for somebody else.
     let follow = async move { drop(follow_asker(&server).await) };
-    own.home().run(Box::pin(follow)).await;
+    own.home().run(follow).await;
     until_asker_is_known(own).await;
     !Rc::ptr_eq(&before, &own.scope())
 }
@@ -194,7 +194,7 @@ async fn is_lapsed_token(own: &Rc<HostedServer>, caller: &Scope) -> bool {
     }
     let server = own.clone();
     let at_home = async move { read_caller(&server, None).await };
-    let at_home = own.home().run(Box::pin(at_home)).await;
+    let at_home = own.home().run(at_home).await;
     at_home.is_ok_and(|(scope, _)| *scope == *caller)
 }
 

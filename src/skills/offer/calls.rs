@@ -170,7 +170,7 @@ impl Offer {
         let aborted = js::aborted(call.signal.as_ref());
         let asking = self.approve.run(array![request, context]);
         let given_up = async { Err(aborted.await) };
-        let answer = js::first(Box::pin(given_up), Box::pin(asking)).await;
+        let answer = js::first(given_up, asking).await;
         let answer = Payload::of(&answer.map_err(|error| error.blaming("approve"))?);
         Ok(if answer.is("always") {
             SkillAnswer::Always

@@ -306,9 +306,9 @@ impl Endpoint {
 
     pub(super) fn drain(&self, mut response: Response) {
         let context = self.remote.context.clone();
-        js::spawn(Box::pin(async move {
-            let read = Box::pin(async { while let Ok(Some(_)) = response.chunk().await {} });
+        js::spawn(async move {
+            let read = async { while let Ok(Some(_)) = response.chunk().await {} };
             js::within(DRAIN_MS, js::first(context.until_closed(), read)).await;
-        }));
+        });
     }
 }

@@ -119,14 +119,14 @@ impl Transport for HttpSse {
     fn start<'a>(self: Rc<Self>, inbox: Inbox, deadline: &'a Deadline) -> Boxed<'a, Outcome<()>> {
         _ = self.inbox.set(inbox);
         let this = self.clone();
-        js::spawn(Box::pin(async move {
-            let read = Box::pin(async {
+        js::spawn(async move {
+            let read = async {
                 this.read()
                     .await
                     .unwrap_or_else(|failure| this.end(failure))
-            });
+            };
             js::first(this.until(|_| false), read).await;
-        }));
+        });
         Box::pin(async move {
             let _paused = deadline.paused();
             let too_slow = self.opening.silence(deadline.silence_ms);
