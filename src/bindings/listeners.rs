@@ -51,9 +51,6 @@ pub fn tell<E: JsEvent>(
     value: &JsValue,
 ) {
     let outcome = callback.call(array![value]);
-    if outcome.as_ref().is_ok_and(|result| !result.is_object()) {
-        return;
-    }
     let warned = warned.clone();
     js::on_rejection(outcome, move |thrown| {
         if let Some(emitter) = warned.upgrade() {

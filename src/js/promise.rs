@@ -98,6 +98,7 @@ pub fn rejection(outcome: Result<JsValue>) -> Settlement {
 /// Hears of the failure of a call that nobody waits for. A promise that never settles leaves nothing behind.
 pub fn on_rejection(outcome: Result<JsValue>, handler: impl Fn(Error) + 'static) {
     match outcome {
+        Ok(value) if !value.is_object() => {}
         Ok(value) => {
             let report = move |_: u32, _: bool, reason: JsValue| handler(reason.into());
             let report = Closure::<dyn Fn(u32, bool, JsValue)>::new(report).into_js_value();

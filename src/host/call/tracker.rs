@@ -146,9 +146,6 @@ impl CallTracker {
 
     /// A failure of the app's function is a warning, and the call goes on.
     fn watch(&self, role: &'static str, outcome: Result<JsValue>) {
-        if outcome.as_ref().is_ok_and(|returned| !returned.is_object()) {
-            return;
-        }
         let events = self.events.clone();
         js::on_rejection(outcome, move |thrown| {
             events.warn(None, thrown.blaming(role))
