@@ -65,7 +65,7 @@ mod deadline;
 #[cfg(feature = "client")]
 mod options;
 
-#[cfg(feature = "client")]
+#[cfg(any(feature = "client", feature = "host"))]
 mod events;
 
 #[cfg(feature = "client")]

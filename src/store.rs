@@ -1,8 +1,8 @@
 //! The seam between sign-in or the host and wherever they keep their records.
 
 use crate::js::{
-    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, first, on_drop, rejection,
-    wait,
+    Boxed, Callback, Fields, JsString, JsValue, Payload, Result, array, call_on_drop, first,
+    rejection, wait,
 };
 use std::any::Any;
 use std::rc::Rc;
@@ -103,13 +103,4 @@ pub fn hold_lock(lock: &Callback, name: &JsString) -> Boxed<'static, Result<Stor
         first(granted, refused).await?;
         Ok(guard)
     })
-}
-
-/// Calls a JS function that lets go of something, such as a lock or a listener, when the guard is dropped.
-/// If it throws, there is nobody left to tell.
-pub fn call_on_drop(release: JsValue) -> Box<dyn Any> {
-    let release = Callback::new(release);
-    Box::new(on_drop(move || {
-        _ = release.as_ref().map(|release| release.call(array![]));
-    }))
 }

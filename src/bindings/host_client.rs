@@ -1,14 +1,14 @@
 //! A client of the npm package, which is another wasm module. The host uses it as any app does.
 
+use crate::events::Status;
 use crate::host::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
-    ServerClient,
+    ClientNews, ClientSnapshot, HostRequest, ListKind, Listening, Sending, ServerClient,
 };
 use crate::host::interop::async_function::async_function;
 use crate::js::{
-    self, AbortOnDrop, Boxed, Fields, JsString, JsValue, Payload, Result, array, object, wait,
+    self, AbortOnDrop, Boxed, Fields, JsString, JsValue, Payload, Result, array, call_on_drop,
+    object, wait,
 };
-use crate::store::call_on_drop;
 use std::any::Any;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
@@ -57,11 +57,11 @@ impl ServerClient for JsClient {
         self.property("instructions").text()
     }
 
-    fn status(&self) -> ClientStatus {
+    fn status(&self) -> Status {
         match self.property("status") {
-            status if status.is("connected") => ClientStatus::Connected,
-            status if status.is("reconnecting") => ClientStatus::Reconnecting,
-            _ => ClientStatus::Closed,
+            status if status.is("connected") => Status::Connected,
+            status if status.is("reconnecting") => Status::Reconnecting,
+            _ => Status::Closed,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The host's view of a client. Dropping a future that it gives cancels the request.
 
 use crate::error::Kind;
+use crate::events::Status;
 use crate::js::{Boxed, Error, JsString, Payload, Result};
 use std::any::Any;
 use std::rc::Rc;
@@ -16,7 +17,7 @@ pub trait ServerClient: Any {
 
     fn instructions(&self) -> Option<JsString>;
 
-    fn status(&self) -> ClientStatus;
+    fn status(&self) -> Status;
 
     /// A result with all pages of the list.
     fn list(&self, kind: ListKind) -> Boxed<'_, Result<Payload>>;
@@ -115,13 +116,6 @@ impl ServerListing {
             is_private: result.get("cacheScope").is("private"),
         }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum ClientStatus {
-    Connected,
-    Reconnecting,
-    Closed,
 }
 
 /// What a client can start from.

@@ -1,17 +1,16 @@
 //! The app's own functions, as a server.
 
 use super::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
-    ServerClient,
+    ClientNews, ClientSnapshot, HostRequest, ListKind, Listening, Sending, ServerClient,
 };
 use super::model::outcome::{error_result, text_result};
 use super::name_map::NameMap;
+use crate::events::Status;
 use crate::js::{
-    self, AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, copy_json, error,
-    object, within,
+    self, AbortOnDrop, Boxed, Callback, Fields, JsString, Payload, Result, array, call_on_drop,
+    copy_json, error, object, within,
 };
 use crate::protocol::view::ParamsView;
-use crate::store::call_on_drop;
 use std::future::ready;
 use std::rc::Rc;
 
@@ -137,8 +136,8 @@ impl ServerClient for FunctionServer {
         None
     }
 
-    fn status(&self) -> ClientStatus {
-        ClientStatus::Connected
+    fn status(&self) -> Status {
+        Status::Connected
     }
 
     fn list(&self, _: ListKind) -> Boxed<'_, Result<Payload>> {

@@ -1,9 +1,11 @@
 //! The app's functions, and ours as the app sees them.
 
 use super::error::Result;
-use super::payload::Payload;
+use super::future::on_drop;
+use super::payload::{Payload, array};
 use super::promise::{Settlement, wait};
 use js_sys::Function;
+use std::any::Any;
 use wasm_bindgen::prelude::*;
 
 /// A function of the app's, with the object that it is a method of.
@@ -46,4 +48,13 @@ pub fn closure(body: impl Fn(JsValue) + 'static) -> Function {
         Closure::wrap(body).into_js_value().unchecked_into()
     }
     wrap(Box::new(body))
+}
+
+/// Calls a JS function that lets go of something, such as a lock or a listener, when the guard is dropped.
+/// If it throws, there is nobody left to tell.
+pub fn call_on_drop(release: JsValue) -> Box<dyn Any> {
+    let release = Callback::new(release);
+    Box::new(on_drop(move || {
+        _ = release.as_ref().map(|release| release.call(array![]));
+    }))
 }

@@ -31,7 +31,7 @@ mod wording;
 
 pub use abort::AbortOnDrop;
 pub use async_context::AsyncContext;
-pub use callback::{Callback, closure};
+pub use callback::{Callback, call_on_drop, closure};
 pub use emitter::{Emitter, Event};
 pub use error::{CallSite, Error, Result};
 pub use fields::{Fields, copy_json};

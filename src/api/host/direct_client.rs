@@ -5,8 +5,7 @@ use crate::api::listener::Listener;
 use crate::client::{self, Handling};
 use crate::events::{ClientEvent, EventKind, Status};
 use crate::host::client::{
-    ClientNews, ClientSnapshot, ClientStatus, HostRequest, ListKind, Listening, Sending,
-    ServerClient,
+    ClientNews, ClientSnapshot, HostRequest, ListKind, Listening, Sending, ServerClient,
 };
 use crate::js::{Boxed, JsString, Payload, Result, object};
 use crate::options::CallOptions;
@@ -43,12 +42,8 @@ impl ServerClient for DirectClient {
         self.0.facts()?.instructions
     }
 
-    fn status(&self) -> ClientStatus {
-        match self.0.status() {
-            Status::Connected => ClientStatus::Connected,
-            Status::Reconnecting => ClientStatus::Reconnecting,
-            Status::Closed => ClientStatus::Closed,
-        }
+    fn status(&self) -> Status {
+        self.0.status()
     }
 
     fn list(&self, kind: ListKind) -> Boxed<'_, Result<Payload>> {

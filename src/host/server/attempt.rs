@@ -8,8 +8,9 @@ use super::live::LiveServer;
 use super::record::HostedServer;
 use super::sessions::SessionHold;
 use crate::error::Kind;
+use crate::events::Status;
 use crate::host::client::{
-    ClientNews, ClientSnapshot, ClientStatus, ListKind, Listening, ServerClient, needs_sign_in,
+    ClientNews, ClientSnapshot, ListKind, Listening, ServerClient, needs_sign_in,
 };
 use crate::host::connector::ClientSetup;
 use crate::host::rules::recovery::{Comeback, ServerStatus, Setback, comeback};
@@ -202,7 +203,7 @@ impl ConnectAttempt {
                 self.connection.has_session_news.fill(());
             }
             ClientNews::Warning(error) => {
-                if live.client.status() == ClientStatus::Reconnecting {
+                if live.client.status() == Status::Reconnecting {
                     live.note_answer(Some(&error));
                 }
                 live.server.warn(error);
@@ -228,10 +229,10 @@ impl ConnectAttempt {
 
     fn follow_status(self: &Rc<Self>, live: &LiveServer) {
         match live.client.status() {
-            ClientStatus::Connected => drop(self.connection.lapsed_sign_in.take()),
+            Status::Connected => drop(self.connection.lapsed_sign_in.take()),
             // Whatever answers next may be another version of the server.
-            ClientStatus::Reconnecting => self.connection.outdate_lists(),
-            ClientStatus::Closed => {
+            Status::Reconnecting => self.connection.outdate_lists(),
+            Status::Closed => {
                 return spawn(self.clone().fail_as_closed(live.client.clone()));
             }
         }

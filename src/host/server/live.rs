@@ -5,8 +5,9 @@ use super::cache::ServerOutline;
 use super::connection::ServerConnection;
 use super::record::HostedServer;
 use crate::error::Kind;
+use crate::events::Status;
 use crate::host::catalogue::is_same_list;
-use crate::host::client::{ClientStatus, ListKind, ServerClient, ServerListing, needs_sign_in};
+use crate::host::client::{ListKind, ServerClient, ServerListing, needs_sign_in};
 use crate::host::options::{DEFAULT_PATIENCE_MS, PATIENCE_WHILE_NONE_READY};
 use crate::host::rules::freshness::ListLifetime;
 use crate::host::rules::recovery::ServerStatus;
@@ -38,7 +39,7 @@ impl LiveServer {
 
     pub fn update_status(&self) {
         if self.connection.is_live() {
-            let is_reconnecting = self.client.status() == ClientStatus::Reconnecting;
+            let is_reconnecting = self.client.status() == Status::Reconnecting;
             let refusal = self.connection.lapsed_sign_in.borrow().clone();
             let status = ServerStatus::of_client(is_reconnecting, refusal.is_some());
             self.server.set_status(status, refusal);
