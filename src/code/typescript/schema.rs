@@ -2,32 +2,9 @@
 
 use crate::js::schema_ref::{document_of, name_in, resolve};
 use crate::js::{JsValue, Payload};
-use crate::protocol::view::view;
+use crate::protocol::block::one_or_many;
+use crate::protocol::view::SchemaKeywordsView;
 use std::collections::BTreeSet;
-
-view! {
-    TypeKeywordsView {
-        description: Payload = "description",
-        format: Payload = "format",
-        default: Payload = "default",
-        reference: Payload = "$ref",
-        constant: Payload = "const",
-        values: Payload = "enum",
-        types: Payload = "type",
-        nullable: Payload = "nullable",
-        all_of: Payload = "allOf",
-        any_of: Payload = "anyOf",
-        one_of: Payload = "oneOf",
-        required: Payload = "required",
-        properties: Payload = "properties",
-        additional_properties: Payload = "additionalProperties",
-        pattern_properties: Payload = "patternProperties",
-        items: Payload = "items",
-        additional_items: Payload = "additionalItems",
-        prefix_items: Payload = "prefixItems",
-        min_items: Payload = "minItems",
-    }
-}
 
 #[derive(Clone)]
 pub struct TypedSchema {
@@ -57,8 +34,8 @@ impl TypedSchema {
         }
     }
 
-    fn keywords(&self) -> TypeKeywordsView<'_> {
-        TypeKeywordsView(&self.schema)
+    fn keywords(&self) -> SchemaKeywordsView<'_> {
+        SchemaKeywordsView(&self.schema)
     }
 
     fn child(&self, schema: Payload) -> Self {
@@ -118,9 +95,8 @@ impl TypedSchema {
 
     /// As `type` has them, or as the other keywords imply.
     pub fn type_names(&self) -> Vec<String> {
-        let stated = self.keywords().types();
-        let mut names: Vec<_> = stated.items().filter_map(|name| name.as_string()).collect();
-        names.extend(stated.as_string());
+        let stated = one_or_many(self.keywords().types());
+        let mut names: Vec<_> = stated.filter_map(|name| name.as_string()).collect();
         // A name that is repeated must not repeat the work.
         let mut seen = BTreeSet::new();
         names.retain(|name| seen.insert(name.clone()));
@@ -140,9 +116,8 @@ impl TypedSchema {
         names
     }
 
-    /// OpenAPI's spelling.
     pub fn is_nullable(&self) -> bool {
-        self.keywords().nullable().is_true()
+        self.keywords().is_nullable()
     }
 
     pub fn all_of(&self) -> Vec<Self> {
@@ -201,19 +176,13 @@ impl TypedSchema {
 
     /// The schemas of the first items, and that of the rest, in either dialect.
     pub fn items(&self) -> (Vec<Self>, Self) {
-        let items = self.keywords().items();
-        let (first, rest) = if items.is_array() {
-            (items, self.keywords().additional_items())
-        } else {
-            (self.keywords().prefix_items(), items)
-        };
+        let (first, rest) = self.keywords().item_schemas();
         (self.children(&first), self.child(rest))
     }
 
     pub fn min_items(&self) -> usize {
         self.keywords()
             .min_items()
-            .number()
             .map_or(0, |count| count as usize)
     }
 }

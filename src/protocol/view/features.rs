@@ -13,14 +13,6 @@ view! {
         task_support: Payload = "execution" / "taskSupport",
     }
 
-    /// The keywords of a tool's or a form's schema that the client reads without compiling it.
-    SchemaKeywordsView {
-        types: Payload = "type",
-        any_of: Payload = "anyOf",
-        properties: Payload = "properties",
-        default: Payload = "default",
-    }
-
     ToolResultView {
         content: Payload = "content",
         structured_content: Payload = "structuredContent",

@@ -6,8 +6,10 @@
 mod features;
 mod input;
 mod messages;
+mod schema;
 
 pub(crate) use crate::js::view;
 pub use features::*;
 pub use input::*;
 pub use messages::*;
+pub use schema::*;

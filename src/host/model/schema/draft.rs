@@ -2,8 +2,8 @@
 
 use super::merge::{add_to_description, into_one_object};
 use super::open::{fill_in, open_tuple};
-use super::structure::Structure;
 use crate::js::{JsString, Payload, array};
+use crate::protocol::view::SchemaKeywordsView;
 
 /// A schema while its keywords are read, with what can be settled only once all of them have been.
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct Draft {
 impl Draft {
     /// Writes a tuple of any draft as one of 2020-12. Gives false if this is no tuple.
     pub fn settle_tuple(&self) -> bool {
-        let given = Structure(&self.schema);
+        let given = SchemaKeywordsView(&self.schema);
         let (prefix, rest) = match &self.old_style_tuple {
             Some(members) => (members.clone(), given.additional_items()),
             None if !given.prefix_items().is_present() => return false,
@@ -59,12 +59,12 @@ impl Draft {
     /// Takes in the target of a `$ref`, or the one branch of an `allOf`, which is how draft 7 described a `$ref`.
     fn with_wrapped_schema(&self) -> Payload {
         let schema = &self.schema;
-        let branches = Structure(schema).all_of();
+        let branches = SchemaKeywordsView(schema).all_of();
         match &self.referenced {
             Some(target) if self.structural_keywords == 0 => target.merged(schema),
             Some(target) => {
                 schema.set("allOf", &branches.or(array![]).with_item(target));
-                let target = Structure(target);
+                let target = SchemaKeywordsView(target);
                 if target.types().is("object") && !target.reference().is_present() {
                     into_one_object(schema);
                 }

@@ -1,10 +1,10 @@
 //! Merging `allOf`, `anyOf` and `oneOf` into one object, which is what every API wants at the top of a schema.
 
 use super::open::{any_value, is_false, push_distinct, union};
-use super::structure::Structure;
 use crate::host::model::json::non_empty;
 use crate::host::model::strings::joined;
 use crate::js::{JsString, JsValue, Payload, array, object, text};
+use crate::protocol::view::SchemaKeywordsView;
 
 const MERGED_AWAY: [&str; 8] = [
     "allOf",
@@ -35,7 +35,11 @@ pub fn into_one_object(schema: &Payload) {
     if let Some(required) = non_empty(shape.required) {
         schema.set("required", &required.key_list());
     }
-    if shape.invites_other_keys && !Structure(schema).additional_properties().is_present() {
+    if shape.invites_other_keys
+        && !SchemaKeywordsView(schema)
+            .additional_properties()
+            .is_present()
+    {
         schema.set("additionalProperties", &true);
     }
     for sentence in &shape.choices {
@@ -76,7 +80,7 @@ impl ObjectShape {
     }
 
     fn of(schema: &Payload) -> Self {
-        let schema = Structure(schema);
+        let schema = SchemaKeywordsView(schema);
         let others = schema.additional_properties();
         let has_patterns = schema.pattern_properties().is_present();
         let mut shape = Self {
@@ -153,7 +157,7 @@ impl ObjectShape {
 }
 
 fn may_be_object(schema: &Payload) -> bool {
-    let schema = Structure(schema);
+    let schema = SchemaKeywordsView(schema);
     !schema.types().is_present() || schema.names_type("object")
 }
 

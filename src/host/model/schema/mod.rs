@@ -11,7 +11,6 @@ mod patterns;
 mod portable;
 mod references;
 mod repair;
-mod structure;
 mod types;
 
 pub use portable::{SchemaCache, has_parameters, original_keys, portable};

@@ -3,8 +3,8 @@
 //! OpenAI refuses an object without `properties` and an array without `items`. llama.cpp reads `properties: {}`
 //! as an object that must be empty and `{}` as an object, refuses `true`, and lets `items` override `prefixItems`.
 
-use super::structure::Structure;
 use crate::js::{JsValue, Payload, array, object, same};
+use crate::protocol::view::SchemaKeywordsView;
 
 const SCALAR_TYPES: [&str; 5] = ["string", "number", "integer", "boolean", "null"];
 
@@ -37,7 +37,7 @@ pub fn push_distinct(variants: &Payload, schema: &Payload) {
 
 /// Adds the `properties` or `items` that the schema's type calls for.
 pub fn fill_in(schema: &Payload) {
-    let given = Structure(schema);
+    let given = SchemaKeywordsView(schema);
     if given.names_type("object") && !given.properties().is_present() {
         schema.set("properties", &object! {});
         let others = given.additional_properties().or(true);

@@ -2,9 +2,9 @@
 
 use super::open::any_object;
 use super::repair::{Quirks, Repairer};
-use super::structure::Structure;
 use crate::host::model::json::is_intact;
 use crate::js::Payload;
+use crate::protocol::view::SchemaKeywordsView;
 use std::cell::RefCell;
 
 /// A schema that an API with these quirks accepts.
@@ -20,7 +20,7 @@ pub fn portable(schema: &Payload, quirks: Quirks) -> Payload {
 /// Whether a model that is shown this schema sees any parameter in it.
 pub fn has_parameters(schema: &Payload) -> bool {
     let shown = portable(schema, Quirks::NONE);
-    Structure(&shown).properties().keys().len() > 0
+    SchemaKeywordsView(&shown).properties().keys().len() > 0
 }
 
 /// An object that leads from each stand-in that [`portable`] may use to the key that it replaced.

@@ -2,11 +2,11 @@
 
 use super::open::is_false;
 use super::patterns::matches_key;
-use super::structure::Structure;
 use crate::host::model::strings::short_name;
 use crate::js::schema_ref::{document_of, resolve};
 use crate::js::{JsString, JsValue, Payload, ToJs, array, object};
 use crate::protocol::block::one_or_many;
+use crate::protocol::view::SchemaKeywordsView;
 
 /// After so many schemas, or so deep, the answer for the rest is "any type".
 const MAX_SCHEMAS_VISITED: u32 = 1000;
@@ -131,34 +131,34 @@ impl TypeSearch {
         }
         self.visits_left -= 1;
         let document = document_of(schema, outer);
-        let structure = Structure(schema);
+        let keywords = SchemaKeywordsView(schema);
         let mut types = match path {
-            [] => declared_types(structure).and(listed_types(schema)),
+            [] => declared_types(keywords).and(listed_types(keywords)),
             [step, rest @ ..] => {
                 if let (PathStep::Key(key), []) = (step, rest) {
-                    self.is_named |= structure.properties().get_key(key).is_present();
+                    self.is_named |= keywords.properties().get_key(key).is_present();
                 }
-                let member = self.member_schema(structure, step);
+                let member = self.member_schema(keywords, step);
                 self.types(&member, document, rest, depth + 1)
             }
         };
         let mut search = |schema: Payload, path| self.types(&schema, document, path, depth + 1);
-        let referenced = resolve(document, &structure.reference());
-        for branch in referenced.into_iter().chain(structure.all_of().items()) {
+        let referenced = resolve(document, &keywords.reference());
+        for branch in referenced.into_iter().chain(keywords.all_of().items()) {
             types = types.and(search(branch, path));
         }
-        for branches in [structure.any_of(), structure.one_of()] {
+        for branches in [keywords.any_of(), keywords.one_of()] {
             let each = branches.items().map(|branch| search(branch, path));
             types = types.and(each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY));
         }
-        if path.is_empty() && schema.get("nullable").is_true() {
+        if path.is_empty() && keywords.is_nullable() {
             return types.or(JsonTypes::NULL);
         }
         types
     }
 
     /// Absent if the schema says nothing of that member, and `false` if there can be none.
-    fn member_schema(&mut self, schema: Structure, step: &PathStep) -> Payload {
+    fn member_schema(&mut self, schema: SchemaKeywordsView, step: &PathStep) -> Payload {
         let declared = declared_types(schema);
         match step {
             PathStep::Key(key) if declared.overlaps(JsonTypes::OBJECT) => {
@@ -166,18 +166,15 @@ impl TypeSearch {
                 named.unwrap_or_else(|| self.unnamed_property_schema(schema, key))
             }
             PathStep::Index(index) if declared.overlaps(JsonTypes::ARRAY) => {
-                if schema.items().is_array() {
-                    schema.items().at(*index).or(schema.additional_items())
-                } else {
-                    schema.prefix_items().at(*index).or(schema.items())
-                }
+                let (first, rest) = schema.item_schemas();
+                first.at(*index).or(rest)
             }
             _ => Payload::of(&false),
         }
     }
 
     /// The first pattern that matches. If none is known to, any that may, or else `additionalProperties`.
-    fn unnamed_property_schema(&mut self, schema: Structure, key: &JsString) -> Payload {
+    fn unnamed_property_schema(&mut self, schema: SchemaKeywordsView, key: &JsString) -> Payload {
         let patterns = schema.pattern_properties();
         let possible = array![schema.additional_properties()];
         for pattern in patterns.keys() {
@@ -195,16 +192,16 @@ impl TypeSearch {
     }
 }
 
-fn declared_types(schema: Structure) -> JsonTypes {
+fn declared_types(schema: SchemaKeywordsView) -> JsonTypes {
     let named = |name: Payload| JsonTypes::named(&short_name(&name)?);
     let each = one_or_many(schema.types()).map(|name| named(name).unwrap_or(JsonTypes::ANY));
     each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
 }
 
 /// The types of the values in `enum` and `const`.
-fn listed_types(schema: &Payload) -> JsonTypes {
-    let constant = Some(schema.get("const")).filter(|value| !value.is_undefined());
-    let values = schema.get("enum").items().chain(constant);
+fn listed_types(schema: SchemaKeywordsView) -> JsonTypes {
+    let constant = Some(schema.constant()).filter(|value| !value.is_undefined());
+    let values = schema.values().items().chain(constant);
     let each = values.map(|value| JsonTypes::of_value(&value));
     each.reduce(JsonTypes::or).unwrap_or(JsonTypes::ANY)
 }
