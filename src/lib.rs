@@ -36,6 +36,9 @@ mod version;
 #[doc(hidden)] // Public for the fuzz targets.
 pub mod wire;
 
+#[cfg(any(feature = "config", feature = "host"))]
+mod glob;
+
 mod js;
 
 #[cfg(any(feature = "client", feature = "auth"))]

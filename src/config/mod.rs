@@ -10,7 +10,6 @@ mod app;
 mod endpoint;
 mod entry;
 mod findings;
-mod glob;
 mod json;
 mod locations;
 mod output;

@@ -1,7 +1,7 @@
 //! What `parseConfig()` gives. The names are those of `pkg-template/host/types/config.ts`.
 
-use super::glob;
 use super::json::Members;
+use crate::glob;
 use serde::{Serialize, Serializer};
 
 #[derive(Debug, Default, PartialEq)]

@@ -2,10 +2,10 @@
 
 use super::url_pattern::UrlParts;
 use crate::config::entry::Entry;
-use crate::config::glob;
 use crate::config::json::Section;
 use crate::config::output::ServerLocation;
 use crate::config::variables::Variables;
+use crate::glob;
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]

@@ -1,8 +1,8 @@
 //! Gemini CLI: lists of allowed and excluded servers, excluded tools, and a sandbox. Each has an older place at the top.
 
-use crate::config::glob;
 use crate::config::json::{Json, JsonObject, Mismatch, Section};
 use crate::config::output::{Checked, Server, ServerLocation};
+use crate::glob;
 use serde::Deserialize;
 
 #[derive(Default)]

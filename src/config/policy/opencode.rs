@@ -1,8 +1,8 @@
 //! opencode: its rules have patterns for `server_tool`, and the last one that matches decides.
 
-use crate::config::glob;
 use crate::config::json::{Json, JsonObject, Members, Mismatch, Section};
 use crate::config::output::Server;
+use crate::glob;
 use serde::Deserialize;
 
 /// The rules of the file, of its default agent and of `experimental`. Each only narrows the others.

@@ -7,12 +7,12 @@ use super::url_pattern::UrlParts;
 use super::zed::Zed;
 use crate::config::app::App;
 use crate::config::entry::Entry;
-use crate::config::glob;
 use crate::config::json::{JsonObject, Mismatch, Section};
 use crate::config::locations::{EntryGroup, Locations};
 use crate::config::output::{Checked, Note, Server, ServerLocation};
 use crate::config::platform::Platform;
 use crate::config::variables::Variables;
+use crate::glob;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 

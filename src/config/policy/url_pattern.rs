@@ -1,6 +1,6 @@
 //! Patterns for URLs. Each part is matched by itself, so that a `*` in the host cannot reach into the path.
 
-use crate::config::glob;
+use crate::glob;
 
 /// A part that is not written is empty.
 pub struct UrlParts {

@@ -1,5 +1,6 @@
 //! `includeTools` and `excludeTools`.
 
+use crate::glob;
 use crate::host::name_map::NameMap;
 use crate::host::names::is_name_byte;
 
@@ -15,12 +16,8 @@ pub struct FilteredTool<'a> {
 impl FilteredTool<'_> {
     /// Claude Code and opencode deny `files.delete` as `files_delete`.
     fn plain_name(&self) -> Option<String> {
-        let spell = |letter: char| match u8::try_from(letter).is_ok_and(is_name_byte) {
-            true => letter,
-            false => '_',
-        };
         (!self.name.bytes().all(is_name_byte))
-            .then(|| self.name.chars().map(spell).collect::<String>())
+            .then(|| glob::name_in_tools(self.name))
             .filter(|plain_name| !(self.is_listed)(plain_name))
     }
 }
@@ -114,7 +111,7 @@ impl NameList {
     }
 
     fn mention(&self, tool: &str) -> Mention {
-        let fits_tool = |pattern: String| fits(tool.as_bytes(), pattern.as_bytes());
+        let fits_tool = |pattern: String| glob::matches(&pattern, tool);
         if self.has(tool) {
             Mention::Exact
         } else if self.patterns.values().any(fits_tool) {
@@ -123,26 +120,6 @@ impl NameList {
             Mention::Absent
         }
     }
-}
-
-/// Each `*` stands for any text. Taking the first place for each piece leaves the most room for the rest.
-fn fits(name: &[u8], pattern: &[u8]) -> bool {
-    let mut pieces = pattern.split(|byte| *byte == b'*');
-    let first = pieces.next().unwrap_or_default();
-    let last = pieces.next_back().unwrap_or_default();
-    let Some(mut rest) = name
-        .strip_prefix(first)
-        .and_then(|rest| rest.strip_suffix(last))
-    else {
-        return false;
-    };
-    for piece in pieces.filter(|piece| !piece.is_empty()) {
-        let Some(start) = rest.windows(piece.len()).position(|window| window == piece) else {
-            return false;
-        };
-        rest = rest.get(start + piece.len()..).unwrap_or_default();
-    }
-    true
 }
 
 #[cfg(test)]
@@ -217,11 +194,7 @@ mod tests {
             ("aba", "*ab*ba*", false),
             ("天气", "天*", true),
         ] {
-            assert_eq!(
-                fits(name.as_bytes(), pattern.as_bytes()),
-                expected,
-                "{name} {pattern}"
-            );
+            assert_eq!(glob::matches(pattern, name), expected, "{name} {pattern}");
         }
     }
 

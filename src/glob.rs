@@ -63,9 +63,9 @@ pub fn drop_repeats(patterns: &mut Vec<String>) {
     patterns.retain(|pattern| seen.insert(pattern.clone()));
 }
 
-/// A server's name as it stands in the names of its tools.
-pub fn name_in_tools(server: &str) -> String {
-    server.replace(
+/// A server's or a tool's own name, as other apps spell it in the names of tools.
+pub fn name_in_tools(name: &str) -> String {
+    name.replace(
         |character: char| !character.is_ascii_alphanumeric() && character != '-',
         "_",
     )
