@@ -87,10 +87,18 @@ export function portTransport(port: MessageEndpoint): Transport {
     },
     close: () => transport.close(),
   };
+  // A worker can fail while the client is still loading, and nobody would hear of it then.
+  let earlyError: object | undefined;
+  const keepError = (event: object) => {
+    earlyError ??= event;
+  };
+  port.addEventListener("error", keepError);
   const transport: Transport = {
     async start() {
+      port.removeEventListener("error", keepError);
       for (const [type, listener] of Object.entries(listeners)) port.addEventListener(type, listener);
       port.start?.();
+      if (earlyError) listeners.error?.(earlyError);
     },
     async send(message) {
       port.postMessage(replaceExactNumbers(message, cloneable));

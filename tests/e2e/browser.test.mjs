@@ -140,13 +140,17 @@ it("gives no custom header to another origin that a server redirects to", async 
   assert.deepEqual(other.requests, []);
 });
 
-it("names the exception of a worker that fails to start", async () => {
-  const page = await openPage();
-  const failure = await page.evaluate(() => {
-    const worker = new Worker(URL.createObjectURL(new Blob(['throw new Error("no database")'])));
-    worker.addEventListener("error", (event) => event.preventDefault());
-    return mcp.connect(mcp.portTransport(worker)).catch(({ kind, message }) => ({ kind, message }));
+for (const hasFailed of [false, true]) {
+  it(`names the exception of a worker that fails ${hasFailed ? "before the client has loaded" : "to start"}`, async () => {
+    const page = await openPage();
+    const failure = await page.evaluate(async (hasFailed) => {
+      const worker = new Worker(URL.createObjectURL(new Blob(['throw new Error("no database")'])));
+      worker.addEventListener("error", (event) => event.preventDefault());
+      const transport = mcp.portTransport(worker);
+      if (hasFailed) await new Promise((resolve) => worker.addEventListener("error", resolve));
+      return mcp.connect(transport).catch(({ kind, message }) => ({ kind, message }));
+    }, hasFailed);
+    assert.equal(failure.kind, "closed");
+    assert.match(failure.message, /no database/);
   });
-  assert.equal(failure.kind, "closed");
-  assert.match(failure.message, /no database/);
-});
+}
