@@ -102,8 +102,9 @@ test("two tabs follow each other's switches and removals, without reconnecting f
     await sees(each, "3 tools");
     await expand(each);
   }
-  // The second tab shows cached tools before it has connected.
-  while (server.methods.filter((method) => method === "tools/list").length < 2) await sleep(20);
+  // The second tab starts from the cache, and checks its handshake behind the scenes.
+  while (server.methods.filter((method) => method === "notifications/initialized").length < 2)
+    await sleep(20);
   server.methods.length = 0;
   await toggle(card, "one");
   await toggle(otherCard, "two");
